@@ -1,0 +1,106 @@
+// Paths and files. Paths are UTF-8 with forward slashes. A failure throws an Error that names the
+// path, unless the function says otherwise.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "kflags/support/text.h"
+
+namespace kflags {
+
+// These work on the text alone and never follow a symbolic link.
+bool isAbsolute(std::string_view path);
+std::string joinPath(std::string_view folder, std::string_view path);  // `path` if it is absolute.
+std::string normalPath(std::string_view path);
+std::string relativePath(std::string_view path, std::string_view base);
+std::string_view parentOf(std::string_view path);
+std::string_view fileName(std::string_view path);
+std::string_view extensionOf(std::string_view path);  // With its dot.
+
+std::string currentFolder();
+std::string absolutePath(std::string_view path);
+std::string realPath(const std::string& path);  // With links resolved, as far as it exists.
+std::string shownPath(std::string_view path);   // Relative, if it is under the current folder.
+
+// Enough about a file to tell that it has not changed. All zero if it does not exist.
+struct FileStatus {
+  enum class Kind : uint64_t { kMissing, kFile, kFolder, kOther };
+
+  Kind kind = Kind::kMissing;
+  uint64_t size = 0;
+  uint64_t inode = 0;
+  int64_t modified = 0;  // Nanoseconds.
+  int64_t changed = 0;   // Unlike `modified`, no program can set this back.
+
+  [[nodiscard]] bool exists() const { return kind != Kind::kMissing; }
+  [[nodiscard]] bool isFile() const { return kind == Kind::kFile; }
+  [[nodiscard]] bool isFolder() const { return kind == Kind::kFolder; }
+
+  // Whether the file may have changed at or after `time`, which fileClock() gave.
+  [[nodiscard]] bool changedSince(int64_t time) const;
+
+  bool operator==(const FileStatus&) const = default;
+};
+
+FileStatus statusOf(const std::string& path);  // Follows links; never throws.
+int64_t fileClock();                           // No later change gets an earlier time than this.
+
+struct FolderEntry {
+  std::string name;
+  bool isFolder;  // False for a link to one.
+};
+
+// Sorted by name; empty if the folder cannot be read.
+std::vector<FolderEntry> listFolder(const std::string& path);
+
+std::string readFile(const std::string& path);
+std::optional<std::string> tryReadFile(const std::string& path);
+
+// Hands the file's bytes to `use` without copying them; false if it cannot be read.
+bool viewFile(const std::string& path, const std::function<void(std::string_view)>& use);
+
+enum class FileMode { kData, kExecutable };
+
+// Replaces the file atomically, and makes its folder if need be.
+void writeFile(const std::string& path, std::string_view bytes, FileMode mode = FileMode::kData);
+
+// Leaves a file that already has these bytes alone. Returns whether it wrote.
+bool writeFileIfChanged(const std::string& path, std::string_view bytes);
+
+void makeFolders(const std::string& path);
+void touchFile(const std::string& path);    // Never throws.
+void removeAll(const std::string& path);    // Never throws.
+void removeEmpty(const std::string& path);  // A file or an empty folder; never throws.
+
+// A new folder, removed with its contents when this goes out of scope.
+class TempFolder {
+ public:
+  TempFolder();
+  explicit TempFolder(const std::string& parent);
+  TempFolder(const TempFolder&) = delete;
+  TempFolder& operator=(const TempFolder&) = delete;
+  ~TempFolder() { removeAll(path_); }
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  std::string operator/(std::string_view name) const { return joinPath(path_, name); }
+
+ private:
+  std::string path_;
+};
+
+// An exclusive lock between processes, which the system releases when its owner dies.
+class FileLock {
+ public:
+  // Calls `onWait` once if another process has the lock.
+  FileLock(const std::string& path, const std::function<void()>& onWait);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,30 @@
+// Shared libraries, loaded at run time.
+#pragma once
+
+#include <optional>
+
+#include "kflags/support/text.h"
+
+namespace kflags {
+
+// Stays loaded until the process ends: drivers do not survive being unloaded.
+class Library {
+ public:
+  // The first of the candidates that loads.
+  static std::optional<Library> open(const Strings& candidates);
+
+  // Calls a C function whose parameters have exactly the types of `args`. Throws an Error if the
+  // library has no such function.
+  template <typename Result = int, typename... Args>
+  Result call(const char* name, Args... args) const {
+    return reinterpret_cast<Result (*)(Args...)>(find(name))(args...);
+  }
+
+ private:
+  explicit Library(void* handle) : handle_(handle) {}
+  void* find(const char* name) const;
+
+  void* handle_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,13 @@
+// Runs independent jobs on several threads.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace kflags {
+
+// Calls `job` for 0 .. count-1, starting them in that order on at most `threads` threads. After an
+// exception no further job starts; the first one is rethrown once the running jobs have ended.
+void parallelFor(size_t count, unsigned threads, const std::function<void(size_t)>& job);
+
+}  // namespace kflags

@@ -1,0 +1,56 @@
+// Child processes, the environment, and Ctrl-C.
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <optional>
+
+#include "kflags/support/text.h"
+
+namespace kflags {
+
+// A program and its arguments. No shell is involved.
+struct Command {
+  Strings args;
+  std::string folder = {};   // Where it runs; the current folder if empty.
+  Strings environment = {};  // NAME=value, on top of this process's own.
+};
+
+struct ProcessResult {
+  int exitCode = 0;  // 128 + the number of the signal, if one ended it.
+  int signal = 0;
+  bool stopped = false;  // By its watcher.
+  std::string output;    // Standard output and, unless it is kept apart, standard error.
+  std::string errors;
+
+  [[nodiscard]] bool ok() const { return exitCode == 0 && !stopped; }
+};
+
+// Called every few milliseconds with the output so far. Returning true ends the process and all
+// that it started.
+using Watcher = std::function<bool(const std::string& output)>;
+
+enum class Streams { kMerged, kApart };
+
+// Waits for the command and captures what it prints. Throws an Error if it cannot be started, and
+// Interrupted after Ctrl-C, once it and its descendants are gone. Safe on any thread.
+ProcessResult runProcess(const Command& command, const Watcher& watcher = {},
+                         Streams streams = Streams::kMerged);
+
+// Hands this process, with its terminal and exit code, over to a program.
+[[noreturn]] void becomeProcess(const Strings& args);
+
+// An absolute path for a name on PATH or for a path; nothing if no program is there.
+std::optional<std::string> findProgram(const std::string& name);
+
+std::string ownExecutable();
+std::optional<std::string> environmentVariable(const std::string& name);
+unsigned usableCores();
+
+struct Interrupted : std::exception {};
+
+// From here on, Ctrl-C and requests to terminate make runProcess and throwIfInterrupted throw.
+void catchInterrupts();
+void throwIfInterrupted();
+
+}  // namespace kflags

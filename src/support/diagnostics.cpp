@@ -1,0 +1,183 @@
+#include "kflags/support/diagnostics.h"
+
+#include <array>
+
+namespace kflags {
+namespace {
+
+constexpr size_t kMostErrors = 200;
+constexpr size_t kExcerptReach = 80;  // Bytes shown on each side of the caret.
+
+std::string_view severityName(Severity severity) {
+  constexpr std::array kNames = {"error", "warning", "note"};
+  return kNames[static_cast<size_t>(severity)];
+}
+
+std::string gccPlace(const Diagnostic& d) {
+  return d.file.empty() ? "kflags" : strf("{}:{}:{}", d.file, d.line, d.column);
+}
+
+// The message with its help and notes, for the formats that have no excerpt.
+std::string wholeMessage(const Diagnostic& d, std::string_view separator) {
+  std::string text = d.message;
+  for (const Diagnostic& note : d.notes) {
+    append(text, separator, note.message, note.file.empty() ? "" : " (" + gccPlace(note) + ")");
+  }
+  if (!d.help.empty()) append(text, separator, d.help);
+  return text;
+}
+
+std::string renderGcc(const Diagnostic& d, Color color) {
+  constexpr std::array kStyles = {Style::kRed, Style::kYellow, Style::kCyan};
+  const Style style = kStyles[static_cast<size_t>(d.severity)];
+  std::string out = strf("{} {} {}{}\n", paint(oneLine(gccPlace(d)) + ":", Style::kBold, color),
+                         paint(strf("{}:", severityName(d.severity)), style, color),
+                         oneLine(d.message), d.code.empty() ? "" : " [" + d.code + "]");
+  if (!d.excerpt.empty()) {
+    out += strf("{:5} | {}\n      | {}\n", d.line, d.excerpt, paint(d.underline, style, color));
+  }
+  for (const Diagnostic& note : d.notes) {
+    out += note.file.empty() ? strf("  note: {}\n", oneLine(note.message)) : renderGcc(note, color);
+  }
+  if (!d.help.empty()) {
+    out += strf("  {} {}\n", paint("help:", Style::kGreen, color), oneLine(d.help));
+  }
+  return out;
+}
+
+// MSBuild takes each further line that holds "error:" for an error of its own, so this is one line.
+std::string renderMsvc(const Diagnostic& d) {
+  const std::string place =
+      d.file.empty() ? "kflags " : strf("{}({},{})", d.file, d.line, d.column);
+  const bool error = d.severity == Severity::kError;
+  return oneLine(strf("{}: {} {}: {}{}", place, error ? "error" : "warning",
+                      error ? "KF1001" : "KF2001", wholeMessage(d, "; "),
+                      d.code.empty() ? "" : " [" + d.code + "]")) +
+         "\n";
+}
+
+std::string renderGithub(const Diagnostic& d) {
+  const auto escape = [](std::string_view text, std::string_view special) {
+    std::string out;
+    for (const char c : text) {
+      const bool plain = !isControl(c) && !contains(special, c);
+      out += plain ? std::string(1, c) : strf("%{:02X}", static_cast<int>(c));
+    }
+    return out;
+  };
+  const std::string place =
+      d.file.empty() ? ""
+                     : strf("file={},line={},col={},", escape(d.file, "%:,"), d.line, d.column);
+  return strf("::{} {}title=kflags{}::{}\n",
+              d.severity == Severity::kNote ? "notice" : severityName(d.severity), place,
+              d.code.empty() ? "" : " " + d.code, escape(wholeMessage(d, "\n"), "%"));
+}
+
+}  // namespace
+
+int Location::line() const { return document != nullptr ? document->lineOf(offset) : 0; }
+
+Document::Document(std::string name, std::string text)
+    : name_(std::move(name)), text_(std::move(text)) {
+  lineStarts_.push_back(text_.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  for (size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;) {
+    lineStarts_.push_back(++at);
+  }
+}
+
+Location Document::at(size_t offset, size_t length) const {
+  return {this, static_cast<uint32_t>(std::clamp(offset, lineStarts_[0], text_.size())),
+          static_cast<uint32_t>(length)};
+}
+
+int Document::lineOf(size_t offset) const {
+  return static_cast<int>(std::upper_bound(lineStarts_.begin(), lineStarts_.end(), offset) -
+                          lineStarts_.begin());
+}
+
+Diagnostic::Diagnostic(Location where, std::string text, std::string fix, Severity level)
+    : severity(level), message(std::move(text)), help(std::move(fix)) {
+  if (where.document == nullptr) return;
+  file = where.document->name();
+  line = where.line();
+  const size_t start = where.document->lineStart(line);
+  std::string_view rest = std::string_view(where.document->text()).substr(start);
+  const std::string_view whole = takeLine(rest);
+  const size_t at = std::min(where.offset - start, whole.size());
+  column = static_cast<int>(characterCount(whole.substr(0, at))) + 1;
+
+  size_t from = at - std::min(at, kExcerptReach);
+  size_t to = std::min(whole.size(), at + kExcerptReach);
+  while (from < at && continuesCharacter(whole[from])) ++from;
+  while (to < whole.size() && continuesCharacter(whole[to])) ++to;
+  excerpt = oneLine(whole.substr(from, to - from));
+  excerpt.erase(excerpt.find_last_not_of(' ') + 1);
+  const size_t width = characterCount(whole.substr(at, std::min<size_t>(where.length, to - at)));
+  underline.assign(characterCount(whole.substr(from, at - from)), ' ');
+  append(underline, '^', std::string(width > 0 ? width - 1 : 0, '~'));
+}
+
+Diagnostic& Diagnostic::note(Location where, std::string text) {
+  notes.emplace_back(where, std::move(text), "", Severity::kNote);
+  return *this;
+}
+
+Error::Error(std::string message, std::string help)
+    : Error(Location{}, std::move(message), std::move(help)) {}
+
+Error::Error(Location where, std::string message, std::string help)
+    : Error(Diagnostic(where, std::move(message), std::move(help))) {}
+
+Error::Error(Diagnostic diagnostic) : Error(std::vector{std::move(diagnostic)}) {}
+
+Error::Error(std::vector<Diagnostic> diagnostics)
+    : diagnostics_(std::make_shared<std::vector<Diagnostic>>(std::move(diagnostics))) {}
+
+const char* Error::what() const noexcept { return diagnostics_->front().message.c_str(); }
+
+void Problems::add(Diagnostic diagnostic) {
+  if (diagnostic.severity == Severity::kError) ++errors_;
+  list_.push_back(std::move(diagnostic));
+  if (errors_ < kMostErrors) return;
+  std::vector<Diagnostic> all = takeSorted();
+  all.emplace_back(Location{}, strf("stopping after {} errors", kMostErrors));
+  throw TooManyErrors(std::move(all));
+}
+
+void Problems::error(Location where, std::string message, std::string help) {
+  add({where, std::move(message), std::move(help)});
+}
+
+void Problems::warn(Location where, std::string message, std::string help) {
+  add({where, std::move(message), std::move(help), Severity::kWarning});
+}
+
+std::vector<Diagnostic> Problems::takeSorted() {
+  std::vector<Diagnostic> all = std::move(list_);
+  list_.clear();
+  std::stable_sort(all.begin(), all.end(),
+                   [](const Diagnostic& a, const Diagnostic& b) { return a.line < b.line; });
+  return all;
+}
+
+std::vector<Diagnostic> Problems::finish() {
+  if (errors_ > 0) throw Error(takeSorted());
+  return takeSorted();
+}
+
+std::string paint(std::string_view text, Style style, Color color) {
+  constexpr std::array kCodes = {"", "1", "2", "31", "32", "33", "36"};
+  if (color == Color::kOff || style == Style::kPlain || text.empty()) return std::string(text);
+  return strf("\033[{}m{}\033[0m", kCodes[static_cast<size_t>(style)], text);
+}
+
+std::string render(const Diagnostic& diagnostic, ErrorFormat format, Color color) {
+  switch (format) {
+    case ErrorFormat::kMsvc: return renderMsvc(diagnostic);
+    case ErrorFormat::kGithub: return renderGithub(diagnostic);
+    case ErrorFormat::kGcc: break;
+  }
+  return renderGcc(diagnostic, color);
+}
+
+}  // namespace kflags

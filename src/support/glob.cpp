@@ -1,0 +1,96 @@
+#include "kflags/support/glob.h"
+
+#include <span>
+
+#include "kflags/support/files.h"
+
+namespace kflags {
+namespace {
+
+using Parts = std::span<const std::string_view>;
+
+bool hasWildcard(std::string_view part) { return has(part, "*") || has(part, "?"); }
+
+bool nameMatches(std::string_view pattern, std::string_view name) {
+  if (name.starts_with('.') && !pattern.starts_with('.')) return false;
+  size_t p = 0;
+  size_t afterStar = 0;  // 0 until there is a star to go back to.
+  for (size_t n = 0, retry = 0; n < name.size();) {
+    if (p < pattern.size() && pattern[p] == '*') {
+      afterStar = ++p;
+      retry = n;
+    } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == name[n])) {
+      ++p;
+      ++n;
+    } else if (afterStar > 0) {
+      p = afterStar;
+      n = ++retry;
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*', p) == std::string_view::npos;
+}
+
+std::vector<std::string_view> partsOf(std::string_view pattern) {
+  std::vector<std::string_view> parts = split(pattern, '/');
+  if (parts.back() == "**") parts.emplace_back("*");
+  return parts;
+}
+
+bool partsMatch(Parts pattern, Parts path) {
+  if (pattern.empty() || path.empty()) return pattern.empty() && path.empty();
+  if (pattern[0] != "**") {
+    return nameMatches(pattern[0], path[0]) && partsMatch(pattern.subspan(1), path.subspan(1));
+  }
+  return partsMatch(pattern.subspan(1), path) ||
+         (!path[0].starts_with('.') && partsMatch(pattern, path.subspan(1)));
+}
+
+struct Walker {
+  void walk(const std::string& path, Parts parts) {
+    const std::string onDisk = joinPath(base, path.empty() ? "." : path);
+    if (parts.empty()) {
+      if (statusOf(onDisk).isFile()) found.push_back(path);
+    } else if (!hasWildcard(parts[0])) {
+      walk(parts[0].empty() ? "/" : joinPath(path, parts[0]), parts.subspan(1));
+    } else if (onDisk != skipped) {
+      const bool deep = parts[0] == "**";
+      if (deep) walk(path, parts.subspan(1));
+      for (const FolderEntry& entry : listFolder(onDisk)) {
+        if ((deep && !entry.isFolder) || !nameMatches(parts[0], entry.name)) continue;
+        walk(joinPath(path, entry.name), deep ? parts : parts.subspan(1));
+      }
+    }
+  }
+
+  const std::string& base;
+  const std::string& skipped;
+  Strings found;
+};
+
+}  // namespace
+
+std::string tidyPattern(std::string_view pattern) {
+  const std::string slashed = replaceAll(pattern, "\\", "/");
+  Strings parts;
+  for (const std::string_view part : split(slashed, '/')) {
+    const bool repeated = part == "**" && !parts.empty() && parts.back() == "**";
+    if (!part.empty() && part != "." && !repeated) parts.emplace_back(part);
+  }
+  if (isAbsolute(slashed)) return strf("/{}", join(parts, "/"));
+  return parts.empty() ? "." : join(parts, "/");
+}
+
+bool globMatches(std::string_view pattern, std::string_view path) {
+  return hasWildcard(pattern) ? partsMatch(partsOf(pattern), split(path, '/')) : pattern == path;
+}
+
+Strings expandGlob(std::string_view pattern, const std::string& base, const std::string& skipped) {
+  Walker walker{base, skipped, {}};
+  walker.walk("", partsOf(pattern));
+  sortUnique(walker.found);
+  return std::move(walker.found);
+}
+
+}  // namespace kflags

@@ -1,0 +1,21 @@
+#include "kflags/support/hash.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace kflags {
+
+std::string Digest::hex(size_t digits) const {
+  return strf("{:016x}{:016x}", high, low).substr(0, digits);
+}
+
+Digest hashOf(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.empty() ? "" : bytes.data(), bytes.size());
+  return {hash.high64, hash.low64};
+}
+
+uint64_t hash64(std::string_view bytes) {
+  return XXH3_64bits(bytes.empty() ? "" : bytes.data(), bytes.size());
+}
+
+}  // namespace kflags

@@ -1,0 +1,286 @@
+// The one unit that uses nlohmann/json: its parser, and its rules for strings.
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "kflags/support/json.h"
+
+namespace kflags {
+namespace {
+
+constexpr size_t kDeepestNesting = 64;
+constexpr std::array kKindNames = {"null",     "true or false", "a number",
+                                   "a string", "a list",        "an object"};
+
+// The parser reports no positions for values, so its input iterator publishes how far it has read.
+struct Cursor {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  reference operator*() const { return **at; }
+  Cursor& operator++() {
+    ++*at;
+    return *this;
+  }
+  bool operator==(const Cursor& other) const { return *at == *other.at; }
+
+  const char** at;
+};
+
+// The names of the public functions are those that nlohmann/json calls.
+class TreeBuilder {
+ public:
+  TreeBuilder(const Document& document, Problems& problems)
+      : document_(document),
+        problems_(problems),
+        text_(document.text()),
+        read_(text_.data()),
+        tokenEnd_(document.lineStart(1)) {}
+
+  Json build() {
+    const char* end = text_.data() + text_.size();
+    nlohmann::json::sax_parse(Cursor{&read_}, Cursor{&end}, this,
+                              nlohmann::json::input_format_t::json, true, true);
+    return std::move(root_);
+  }
+
+  bool null() { return scalar(Json::Kind::kNull); }
+  bool boolean(bool /*value*/) { return scalar(Json::Kind::kBool); }
+  bool number_integer(int64_t /*value*/) { return scalar(Json::Kind::kNumber); }
+  bool number_unsigned(uint64_t /*value*/) { return scalar(Json::Kind::kNumber); }
+  bool number_float(double /*value*/, const std::string& /*text*/) {
+    return scalar(Json::Kind::kNumber);
+  }
+  static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
+  bool string(std::string& value) {
+    add(Json::Kind::kString).text = value;
+    return true;
+  }
+  bool key(std::string& name) {
+    Json& member = open_.back()->items.emplace_back();
+    member.key = name;
+    member.keyWhere = takeToken(Json::Kind::kString);
+    return true;
+  }
+  bool start_object(size_t /*size*/) { return open(Json::Kind::kObject); }
+  bool start_array(size_t /*size*/) { return open(Json::Kind::kArray); }
+  bool end_object() {
+    dropRepeatedKeys(open_.back()->items);
+    return end_array();
+  }
+  bool end_array() {
+    tokenEnd_ = position();
+    open_.pop_back();
+    return true;
+  }
+
+  bool parse_error(size_t /*position*/, const std::string& /*token*/,
+                   const nlohmann::json::exception& failure) {
+    throw explain(failure.what());
+  }
+
+ private:
+  [[nodiscard]] size_t position() const { return read_ - text_.data(); }
+
+  // The offset of the first character from `at` on that is no white space and in no comment.
+  [[nodiscard]] size_t skipBlanks(size_t at) const {
+    while (at < text_.size()) {
+      if (isSpace(text_[at])) {
+        ++at;
+      } else if (text_.substr(at, 2) == "//") {
+        at = std::min(text_.find_first_of("\r\n", at), text_.size());
+      } else if (text_.substr(at, 2) == "/*" && has(text_.substr(at + 2), "*/")) {
+        at = text_.find("*/", at + 2) + 2;
+      } else {
+        break;
+      }
+    }
+    return at;
+  }
+
+  [[nodiscard]] size_t nextToken() const {
+    const size_t at = skipBlanks(tokenEnd_);
+    return at < text_.size() && (text_[at] == ',' || text_[at] == ':') ? skipBlanks(at + 1) : at;
+  }
+
+  Location takeToken(Json::Kind kind) {
+    const size_t start = nextToken();
+    tokenEnd_ = position();
+    // The parser reads one character past a number.
+    if (kind == Json::Kind::kNumber && !isDigit(text_[tokenEnd_ - 1])) --tokenEnd_;
+    return document_.at(start, tokenEnd_ - start);
+  }
+
+  Json& add(Json::Kind kind) {
+    if (!open_.empty() && open_.back()->is(Json::Kind::kArray)) open_.back()->items.emplace_back();
+    Json& node = open_.empty() ? root_ : open_.back()->items.back();
+    node.kind = kind;
+    node.where = takeToken(kind);
+    return node;
+  }
+
+  bool scalar(Json::Kind kind) {
+    Json& node = add(kind);
+    node.text = text_.substr(node.where.offset, node.where.length);
+    return true;
+  }
+
+  bool open(Json::Kind kind) {
+    open_.push_back(&add(kind));
+    if (open_.size() > kDeepestNesting) {
+      throw Error(open_.back()->where,
+                  strf("JSON is nested more than {} levels deep", kDeepestNesting));
+    }
+    open_.back()->items.reserve(kind == Json::Kind::kObject ? 4 : 0);
+    return true;
+  }
+
+  void dropRepeatedKeys(std::vector<Json>& members) {
+    std::vector<const Json*> sorted;
+    sorted.reserve(members.size());
+    for (const Json& member : members) sorted.push_back(&member);
+    std::sort(sorted.begin(), sorted.end(), [](const Json* a, const Json* b) {
+      return std::tie(a->key, a) < std::tie(b->key, b);
+    });
+    std::vector<uint32_t> repeats;
+    for (size_t i = 1; i < sorted.size(); ++i) {
+      if (sorted[i]->key != sorted[i - 1]->key) continue;
+      problems_.add(Diagnostic(sorted[i]->keyWhere, strf("duplicate key '{}'", sorted[i]->key),
+                               "remove one of the two")
+                        .note(sorted[i - 1]->keyWhere, "it is also here"));
+      repeats.push_back(sorted[i]->keyWhere.offset);
+    }
+    std::erase_if(members, [&](const Json& m) { return contains(repeats, m.keyWhere.offset); });
+  }
+
+  // Names the mistakes that people make most, and otherwise passes on the parser's words.
+  [[nodiscard]] Error explain(std::string_view what) const {
+    const size_t separator = skipBlanks(tokenEnd_);
+    const size_t at = nextToken();
+    const std::string_view rest = text_.substr(at);
+    const std::string_view word =
+        rest.substr(0, std::find_if_not(rest.begin(), rest.end(), isWordChar) - rest.begin());
+    const Location where = document_.at(at, word.size());
+    if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff") ||
+        contains(text_.substr(0, 2), '\0')) {
+      return Error(document_.name() + " is UTF-16 text", "save it as UTF-8");
+    }
+    if (rest.empty() && open_.empty()) {
+      return {where, "the file is empty", "it should hold a JSON document"};
+    }
+    if (rest.empty()) {
+      return {open_.back()->where, "this bracket is never closed", "add the closing bracket"};
+    }
+    if (text_[separator] == ',' && (rest[0] == '}' || rest[0] == ']')) {
+      return {document_.at(separator), "JSON allows no trailing comma", "remove the comma"};
+    }
+    if (rest[0] == '\'' || rest.starts_with("“") || rest.starts_with("”") ||
+        rest.starts_with("‘") || rest.starts_with("’")) {
+      return {where, "JSON allows no single or curly quotes", "use straight double quotes: \""};
+    }
+    if (const std::string lower = lowered(word);
+        lower != word && (lower == "true" || lower == "false" || lower == "null")) {
+      return {where, strf("'{}' is not JSON", word), strf("write {} in lower case", lower)};
+    }
+    if (has(what, "after backslash")) {
+      return {document_.at(position() - 2, 2), "unknown escape in a string",
+              "write a backslash as \\\\, or use / in a path"};
+    }
+    if (has(what, "ill-formed UTF-8")) {
+      return {where, "this string is not UTF-8", "save the file as UTF-8"};
+    }
+    if (!word.empty() && has(what, "invalid literal")) {
+      return {where, strf("'{}' is not JSON", word), "put text in double quotes"};
+    }
+    const size_t dash = what.find(" - ");
+    what.remove_prefix(dash != std::string_view::npos ? dash + 3 : what.find("] ") + 2);
+    const bool adjacent = separator == at && (rest[0] == '"' || rest[0] == '{');
+    return {where, strf("invalid JSON: {}", what.substr(0, what.find("; last read"))),
+            adjacent ? "is a comma or colon missing before this?" : ""};
+  }
+
+  const Document& document_;
+  Problems& problems_;
+  std::string_view text_;
+  const char* read_;
+  size_t tokenEnd_;
+  Json root_;
+  std::vector<Json*> open_;
+};
+
+}  // namespace
+
+Json parseJson(const Document& document, Problems& problems) {
+  return TreeBuilder(document, problems).build();
+}
+
+Json parseJson(const Document& document) {
+  Problems problems;
+  Json root = parseJson(document, problems);
+  problems.finish();
+  return root;
+}
+
+std::string jsonQuote(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Strings splitList(std::string_view list) {
+  Strings items(1);
+  for (size_t i = 0; i < list.size(); ++i) {
+    std::string& item = items.back();
+    if (list[i] == '"' && (item.empty() || item.find('=') == item.size() - 1)) {
+      const size_t start = i;
+      for (++i; i < list.size() && list[i] != '"'; ++i) i += list[i] == '\\' ? 1 : 0;
+      item += parseJson(Document("<command line>", std::string(list.substr(start, i + 1 - start))))
+                  .text;
+    } else if (list[i] == ',') {
+      items.emplace_back();
+    } else {
+      item += list[i];
+    }
+  }
+  return items;
+}
+
+bool isUtf8(std::string_view text) {
+  return nlohmann::json::parse(jsonQuote(text)).get_ref<const std::string&>() == text;
+}
+
+const Json* Json::find(std::string_view name) const {
+  if (!is(Kind::kObject)) return nullptr;
+  for (const Json& member : items) {
+    if (member.key == name) return &member;
+  }
+  return nullptr;
+}
+
+const Json& Json::operator[](std::string_view name) const {
+  const Json* member = expect(Kind::kObject).find(name);
+  if (member == nullptr) throw Error(where, strf("the key '{}' is missing", name));
+  return *member;
+}
+
+Strings Json::strings() const {
+  Strings texts;
+  for (const Json& item : expect(Kind::kArray).items) texts.push_back(item.text);
+  return texts;
+}
+
+const Json& Json::expect(Kind wanted) const {
+  if (is(wanted)) return *this;
+  const bool quoted = is(Kind::kString) && (wanted == Kind::kNumber || wanted == Kind::kBool);
+  throw Error(where,
+              strf("expected {}{}, found {}", kKindNames[static_cast<size_t>(wanted)],
+                   key.empty() ? "" : " for '" + key + "'", describe()),
+              quoted ? "write it without quotes" : "");
+}
+
+std::string Json::describe() const {
+  if (is(Kind::kString)) return "the string " + jsonQuote(text);
+  return text.empty() ? kKindNames[static_cast<size_t>(kind)] : text;
+}
+
+}  // namespace kflags

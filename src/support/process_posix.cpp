@@ -1,0 +1,197 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+
+#include "descriptor_posix.h"
+#include "kflags/support/diagnostics.h"
+#include "kflags/support/files.h"
+#include "kflags/support/process.h"
+
+namespace kflags {
+namespace {
+
+constexpr int kWatchIntervalMs = 4;
+constexpr int kInterruptIntervalMs = 50;
+
+std::atomic<bool> interrupted = false;
+
+std::vector<char*> pointersTo(const Strings& texts) {
+  std::vector<char*> pointers;
+  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+Strings environmentWith(const Strings& overrides) {
+  Strings all = overrides;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::string_view name = text.substr(0, text.find('=') + 1);
+    const auto replaces = [&](const std::string& other) { return other.starts_with(name); };
+    if (std::none_of(overrides.begin(), overrides.end(), replaces)) all.emplace_back(text);
+  }
+  return all;
+}
+
+Error cannotRun(const std::string& program) {
+  return Error(strf("cannot run {}: {}", program, lastSystemError()));
+}
+
+struct Pipe {
+  Pipe() : Pipe(open()) {}
+  explicit Pipe(std::array<int, 2> ends) : reader(ends[0]), writer(ends[1]) {}
+
+  static std::array<int, 2> open() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot make a pipe: " + lastSystemError());
+    return ends;
+  }
+
+  // Reads what is there, and closes the pipe at its end.
+  void drainTo(std::string& out) {
+    std::array<char, 16384> buffer{};
+    const ssize_t got = ::read(reader.get(), buffer.data(), buffer.size());
+    if (got > 0) out.append(buffer.data(), got);
+    if (got == 0 || (got < 0 && errno != EINTR)) reader.close();
+  }
+
+  Descriptor reader;
+  Descriptor writer;
+};
+
+// A process that leads its own group, so that one signal reaches all that it started.
+class Child {
+ public:
+  Child(const Command& command, int output, int errors) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    if (!command.folder.empty()) {
+      posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
+    }
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    const Strings environment = environmentWith(command.environment);
+    const int failure =
+        posix_spawnp(&id_, command.args[0].c_str(), &actions, &attributes,
+                     pointersTo(command.args).data(), pointersTo(environment).data());
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    errno = failure;
+    if (failure != 0) throw cannotRun(command.args[0]);
+  }
+
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  ~Child() {
+    if (id_ == 0) return;
+    kill(-id_, SIGKILL);
+    wait();
+  }
+
+  // True once it has exited, which a daemon that inherited its pipes would otherwise hide.
+  [[nodiscard]] bool hasExited() const {
+    siginfo_t info{};
+    return waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+  }
+
+  int wait() {
+    int status = 0;
+    while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+    }
+    id_ = 0;
+    return status;
+  }
+
+ private:
+  pid_t id_ = 0;
+};
+
+}  // namespace
+
+ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams streams) {
+  throwIfInterrupted();
+  Pipe output;
+  Pipe errors;
+  Child child(command, output.writer.get(),
+              (streams == Streams::kApart ? errors : output).writer.get());
+  output.writer.close();
+  errors.writer.close();
+
+  ProcessResult result;
+  while (output.reader.isOpen() || errors.reader.isOpen()) {
+    const bool exited = child.hasExited();
+    std::array<pollfd, 2> pipes = {
+        {{output.reader.get(), POLLIN, 0}, {errors.reader.get(), POLLIN, 0}}};
+    const int ready =
+        poll(pipes.data(), pipes.size(), watcher ? kWatchIntervalMs : kInterruptIntervalMs);
+    throwIfInterrupted();
+    if (ready == 0 && exited) break;
+    if (pipes[0].revents != 0) output.drainTo(result.output);
+    if (pipes[1].revents != 0) errors.drainTo(result.errors);
+    if (watcher && watcher(result.output)) {
+      result.stopped = true;
+      return result;
+    }
+  }
+  const int status = child.wait();
+  result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  result.exitCode = result.signal != 0 ? 128 + result.signal : WEXITSTATUS(status);
+  return result;
+}
+
+void becomeProcess(const Strings& args) {
+  execv(args[0].c_str(), pointersTo(args).data());
+  throw cannotRun(args[0]);
+}
+
+std::optional<std::string> findProgram(const std::string& name) {
+  const std::string folders = has(name, "/") ? "." : environmentVariable("PATH").value_or("");
+  for (const std::string_view folder : split(folders, ':')) {
+    const std::string path = joinPath(folder, name);
+    if (access(path.c_str(), X_OK) == 0 && statusOf(path).isFile()) return absolutePath(path);
+  }
+  return std::nullopt;
+}
+
+std::string ownExecutable() { return realPath("/proc/self/exe"); }
+
+std::optional<std::string> environmentVariable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
+unsigned usableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void catchInterrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { interrupted = true; };
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  struct sigaction hangUp {};
+  sigaction(SIGHUP, nullptr, &hangUp);
+  if (hangUp.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);  // Respects nohup.
+
+  // A closed pipe or a file size limit then fails the write instead of ending this process.
+  action.sa_handler = [](int /*signal*/) {};
+  for (const int signal : {SIGPIPE, SIGXFSZ}) sigaction(signal, &action, nullptr);
+}
+
+void throwIfInterrupted() {
+  if (interrupted) throw Interrupted();
+}
+
+}  // namespace kflags

@@ -1,0 +1,69 @@
+// How each compiler wants its arguments. Nothing here touches the disk or starts a process.
+#pragma once
+
+#include "kflags/toolchain/options.h"
+
+namespace kflags {
+
+enum class Language { kCuda, kCxx, kC };
+
+// What a compile produces. Every kind but the first is device code alone.
+enum class Product { kObject, kPtx, kCubin, kFatbin, kOptixIr };
+
+struct Definition {
+  std::string name;  // With its parameters, if it is function-like.
+  std::string body;
+};
+
+// The options of one compile, and where they are used.
+struct Usage {
+  const Options& options;
+  const Site& site;
+  Language language = Language::kCxx;
+  Product product = Product::kObject;
+};
+
+// Each function returns finished elements of argv, and throws an Error for a value that the
+// compiler cannot take safely.
+class Dialect {
+ public:
+  virtual ~Dialect() = default;
+
+  // Everything in the options that this compiler has a use for.
+  [[nodiscard]] Strings options(const Usage& usage) const;
+
+  // The options that are set, but that this compiler has to go without.
+  [[nodiscard]] Strings omitted(const Usage& usage) const;
+
+  [[nodiscard]] virtual Strings defines(const std::vector<Definition>& definitions) const;
+  [[nodiscard]] virtual Strings includeFolder(const std::string& path) const;
+  [[nodiscard]] virtual Strings forceInclude(const std::string& path) const;
+
+  // Whether a macro of this name would break the compiler's own language, beyond C++.
+  [[nodiscard]] virtual bool reserves(std::string_view /*name*/) const { return false; }
+
+ protected:
+  explicit Dialect(Backend backend) : backend_(backend) {}
+
+  [[nodiscard]] virtual Strings architectures(const Usage& /*usage*/) const { return {}; }
+  [[nodiscard]] virtual bool takesFolder(std::string_view /*path*/) const { return true; }
+  [[nodiscard]] virtual Strings raw(const Usage& usage) const = 0;
+
+ private:
+  Backend backend_;
+};
+
+const Dialect& dialectOf(Backend backend);
+
+// `lib_dirs`, `link` and `libs`, in the words of the host compiler.
+Strings linkArguments(const Options& options, const Site& site);
+
+// A file for `nvcc --options-file` or `g++ @file`.
+std::string responseFile(const Strings& args);
+
+// A path that stands alone on nvcc's command line. Throws if nvcc's shell would interpret it.
+std::string nvccPath(const std::string& path);
+
+bool isCxxKeyword(std::string_view name);
+
+}  // namespace kflags

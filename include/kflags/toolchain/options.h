@@ -1,0 +1,140 @@
+// The options that a manifest can state, and what each compiler calls them.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+
+#include "kflags/support/diagnostics.h"
+
+namespace kflags {
+
+enum class Backend { kNvcc, kHost, kMsvc, kNvrtc, kOpencl };
+inline constexpr std::array<std::string_view, 5> kBackendNames = {"nvcc", "host", "msvc", "nvrtc",
+                                                                  "opencl"};
+inline constexpr std::array kBackends = {Backend::kNvcc, Backend::kHost, Backend::kMsvc,
+                                         Backend::kNvrtc, Backend::kOpencl};
+
+constexpr std::string_view backendName(Backend backend) {
+  return kBackendNames[static_cast<size_t>(backend)];
+}
+Backend findBackend(std::string_view name);  // Throws an Error if there is none.
+constexpr bool isJit(Backend backend) { return backend >= Backend::kNvrtc; }
+
+// In the order of the table's rows.
+enum class Option {
+  kStd,
+  kCStd,
+  kOpenclStd,
+  kOptimize,
+  kDebug,
+  kDeviceDebug,
+  kLineInfo,
+  kMaxRegisters,
+  kRdc,
+  kCudart,
+  kFastMath,
+  kFmad,
+  kFtz,
+  kPrecDiv,
+  kPrecSqrt,
+  kArch,
+  kIncludeDirs,
+  kLibDirs,
+  kLibs,
+  kNvcc,
+  kHost,
+  kNvrtc,
+  kOpencl,
+  kLink,
+  kDeviceLink,
+  kCxx,
+  kCc,
+  kCudaHost,
+  kLanguage,
+};
+inline constexpr size_t kOptionCount = static_cast<size_t>(Option::kLanguage) + 1;
+
+struct OptionSpec {
+  enum class Shape { kBool, kNumber, kText, kArch, kList };
+
+  Option id;
+  std::string_view key;
+  Shape shape;
+  std::string_view allowed = {};  // The values, between spaces; empty where any will do.
+  std::string_view initial = {};
+
+  // For each back end, cases of the form `value:argument`, where `*` is any value and `{}` stands
+  // for it. Empty where the compiler lacks the option.
+  std::array<std::string_view, kBackends.size()> spellings = {};
+};
+
+const std::array<OptionSpec, kOptionCount>& optionTable();
+const OptionSpec& specOf(Option option);
+
+// Throws an Error at `where` if there is no such option.
+const OptionSpec& findOption(std::string_view key, Location where);
+
+// One value of an option, or one element of a list.
+struct OptionItem {
+  std::string text;
+  Location where;
+};
+
+// Checks one item, and returns it in its canonical spelling.
+OptionItem checkedItem(const OptionSpec& spec, OptionItem item);
+
+// The options of one compile or link. A scalar has one item, or none if it is not set.
+class Options {
+ public:
+  Options();
+
+  std::vector<OptionItem>& operator[](Option option) { return items_[static_cast<size_t>(option)]; }
+  const std::vector<OptionItem>& operator[](Option option) const {
+    return items_[static_cast<size_t>(option)];
+  }
+
+  [[nodiscard]] std::string_view text(Option option) const;  // Empty if it is not set.
+  [[nodiscard]] bool isOn(Option option) const { return text(option) == "true"; }
+  void reset(Option option);
+
+ private:
+  std::array<std::vector<OptionItem>, kOptionCount> items_;
+};
+
+using Environment = std::function<std::optional<std::string>(const std::string& name)>;
+
+// Where options are used: this decides what `${env:NAME}` and a relative path come out as.
+struct Site {
+  Environment environment;  // If there is none, references stay as they are written.
+  std::string manifestFolder;
+  std::string relativeTo;  // If empty, paths are absolute.
+
+  // These throw an Error if a variable that has no fallback is not set.
+  [[nodiscard]] std::string text(const OptionItem& item) const;
+  [[nodiscard]] std::string path(const OptionItem& item) const;
+  [[nodiscard]] Strings texts(const std::vector<OptionItem>& items) const;
+
+  // For a path that kflags chose, which is absolute.
+  [[nodiscard]] std::string ownPath(const std::string& path) const;
+};
+
+// A GPU architecture, as the `arch` option states it.
+struct Arch {
+  static std::optional<Arch> parse(std::string_view text);
+
+  std::string number;  // "90" or "90a"; empty for "native", "all" and "all-major".
+  bool machineCode = true;
+  bool ptx = true;
+};
+
+// A -D or -U among a compiler's arguments.
+struct MacroArgument {
+  size_t index;  // Of the argument that holds the name.
+  std::string name;
+};
+
+// Also looks inside arguments that pass others on, such as `-Xcompiler=-DA,-DB` and `-Wp,-DA`.
+std::vector<MacroArgument> macroArguments(const Strings& args);
+
+}  // namespace kflags

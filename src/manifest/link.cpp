@@ -1,0 +1,227 @@
+// Joins the parts of a manifest by their names, and checks what no part can check alone.
+#include "reading.h"
+
+namespace kflags {
+namespace {
+
+struct Graph {
+  size_t size;
+  std::function<std::vector<size_t>(size_t)> edges;
+  std::function<Word(size_t)> label;
+  std::string_view verb;
+};
+
+Diagnostic cycleError(const Graph& graph, const std::vector<size_t>& cycle) {
+  constexpr size_t kMostLinks = 50;
+  Strings names;
+  for (size_t i = 0; i < std::min(cycle.size(), kMostLinks); ++i) {
+    names.push_back(graph.label(cycle[i]).text);
+  }
+  if (cycle.size() > kMostLinks) names.emplace_back("...");
+  Diagnostic error(graph.label(cycle[0]).where,
+                   strf("a cycle: {} -> {}", join(names, " -> "), names[0]));
+  for (size_t i = 0; i < std::min(cycle.size(), kMostLinks); ++i) {
+    error.note(graph.label(cycle[i]).where, strf("{} {} {}", names[i], graph.verb,
+                                                 graph.label(cycle[(i + 1) % cycle.size()]).text));
+  }
+  return error;
+}
+
+// Each node after those that it points to. Has its own stack, as chains can be long.
+std::vector<size_t> sorted(const Graph& graph, Problems& problems) {
+  enum class State { kNew, kOpen, kDone };
+  std::vector<State> states(graph.size, State::kNew);
+  std::vector<size_t> order;
+  std::vector<size_t> path;
+  std::vector<std::vector<size_t>> pending;
+  const auto enter = [&](size_t node) {
+    if (states[node] == State::kOpen) {
+      problems.add(cycleError(graph, {std::find(path.begin(), path.end(), node), path.end()}));
+    } else if (states[node] == State::kNew) {
+      states[node] = State::kOpen;
+      path.push_back(node);
+      pending.push_back(graph.edges(node));
+      std::reverse(pending.back().begin(), pending.back().end());
+    }
+  };
+  for (size_t root = 0; root < graph.size; ++root) {
+    for (enter(root); !path.empty();) {
+      if (pending.back().empty()) {
+        states[path.back()] = State::kDone;
+        order.push_back(path.back());
+        path.pop_back();
+        pending.pop_back();
+      } else {
+        const size_t next = pending.back().back();
+        pending.back().pop_back();
+        enter(next);
+      }
+    }
+  }
+  return order;
+}
+
+class Linker {
+ public:
+  Linker(Manifest& manifest, const std::vector<size_t>& broken, Problems& problems)
+      : manifest_(manifest), broken_(broken), problems_(problems) {}
+
+  void link() {
+    claimNames();
+    linkSwitches();
+    for (Constraint& constraint : manifest_.constraints) {
+      check(constraint.require);
+      check(constraint.when);
+    }
+    check(manifest_.options);
+    check(manifest_.rules);
+    linkConfigs();
+    linkTargets();
+  }
+
+ private:
+  struct ReadsBrokenSwitch {};
+
+  void claimNames() {
+    const std::vector<Switch>& switches = manifest_.switches;
+    const auto clash = [&](size_t index, size_t other, const std::string& what) {
+      problems_.add(Diagnostic(switches[index].where,
+                               strf("{} and {} both give {}", switches[other].name,
+                                    switches[index].name, what),
+                               R"(rename one, or set its "macro", "prefix" or "constant")")
+                        .note(switches[other].where, switches[other].name + " is here"));
+    };
+    const std::vector<std::string_view> namespaces = split(manifest_.cxxNamespace, ':');
+    std::unordered_map<std::string_view, size_t> declared(switches.size());
+    manifest_.macroIndex.reserve(switches.size());
+    for (size_t i = 0; i < switches.size(); ++i) {
+      if (contains(broken_, i)) continue;
+      for (const std::string& macro : switches[i].macros()) {
+        const auto [other, added] = manifest_.macroIndex.emplace(macro, i);
+        if (!added) clash(i, other->second, "the macro " + macro);
+        if (!macro.empty() && contains(namespaces, macro)) {
+          problems_.error(switches[i].where, strf("the macro {} would hide the namespace", macro),
+                          R"(set its "macro", or the manifest's "namespace")");
+        }
+      }
+      for (const std::string* name : {&switches[i].constant, &switches[i].enumClass}) {
+        if (name->empty()) continue;
+        const auto [other, added] = declared.emplace(*name, i);
+        if (!added) clash(i, other->second, "the C++ name " + *name);
+      }
+      if (!switches[i].namesOpencl) continue;
+      if (const auto keyword = openclKeywordClash(switches[i])) problems_.add(*keyword);
+    }
+    // Host code could not name a constant that is also a macro.
+    for (size_t i = 0; i < switches.size(); ++i) {
+      const auto other = manifest_.macroIndex.find(switches[i].constant);
+      if (other != manifest_.macroIndex.end() && !switches[other->second].jitOnly) {
+        clash(i, other->second, "the name " + other->first);
+      }
+    }
+  }
+
+  void check(ExpressionPtr& expression, Type wanted = Type::kBool,
+             const Strings* choices = nullptr) {
+    if (!expression) return;
+    const Scope scope = [&](const std::string& name, Location where) {
+      const size_t index = manifest_.findSwitch(name, where);
+      if (contains(broken_, index)) throw ReadsBrokenSwitch();
+      const Switch& spec = manifest_.switches[index];
+      return Operand{index, spec.type, spec.type == Type::kEnum ? &spec.choices : nullptr};
+    };
+    try {
+      problems_.attempt([&] { checkExpression(*expression, scope, wanted, choices); });
+    } catch (const ReadsBrokenSwitch&) {
+      expression->reads.clear();
+    }
+  }
+
+  void check(OptionEdits& edits) {
+    using Shape = OptionSpec::Shape;
+    for (OptionEdit& edit : edits) {
+      manifest_.checkRawMacros(edit, problems_);
+      const Shape shape = specOf(edit.option).shape;
+      if (shape == Shape::kArch && edit.expression) {
+        // An architecture is a number or text, and str() takes both.
+        Node call;
+        call.kind = Node::Kind::kCall;
+        call.word = "str";
+        call.operands.push_back(std::move(edit.expression->root));
+        edit.expression->root = std::move(call);
+      }
+      const Type other = shape == Shape::kNumber ? Type::kInt : Type::kString;
+      check(edit.expression, shape == Shape::kBool ? Type::kBool : other);
+    }
+  }
+
+  void check(std::vector<Rule>& rules) {
+    for (Rule& rule : rules) {
+      check(rule.when);
+      check(rule.options);
+    }
+  }
+
+  void linkSwitches() {
+    std::vector<Switch>& switches = manifest_.switches;
+    for (Switch& spec : switches) {
+      check(spec.when);
+      check(spec.expression, spec.type, spec.type == Type::kEnum ? &spec.choices : nullptr);
+    }
+    manifest_.evaluationOrder =
+        sorted({switches.size(), [&](size_t i) { return switches[i].reads(); },
+                [&](size_t i) {
+                  return Word{switches[i].name, switches[i].where};
+                },
+                "reads"},
+               problems_);
+  }
+
+  void linkConfigs() {
+    std::vector<Config>& configs = manifest_.configs;
+    for (Config& config : configs) {
+      check(config.options);
+      for (const Word& parent : config.extends) {
+        if (lowered(parent.text) == kDefaultConfig) continue;
+        problems_.attempt(
+            [&] { config.parents.push_back(manifest_.findConfig(parent.text, parent.where)); });
+      }
+    }
+    sorted({configs.size(), [&](size_t i) { return configs[i].parents; },
+            [&](size_t i) {
+              return Word{configs[i].name, configs[i].where};
+            },
+            "extends"},
+           problems_);
+  }
+
+  void linkTargets() {
+    std::vector<Target>& targets = manifest_.targets;
+    for (Target& target : targets) {
+      check(target.when);
+      check(target.options);
+      check(target.rules);
+      for (const Word& dep : target.depNames) {
+        problems_.attempt([&] { addOnce(target.deps, manifest_.findTarget(dep.text, dep.where)); });
+      }
+    }
+    manifest_.targetOrder = sorted({targets.size(), [&](size_t i) { return targets[i].deps; },
+                                    [&](size_t i) {
+                                      return Word{targets[i].name, targets[i].where};
+                                    },
+                                    "depends on"},
+                                   problems_);
+  }
+
+  Manifest& manifest_;
+  const std::vector<size_t>& broken_;
+  Problems& problems_;
+};
+
+}  // namespace
+
+void linkManifest(Manifest& manifest, const std::vector<size_t>& broken, Problems& problems) {
+  Linker(manifest, broken, problems).link();
+}
+
+}  // namespace kflags

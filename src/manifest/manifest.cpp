@@ -1,0 +1,148 @@
+// Look-ups and rules on a manifest, whatever text it came from.
+#include "kflags/manifest/manifest.h"
+
+namespace kflags {
+namespace {
+
+template <typename T>
+Strings namesOf(const std::vector<T>& things) {
+  Strings names;
+  names.reserve(things.size());
+  for (const T& thing : things) names.push_back(thing.name);
+  return names;
+}
+
+}  // namespace
+
+Strings Switch::macros() const {
+  Strings names;
+  if (!macro.empty()) names.push_back(macro);
+  if (style == EnumStyle::kToken) return names;
+  for (const std::string& choice : choiceMacros) {
+    if (!choice.empty()) names.push_back(choice);
+  }
+  return names;
+}
+
+std::vector<size_t> Switch::reads() const {
+  std::vector<size_t> all = expression ? expression->reads : std::vector<size_t>();
+  if (!when) return all;
+  for (const size_t index : when->reads) addOnce(all, index);
+  return all;
+}
+
+void Switch::checkSettable(Location at) const {
+  if (!derived) return;
+  throw Error(
+      Diagnostic(at, name + " is derived, so it cannot be set",
+                 R"(set what it reads, or write "default": {"expr": ...} in place of "expr")")
+          .note(defaultWhere, "it is computed here"));
+}
+
+void Switch::checkAllowed(const Value& value, Location at) const {
+  const auto refuse = [&](const std::string& cause, std::string help = {}) {
+    return Error(Diagnostic(at, strf("{} cannot be {}: {}", name, shownValue(type, value), cause),
+                            std::move(help)));
+  };
+  if ((min && value < *min) || (max && value > *max)) {
+    if (!max) throw refuse("its minimum is " + valueText(type, *min));
+    if (!min) throw refuse("its maximum is " + valueText(type, *max));
+    throw refuse(strf("its range is {} to {}", valueText(type, *min), valueText(type, *max)));
+  }
+  if (values.empty() || contains(values, value)) return;
+  Strings allowed;
+  for (const Value& one : values) allowed.push_back(shownValue(type, one));
+  throw refuse("its values are " + join(allowed, ", "),
+               isText(type) ? didYouMean(shownValue(type, value), allowed) : "");
+}
+
+Product Target::product() const {
+  switch (kind) {
+    case TargetKind::kPtx: return Product::kPtx;
+    case TargetKind::kCubin: return Product::kCubin;
+    case TargetKind::kFatbin: return Product::kFatbin;
+    case TargetKind::kOptixIr: return Product::kOptixIr;
+    default: return Product::kObject;
+  }
+}
+
+size_t Manifest::findSwitch(const std::string& wanted, Location where) const {
+  if (const auto found = switchIndex.find(wanted); found != switchIndex.end()) return found->second;
+  std::string help;
+  for (const Switch& spec : switches) {
+    if (contains(spec.choices, wanted)) {
+      help = strf("it is a value of {}; in an expression, write '{}' in quotes", spec.name, wanted);
+    } else if (spec.macro == wanted) {
+      help = strf("it is the macro of the switch '{}'", spec.name);
+    }
+  }
+  throw Error(where, strf("unknown switch '{}'", wanted),
+              help.empty() ? didYouMeanOrList(wanted, namesOf(switches)) : help);
+}
+
+size_t Manifest::findConfig(const std::string& wanted, Location where) const {
+  const auto found = configIndex.find(lowered(wanted));
+  if (found != configIndex.end()) return found->second;
+  Strings names = namesOf(configs);
+  names.emplace_back(kDefaultConfig);
+  throw Error(where, strf("unknown configuration '{}'", wanted), didYouMeanOrList(wanted, names));
+}
+
+size_t Manifest::findTarget(const std::string& wanted, Location where) const {
+  for (size_t i = 0; i < targets.size(); ++i) {
+    if (targets[i].name == wanted) return i;
+  }
+  throw Error(where, strf("unknown target '{}'", wanted),
+              didYouMeanOrList(wanted, namesOf(targets)));
+}
+
+void Manifest::checkRawMacros(const OptionEdit& edit, Problems& problems) const {
+  if (edit.option < Option::kNvcc || edit.option > Option::kOpencl) return;
+  if (edit.action != OptionEdit::Action::kSet) return;
+  Strings args;
+  for (const OptionItem& item : edit.items) args.push_back(item.text);
+  for (const MacroArgument& macro : macroArguments(args)) {
+    const Location where = edit.items[macro.index].where;
+    if (const auto owner = macroIndex.find(macro.name); owner != macroIndex.end()) {
+      problems.error(where, strf("a raw option sets {}, which is a switch", macro.name),
+                     strf("set {} in a configuration, or with kflags -D, so that every compiler "
+                          "sees the same value",
+                          switches[owner->second].name));
+    } else {
+      problems.warn(where, strf("a raw option sets {} for some compilers only", macro.name),
+                    "make it a switch, so that host and device code agree on it");
+    }
+  }
+}
+
+std::string Manifest::identifier() const {
+  std::string text = name;
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return !isWordChar(c); }, '_');
+  return text;
+}
+
+std::string camelCase(std::string_view name) {
+  const bool shouting = std::none_of(name.begin(), name.end(), isLower);
+  std::string out;
+  bool startsWord = true;
+  for (const char c : name) {
+    const bool separator = c == '_' || !isWordChar(c);
+    if (!separator) out += startsWord ? toUpper(c) : shouting ? toLower(c) : c;
+    startsWord = separator;
+  }
+  return out;
+}
+
+std::optional<Diagnostic> openclKeywordClash(const Switch& spec) {
+  if (!spec.audience.opencl) return std::nullopt;
+  for (const std::string& macro : spec.macros()) {
+    if (!dialectOf(Backend::kOpencl).reserves(macro)) continue;
+    return Diagnostic(spec.where,
+                      strf("'{}' is a keyword of OpenCL, so it cannot be a macro there", macro),
+                      R"(rename it with "macro", or keep it from OpenCL with "jit": ["nvrtc"])");
+  }
+  return std::nullopt;
+}
+
+}  // namespace kflags

@@ -1,0 +1,190 @@
+// The top level of a manifest, and its constraints, rules, configurations and targets.
+#include "kflags/support/glob.h"
+#include "reading.h"
+
+namespace kflags {
+namespace {
+
+using Kind = Json::Kind;
+
+constexpr size_t kLargestManifest = size_t{16} << 20;
+
+void checkName(std::string_view name, Location where, std::string_view role) {
+  if (isPlainName(name)) return;
+  throw Error(where, strf("'{}' cannot be the name of {}", name, role),
+              "use letters, digits, '_', '.' and '-', with no dot first");
+}
+
+void readPatterns(const Fields& fields, std::string_view key, std::vector<Word>& out) {
+  fields.read(key, out);
+  for (Word& pattern : out) pattern.text = tidyPattern(pattern.text);
+}
+
+class ManifestReader {
+ public:
+  ManifestReader(Manifest& manifest, Problems& problems)
+      : manifest_(manifest), problems_(problems) {}
+
+  void read(const Json& root) {
+    checkVersion(root);
+    const Fields fields(root,
+                        {"$schema", "version", "name", "namespace", "doc", "jit", "switches",
+                         "constraints", "options", "rules", "configs", "default_config", "targets"},
+                        problems_);
+    std::string unused;
+    fields.read("$schema", unused);
+    fields.read("doc", unused);
+    fields.with("name", [&](const Json& json) {
+      checkName(json.expect(Kind::kString).text, json.where, "a manifest");
+      manifest_.name = json.text;
+    });
+    fields.with("namespace", [&](const Json& json) { readNamespace(json); });
+    fields.with("jit", [&](const Json& json) { readJit(json, shared_); });
+    problems_.attempt([&] { manifest_.switches.reserve(root["switches"].items.size()); });
+    fields.each("switches", Kind::kObject, [&](const Json& json) { addSwitch(json); });
+    fields.each("constraints", Kind::kArray, [&](const Json& json) { addConstraint(json); });
+    fields.read("options", manifest_.options);
+    fields.each("rules", Kind::kArray, [&](const Json& json) {
+      manifest_.rules.push_back(readRule(json, {"when", "files", "options", "doc"}));
+    });
+    fields.each("configs", Kind::kObject, [&](const Json& json) { addConfig(json); });
+    fields.with("default_config", [&](const Json& json) {
+      if (lowered(json.expect(Kind::kString).text) == kDefaultConfig) return;
+      manifest_.defaultConfig = manifest_.configs[manifest_.findConfig(json.text, json.where)].name;
+    });
+    fields.each("targets", Kind::kObject, [&](const Json& json) { addTarget(json); });
+    linkManifest(manifest_, broken_, problems_);
+  }
+
+ private:
+  // Comes first: a later format's other keys would only give misleading errors.
+  static void checkVersion(const Json& root) {
+    const Json* version = root.find("version");
+    if (version == nullptr || version->expect(Kind::kNumber).text == "1") return;
+    throw Error(version->where, strf("this kflags reads manifest version 1, not {}", version->text),
+                "upgrade kflags, or correct the version");
+  }
+
+  void readNamespace(const Json& json) {
+    const std::string path = replaceAll(json.expect(Kind::kString).text, "::", ":");
+    const std::vector<std::string_view> parts = split(path, ':');
+    const auto valid = [](std::string_view part) {
+      return isIdentifier(part) && !isCxxKeyword(part);
+    };
+    if (!std::all_of(parts.begin(), parts.end(), valid) ||
+        replaceAll(path, ":", "::") != json.text) {
+      throw Error(json.where, strf("'{}' is not a C++ namespace", json.text));
+    }
+    manifest_.cxxNamespace = json.text;
+  }
+
+  void addSwitch(const Json& json) {
+    const size_t index = manifest_.switches.size();
+    manifest_.switchIndex.emplace(json.key, index);
+    Switch& spec = manifest_.switches.emplace_back();
+    spec.name = json.key;
+    spec.where = json.keyWhere;
+    spec.audience = shared_.audience;
+    spec.namesOpencl = shared_.namesOpencl;
+    if (!problems_.attempt([&] { readSwitch(json, spec, problems_); })) broken_.push_back(index);
+  }
+
+  void addConstraint(const Json& json) {
+    Constraint constraint;
+    if (json.is(Kind::kString)) {
+      constraint.require = readExpression(json);
+    } else {
+      const Fields fields(json, {"require", "when", "message"}, problems_);
+      fields.read("when", constraint.when);
+      fields.read("message", constraint.message);
+      constraint.require = readExpression(json["require"]);
+    }
+    manifest_.constraints.push_back(std::move(constraint));
+  }
+
+  Rule readRule(const Json& json, std::initializer_list<std::string_view> keys) {
+    const Fields fields(json, keys, problems_);
+    Rule rule;
+    std::string doc;
+    fields.read("doc", doc);
+    fields.read("when", rule.when);
+    readPatterns(fields, "files", rule.files);
+    readPatterns(fields, "sources", rule.sources);
+    readPatterns(fields, "exclude", rule.exclude);
+    fields.read("options", rule.options);
+    return rule;
+  }
+
+  void addConfig(const Json& json) {
+    checkName(json.key, json.keyWhere, "a configuration");
+    if (lowered(json.key) == kDefaultConfig) {
+      throw Error(json.keyWhere, "the name 'default' stands for the manifest's own defaults",
+                  R"(rename this configuration, and name it in "default_config")");
+    }
+    const auto [other, added] =
+        manifest_.configIndex.emplace(lowered(json.key), manifest_.configs.size());
+    if (!added) {
+      throw Error(json.keyWhere, strf("'{}' and '{}' differ only in letter case", json.key,
+                                      manifest_.configs[other->second].name));
+    }
+    Config& config = manifest_.configs.emplace_back();
+    config.name = json.key;
+    config.where = json.keyWhere;
+    const Fields fields(json, {"extends", "set", "options", "doc"}, problems_);
+    fields.read("doc", config.doc);
+    fields.read("extends", config.extends);
+    fields.read("options", config.options);
+    fields.each("set", Kind::kObject, [&](const Json& member) {
+      const size_t index = manifest_.findSwitch(member.key, member.keyWhere);
+      if (contains(broken_, index)) return;
+      const Switch& spec = manifest_.switches[index];
+      spec.checkSettable(member.keyWhere);
+      config.set.push_back({index, readValue(spec, member), member.where});
+      spec.checkAllowed(config.set.back().value, member.where);
+    });
+  }
+
+  void addTarget(const Json& json) {
+    checkName(json.key, json.keyWhere, "a target");
+    Target& target = manifest_.targets.emplace_back();
+    target.name = json.key;
+    target.where = json.keyWhere;
+    const Fields fields(
+        json, {"kind", "sources", "exclude", "deps", "options", "rules", "when", "doc"}, problems_);
+    std::string doc;
+    fields.read("doc", doc);
+    fields.with("kind", [&](const Json& kind) {
+      target.kind = static_cast<TargetKind>(readChoice(kind, kTargetKindNames));
+    });
+    fields.read("when", target.when);
+    readPatterns(fields, "sources", target.sources);
+    readPatterns(fields, "exclude", target.exclude);
+    fields.read("deps", target.depNames);
+    fields.read("options", target.options);
+    fields.each("rules", Kind::kArray, [&](const Json& rule) {
+      target.rules.push_back(
+          readRule(rule, {"when", "files", "sources", "exclude", "options", "doc"}));
+    });
+  }
+
+  Manifest& manifest_;
+  Problems& problems_;
+  Switch shared_;  // Holds the manifest's own `jit`.
+  std::vector<size_t> broken_;
+};
+
+}  // namespace
+
+Manifest readManifest(std::string path, std::string text) {
+  if (text.size() > kLargestManifest)
+    throw Error(path + " is larger than a manifest may be, 16 MiB");
+  Manifest manifest;
+  manifest.document = std::make_unique<Document>(std::move(path), std::move(text));
+  Problems problems;
+  problems.attempt(
+      [&] { ManifestReader(manifest, problems).read(parseJson(*manifest.document, problems)); });
+  manifest.warnings = problems.finish();
+  return manifest;
+}
+
+}  // namespace kflags

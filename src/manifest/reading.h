@@ -1,0 +1,67 @@
+// What the readers of a manifest's sections share.
+#pragma once
+
+#include <span>
+
+#include "kflags/manifest/manifest.h"
+#include "kflags/support/json.h"
+
+namespace kflags {
+
+// One JSON object of the manifest. An error in one member does not hide those in the others.
+class Fields {
+ public:
+  // Throws if `json` is no object. Reports each key that is not among `keys`.
+  Fields(const Json& json, std::span<const std::string_view> keys, Problems& problems);
+  Fields(const Json& json, std::initializer_list<std::string_view> keys, Problems& problems)
+      : Fields(json, std::span(keys.begin(), keys.size()), problems) {}
+
+  // Calls `read` with the member, if it is there.
+  template <typename Read>
+  void with(std::string_view key, Read&& read) const {
+    if (const Json* member = json_.find(key)) problems_.attempt([&] { read(*member); });
+  }
+
+  // Calls `read` with each item of the member, which is a list or an object.
+  template <typename Read>
+  void each(std::string_view key, Json::Kind kind, Read&& read) const {
+    with(key, [&](const Json& member) {
+      for (const Json& item : member.expect(kind).items) problems_.attempt([&] { read(item); });
+    });
+  }
+
+  void read(std::string_view key, std::string& out) const;
+  void read(std::string_view key, bool& out) const;
+  void read(std::string_view key, ExpressionPtr& out) const;
+  void read(std::string_view key, std::vector<Word>& out) const;  // One string, or a list.
+  void read(std::string_view key, OptionEdits& out) const;
+
+ private:
+  const Json& json_;
+  Problems& problems_;
+};
+
+ExpressionPtr readExpression(const Json& json);
+
+// The position of the string among `names`.
+size_t readChoice(const Json& json, std::span<const std::string_view> names);
+
+// A value for the switch, of the right JSON kind and in the range of its type.
+Value readValue(const Switch& spec, const Json& json);
+
+// Letters, digits, `_`, `.` and `-`, with no dot first.
+bool isPlainName(std::string_view name);
+
+OptionEdit readOption(const Json& member, Problems& problems);
+
+// Sets who gets a switch, from a `jit` list.
+void readJit(const Json& json, Switch& spec);
+
+// Fills in `spec`, which has its name and the manifest's `jit`. Throws if its type is unknown.
+void readSwitch(const Json& json, Switch& spec, Problems& problems);
+
+// Checks all that involves more than one place: names, expressions, cycles. The switches in
+// `broken` have been reported, and expressions that read them are not.
+void linkManifest(Manifest& manifest, const std::vector<size_t>& broken, Problems& problems);
+
+}  // namespace kflags

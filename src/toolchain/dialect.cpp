@@ -1,0 +1,102 @@
+// What the compilers have in common.
+#include "dialects.h"
+
+namespace kflags {
+namespace {
+
+std::string spell(std::string_view cases, std::string_view value) {
+  for (const std::string_view one : split(cases, ' ')) {
+    const std::string_view when = one.substr(0, one.find(':'));
+    if (when == "*" || when == value) return replaceAll(one.substr(when.size() + 1), "{}", value);
+  }
+  return {};
+}
+
+bool isOtherLanguages(Option option, Language language) {
+  return option == (language == Language::kC ? Option::kStd : Option::kCStd);
+}
+
+}  // namespace
+
+Strings Dialect::options(const Usage& usage) const {
+  Strings args;
+  for (const OptionSpec& spec : optionTable()) {
+    const std::string_view value = usage.options.text(spec.id);
+    if (value.empty() || isOtherLanguages(spec.id, usage.language)) continue;
+    const std::string arg = spell(spec.spellings[static_cast<size_t>(backend_)], value);
+    if (!arg.empty()) addOnce(args, arg);
+  }
+  extend(args, architectures(usage));
+  for (const OptionItem& folder : usage.options[Option::kIncludeDirs]) {
+    const std::string path = usage.site.path(folder);
+    try {
+      if (takesFolder(path)) extend(args, includeFolder(path));
+    } catch (const Error& failure) {
+      if (usage.site.environment)
+        throw Error(folder.where, failure.what(), failure.diagnostics()[0].help);
+      args.push_back("-I" + path);  // It is only shown, with `${env:NAME}` as written.
+    }
+  }
+  extend(args, raw(usage));
+  return args;
+}
+
+Strings Dialect::omitted(const Usage& usage) const {
+  Strings keys;
+  for (const OptionSpec& spec : optionTable()) {
+    const std::vector<OptionItem>& items = usage.options[spec.id];
+    if (spec.id > Option::kArch) break;
+    if (items.empty() || items[0].where.document == nullptr || items[0].text == "false") continue;
+    if (spec.id == Option::kCStd || spec.id == Option::kOpenclStd) continue;
+    const bool lacking = spec.id == Option::kArch
+                             ? architectures(usage).empty()
+                             : spec.spellings[static_cast<size_t>(backend_)].empty();
+    if (lacking) keys.emplace_back(spec.key);
+  }
+  for (const OptionItem& folder : usage.options[Option::kIncludeDirs]) {
+    const std::string path = usage.site.path(folder);
+    if (!takesFolder(path)) keys.push_back("include_dirs " + path);
+  }
+  return keys;
+}
+
+Strings Dialect::defines(const std::vector<Definition>& definitions) const {
+  Strings args(definitions.size());
+  for (size_t i = 0; i < args.size(); ++i) {
+    append(args[i], backend_ == Backend::kMsvc ? "/D" : "-D", definitions[i].name, '=',
+           definitions[i].body);
+  }
+  return args;
+}
+
+Strings Dialect::includeFolder(const std::string& path) const { return {"-I" + path}; }
+
+Strings Dialect::forceInclude(const std::string& path) const { return {"-include", path}; }
+
+const Dialect& dialectOf(Backend backend) {
+  constexpr std::array kDialects = {nvccDialect, gccDialect, msvcDialect, nvrtcDialect,
+                                    openclDialect};
+  return kDialects[static_cast<size_t>(backend)]();
+}
+
+std::string responseFile(const Strings& args) {
+  std::string text;
+  for (const std::string& arg : args) append(text, '"', backslashed(arg, "\\\""), "\"\n");
+  return text;
+}
+
+bool isCxxKeyword(std::string_view name) {
+  static const std::vector<std::string_view> kKeywords = split(
+      "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t "
+      "char32_t char8_t class co_await co_return co_yield compl concept const const_cast "
+      "consteval constexpr constinit continue decltype default defined delete do double "
+      "dynamic_cast else enum explicit export extern false float for friend goto if inline int "
+      "long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected "
+      "public register reinterpret_cast requires return short signed sizeof static static_assert "
+      "static_cast struct switch template this thread_local throw true try typedef typeid "
+      "typename union unsigned using virtual void volatile wchar_t while xor xor_eq",
+      ' ');
+  return std::binary_search(kKeywords.begin(), kKeywords.end(), name);
+}
+
+}  // namespace kflags

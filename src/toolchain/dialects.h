@@ -1,0 +1,14 @@
+// One file for each compiler implements one of these.
+#pragma once
+
+#include "kflags/toolchain/dialect.h"
+
+namespace kflags {
+
+const Dialect& nvccDialect();
+const Dialect& gccDialect();
+const Dialect& msvcDialect();
+const Dialect& nvrtcDialect();
+const Dialect& openclDialect();
+
+}  // namespace kflags

@@ -1,0 +1,38 @@
+// g++, clang++ and their wrappers. They take every argument as it is.
+#include "dialects.h"
+
+namespace kflags {
+namespace {
+
+class Gcc : public Dialect {
+ public:
+  Gcc() : Dialect(Backend::kHost) {}
+
+ private:
+  [[nodiscard]] Strings raw(const Usage& usage) const override {
+    return usage.site.texts(usage.options[Option::kHost]);
+  }
+};
+
+}  // namespace
+
+Strings linkArguments(const Options& options, const Site& site) {
+  Strings args;
+  for (const OptionItem& folder : options[Option::kLibDirs])
+    args.push_back("-L" + site.path(folder));
+  extend(args, site.texts(options[Option::kLink]));
+  for (const OptionItem& library : options[Option::kLibs]) {
+    const std::string name = site.text(library);
+    if (name.empty()) continue;
+    const bool isFile = has(name, "/") || name.ends_with(".a") || name.ends_with(".so");
+    args.push_back(name.starts_with('-') ? name : isFile ? site.path(library) : "-l" + name);
+  }
+  return args;
+}
+
+const Dialect& gccDialect() {
+  static const Gcc kDialect;
+  return kDialect;
+}
+
+}  // namespace kflags

@@ -1,0 +1,32 @@
+// cl.exe and clang-cl.
+#include "dialects.h"
+
+namespace kflags {
+namespace {
+
+class Msvc : public Dialect {
+ public:
+  Msvc() : Dialect(Backend::kMsvc) {}
+
+  [[nodiscard]] Strings includeFolder(const std::string& path) const override {
+    return {"/I" + path};
+  }
+
+  [[nodiscard]] Strings forceInclude(const std::string& path) const override {
+    return {"/FI" + path};
+  }
+
+ private:
+  [[nodiscard]] Strings raw(const Usage& usage) const override {
+    return usage.site.texts(usage.options[Option::kHost]);
+  }
+};
+
+}  // namespace
+
+const Dialect& msvcDialect() {
+  static const Msvc kDialect;
+  return kDialect;
+}
+
+}  // namespace kflags

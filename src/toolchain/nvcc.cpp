@@ -1,0 +1,104 @@
+// nvcc splits values at commas, drops one level of backslashes, and pastes the rest between double
+// quotes in a shell command. Every encoding here undoes those steps.
+#include "dialects.h"
+
+namespace kflags {
+namespace {
+
+// All definitions share one shell string, which fails near 100 KB, at times with no message.
+constexpr size_t kMostDefinitionBytes = 90'000;
+
+std::string protectedFromSplitting(std::string_view value) { return backslashed(value, "\\\","); }
+
+// In a list of paths, only quotes protect a comma.
+std::string listedPath(const std::string& path) {
+  return has(nvccPath(path), ",") ? '"' + path + '"' : path;
+}
+
+class Nvcc : public Dialect {
+ public:
+  Nvcc() : Dialect(Backend::kNvcc) {}
+
+  [[nodiscard]] Strings defines(const std::vector<Definition>& definitions) const override {
+    Strings args = Dialect::defines(definitions);
+    size_t bytes = 0;
+    for (std::string& arg : args) {
+      arg = protectedFromSplitting(backslashed(arg, "\\$`"));
+      bytes += arg.size() + 4;
+    }
+    if (bytes > kMostDefinitionBytes) {
+      throw Error(strf("nvcc cannot take {} bytes of -D options; its limit is about {}", bytes,
+                       kMostDefinitionBytes),
+                  "pass the values in the generated header, which has no limit");
+    }
+    return args;
+  }
+
+  [[nodiscard]] Strings includeFolder(const std::string& path) const override {
+    return Dialect::includeFolder(listedPath(path));
+  }
+
+  [[nodiscard]] Strings forceInclude(const std::string& path) const override {
+    return Dialect::forceInclude(listedPath(path));
+  }
+
+ private:
+  [[nodiscard]] Strings architectures(const Usage& usage) const override {
+    const bool oneImage = usage.product != Product::kObject && usage.product != Product::kFatbin;
+    const std::vector<OptionItem>& items = usage.options[Option::kArch];
+    Strings args;
+    for (const OptionItem& item : items) {
+      const Arch arch = Arch::parse(item.text).value_or(Arch{});
+      const std::string& number = arch.number;
+      if (number.empty() && (oneImage ? item.text != "native" : items.size() > 1)) {
+        throw Error(item.where,
+                    strf("arch {} {}", item.text,
+                         oneImage ? "is several images, but this target holds one"
+                                  : "cannot be combined with others"),
+                    "name the architectures by number");
+      }
+      if (number.empty()) return {"-arch=" + item.text};
+      if (oneImage)
+        return {(usage.product == Product::kCubin ? "-arch=sm_" : "-arch=compute_") + number};
+      // Two plain arguments need no quoting, where `code=[sm_90,compute_90]` would.
+      if (arch.machineCode) addOnce(args, strf("-gencode=arch=compute_{0},code=sm_{0}", number));
+      if (arch.ptx) addOnce(args, strf("-gencode=arch=compute_{0},code=compute_{0}", number));
+    }
+    return args;
+  }
+
+  [[nodiscard]] Strings raw(const Usage& usage) const override {
+    Strings args;
+    for (const std::string& arg : usage.site.texts(usage.options[Option::kHost])) {
+      args.push_back("-Xcompiler=" + protectedFromSplitting(shellQuote(arg)));
+    }
+    for (const OptionItem& item : usage.options[Option::kNvcc]) {
+      const std::string arg = usage.site.text(item);
+      if (has(arg, "$(") || has(arg, "`")) {
+        throw Error(item.where, "nvcc's shell would run this as a command",
+                    "use ${env:NAME} to bring in a value from outside");
+      }
+      if (!arg.empty()) args.push_back(arg);
+    }
+    return args;
+  }
+};
+
+}  // namespace
+
+std::string nvccPath(const std::string& path) {
+  for (const char c : path) {
+    if (!isControl(c) && !has("$`\"\\", {&c, 1})) continue;
+    throw Error(strf("nvcc cannot take the path {} safely: its shell would interpret the {}", path,
+                     isControl(c) ? "control character" : std::string(1, c)),
+                "rename the file or folder");
+  }
+  return path.starts_with('-') ? "./" + path : path;
+}
+
+const Dialect& nvccDialect() {
+  static const Nvcc kDialect;
+  return kDialect;
+}
+
+}  // namespace kflags

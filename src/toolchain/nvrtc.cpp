@@ -1,0 +1,30 @@
+// NVRTC takes each option as it is, and one architecture, by number.
+#include "dialects.h"
+
+namespace kflags {
+namespace {
+
+class Nvrtc : public Dialect {
+ public:
+  Nvrtc() : Dialect(Backend::kNvrtc) {}
+
+ private:
+  [[nodiscard]] Strings architectures(const Usage& usage) const override {
+    const Arch arch = Arch::parse(usage.options.text(Option::kArch)).value_or(Arch{});
+    if (arch.number.empty()) return {};
+    return {(arch.machineCode ? "-arch=sm_" : "-arch=compute_") + arch.number};
+  }
+
+  [[nodiscard]] Strings raw(const Usage& usage) const override {
+    return usage.site.texts(usage.options[Option::kNvrtc]);
+  }
+};
+
+}  // namespace
+
+const Dialect& nvrtcDialect() {
+  static const Nvrtc kDialect;
+  return kDialect;
+}
+
+}  // namespace kflags

@@ -1,0 +1,164 @@
+#include "kflags/toolchain/options.h"
+
+#include "kflags/support/files.h"
+#include "kflags/support/glob.h"
+
+namespace kflags {
+namespace {
+
+constexpr std::string_view kReference = "${env:";
+
+// Calls `lookup(name, fallback)` for each reference in the item.
+template <typename Lookup>
+std::string expanded(const OptionItem& item, const Lookup& lookup) {
+  std::string out;
+  std::string_view rest = item.text;
+  for (size_t at = 0; (at = rest.find(kReference)) != std::string_view::npos;) {
+    out += rest.substr(0, at);
+    rest.remove_prefix(at + kReference.size());
+    const std::string_view inside = rest.substr(0, rest.find('}'));
+    const std::string name(inside.substr(0, inside.find(":-")));
+    if (inside.size() == rest.size() || !isIdentifier(name)) {
+      throw Error(item.where, "malformed reference to an environment variable",
+                  "write ${env:NAME} or ${env:NAME:-fallback}");
+    }
+    out += lookup(name, name.size() < inside.size() ? std::optional(inside.substr(name.size() + 2))
+                                                    : std::nullopt);
+    rest.remove_prefix(inside.size() + 1);
+  }
+  return out += rest;
+}
+
+bool isRegisterCount(const std::string& text) {
+  return text.size() <= 3 && std::all_of(text.begin(), text.end(), isDigit) && text[0] != '0' &&
+         std::stoi(text) <= 255;
+}
+
+}  // namespace
+
+Backend findBackend(std::string_view name) {
+  for (const Backend backend : kBackends) {
+    if (backendName(backend) == name) return backend;
+  }
+  throw Error(strf("unknown compiler '{}'", name),
+              didYouMeanOrList(name, {kBackendNames.begin(), kBackendNames.end()}));
+}
+
+OptionItem checkedItem(const OptionSpec& spec, OptionItem item) {
+  std::string& text = item.text;
+  const auto refuse = [&](std::string help) {
+    return Error(item.where, strf("{} cannot be {}", spec.key, text.empty() ? "empty" : text),
+                 std::move(help));
+  };
+  if (text.empty()) throw refuse("use null to reset an option");
+  if (std::any_of(text.begin(), text.end(), isControl)) throw refuse("it has a control character");
+  if (spec.id == Option::kOpenclStd && text.starts_with("CL")) text.erase(0, 2);
+  if (!spec.allowed.empty() && !contains(split(spec.allowed, ' '), text)) {
+    throw refuse("expected one of: " + replaceAll(spec.allowed, " ", ", "));
+  }
+  if (spec.id == Option::kMaxRegisters && !isRegisterCount(text)) {
+    throw refuse("expected a whole number from 1 to 255");
+  }
+  if (spec.id == Option::kArch && !Arch::parse(text)) {
+    throw refuse("expected a form like 90, 90a, 80-real, 90-virtual, sm_90, native or all-major");
+  }
+  expanded(item, [](const std::string& name, auto /*fallback*/) { return name; });
+  return item;
+}
+
+Options::Options() {
+  for (const OptionSpec& spec : optionTable()) reset(spec.id);
+}
+
+std::string_view Options::text(Option option) const {
+  return (*this)[option].empty() ? std::string_view() : (*this)[option].front().text;
+}
+
+void Options::reset(Option option) {
+  (*this)[option].clear();
+  const std::string_view initial = specOf(option).initial;
+  if (!initial.empty()) (*this)[option].push_back({std::string(initial), {}});
+}
+
+std::string Site::text(const OptionItem& item) const {
+  if (!environment) return item.text;
+  return expanded(item, [&](const std::string& name, std::optional<std::string_view> fallback) {
+    const std::optional<std::string> value = environment(name);
+    if (value && !(value->empty() && fallback)) return *value;
+    if (fallback) return std::string(*fallback);
+    throw Error(item.where, strf("the environment variable {} is not set", name),
+                strf("set it, or give a fallback: ${{env:{}:-fallback}}", name));
+  });
+}
+
+std::string Site::path(const OptionItem& item) const {
+  std::string path = tidyPattern(text(item));
+  if (isAbsolute(path)) return path;
+  if (relativeTo != manifestFolder) path = ownPath(joinPath(manifestFolder, path));
+  return path;
+}
+
+Strings Site::texts(const std::vector<OptionItem>& items) const {
+  Strings out;
+  for (const OptionItem& item : items) {
+    // An empty fallback makes an argument optional.
+    if (std::string one = text(item); !one.empty()) out.push_back(std::move(one));
+  }
+  return out;
+}
+
+std::string Site::ownPath(const std::string& path) const {
+  return relativeTo.empty() ? path : relativePath(path, relativeTo);
+}
+
+std::optional<Arch> Arch::parse(std::string_view text) {
+  Arch arch;
+  if (text == "native" || text == "all" || text == "all-major") return arch;
+  if (text.starts_with("sm_")) {
+    text.remove_prefix(3);
+  } else if (text.starts_with("compute_")) {
+    text.remove_prefix(8);
+    arch.machineCode = false;
+  } else if (text.ends_with("-real")) {
+    text.remove_suffix(5);
+    arch.ptx = false;
+  } else if (text.ends_with("-virtual")) {
+    text.remove_suffix(8);
+    arch.machineCode = false;
+  }
+  arch.number = text;
+  if (text.ends_with('a') || text.ends_with('f')) text.remove_suffix(1);
+  const bool valid = (text.size() == 2 || text.size() == 3) && text[0] != '0' &&
+                     std::all_of(text.begin(), text.end(), isDigit);
+  return valid ? std::optional(arch) : std::nullopt;
+}
+
+std::vector<MacroArgument> macroArguments(const Strings& args) {
+  std::vector<MacroArgument> found;
+  bool nameFollows = false;
+  for (size_t index = 0; index < args.size(); ++index) {
+    const std::string words = replaceAll(replaceAll(args[index], " ", ","), "\"", "");
+    bool inMacroList = false;  // nvcc reads -DA,B as two definitions.
+    for (std::string_view word : split(words, ',')) {
+      for (const std::string_view carrier : {"-Xcompiler=", "--compiler-options="}) {
+        if (word.starts_with(carrier)) word.remove_prefix(carrier.size());
+      }
+      for (const std::string_view flag :
+           {"-D", "-U", "/D", "/U", "--define-macro", "--undefine-macro"}) {
+        if (!word.starts_with(flag) || (flag[0] == '/' && has(word.substr(1), "/"))) continue;
+        word.remove_prefix(flag.size());
+        if (word.starts_with('=')) word.remove_prefix(1);
+        nameFollows = true;
+        break;
+      }
+      if (word.empty() || !(nameFollows || inMacroList)) continue;
+      const std::string_view name = word.substr(0, word.find_first_of("=("));
+      if (isIdentifier(name)) found.push_back({index, std::string(name)});
+      inMacroList = !has(word, "(") && !has(args[index], " ");
+      nameFollows = false;
+    }
+  }
+  return found;
+}
+
+}  // namespace kflags

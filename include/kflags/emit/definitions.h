@@ -1,0 +1,64 @@
+// What each switch becomes in C and C++. Every generated file, option list and cache key is made
+// from this one description, so they cannot disagree.
+#pragma once
+
+#include "kflags/resolve/variant.h"
+
+namespace kflags {
+
+struct Macro {
+  std::string name;
+  std::optional<std::string> body;  // Nothing if the macro must stay undefined.
+  std::optional<Integer> number;    // Its value, if the preprocessor can compare that.
+};
+
+struct Emitted {
+  const Setting* setting = nullptr;
+  const Switch* spec = nullptr;
+  std::vector<Macro> macros;
+
+  // C++ declarations, each empty where there is none.
+  std::string enumClass;
+  std::string constant;        // "int kRadius = 8"
+  std::string pragmaConstant;  // Has the macro's name, for `#pragma unroll NAME`.
+
+  std::string kflagName;  // KFLAG(kflagName) gives kflagBody.
+  std::string kflagBody;
+
+  [[nodiscard]] Audience macroAudience() const {
+    return {!spec->jitOnly, spec->audience.nvrtc, spec->audience.opencl};
+  }
+};
+
+// The header cannot compare a float, string or token with a -D, and so refuses one. When kflags
+// passes such a -D itself, it adds this macro, whose value vouches for them all.
+struct Voucher {
+  std::string name;
+  std::string value;
+};
+
+struct Definitions {
+  explicit Definitions(const Variant& resolved);
+
+  enum class Which { kAll, kEarly };
+
+  // The -D options for a compiler, before it encodes them.
+  [[nodiscard]] std::vector<Definition> forBackend(Backend backend, Which which) const;
+
+  [[nodiscard]] const Voucher& voucherFor(const Switch& spec) const {
+    return spec.early ? earlyVoucher : voucher;
+  }
+
+  const Variant& variant;
+  std::vector<Emitted> switches;
+  Voucher voucher;
+  Voucher earlyVoucher;
+};
+
+// Has only printable ASCII and no trigraph.
+std::string stringLiteral(std::string_view text);
+
+// A macro's body as OpenCL C needs it, where `LL` would be 128 bits wide.
+std::string openclBody(Type type, const std::string& body);
+
+}  // namespace kflags

@@ -1,0 +1,72 @@
+// A manifest with one value for every switch. Nothing here does I/O.
+#pragma once
+
+#include "kflags/manifest/manifest.h"
+
+namespace kflags {
+
+// What the user asked for, in the words of the command line.
+struct Selection {
+  Strings configs = {};  // Each may be a comma list.
+  Strings defines = {};  // NAME=VALUE, or NAME.
+  Strings options = {};  // KEY=VALUE.
+};
+
+struct Origin {
+  enum class Kind { kDefault, kEnvironment, kDerived, kConfig, kCommandLine, kInactive };
+
+  Kind kind = Kind::kDefault;
+  Location where;
+  std::string_view detail = {};            // The name of the variable or configuration.
+  const Expression* expression = nullptr;  // What computed the value, or made it inactive.
+
+  [[nodiscard]] std::string_view kindName() const;
+  [[nodiscard]] std::string describe() const;  // "set by mhd", "= BLOCK_X * 4"
+};
+
+struct Setting {
+  const Switch* spec = nullptr;
+  bool active = true;
+  Value value;  // False, whatever the type, if it is inactive.
+  Origin origin;
+
+  [[nodiscard]] bool hasValue() const { return active || isBoolean(spec->type); }
+  [[nodiscard]] std::string shown() const;
+};
+
+struct Variant {
+  std::shared_ptr<const Manifest> manifest;
+  std::string name;                   // "mhd+debug", with a hash after it if there are overrides.
+  std::vector<const Config*> layers;  // Parents first.
+  std::vector<Setting> settings;      // In the order of the manifest's switches.
+
+  std::unique_ptr<Document> commandLine;  // The overrides, one a line, for their locations.
+  std::vector<Assignment> overrides;
+  OptionEdits optionOverrides;
+  std::vector<Diagnostic> warnings;
+
+  [[nodiscard]] Value evaluate(const Expression& expression) const;
+  [[nodiscard]] bool holds(const ExpressionPtr& condition) const;  // True if there is none.
+
+  // Every value that a configuration or the command line gave the switch, first to last.
+  [[nodiscard]] std::vector<Setting> assignmentsTo(size_t index) const;
+};
+
+// Throws one Error with every value that is missing or not allowed, and every broken constraint.
+Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selection,
+                const Environment& environment);
+
+// The rules that apply to any of `files`, which are sources as written. Without a target, or
+// without files, only the rules that ask for neither.
+std::vector<const Rule*> rulesFor(const Variant& variant, const Target* target,
+                                  const Strings& files);
+
+// All layers of options, in their order.
+Options optionsFor(const Variant& variant, const Target* target,
+                   const std::vector<const Rule*>& rules);
+Options optionsFor(const Variant& variant);
+
+// By the `language` option, or else by the extension; nothing if neither says.
+std::optional<Language> languageOf(const Options& options, std::string_view file);
+
+}  // namespace kflags

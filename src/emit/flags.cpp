@@ -1,0 +1,73 @@
+// Option lists, and the files that hold them.
+#include "headers.h"
+#include "kflags/support/files.h"
+
+namespace kflags {
+namespace {
+
+const Switch* findOpenclKeyword(const Manifest& manifest) {
+  for (const Switch& spec : manifest.switches) {
+    if (openclKeywordClash(spec)) return &spec;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Strings selfContainedFlags(const Definitions& definitions, Backend backend, const Usage& usage) {
+  if (backend == Backend::kOpencl) {
+    for (const Switch& spec : definitions.variant.manifest->switches) {
+      if (const auto clash = openclKeywordClash(spec)) throw Error(*clash);
+    }
+  }
+  const Dialect& dialect = dialectOf(backend);
+  Strings args = dialect.options(usage);
+  extend(args, dialect.defines(definitions.forBackend(backend, Definitions::Which::kAll)));
+  return args;
+}
+
+Strings earlyFlags(const Definitions& definitions, Backend backend) {
+  return dialectOf(backend).defines(definitions.forBackend(backend, Definitions::Which::kEarly));
+}
+
+Strings includeFlags(const Manifest& manifest, Backend backend, const std::string& folder) {
+  Strings args = dialectOf(backend).includeFolder(folder);
+  extend(args, dialectOf(backend).forceInclude(joinPath(folder, configHeaderName(manifest))));
+  return args;
+}
+
+Strings flagsWithHeader(const Definitions& definitions, Backend backend, const Usage& usage,
+                        const std::string& folder) {
+  Strings args = dialectOf(backend).options(usage);
+  extend(args, earlyFlags(definitions, backend));
+  extend(args, includeFlags(*definitions.variant.manifest, backend, usage.site.ownPath(folder)));
+  return args;
+}
+
+void emitFiles(const Definitions& definitions, const Usage& usage, const std::string& folder,
+               const std::function<void(const std::string& name, const std::string& text)>& take) {
+  // All that can fail comes before the first file, so that the files never disagree.
+  const Manifest& manifest = *definitions.variant.manifest;
+  const Usage device{usage.options, usage.site, Language::kCuda, usage.product};
+  const Strings nvcc = flagsWithHeader(definitions, Backend::kNvcc, device, folder);
+  const Strings host = flagsWithHeader(definitions, Backend::kHost, usage, folder);
+  const Strings nvrtc = selfContainedFlags(definitions, Backend::kNvrtc, device);
+  // A keyword is no error until OpenCL is used. Then the driver refuses this option, and shows it.
+  const Switch* keyword = findOpenclKeyword(manifest);
+  const std::string opencl =
+      keyword != nullptr ? strf("-kflags-error-{}-is-an-OpenCL-keyword", keyword->name)
+                         : join(selfContainedFlags(definitions, Backend::kOpencl, device), " ");
+  const std::string header = configHeader(definitions);
+
+  take(configHeaderName(manifest), header);
+  take(jitHeaderName(manifest),
+       jitHeader(manifest,
+                 {header, nvrtc, opencl, keyword, usage.options.text(Option::kFmad) != "false"}));
+  take("nvcc.rsp", responseFile(nvcc));
+  take("host.rsp", responseFile(host));
+  take("nvrtc.txt", join(nvrtc, "\n") + "\n");
+  take("opencl.txt", opencl);
+  take("resolved.json", resolvedJson(definitions, usage.options));
+}
+
+}  // namespace kflags

@@ -1,0 +1,164 @@
+#include "kflags/emit/show.h"
+
+#include "kflags/support/files.h"
+
+namespace kflags {
+namespace {
+
+std::string placeOf(Location where) {
+  if (where.document == nullptr || where.document->name().starts_with('<')) return "";
+  return strf("{}:{}", fileName(where.document->name()), where.line());
+}
+
+Style styleOf(const Setting& setting) {
+  if (!setting.active) return Style::kDim;
+  const Origin::Kind kind = setting.origin.kind;
+  return kind == Origin::Kind::kDefault || kind == Origin::Kind::kDerived ? Style::kPlain
+                                                                          : Style::kGreen;
+}
+
+struct Dependent {
+  std::string what;
+  const Expression* expression;
+};
+
+std::vector<Dependent> dependentsOf(const Manifest& manifest, size_t index) {
+  std::vector<Dependent> found;
+  const auto consider = [&](const ExpressionPtr& expression, const std::string& what) {
+    if (expression && contains(expression->reads, index)) found.push_back({what, expression.get()});
+  };
+  const auto considerOptions = [&](const OptionEdits& edits) {
+    for (const OptionEdit& edit : edits)
+      consider(edit.expression, strf("option {}", specOf(edit.option).key));
+  };
+  const auto considerRules = [&](const std::vector<Rule>& rules) {
+    for (const Rule& rule : rules) {
+      consider(rule.when, "rule");
+      considerOptions(rule.options);
+    }
+  };
+  for (const Switch& spec : manifest.switches) {
+    consider(spec.expression, spec.name);
+    consider(spec.when, spec.name + " (when)");
+  }
+  for (const Constraint& constraint : manifest.constraints) {
+    consider(constraint.require, "constraint");
+    consider(constraint.when, "constraint (when)");
+  }
+  considerOptions(manifest.options);
+  considerRules(manifest.rules);
+  for (const Config& config : manifest.configs) considerOptions(config.options);
+  for (const Target& target : manifest.targets) {
+    consider(target.when, "target " + target.name);
+    considerOptions(target.options);
+    considerRules(target.rules);
+  }
+  return found;
+}
+
+// What the switch itself says, then each assignment, and the result if that is neither.
+std::vector<Setting> layersOf(const Variant& variant, size_t index) {
+  const Setting& result = variant.settings[index];
+  const Switch& spec = *result.spec;
+  std::vector<Setting> layers = variant.assignmentsTo(index);
+  if (layers.empty() || !result.active) layers.push_back(result);
+  if (layers[0].origin.kind != Origin::Kind::kDefault && spec.defaultValue && !spec.expression) {
+    layers.insert(layers.begin(),
+                  {&spec, true, *spec.defaultValue, {Origin::Kind::kDefault, spec.defaultWhere}});
+  }
+  return layers;
+}
+
+std::string allowedValues(const Switch& spec) {
+  Strings parts;
+  for (const Value& value : spec.values) parts.push_back(shownValue(spec.type, value));
+  if (spec.min) parts.push_back("at least " + valueText(spec.type, *spec.min));
+  if (spec.max) parts.push_back("at most " + valueText(spec.type, *spec.max));
+  return join(parts, ", ");
+}
+
+}  // namespace
+
+std::string showVariant(const Variant& variant, Color color) {
+  Table switches;
+  for (const Setting& setting : variant.settings) {
+    switches.add({setting.spec->name,
+                  {setting.shown(), styleOf(setting)},
+                  {typeName(setting.spec->type), Style::kDim},
+                  {placeOf(setting.origin.where), Style::kDim},
+                  setting.origin.describe(),
+                  {setting.spec->doc, Style::kDim}});
+  }
+  const Options options = optionsFor(variant);
+  Table flags;
+  for (const auto& [name, args] : shownFlags(options)) {
+    if (!args.empty()) flags.add({name, shellJoin(args)});
+  }
+  Table omitted;
+  for (const Backend backend : kBackends) {
+    const Strings keys = dialectOf(backend).omitted({options, Site()});
+    if (!keys.empty()) omitted.add({{backendName(backend)}, {join(keys, ", "), Style::kDim}});
+  }
+  Table configs;
+  for (const Config& config : variant.manifest->configs) {
+    configs.add({{config.name, contains(variant.layers, &config) ? Style::kGreen : Style::kPlain},
+                 {config.doc, Style::kDim}});
+  }
+  return strf("{}, configuration {}\n{}{}{}{}", variant.manifest->name,
+              paint(variant.name, Style::kBold, color), switches.titled("Switches", color),
+              flags.titled("Options", color),
+              omitted.titled("Left out, as the compiler has no such option", color),
+              configs.titled("Configurations", color));
+}
+
+std::string showSwitch(const Definitions& definitions, size_t index, Color color) {
+  const Variant& variant = definitions.variant;
+  const Emitted& emitted = definitions.switches[index];
+  const Switch& spec = *emitted.spec;
+  Table facts;
+  facts.add({"type", {typeName(spec.type)}});
+  if (const std::string allowed = allowedValues(spec); !allowed.empty())
+    facts.add({"allowed", allowed});
+  for (const Macro& macro : emitted.macros) {
+    facts.add({"macro", macro.body
+                            ? strf("#define {}{} {}", macro.name, spec.macroParameters, *macro.body)
+                            : macro.name + " is not defined"});
+  }
+  if (!emitted.constant.empty())
+    facts.add({"constant", strf("{}::{}", variant.manifest->cxxNamespace, spec.constant)});
+  Table layers;
+  for (const Setting& layer : layersOf(variant, index)) {
+    layers.add(
+        {layer.shown(), {placeOf(layer.origin.where), Style::kDim}, layer.origin.describe()});
+  }
+  Table dependents;
+  for (const auto& [what, expression] : dependentsOf(*variant.manifest, index)) {
+    dependents.add({what, {placeOf(expression->where), Style::kDim}, expression->text});
+  }
+  return strf("{} = {}\n{}{}{}{}", paint(spec.name, Style::kBold, color),
+              oneLine(emitted.setting->shown()),
+              spec.doc.empty() ? "" : "  " + oneLine(spec.doc) + "\n", facts.render(color),
+              layers.titled("Layers, last one wins", color), dependents.titled("Read by", color));
+}
+
+std::string showSwitchJson(const Definitions& definitions, size_t index) {
+  constexpr auto kOneLine = JsonWriter::Layout::kOneLine;
+  const Variant& variant = definitions.variant;
+  JsonWriter json = jsonDocument();
+  json.key("name").string(variant.manifest->name).key("config").string(variant.name);
+  writeSetting(json.key("switches").object().key(variant.settings[index].spec->name).object(),
+               variant.settings[index]);
+  json.key("layers").array();
+  for (const Setting& layer : layersOf(variant, index)) {
+    writeSetting(json.object(kOneLine), layer);
+    json.end();
+  }
+  json.end().key("read_by").array();
+  for (const auto& [what, expression] : dependentsOf(*variant.manifest, index)) {
+    json.object(kOneLine).key("what").string(what).key("expression").string(expression->text);
+    json.key("line").number(expression->where.line()).end();
+  }
+  return json.finish();
+}
+
+}  // namespace kflags

@@ -1,0 +1,97 @@
+// The values and options of the command line.
+#include "overrides.h"
+
+#include <map>
+
+#include "kflags/support/record.h"
+
+namespace kflags {
+namespace {
+
+constexpr std::string_view kDefineFlag = "-D ";
+constexpr std::string_view kOptionFlag = "--option ";
+
+struct Pair {
+  Pair(const Document& document, size_t offset, const std::string& text)
+      : key(text.substr(0, text.find('='))),
+        keyWhere(document.at(offset, key.size())),
+        valueWhere(keyWhere) {
+    if (key.size() == text.size()) return;
+    value = text.substr(key.size() + 1);
+    valueWhere = document.at(offset + key.size() + 1, value->size());
+  }
+
+  std::string key;
+  std::optional<std::string> value;
+  Location keyWhere;
+  Location valueWhere;
+};
+
+Assignment readDefine(const Manifest& manifest, const Pair& pair) {
+  const size_t index = manifest.findSwitch(pair.key, pair.keyWhere);
+  const Switch& spec = manifest.switches[index];
+  spec.checkSettable(pair.keyWhere);
+  if (!pair.value && !isBoolean(spec.type)) {
+    throw Error(pair.keyWhere,
+                strf("{} has type {}, so it needs a value", spec.name, typeName(spec.type)),
+                strf("write -D {}=VALUE", spec.name));
+  }
+  Value value = parseValue(spec.type, pair.value.value_or("true"), pair.valueWhere, spec.name);
+  spec.checkAllowed(value, pair.valueWhere);
+  return {index, std::move(value), pair.valueWhere};
+}
+
+OptionEdit readOption(const Pair& pair) {
+  using Shape = OptionSpec::Shape;
+  const OptionSpec& spec = findOption(pair.key, pair.keyWhere);
+  if (pair.value == "null") return {spec.id, OptionEdit::Action::kReset};
+  if (!pair.value && spec.shape != Shape::kBool) {
+    throw Error(pair.keyWhere, strf("{} needs a value", spec.key),
+                strf("write --option {}=VALUE", spec.key));
+  }
+  std::string text = pair.value.value_or("true");
+  if (spec.shape == Shape::kBool) {
+    text = valueText(Type::kBool, parseValue(Type::kBool, text, pair.valueWhere, spec.key));
+  }
+  OptionEdit edit{spec.id};
+  for (const std::string_view item : split(text, spec.shape == Shape::kArch ? ',' : '\0')) {
+    edit.items.push_back(checkedItem(spec, {std::string(item), pair.valueWhere}));
+  }
+  return edit;
+}
+
+}  // namespace
+
+std::string readOverrides(const Selection& selection, Variant& variant, Problems& problems) {
+  std::string lines;
+  for (const std::string& text : selection.defines) append(lines, kDefineFlag, oneLine(text), '\n');
+  for (const std::string& text : selection.options) append(lines, kOptionFlag, oneLine(text), '\n');
+  variant.commandLine = std::make_unique<Document>("<command line>", std::move(lines));
+  const Document& document = *variant.commandLine;
+  const Manifest& manifest = *variant.manifest;
+
+  int line = 0;
+  std::map<std::string, std::string> canonical;
+  for (const std::string& text : selection.defines) {
+    const Pair pair(document, document.lineStart(++line) + kDefineFlag.size(), text);
+    problems.attempt([&] {
+      const Assignment& added = variant.overrides.emplace_back(readDefine(manifest, pair));
+      canonical[pair.key] = valueText(manifest.switches[added.index].type, added.value);
+    });
+  }
+  for (const std::string& text : selection.options) {
+    const Pair pair(document, document.lineStart(++line) + kOptionFlag.size(), text);
+    problems.attempt([&] {
+      const OptionEdit& added = variant.optionOverrides.emplace_back(readOption(pair));
+      manifest.checkRawMacros(added, problems);
+      std::string& entry = canonical["=" + pair.key];
+      encodeTo(entry, uint64_t{added.items.size()});
+      for (const OptionItem& item : added.items) encodeTo(entry, item.text);
+    });
+  }
+  std::string identity;
+  for (const auto& [key, value] : canonical) identity += encode(key, value);
+  return identity;
+}
+
+}  // namespace kflags

@@ -1,0 +1,43 @@
+// What a variant's targets are made of. Planning lists folders, but runs no compiler.
+#pragma once
+
+#include "kflags/build/project.h"
+
+namespace kflags {
+
+// What a group of sources is compiled with.
+struct Profile {
+  Options options;
+  Language language;
+  Product product;
+  bool positionIndependent;
+
+  [[nodiscard]] Backend backend() const {
+    return language == Language::kCuda ? Backend::kNvcc : Backend::kHost;
+  }
+};
+
+struct Unit {
+  std::string source;  // As written, so relative to the manifest unless absolute.
+  size_t profile;
+  std::string output;  // Relative to the variant's folder, as are artifacts.
+};
+
+struct TargetPlan {
+  const Target* target;
+  std::vector<size_t> units;
+  std::vector<size_t> libraries;  // All that it links, as indices of Plan::targets, users first.
+  Options options;                // For linking, with what its libraries pass on.
+  Strings artifacts;
+};
+
+struct Plan {
+  std::vector<Profile> profiles;
+  std::vector<Unit> units;
+  std::vector<TargetPlan> targets;  // Each after its deps.
+};
+
+// For the named targets and their deps, or for every active one if `names` is empty.
+Plan makePlan(const Project& project, const Variant& variant, const Strings& names);
+
+}  // namespace kflags

@@ -1,0 +1,41 @@
+// A manifest on disk, and the folders that kflags writes for it.
+#pragma once
+
+#include "kflags/emit/files.h"
+#include "kflags/support/console.h"
+#include "kflags/support/files.h"
+
+namespace kflags {
+
+struct Project {
+  std::shared_ptr<const Manifest> manifest;
+  std::string folder;  // Of the manifest. These paths are absolute.
+  std::string outputRoot;
+
+  [[nodiscard]] Variant resolve(const Selection& selection) const;
+  [[nodiscard]] std::string variantFolder(const Variant& variant) const;
+  [[nodiscard]] std::string generatedFolder(const Variant& variant) const;
+
+  // Paths come out relative to the given folder, or absolute if it is empty.
+  [[nodiscard]] Site site(std::string relativeTo = {}) const;
+
+  // Keeps other kflags processes out of a variant's folder.
+  [[nodiscard]] std::unique_ptr<FileLock> lock(const Variant& variant, Console& console) const;
+};
+
+// The path of `named`, which may be a folder; if that is empty, of the nearest flags.json upward.
+std::optional<std::string> findManifest(const std::string& named);
+
+// Throws if there is no manifest, or a bad one. `outputRoot` may be empty, for the default.
+Project loadProject(const std::string& named, const std::string& outputRoot = {});
+
+struct GeneratedFile {
+  std::string path;
+  bool changed;
+};
+
+// Writes the generated files that differ from those in `folder`.
+std::vector<GeneratedFile> generateFiles(const Definitions& definitions, const Usage& usage,
+                                         const std::string& folder);
+
+}  // namespace kflags

@@ -1,0 +1,20 @@
+// The result of a build, for people and as JSON.
+#pragma once
+
+#include "kflags/build/build.h"
+
+namespace kflags {
+
+// "stencil: compiled 2, reused 5, linked 1 in 1.4 s", or what failed.
+std::string buildSummary(const BuildReport& report, double seconds);
+
+// The artifacts, one a line.
+std::string artifactList(const BuildReport& report);
+
+// What a dry run found, one step a line.
+std::string planList(const BuildReport& report);
+
+// The members of the variant's object.
+void writeReport(JsonWriter& json, const BuildReport& report);
+
+}  // namespace kflags

@@ -1,0 +1,27 @@
+// The options of one target or file, for a build system that runs the compilers itself.
+#pragma once
+
+#include "kflags/build/project.h"
+
+namespace kflags {
+
+// In the words of the command line; each may be empty.
+struct ScopeRequest {
+  std::string target;
+  std::string file;
+  std::string relativeTo;
+  Strings omit;  // Comma lists of option keys.
+};
+
+struct ScopedOptions {
+  ScopedOptions(const Project& project, const Variant& variant, const ScopeRequest& request);
+
+  [[nodiscard]] Usage usage() const { return {options, site, language, product}; }
+
+  Options options;
+  Site site;
+  Language language = Language::kCxx;  // For the host compiler.
+  Product product = Product::kObject;
+};
+
+}  // namespace kflags

@@ -1,0 +1,61 @@
+#include "kflags/build/depfile.h"
+
+#include <unordered_set>
+
+namespace kflags {
+namespace {
+
+Strings withoutRepeats(Strings paths) {
+  std::unordered_set<std::string> seen;
+  std::erase_if(paths,
+                [&](const std::string& path) { return path.empty() || !seen.insert(path).second; });
+  return paths;
+}
+
+// Make's escapes. With `separators` empty, all of the text is one path.
+Strings unescapedPaths(std::string_view text, std::string_view separators) {
+  Strings paths(1);
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char next = i + 1 < text.size() ? text[i + 1] : '\n';
+    if ((text[i] == '\\' && (next == ' ' || next == '#' || next == ':')) ||
+        (text[i] == '$' && next == '$')) {
+      paths.back() += text[++i];
+    } else if (contains(separators, text[i]) ||
+               (text[i] == '\\' && (next == '\n' || next == '\r'))) {
+      if (!paths.back().empty()) paths.emplace_back();
+    } else {
+      paths.back() += text[i];
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+Strings parseDepfile(std::string_view text) {
+  const size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return {};
+  Strings paths = unescapedPaths(text.substr(colon + 1), " \t\r\n");
+  // -MP adds a rule for each header.
+  paths.erase(std::find_if(paths.begin(), paths.end(),
+                           [](const std::string& path) { return path.ends_with(':'); }),
+              paths.end());
+  for (std::string& path : paths) {
+    while (path.starts_with("./")) path.erase(0, 2);
+  }
+  return withoutRepeats(std::move(paths));
+}
+
+// GNU ld does not escape spaces, but every linker gives each file a rule on a line of its own.
+Strings parseLinkerDepfile(std::string_view text) {
+  Strings paths;
+  takeLine(text);
+  while (!text.empty()) {
+    const std::string_view line = takeLine(text);
+    if (line.ends_with(':'))
+      paths.push_back(unescapedPaths(line.substr(0, line.size() - 1), "")[0]);
+  }
+  return withoutRepeats(std::move(paths));
+}
+
+}  // namespace kflags

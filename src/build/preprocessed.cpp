@@ -1,0 +1,130 @@
+#include "preprocessed.h"
+
+#include <charconv>
+#include <utility>
+
+#include "kflags/build/lexer.h"
+
+namespace kflags {
+namespace {
+
+// The lines between two markers of the form `# 12 "file"`.
+struct Chunk {
+  std::string file;
+  int firstLine = 1;
+  std::string_view text;
+};
+
+std::string markedFile(std::string_view marker) {
+  const size_t open = marker.find('"');
+  if (open == std::string_view::npos) return {};
+  std::string file;
+  for (size_t i = open + 1; i < marker.size() && marker[i] != '"'; ++i) {
+    if (marker[i] == '\\' && i + 3 < marker.size() && isDigit(marker[i + 1])) {
+      int byte = 0;
+      std::from_chars(&marker[i + 1], &marker[i + 3] + 1, byte, 8);
+      file += static_cast<char>(byte);
+      i += 3;
+    } else {
+      file += marker[marker[i] == '\\' && i + 1 < marker.size() ? ++i : i];
+    }
+  }
+  // clang writes a relative path with "./" before it.
+  return file.starts_with("./") ? file.substr(2) : file;
+}
+
+template <typename Visit>
+void forEachChunk(std::string_view text, const std::string& skippedFolder, const Visit& visit) {
+  const std::string skipped = skippedFolder + "/";
+  Chunk chunk;
+  while (!text.empty()) {
+    size_t end = 0;
+    while (end < text.size() && !(text[end] == '#' && end + 2 < text.size() &&
+                                  text[end + 1] == ' ' && isDigit(text[end + 2]))) {
+      end = std::min(text.find('\n', end), text.size() - 1) + 1;
+    }
+    chunk.text = text.substr(0, end);
+    if (!chunk.text.empty() && !chunk.file.starts_with(skipped)) visit(chunk);
+    text.remove_prefix(end);
+    if (text.empty()) break;
+    const std::string_view marker = takeLine(text).substr(2);
+    std::from_chars(marker.begin(), marker.end(), chunk.firstLine);
+    chunk.file = markedFile(marker);
+  }
+}
+
+// The declared symbols that the text has not named yet.
+class Unseen {
+ public:
+  explicit Unseen(const std::vector<Symbol>& symbols) {
+    for (const Symbol& symbol : symbols) {
+      if (!symbol.declaration.empty()) symbols_.emplace(symbol.name, &symbol);
+    }
+  }
+
+  // Moves the declarations of those that `text` names to `out`.
+  void collect(std::string_view text, std::string& out) {
+    constexpr size_t kFewEnoughToSearch = 12;
+    const auto occurs = [&](const auto& entry) { return has(text, entry.first); };
+    if (symbols_.size() <= kFewEnoughToSearch &&
+        std::none_of(symbols_.begin(), symbols_.end(), occurs)) {
+      return;
+    }
+    Lexer lexer(text);
+    for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
+      const auto found = token.isWord() ? symbols_.find(token.text) : symbols_.end();
+      if (found == symbols_.end()) continue;
+      encodeTo(out, found->second->declaration);
+      symbols_.erase(found);
+    }
+  }
+
+ private:
+  std::unordered_map<std::string_view, const Symbol*> symbols_;
+};
+
+}  // namespace
+
+Digest digestPass(std::string_view text, const std::string& generatedFolder,
+                  const std::vector<Symbol>& symbols) {
+  Unseen unseen(symbols);
+  std::string declarations;
+  std::string lines;
+  lines.reserve(text.size() + text.size() / 4);
+  // Whether skipped lines show as blank lines or as a marker must not matter.
+  std::string file;
+  forEachChunk(text, generatedFolder, [&](const Chunk& chunk) {
+    int number = chunk.firstLine;
+    bool named = false;
+    for (std::string_view rest = chunk.text; !rest.empty(); ++number) {
+      const std::string_view line = takeLine(rest);
+      if (line.find_first_not_of(' ') == std::string_view::npos) continue;
+      if (!std::exchange(named, true) && file != chunk.file) encodeTo(lines, file = chunk.file);
+      encodeTo(lines, number);
+      append(lines, line, '\n');
+    }
+    if (named) unseen.collect(chunk.text, declarations);
+  });
+  return digestOf(hashOf(lines), declarations);
+}
+
+std::vector<Directive> findDirectives(std::string_view text, const std::string& generatedFolder,
+                                      const std::function<bool(std::string_view)>& wanted) {
+  std::vector<Directive> found;
+  forEachChunk(text, generatedFolder, [&](const Chunk& chunk) {
+    int number = chunk.firstLine;
+    for (std::string_view rest = chunk.text; !rest.empty(); ++number) {
+      std::string_view line = takeLine(rest);
+      const bool defines = line.starts_with("#define ");
+      if (!defines && !line.starts_with("#undef ")) continue;
+      line.remove_prefix(line.find(' ') + 1);
+      const std::string_view name = line.substr(0, line.find_first_of(" ("));
+      if (!wanted(name)) continue;
+      found.push_back({chunk.file, number, std::string(name), std::nullopt});
+      if (defines) found.back().body = replaceAll(line.substr(name.size()), " ", "");
+    }
+  });
+  return found;
+}
+
+}  // namespace kflags

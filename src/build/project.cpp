@@ -1,0 +1,69 @@
+#include "kflags/build/project.h"
+
+#include "kflags/support/process.h"
+
+namespace kflags {
+namespace {
+
+constexpr std::string_view kManifestName = "flags.json";
+
+}  // namespace
+
+Variant Project::resolve(const Selection& selection) const {
+  return kflags::resolve(manifest, selection, environmentVariable);
+}
+
+std::string Project::variantFolder(const Variant& variant) const {
+  return joinPath(outputRoot, variant.name);
+}
+
+std::string Project::generatedFolder(const Variant& variant) const {
+  return joinPath(variantFolder(variant), "gen");
+}
+
+Site Project::site(std::string relativeTo) const {
+  return {environmentVariable, folder, std::move(relativeTo)};
+}
+
+std::unique_ptr<FileLock> Project::lock(const Variant& variant, Console& console) const {
+  const std::string path = variantFolder(variant);
+  return std::make_unique<FileLock>(joinPath(path, ".lock"), [&] {
+    console.print(strf("kflags: waiting for another kflags that uses {}", shownPath(path)));
+  });
+}
+
+std::optional<std::string> findManifest(const std::string& named) {
+  if (!named.empty()) return statusOf(named).isFolder() ? joinPath(named, kManifestName) : named;
+  std::string upward;
+  for (std::string folder = currentFolder();; folder = std::string(parentOf(folder))) {
+    if (statusOf(joinPath(folder, kManifestName)).exists()) return upward += kManifestName;
+    if (folder == parentOf(folder)) return std::nullopt;
+    upward += "../";
+  }
+}
+
+Project loadProject(const std::string& named, const std::string& outputRoot) {
+  const std::optional<std::string> path = findManifest(named);
+  if (!path) {
+    throw Error(strf("there is no {} in this folder or above it", kManifestName),
+                "name a manifest with -m");
+  }
+  Project project;
+  project.manifest = std::make_shared<Manifest>(readManifest(*path, readFile(*path)));
+  project.folder = realPath(std::string(parentOf(*path)));
+  project.outputRoot =
+      outputRoot.empty() ? joinPath(project.folder, "kflags-out") : realPath(outputRoot);
+  return project;
+}
+
+std::vector<GeneratedFile> generateFiles(const Definitions& definitions, const Usage& usage,
+                                         const std::string& folder) {
+  std::vector<GeneratedFile> files;
+  emitFiles(definitions, usage, folder, [&](const std::string& name, const std::string& text) {
+    const std::string path = joinPath(folder, name);
+    files.push_back({path, writeFileIfChanged(path, text)});
+  });
+  return files;
+}
+
+}  // namespace kflags

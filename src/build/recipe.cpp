@@ -1,0 +1,148 @@
+#include "recipe.h"
+
+#include "inputs.h"
+#include "kflags/support/glob.h"
+
+namespace kflags {
+namespace {
+
+bool startsWithAny(const Strings& words, std::initializer_list<std::string_view> starts) {
+  return std::any_of(words.begin(), words.end(), [&](const std::string& word) {
+    return std::any_of(starts.begin(), starts.end(),
+                       [&](std::string_view start) { return word.starts_with(start); });
+  });
+}
+
+bool recordsFolder(const Strings& words) {
+  return contains(words, "-g") || contains(words, "-G") ||
+         startsWithAny(words, {"-g1", "-g2", "-g3", "-ggdb", "-gdwarf", "-gline", "-gsplit",
+                               "--debug", "--device-debug", "-lineinfo", "--generate-line-info"});
+}
+
+void refuseSwitchesInEnvironment(const Manifest& manifest) {
+  for (const auto& [variable, args] : nvccEnvironmentArguments()) {
+    for (const MacroArgument& macro : macroArguments(args)) {
+      const auto owner = manifest.macroIndex.find(macro.name);
+      if (owner == manifest.macroIndex.end()) continue;
+      const Switch& spec = manifest.switches[owner->second];
+      throw Error(spec.where,
+                  strf("{} sets {} for nvcc alone, but it is a switch", variable, macro.name),
+                  strf("take it out of {}, and use kflags -D {}=VALUE", variable, spec.name));
+    }
+  }
+}
+
+}  // namespace
+
+Toolbox::Toolbox(const Project& project, const std::string& nvccFlag)
+    : project_(project), site_(project.site(project.folder)), nvcc_(findNvcc(nvccFlag)) {}
+
+const Toolkit& Toolbox::toolkit(const Options& options) {
+  if (!nvcc_) throw missingNvcc();
+  if (!toolkit_) toolkit_ = probeToolkit(*nvcc_, findHostCompiler(Language::kCuda, options, site_));
+  return *toolkit_;
+}
+
+const Toolkit* Toolbox::optionalToolkit(const Options& options) {
+  if (!toolkit_ && !toolkitFailed_) toolkitFailed_ = !Problems().attempt([&] { toolkit(options); });
+  return toolkit_ ? &*toolkit_ : nullptr;
+}
+
+Strings Toolbox::baseCommand(const Profile& profile) const {
+  const bool cuda = profile.language == Language::kCuda;
+  Strings command = {findHostCompiler(profile.language, profile.options, site_)};
+  if (cuda) {
+    if (!nvcc_) throw missingNvcc();
+    refuseSwitchesInEnvironment(*project_.manifest);
+    command = {*nvcc_, "-ccbin", nvccPath(command[0])};
+  }
+  extend(command, dialectOf(profile.backend())
+                      .options({profile.options, site_, profile.language, profile.product}));
+  if (profile.positionIndependent) command.emplace_back(cuda ? "-Xcompiler=-fPIC" : "-fPIC");
+  return command;
+}
+
+const CompilerFacts& Toolbox::facts(const Strings& command, const Profile& profile) {
+  std::unique_lock lock(mutex_);
+  const auto [entry, added] = facts_.try_emplace({command, profile.language});
+  lock.unlock();
+  if (!added) return entry->second;
+  try {
+    entry->second = probeCompiler({command, project_.folder}, profile.language);
+  } catch (const Error&) {
+    if (profile.language == Language::kCuda && toolkit_)
+      checkArchitectures(profile.options, *toolkit_);
+    throw;
+  }
+  return entry->second;
+}
+
+Recipe::Recipe(const Profile& settings, Toolbox& toolbox)
+    : profile(&settings),
+      toolkit(isCuda() ? &toolbox.toolkit(settings.options)
+                       : toolbox.optionalToolkit(settings.options)),
+      command(toolbox.baseCommand(settings)),
+      environment(compileEnvironment(settings.language)) {
+  if (isCuda() || toolkit == nullptr) return;
+  for (const std::string& folder : toolkit->includeFolders) {
+    // Moving the compiler's own folder forward would break its #include_next.
+    if (folder != "/usr/include") extend(command, {"-isystem", folder});
+  }
+}
+
+void Recipe::probe(Toolbox& toolbox) { facts = &toolbox.facts(command, *profile); }
+
+void Recipe::identify(const Manifest& manifest, FileTable& files, const Scanner& scanner) {
+  Strings programs = facts->programs;
+  if (isCuda()) extend(programs, toolkit->programs);
+  if (isCuda()) programs.push_back(command[2]);
+  std::string contents;
+  for (const std::string& program : programs) encodeTo(contents, files.digest(program));
+  compiler = digestOf(contents);
+
+  Strings arguments(command.begin() + 1, command.end());
+  extend(arguments, environment);
+  Strings words = piecesOf(arguments);
+  for (const std::string_view word : split(facts->description, '\n')) words.emplace_back(word);
+  hasSideOutputs =
+      startsWithAny(words, {"--coverage", "-ftest-coverage", "-fprofile-arcs", "-fprofile-generate",
+                            "-gsplit-dwarf", "-fstack-usage", "-save-temps", "--save-temps",
+                            "-keep", "--keep", "-fdump-", "-ftime-trace"});
+  // With -g3 the object describes each macro.
+  textDecides = !hasSideOutputs && !startsWithAny(words, {"-g3", "-ggdb3", "-fdebug-macro"});
+
+  for (const std::string& file : filesNamedBy(arguments, files.folder()))
+    encodeTo(contents, files.digest(file));
+  key = digestOf(contents, facts->description, facts->searchFolders, command, environment,
+                 profile->language, profile->product, manifest.name, manifest.cxxNamespace,
+                 recordsFolder(words) ? files.folder() : "");
+
+  const std::string named = join(arguments, " ");
+  for (const std::string& folder : facts->searchFolders) {
+    // GCC reports a system header by its real path where that is shorter.
+    const std::string tidy = tidyPattern(folder);
+    const Strings spellings = {tidy, isAbsolute(tidy) ? realPath(tidy) : tidy};
+    const bool ofToolkit = toolkit != nullptr && contains(toolkit->includeFolders, spellings[1]);
+    for (const std::string& spelling : spellings) {
+      addOnce(searchFolders, spelling);
+      if (isAbsolute(tidy) && (ofToolkit || !has(named, tidy)))
+        addOnce(toolchainFolders, spelling + "/");
+    }
+  }
+
+  std::string lines;
+  for (std::string macro : facts->macros) {
+    if (const size_t equals = macro.find('='); equals != std::string::npos) macro[equals] = ' ';
+    append(lines, "#define ", macro, '\n');
+  }
+  definitions = scanner.scanText(lines, Owner::kProject);
+}
+
+Owner Recipe::ownerOf(const std::string& file) const {
+  const auto holdsFile = [&](const std::string& folder) { return file.starts_with(folder); };
+  return std::any_of(toolchainFolders.begin(), toolchainFolders.end(), holdsFile)
+             ? Owner::kToolchain
+             : Owner::kProject;
+}
+
+}  // namespace kflags

@@ -1,0 +1,30 @@
+// One run of a linker or an archiver, by way of the cache.
+#pragma once
+
+#include "context.h"
+
+namespace kflags {
+
+// In a step's arguments, these stand for paths that must not be part of its key.
+inline constexpr std::string_view kVariant = "<variant>";
+inline constexpr std::string_view kScratch = "<scratch>";
+inline constexpr std::string_view kLinkDepfile = "link.d";
+
+struct Step {
+  std::string verb;
+  std::string output;
+  Strings args;
+  std::vector<Digest> contents = {};  // Of the inputs that this build made.
+  FileMode mode = FileMode::kData;
+
+  void add(const std::string& name, const StepResult& made) {
+    args.push_back(joinPath(kVariant, name));
+    contents.push_back(made.content);
+  }
+  [[nodiscard]] std::string scratchOutput() const { return joinPath(kScratch, fileName(output)); }
+};
+
+// Reuses an earlier output if the arguments and all that the tool read are the same.
+StepResult runStep(Workspace& workspace, const Step& step, const Strings& environment);
+
+}  // namespace kflags

@@ -1,0 +1,54 @@
+// One variant's way through a build. The caller runs its steps, among those of other variants.
+#pragma once
+
+#include "compile.h"
+
+namespace kflags {
+
+class VariantBuild {
+ public:
+  // Plans the variant, takes its folder, and writes its generated files.
+  VariantBuild(const Project& project, const Variant& variant, const BuildRequest& request,
+               Toolbox& toolbox, Console& console);
+
+  // Decided from the status of files alone. If so, only report() remains to be called.
+  [[nodiscard]] bool isUpToDate() const { return upToDate_; }
+
+  // Call these in their order. The recipes must be probed between the first two.
+  std::vector<Recipe>& makeRecipes(Toolbox& toolbox);
+  const SymbolTable& symbols();
+  std::vector<CompileStep>& open(Session& session);
+  std::vector<size_t> linksReady();  // The targets whose inputs are all made; each is given once.
+  bool link(size_t target);          // False if it failed.
+  void close(const std::optional<std::vector<WatchedFile>>& watched);
+
+  [[nodiscard]] size_t linkCount() const;
+  [[nodiscard]] BuildReport report() const;
+
+ private:
+  [[nodiscard]] Digest computeSignature(const Toolbox& toolbox) const;
+  [[nodiscard]] std::string forTools(const std::string& path) const;
+  [[nodiscard]] bool isComplete() const;
+  void writeCompileCommands();
+
+  const Project& project_;
+  const BuildRequest& request_;
+  Definitions definitions_;
+  Plan plan_;
+  std::string folder_;
+  std::unique_ptr<FileLock> lock_;
+  std::optional<TempFolder> dryRunFolder_;
+  std::string generated_;
+  std::vector<WatchedFile> generatedFiles_;
+  Digest signature_;
+  bool upToDate_ = false;
+
+  std::optional<SymbolTable> symbols_;
+  std::vector<Recipe> recipes_;
+  std::unique_ptr<Workspace> workspace_;
+  std::vector<CompileStep> steps_;
+  std::vector<StepResult> units_;
+  std::vector<StepResult> targets_;
+};
+
+}  // namespace kflags

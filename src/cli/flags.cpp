@@ -1,0 +1,67 @@
+#include "shared_arguments.h"
+
+namespace kflags {
+namespace {
+
+class Flags : public Subcommand {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.required("compiler", compiler_, "nvcc, host, msvc, nvrtc or opencl");
+    arguments.flag("--defines", defines_,
+                   "Give a -D for each switch instead of the generated header");
+    arguments.text("--out", outputRoot_, "DIR", "Default: kflags-out beside the manifest");
+    declareScope(arguments, scope_);
+  }
+
+  int run(const Context& context) override {
+    const Backend backend = findBackend(compiler_);
+    const Project project = context.load(outputRoot_);
+    const Variant variant = context.resolve(project);
+    const Definitions definitions(variant);
+    const ScopedOptions scoped(project, variant, scope_);
+    Strings args;
+    if (defines_ || isJit(backend)) {
+      args = selfContainedFlags(definitions, backend, scoped.usage());
+    } else {
+      const std::string folder = project.generatedFolder(variant);
+      args = flagsWithHeader(definitions, backend, scoped.usage(), folder);
+      const auto lock = project.lock(variant, context.console);
+      generateFiles(definitions, {optionsFor(variant), project.site()}, folder);
+    }
+    warnOfDroppedFolders(backend, scoped.usage(), context.console);
+
+    if (context.json) {
+      JsonWriter json = jsonDocument();
+      json.key("backend").string(compiler_).key("args").strings(args);
+      if (backend == Backend::kOpencl) json.key("string").string(join(args, " "));
+      print(json.finish());
+    } else {
+      print(
+          (isJit(backend) ? join(args, backend == Backend::kNvrtc ? "\n" : " ") : shellJoin(args)) +
+          "\n");
+    }
+    return kSuccess;
+  }
+
+ private:
+  static void warnOfDroppedFolders(Backend backend, const Usage& usage, Console& console) {
+    for (const std::string& omitted : dialectOf(backend).omitted(usage)) {
+      if (!omitted.starts_with(specOf(Option::kIncludeDirs).key)) continue;
+      console.report({{},
+                      strf("{} is left out, as OpenCL takes no path with a space", omitted),
+                      "make the path relative with --relative-to",
+                      Severity::kWarning});
+    }
+  }
+
+  std::string compiler_;
+  std::string outputRoot_;
+  bool defines_ = false;
+  ScopeRequest scope_;
+};
+
+}  // namespace
+
+SubcommandPtr flagsCommand() { return std::make_unique<Flags>(); }
+
+}  // namespace kflags

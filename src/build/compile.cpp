@@ -86,15 +86,18 @@ void CompileStep::run() {
   const bool mayReuse = currentInputs_ && recipe_.textDecides;
   const bool dryRun = session_.request.dryRun;
   const bool startAtOnce = mayReuse && !dryRun && recipe_.isCuda() && sourceMentionsChange();
+  std::optional<Analysis> known;
   if (mayReuse && !startAtOnce) {
     session_.progress.starting("preprocess " + unit_.source);
     Invocation preprocess(workspace_, unit_, Invocation::Goal::kPreprocess);
-    if (preprocess.run().ok() && reuseByText(analyse(workspace_, unit_, key_, preprocess))) return;
+    if (preprocess.run().ok() &&
+        reuseByText(known.emplace(analyse(workspace_, unit_, key_, preprocess))))
+      return;
   }
   if (dryRun) {
     result_ = {State::kRan, {}, explain()};
   } else {
-    compile(startAtOnce);
+    compile(std::move(known), startAtOnce);
   }
 }
 
@@ -149,12 +152,11 @@ bool CompileStep::changesSwitch(const Analysis& analysis) {
   return true;
 }
 
-void CompileStep::compile(bool mayReuse) {
+void CompileStep::compile(std::optional<Analysis> early, bool mayReuse) {
   const std::string what = "compile " + unit_.source;
   session_.progress.starting(what);
   const auto start = std::chrono::steady_clock::now();
   Invocation invocation(workspace_, unit_, Invocation::Goal::kCompile);
-  std::optional<Analysis> early;
   const auto isUnchanged = [&] {
     return reuseByText(early.emplace(analyse(workspace_, unit_, key_, invocation)));
   };

@@ -48,7 +48,7 @@ class CompileStep {
   bool reuseByText(const Analysis& analysis);
   bool changesSwitch(const Analysis& analysis);
   [[nodiscard]] bool sourceMentionsChange() const;
-  void compile(bool mayReuse);
+  void compile(std::optional<Analysis> early, bool mayReuse);
   void remember(const Analysis& analysis, const Digest& content, const std::string& messages,
                 uint64_t milliseconds);
   void recordHistory(const Digest& outcome);

@@ -54,6 +54,13 @@ void Progress::replay(std::string_view messages) {
   if (!request_.dryRun) printMessages(messages);
 }
 
+void Progress::report(const Diagnostic& diagnostic) {
+  const std::lock_guard lock(mutex_);
+  const std::string place = encode(diagnostic.file, diagnostic.line);
+  if (!contains(reported_, place)) console_.report(diagnostic);
+  addOnce(reported_, place);
+}
+
 void Progress::printMessages(std::string_view messages) {
   if (!messages.empty()) console_.print(strf("{}{}", std::exchange(entering_, ""), messages));
 }

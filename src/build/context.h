@@ -38,7 +38,8 @@ class Progress {
   void failed(std::string_view what, std::string_view messages);
   void replay(std::string_view messages);
 
-  void report(const Diagnostic& diagnostic) { console_.report(diagnostic); }
+  // Once for each place, however many units include it.
+  void report(const Diagnostic& diagnostic);
 
  private:
   void printMessages(std::string_view messages);
@@ -47,6 +48,7 @@ class Progress {
   const BuildRequest& request_;
   std::string entering_;  // Said once, as compilers' paths are relative to the manifest.
   std::mutex mutex_;
+  Strings reported_;
   size_t done_ = 0;
   std::atomic<size_t> total_ = 0;
 };

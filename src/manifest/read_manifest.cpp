@@ -33,7 +33,6 @@ class ManifestReader {
                         problems_);
     std::string unused;
     fields.read("$schema", unused);
-    fields.read("doc", unused);
     fields.with("name", [&](const Json& json) {
       checkName(json.expect(Kind::kString).text, json.where, "a manifest");
       manifest_.name = json.text;
@@ -105,8 +104,6 @@ class ManifestReader {
   Rule readRule(const Json& json, std::initializer_list<std::string_view> keys) {
     const Fields fields(json, keys, problems_);
     Rule rule;
-    std::string doc;
-    fields.read("doc", doc);
     fields.read("when", rule.when);
     readPatterns(fields, "files", rule.files);
     readPatterns(fields, "sources", rule.sources);
@@ -131,7 +128,7 @@ class ManifestReader {
     config.name = json.key;
     config.where = json.keyWhere;
     const Fields fields(json, {"extends", "set", "options", "doc"}, problems_);
-    fields.read("doc", config.doc);
+    config.doc = fields.doc();
     fields.read("extends", config.extends);
     fields.read("options", config.options);
     fields.each("set", Kind::kObject, [&](const Json& member) {
@@ -151,8 +148,6 @@ class ManifestReader {
     target.where = json.keyWhere;
     const Fields fields(
         json, {"kind", "sources", "exclude", "deps", "options", "rules", "when", "doc"}, problems_);
-    std::string doc;
-    fields.read("doc", doc);
     fields.with("kind", [&](const Json& kind) {
       target.kind = static_cast<TargetKind>(readChoice(kind, kTargetKindNames));
     });

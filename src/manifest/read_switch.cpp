@@ -66,7 +66,7 @@ class SwitchReader {
                   "expected one of: " + join(Strings(kTypeNames.begin(), kTypeNames.end()), ", "));
     }
     spec_.type = static_cast<Type>(readChoice(json_["type"], kTypeNames));
-    fields.read("doc", spec_.doc);
+    spec_.doc = fields.doc();
     fields.read("when", spec_.when);
     fields.read("jit_only", spec_.jitOnly);
     fields.read("source_may_change", spec_.sourceMayChange);

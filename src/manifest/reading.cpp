@@ -9,6 +9,12 @@ Fields::Fields(const Json& json, std::span<const std::string_view> keys, Problem
     problems.error(member.keyWhere, strf("unknown key '{}'", member.key),
                    didYouMeanOrList(member.key, Strings(keys.begin(), keys.end())));
   }
+  if (contains(keys, "doc")) with("doc", [](const Json& doc) { doc.expect(Json::Kind::kString); });
+}
+
+std::string Fields::doc() const {
+  const Json* member = json_.find("doc");
+  return member != nullptr ? member->text : "";
 }
 
 void Fields::read(std::string_view key, std::string& out) const {

@@ -30,6 +30,8 @@ class Fields {
     });
   }
 
+  [[nodiscard]] std::string doc() const;
+
   void read(std::string_view key, std::string& out) const;
   void read(std::string_view key, bool& out) const;
   void read(std::string_view key, ExpressionPtr& out) const;

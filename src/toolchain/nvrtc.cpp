@@ -4,9 +4,9 @@
 namespace kflags {
 namespace {
 
-class Nvrtc : public Dialect {
+class NvrtcDialect : public Dialect {
  public:
-  Nvrtc() : Dialect(Backend::kNvrtc) {}
+  NvrtcDialect() : Dialect(Backend::kNvrtc) {}
 
  private:
   [[nodiscard]] Strings architectures(const Usage& usage) const override {
@@ -23,7 +23,7 @@ class Nvrtc : public Dialect {
 }  // namespace
 
 const Dialect& nvrtcDialect() {
-  static const Nvrtc kDialect;
+  static const NvrtcDialect kDialect;
   return kDialect;
 }
 

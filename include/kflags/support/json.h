@@ -26,7 +26,7 @@ struct Json {
   [[nodiscard]] Strings strings() const;
 
   // Returns this node; throws an Error if it is of another kind.
-  const Json& expect(Kind wanted) const;  // NOLINT(modernize-use-nodiscard)
+  const Json& expect(Kind wanted) const;
 
   // "the string "8"", "a list": for messages.
   [[nodiscard]] std::string describe() const;

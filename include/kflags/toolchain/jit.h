@@ -1,0 +1,48 @@
+// The run-time compilers. Their libraries are loaded when they are first needed, never linked.
+#pragma once
+
+#include "kflags/support/library.h"
+
+namespace kflags {
+
+struct JitResult {
+  bool ok = false;
+  std::string log;
+  std::string output;
+};
+
+class Nvrtc {
+ public:
+  // Looks in `folders` first. Nothing if there is no NVRTC.
+  static std::optional<Nvrtc> load(const Strings& folders);
+
+  [[nodiscard]] std::string description() const;
+
+  // The output is PTX.
+  [[nodiscard]] JitResult compile(const std::string& source, const Strings& options) const;
+
+ private:
+  explicit Nvrtc(Library library) : library_(library) {}
+
+  Library library_;
+};
+
+class OpenclDevice {
+ public:
+  // The first device of each platform; none if there is no OpenCL.
+  static std::vector<OpenclDevice> all();
+
+  [[nodiscard]] std::string description() const;
+
+  // Runs one work item of `kernel void probe(global uchar*)`. The output is that buffer.
+  [[nodiscard]] JitResult run(const std::string& source, const std::string& options,
+                              size_t bytes) const;
+
+ private:
+  OpenclDevice(Library library, void* device) : library_(library), device_(device) {}
+
+  Library library_;
+  void* device_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,109 @@
+#include "harness.h"
+
+#include <cstdio>
+
+#include "kflags/support/glob.h"
+#include "kflags/support/library.h"
+
+namespace kflags {
+namespace {
+
+std::string succeeded(const Run& run, const std::string& what) {
+  INFO(what << "\n" << run.output << run.errors);
+  REQUIRE(run.exitCode == 0);
+  return run.output;
+}
+
+}  // namespace
+
+std::string partOf(const std::string& text, std::string_view part) {
+  return has(text, part) ? std::string(part) : text;
+}
+
+bool hasGpuOrSkip() {
+  const std::optional<Library> driver = Library::open({"libcuda.so.1"});
+  if (driver && driver->call("cuInit", 0U) == 0) return true;
+  std::puts("SKIPPED: this test needs an NVIDIA GPU, and this machine has none");
+  return false;
+}
+
+Json Run::json() const {
+  INFO(output << errors);
+  REQUIRE(!output.empty());
+  return parseJson(Document("output", output));
+}
+
+Sandbox::Sandbox(const Files& files, const std::string& name) : folder(realPath(root / name)) {
+  makeFolders(folder);
+  for (const auto& [path, text] : files) write(path, text);
+}
+
+void Sandbox::script(const std::string& path, const std::string& body) const {
+  writeFile(*this / path, "#!/bin/sh\n" + body + "\n", FileMode::kExecutable);
+}
+
+void Sandbox::edit(const std::string& path, std::string_view from, std::string_view to) const {
+  const std::string text = read(path);
+  REQUIRE(has(text, from));
+  write(path, replaceAll(text, from, to));
+}
+
+void Sandbox::copyExample(const std::string& name) const {
+  const std::string source = joinPath(KFLAGS_SOURCE_DIR "/kernels", name);
+  for (const std::string& file : expandGlob("*", source, ""))
+    write(file, readFile(joinPath(source, file)));
+}
+
+Run Sandbox::run(const Strings& args) const {
+  return {runProcess({args, folder, environment}, {}, Streams::kApart)};
+}
+
+Run Sandbox::kflags(const std::string& words) const {
+  Strings args = shellSplit(words);
+  args.insert(args.begin(), KFLAGS_EXECUTABLE);
+  return run(args);
+}
+
+Run Sandbox::shell(const std::string& command) const {
+  return run(
+      {"bash", "-c", strf("PATH={}:$PATH; {}", shellQuote(parentOf(KFLAGS_EXECUTABLE)), command)});
+}
+
+std::string Sandbox::ok(const std::string& words) const { return succeeded(kflags(words), words); }
+
+std::string Sandbox::shellOk(const std::string& command) const {
+  return succeeded(shell(command), command);
+}
+
+std::string Sandbox::refused(const std::string& words) const {
+  const Run result = kflags(words);
+  INFO(words << "\n" << result.output << result.errors);
+  CHECK(result.exitCode == 2);
+  return result.errors;
+}
+
+std::string Sandbox::compiled(const std::string& words) const {
+  const Json report = parseJson(Document("output", ok("build --json " + words)));
+  Strings sources = report["variants"].items.at(0)["compiled"].strings();
+  std::sort(sources.begin(), sources.end());
+  return join(sources, " ");
+}
+
+std::string Sandbox::artifact(const std::string& target, const std::string& words) const {
+  const Json report = parseJson(Document("output", ok(strf("build {} --json {}", target, words))));
+  return report["variants"].items.at(0)["artifacts"][target].items.at(0).text;
+}
+
+std::string appManifest(const std::string& switches, const std::string& more) {
+  return strf(R"({{"switches": {{{}}}, {} "targets": {{"app": {{"sources": ["*.c*"]}}}}}})",
+              switches, more.empty() ? "" : more + ",");
+}
+
+size_t occurrences(std::string_view text, std::string_view part) {
+  size_t count = 0;
+  for (size_t at = 0; (at = text.find(part, at)) != std::string_view::npos; at += part.size())
+    ++count;
+  return count;
+}
+
+}  // namespace kflags

@@ -1,0 +1,144 @@
+// The config header, against the real compilers.
+#include "harness.h"
+#include "kflags/toolchain/compilers.h"
+#include "kflags/toolchain/jit.h"
+
+namespace kflags {
+namespace {
+
+const char* const kManifest = R"x({"name": "demo", "namespace": "acme::cfg", "switches": {
+  "ON": {"type": "flag", "default": true, "doc": "ends */ opens /* tri??/ slash \\"},
+  "OFF": false, "NO": {"type": "bool"}, "ZERO": 0, "COUNT": 4, "MINUS": -1, "RATE": 0.5, "TEXT": "what??/",
+  "WIDE": {"type": "uint64", "default": 18446744073709551615},
+  "REAL": {"type": "token", "default": "float"},
+  "LOAD": {"type": "token", "macro": "LOAD(p, i)", "default": "p[i]"},
+  "SOLVER": {"type": "enum", "values": ["HLLC", "ROE"], "default": "ROE"},
+  "LIMITER": {"type": "enum", "values": ["minmod", "mc"], "default": "mc", "emit": "token", "prefix": "limit_"},
+  "OUTPUT": {"type": "enum", "values": ["HDF5", {"name": "NONE", "macro": null}], "default": "NONE", "emit": "flags"},
+  "IDLE": {"type": "enum", "values": ["A", "B"], "default": "A", "when": "OFF"},
+  "N": {"type": "int", "default": 3, "jit_only": true},
+  "CUDA_ONLY_RATE": {"type": "float", "default": 2, "jit": ["nvrtc"]}
+}})x";
+
+const char* const kMacroChecks = R"(
+#if !defined(ON) || defined(OFF) || NO != 0 || SOLVER != SOLVER_ROE || SOLVER_HLLC != 1 || defined(HDF5) || defined(NONE)
+#error wrong macros
+#endif
+#if !KFLAG(ON) || KFLAG(OFF) || KFLAG(COUNT) != 4 || KFLAG(SOLVER) != 2 || KFLAG(N) != 3 || defined(IDLE) || IDLE_A != 1
+#error wrong KFLAG
+#endif
+enum { limit_mc = 7, chosen = LIMITER };
+)";
+
+struct Generated : Sandbox {
+  Generated() : Sandbox({{"flags.json", kManifest}}) { ok("generate --out gen"); }
+
+  [[nodiscard]] Run compile(const std::string& source, const std::string& options = "") const {
+    write("check.cpp", source);
+    return shell("g++ -fsyntax-only -include gen/demo_config.h check.cpp " + options);
+  }
+};
+
+TEST_CASE("the header is warning-free in C99 and in C++11 to 20") {
+  const Generated box;
+  box.write(
+      "use.c",
+      strf(
+          "#include \"gen/demo_config.h\"\n#include \"gen/demo_config.h\"\n{}\n#ifdef __cplusplus\n"
+          "#include \"gen/demo_jit.h\"\n#endif\n",
+          kMacroChecks));
+  for (const char* compiler : {"gcc", "clang"}) {
+    for (const char* language : {"c -std=c99", "c++ -std=c++11", "c++ -std=c++14", "c++ -std=c++17",
+                                 "c++ -std=c++20 -DKFLAGS_SHARED_OBJECT"}) {
+      const Run run = box.shell(
+          strf("{} -x {} -Wall -Wextra -Wpedantic -Wundef -Wshadow -c use.c", compiler, language));
+      CHECK(run.errors.empty());
+      CHECK(run.ok());
+    }
+  }
+}
+
+TEST_CASE(
+    "the header is warning-free in CUDA, NVRTC and OpenCL, which each get their own switches") {
+  const Generated box;
+  box.write(
+      "use.cu",
+      strf("{}\n#ifdef N\n#error N is for kernels\n#endif\ntemplate <int N> struct Sized {{}};\n"
+           "__global__ void k(float* p) {{ *p = acme::cfg::kN + acme::cfg::kText[0] + "
+           "CUDA_ONLY_RATE; }}",
+           kMacroChecks));
+  CHECK(box.shellOk("nvcc --options-file gen/nvcc.rsp -Xcompiler=-Wall,-Wextra -c use.cu 2>&1")
+            .empty());
+
+  const std::string source = box.read("gen/demo_config.h") + kMacroChecks + "enum { n = N };\n";
+  const std::optional<Nvrtc> nvrtc =
+      Nvrtc::load(probeToolkit(findNvcc("").value_or(""), "g++").libraryFolders);
+  REQUIRE(nvrtc);
+  for (const char* standard : {"-std=c++11", "-std=c++20"}) {
+    const JitResult result = nvrtc->compile(source + "float rate() { return CUDA_ONLY_RATE; }",
+                                            {standard, "-default-device"});
+    CHECK(result.log.empty());
+    CHECK(result.ok);
+  }
+  const std::vector<OpenclDevice> devices = OpenclDevice::all();
+  REQUIRE(!devices.empty());
+  const JitResult result =
+      devices[0].run(source +
+                         "#ifdef CUDA_ONLY_RATE\n#error not for OpenCL\n#endif\n"
+                         "kernel void probe(global uchar* out) { LOAD(out, 0) = N; }",
+                     "-Werror", 1);
+  INFO(result.log);
+  CHECK(result.output == "\3");
+}
+
+TEST_CASE("constants have their types, and inactive switches have none") {
+  const Generated box;
+  CHECK(box.compile(R"(#include <type_traits>
+    using namespace acme::cfg;
+    static_assert(kOn && !kOff && !kNo && kCount == 4 && kRate == 0.5 && kN == 3);
+    static_assert(kSolver == Solver::kRoe && int(kSolver) == SOLVER && kLimiter == Limiter::kMc && kOutput == Output::kNone);
+    static_assert(std::is_same_v<decltype(kWide), const unsigned long long> && std::is_same_v<decltype(kText), const char* const>);
+  )")
+            .errors.empty());
+  CHECK_HAS(box.compile("auto x = acme::cfg::kIdle;").errors, "kIdle");
+}
+
+TEST_CASE("a misspelt KFLAG does not compile") {
+  const Generated box;
+  CHECK(!box.compile("#if KFLAG(CUONT)\n#endif").ok());
+  CHECK(!box.compile("#if 0 && KFLAG(CUONT)\n#endif").ok());
+  CHECK(!box.compile("int x = KFLAG(CUONT);", "-x c").ok());
+}
+
+TEST_CASE("an outside definition must agree with the header") {
+  const Generated box;
+  CHECK(box.compile("", "-DON -DCOUNT=4 -DZERO=0 -DMINUS=-1 -DSOLVER=2 -DN=9").errors.empty());
+  for (const char* define : {"COUNT=5", "COUNT=", "COUNT=x", "OFF", "ON=0", "NO", "ZERO=x", "ZERO=",
+                             "RATE=0.25", "REAL=double", "TEXT=1", "HDF5", "IDLE=1", "WIDE=-1"}) {
+    INFO(define);
+    CHECK(!box.compile("", std::string("-D") + define).ok());
+  }
+  // Its own list of definitions is welcome, unless it is from other values.
+  box.shellOk("eval g++ -fsyntax-only -x c++ $(kflags flags host --defines) gen/demo_config.h");
+  CHECK_HAS(box.shell("eval g++ -fsyntax-only -x c++ $(kflags flags host --defines -D RATE=1) "
+                      "gen/demo_config.h")
+                .errors,
+            "stale options");
+}
+
+TEST_CASE("the headers of two projects meet in one unit") {
+  const Sandbox box(
+      {{"a.json", R"({"name": "a", "switches": {"SAME": 1, "ONLY_A": 2}})"},
+       {"b.json", R"({"name": "b-2", "switches": {"SAME": 1, "ONLY_B": 3}})"},
+       {"use.cu",
+        "#include \"a_config.h\"\n#include \"b-2_config.h\"\n#include \"a_jit.h\"\n#include "
+        "\"b-2_jit.h\"\n"
+        "static_assert(kflags::kOnlyA + kflags::kOnlyB + SAME + KFLAG(SAME) == 7);"}});
+  box.shellOk(
+      "kflags generate -m a.json --out . && kflags generate -m b.json --out . && nvcc -c use.cu");
+  box.shellOk("kflags generate -m b.json --out . -D SAME=2");
+  CHECK_HAS(box.shell("g++ -x c++ -c use.cu").errors, "kflags: SAME is 2 in the manifest");
+}
+
+}  // namespace
+}  // namespace kflags

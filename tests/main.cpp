@@ -1,0 +1,16 @@
+#if CATCH2_MAJOR >= 3
+#include <catch2/catch_session.hpp>
+#else
+#define CATCH_CONFIG_RUNNER
+#include <catch2/catch.hpp>
+#endif
+
+#include <cstdlib>
+
+int main(int argc, char** argv) {
+  // The tests of these variables set them themselves.
+  for (const char* name :
+       {"KFLAGS_CACHE_DIR", "KFLAGS_CACHE_SIZE", "NVCC_APPEND_FLAGS", "NO_COLOR"})
+    unsetenv(name);
+  return Catch::Session().run(argc, argv);
+}

@@ -184,5 +184,6 @@ class Program {
 }  // namespace kflags
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): Program::run catches them.
+  kflags::tuneAllocator();
   return kflags::Program().run({argv + 1, argv + argc});
 }

@@ -113,6 +113,7 @@ Definitions::Definitions(const Variant& resolved)
 
 std::vector<Definition> Definitions::forBackend(Backend backend, Which which) const {
   std::vector<Definition> list;
+  if (which == Which::kAll) list.reserve(switches.size());
   std::vector<const Voucher*> vouchers;
   for (const Emitted& emitted : switches) {
     const Switch& spec = *emitted.spec;
@@ -134,21 +135,30 @@ std::vector<Definition> Definitions::forBackend(Backend backend, Which which) co
 std::string stringLiteral(std::string_view text) {
   // MSVC limits the length of one literal, but not that of adjacent ones.
   constexpr size_t kLongestPiece = 4000;
-  std::string out = "\"";
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (i > 0 && i % kLongestPiece == 0) out += "\"\"";
-    if (c == '"' || c == '\\' || (c == '?' && i > 0 && text[i - 1] == '?')) {
-      append(out, '\\', c);
-    } else if (c == '\n') {
-      out += "\\n";
-    } else if (c < ' ' || c > '~') {
-      appendOctal(out, c);
-    } else {
-      out += c;
+  const auto isPlain = [](char c) {
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
+  };
+  std::string out;
+  do {
+    const std::string_view piece = text.substr(0, kLongestPiece);
+    text.remove_prefix(piece.size());
+    out += '"';
+    for (const char* at = piece.begin(); at != piece.end(); ++at) {
+      const char* special = std::find_if_not(at, piece.end(), isPlain);
+      out.append(at, special);
+      at = special;
+      if (at == piece.end()) break;
+      if (*at == '?') {
+        out += out.back() == '?' ? "\\?" : "?";
+      } else if (*at == '"' || *at == '\\') {
+        append(out, '\\', *at);
+      } else {
+        appendOctal(out, *at);
+      }
     }
-  }
-  return out += '"';
+    out += '"';
+  } while (!text.empty());
+  return out;
 }
 
 std::string openclBody(Type type, const std::string& body) {

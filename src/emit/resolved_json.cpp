@@ -93,6 +93,7 @@ std::vector<std::pair<std::string, Strings>> shownFlags(const Options& options) 
 std::string resolvedJson(const Definitions& definitions, const Options& options) {
   const Variant& variant = definitions.variant;
   JsonWriter json = jsonDocument();
+  json.reserve(2000 + 250 * definitions.switches.size());
   json.key("name").string(variant.manifest->name).key("config").string(variant.name);
   json.key("switches").object();
   for (const Emitted& emitted : definitions.switches) writeSwitch(json, variant, emitted);

@@ -135,14 +135,11 @@ std::string camelCase(std::string_view name) {
 }
 
 std::optional<Diagnostic> openclKeywordClash(const Switch& spec) {
-  if (!spec.audience.opencl) return std::nullopt;
-  for (const std::string& macro : spec.macros()) {
-    if (!dialectOf(Backend::kOpencl).reserves(macro)) continue;
-    return Diagnostic(spec.where,
-                      strf("'{}' is a keyword of OpenCL, so it cannot be a macro there", macro),
-                      R"(rename it with "macro", or keep it from OpenCL with "jit": ["nvrtc"])");
-  }
-  return std::nullopt;
+  if (spec.openclKeyword.empty()) return std::nullopt;
+  return Diagnostic(
+      spec.where,
+      strf("'{}' is a keyword of OpenCL, so it cannot be a macro there", spec.openclKeyword),
+      R"(rename it with "macro", or keep it from OpenCL with "jit": ["nvrtc"])");
 }
 
 }  // namespace kflags

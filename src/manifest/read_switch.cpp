@@ -51,6 +51,8 @@ class SwitchReader {
     for (const std::string& macro : spec_.macros()) {
       spec_.early = spec_.early || macro == "NDEBUG" || macro == "NOMINMAX" ||
                     macro.starts_with('_') || macro.starts_with("CUDA_");
+      if (spec_.audience.opencl && dialectOf(Backend::kOpencl).reserves(macro))
+        spec_.openclKeyword = macro;
     }
   }
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "kflags/support/hash.h"
 #include "kflags/support/json.h"
 
 namespace kflags {
@@ -89,6 +90,8 @@ class TreeBuilder {
     while (at < text_.size()) {
       if (isSpace(text_[at])) {
         ++at;
+      } else if (text_[at] != '/') {
+        break;
       } else if (text_.substr(at, 2) == "//") {
         at = std::min(text_.find_first_of("\r\n", at), text_.size());
       } else if (text_.substr(at, 2) == "/*" && has(text_.substr(at + 2), "*/")) {
@@ -133,25 +136,25 @@ class TreeBuilder {
       throw Error(open_.back()->where,
                   strf("JSON is nested more than {} levels deep", kDeepestNesting));
     }
-    open_.back()->items.reserve(kind == Json::Kind::kObject ? 4 : 0);
+    open_.back()->items.reserve(2);
     return true;
   }
 
   void dropRepeatedKeys(std::vector<Json>& members) {
-    std::vector<const Json*> sorted;
-    sorted.reserve(members.size());
-    for (const Json& member : members) sorted.push_back(&member);
-    std::sort(sorted.begin(), sorted.end(), [](const Json* a, const Json* b) {
-      return std::tie(a->key, a) < std::tie(b->key, b);
-    });
+    sorted_.clear();
+    for (const Json& member : members) sorted_.emplace_back(hash64(member.key), &member);
+    std::sort(sorted_.begin(), sorted_.end());
     std::vector<uint32_t> repeats;
-    for (size_t i = 1; i < sorted.size(); ++i) {
-      if (sorted[i]->key != sorted[i - 1]->key) continue;
-      problems_.add(Diagnostic(sorted[i]->keyWhere, strf("duplicate key '{}'", sorted[i]->key),
-                               "remove one of the two")
-                        .note(sorted[i - 1]->keyWhere, "it is also here"));
-      repeats.push_back(sorted[i]->keyWhere.offset);
+    for (size_t i = 1; i < sorted_.size(); ++i) {
+      const Json& first = *sorted_[i - 1].second;
+      const Json& again = *sorted_[i].second;
+      if (sorted_[i].first != sorted_[i - 1].first || again.key != first.key) continue;
+      problems_.add(
+          Diagnostic(again.keyWhere, strf("duplicate key '{}'", again.key), "remove one of the two")
+              .note(first.keyWhere, "it is also here"));
+      repeats.push_back(again.keyWhere.offset);
     }
+    if (repeats.empty()) return;
     std::erase_if(members, [&](const Json& m) { return contains(repeats, m.keyWhere.offset); });
   }
 
@@ -208,6 +211,7 @@ class TreeBuilder {
   size_t tokenEnd_;
   Json root_;
   std::vector<Json*> open_;
+  std::vector<std::pair<uint64_t, const Json*>> sorted_;  // Members, by the hash of their key.
 };
 
 }  // namespace

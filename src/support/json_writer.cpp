@@ -1,37 +1,40 @@
+#include <utility>
+
 #include "kflags/support/json.h"
 
 namespace kflags {
 
+// Most pieces are a few bytes, for which this is several times quicker than std::string::append.
+inline void JsonWriter::put(std::string_view text) {
+  if (used_ + text.size() > out_.size()) out_.resize(2 * (used_ + text.size()) + 256);
+  std::copy(text.begin(), text.end(), out_.data() + used_);
+  used_ += text.size();
+}
+
 void JsonWriter::newLine() {
-  out_ += '\n';
-  out_.append(levels_.size() * 2, ' ');
+  put("\n");
+  for (size_t i = 0; i < levels_.size(); ++i) put("  ");
 }
 
 void JsonWriter::beginValue() {
-  if (afterKey_ || levels_.empty()) {
-    afterKey_ = false;
-    return;
+  if (std::exchange(afterKey_, false)) {
+    put(": ");
+  } else if (!levels_.empty()) {
+    Level& level = levels_.back();
+    if (!std::exchange(level.empty, false)) put(level.layout == Layout::kLines ? "," : ", ");
+    if (level.layout == Layout::kLines) newLine();
   }
-  Level& level = levels_.back();
-  if (!level.empty) out_ += ',';
-  if (level.layout == Layout::kLines) {
-    newLine();
-  } else if (!level.empty) {
-    out_ += ' ';
-  }
-  level.empty = false;
 }
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   string(name);
-  append(out_, ':', ' ');
   afterKey_ = true;
   return *this;
 }
 
 JsonWriter& JsonWriter::open(char opener, char closer, Layout layout) {
   beginValue();
-  out_ += opener;
+  put({&opener, 1});
   const bool inOneLine = !levels_.empty() && levels_.back().layout == Layout::kOneLine;
   levels_.push_back({closer, inOneLine ? Layout::kOneLine : layout});
   return *this;
@@ -41,7 +44,7 @@ JsonWriter& JsonWriter::end() {
   const Level level = levels_.back();
   levels_.pop_back();
   if (level.layout == Layout::kLines && !level.empty) newLine();
-  out_ += level.closer;
+  put({&level.closer, 1});
   return *this;
 }
 
@@ -49,7 +52,9 @@ JsonWriter& JsonWriter::string(std::string_view text) {
   const auto plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
   if (!std::all_of(text.begin(), text.end(), plain)) return raw(jsonQuote(text));
   beginValue();
-  append(out_, '"', text, '"');
+  put("\"");
+  put(text);
+  put("\"");
   return *this;
 }
 
@@ -61,7 +66,7 @@ JsonWriter& JsonWriter::strings(const Strings& texts, Layout layout) {
 
 JsonWriter& JsonWriter::raw(std::string_view json) {
   beginValue();
-  out_ += json;
+  put(json);
   return *this;
 }
 
@@ -76,7 +81,8 @@ JsonWriter& JsonWriter::value(const Json& json, Layout layout) {
 
 std::string JsonWriter::finish() {
   while (!levels_.empty()) end();
-  out_ += '\n';
+  put("\n");
+  out_.resize(used_);
   return std::move(out_);
 }
 

@@ -1,7 +1,9 @@
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -175,6 +177,21 @@ std::optional<std::string> environmentVariable(const std::string& name) {
 unsigned usableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+void tuneAllocator() {
+  // One heap, which keeps what is freed. Past the start that small manifests never leave, it asks
+  // for huge pages.
+  constexpr int kHeap = 32 << 20;
+  constexpr uintptr_t kHugePage = 2 << 20;
+  mallopt(M_MMAP_THRESHOLD, kHeap / 2);
+  mallopt(M_TRIM_THRESHOLD, kHeap * 2);
+  mallopt(M_TOP_PAD, kHeap);
+  char* start = static_cast<char*>(sbrk(0)) + kHugePage / 4;
+  start += kHugePage - reinterpret_cast<uintptr_t>(start) % kHugePage;
+  void* volatile growsTheHeap = std::malloc(kHugePage);
+  madvise(start, kHeap - 2 * kHugePage, MADV_HUGEPAGE);
+  std::free(growsTheHeap);
 }
 
 void catchInterrupts() {

@@ -96,7 +96,8 @@ bool isCxxKeyword(std::string_view name) {
       "static_cast struct switch template this thread_local throw true try typedef typeid "
       "typename union unsigned using virtual void volatile wchar_t while xor xor_eq",
       ' ');
-  return std::binary_search(kKeywords.begin(), kKeywords.end(), name);
+  return !name.empty() && isLower(name[0]) &&
+         std::binary_search(kKeywords.begin(), kKeywords.end(), name);
 }
 
 }  // namespace kflags

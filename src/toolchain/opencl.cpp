@@ -71,7 +71,8 @@ class Opencl : public Dialect {
         "constant generic global half image1d_t image2d_t image3d_t kernel local pipe read_only "
         "read_write restrict sampler_t size_t uchar uint ulong uniform ushort vec_step write_only",
         ' ');
-    return std::binary_search(kKeywords.begin(), kKeywords.end(), name);
+    return !name.empty() && isLower(name[0]) &&
+           std::binary_search(kKeywords.begin(), kKeywords.end(), name);
   }
 
  private:

@@ -53,6 +53,8 @@ struct Switch {
   std::string constant;
   std::string enumClass;
 
+  std::string openclKeyword;  // A macro that OpenCL would get, and cannot take.
+
   Audience audience;
   bool namesOpencl = false;  // A `jit` says so, rather than the default.
   bool jitOnly = false;
@@ -174,7 +176,7 @@ Manifest readManifest(std::string path, std::string text);
 // BLOCK_X and block_x give BlockX.
 std::string camelCase(std::string_view name);
 
-// The first macro that OpenCL would get and that is one of its keywords, as an error.
+// The error for a switch's openclKeyword, if it has one.
 std::optional<Diagnostic> openclKeywordClash(const Switch& spec);
 
 }  // namespace kflags

@@ -47,6 +47,7 @@ class JsonWriter {
  public:
   enum class Layout { kLines, kOneLine };
 
+  void reserve(size_t bytes) { out_.resize(used_ + bytes); }
   JsonWriter& key(std::string_view name);
   JsonWriter& object(Layout layout = Layout::kLines) { return open('{', '}', layout); }
   JsonWriter& array(Layout layout = Layout::kLines) { return open('[', ']', layout); }
@@ -71,8 +72,10 @@ class JsonWriter {
   JsonWriter& open(char opener, char closer, Layout layout);
   void beginValue();
   void newLine();
+  void put(std::string_view text);
 
   std::string out_;
+  size_t used_ = 0;
   std::vector<Level> levels_;
   bool afterKey_ = false;
 };

@@ -47,6 +47,9 @@ std::string ownExecutable();
 std::optional<std::string> environmentVariable(const std::string& name);
 unsigned usableCores();
 
+// Sets up the allocator for a short run, of which page faults would otherwise take a third.
+void tuneAllocator();
+
 struct Interrupted : std::exception {};
 
 // From here on, Ctrl-C and requests to terminate make runProcess and throwIfInterrupted throw.

@@ -216,6 +216,18 @@ TEST_CASE("a new header that shadows an old one is seen") {
   CHECK(app.step() == ": 1");
 }
 
+TEST_CASE("a path with .. follows the links in it") {
+  const App app("", {{"v.h", "#define V 1\n"},
+                     {"sub/up.h", "#include \"../v.h\"\n"},
+                     {"far/v.h", "#define V 2\n"},
+                     {"a.cpp", "#include \"sub/up.h\"\n" + returning("V")}});
+  CHECK(app.step() == "a.cpp main.c: 1");
+  app.shellOk("mv sub far/ && ln -s far/sub sub");
+  CHECK(app.step() == "a.cpp: 2");
+  app.edit("far/v.h", "2", "3");
+  CHECK(app.step() == "a.cpp: 3");
+}
+
 TEST_CASE("a changed compiler is seen, also behind a wrapper") {
   App app("", {{"a.cpp", "#ifdef __clang__\n#define V 2\n#else\n#define V 1\n#endif\n" +
                              returning("V + W")}});

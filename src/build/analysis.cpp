@@ -61,20 +61,28 @@ Analysis analyse(Workspace& workspace, const Unit& unit, const Digest& unitKey,
   Inputs& inputs = analysis.inputs;
   inputs.folders = recipe.searchFolders;
   addOnce(inputs.folders, std::string("."));  // Where a raw -include looks first.
+  Strings outsideGenerated;
+  std::unordered_set<std::string> seen;
   for (const std::string& file : run.dependencies()) {
     if (file == header) continue;
     if (file.starts_with(generated)) {
       inputs.files.push_back(joinPath(InputStore::kGenerated, file.substr(generated.size())));
       continue;
     }
-    inputs.files.push_back(file);
-    // #include "name" looks beside the file that says it.
-    if (recipe.ownerOf(file) == Owner::kProject)
-      addOnce(inputs.folders, std::string(parentOf(file)));
+    outsideGenerated.push_back(file);
+    if (recipe.ownerOf(file) == Owner::kToolchain) {
+      inputs.files.push_back(file);
+      continue;
+    }
+    const std::string path = workspace.session.files.collapse(file, inputs.collapsed);
+    if (seen.insert(path).second) inputs.files.push_back(path);
+    addOnce(inputs.folders, std::string(parentOf(path)));  // Where its #include "name" looks first.
   }
 
   const std::vector<const FileScan*> scans = scansOf(workspace, recipe, inputs.files);
-  inputs.names = namesWithin(inputs.files, recipe.searchFolders);
+  inputs.names = namesWithin(outsideGenerated, recipe.searchFolders);
+  // Of the names that `..` multiplies, the scans have those that were really asked for.
+  std::erase_if(inputs.names, [&](const std::string& name) { return has(name, "/../"); });
   for (const FileScan* scan : scans) {
     extend(inputs.names, scan->headerNames);
     for (const FileScan::Change& change : scan->changes) {

@@ -28,28 +28,47 @@ CompileStep::CompileStep(Workspace& workspace, const Unit& unit)
                         ? joinPath(session_.project.folder, joinPath(workspace.folder, unit.output))
                         : "")) {}
 
-bool CompileStep::reuse() {
+bool CompileStep::findOutcome(
+    const std::function<bool(const Analysis&, const Outcome&, const Digest&)>& accept) {
   const InputStore::Index index = session_.inputs.index(key_);
   lastMilliseconds_ = index.milliseconds;
   currentInputs_.reset();
   changedInput_.clear();
   for (const Digest& id : index.ids) {
-    const std::optional<Inputs> inputs = session_.inputs.load(id);
+    std::optional<Inputs> inputs = session_.inputs.load(id);
     if (!inputs) continue;
     if (const auto change = session_.inputs.whatChanged(*inputs, workspace_.generated)) {
       if (changedInput_.empty()) changedInput_ = *change;
       continue;
     }
-    const Digest key =
-        valueKey(id, workspace_.symbols.select(readsOf(workspace_, recipe_, *inputs, id)));
+    Analysis known;
+    known.reads = readsOf(workspace_, recipe_, *inputs, id);
+    known.inputs = std::move(*inputs);
+    known.id = id;
+    const Digest key = valueKey(id, workspace_.symbols.select(known.reads));
     const std::optional<Outcome> outcome = session_.cache.load<Outcome>(key);
-    if (outcome && adopt(*outcome, key)) return true;
+    if (outcome && accept(known, *outcome, key)) return true;
     if (!currentInputs_) {
       currentInputs_ = id;
       wantedOutcome_ = key;
     }
   }
   return false;
+}
+
+bool CompileStep::reuse() {
+  return findOutcome([&](const Analysis& /*known*/, const Outcome& outcome, const Digest& key) {
+    return adopt(outcome, key);
+  });
+}
+
+std::optional<Analysis> CompileStep::recall() {
+  std::optional<Analysis> found;
+  findOutcome([&](const Analysis& known, const Outcome& /*outcome*/, const Digest& /*key*/) {
+    found = known;
+    return true;
+  });
+  return found;
 }
 
 bool CompileStep::adopt(const Outcome& outcome, const Digest& key) {
@@ -62,6 +81,7 @@ bool CompileStep::adopt(const Outcome& outcome, const Digest& key) {
         replaceAll(outcome.messages, InputStore::kGenerated, workspace_.generated));
   }
   result_ = {State::kReused, outcome.content};
+  if (session_.request.collectMessages) result_.messages = outcome.messages;
   recordHistory(key);
   return true;
 }
@@ -176,6 +196,7 @@ void CompileStep::compile(std::optional<Analysis> early, bool mayReuse) {
   if (changesSwitch(analysis)) return;
 
   result_ = {State::kRan, hashOf(*bytes), explain(), analysis.settled};
+  if (session_.request.collectMessages) result_.messages = process.output;
   workspace_.outputs.write(unit_.output, *bytes);
   recordHistory({});
   if (analysis.settled) {

@@ -34,6 +34,9 @@ class CompileStep {
   // The first tier, which starts no process. True if that has put the output in place.
   bool reuse();
 
+  // The files and symbols of a cached compile of this variant, without its text.
+  std::optional<Analysis> recall();
+
   // The second tier, and then the compiler.
   void run();
 
@@ -44,6 +47,8 @@ class CompileStep {
   [[nodiscard]] uint64_t expectedMilliseconds() const;
 
  private:
+  bool findOutcome(
+      const std::function<bool(const Analysis&, const Outcome&, const Digest&)>& accept);
   bool adopt(const Outcome& outcome, const Digest& key);
   bool reuseByText(const Analysis& analysis);
   bool changesSwitch(const Analysis& analysis);

@@ -4,6 +4,16 @@
 
 namespace kflags {
 
+namespace {
+
+// Relative where it can be, so that neither nvcc's shell nor an object sees where the project is.
+std::string forTools(const Project& project, const std::string& path) {
+  const std::string relative = relativePath(path, project.folder);
+  return relative.starts_with("..") || relative.starts_with('-') ? path : relative;
+}
+
+}  // namespace
+
 std::shared_ptr<void> Claims::claim(const Digest& key) {
   std::unique_lock lock(mutex_);
   released_.wait(lock, [&] { return held_.insert(key.low).second; });
@@ -39,7 +49,7 @@ void Progress::finished(std::string_view what, std::string_view reason, std::str
   } else {
     console_.progress(line);
   }
-  printMessages(messages);
+  if (!request_.collectMessages) printMessages(messages);
 }
 
 void Progress::failed(std::string_view what, std::string_view messages) {
@@ -51,7 +61,7 @@ void Progress::failed(std::string_view what, std::string_view messages) {
 
 void Progress::replay(std::string_view messages) {
   const std::lock_guard lock(mutex_);
-  if (!request_.dryRun) printMessages(messages);
+  if (!request_.dryRun && !request_.collectMessages) printMessages(messages);
 }
 
 void Progress::report(const Diagnostic& diagnostic) {
@@ -64,6 +74,20 @@ void Progress::report(const Diagnostic& diagnostic) {
 void Progress::printMessages(std::string_view messages) {
   if (!messages.empty()) console_.print(strf("{}{}", std::exchange(entering_, ""), messages));
 }
+
+Workspace::Workspace(Session& shared, const Definitions& values, const Plan& steps,
+                     const SymbolTable& names, const std::vector<Recipe>& compilers,
+                     const std::string& variantFolder, const std::string& generatedFolder)
+    : session(shared),
+      definitions(values),
+      plan(steps),
+      symbols(names),
+      recipes(compilers),
+      folder(forTools(shared.project, variantFolder)),
+      generated(forTools(shared.project, generatedFolder)),
+      header(shared.cache.add(
+          readFile(joinPath(generatedFolder, configHeaderName(*shared.project.manifest))))),
+      outputs(variantFolder) {}
 
 Workspace::Restored Workspace::restore(const std::string& output, const Digest& content,
                                        FileMode mode) {

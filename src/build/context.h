@@ -68,6 +68,10 @@ struct Session {
 
 // One variant, with its generated files on disk.
 struct Workspace {
+  Workspace(Session& shared, const Definitions& values, const Plan& steps, const SymbolTable& names,
+            const std::vector<Recipe>& compilers, const std::string& variantFolder,
+            const std::string& generatedFolder);
+
   Session& session;
   const Definitions& definitions;
   const Plan& plan;
@@ -92,9 +96,10 @@ struct StepResult {
   enum class State { kPending, kReused, kRan, kFailed };
 
   State state = State::kPending;
-  Digest content = {};      // Of the output; zero if a dry run cannot know it.
-  std::string reason = {};  // Why it ran.
-  bool settled = true;      // False if an input changed while it ran.
+  Digest content = {};        // Of the output; zero if a dry run cannot know it.
+  std::string reason = {};    // Why it ran.
+  bool settled = true;        // False if an input changed while it ran.
+  std::string messages = {};  // Only if the request collects them.
 };
 
 // The tool's messages, and how it ended if it did not say so itself.

@@ -36,6 +36,27 @@ Digest FileTable::digest(const std::string& path) {
   return entry.digest = digest;
 }
 
+bool FileTable::isPlainFolder(const std::string& path) {
+  const std::lock_guard lock(mutex_);
+  const auto [entry, added] = plainFolders_.try_emplace(path);
+  if (added) entry->second = see(path).status.isFolder() && !isLink(joinPath(folder_, path));
+  return entry->second;
+}
+
+std::string FileTable::collapse(const std::string& path, Strings& dropped) {
+  if (!has(path, "..")) return path;
+  std::string out = isAbsolute(path) ? "/" : ".";
+  for (const std::string_view part : split(path, '/')) {
+    if (part == ".." && out != "." && fileName(out) != ".." && isPlainFolder(out)) {
+      addOnce(dropped, out);
+      out = std::string(parentOf(out));
+    } else if (!part.empty()) {
+      out = joinPath(out, part);
+    }
+  }
+  return out;
+}
+
 bool FileTable::isSettled(const std::string& path) {
   const FileStatus first = status(path);
   return first.exists() && !first.changedSince(start_) &&

@@ -34,6 +34,13 @@ class FileTable {
   Digest digest(const std::string& path);  // All zero if it is no readable file.
   FileStatus status(const std::string& path);
 
+  // A folder and no link, so that `folder/..` is its parent.
+  bool isPlainFolder(const std::string& path);
+
+  // Drops each `folder/..` where that is so, and adds the folder to `dropped`. Sources that include
+  // "../x/y.h" would otherwise give one header hundreds of names.
+  std::string collapse(const std::string& path, Strings& dropped);
+
   // Whether it exists, and has been the same from the start of the build until this moment.
   bool isSettled(const std::string& path);
 
@@ -59,6 +66,7 @@ class FileTable {
   int64_t start_;
   std::mutex mutex_;
   std::unordered_map<std::string, Entry> entries_;
+  std::unordered_map<std::string, bool> plainFolders_;
   bool hashedAny_ = false;
 };
 

@@ -12,24 +12,33 @@ std::string located(const std::string& file, const std::string& generated) {
 
 }  // namespace
 
-// Goes by listings, so that the next build need only ask whether each folder has changed.
-bool InputStore::isPresent(std::string folder, std::string_view name) {
+// The path of the file, or nothing. It goes by listings, so that the next build need only ask
+// whether each folder has changed.
+std::string InputStore::locate(std::string folder, std::string_view name) {
   if (isAbsolute(name)) folder = "/";
+  const FolderEntry* last = nullptr;
   for (const std::string_view part : split(name, '/')) {
     if (part.empty() || part == ".") continue;
+    if (part == "..") {
+      Strings dropped;
+      folder = files_.collapse(joinPath(folder, part), dropped);
+      continue;
+    }
     const auto [listing, added] = listings_.try_emplace(folder);
-    if (added && files_.status(folder).isFolder()) {
-      for (FolderEntry& entry : listFolder(joinPath(files_.folder(), folder))) {
-        listing->second.push_back(std::move(entry.name));
-      }
-    }
-    if (part != ".." && !std::binary_search(listing->second.begin(), listing->second.end(), part)) {
-      return false;
-    }
+    std::vector<FolderEntry>& entries = listing->second;
+    if (added && files_.status(folder).isFolder())
+      entries = listFolder(joinPath(files_.folder(), folder));
+    const auto found = std::lower_bound(
+        entries.begin(), entries.end(), part,
+        [](const FolderEntry& entry, std::string_view sought) { return entry.name < sought; });
+    if (found == entries.end() || found->name != part) return "";
+    last = &*found;
     folder = joinPath(folder, part);
   }
-  // A folder of the same name hides nothing.
-  return files_.status(folder).isFile();
+  // A folder of the same name hides nothing, and nor does a link that leads nowhere.
+  const bool isFile =
+      last != nullptr && !last->isFolder && (!last->isLink || files_.status(folder).isFile());
+  return isFile ? folder : "";
 }
 
 Digest InputStore::search(const Inputs& inputs, Strings* paths) {
@@ -45,12 +54,13 @@ Digest InputStore::search(const Inputs& inputs, Strings* paths) {
     known.resize(nameNumbers_.size());
     for (size_t i = 0; i < numbers.size(); ++i) {
       Presence& presence = known[numbers[i]];
-      if (presence == Presence::kUnknown) {
-        presence = isPresent(folder, inputs.names[i]) ? Presence::kPresent : Presence::kAbsent;
+      if (presence == kUnknown) {
+        std::string path = locate(folder, inputs.names[i]);
+        presence = path.empty() ? kAbsent : located_.size();
+        if (!path.empty()) located_.push_back(std::move(path));
       }
-      answers += static_cast<char>(presence);
-      if (paths != nullptr && presence == Presence::kPresent)
-        paths->push_back(joinPath(folder, inputs.names[i]));
+      answers += presence == kAbsent ? '-' : '+';
+      if (paths != nullptr && presence != kAbsent) paths->push_back(located_[presence]);
     }
   }
   return hashOf(answers);
@@ -64,12 +74,18 @@ bool InputStore::complete(Inputs& inputs, const std::string& generated) {
 }
 
 bool InputStore::changedDuringBuild(const Inputs& inputs, const std::string& generated) {
+  const auto isSettled = [&](const std::string& path) { return files_.isSettled(path); };
+  // A file that the tool might have found can only have come or gone if its folder changed.
   Strings paths;
   search(inputs, &paths);
+  std::unordered_map<std::string, bool> settledFolders;
+  std::erase_if(paths, [&](const std::string& path) {
+    const auto [entry, added] = settledFolders.try_emplace(std::string(parentOf(path)));
+    if (added) entry->second = isSettled(entry->first);
+    return entry->second;
+  });
   for (const std::string& file : inputs.files) paths.push_back(located(file, generated));
-  sortUnique(paths);
-  return !std::all_of(paths.begin(), paths.end(),
-                      [&](const std::string& path) { return files_.isSettled(path); });
+  return !std::all_of(paths.begin(), paths.end(), isSettled);
 }
 
 std::optional<std::string> InputStore::whatChanged(const Inputs& inputs,
@@ -81,6 +97,9 @@ std::optional<std::string> InputStore::whatChanged(const Inputs& inputs,
     if (now == inputs.digests[i]) continue;
     return strf("{} {}", isGenerated ? fileName(file) : normalPath(file),
                 now == Digest() ? "is gone" : "changed");
+  }
+  for (const std::string& folder : inputs.collapsed) {
+    if (!files_.isPlainFolder(folder)) return folder + " is no longer a plain folder";
   }
   if (search(inputs, nullptr) != inputs.found) return "a file that it looks for has come or gone";
   return std::nullopt;

@@ -14,8 +14,10 @@ struct Inputs {
   Strings names;
   Digest found;
 
+  Strings collapsed;  // The folders that FileTable::collapse dropped from `files` and `folders`.
+
   static auto fields(auto& self) {
-    return std::tie(self.files, self.digests, self.folders, self.names, self.found);
+    return std::tie(self.files, self.digests, self.folders, self.names, self.found, self.collapsed);
   }
 };
 
@@ -54,15 +56,19 @@ class InputStore {
   void remember(const Digest& key, const Inputs& inputs, uint64_t milliseconds);
 
  private:
-  enum class Presence : uint8_t { kUnknown, kAbsent, kPresent };
+  // A place in `located_`, or one of these.
+  using Presence = uint32_t;
+  static constexpr Presence kUnknown = 0;
+  static constexpr Presence kAbsent = 1;
 
   Digest search(const Inputs& inputs, Strings* paths);
-  bool isPresent(std::string folder, std::string_view name);
+  std::string locate(std::string folder, std::string_view name);
 
   Cache& cache_;
   FileTable& files_;
   std::mutex mutex_;
-  std::unordered_map<std::string, Strings> listings_;
+  std::unordered_map<std::string, std::vector<FolderEntry>> listings_;
+  Strings located_ = Strings(2);
   std::unordered_map<std::string, uint32_t> nameNumbers_;
   std::unordered_map<std::string, std::vector<Presence>> presence_;  // By folder, then name number.
 };

@@ -12,6 +12,8 @@ Strings commandStart(const Workspace& workspace, const Recipe& recipe, const Str
   Strings args = recipe.command;
   extend(args, early);
   args.push_back(strf("-D{}", kSharedObjectMacro));
+  if (!recipe.profile->anchor.empty())
+    args.push_back(strf("-D{}={}", kAnchorMacro, recipe.profile->anchor));
   extend(args, includeFlags(*workspace.definitions.variant.manifest, recipe.profile->backend(),
                             generated));
   return args;

@@ -1,5 +1,6 @@
 #include "link.h"
 
+#include "stamping.h"
 #include "tool_step.h"
 
 namespace kflags {
@@ -19,11 +20,14 @@ class Linker {
         site_(workspace.session.project.site(workspace.session.project.folder)) {}
 
   StepResult link() {
-    if (target_.target->kind == TargetKind::kStatic) return archive();
+    const auto [stamp, stamped] = makeStampObject(workspace_, target_);
+    if (stamped.state == State::kFailed) return stamped;
+    if (target_.target->kind == TargetKind::kStatic) return archive(stamp, stamped);
     Step step{
         "link", target_.artifacts[0], {findHostCompiler(Language::kCxx, target_.options, site_)}};
     step.mode = FileMode::kExecutable;
     addObjects(step);
+    step.add(stamp, stamped);
     StepResult device;
     if (const std::vector<const Profile*> relocatable = relocatableProfiles();
         !relocatable.empty()) {
@@ -57,10 +61,11 @@ class Linker {
     for (const size_t index : target_.units) step.add(plan_.units[index].output, units_[index]);
   }
 
-  StepResult archive() {
+  StepResult archive(const std::string& stamp, const StepResult& stamped) {
     Step step{"archive", target_.artifacts[0], {findTool("AR", "ar"), "qcsD"}};
     step.args.push_back(step.scratchOutput());
     addObjects(step);
+    step.add(stamp, stamped);
     return runStep(workspace_, step, {});
   }
 
@@ -149,8 +154,12 @@ class Linker {
 
 Strings linkSummary(const Project& project, const TargetPlan& target) {
   if (target.target->product() != Product::kObject) return {};
-  if (target.target->kind == TargetKind::kStatic) return {findTool("AR", "ar")};
   const Site site = project.site(project.folder);
+  if (target.target->kind == TargetKind::kStatic) {
+    Strings summary = site.texts(target.options[Option::kLink]);
+    extend(summary, {findTool("AR", "ar"), findHostCompiler(Language::kCxx, target.options, site)});
+    return summary;
+  }
   Strings summary = linkArguments(target.options, site);
   extend(summary, site.texts(target.options[Option::kDeviceLink]));
   extend(summary, site.texts(target.options[Option::kCudaHost]));
@@ -162,6 +171,10 @@ Strings linkSummary(const Project& project, const TargetPlan& target) {
 StepResult linkTarget(Workspace& workspace, const TargetPlan& target,
                       const std::vector<StepResult>& units,
                       const std::vector<StepResult>& targets) {
+  if (target.target->product() != Product::kObject) {
+    stampImages(workspace, target);
+    return {State::kReused};
+  }
   return Linker(workspace, target, units, targets).link();
 }
 

@@ -1,4 +1,4 @@
-// Makes a target's archive, shared library or executable of its objects. Links are cached too.
+// Makes a target's artifacts of its objects. Links are cached too.
 #pragma once
 
 #include "context.h"

@@ -16,7 +16,8 @@ bool isLibrary(const Target& target) {
 
 // Objects differ in their base names too, since that is all that an archive keeps.
 std::string objectPath(const Target& target, const std::string& source) {
-  return strf(".build/{}/{}-{}.o", target.name, fileName(source), hashOf(source).hex(8));
+  return strf(".build/{}/{}-{}{}", target.name, fileName(source), hashOf(source).hex(8),
+              productExtension(target.product()));
 }
 
 std::string imagePath(const Target& target, const std::string& source, size_t sourceCount) {
@@ -30,6 +31,11 @@ std::string imagePath(const Target& target, const std::string& source, size_t so
 std::string linkedName(const Target& target) {
   if (!isLibrary(target)) return target.name;
   return strf("lib{}.{}", target.name, target.kind == TargetKind::kStatic ? "a" : "so");
+}
+
+std::string anchorOf(const Manifest& manifest, const Target& target) {
+  if (target.kind != TargetKind::kStatic || !manifest.guard) return "";
+  return strf("kflags_stamp_of_{}_{}", manifest.identifier(), hashOf(target.name).hex(8));
 }
 
 class Planner {
@@ -142,7 +148,8 @@ class Planner {
           R"(set the option "language" to "cuda" if it is)");
     }
     plan_.profiles.push_back({std::move(options), language.value_or(Language::kCxx),
-                              target.product(), inSharedLibrary_[index]});
+                              target.product(), inSharedLibrary_[index],
+                              anchorOf(manifest_, target)});
     return entry->second = plan_.profiles.size() - 1;
   }
 
@@ -185,15 +192,14 @@ class Planner {
     checkFilePatterns(target.rules);
     const std::vector<Word> sources = sourcesOf(target);
     const bool linked = target.product() == Product::kObject;
-    TargetPlan plan{&target, {}, {}, {}, {}};
+    TargetPlan plan{&target, {}, {}, {}, {}, anchorOf(manifest_, target)};
     Strings files;
     for (const Word& source : sources) {
-      const std::string output =
-          linked ? objectPath(target, source.text) : imagePath(target, source.text, sources.size());
       plan.units.push_back(plan_.units.size());
-      plan_.units.push_back({source.text, profileFor(index, source), output});
+      plan_.units.push_back(
+          {source.text, profileFor(index, source), objectPath(target, source.text)});
       files.push_back(source.text);
-      if (!linked) plan.artifacts.push_back(output);
+      if (!linked) plan.artifacts.push_back(imagePath(target, source.text, sources.size()));
     }
     if (linked) plan.artifacts = {linkedName(target)};
     plan.options = optionsFor(variant_, &target, rulesFor(variant_, &target, files));
@@ -219,6 +225,11 @@ class Planner {
 }  // namespace
 
 Plan makePlan(const Project& project, const Variant& variant, const Strings& names) {
+  if (project.manifest->targets.empty()) {
+    throw Error(
+        project.manifest->document->name() + " has no targets to build",
+        R"(add "targets", or use `kflags generate` and `kflags flags` with another build system)");
+  }
   return Planner(project, variant).plan(names);
 }
 

@@ -1,5 +1,6 @@
 #include "kflags/build/project.h"
 
+#include "kflags/build/cache.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
@@ -46,13 +47,14 @@ Project loadProject(const std::string& named, const std::string& outputRoot) {
   const std::optional<std::string> path = findManifest(named);
   if (!path) {
     throw Error(strf("there is no {} in this folder or above it", kManifestName),
-                "name a manifest with -m");
+                "name a manifest with -m, or write one with `kflags init`");
   }
   Project project;
   project.manifest = std::make_shared<Manifest>(readManifest(*path, readFile(*path)));
   project.folder = realPath(std::string(parentOf(*path)));
   project.outputRoot =
       outputRoot.empty() ? joinPath(project.folder, "kflags-out") : realPath(outputRoot);
+  project.cacheFolder = cacheFolder(project.outputRoot);
   return project;
 }
 

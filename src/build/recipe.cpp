@@ -115,7 +115,7 @@ void Recipe::identify(const Manifest& manifest, FileTable& files, const Scanner&
     encodeTo(contents, files.digest(file));
   key = digestOf(contents, facts->description, facts->searchFolders, command, environment,
                  profile->language, profile->product, manifest.name, manifest.cxxNamespace,
-                 recordsFolder(words) ? files.folder() : "");
+                 manifest.guard, profile->anchor, recordsFolder(words) ? files.folder() : "");
 
   const std::string named = join(arguments, " ");
   for (const std::string& folder : facts->searchFolders) {

@@ -1,5 +1,7 @@
 #include "symbols.h"
 
+#include "kflags/emit/files.h"
+
 namespace kflags {
 
 Digest meaningOf(const std::vector<Symbol>& symbols) {
@@ -34,9 +36,9 @@ SymbolTable::SymbolTable(const Definitions& definitions) {
     } else if (!spec.constant.empty()) {
       indexOf(spec.constant);
     }
-    if (spec.jitOnly) continue;
     for (const Macro& macro : emitted.macros) {
       const uint32_t index = indexOf(macro.name);
+      if (spec.jitOnly) continue;
       symbols[index].definition += encode(macro.body.has_value(), macro.body.value_or(""),
                                           spec.macroParameters, spec.early, spec.sourceMayChange);
       symbols[index].declaration += emitted.pragmaConstant;
@@ -52,6 +54,14 @@ SymbolTable::SymbolTable(const Definitions& definitions) {
                               strf("#define {} {}", kflagName, emitted.kflagBody));
     }
   }
+  const Manifest& manifest = *definitions.variant.manifest;
+  const std::string text = hashOf(configText(definitions)).hex();
+  symbols.push_back(
+      {configTextMacro(manifest), text, "", "the configuration's text", text.substr(0, 6)});
+  symbols.push_back(
+      {std::string(kConfigTextFunction), "", text, symbols.back().owner, symbols.back().shown});
+  protectedMacros.resize(symbols.size());
+
   std::string key;
   for (const Symbol& symbol : symbols) encodeTo(key, symbol.name);
   for (const auto& [index, line] : expansions) encodeTo(key, line);

@@ -81,7 +81,7 @@ StepResult runStep(Workspace& workspace, const Step& step, const Strings& enviro
   if (reuse(workspace, step, key, result) || session.request.dryRun) return result;
 
   const std::string what = strf("{} {}", step.verb, fileName(step.output));
-  session.progress.starting(what);
+  if (!step.verb.empty()) session.progress.starting(what);
   const TempFolder scratch;
   Command command{{}, session.project.folder, {"TMPDIR=" + scratch.path()}};
   for (const std::string& arg : step.args) {
@@ -105,7 +105,7 @@ StepResult runStep(Workspace& workspace, const Step& step, const Strings& enviro
                       encode(Linked{result.content, process.output}));
     session.inputs.remember(key, inputs, 0);
   }
-  session.progress.finished(what, result.reason, process.output);
+  if (!step.verb.empty()) session.progress.finished(what, result.reason, process.output);
   return result;
 }
 

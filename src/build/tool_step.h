@@ -11,7 +11,7 @@ inline constexpr std::string_view kScratch = "<scratch>";
 inline constexpr std::string_view kLinkDepfile = "link.d";
 
 struct Step {
-  std::string verb;
+  std::string verb;  // Empty for a step too small to mention.
   std::string output;
   Strings args;
   std::vector<Digest> contents = {};  // Of the inputs that this build made.

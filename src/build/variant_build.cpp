@@ -15,12 +15,12 @@ bool isLinked(const TargetPlan& target) { return target.target->product() == Pro
 
 }  // namespace
 
-VariantBuild::VariantBuild(const Project& project, const Variant& variant,
+VariantBuild::VariantBuild(const Project& project, const Variant& variant, Plan plan,
                            const BuildRequest& request, Toolbox& toolbox, Console& console)
     : project_(project),
       request_(request),
       definitions_(variant),
-      plan_(makePlan(project, variant, request.targets)),
+      plan_(std::move(plan)),
       folder_(project.variantFolder(variant)),
       generated_(project.generatedFolder(variant)) {
   for (Profile& profile : plan_.profiles) {
@@ -56,12 +56,6 @@ Digest VariantBuild::computeSignature(const Toolbox& toolbox) const {
   return hashOf(all);
 }
 
-// Relative where it can be, so that neither nvcc's shell nor an object sees where the project is.
-std::string VariantBuild::forTools(const std::string& path) const {
-  const std::string relative = relativePath(path, project_.folder);
-  return relative.starts_with("..") || relative.starts_with('-') ? path : relative;
-}
-
 std::vector<Recipe>& VariantBuild::makeRecipes(Toolbox& toolbox) {
   for (const Profile& profile : plan_.profiles) {
     recipes_.emplace_back(profile, toolbox).early = earlyFlags(definitions_, profile.backend());
@@ -77,11 +71,8 @@ const SymbolTable& VariantBuild::symbols() {
 std::vector<CompileStep>& VariantBuild::open(Session& session) {
   for (Recipe& recipe : recipes_)
     recipe.identify(*project_.manifest, session.files, session.scanner);
-  const Digest header =
-      session.cache.add(readFile(joinPath(generated_, configHeaderName(*project_.manifest))));
-  workspace_.reset(new Workspace{session, definitions_, plan_, symbols(), recipes_,
-                                 forTools(folder_),  // NOLINT(modernize-make-unique): an aggregate.
-                                 forTools(generated_), header, Outputs(folder_)});
+  workspace_ = std::make_unique<Workspace>(session, definitions_, plan_, symbols(), recipes_,
+                                           folder_, generated_);
   if (!request_.dryRun) writeCompileCommands();
   steps_.reserve(plan_.units.size());
   for (const Unit& unit : plan_.units) steps_.emplace_back(*workspace_, unit);
@@ -124,7 +115,7 @@ std::vector<size_t> VariantBuild::linksReady() {
   std::vector<size_t> ready;
   for (size_t i = 0; i < plan_.targets.size(); ++i) {
     const TargetPlan& target = plan_.targets[i];
-    if (isLinked(target) && targets_[i].state == State::kPending &&
+    if (targets_[i].state == State::kPending &&
         std::all_of(target.units.begin(), target.units.end(),
                     [&](size_t unit) { return isMade(units_[unit]); }) &&
         std::all_of(target.libraries.begin(), target.libraries.end(),
@@ -137,15 +128,14 @@ std::vector<size_t> VariantBuild::linksReady() {
 
 bool VariantBuild::link(size_t target) {
   targets_[target] = linkTarget(*workspace_, plan_.targets[target], units_, targets_);
-  if (targets_[target].state == State::kReused) workspace_->session.progress.skipped();
+  if (targets_[target].state == State::kReused && isLinked(plan_.targets[target]))
+    workspace_->session.progress.skipped();
   return isMade(targets_[target]);
 }
 
 bool VariantBuild::isComplete() const {
-  for (size_t i = 0; i < targets_.size(); ++i) {
-    if (isLinked(plan_.targets[i]) && !isMade(targets_[i])) return false;
-  }
-  return std::all_of(steps_.begin(), steps_.end(),
+  return std::all_of(targets_.begin(), targets_.end(), isMade) &&
+         std::all_of(steps_.begin(), steps_.end(),
                      [](const CompileStep& step) { return isMade(step.result()); });
 }
 
@@ -182,11 +172,7 @@ BuildReport VariantBuild::report() const {
     if (state == State::kRan) report.linked.push_back(name);
     if (state == State::kFailed) report.failed.push_back(name);
     // What a failed build leaves in the folder is from an earlier one.
-    const bool made = upToDate_ || isMade(targets_[i]) ||
-                      (!isLinked(target) &&
-                       std::all_of(target.units.begin(), target.units.end(),
-                                   [&](size_t unit) { return isMade(steps_[unit].result()); }));
-    if (!made) continue;
+    if (!upToDate_ && !isMade(targets_[i])) continue;
     Strings& paths = report.artifacts.emplace_back(name, Strings()).second;
     for (const std::string& artifact : target.artifacts)
       paths.push_back(joinPath(folder_, artifact));

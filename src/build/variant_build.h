@@ -7,9 +7,9 @@ namespace kflags {
 
 class VariantBuild {
  public:
-  // Plans the variant, takes its folder, and writes its generated files.
-  VariantBuild(const Project& project, const Variant& variant, const BuildRequest& request,
-               Toolbox& toolbox, Console& console);
+  // Takes the variant's folder, and writes its generated files.
+  VariantBuild(const Project& project, const Variant& variant, Plan plan,
+               const BuildRequest& request, Toolbox& toolbox, Console& console);
 
   // Decided from the status of files alone. If so, only report() remains to be called.
   [[nodiscard]] bool isUpToDate() const { return upToDate_; }
@@ -22,12 +22,14 @@ class VariantBuild {
   bool link(size_t target);          // False if it failed.
   void close(const std::optional<std::vector<WatchedFile>>& watched);
 
+  [[nodiscard]] Workspace& workspace() const { return *workspace_; }
+  [[nodiscard]] const std::vector<CompileStep>& steps() const { return steps_; }
   [[nodiscard]] size_t linkCount() const;
   [[nodiscard]] BuildReport report() const;
 
  private:
   [[nodiscard]] Digest computeSignature(const Toolbox& toolbox) const;
-  [[nodiscard]] std::string forTools(const std::string& path) const;
+
   [[nodiscard]] bool isComplete() const;
   void writeCompileCommands();
 

@@ -53,6 +53,11 @@ SubcommandPtr generateCommand();
 SubcommandPtr buildCommand();
 SubcommandPtr runCommand();
 SubcommandPtr diffCommand();
+SubcommandPtr checkCommand();
+SubcommandPtr verifyCommand();
+SubcommandPtr inspectCommand();
+SubcommandPtr auditCommand();
+SubcommandPtr initCommand();
 SubcommandPtr cacheCommand();
 
 inline void print(std::string_view text) { writeTo(Stream::kOut, text); }

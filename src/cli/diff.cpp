@@ -8,20 +8,38 @@ namespace {
 class Diff : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
-    arguments.required("a", first_, "A configuration, or a list like a,b,NAME=VALUE");
+    arguments.required(
+        "a", first_,
+        "a,b,NAME=VALUE; config@git-rev; or the path of a built file or resolved.json");
     arguments.required("b", second_, "The same, for the other side");
     arguments.flag("--exit-code", exitCode_, "Exit with 1 if they differ");
+    arguments.flag("--impact", impact_, "Name the units that would be recompiled");
+    arguments.flag("--kernels", kernels_,
+                   "Compile both, and compare each kernel's registers and memory");
+    arguments.flag("--markdown", markdown_, "Print Markdown, for a pull request");
+    arguments.number("-j,--jobs", request_.jobs, "Jobs at once; default: one for each core");
+    arguments.text("--nvcc", request_.nvcc, "PROGRAM", "Default: from CUDACXX, CUDA_PATH or PATH");
   }
 
   int run(const Context& context) override {
-    std::optional<Project> loaded;
-    const auto project = [&]() -> const Project& {
-      return loaded ? *loaded : loaded.emplace(context.load());
-    };
-    const Side a = loadSide(first_, context.selection, project);
-    const Side b = loadSide(second_, context.selection, project);
-    const Difference difference(a, b);
-    print(context.json ? diffJson(difference) : diffText(difference, context.color));
+    if (markdown_ && context.json) throw Error("choose one of --markdown and --json");
+    const SideRequest sides{context.manifest, context.selection, context.console};
+    const Side a = loadSide(first_, sides);
+    const Side b = loadSide(second_, sides);
+    Difference difference(a, b);
+    if (impact_)
+      difference.impact =
+          findImpact(a.subject("--impact"), b.subject("--impact"), request_, context.console);
+    if (kernels_) {
+      const Subject second = b.subject("--kernels");
+      const auto before = measureKernels(a.subject("--kernels"), request_, context.console);
+      const auto after = before ? measureKernels(second, request_, context.console) : std::nullopt;
+      if (!before || !after) return kAnswerIsNo;
+      difference.pairKernels(*before, *after);
+    }
+    print(context.json ? diffJson(difference)
+          : markdown_  ? diffMarkdown(difference)
+                       : diffText(difference, context.color));
     return exitCode_ && difference.matters() ? kAnswerIsNo : kSuccess;
   }
 
@@ -29,6 +47,10 @@ class Diff : public Subcommand {
   std::string first_;
   std::string second_;
   bool exitCode_ = false;
+  bool impact_ = false;
+  bool kernels_ = false;
+  bool markdown_ = false;
+  BuildRequest request_;
 };
 
 }  // namespace

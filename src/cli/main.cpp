@@ -20,6 +20,11 @@ constexpr std::array kCommands = {
     Entry{"build", buildCommand, "Compile and link, reusing all that a change leaves alone"},
     Entry{"run", runCommand, "Build a target, then run it with the arguments after --"},
     Entry{"diff", diffCommand, "Show how two configurations differ"},
+    Entry{"check", checkCommand, "Resolve every configuration, and lint the sources"},
+    Entry{"verify", verifyCommand, "Ask each real compiler which values it sees"},
+    Entry{"inspect", inspectCommand, "Print the values that built a file, or compare several"},
+    Entry{"audit", auditCommand, "Find host and device drift in any compile_commands.json"},
+    Entry{"init", initCommand, "Write a first manifest"},
     Entry{"cache", cacheCommand, "Show, trim or clear the object cache"},
 };
 

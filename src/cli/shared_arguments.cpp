@@ -20,4 +20,17 @@ void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outp
   arguments.text("--nvcc", request.nvcc, "PROGRAM", "Default: from CUDACXX, CUDA_PATH or PATH");
 }
 
+int reportFindings(const Context& context, const std::vector<Finding>& findings,
+                   std::string_view subjectKey) {
+  if (context.json) {
+    print(findingsJson(findings, subjectKey));
+  } else {
+    for (const Finding& finding : findings)
+      print(render(finding.diagnostic, context.console.format(), context.color));
+    context.console.print(findings.empty() ? "No findings."
+                                           : counted(findings.size(), "finding") + ".");
+  }
+  return findings.empty() ? kSuccess : kAnswerIsNo;
+}
+
 }  // namespace kflags

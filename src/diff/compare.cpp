@@ -22,17 +22,12 @@ ListChange compareLists(std::string name, const Strings& a, const Strings& b) {
   return change;
 }
 
-bool isSet(const Json& object, std::string_view key) {
-  const Json* member = object.find(key);
-  return member != nullptr && member->isTrue();
-}
-
 // As a compiler reads them, without the escapes that get them there.
 Strings definesOf(const Json* setting, Backend backend) {
   if (setting == nullptr) return {};
   const Json* jit = setting->find("jit");
   if (isJit(backend) ? jit != nullptr && !contains(jit->strings(), backendName(backend))
-                     : isSet(*setting, "jit_only")) {
+                     : isMarked(*setting, "jit_only")) {
     return {};
   }
   const bool wide = (*setting)["type"].text.ends_with("int64") && backend == Backend::kOpencl;
@@ -70,21 +65,106 @@ std::vector<SwitchChange> compareSwitches(const Json& a, const Json& b) {
 }
 
 Strings optionValue(const Side& side, std::string_view key) {
-  const Json* option = side.resolved["options"].find(key);
+  const Json* option = side.json()["options"].find(key);
   return option != nullptr ? Strings{(*option)["value"].text} : Strings();
+}
+
+struct Source {
+  std::string backend;
+  Strings flags;
+};
+
+// `target` may be null.
+std::map<std::string, Source> sourcesOf(const Json* target) {
+  std::map<std::string, Source> sources;
+  if (target == nullptr) return sources;
+  for (const Json& group : (*target)["groups"].items) {
+    for (const Json& file : group["sources"].items)
+      sources[file.text] = {group["backend"].text, group["flags"].strings()};
+  }
+  return sources;
+}
+
+// What changes for the file beyond what changes for its whole back end.
+ListChange ownChange(const Difference& difference, const Source& before, const Source& after) {
+  ListChange change = compareLists(after.backend, before.flags, after.flags);
+  const Json* first = difference.a.json()["flags"].find(before.backend);
+  const Json* second = difference.b.json()["flags"].find(after.backend);
+  if (first == nullptr || second == nullptr || before.backend != after.backend) return change;
+  const ListChange general = compareLists("", first->strings(), second->strings());
+  return {after.backend, beyond(change.removed, general.removed),
+          beyond(change.added, general.added), change.reordered && !general.reordered};
 }
 
 }  // namespace
 
-Difference::Difference(const Side& first, const Side& second)
-    : a(first),
-      b(second),
-      switches(compareSwitches(a.resolved["switches"], b.resolved["switches"])) {
-  for (const SwitchChange& change : switches) {
-    matters_ = matters_ || !isSet(change.b != nullptr ? *change.b : *change.a, "volatile");
+void Difference::compareTargets() {
+  const Json* before = a.json().find("targets");
+  const Json* after = b.json().find("targets");
+  if (before == nullptr || after == nullptr) return;
+  // A stamp describes one target, and says nothing of the others.
+  const bool whole = a.json().find("target") == nullptr && b.json().find("target") == nullptr;
+  Strings names;
+  for (const Json* targets : {before, after}) {
+    for (const Json& target : targets->items) addOnce(names, target.key);
   }
-  for (const Json& before : a.resolved["flags"].items) {
-    const Json* after = b.resolved["flags"].find(before.key);
+  for (const std::string& name : names) {
+    const Json* first = before->find(name);
+    const Json* second = after->find(name);
+    if (!whole && (first == nullptr || second == nullptr)) continue;
+    std::map<std::string, Source> old = sourcesOf(first);
+    ListChange moved{name, {}, {}};
+    for (const auto& [file, source] : sourcesOf(second)) {
+      const auto earlier = old.extract(file);
+      if (earlier) {
+        addFileChange(name, file, ownChange(*this, earlier.mapped(), source));
+      } else {
+        moved.added.push_back(file);
+      }
+    }
+    for (const auto& [file, source] : old) moved.removed.push_back(file);
+    if (!moved.empty()) sources.push_back(moved);
+    if (first == nullptr || second == nullptr) continue;
+    const ListChange link = ownChange(*this, {"link", (*first)["link"].strings()},
+                                      {"link", (*second)["link"].strings()});
+    if (!link.empty()) files.push_back({name, {}, link});
+  }
+}
+
+void Difference::addFileChange(const std::string& target, const std::string& source,
+                               const ListChange& change) {
+  if (change.empty()) return;
+  const auto same = std::find_if(files.begin(), files.end(), [&](const FileChange& other) {
+    return other.target == target && other.flags.name == change.name && other.flags.sameAs(change);
+  });
+  same != files.end() ? same->sources.push_back(source)
+                      : files.push_back({target, {source}, change});
+}
+
+void Difference::pairKernels(const std::vector<KernelUsage>& before,
+                             const std::vector<KernelUsage>& after) {
+  // Where each side has one architecture, the kernels are paired even if the two differ.
+  const auto hasOneArch = [](const std::vector<KernelUsage>& all) {
+    return std::all_of(all.begin(), all.end(),
+                       [&](const KernelUsage& one) { return one.arch == all[0].arch; });
+  };
+  const bool byArch = !hasOneArch(before) || !hasOneArch(after);
+  std::map<std::tuple<std::string, std::string, std::string>, KernelChange> pairs;
+  for (const KernelUsage& one : before)
+    pairs[{one.source, one.name, byArch ? one.arch : ""}].a = one;
+  for (const KernelUsage& one : after)
+    pairs[{one.source, one.name, byArch ? one.arch : ""}].b = one;
+  std::vector<KernelChange>& paired = kernels.emplace();
+  for (auto& [key, change] : pairs) paired.push_back(std::move(change));
+}
+
+Difference::Difference(const Side& first, const Side& second)
+    : a(first), b(second), switches(compareSwitches(a.json()["switches"], b.json()["switches"])) {
+  for (const SwitchChange& change : switches) {
+    matters_ = matters_ || !isMarked(change.b != nullptr ? *change.b : *change.a, "volatile");
+  }
+  for (const Json& before : a.json()["flags"].items) {
+    const Json* after = b.json()["flags"].find(before.key);
     if (after == nullptr) continue;
     ListChange& change =
         flags.emplace_back(compareLists(before.key, before.strings(), after->strings()));
@@ -104,7 +184,8 @@ Difference::Difference(const Side& first, const Side& second)
     const ListChange change = compareLists(key, optionValue(a, key), optionValue(b, key));
     if (!change.empty()) settings.push_back(change);
   }
-  matters_ = matters_ || !settings.empty();
+  compareTargets();
+  matters_ = matters_ || !settings.empty() || !files.empty() || !sources.empty();
 }
 
 }  // namespace kflags

@@ -6,19 +6,49 @@ namespace {
 
 constexpr auto kOneLine = JsonWriter::Layout::kOneLine;
 
+JsonWriter& writeChange(JsonWriter& json, const ListChange& change) {
+  json.key("added").strings(change.added).key("removed").strings(change.removed);
+  return change.reordered ? json.key("reordered").boolean(true) : json;
+}
+
 void writeChanges(JsonWriter& json, const std::vector<ListChange>& changes) {
   json.object();
-  for (const ListChange& change : changes) {
-    json.key(change.name)
-        .object(kOneLine)
-        .key("added")
-        .strings(change.added)
-        .key("removed")
-        .strings(change.removed);
-    if (change.reordered) json.key("reordered").boolean(true);
+  for (const ListChange& change : changes)
+    writeChange(json.key(change.name).object(kOneLine), change).end();
+  json.end();
+}
+
+void writeUsage(JsonWriter& json, const std::optional<KernelUsage>& usage) {
+  if (!usage) {
+    json.raw("null");
+    return;
+  }
+  json.object(kOneLine).key("arch").string(usage->arch).key("registers").number(usage->registers);
+  json.key("spill_stores").number(usage->spillStores).key("spill_loads").number(usage->spillLoads);
+  json.key("shared").number(usage->shared).key("constant").number(usage->constant).end();
+}
+
+void writeSurveys(JsonWriter& json, const Difference& difference) {
+  if (difference.impact) {
+    json.key("impact").array();
+    for (const auto& [source, reason] : *difference.impact)
+      json.object(kOneLine).key("source").string(source).key("reason").string(reason).end();
     json.end();
   }
-  json.end();
+  if (difference.kernels) {
+    json.key("kernels").array();
+    for (const KernelChange& change : *difference.kernels) {
+      json.object()
+          .key("name")
+          .string(change.either().name)
+          .key("source")
+          .string(change.either().source);
+      writeUsage(json.key("a"), change.a);
+      writeUsage(json.key("b"), change.b);
+      json.end();
+    }
+    json.end();
+  }
 }
 
 }  // namespace
@@ -35,6 +65,17 @@ std::string diffJson(const Difference& difference) {
   }
   writeChanges(json.end().key("flags"), difference.flags);
   writeChanges(json.key("options"), difference.settings);
+  writeChanges(json.key("sources"), difference.sources);
+  json.key("files").array();
+  for (const FileChange& change : difference.files) {
+    json.object(kOneLine)
+        .key("target")
+        .string(change.target)
+        .key("backend")
+        .string(change.flags.name);
+    writeChange(json.key("sources").strings(change.sources), change.flags).end();
+  }
+  writeSurveys(json.end(), difference);
   return json.finish();
 }
 

@@ -1,21 +1,107 @@
 // From the words of the command line to a side.
+#include "kflags/build/cache.h"
+#include "kflags/build/plan.h"
 #include "kflags/diff/diff.h"
+#include "kflags/emit/stamp.h"
+#include "kflags/support/process.h"
 
 namespace kflags {
+namespace {
 
-Side loadSide(const std::string& text, const Selection& common,
-              const std::function<const Project&()>& project) {
-  Selection selection = common;
-  for (std::string& item : splitList(text)) {
+// The first @ that is in no JSON string.
+size_t revisionMark(const std::string& text) {
+  bool quoted = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '@' && !quoted) return i;
+    if (text[i] == '"') quoted = !quoted;
+    if (text[i] == '\\' && quoted) ++i;
+  }
+  return text.size();
+}
+
+std::string git(const std::string& folder, Strings args, const Strings& environment = {}) {
+  args.insert(args.begin(), "git");
+  const ProcessResult result = runProcess({args, folder, environment}, {}, Streams::kApart);
+  if (!result.ok())
+    throw Error(strf("{} failed: {}", shellJoin(args), trim(result.errors)),
+                "in a shallow clone, fetch that revision first");
+  return std::string(trim(result.output));
+}
+
+// Checks the whole tree out through an index of its own, so the user's repository is not touched.
+Project projectAt(const std::string& revision, const std::string& manifest,
+                  const TempFolder& scratch) {
+  const std::string path = findManifest(manifest).value_or("flags.json");
+  const std::string folder = realPath(std::string(parentOf(path)));
+  if (revision.empty() || revision[0] == '-')
+    throw Error(strf("'{}' is not a git revision", revision));
+  const std::string top = git(folder, {"rev-parse", "--show-toplevel"});
+  const Strings index = {"GIT_INDEX_FILE=" + scratch / "index"};
+  git(top, {"read-tree", "--no-sparse-checkout", revision}, index);
+  git(top, {"checkout-index", "--all", "--prefix=" + scratch / "tree/"}, index);
+
+  Project project;
+  project.folder = realPath(joinPath(scratch / "tree", relativePath(folder, top)));
+  project.outputRoot = scratch / "out";
+  project.cacheFolder = cacheFolder(joinPath(folder, "kflags-out"));
+  std::optional<std::string> text = tryReadFile(joinPath(project.folder, fileName(path)));
+  if (!text) throw Error(strf("{} does not exist in the revision {}", path, revision));
+  project.manifest = std::make_shared<Manifest>(
+      readManifest(strf("{}@{}", path, replaceAll(revision, "/", "-")), std::move(*text)));
+  return project;
+}
+
+// Values can be compared even where the sources are not all there.
+std::string describe(const Project& project, const Variant& variant, const std::string& label,
+                     Console& console) {
+  const auto stampWith = [&](const std::function<void(JsonWriter&)>& more) {
+    return stampText(Definitions(variant), optionsFor(variant), more).substr(kStampMarker.size());
+  };
+  try {
+    if (!project.manifest->targets.empty()) {
+      const Plan plan = makePlan(project, variant, {});
+      return stampWith([&](JsonWriter& json) {
+        json.key("targets").object();
+        for (const TargetPlan& target : plan.targets) writeTarget(json, project, plan, target);
+        json.end();
+      });
+    }
+  } catch (const Error& failure) {
+    console.report({{},
+                    strf("the sources of {} are not compared: {}", label, failure.what()),
+                    "",
+                    Severity::kWarning});
+  }
+  return stampWith([](JsonWriter& /*json*/) {});
+}
+
+}  // namespace
+
+Subject Side::subject(std::string_view option) const {
+  if (project && variant) return {*project, *variant};
+  throw Error(strf("{} needs sources, and {} is a file", option, label),
+              "name a configuration, or config@git-revision");
+}
+
+Side loadSide(const std::string& text, const SideRequest& request) {
+  Side side;
+  side.label = text;
+  if (has(text, "/") && (statusOf(text).isFile() || text.find('/') < text.find_first_of("@="))) {
+    side.snapshot = std::move(readStamps(text)[0]);
+    return side;
+  }
+  const size_t mark = revisionMark(text);
+  Selection selection = request.common;
+  for (std::string& item : splitList(text.substr(0, mark))) {
     if (!item.empty())
       (has(item, "=") ? selection.defines : selection.configs).push_back(std::move(item));
   }
-  const Variant variant = project().resolve(selection);
-  Side side{
-      text,
-      std::make_unique<Document>(text, resolvedJson(Definitions(variant), optionsFor(variant))),
-      {}};
-  side.resolved = parseJson(*side.document);
+  if (mark < text.size()) side.checkout = std::make_unique<TempFolder>();
+  const Project& project = side.project.emplace(
+      side.checkout ? projectAt(text.substr(mark + 1), request.manifest, *side.checkout)
+                    : loadProject(request.manifest));
+  side.snapshot.emplace(text, describe(project, side.variant.emplace(project.resolve(selection)),
+                                       text, request.console));
   return side;
 }
 

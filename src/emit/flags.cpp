@@ -57,12 +57,14 @@ void emitFiles(const Definitions& definitions, const Usage& usage, const std::st
   const std::string opencl =
       keyword != nullptr ? strf("-kflags-error-{}-is-an-OpenCL-keyword", keyword->name)
                          : join(selfContainedFlags(definitions, Backend::kOpencl, device), " ");
-  const std::string header = configHeader(definitions);
+  std::string header = portablePart(definitions);
+  const size_t preambleSize = header.size();
+  appendHostPart(header, definitions);
 
   take(configHeaderName(manifest), header);
   take(jitHeaderName(manifest),
-       jitHeader(manifest,
-                 {header, nvrtc, opencl, keyword, usage.options.text(Option::kFmad) != "false"}));
+       jitHeader(manifest, {std::string_view(header).substr(0, preambleSize), nvrtc, opencl,
+                            keyword, usage.options.text(Option::kFmad) != "false"}));
   take("nvcc.rsp", responseFile(nvcc));
   take("host.rsp", responseFile(host));
   take("nvrtc.txt", join(nvrtc, "\n") + "\n");

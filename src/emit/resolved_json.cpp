@@ -1,5 +1,5 @@
 // resolved.json, format version 1. Users keep these files, so keys are only ever added.
-#include "kflags/emit/files.h"
+#include "headers.h"
 #include "kflags/support/files.h"
 
 namespace kflags {
@@ -35,6 +35,7 @@ void writeSwitch(JsonWriter& json, const Variant& variant, const Emitted& emitte
     json.end();
   }
   if (spec.jitOnly) json.key("jit_only").boolean(true);
+  if (!spec.choices.empty()) json.key("values").strings(spec.choices);
   if (spec.isVolatile) json.key("volatile").boolean(true);
   if (!spec.doc.empty()) json.key("doc").string(spec.doc);
   json.end();
@@ -90,9 +91,8 @@ std::vector<std::pair<std::string, Strings>> shownFlags(const Options& options) 
   return flags;
 }
 
-std::string resolvedJson(const Definitions& definitions, const Options& options) {
+void writeResolved(JsonWriter& json, const Definitions& definitions, const Options& options) {
   const Variant& variant = definitions.variant;
-  JsonWriter json = jsonDocument();
   json.reserve(2000 + 250 * definitions.switches.size());
   json.key("name").string(variant.manifest->name).key("config").string(variant.name);
   json.key("switches").object();
@@ -105,6 +105,12 @@ std::string resolvedJson(const Definitions& definitions, const Options& options)
   for (const Backend backend : kBackends) {
     json.key(backendName(backend)).strings(dialectOf(backend).omitted({options, Site()}), kOneLine);
   }
+  json.end();
+}
+
+std::string resolvedJson(const Definitions& definitions, const Options& options) {
+  JsonWriter json = jsonDocument(kResolvedVersion);
+  writeResolved(json, definitions, options);
   return json.finish();
 }
 

@@ -24,35 +24,9 @@ struct Dependent {
 
 std::vector<Dependent> dependentsOf(const Manifest& manifest, size_t index) {
   std::vector<Dependent> found;
-  const auto consider = [&](const ExpressionPtr& expression, const std::string& what) {
-    if (expression && contains(expression->reads, index)) found.push_back({what, expression.get()});
-  };
-  const auto considerOptions = [&](const OptionEdits& edits) {
-    for (const OptionEdit& edit : edits)
-      consider(edit.expression, strf("option {}", specOf(edit.option).key));
-  };
-  const auto considerRules = [&](const std::vector<Rule>& rules) {
-    for (const Rule& rule : rules) {
-      consider(rule.when, "rule");
-      considerOptions(rule.options);
-    }
-  };
-  for (const Switch& spec : manifest.switches) {
-    consider(spec.expression, spec.name);
-    consider(spec.when, spec.name + " (when)");
-  }
-  for (const Constraint& constraint : manifest.constraints) {
-    consider(constraint.require, "constraint");
-    consider(constraint.when, "constraint (when)");
-  }
-  considerOptions(manifest.options);
-  considerRules(manifest.rules);
-  for (const Config& config : manifest.configs) considerOptions(config.options);
-  for (const Target& target : manifest.targets) {
-    consider(target.when, "target " + target.name);
-    considerOptions(target.options);
-    considerRules(target.rules);
-  }
+  forEachExpression(manifest, [&](const Expression& expression, const std::string& user) {
+    if (contains(expression.reads, index)) found.push_back({user, &expression});
+  });
   return found;
 }
 

@@ -122,6 +122,44 @@ std::string Manifest::identifier() const {
   return text;
 }
 
+void forEachOptionEdit(const Manifest& manifest,
+                       const std::function<void(const OptionEdit&)>& visit) {
+  const auto visitAll = [&](const OptionEdits& edits) {
+    std::for_each(edits.begin(), edits.end(), visit);
+  };
+  visitAll(manifest.options);
+  for (const Rule& rule : manifest.rules) visitAll(rule.options);
+  for (const Config& config : manifest.configs) visitAll(config.options);
+  for (const Target& target : manifest.targets) {
+    visitAll(target.options);
+    for (const Rule& rule : target.rules) visitAll(rule.options);
+  }
+}
+
+void forEachExpression(
+    const Manifest& manifest,
+    const std::function<void(const Expression&, const std::string& user)>& visit) {
+  const auto consider = [&](const ExpressionPtr& expression, const std::string& user) {
+    if (expression) visit(*expression, user);
+  };
+  for (const Switch& spec : manifest.switches) {
+    consider(spec.expression, spec.name);
+    consider(spec.when, spec.name + " (when)");
+  }
+  for (const Constraint& constraint : manifest.constraints) {
+    consider(constraint.require, "constraint");
+    consider(constraint.when, "constraint (when)");
+  }
+  forEachOptionEdit(manifest, [&](const OptionEdit& edit) {
+    consider(edit.expression, strf("option {}", specOf(edit.option).key));
+  });
+  for (const Rule& rule : manifest.rules) consider(rule.when, "rule");
+  for (const Target& target : manifest.targets) {
+    consider(target.when, "target " + target.name);
+    for (const Rule& rule : target.rules) consider(rule.when, "rule");
+  }
+}
+
 std::string camelCase(std::string_view name) {
   const bool shouting = std::none_of(name.begin(), name.end(), isLower);
   std::string out;

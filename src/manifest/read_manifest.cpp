@@ -27,10 +27,11 @@ class ManifestReader {
 
   void read(const Json& root) {
     checkVersion(root);
-    const Fields fields(root,
-                        {"$schema", "version", "name", "namespace", "doc", "jit", "switches",
-                         "constraints", "options", "rules", "configs", "default_config", "targets"},
-                        problems_);
+    const Fields fields(
+        root,
+        {"$schema", "version", "name", "namespace", "doc", "jit", "switches", "constraints",
+         "options", "rules", "configs", "default_config", "targets", "guard", "ignore"},
+        problems_);
     std::string unused;
     fields.read("$schema", unused);
     fields.with("name", [&](const Json& json) {
@@ -52,6 +53,8 @@ class ManifestReader {
       manifest_.defaultConfig = manifest_.configs[manifest_.findConfig(json.text, json.where)].name;
     });
     fields.each("targets", Kind::kObject, [&](const Json& json) { addTarget(json); });
+    fields.read("guard", manifest_.guard);
+    fields.each("ignore", Kind::kArray, [&](const Json& json) { addIgnore(json); });
     linkManifest(manifest_, broken_, problems_);
   }
 
@@ -99,6 +102,18 @@ class ManifestReader {
       constraint.require = readExpression(json["require"]);
     }
     manifest_.constraints.push_back(std::move(constraint));
+  }
+
+  void addIgnore(const Json& json) {
+    const Fields fields(json, {"code", "switch", "files", "doc"}, problems_);
+    Ignore& ignore = manifest_.ignores.emplace_back();
+    ignore.code = kFindingCodes[readChoice(json["code"], kFindingCodes)];
+    readPatterns(fields, "files", ignore.files);
+    fields.with("switch", [&](const Json& name) {
+      ignore.switchName =
+          manifest_.switches[manifest_.findSwitch(name.expect(Kind::kString).text, name.where)]
+              .name;
+    });
   }
 
   Rule readRule(const Json& json, std::initializer_list<std::string_view> keys) {

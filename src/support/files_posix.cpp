@@ -43,6 +43,11 @@ FileStatus statusOf(const std::string& path) {
           status.st_ino, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim)};
 }
 
+bool isLink(const std::string& path) {
+  struct stat status {};
+  return lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 int64_t fileClock() {
   timespec now{};
   clock_gettime(CLOCK_REALTIME_COARSE, &now);  // The clock that the kernel stamps files with.
@@ -56,12 +61,13 @@ std::vector<FolderEntry> listFolder(const std::string& path) {
   while (const dirent* entry = readdir(folder)) {
     const std::string_view name = entry->d_name;
     if (name == "." || name == "..") continue;
+    unsigned char type = entry->d_type;
     struct stat status {};
-    const bool isFolder = entry->d_type == DT_DIR || (entry->d_type == DT_UNKNOWN &&
-                                                      fstatat(dirfd(folder), entry->d_name, &status,
-                                                              AT_SYMLINK_NOFOLLOW) == 0 &&
-                                                      S_ISDIR(status.st_mode));
-    entries.push_back({std::string(name), isFolder});
+    if (type == DT_UNKNOWN &&
+        fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
+      type = IFTODT(status.st_mode);
+    }
+    entries.push_back({std::string(name), type == DT_DIR, type == DT_LNK});
   }
   closedir(folder);
   std::sort(entries.begin(), entries.end(),

@@ -227,8 +227,9 @@ Json parseJson(const Document& document) {
   return root;
 }
 
-std::string jsonQuote(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+std::string jsonQuote(std::string_view text, Charset charset) {
+  return nlohmann::json(text).dump(-1, ' ', charset == Charset::kAscii,
+                                   nlohmann::json::error_handler_t::replace);
 }
 
 Strings splitList(std::string_view list) {

@@ -50,7 +50,7 @@ JsonWriter& JsonWriter::end() {
 
 JsonWriter& JsonWriter::string(std::string_view text) {
   const auto plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (!std::all_of(text.begin(), text.end(), plain)) return raw(jsonQuote(text));
+  if (!std::all_of(text.begin(), text.end(), plain)) return raw(jsonQuote(text, charset_));
   beginValue();
   put("\"");
   put(text);

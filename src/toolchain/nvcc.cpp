@@ -96,6 +96,32 @@ std::string nvccPath(const std::string& path) {
   return path.starts_with('-') ? "./" + path : path;
 }
 
+Strings nvccListItems(std::string_view value) {
+  Strings items(1);
+  bool quoted = false;
+  for (size_t i = 0; i < value.size(); ++i) {
+    if (value[i] == ',' && !quoted) {
+      items.emplace_back();
+      continue;
+    }
+    if (value[i] == '"') quoted = !quoted;
+    items.back() += value[value[i] == '\\' && i + 1 < value.size() ? ++i : i];
+  }
+  return items;
+}
+
+std::optional<std::string> afterNvccShell(std::string_view definition) {
+  std::string out;
+  for (size_t i = 0; i < definition.size(); ++i) {
+    const char c = definition[i];
+    const char next = i + 1 < definition.size() ? definition[i + 1] : ' ';
+    if (c == '`' || (c == '$' && (isWordChar(next) || has("({@*#?$!-", {&next, 1}))))
+      return std::nullopt;
+    out += c == '\\' && has("\\$`", {&next, 1}) ? definition[++i] : c;
+  }
+  return out;
+}
+
 const Dialect& nvccDialect() {
   static const Nvcc kDialect;
   return kDialect;

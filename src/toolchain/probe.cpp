@@ -122,17 +122,23 @@ void checkArchitectures(const Options& options, const Toolkit& toolkit) {
   }
 }
 
-CompilerFacts probeCompiler(Command command, Language language) {
-  CompilerFacts facts;
-  facts.programs = {command.args[0]};
+Command preprocessNothing(Command command, Language language, const std::string& hostOption) {
   // Its include guard skips cuda_runtime.h, which would take most of the time.
   extend(command.args, language == Language::kCuda
-                           ? Strings{"-Xcompiler=-v", "-D__CUDA_RUNTIME_H__"}
-                           : Strings{"-v"});
-  extend(command.args, {"-E", "-o", "/dev/null"});
+                           ? Strings{"-Xcompiler=" + hostOption, "-D__CUDA_RUNTIME_H__"}
+                           : Strings{hostOption});
+  command.args.emplace_back("-E");
   extend(command.args, sourceArguments(language, "/dev/null"));
   command.environment.emplace_back("LC_ALL=C");
-  const ProcessResult result = runProcess(command);
+  return command;
+}
+
+CompilerFacts probeCompiler(const Command& command, Language language) {
+  CompilerFacts facts;
+  facts.programs = {command.args[0]};
+  ProcessResult result =
+      runProcess(preprocessNothing(command, language, "-v"), {}, Streams::kApart);
+  result.output = std::move(result.errors);
   if (!result.ok()) throw refusal(command.args[0], result);
 
   bool inSearchList = false;

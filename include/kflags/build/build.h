@@ -13,7 +13,8 @@ struct BuildRequest {
   bool keepGoing = false;
   bool verbose = false;
   bool explain = false;
-  bool dryRun = false;  // May run the preprocessor, but writes nothing that lasts.
+  bool dryRun = false;           // May run the preprocessor, but writes nothing that lasts.
+  bool collectMessages = false;  // Print the messages of failures only.
   std::string nvcc;
 };
 

@@ -11,6 +11,7 @@ struct Profile {
   Language language;
   Product product;
   bool positionIndependent;
+  std::string anchor;  // That of its target.
 
   [[nodiscard]] Backend backend() const {
     return language == Language::kCuda ? Backend::kNvcc : Backend::kHost;
@@ -29,6 +30,10 @@ struct TargetPlan {
   std::vector<size_t> libraries;  // All that it links, as indices of Plan::targets, users first.
   Options options;                // For linking, with what its libraries pass on.
   Strings artifacts;
+
+  // For a guarded static library: a symbol that each of its objects refers to, and that the object
+  // with the guard defines.
+  std::string anchor;
 };
 
 struct Plan {
@@ -39,5 +44,9 @@ struct Plan {
 
 // For the named targets and their deps, or for every active one if `names` is empty.
 Plan makePlan(const Project& project, const Variant& variant, const Strings& names);
+
+// A member named after the target: its kind, its link, and its sources grouped by their options.
+void writeTarget(JsonWriter& json, const Project& project, const Plan& plan,
+                 const TargetPlan& target);
 
 }  // namespace kflags

@@ -11,6 +11,7 @@ struct Project {
   std::shared_ptr<const Manifest> manifest;
   std::string folder;  // Of the manifest. These paths are absolute.
   std::string outputRoot;
+  std::string cacheFolder;
 
   [[nodiscard]] Variant resolve(const Selection& selection) const;
   [[nodiscard]] std::string variantFolder(const Variant& variant) const;

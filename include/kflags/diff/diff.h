@@ -1,20 +1,34 @@
 // How two sets of values and options differ.
 #pragma once
 
-#include "kflags/build/build.h"
+#include "kflags/build/survey.h"
+#include "kflags/inspect/stamps.h"
 
 namespace kflags {
 
-// Every side is compared in the form of resolved.json, whatever it came from.
+// Every side is compared in the form of a stamp, whatever it came from.
 struct Side {
+  [[nodiscard]] const Json& json() const { return snapshot->json; }
+
+  // Throws if it came from a file, and so has no sources. `option` is what needs them.
+  [[nodiscard]] Subject subject(std::string_view option) const;
+
   std::string label;  // As the user wrote it.
-  std::unique_ptr<Document> document;
-  Json resolved;
+  std::optional<Snapshot> snapshot;
+  std::unique_ptr<TempFolder> checkout;  // Of a git revision.
+  std::optional<Project> project;
+  std::optional<Variant> variant;
 };
 
-// `text` is `a,b,NAME=VALUE`. `common` applies first; `project` is called only if need be.
-Side loadSide(const std::string& text, const Selection& common,
-              const std::function<const Project&()>& project);
+struct SideRequest {
+  const std::string& manifest;  // As given to -m.
+  const Selection& common;      // Applies before the side's own words.
+  Console& console;
+};
+
+// `text` is `a,b,NAME=VALUE`, the same with `@REVISION`, or the path of a built file or
+// resolved.json.
+Side loadSide(const std::string& text, const SideRequest& request);
 
 struct SwitchChange {
   std::string name;
@@ -29,6 +43,24 @@ struct ListChange {
   bool reordered = false;
 
   [[nodiscard]] bool empty() const { return removed.empty() && added.empty() && !reordered; }
+  [[nodiscard]] bool sameAs(const ListChange& other) const {
+    return removed == other.removed && added == other.added && reordered == other.reordered;
+  }
+};
+
+// Sources whose options change in one way, other than those of their whole back end do. With no
+// sources, it is the target's link.
+struct FileChange {
+  std::string target;
+  Strings sources;
+  ListChange flags;  // Named after the back end.
+};
+
+struct KernelChange {
+  std::optional<KernelUsage> a;
+  std::optional<KernelUsage> b;
+
+  [[nodiscard]] const KernelUsage& either() const { return b ? *b : *a; }
 };
 
 // Points into its sides.
@@ -38,17 +70,30 @@ struct Difference {
   // Volatile switches do not count.
   [[nodiscard]] bool matters() const { return matters_; }
 
+  void pairKernels(const std::vector<KernelUsage>& before, const std::vector<KernelUsage>& after);
+
   const Side& a;
   const Side& b;
   std::vector<SwitchChange> switches;
   std::vector<ListChange> flags;     // For each back end: the options, and a -D for each switch.
   std::vector<ListChange> settings;  // Options that choose tools, and are no argument of any.
+  std::vector<FileChange> files;
+  std::vector<ListChange> sources;  // For each target.
+
+  // Only on request.
+  std::optional<std::vector<BuildReport::Compile>> impact;
+  std::optional<std::vector<KernelChange>> kernels;
 
  private:
+  void compareTargets();
+  void addFileChange(const std::string& target, const std::string& source,
+                     const ListChange& change);
+
   bool matters_ = false;
 };
 
 std::string diffText(const Difference& difference, Color color);
+std::string diffMarkdown(const Difference& difference);
 std::string diffJson(const Difference& difference);
 
 }  // namespace kflags

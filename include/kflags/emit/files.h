@@ -9,9 +9,17 @@ namespace kflags {
 // `kflags build` defines this in its own compiles, whose objects are shared between variants.
 inline constexpr std::string_view kSharedObjectMacro = "KFLAGS_SHARED_OBJECT";
 
+// In a unit of a static library, it defines this as the name of a symbol in the library's stamp.
+inline constexpr std::string_view kAnchorMacro = "KFLAGS_ANCHOR";
+
+inline constexpr int kResolvedVersion = 1;
+
 std::string configHeaderName(const Manifest& manifest);
 std::string jitHeaderName(const Manifest& manifest);
-std::string configHeader(const Definitions& definitions);
+// Host code gets every value as text through this macro, and through a function of this name.
+std::string configTextMacro(const Manifest& manifest);
+inline constexpr std::string_view kConfigTextFunction = "configText";
+std::string configText(const Definitions& definitions);
 
 // The options and a -D for each switch, which need no generated file.
 // Throws an Error if the compiler cannot take one of them.

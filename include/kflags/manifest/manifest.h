@@ -138,10 +138,22 @@ struct Target {
   [[nodiscard]] Product product() const;  // Of each of its sources.
 };
 
+// Silences the findings of `kflags check` that match all that it states.
+struct Ignore {
+  std::string code;
+  std::string switchName;
+  std::vector<Word> files;
+};
+
+inline constexpr std::array<std::string_view, 5> kFindingCodes = {
+    "bad-config", "unused-switch", "near-miss", "always-defined", "source-changes-switch"};
+
 struct Manifest {
   std::unique_ptr<Document> document;
   std::string name = "kflags";
   std::string cxxNamespace = "kflags";
+  bool guard = true;
+  std::vector<Ignore> ignores;
   std::vector<Switch> switches;
   std::vector<Constraint> constraints;
   OptionEdits options;
@@ -172,6 +184,14 @@ inline constexpr std::string_view kDefaultConfig = "default";
 
 // Throws one Error with everything that is wrong. `path` is for messages; nothing is opened.
 Manifest readManifest(std::string path, std::string text);
+
+void forEachOptionEdit(const Manifest& manifest,
+                       const std::function<void(const OptionEdit&)>& visit);
+
+// `user` says what the expression decides: a switch's name, "constraint", "target app".
+void forEachExpression(
+    const Manifest& manifest,
+    const std::function<void(const Expression&, const std::string& user)>& visit);
 
 // BLOCK_X and block_x give BlockX.
 std::string camelCase(std::string_view name);

@@ -30,6 +30,7 @@ class Console {
   void progress(std::string_view line);
   void endProgress();
 
+  [[nodiscard]] ErrorFormat format() const { return format_; }
   [[nodiscard]] Color color() const { return color_; }
 
  private:

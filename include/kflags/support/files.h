@@ -45,11 +45,13 @@ struct FileStatus {
 };
 
 FileStatus statusOf(const std::string& path);  // Follows links; never throws.
-int64_t fileClock();                           // No later change gets an earlier time than this.
+bool isLink(const std::string& path);
+int64_t fileClock();  // No later change gets an earlier time than this.
 
 struct FolderEntry {
   std::string name;
   bool isFolder;  // False for a link to one.
+  bool isLink;
 };
 
 // Sorted by name; empty if the folder cannot be read.

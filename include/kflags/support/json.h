@@ -37,7 +37,9 @@ struct Json {
 Json parseJson(const Document& document, Problems& problems);
 Json parseJson(const Document& document);
 
-std::string jsonQuote(std::string_view text);
+enum class Charset { kUtf8, kAscii };
+
+std::string jsonQuote(std::string_view text, Charset charset = Charset::kUtf8);
 
 // Splits at commas. An item, or what follows its first `=`, may be a JSON string: a,X="b,c".
 Strings splitList(std::string_view list);
@@ -46,6 +48,8 @@ Strings splitList(std::string_view list);
 class JsonWriter {
  public:
   enum class Layout { kLines, kOneLine };
+
+  explicit JsonWriter(Charset charset = Charset::kUtf8) : charset_(charset) {}
 
   void reserve(size_t bytes) { out_.resize(used_ + bytes); }
   JsonWriter& key(std::string_view name);
@@ -74,6 +78,7 @@ class JsonWriter {
   void newLine();
   void put(std::string_view text);
 
+  Charset charset_;
   std::string out_;
   size_t used_ = 0;
   std::vector<Level> levels_;

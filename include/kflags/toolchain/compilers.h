@@ -44,7 +44,11 @@ struct CompilerFacts {
 };
 
 // `command` is a compile with no source and no output. Throws if the compiler refuses it.
-CompilerFacts probeCompiler(Command command, Language language);
+CompilerFacts probeCompiler(const Command& command, Language language);
+
+// Completes such a command to preprocess an empty source, with one more option for the host
+// compiler.
+Command preprocessNothing(Command command, Language language, const std::string& hostOption);
 
 // NAME=value for each variable that is set and that changes what the step produces.
 Strings compileEnvironment(Language language);

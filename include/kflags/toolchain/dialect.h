@@ -64,6 +64,13 @@ std::string responseFile(const Strings& args);
 // A path that stands alone on nvcc's command line. Throws if nvcc's shell would interpret it.
 std::string nvccPath(const std::string& path);
 
+// What nvcc makes of the value of one of its options, such as -D or -Xcompiler: its list, split at
+// commas, with one level of backslashes gone.
+Strings nvccListItems(std::string_view value);
+
+// What nvcc's shell then makes of one definition; nothing if it would expand or run a part of it.
+std::optional<std::string> afterNvccShell(std::string_view definition);
+
 bool isCxxKeyword(std::string_view name);
 
 }  // namespace kflags

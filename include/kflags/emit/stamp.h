@@ -1,0 +1,24 @@
+// Stamps: what a built file says of the values and options that built it.
+#pragma once
+
+#include "kflags/emit/files.h"
+
+namespace kflags {
+
+// A stamp is this marker, resolved.json on one line of ASCII, and a NUL or a newline. Its "version"
+// is that of resolved.json, to which it adds "target" and "targets". Users keep built files, so
+// this never changes.
+inline constexpr std::string_view kStampMarker = "KFLAGS-STAMP:";
+
+// `describeTarget` writes the members that a stamp adds.
+std::string stampText(const Definitions& definitions, const Options& options,
+                      const std::function<void(JsonWriter&)>& describeTarget);
+
+// C++ for the object that carries a target's stamp and its link guard. `anchor` may be empty.
+std::string stampSource(const Definitions& definitions, const std::string& stamp,
+                        const std::string& anchor);
+
+// The image with its stamp, for the formats whose readers ignore one.
+std::string stampedImage(std::string image, Product product, const std::string& stamp);
+
+}  // namespace kflags

@@ -1,0 +1,23 @@
+// What `check` and `audit` report.
+#pragma once
+
+#include "kflags/build/project.h"
+
+namespace kflags {
+
+struct Finding {
+  Diagnostic diagnostic;  // Has the code and the line.
+  std::string subject;    // The switch or macro; may be empty.
+  std::string file;       // From the manifest's folder, or as in the compile database.
+};
+
+// Resolves every configuration, after `selection`'s own, and lints the sources.
+std::vector<Finding> checkProject(const Project& project, const Selection& selection);
+
+// For any project. The console gets warnings about what could not be read.
+std::vector<Finding> auditDatabase(const std::string& path, Console& console);
+
+// `subjectKey` is "switch" or "macro".
+std::string findingsJson(const std::vector<Finding>& findings, std::string_view subjectKey);
+
+}  // namespace kflags

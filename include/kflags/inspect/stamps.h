@@ -1,0 +1,47 @@
+// Reads back what kflags stored: stamps in built files, and resolved.json.
+#pragma once
+
+#include "kflags/support/console.h"
+#include "kflags/support/json.h"
+
+namespace kflags {
+
+// A document in the form of resolved.json.
+struct Snapshot {
+  // Throws if the text is no such document, or one of a later version.
+  Snapshot(const std::string& name, std::string text);
+
+  std::unique_ptr<Document> document;
+  Json json;
+};
+
+// The stamp of the file's own target comes first, then those of what was linked or embedded. A
+// resolved.json counts as its own stamp. Throws if there is none.
+std::vector<Snapshot> readStamps(const std::string& path);
+
+// These take a switch's object.
+std::string shownSetting(const Json& setting);
+bool isMarked(const Json& setting, std::string_view key);
+
+struct Inspection {
+  struct File {
+    std::string path;
+    std::vector<Snapshot> stamps;
+  };
+
+  // A switch on which stamps of one manifest name differ. Volatile switches are left out.
+  struct Disagreement {
+    std::string name;
+    std::vector<std::pair<std::string, std::string>> values;  // Where, and what.
+  };
+
+  explicit Inspection(const Strings& paths);
+
+  [[nodiscard]] std::string text(Color color) const;
+  [[nodiscard]] std::string json() const;
+
+  std::vector<File> files;
+  std::vector<Disagreement> disagreements;
+};
+
+}  // namespace kflags

@@ -1,0 +1,32 @@
+// A target as JSON, for stamps and for diff.
+#include <map>
+
+#include "kflags/build/plan.h"
+
+namespace kflags {
+
+void writeTarget(JsonWriter& json, const Project& project, const Plan& plan,
+                 const TargetPlan& target) {
+  const Site site = project.site(project.folder);
+  json.key(target.target->name).object();
+  json.key("kind").string(kTargetKindNames[static_cast<size_t>(target.target->kind)]);
+  const bool links =
+      target.target->kind == TargetKind::kExecutable || target.target->kind == TargetKind::kShared;
+  json.key("link").strings(links ? linkArguments(target.options, site) : Strings());
+
+  std::map<size_t, Strings> sources;
+  for (const size_t unit : target.units)
+    sources[plan.units[unit].profile].push_back(plan.units[unit].source);
+  json.key("groups").array();
+  for (const auto& [index, files] : sources) {
+    const Profile& profile = plan.profiles[index];
+    json.object().key("backend").string(backendName(profile.backend()));
+    json.key("flags").strings(
+        dialectOf(profile.backend())
+            .options({profile.options, site, profile.language, profile.product}));
+    json.key("sources").strings(files).end();
+  }
+  json.end().end();
+}
+
+}  // namespace kflags

@@ -1,0 +1,29 @@
+#include "command.h"
+#include "kflags/inspect/stamps.h"
+
+namespace kflags {
+namespace {
+
+class Inspect : public Subcommand {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.list("files", files_, "",
+                   "Executables, libraries, PTX or cubins from `kflags build`");
+  }
+
+  int run(const Context& context) override {
+    if (files_.empty()) throw Error("name the files to inspect");
+    const Inspection inspection(files_);
+    print(context.json ? inspection.json() : inspection.text(context.color));
+    return inspection.disagreements.empty() ? kSuccess : kAnswerIsNo;
+  }
+
+ private:
+  Strings files_;
+};
+
+}  // namespace
+
+SubcommandPtr inspectCommand() { return std::make_unique<Inspect>(); }
+
+}  // namespace kflags

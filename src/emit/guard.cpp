@@ -1,0 +1,96 @@
+// The end of the config header, which only host code sees: the link guard, and the values as text.
+#include "headers.h"
+#include "kflags/support/hash.h"
+
+namespace kflags {
+namespace {
+
+// Linkers let objects repeat an absolute symbol only with the same value, and name it otherwise.
+// Link-time optimisation joins all assembly into one file, where the assembler has to compare.
+// The function is never called; it is there as some compilers drop assembly that stands alone.
+constexpr std::string_view kGuardMacro = R"(
+#if defined(_MSC_VER)
+#define KFLAGS_GUARD(symbol, hash) __pragma(detect_mismatch(symbol, hash))
+#else
+#define KFLAGS_GUARD(symbol, hash) __asm__(".ifdef " symbol "\n.if " symbol " - " hash \
+  "\n.error \"" symbol ": objects disagree on this switch\"\n.endif\n.else\n.globl " symbol \
+  "\n.hidden " symbol "\n.set " symbol ", " hash "\n.endif");
+#endif
+)";
+
+// Distinct names give distinct symbols.
+void appendSymbolPart(std::string& out, const std::string& name) {
+  if (std::all_of(name.begin(), name.end(), isWordChar)) {
+    out += name;
+  } else {
+    out += replaceAll(replaceAll(name, ".", "_dot_"), "-", "_dash_");
+  }
+}
+
+// Covers an enum's order too, as that decides its numbers.
+uint64_t guardValue(const Emitted& emitted, const std::string& shown) {
+  const uint64_t value =
+      hash64(shown) + 31 * hash64(typeName(emitted.spec->type)) + hash64(emitted.enumClass);
+  return (value & 0x7fffffff) | 1;
+}
+
+}  // namespace
+
+void appendGuard(std::string& out, const Definitions& definitions) {
+  const Manifest& manifest = *definitions.variant.manifest;
+  if (!manifest.guard) return;
+  append(out, "#if defined(_MSC_VER) || defined(__ELF__)", kGuardMacro,
+         "#ifndef _MSC_VER\n__attribute__((__used__)) static void kflags_guard_",
+         manifest.identifier(), "(void) {\n#endif\n");
+  std::string start = "KFLAGS_GUARD(\"kflags_mismatch_in_";
+  appendSymbolPart(start, manifest.name);
+  start += "_of_";
+  for (const Emitted& emitted : definitions.switches) {
+    if (emitted.spec->isVolatile || emitted.spec->sourceMayChange) continue;
+    out += start;
+    appendSymbolPart(out, emitted.spec->name);
+    append(out, "\", \"", std::to_string(guardValue(emitted, emitted.setting->shown())), "\")\n");
+  }
+  out += "#ifndef _MSC_VER\n}\n#endif\n#undef KFLAGS_GUARD\n#endif\n";
+}
+
+std::string configText(const Definitions& definitions) {
+  std::string text;
+  for (const Setting& setting : definitions.variant.settings) {
+    if (setting.hasValue())
+      append(text, setting.spec->name, '=', shownValue(setting.spec->type, setting.value), '\n');
+  }
+  return text;
+}
+
+std::string configTextMacro(const Manifest& manifest) {
+  return "KFLAGS_TEXT_" + manifest.identifier();
+}
+
+void appendHostPart(std::string& out, const Definitions& definitions) {
+  const Manifest& manifest = *definitions.variant.manifest;
+  const std::string project = manifest.identifier();
+  const std::string macro = configTextMacro(manifest);
+  append(out, "\n#if !defined(", macro, ") && !", kIsNvrtc, " && !", kIsOpencl,
+         "\n/* A line NAME=value for each switch, for logs and --version. */\n#define ", macro, ' ',
+         stringLiteral(configText(definitions)), "\n#ifdef __cplusplus\n", openNamespace(manifest),
+         " inline namespace kflags_", project, " {\nstatic constexpr const char* ",
+         kConfigTextFunction, "() { return ", macro, "; }\n} ", closeNamespace(manifest),
+         "\n#endif\n");
+  if (manifest.guard) {
+    // `kflags build` puts the guard in one more object. This reference draws it out of an archive.
+    append(out,
+           "\n/* Objects that disagree on a switch fail to link. */\n#if "
+           "defined(__CUDA_ARCH__)\n#elif defined(",
+           kAnchorMacro, ")\n#ifdef __cplusplus\nextern \"C\" const char ", kAnchorMacro,
+           ";\n#else\nextern const char ", kAnchorMacro,
+           ";\n#endif\n__attribute__((__used__)) static const char* const kflags_anchor_", project,
+           " = &", kAnchorMacro, ";\n#elif !defined(", kSharedObjectMacro,
+           ") && !defined(KFLAGS_NO_GUARD)\n");
+    appendGuard(out, definitions);
+    out += "#endif\n";
+  }
+  out += "#endif\n";
+}
+
+}  // namespace kflags

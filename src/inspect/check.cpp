@@ -1,0 +1,237 @@
+// Finds a project's configurations and files, gathers the lints, and drops those that are silenced.
+#include "kflags/build/mentions.h"
+#include "kflags/build/plan.h"
+#include "kflags/inspect/findings.h"
+#include "kflags/support/glob.h"
+#include "lint.h"
+
+namespace kflags {
+namespace {
+
+constexpr std::string_view kIgnoreComment = "kflags-ignore:";
+
+bool isSourceName(std::string_view name) {
+  static const std::vector<std::string_view> kExtensions = split(
+      ".c .cc .cpp .cxx .c++ .cu .cl .hip .h .hh .hpp .hxx .cuh .clh .inc .inl .ipp .tpp .tcc .def",
+      ' ');
+  return contains(kExtensions, extensionOf(name));
+}
+
+// Leaves out hidden folders, build folders, other kflags projects and generated headers.
+void collectSources(const Project& project, const std::string& folder, Strings& out) {
+  const std::vector<FolderEntry> entries = listFolder(folder);
+  const auto holds = [&](std::string_view name) {
+    return std::any_of(entries.begin(), entries.end(),
+                       [&](const FolderEntry& entry) { return entry.name == name; });
+  };
+  if (folder != project.folder &&
+      (folder == project.outputRoot || holds("flags.json") || holds("CMakeCache.txt")))
+    return;
+  const bool generated = holds("nvcc.rsp");
+  for (const FolderEntry& entry : entries) {
+    if (entry.name.starts_with('.') ||
+        (generated && (entry.name.ends_with("_config.h") || entry.name.ends_with("_jit.h"))))
+      continue;
+    if (entry.isFolder) collectSources(project, joinPath(folder, entry.name), out);
+    if (!entry.isFolder && isSourceName(entry.name)) out.push_back(joinPath(folder, entry.name));
+  }
+}
+
+class Checker {
+ public:
+  Checker(const Project& project, const Selection& selection)
+      : project_(project), manifest_(*project.manifest), selection_(selection) {}
+
+  std::vector<Finding> run() {
+    Strings names;
+    if (manifest_.defaultConfig.empty()) names.emplace_back(kDefaultConfig);
+    for (const Config& config : manifest_.configs) names.push_back(config.name);
+    for (const std::string& name : names) resolveOne(name);
+    if (!variants_.empty()) lintSources();
+    std::stable_sort(findings_.begin(), findings_.end(), [](const Finding& a, const Finding& b) {
+      return std::tie(a.file, a.diagnostic.line) < std::tie(b.file, b.diagnostic.line);
+    });
+    return std::move(findings_);
+  }
+
+ private:
+  void resolveOne(const std::string& name) {
+    Selection selection = selection_;
+    selection.configs.push_back(name);
+    try {
+      const Variant& variant = variants_.emplace_back(project_.resolve(selection));
+      shownFlags(optionsFor(variant));
+      if (!manifest_.targets.empty()) makePlan(project_, variant, {});
+    } catch (const Error& failure) {
+      const Location declared =
+          name == kDefaultConfig ? Location() : manifest_.configs[manifest_.findConfig(name)].where;
+      for (Diagnostic diagnostic : failure.diagnostics()) {
+        // A mistake in the command line is none of the project's.
+        if (diagnostic.file.empty() || diagnostic.file.starts_with('<')) throw;
+        diagnostic.code = "bad-config";
+        diagnostic.message = strf("in the configuration {}: {}", name, diagnostic.message);
+        add({diagnostic, "", manifestFile()}, declared);
+      }
+    }
+  }
+
+  [[nodiscard]] std::string manifestFile() const {
+    return std::string(fileName(manifest_.document->name()));
+  }
+
+  // Whatever their `when`: a source that no configuration builds today is still the project's.
+  [[nodiscard]] Strings targetSources() const {
+    Strings files;
+    const auto expand = [&](const std::vector<Word>& patterns) {
+      Strings matches;
+      for (const Word& pattern : patterns)
+        extend(matches, expandGlob(pattern.text, project_.folder, project_.outputRoot));
+      return matches;
+    };
+    for (const Target& target : manifest_.targets) {
+      Strings own = expand(target.sources);
+      for (const Rule& rule : target.rules) extend(own, expand(rule.sources));
+      const Strings excluded = expand(target.exclude);
+      for (const std::string& file : own) {
+        if (!contains(excluded, file)) files.push_back(joinPath(project_.folder, file));
+      }
+    }
+    return files;
+  }
+
+  // As the manifest has them, so those of the project are relative.
+  [[nodiscard]] Strings includeFolders() const {
+    Strings folders;
+    forEachOptionEdit(manifest_, [&](const OptionEdit& edit) {
+      if (edit.option != Option::kIncludeDirs) return;
+      for (const OptionItem& item : edit.items) {
+        Problems().attempt([&] { addOnce(folders, project_.site(project_.folder).path(item)); });
+      }
+    });
+    return folders;
+  }
+
+  // A switch is used if code reads it, or if it decides something other than a constraint.
+  [[nodiscard]] std::vector<bool> usedSwitches(const Strings& files) const {
+    std::vector<bool> used(manifest_.switches.size());
+    for (const Variant& variant : variants_) {
+      // Only tokens and enums can make variants differ in what is mentioned.
+      const auto sameTokens = [&](const Setting& one) {
+        return one.spec->type < Type::kEnum ||
+               one.value == variants_[0].settings[&one - variant.settings.data()].value;
+      };
+      if (&variant != variants_.data() &&
+          std::all_of(variant.settings.begin(), variant.settings.end(), sameTokens))
+        continue;
+      const std::vector<bool> mentioned = switchesMentioned(Definitions(variant), files);
+      for (size_t i = 0; i < used.size(); ++i) used[i] = used[i] || mentioned[i];
+    }
+    forEachExpression(manifest_, [&](const Expression& expression, const std::string& user) {
+      if (user.starts_with("constraint")) return;
+      for (const size_t index : expression.reads) used[index] = true;
+    });
+    for (size_t i = 0; i < used.size(); ++i) {
+      const Switch& spec = manifest_.switches[i];
+      used[i] = used[i] || spec.external || spec.early;
+    }
+    return used;
+  }
+
+  void lintSources() {
+    Strings everything;
+    collectSources(project_, project_.folder, everything);
+    Strings roots = manifest_.targets.empty() ? everything : targetSources();
+    for (const std::string& path : everything) {
+      if (path.ends_with(".cl")) roots.push_back(path);
+    }
+    const Strings written = includeFolders();
+    Strings folders;
+    for (const std::string& folder : written) folders.push_back(joinPath(project_.folder, folder));
+    const std::vector<const SourceFile*> reached = index_.withHeaders(roots, folders);
+    LintContext context{manifest_, {}, {}};
+    for (const SourceFile* file : reached) {
+      everything.push_back(file->path);
+      for (const auto& [directive, isDefault] : file->changes()) {
+        // An include guard has the form of a default, but no value.
+        if (!isDefault || directive->words.size() == 1)
+          context.ownMacros.insert(directive->words[0].text);
+      }
+    }
+    sortUnique(everything);
+    context.used = usedSwitches(everything);
+
+    for (size_t i = 0; i < context.used.size(); ++i) {
+      if (context.used[i]) continue;
+      const Switch& spec = manifest_.switches[i];
+      Diagnostic unused(spec.where, strf("no source reads {}", spec.name),
+                        R"(remove it, or set "external": true if a third-party header reads it)",
+                        Severity::kWarning);
+      unused.code = "unused-switch";
+      add({unused, spec.name, manifestFile()}, spec.where);
+    }
+    for (const SourceFile* file : reached) {
+      const std::string relative = relativePath(file->path, project_.folder);
+      const auto isThirdParty = [&](const std::string& folder) {
+        return file->path.starts_with(folder);
+      };
+      if (relative.starts_with("..") && std::any_of(written.begin(), written.end(), isThirdParty))
+        continue;
+      for (const Lint& lint : lintFile(context, *file))
+        add({lint.diagnostic, lint.spec->name, relative}, lint.where, lint.group);
+    }
+  }
+
+  // By a comment on the line of `where`, or alone on the line before it.
+  static bool hasIgnoreComment(Location where, const std::string& code) {
+    for (int line = std::max(1, where.line() - 1); line <= where.line(); ++line) {
+      std::string_view rest =
+          std::string_view(where.document->text()).substr(where.document->lineStart(line));
+      const std::string_view text = trim(takeLine(rest));
+      const size_t at = text.find(kIgnoreComment);
+      if (at != std::string_view::npos && has(text.substr(at), code) &&
+          (line == where.line() || text.starts_with('/')))
+        return true;
+    }
+    return false;
+  }
+
+  void add(Finding finding, Location where, const std::string& group = {}) {
+    const auto silences = [&](const Ignore& ignore) {
+      const auto matches = [&](const Word& pattern) {
+        return globMatches(pattern.text, finding.file);
+      };
+      return ignore.code == finding.diagnostic.code &&
+             (ignore.switchName.empty() || ignore.switchName == finding.subject) &&
+             (ignore.files.empty() ||
+              std::any_of(ignore.files.begin(), ignore.files.end(), matches));
+    };
+    if (hasIgnoreComment(where, finding.diagnostic.code) ||
+        std::any_of(manifest_.ignores.begin(), manifest_.ignores.end(), silences))
+      return;
+    if (!group.empty()) {
+      const auto [first, added] = groups_.try_emplace(group, findings_.size());
+      if (!added) {
+        findings_[first->second].diagnostic.note(
+            {}, strf("also at {}:{}", finding.diagnostic.file, finding.diagnostic.line));
+        return;
+      }
+    }
+    findings_.push_back(std::move(finding));
+  }
+
+  const Project& project_;
+  const Manifest& manifest_;
+  const Selection& selection_;
+  std::vector<Variant> variants_;
+  SourceIndex index_;
+  std::map<std::string, size_t> groups_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+std::vector<Finding> checkProject(const Project& project, const Selection& selection) {
+  return Checker(project, selection).run();
+}
+
+}  // namespace kflags

@@ -1,0 +1,55 @@
+// Any project's compile_commands.json, with each command taken apart.
+#pragma once
+
+#include <map>
+
+#include "kflags/support/console.h"
+#include "kflags/toolchain/dialect.h"
+
+namespace kflags {
+
+struct DatabaseUnit {
+  struct Macro {
+    std::string parameters;
+    std::optional<std::string> body;  // As the compiler gets it. Nothing for a bare -DNAME.
+    std::string written;              // The argument, if nvcc changes it on its way; else empty.
+
+    [[nodiscard]] std::string value() const { return body.value_or("1"); }
+  };
+
+  Location where;      // Of its entry.
+  std::string file;    // As written.
+  std::string path;    // Absolute, as are the folders below.
+  std::string target;  // As far as the path of its object tells.
+  Language language = Language::kCxx;
+  Product product = Product::kObject;
+  std::string compiler;
+  bool isNvcc = false;
+  bool isMsvc = false;
+
+  std::map<std::string, Macro> macros;
+  Strings includeFolders;
+  Strings systemFolders;
+  Strings forcedIncludes;
+  std::string standard;  // "17"; empty if it is the compiler's default.
+
+  // All else but the input and outputs, with each option that takes a value as `option=value`.
+  Strings others;
+  Strings hostOthers;  // What nvcc passes to the host compiler.
+};
+
+struct Database {
+  // Throws if it is no compile database. Skips entries that are not C, C++ or CUDA.
+  Database(const std::string& path, Console& console);
+
+  std::unique_ptr<Document> document;
+  std::vector<DatabaseUnit> units;
+};
+
+// A folder of the CUDA toolkit, which kflags finds by itself.
+bool isToolkitFolder(const std::string& folder);
+
+// CMake defines `<target>_EXPORTS` for the units of each shared library.
+inline bool isExportMacro(std::string_view name) { return name.ends_with("_EXPORTS"); }
+
+}  // namespace kflags

@@ -1,0 +1,22 @@
+#include "kflags/inspect/findings.h"
+
+namespace kflags {
+
+std::string findingsJson(const std::vector<Finding>& findings, std::string_view subjectKey) {
+  JsonWriter json = jsonDocument();
+  json.key("findings").array();
+  for (const auto& [diagnostic, subject, file] : findings) {
+    json.object(JsonWriter::Layout::kOneLine).key("code").string(diagnostic.code).key(subjectKey);
+    subject.empty() ? json.raw("null") : json.string(subject);
+    json.key("file")
+        .string(file)
+        .key("line")
+        .number(diagnostic.line)
+        .key("column")
+        .number(diagnostic.column);
+    json.key("message").string(diagnostic.message).key("help").string(diagnostic.help).end();
+  }
+  return json.finish();
+}
+
+}  // namespace kflags

@@ -1,0 +1,26 @@
+// The findings that one source file can give.
+#pragma once
+
+#include <set>
+
+#include "kflags/manifest/manifest.h"
+#include "sources.h"
+
+namespace kflags {
+
+struct Lint {
+  const Switch* spec;
+  Location where;
+  Diagnostic diagnostic;
+  std::string group = {};  // Lints of one group are reported once.
+};
+
+struct LintContext {
+  const Manifest& manifest;
+  std::vector<bool> used;           // For each switch.
+  std::set<std::string> ownMacros;  // That sources define for themselves, other than as a default.
+};
+
+std::vector<Lint> lintFile(const LintContext& context, const SourceFile& file);
+
+}  // namespace kflags

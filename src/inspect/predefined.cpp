@@ -1,0 +1,101 @@
+#include "predefined.h"
+
+#include <map>
+
+#include "kflags/build/plan.h"
+#include "kflags/toolchain/compilers.h"
+
+namespace kflags {
+namespace {
+
+using Macros = std::map<std::string, std::string>;
+
+bool affectsLayout(std::string_view name) {
+  static const std::vector<std::string_view> kStarts = split(
+      "__cplusplus _OPENMP __AVX __SSE3 __SSE4 __FMA__ __F16C__ __ARM_NEON __ARM_FEATURE_SVE "
+      "_GLIBCXX_ __SANITIZE_ __GNUC__ "
+      "__clang_major__ __CHAR_UNSIGNED__ __EXCEPTIONS __GXX_RTTI __GXX_ABI_VERSION "
+      "__SIZEOF_WCHAR_T__ __SIZEOF_LONG_DOUBLE__ __SIZEOF_POINTER__",
+      ' ');
+  return std::any_of(kStarts.begin(), kStarts.end(),
+                     [&](std::string_view start) { return name.starts_with(start); });
+}
+
+// Nothing if the compiler refuses the options.
+std::optional<Macros> predefinedBy(const Project& project, const Profile& profile,
+                                   const std::string& nvcc) {
+  const Site site = project.site(project.folder);
+  const std::string host = findHostCompiler(profile.language, profile.options, site);
+  Strings command =
+      profile.language == Language::kCuda ? Strings{nvcc, "-ccbin", nvccPath(host)} : Strings{host};
+  extend(command, dialectOf(profile.backend()).options({profile.options, site, profile.language}));
+  const ProcessResult result = runProcess(
+      preprocessNothing({command, project.folder}, profile.language, "-dM"), {}, Streams::kApart);
+  if (!result.ok()) return std::nullopt;
+  Macros macros;
+  for (std::string_view rest = result.output; !rest.empty();) {
+    const std::vector<std::string_view> words = split(takeLine(rest), ' ');
+    if (words.size() >= 3 && affectsLayout(words[1])) macros.emplace(words[1], words[2]);
+  }
+  return macros;
+}
+
+struct Sample {
+  std::string source;
+  Macros macros;
+};
+
+}  // namespace
+
+std::vector<Diagnostic> predefinedDifferences(const Project& project, const Variant& variant,
+                                              const std::string& nvcc) {
+  Plan plan;
+  if (!Problems().attempt([&] { plan = makePlan(project, variant, {}); })) {
+    for (const char* file : {"any.cpp", "any.cu"}) {
+      const Options options = optionsFor(variant, nullptr, rulesFor(variant, nullptr, {file}));
+      plan.units.push_back({strf("{} files", extensionOf(file)), plan.profiles.size(), ""});
+      plan.profiles.push_back({options, languageOf(options, file).value_or(Language::kCxx),
+                               Product::kObject, false, ""});
+    }
+  }
+  std::vector<Sample> host;
+  std::vector<Sample> cuda;
+  std::vector<bool> sampled(plan.profiles.size());
+  for (const Unit& unit : plan.units) {
+    const Profile& profile = plan.profiles[unit.profile];
+    if (sampled[unit.profile] || profile.language == Language::kC ||
+        profile.product != Product::kObject)
+      continue;
+    sampled[unit.profile] = true;
+    if (auto macros = predefinedBy(project, profile, nvcc))
+      (profile.language == Language::kCuda ? cuda : host).push_back({unit.source, *macros});
+  }
+
+  std::map<std::string, std::string> differences;
+  const auto compare = [&](const Sample& a, const Sample& b) {
+    for (const auto& [name, value] : a.macros) {
+      const auto other = b.macros.find(name);
+      if (other != b.macros.end() && other->second == value) continue;
+      differences.try_emplace(
+          name, strf("{} is {} in {}, but {} in {}", name, value, a.source,
+                     other != b.macros.end() ? other->second : "not defined", b.source));
+    }
+  };
+  for (const Sample& first : host) {
+    for (const Sample& second : cuda) {
+      compare(first, second);
+      compare(second, first);
+    }
+  }
+  std::vector<Diagnostic> warnings;
+  for (const auto& [name, message] : differences) {
+    warnings
+        .emplace_back(Location(), message,
+                      "a type that depends on it has two layouts; give both the same options",
+                      Severity::kWarning)
+        .code = "predefined-differs";
+  }
+  return warnings;
+}
+
+}  // namespace kflags

@@ -1,0 +1,268 @@
+#include "probe.h"
+
+#include <bit>
+#include <charconv>
+
+#include "kflags/support/record.h"
+
+namespace kflags {
+namespace {
+
+using State = Verification::Reading::State;
+
+// No value has these bytes: they are not UTF-8, and no number is that long.
+constexpr std::string_view kUndefined = "\377undefined";
+
+// Every name here starts with kflags_, since a switch may be called T or value.
+constexpr std::string_view kSpelling =
+    "#define KFLAGS_SPELL_(...) #__VA_ARGS__\n#define KFLAGS_SPELL(x) KFLAGS_SPELL_(x)\n";
+
+constexpr std::string_view kBoxes =
+    R"(template <class kflags_type> struct kflags_box { kflags_type kflags_value; };
+template <class kflags_type> struct kflags_box<const kflags_type> { kflags_type kflags_value; };
+template <int kflags_size> struct kflags_text { char kflags_value[kflags_size]; };
+)";
+
+std::string terminated(std::string_view text) { return std::string(text) + '\0'; }
+
+std::string bytesOf(Type type, const Value& value) {
+  if (isText(type)) return terminated(std::get<std::string>(value));
+  if (isReal(type)) {
+    const double real = std::get<double>(value);
+    return type == Type::kFloat ? encode(std::bit_cast<uint32_t>(static_cast<float>(real)))
+                                : encode(std::bit_cast<uint64_t>(real));
+  }
+  const auto bits = static_cast<uint64_t>(std::get<Integer>(value));
+  return type == Type::kInt64 || type == Type::kUint64 ? encode(bits)
+                                                       : encode(static_cast<uint32_t>(bits));
+}
+
+std::string shownBytes(Type type, const std::string& bytes, size_t expectedSize) {
+  if (bytes == terminated(kUndefined)) return "undefined";
+  const std::string text = bytes.substr(0, bytes.find('\0'));
+  if (type == Type::kString) return jsonQuote(text);
+  if (type == Type::kToken) return text.size() > 2 ? text.substr(1, text.size() - 2) : "defined";
+  uint64_t bits = 0;
+  std::copy_n(bytes.begin(), std::min(bytes.size(), sizeof bits), reinterpret_cast<char*>(&bits));
+  const bool narrow = bytes.size() <= 4;
+  std::string shown = type == Type::kUint || type == Type::kUint64 ? std::to_string(bits)
+                      : narrow ? std::to_string(static_cast<int32_t>(bits))
+                               : std::to_string(static_cast<int64_t>(bits));
+  if (isReal(type)) {
+    shown = narrow
+                ? valueText(Type::kFloat, double{std::bit_cast<float>(static_cast<uint32_t>(bits))})
+                : valueText(Type::kDouble, std::bit_cast<double>(bits));
+  }
+  return bytes.size() == expectedSize ? shown
+                                      : strf("{} in {}", shown, counted(bytes.size(), "byte"));
+}
+
+// OpenCL gets a token with other spaces, and its literals with other escapes.
+std::string canonicalSpelling(std::string_view text) {
+  std::string out;
+  for (size_t i = 0; i < text.size(); ++i) {
+    int code = static_cast<unsigned char>(text[i]);
+    if (code == '\\' && i + 3 < text.size() &&
+        std::from_chars(&text[i + 1], &text[i + 3] + 1, code, 8).ptr == &text[i + 3] + 1)
+      i += 3;
+    if (code != '\\' && code != ' ') out += static_cast<char>(code);
+  }
+  return out;
+}
+
+bool hasBalancedParentheses(std::string_view text) {
+  int depth = 0;
+  for (size_t i = 0; i < text.size() && depth >= 0; ++i)
+    depth += text[i] == '(' ? 1 : text[i] == ')' ? -1 : 0;
+  return depth == 0;
+}
+
+}  // namespace
+
+Probe::Probe(const Definitions& definitions, Backend backend) {
+  for (size_t owner = 0; owner < definitions.switches.size(); ++owner) {
+    const Emitted& emitted = definitions.switches[owner];
+    const Switch& spec = *emitted.spec;
+    for (const Macro& macro : emitted.macros) {
+      if (emitted.macroAudience().includes(backend)) addMacro(owner, emitted, macro);
+    }
+    if (isJit(backend) || emitted.constant.empty()) continue;
+    const std::string constant =
+        strf("::{}::{}", definitions.variant.manifest->cxxNamespace, spec.constant);
+    const Value& value = emitted.setting->value;
+    if (isNumber(spec.type)) {
+      items_.push_back({owner, spec.constant, "", constant, spec.type, bytesOf(spec.type, value)});
+    } else if (spec.type != Type::kString) {
+      const Integer number =
+          isBoolean(spec.type)
+              ? std::get<bool>(value)
+              : std::find(spec.values.begin(), spec.values.end(), value) - spec.values.begin() + 1;
+      items_.push_back({owner, spec.constant, "", strf("int({})", constant), Type::kInt,
+                        bytesOf(Type::kInt, number)});
+    }
+  }
+}
+
+void Probe::addMacro(size_t owner, const Emitted& emitted, const Macro& macro) {
+  const Switch& spec = *emitted.spec;
+  const std::string& name = macro.name;
+  if (!macro.body) {
+    items_.push_back({owner, name, name, strf("KFLAGS_SPELL(({}))", name), Type::kToken,
+                      terminated(kUndefined)});
+  } else if (macro.number) {
+    const Type type = isInteger(spec.type) ? spec.type : Type::kInt;
+    items_.push_back({owner, name, name, name, type, bytesOf(type, *macro.number)});
+  } else if (spec.type < Type::kEnum) {
+    items_.push_back(
+        {owner, name, name, name, spec.type, bytesOf(spec.type, emitted.setting->value)});
+  } else if (!hasBalancedParentheses(*macro.body)) {
+    items_.push_back({owner, name, name, "\"\"", Type::kToken, terminated("")});
+  } else {
+    // A token may hold other macros, so it is compared with a copy that this compiler expands too.
+    const std::string copy = strf("KFLAGS_COPY_{}", items_.size());
+    const std::string arguments = replaceAll(spec.macroParameters, "...", "kflags_rest");
+    references_ += strf("#define {}{} {}\n", copy, spec.macroParameters, *macro.body);
+    items_.push_back(
+        {owner, name, "", strf("KFLAGS_SPELL(({}{}))", copy, arguments), Type::kToken, "", true});
+    items_.push_back({owner, name, name, strf("KFLAGS_SPELL(({}{}))", name, arguments),
+                      Type::kToken, terminated(strf("({})", *macro.body))});
+  }
+}
+
+std::string Probe::declarations(
+    const std::function<std::string(size_t, const std::string&, bool)>& declare) const {
+  std::string source = strf("{}{}", kSpelling, references_);
+  for (size_t i = 0; i < items_.size(); ++i) {
+    const Item& item = items_[i];
+    const std::string line = declare(i, item.expression, isText(item.type));
+    source += item.macro.empty() ? line
+                                 : strf("#ifdef {}\n{}#else\n{}#endif\n", item.macro, line,
+                                        declare(i, stringLiteral(kUndefined), true));
+  }
+  return source;
+}
+
+std::string Probe::cxxSource() const {
+  std::string source =
+      std::string(kBoxes) + declarations([](size_t i, const std::string& value, bool isLiteral) {
+        const std::string type = isLiteral ? strf("kflags_text<sizeof({})>", value)
+                                           : strf("kflags_box<decltype({})>", value);
+        return strf(
+            "#ifdef __CUDACC__\n__device__ {0} kflags_device_{1} = {{{2}}};\n#endif\n#ifndef "
+            "__CUDACC_RTC__\n{0} kflags_host_{1} = {{{2}}};\n#endif\n",
+            type, i, value);
+      });
+  source += R"(#ifndef __CUDACC_RTC__
+static void kflags_print(const void* kflags_start, int kflags_size) {
+  for (int kflags_i = 0; kflags_i < kflags_size; ++kflags_i) {
+    __builtin_printf("%02x", static_cast<const unsigned char*>(kflags_start)[kflags_i]);
+  }
+  __builtin_printf("\n");
+}
+int main() {
+)";
+  for (size_t i = 0; i < items_.size(); ++i)
+    source += strf("kflags_print(&kflags_host_{0}, sizeof kflags_host_{0});\n", i);
+  return source + "}\n#endif\n";
+}
+
+std::string Probe::openclSource() const {
+  std::string source = declarations([](size_t i, const std::string& value, bool isLiteral) {
+    return isLiteral ? strf("__constant char kflags_{}[] = {};\n", i, value)
+                     : strf("__constant __typeof__({1}) kflags_{0} = {1};\n", i, value);
+  });
+  source += strf(R"(#undef probe
+__attribute__((__noinline__)) int kflags_put(__global unsigned char* kflags_out, int kflags_at, __constant void* kflags_start, int kflags_size) {{
+  if (kflags_at + 4 + kflags_size > {}) return kflags_at;
+  for (int kflags_i = 0; kflags_i < 4; ++kflags_i) kflags_out[kflags_at++] = kflags_size >> (8 * kflags_i);
+  for (int kflags_i = 0; kflags_i < kflags_size; ++kflags_i) kflags_out[kflags_at++] = ((__constant unsigned char*)kflags_start)[kflags_i];
+  return kflags_at;
+}}
+__kernel void probe(__global unsigned char* kflags_out) {{
+int kflags_at = 0;
+)",
+                 openclBufferSize());
+  for (size_t i = 0; i < items_.size(); ++i)
+    source +=
+        strf("kflags_at = kflags_put(kflags_out, kflags_at, &kflags_{0}, sizeof kflags_{0});\n", i);
+  return source + "}\n";
+}
+
+size_t Probe::openclBufferSize() const {
+  size_t size = 1 << 16;  // Room for tokens that expand.
+  for (const Item& item : items_) size += 16 + 8 * item.expected.size();
+  return size;
+}
+
+void Probe::readOutput(std::string_view hex, Readings& readings) const {
+  Strings seen;
+  while (!hex.empty()) {
+    const std::string_view line = takeLine(hex);
+    std::string& bytes = seen.emplace_back();
+    for (size_t i = 0; i + 1 < line.size(); i += 2) {
+      int byte = 0;
+      std::from_chars(&line[i], &line[i] + 2, byte, 16);
+      bytes += static_cast<char>(byte);
+    }
+  }
+  compare(seen, readings);
+}
+
+void Probe::readBuffer(std::string_view bytes, Readings& readings) const {
+  Strings seen;
+  for (uint32_t size = 0; decodeFrom(bytes, size) && size > 0 && size <= bytes.size();
+       bytes.remove_prefix(size)) {
+    seen.emplace_back(bytes.substr(0, size));
+  }
+  compare(seen, readings);
+}
+
+// A struct is a line like `.global .b8 kflags_device_3[4] = {0, 0, 128};`, less the zeros at its
+// end.
+void Probe::readPtx(std::string_view ptx, Readings& readings) const {
+  constexpr std::string_view kStart = ".b8 kflags_device_";
+  const auto numberAt = [](std::string_view text) {
+    size_t number = 0;
+    text = trim(text);
+    std::from_chars(text.begin(), text.end(), number);
+    return number;
+  };
+  Strings seen(items_.size());
+  for (size_t at = 0; (at = ptx.find(kStart)) != std::string_view::npos;) {
+    ptx.remove_prefix(at + kStart.size());
+    const std::string_view line = takeLine(ptx);
+    std::string& bytes = seen.at(numberAt(line));
+    if (has(line, "{")) {
+      for (const std::string_view byte : split(line.substr(line.find('{') + 1), ','))
+        bytes += static_cast<char>(numberAt(byte));
+    }
+    bytes.resize(numberAt(line.substr(line.find('[') + 1)));
+  }
+  compare(seen, readings);
+}
+
+void Probe::markUnread(Readings& readings) const { compare({}, readings); }
+
+void Probe::compare(const Strings& seen, Readings& readings) const {
+  for (size_t i = 0; i < items_.size(); ++i) {
+    const Item& item = items_[i];
+    Verification::Reading& reading = readings[item.owner];
+    if (item.isReference || reading.state == State::kWrong || reading.state == State::kNotRead)
+      continue;
+    if (i >= seen.size() || seen[i].empty()) {
+      reading.state = State::kNotRead;
+      continue;
+    }
+    const auto spells = [&](const std::string& other) {
+      return canonicalSpelling(seen[i]) == canonicalSpelling(other);
+    };
+    const bool right = seen[i] == item.expected || (i > 0 && items_[i - 1].isReference &&
+                                                    (spells(seen[i - 1]) || spells(item.expected)));
+    reading = {
+        right ? State::kOk : State::kWrong,
+        right ? ""
+              : strf("{}={}", item.name, shownBytes(item.type, seen[i], item.expected.size()))};
+  }
+}
+
+}  // namespace kflags

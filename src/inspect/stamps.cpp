@@ -1,0 +1,57 @@
+#include "kflags/inspect/stamps.h"
+
+#include "kflags/emit/stamp.h"
+#include "kflags/support/files.h"
+
+namespace kflags {
+namespace {
+
+bool isLinkedProgram(const Snapshot& stamp) {
+  const std::string& kind = stamp.json["targets"][stamp.json["target"].text]["kind"].text;
+  return kind == "executable" || kind == "shared";
+}
+
+}  // namespace
+
+Snapshot::Snapshot(const std::string& name, std::string text)
+    : document(std::make_unique<Document>(name, std::move(text))), json(parseJson(*document)) {
+  if (json.find("version") == nullptr || json.find("flags") == nullptr) {
+    throw Error(name + " is not a resolved.json", "`kflags show --json` prints one");
+  }
+  if (json["version"].text != std::to_string(kResolvedVersion)) {
+    throw Error(strf("{} has format version {}, and this kflags reads {}", name,
+                     json["version"].text, kResolvedVersion),
+                "upgrade kflags");
+  }
+}
+
+std::vector<Snapshot> readStamps(const std::string& path) {
+  const std::string bytes = readFile(path);
+  const std::string start = strf("{}{{\"version\"", kStampMarker);
+  Strings texts;
+  for (size_t at = 0; (at = bytes.find(start, at)) != std::string::npos;) {
+    at += kStampMarker.size();
+    addOnce(texts, bytes.substr(at, bytes.find_first_of(std::string_view("\0\r\n", 3), at) - at));
+  }
+  if (texts.empty() && path.ends_with(".json")) texts.push_back(bytes);
+  if (texts.empty()) {
+    throw Error(path + " has no stamp",
+                "`kflags build` stamps executables, libraries, PTX and cubins");
+  }
+  std::vector<Snapshot> stamps;
+  for (std::string& text : texts) stamps.emplace_back(path, std::move(text));
+  if (stamps.size() > 1) std::stable_partition(stamps.begin(), stamps.end(), isLinkedProgram);
+  return stamps;
+}
+
+std::string shownSetting(const Json& setting) {
+  if (!setting["active"].isTrue()) return "inactive";
+  return setting["type"].text == "string" ? jsonQuote(setting["text"].text) : setting["text"].text;
+}
+
+bool isMarked(const Json& setting, std::string_view key) {
+  const Json* member = setting.find(key);
+  return member != nullptr && member->isTrue();
+}
+
+}  // namespace kflags

@@ -1,0 +1,180 @@
+// Runs the probe through each compiler.
+#include "kflags/inspect/verify.h"
+
+#include "kflags/toolchain/compilers.h"
+#include "kflags/toolchain/jit.h"
+#include "predefined.h"
+#include "probe.h"
+
+namespace kflags {
+namespace {
+
+using Result = Verification::Result;
+using State = Verification::Reading::State;
+using Status = Verification::Status;
+
+class Verifier {
+ public:
+  Verifier(const Project& project, const Variant& variant, const ScopeRequest& scope,
+           const std::string& nvcc)
+      : project_(project),
+        definitions_(variant),
+        scoped_(project, variant, scope),
+        nvcc_(findNvcc(nvcc)) {
+    generateFiles(definitions_, scoped_.usage(), scratch_.path());
+  }
+
+  void run(Verification& verification) {
+    auto& [host, nvccHost, nvccDevice, nvrtc, opencl] = verification.backends;
+    for (Result& result : verification.backends)
+      result.readings.resize(definitions_.switches.size());
+    checkHost(host);
+    checkNvcc(nvccHost, nvccDevice);
+    checkNvrtc(nvrtc);
+    checkOpencl(opencl);
+    for (Result& result : verification.backends) {
+      const auto isBad = [](const Verification::Reading& one) {
+        return one.state == State::kWrong || one.state == State::kNotRead;
+      };
+      if (std::any_of(result.readings.begin(), result.readings.end(), isBad))
+        result.status = Status::kMismatch;
+    }
+    if (host.status != Status::kUnavailable && nvcc_)
+      verification.warnings = predefinedDifferences(project_, definitions_.variant, *nvcc_);
+  }
+
+ private:
+  static void unavailable(Result& result, std::string why) {
+    result.status = Status::kUnavailable;
+    result.detail = std::move(why);
+  }
+
+  bool findHost(Language language, Result& result, std::string& path) const {
+    try {
+      path = findHostCompiler(language, scoped_.options, scoped_.site);
+      return true;
+    } catch (const Error& failure) {
+      unavailable(result, failure.what());
+      return false;
+    }
+  }
+
+  // The header refuses a definition from outside, and names the macro in its #error. The compiler's
+  // own command line then tells what a wrapper or a variable set it to.
+  void explainFailure(const Probe& probe, const std::string& messages, const Strings& outside,
+                      Result& result) const {
+    const Manifest& manifest = *project_.manifest;
+    result.status = Status::kMismatch;
+    result.detail = messages.substr(0, 2000);
+    for (const auto& [macro, index] : manifest.macroIndex) {
+      if (!has(messages, strf("\"kflags: {} is", macro))) continue;
+      result.readings[index] = {State::kWrong, macro + " defined outside"};
+      result.detail = "a wrapper or an environment variable defines a switch";
+      for (const std::string& definition : outside) {
+        if (definition.substr(0, definition.find('=')) == macro)
+          result.readings[index].seen = has(definition, "=") ? definition : macro + "=1";
+      }
+    }
+    probe.markUnread(result.readings);
+  }
+
+  // Builds and runs the probe as a program. False if that fails.
+  bool runProgram(Strings command, Language language, const Probe& probe, Result& result) const {
+    const Backend backend = language == Language::kCuda ? Backend::kNvcc : Backend::kHost;
+    const Strings start = command;
+    const std::string source = scratch_ / (language == Language::kCuda ? "probe.cu" : "probe.cpp");
+    writeFile(source, probe.cxxSource());
+    extend(command, flagsWithHeader(definitions_, backend,
+                                    {scoped_.options, scoped_.site, language}, scratch_.path()));
+    extend(command, {"-w", source, "-o", scratch_ / "probe"});
+    if (language == Language::kCuda)
+      extend(command, {"--keep", "--keep-dir", scratch_.path(), "-cudart=static"});
+    ProcessResult process = runProcess({command, project_.folder});
+    if (process.ok())
+      process = runProcess({{scratch_ / "probe"}, scratch_.path()}, {}, Streams::kApart);
+    if (process.ok()) {
+      probe.readOutput(process.output, result.readings);
+      return true;
+    }
+    Strings outside;
+    Problems().attempt([&] { outside = probeCompiler({start, project_.folder}, language).macros; });
+    explainFailure(probe, process.output + process.errors, outside, result);
+    return false;
+  }
+
+  void checkHost(Result& result) const {
+    if (findHost(Language::kCxx, result, result.compiler))
+      runProgram({result.compiler}, Language::kCxx, Probe(definitions_, Backend::kHost), result);
+  }
+
+  void checkNvcc(Result& host, Result& device) {
+    std::string hostCompiler;
+    if (!nvcc_) unavailable(host, missingNvcc().what());
+    if (!nvcc_ || !findHost(Language::kCuda, host, hostCompiler)) {
+      device = host;
+      return;
+    }
+    host.compiler = device.compiler = *nvcc_;
+    const Toolkit toolkit = probeToolkit(*nvcc_, hostCompiler);
+    checkArchitectures(scoped_.options, toolkit);
+    libraryFolders_ = toolkit.libraryFolders;
+    const Probe probe(definitions_, Backend::kNvcc);
+    if (!runProgram({*nvcc_, "-ccbin", nvccPath(hostCompiler)}, Language::kCuda, probe, host)) {
+      device = host;
+      return;
+    }
+    size_t passes = 0;  // One for each architecture.
+    for (const FolderEntry& entry : listFolder(scratch_.path())) {
+      if (!entry.name.ends_with(".ptx")) continue;
+      probe.readPtx(readFile(scratch_ / entry.name), device.readings);
+      ++passes;
+    }
+    if (passes == 0) unavailable(device, "with these options, nvcc makes no PTX to read");
+  }
+
+  void checkNvrtc(Result& result) const {
+    const std::optional<Nvrtc> nvrtc = Nvrtc::load(libraryFolders_);
+    if (!nvrtc) return unavailable(result, "cannot load libnvrtc");
+    result.compiler = nvrtc->description();
+    const Probe probe(definitions_, Backend::kNvrtc);
+    const JitResult compiled = nvrtc->compile(
+        probe.cxxSource(),
+        selfContainedFlags(definitions_, Backend::kNvrtc, {scoped_.options, scoped_.site}));
+    compiled.ok ? probe.readPtx(compiled.output, result.readings)
+                : explainFailure(probe, compiled.log, {}, result);
+  }
+
+  void checkOpencl(Result& result) const {
+    for (const Switch& spec : project_.manifest->switches) {
+      if (const auto clash = openclKeywordClash(spec)) return unavailable(result, clash->message);
+    }
+    const Probe probe(definitions_, Backend::kOpencl);
+    const std::string options = join(
+        selfContainedFlags(definitions_, Backend::kOpencl, {scoped_.options, scoped_.site}), " ");
+    for (const OpenclDevice& device : OpenclDevice::all()) {
+      append(result.compiler, result.compiler.empty() ? "" : ", ", device.description());
+      const JitResult ran = device.run(probe.openclSource(), options, probe.openclBufferSize());
+      ran.ok ? probe.readBuffer(ran.output, result.readings)
+             : explainFailure(probe, ran.log, {}, result);
+    }
+    if (result.compiler.empty()) unavailable(result, "there is no OpenCL device");
+  }
+
+  const Project& project_;
+  Definitions definitions_;
+  ScopedOptions scoped_;
+  std::optional<std::string> nvcc_;
+  TempFolder scratch_;
+  Strings libraryFolders_;
+};
+
+}  // namespace
+
+Verification verify(const Project& project, const Variant& variant, const ScopeRequest& scope,
+                    const std::string& nvcc) {
+  Verification verification{variant};
+  Verifier(project, variant, scope, nvcc).run(verification);
+  return verification;
+}
+
+}  // namespace kflags

@@ -1,0 +1,145 @@
+// audit and init, on projects that have never heard of kflags.
+#include "harness.h"
+
+namespace kflags {
+namespace {
+
+struct Foreign : Sandbox {
+  Foreign()
+      : Sandbox(
+            {{"inc/shared.h",
+              "#ifdef WIDE\n#endif\nint size = SIZE; // HOST_ONLY\n#ifdef lib_EXPORTS\n#endif\n"},
+             {"a.cpp", "#include <shared.h>\nint only = HOST_ONLY;"},
+             {"k.cu", "#include \"inc/shared.h\"\n"}}) {}
+
+  // "code macro" for each finding.
+  [[nodiscard]] std::string audit(const std::string& host, const std::string& cuda) const {
+    JsonWriter json;
+    json.array()
+        .object()
+        .key("directory")
+        .string(folder)
+        .key("file")
+        .string("a.cpp")
+        .key("command")
+        .string(host + " a.cpp")
+        .end();
+    json.object()
+        .key("directory")
+        .string(folder)
+        .key("file")
+        .string("k.cu")
+        .key("arguments")
+        .strings(shellSplit(cuda + " k.cu"));
+    write("compile_commands.json", json.finish());
+    const Run run = kflags("audit compile_commands.json --json");
+    const Json report = run.json();
+    Strings lines;
+    for (const Json& one : report["findings"].items)
+      lines.push_back(strf("{} {}", one["code"].text, one["macro"].text));
+    CHECK(run.exitCode == (lines.empty() ? 0 : 1));
+    return join(lines, "; ");
+  }
+};
+
+TEST_CASE("audit finds a macro that one side lacks and reads") {
+  const Foreign box;
+  CHECK(box.audit("g++ -Iinc -DWIDE", "nvcc") == "macro-differs WIDE");
+  CHECK(box.audit("g++ -I inc", "nvcc -D WIDE") == "macro-differs WIDE");
+  CHECK(box.audit("g++ -Iinc -DSIZE=1", "nvcc -DSIZE=2") == "macro-differs SIZE");
+  CHECK(box.audit("g++ -Iinc -DWIDE", "nvcc -DWIDE -UWIDE") == "macro-differs WIDE");
+  CHECK(box.audit("g++ -Iinc -DWIDE=1 -DHOST_ONLY -Dlib_EXPORTS", "nvcc -DWIDE -DUNREAD").empty());
+}
+
+TEST_CASE("audit reads launchers, response files and MSVC's spellings") {
+  const Foreign box;
+  box.write("host.rsp", "-Iinc \"-DSIZE=4\" @more.rsp");
+  box.write("more.rsp", "-DWIDE");
+  box.write("nvcc.rsp", "--define-macro SIZE=4");
+  CHECK(box.audit("ccache g++ @host.rsp",
+                  "env A=1 sccache /opt/nvcc --options-file nvcc.rsp -Xcompiler=-fPIC,-DWIDE")
+            .empty());
+  CHECK(box.audit("ccache g++ @host.rsp", "ccache nvcc -optf=nvcc.rsp") == "macro-differs WIDE");
+  CHECK(box.audit("g++ -Iinc -Wp,-DSIZE=4 -DWIDE", "nvcc -DSIZE=4,WIDE=1").empty());
+  const std::string cl =
+      R"("C:\Program Files\VC\cl.exe" /nologo /I.\inc /DWIDE /D SIZE=4 /std:c++17 /c)";
+  CHECK(box.audit(cl, "nvcc.exe -DSIZE=4 -Xcompiler '\"/EHsc /DWIDE\"'").empty());
+  CHECK(box.audit(cl, "nvcc.exe -DSIZE=4 -std=c++14") ==
+        "macro-differs WIDE; std-differs __cplusplus");
+}
+
+TEST_CASE("audit finds exactly the values that nvcc really mangles") {
+  const Foreign box;
+  box.write("v.cu", "V");
+  for (const char* value : {"a,b", "f(a,b)", "\"a,b\"", "\"a b\"", "\"a\\nb\"", "\"$HOME\"",
+                            "\"C:\\\\dir\"", "1.5f", "\"5$\""}) {
+    INFO(value);
+    const std::string define = shellQuote(strf("-DV={}", value));
+    const bool survives = box.shellOk(strf("nvcc -E -D__CUDA_RUNTIME_H__ {} v.cu | tail -1",
+                                           define)) == strf("{}\n", value);
+    CHECK(box.audit("g++ " + define, "nvcc " + define) == (survives ? "" : "mangled-value V"));
+  }
+  CHECK(box.audit("g++ -DV=a,b", "nvcc '-DV=a\\,b'").empty());
+}
+
+TEST_CASE("audit compares standards, not their spellings") {
+  const Foreign box;
+  CHECK(box.audit("g++ -std=c++20", "nvcc --std c++17") == "std-differs __cplusplus");
+  CHECK(box.audit("g++ -std=gnu++2a", "nvcc -std=c++20").empty());
+  box.write("compile_commands.json", R"([{"directory": ".", "file": "a.cpp"}])");
+  CHECK_HAS(box.refused("audit ."),
+            "compile_commands.json:1:2: error: the key 'command' is missing");
+}
+
+TEST_CASE("a CMake project is audited, and becomes a manifest that builds the same program") {
+  const Sandbox box(
+      {{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(demo CXX CUDA)
+set(CMAKE_CUDA_ARCHITECTURES 80 90-real)
+add_compile_definitions(SIZE=8 RATE=0.5f "TEXT=\"a b\"" REAL=double OWN=1)
+include_directories(inc)
+add_library(lib SHARED src/k.cu)
+target_compile_options(lib PRIVATE --use_fast_math --extended-lambda -Xcompiler=-Wall)
+add_executable(app src/main.cpp)
+target_compile_definitions(app PRIVATE ${DRIFT})
+target_link_libraries(app lib)
+)"},
+       {"inc/lib.h", "#if defined(lib_EXPORTS) || defined(WIDE)\n#endif\nREAL value();\n"},
+       {"src/k.cu", "#include <lib.h>\nREAL value() { return SIZE * RATE; }"},
+       {"src/main.cpp",
+        "#include <cstdio>\n#include <lib.h>\n#undef OWN\nint main() { printf(\"%s %g\", TEXT, "
+        "value()); }"}},
+      "demo");
+  box.shellOk(
+      "cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "
+      "-DDRIFT=WIDE");
+  CHECK_HAS(box.kflags("audit build").output,
+            "WIDE is not defined for CUDA code (src/k.cu), but 1 for host code (src/main.cpp)");
+  box.shellOk("cmake build -DDRIFT=");
+  box.ok("audit build/compile_commands.json");
+
+  box.ok("init --from build/compile_commands.json");
+  INFO(box.read("flags.json"));
+  CHECK(box.ok("run app") == "a b 4");
+  const Json shown = box.kflags("show --json").json();
+  Strings types;
+  for (const Json& one : shown["switches"].items) types.push_back(one.key + ":" + one["type"].text);
+  CHECK(join(types, " ") == "NDEBUG:flag OWN:int RATE:float REAL:token SIZE:int TEXT:string");
+  CHECK(shown["options"]["arch"]["value"].strings() == Strings{"80", "90-real"});
+  CHECK(shown["options"]["optimize"]["value"].text == "3");
+  CHECK(shown["options"]["fast_math"]["value"].isTrue());
+}
+
+TEST_CASE("init writes a starter that builds, and overwrites nothing") {
+  const Sandbox box({{"main.cu", "mine"}}, "my project");
+  box.ok("init");
+  CHECK(box.ok("run app -c debug").starts_with("BLOCK_SIZE=256\nCHECKS=true\n"));
+  CHECK(box.read("main.cu") == "mine");
+  box.ok("check");
+  const std::string manifest = box.read("flags.json");
+  CHECK_HAS(box.refused("init"), "exists already");
+  CHECK(box.read("flags.json") == manifest);
+}
+
+}  // namespace
+}  // namespace kflags

@@ -11,9 +11,8 @@ SWITCHES = (
     + ["HOST_PASS"]
 )
 
-HOST_WORK = """#include <algorithm>
-#include <vector>
-void sort{n}(std::vector<long>& values) {{ std::sort(values.begin(), values.end()); }}
+HOST_WORK = """#include <vector>
+void grow{n}(std::vector<long>& values) {{ values.push_back({value}); }}
 """
 DEVICE_WORK = """__global__ void scale{n}(float* p) {{ p[threadIdx.x] *= sinf(p[0]) + {value}; }}
 """

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times rebuilds after a switch changes: kflags, CMake+Ninja, and Ninja with each compiler cache."""
+"""Times rebuilds after a switch changes: kflags, CMake+Ninja, and Ninja with ccache or sccache."""
 
 import argparse
 import re

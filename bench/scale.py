@@ -30,7 +30,7 @@ def peak_megabytes(folder: Path, *words: str) -> str:
 
 def main() -> None:
     print_header(["Units", "Nothing changed", "Memory, cold", "Memory, one switch"])
-    for units in map(int, sys.argv[1:] or ["100", "1000"]):
+    for units in map(int, sys.argv[1:] or ["250", "1000"]):
         with tempfile.TemporaryDirectory() as name:
             folder = project.write_project(Path(name), units, cuda_every=20).parent
             cold = peak_megabytes(folder)

@@ -19,7 +19,9 @@ def run(command: Command, folder: Path, environment: dict[str, str] | None = Non
         command, cwd=folder, env=os.environ | (environment or {}), capture_output=True, text=True
     )
     if done.returncode != 0:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stdout[-3000:]}{done.stderr[-3000:]}")
+        sys.exit(
+            f"{' '.join(map(str, command))} failed:\n{done.stdout[-3000:]}{done.stderr[-3000:]}"
+        )
     return done.stdout
 
 

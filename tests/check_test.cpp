@@ -57,7 +57,7 @@ TEST_CASE("check is silent on sound idioms") {
                                   R"(, "THEIRS": {"type": "flag", "external": true}, "NDEBUG": true,
         "BASE": 2, "TWICE": {"type": "int", "expr": "2 * BASE"}, "PASTED_IN": 1, "IN_KERNEL": {"type": "int", "default": 1, "jit_only": true},
         "OPTIONAL": {"type": "int", "default": 1, "when": "FAST"}, "FREE": {"type": "int", "default": 1, "source_may_change": true})")},
-       {"kernel.cl", "int x = IN_KERNEL;"},
+       {"jit/kernel.cl", "int x = IN_KERNEL;"},
        {"other/flags.json", "{}"},
        {"other/a.cpp", "#undef BLOCK_X"},
        {"main.cpp", std::string(kReadsAll) + R"(
@@ -78,6 +78,7 @@ TEST_CASE("check is silent on sound idioms") {
 int y = TWICE + IN(PASTED), IN_KERNEL;
 )"}});
   box.ok("generate --out gen");
+  INFO(box.kflags("check").output);
   CHECK(findingsOf(box).empty());
 }
 

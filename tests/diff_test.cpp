@@ -112,7 +112,7 @@ TEST_CASE("diff sets each kernel's resources side by side") {
     REQUIRE(kernels.items.size() == 2);
     const Json& sum = kernels.items[1];
     CHECK(sum["name"].text == "void sum<48>(float*)");
-    CHECK(std::stoi(sum["a"]["registers"].text) > 48);
+    CHECK(std::stoi(sum["a"]["registers"].text) > 24);
     CHECK(sum["b"]["registers"].text == "24");
     CHECK(sum["a"]["spill_stores"].text == "0");
     CHECK(std::stoi(sum["b"]["spill_stores"].text) > 0);

@@ -50,7 +50,7 @@ void Sandbox::edit(const std::string& path, std::string_view from, std::string_v
 
 void Sandbox::copyExample(const std::string& name) const {
   const std::string source = joinPath(KFLAGS_SOURCE_DIR "/kernels", name);
-  for (const std::string& file : expandGlob("*", source, ""))
+  for (const std::string& file : Globber(source, "").expand("*"))
     write(file, readFile(joinPath(source, file)));
 }
 

@@ -91,6 +91,20 @@ TEST_CASE(
   CHECK(result.output == "\3");
 }
 
+TEST_CASE("literals in a token reach OpenCL by its option string") {
+  const Sandbox box({{"flags.json", R"x({"switches": {"LIST": {"type": "token",
+      "default": "'a', ' ', '\\n', '\\'', '\\x41', '\\0', \"b c\\t\\101\"[3], \"b c\\t\\101\"[4]"}}})x"}});
+  const std::string options(trim(box.ok("flags opencl")));
+  CHECK(options.find_first_of("'\"") == std::string::npos);  // PoCL would take a single quote.
+  const std::vector<OpenclDevice> devices = OpenclDevice::all();
+  REQUIRE(!devices.empty());
+  const char* source =
+      "kernel void probe(global uchar* out) { uchar list[] = {LIST}; for (int i = 0; i < 8; ++i) "
+      "out[i] = list[i]; }";
+  for (const OpenclDevice& device : devices)
+    CHECK(device.run(source, options, 8).output == std::string("a \n'A\0\tA", 8));
+}
+
 TEST_CASE("constants have their types, and inactive switches have none") {
   const Generated box;
   CHECK(box.compile(R"(#include <type_traits>

@@ -166,7 +166,7 @@ TEST_CASE("an object at -O0 holds no constant that it does not read") {
                 R"("options": {"optimize": 0, "debug": true})");
   app.compiled();
   CHECK(app.compiled("-D TEXT=second").empty());
-  CHECK(!has(app.shellOk("cat kflags-out/default/.build/app/*.o"), "kText"));
+  CHECK(!has(app.shellOk("cat kflags-out/default/.build/app/?.c*.o"), "kText"));
 }
 
 TEST_CASE("an edit that keeps size and timestamp is seen") {

@@ -25,7 +25,13 @@ MEANING = re.compile(
 
 def paths(node, path=()):
     yield path, node
-    children = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else []
+    children = (
+        node.items()
+        if isinstance(node, dict)
+        else enumerate(node)
+        if isinstance(node, list)
+        else []
+    )
     for key, child in children:
         yield from paths(child, (*path, key))
 
@@ -54,21 +60,33 @@ def cases():
 
 def reader_errors(folder, manifest):
     (folder / "flags.json").write_text(json.dumps(manifest, indent=1))
-    run = subprocess.run([sys.argv[1], "show"], cwd=folder, capture_output=True, text=True, check=False)
+    run = subprocess.run(
+        [sys.argv[1], "show"], cwd=folder, capture_output=True, text=True, check=False
+    )
     assert run.returncode in (0, 2), run
     return [line for line in run.stderr.splitlines() if ": error: " in line]
 
 
 def check_keys(folder):
-    """The reader lists the keys that it knows. The schema and the full manifest have each of them."""
+    """Each key that the reader lists is in the schema and in the full manifest."""
     used = {path[-1] for path, _ in paths(FULL) if path}
-    described = {path[-1] for path, node in paths(SCHEMA) if path[-2:-1] == ("properties",) and isinstance(node, dict) and ("description" in node or "$ref" in node)}
+    described = {
+        path[-1]
+        for path, node in paths(SCHEMA)
+        if path[-2:-1] == ("properties",)
+        and isinstance(node, dict)
+        and ("description" in node or "$ref" in node)
+    }
     known = set()
     for path, node in paths(FULL):
         if isinstance(node, dict):
             reader_errors(folder, changed((*path, "zzzzzz"), True))
-            run = subprocess.run([sys.argv[1], "show"], cwd=folder, capture_output=True, text=True, check=False)
-            for keys in re.findall(r"unknown (?:key|option).*\n.*\n.*\n.*expected one of: (.*)", run.stderr):
+            run = subprocess.run(
+                [sys.argv[1], "show"], cwd=folder, capture_output=True, text=True, check=False
+            )
+            for keys in re.findall(
+                r"unknown (?:key|option).*\n.*\n.*\n.*expected one of: (.*)", run.stderr
+            ):
                 known.update(keys.split(", "))
     assert len(known) > 60, known
     assert not known - used, known - used
@@ -90,11 +108,20 @@ def main():
             valid = validator.is_valid(manifest)
             verdicts[valid] += 1
             # The type of a value in "set" is that of a switch, which is declared elsewhere.
-            structural = [e for e in errors if not MEANING.search(e) and not ("has type" in e and ("set" in path or len(path) == 2))]
+            structural = [
+                e
+                for e in errors
+                if not MEANING.search(e)
+                and not ("has type" in e and ("set" in path or len(path) == 2))
+            ]
             if (valid and structural) or (not valid and not errors):
-                disagreements.append(f"{path} {change!r}: schema says {valid}, reader says {errors}")
+                disagreements.append(
+                    f"{path} {change!r}: schema says {valid}, reader says {errors}"
+                )
     print("\n".join(disagreements))
-    print(f"{verdicts[True]} accepted, {verdicts[False]} rejected, {len(disagreements)} disagreements")
+    print(
+        f"{verdicts[True]} accepted, {verdicts[False]} rejected, {len(disagreements)} disagreements"
+    )
     return 1 if disagreements or min(verdicts.values()) == 0 else 0
 
 

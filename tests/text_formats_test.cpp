@@ -50,9 +50,9 @@ TEST_CASE("patterns match alike on disk and in memory") {
     Strings matching = all;
     std::erase_if(matching, [&](const std::string& file) { return !globMatches(pattern, file); });
     CHECK(join(matching, " ") == expected);
-    CHECK(join(expandGlob(pattern, box.folder, ""), " ") == expected);
+    CHECK(join(Globber(box.folder, "").expand(pattern), " ") == expected);
   }
-  CHECK(join(expandGlob("**/*.cu", box.folder, box / "kflags-out"), " ") ==
+  CHECK(join(Globber(box.folder, box / "kflags-out").expand("**/*.cu"), " ") ==
         "a.cu src/b.cu src/deep/er/c.cu");
 }
 

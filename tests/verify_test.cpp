@@ -9,7 +9,7 @@ const char* const kManifest = R"x({"switches": {
   "PAIR": {"type": "token", "default": "Pair<int, BLOCK>"}, "SAY": {"type": "token", "default": "f(\"a b\", ' ')"},
   "LOAD": {"type": "token", "macro": "load(p,i)", "default": "p[i]", "jit_only": true},
   "SOLVER": {"type": "enum", "values": ["HLLC", "ROE"], "default": "ROE", "emit": "flags", "jit": ["nvrtc"]},
-  "IDLE": {"type": "int", "default": 1, "when": "OFF"}, "T": 3, "value": 4
+  "IDLE": {"type": "int", "default": 1, "when": "OFF"}, "N": 3, "value": {"type": "int", "default": 4, "jit": ["opencl"]}
 }, "options": {"arch": [80, 90]}})x";
 
 std::string statuses(const Run& run) {

@@ -9,7 +9,7 @@ namespace kflags {
 Engine::Engine(const Project& project, std::vector<VariantBuild*> variants,
                const BuildRequest& request, Toolbox& toolbox, Console& console)
     : variants_(std::move(variants)),
-      jobs_(request.jobs > 0 ? request.jobs : usableCores()),
+      jobs_(request.jobs > 0 ? request.jobs : usableCores() + 1),
       console_(console),
       cache_(project.cacheFolder,
              request.dryRun ? Cache::Access::kReadOnly : Cache::Access::kReadWrite, console),

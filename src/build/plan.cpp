@@ -81,7 +81,7 @@ class Planner {
   }
 
   Strings expand(const Word& pattern) {
-    Strings files = expandGlob(pattern.text, project_.folder, project_.outputRoot);
+    Strings files = globber_.expand(pattern.text);
     if (files.empty()) {
       const std::string_view folder = parentOf(pattern.text);
       Strings neighbours;
@@ -212,6 +212,7 @@ class Planner {
   const Project& project_;
   const Variant& variant_;
   const Manifest& manifest_;
+  Globber globber_{project_.folder, project_.outputRoot};
   std::vector<bool> wanted_;
   std::vector<bool> inSharedLibrary_;
   std::vector<size_t> planned_;

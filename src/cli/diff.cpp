@@ -17,7 +17,8 @@ class Diff : public Subcommand {
     arguments.flag("--kernels", kernels_,
                    "Compile both, and compare each kernel's registers and memory");
     arguments.flag("--markdown", markdown_, "Print Markdown, for a pull request");
-    arguments.number("-j,--jobs", request_.jobs, "Jobs at once; default: one for each core");
+    arguments.number("-j,--jobs", request_.jobs,
+                     "Jobs at once; default: the number of cores, plus one");
     arguments.text("--nvcc", request_.nvcc, "PROGRAM", "Default: from CUDACXX, CUDA_PATH or PATH");
   }
 

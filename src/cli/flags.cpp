@@ -47,10 +47,11 @@ class Flags : public Subcommand {
   static void warnOfDroppedFolders(Backend backend, const Usage& usage, Console& console) {
     for (const std::string& omitted : dialectOf(backend).omitted(usage)) {
       if (!omitted.starts_with(specOf(Option::kIncludeDirs).key)) continue;
-      console.report({{},
-                      strf("{} is left out, as OpenCL takes no path with a space", omitted),
-                      "make the path relative with --relative-to",
-                      Severity::kWarning});
+      console.report(
+          {{},
+           strf("{} is left out, as OpenCL takes no path with a space or quote", omitted),
+           "make the path relative with --relative-to",
+           Severity::kWarning});
     }
   }
 

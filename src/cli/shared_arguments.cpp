@@ -11,7 +11,8 @@ void declareScope(Arguments& arguments, ScopeRequest& request) {
 }
 
 void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot) {
-  arguments.number("-j,--jobs", request.jobs, "Jobs at once; default: one for each core");
+  arguments.number("-j,--jobs", request.jobs,
+                   "Jobs at once; default: the number of cores, plus one");
   arguments.flag("-k,--keep-going", request.keepGoing,
                  "After a failure, build all that does not need it");
   arguments.flag("-v,--verbose", request.verbose, "Print each command");

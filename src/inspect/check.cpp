@@ -82,10 +82,10 @@ class Checker {
   // Whatever their `when`: a source that no configuration builds today is still the project's.
   [[nodiscard]] Strings targetSources() const {
     Strings files;
+    Globber globber(project_.folder, project_.outputRoot);
     const auto expand = [&](const std::vector<Word>& patterns) {
       Strings matches;
-      for (const Word& pattern : patterns)
-        extend(matches, expandGlob(pattern.text, project_.folder, project_.outputRoot));
+      for (const Word& pattern : patterns) extend(matches, globber.expand(pattern.text));
       return matches;
     };
     for (const Target& target : manifest_.targets) {

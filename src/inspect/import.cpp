@@ -134,7 +134,7 @@ Strings patternsFor(const Import& import, const std::vector<ImportedUnit*>& unit
   for (auto& [pattern, files] : byPattern) {
     sortUnique(files);
     extend(patterns,
-           files.size() >= kFewestForPattern && expandGlob(pattern, import.folder, "") == files
+           files.size() >= kFewestForPattern && Globber(import.folder, "").expand(pattern) == files
                ? Strings{pattern}
                : files);
   }

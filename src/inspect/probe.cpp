@@ -57,19 +57,6 @@ std::string shownBytes(Type type, const std::string& bytes, size_t expectedSize)
                                       : strf("{} in {}", shown, counted(bytes.size(), "byte"));
 }
 
-// OpenCL gets a token with other spaces, and its literals with other escapes.
-std::string canonicalSpelling(std::string_view text) {
-  std::string out;
-  for (size_t i = 0; i < text.size(); ++i) {
-    int code = static_cast<unsigned char>(text[i]);
-    if (code == '\\' && i + 3 < text.size() &&
-        std::from_chars(&text[i + 1], &text[i + 3] + 1, code, 8).ptr == &text[i + 3] + 1)
-      i += 3;
-    if (code != '\\' && code != ' ') out += static_cast<char>(code);
-  }
-  return out;
-}
-
 bool hasBalancedParentheses(std::string_view text) {
   int depth = 0;
   for (size_t i = 0; i < text.size() && depth >= 0; ++i)
@@ -84,7 +71,7 @@ Probe::Probe(const Definitions& definitions, Backend backend) {
     const Emitted& emitted = definitions.switches[owner];
     const Switch& spec = *emitted.spec;
     for (const Macro& macro : emitted.macros) {
-      if (emitted.macroAudience().includes(backend)) addMacro(owner, emitted, macro);
+      if (emitted.macroAudience().includes(backend)) addMacro(owner, emitted, macro, backend);
     }
     if (isJit(backend) || emitted.constant.empty()) continue;
     const std::string constant =
@@ -103,7 +90,7 @@ Probe::Probe(const Definitions& definitions, Backend backend) {
   }
 }
 
-void Probe::addMacro(size_t owner, const Emitted& emitted, const Macro& macro) {
+void Probe::addMacro(size_t owner, const Emitted& emitted, const Macro& macro, Backend backend) {
   const Switch& spec = *emitted.spec;
   const std::string& name = macro.name;
   if (!macro.body) {
@@ -121,7 +108,11 @@ void Probe::addMacro(size_t owner, const Emitted& emitted, const Macro& macro) {
     // A token may hold other macros, so it is compared with a copy that this compiler expands too.
     const std::string copy = strf("KFLAGS_COPY_{}", items_.size());
     const std::string arguments = replaceAll(spec.macroParameters, "...", "kflags_rest");
-    references_ += strf("#define {}{} {}\n", copy, spec.macroParameters, *macro.body);
+    std::string body = *macro.body;
+    if (backend == Backend::kOpencl) {  // Its option spells literals in another way.
+      body = dialectOf(backend).defines({{"", body}}).back().substr(std::string_view("-D=").size());
+    }
+    references_ += strf("#define {}{} {}\n", copy, spec.macroParameters, body);
     items_.push_back(
         {owner, name, "", strf("KFLAGS_SPELL(({}{}))", copy, arguments), Type::kToken, "", true});
     items_.push_back({owner, name, name, strf("KFLAGS_SPELL(({}{}))", name, arguments),
@@ -254,7 +245,7 @@ void Probe::compare(const Strings& seen, Readings& readings) const {
       continue;
     }
     const auto spells = [&](const std::string& other) {
-      return canonicalSpelling(seen[i]) == canonicalSpelling(other);
+      return replaceAll(seen[i], " ", "") == replaceAll(other, " ", "");
     };
     const bool right = seen[i] == item.expected || (i > 0 && items_[i - 1].isReference &&
                                                     (spells(seen[i - 1]) || spells(item.expected)));

@@ -1,9 +1,5 @@
 #include "kflags/support/glob.h"
 
-#include <span>
-
-#include "kflags/support/files.h"
-
 namespace kflags {
 namespace {
 
@@ -47,28 +43,6 @@ bool partsMatch(Parts pattern, Parts path) {
          (!path[0].starts_with('.') && partsMatch(pattern, path.subspan(1)));
 }
 
-struct Walker {
-  void walk(const std::string& path, Parts parts) {
-    const std::string onDisk = joinPath(base, path.empty() ? "." : path);
-    if (parts.empty()) {
-      if (statusOf(onDisk).isFile()) found.push_back(path);
-    } else if (!hasWildcard(parts[0])) {
-      walk(parts[0].empty() ? "/" : joinPath(path, parts[0]), parts.subspan(1));
-    } else if (onDisk != skipped) {
-      const bool deep = parts[0] == "**";
-      if (deep) walk(path, parts.subspan(1));
-      for (const FolderEntry& entry : listFolder(onDisk)) {
-        if ((deep && !entry.isFolder) || !nameMatches(parts[0], entry.name)) continue;
-        walk(joinPath(path, entry.name), deep ? parts : parts.subspan(1));
-      }
-    }
-  }
-
-  const std::string& base;
-  const std::string& skipped;
-  Strings found;
-};
-
 }  // namespace
 
 std::string tidyPattern(std::string_view pattern) {
@@ -86,11 +60,29 @@ bool globMatches(std::string_view pattern, std::string_view path) {
   return hasWildcard(pattern) ? partsMatch(partsOf(pattern), split(path, '/')) : pattern == path;
 }
 
-Strings expandGlob(std::string_view pattern, const std::string& base, const std::string& skipped) {
-  Walker walker{base, skipped, {}};
-  walker.walk("", partsOf(pattern));
-  sortUnique(walker.found);
-  return std::move(walker.found);
+void Globber::walk(const std::string& path, Parts parts, Strings& found) {
+  const std::string onDisk = joinPath(base_, path.empty() ? "." : path);
+  if (parts.empty()) {
+    if (statusOf(onDisk).isFile()) found.push_back(path);
+  } else if (!hasWildcard(parts[0])) {
+    walk(parts[0].empty() ? "/" : joinPath(path, parts[0]), parts.subspan(1), found);
+  } else if (onDisk != skipped_) {
+    const bool deep = parts[0] == "**";
+    if (deep) walk(path, parts.subspan(1), found);
+    const auto [listing, added] = listings_.try_emplace(onDisk);
+    if (added) listing->second = listFolder(onDisk);
+    for (const FolderEntry& entry : listing->second) {
+      if ((deep && !entry.isFolder) || !nameMatches(parts[0], entry.name)) continue;
+      walk(joinPath(path, entry.name), deep ? parts : parts.subspan(1), found);
+    }
+  }
+}
+
+Strings Globber::expand(std::string_view pattern) {
+  Strings found;
+  walk("", partsOf(pattern), found);
+  sortUnique(found);
+  return found;
 }
 
 }  // namespace kflags

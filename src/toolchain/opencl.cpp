@@ -1,5 +1,8 @@
-// OpenCL takes one string, which drivers split at spaces and strip of double quotes, each in its
-// own way. So no argument made here holds white space or a double quote.
+// OpenCL takes one string, which drivers split at spaces and strip of quotes, each in its own way:
+// NVIDIA's turns 'a' into a. So no argument made here holds white space or a quote.
+#include <charconv>
+#include <cstdint>
+
 #include "dialects.h"
 
 namespace kflags {
@@ -8,22 +11,40 @@ namespace {
 constexpr std::string_view kStringMacro = "KFLAGS_STRING";
 constexpr std::string_view kNothingMacro = "KFLAGS_NOTHING";
 
-// Rewrites the literal at the front of `body` with octal escapes, and removes it from there.
+// The value of the character or escape at the front of `text`, which it removes from there.
+unsigned takeCharacter(std::string_view& text) {
+  constexpr std::string_view kLetters = "abfnrtv";
+  constexpr std::string_view kMeanings = "\a\b\f\n\r\t\v";
+  const bool escape = text[0] == '\\' && text.size() > 1;
+  const char c = text[escape ? 1 : 0];
+  text.remove_prefix(escape ? 2 : 1);
+  unsigned value = static_cast<unsigned char>(c);
+  if (!escape) return value;
+  if (contains(kLetters, c)) return kMeanings[kLetters.find(c)];
+  const char* end = text.begin();
+  if (c == 'x') end = std::from_chars(text.begin(), text.end(), value, 16).ptr;
+  if (c >= '0' && c <= '7')
+    end = std::from_chars(text.begin() - 1, text.substr(0, 2).end(), value, 8).ptr;
+  text.remove_prefix(end - text.begin());
+  return value;
+}
+
+// Rewrites the literal at the front of `body` without quotes, and removes it from there. A string
+// is made by the preprocessor from octal escapes, and a character becomes the int that it is in C.
 std::string takeLiteral(std::string_view& body) {
   const char quote = body[0];
+  body.remove_prefix(1);
+  std::string bytes;
+  while (!body.empty() && body[0] != quote) bytes += static_cast<char>(takeCharacter(body));
+  body.remove_prefix(body.empty() ? 0 : 1);
   std::string inside;
-  size_t i = 1;
-  for (; i < body.size() && body[i] != quote; ++i) {
-    const bool escape = body[i] == '\\' && i + 1 < body.size();
-    if (escape) ++i;
-    if (!isWordChar(body[i])) {
-      appendOctal(inside, body[i]);
-    } else {
-      append(inside, escape ? "\\" : "", body[i]);
-    }
+  uint32_t number = 0;
+  for (const char c : bytes) {
+    isWordChar(c) ? inside.push_back(c) : appendOctal(inside, c);
+    number = bytes.size() == 1 ? static_cast<int8_t>(c) : number << 8 | static_cast<uint8_t>(c);
   }
-  body.remove_prefix(std::min(i + 1, body.size()));
-  return quote == '"' ? strf("{}({})", kStringMacro, inside) : strf("'{}'", inside);
+  return quote == '"' ? strf("{}({})", kStringMacro, inside)
+                      : strf("({})", static_cast<int32_t>(number));
 }
 
 std::string withoutSpaces(std::string_view body) {
@@ -77,7 +98,7 @@ class Opencl : public Dialect {
 
  private:
   [[nodiscard]] bool takesFolder(std::string_view path) const override {
-    return path.find_first_of(" \t\"") == std::string_view::npos;
+    return path.find_first_of(" \t\"'") == std::string_view::npos;
   }
 
   [[nodiscard]] Strings raw(const Usage& usage) const override {

@@ -9,7 +9,7 @@ namespace kflags {
 
 struct BuildRequest {
   Strings targets;    // All active ones if empty.
-  unsigned jobs = 0;  // One for each core if 0.
+  unsigned jobs = 0;  // If 0, one more than there are cores, which keeps them busy to the end.
   bool keepGoing = false;
   bool verbose = false;
   bool explain = false;

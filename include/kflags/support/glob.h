@@ -2,7 +2,10 @@
 // A wildcard never matches a name that starts with a dot.
 #pragma once
 
-#include "kflags/support/text.h"
+#include <map>
+#include <span>
+
+#include "kflags/support/files.h"
 
 namespace kflags {
 
@@ -12,8 +15,22 @@ std::string tidyPattern(std::string_view pattern);
 // Both arguments are tidy.
 bool globMatches(std::string_view pattern, std::string_view path);
 
-// The files that match, sorted and spelt as the pattern spells them. A relative pattern starts at
-// `base`. `**` enters neither a link nor the folder `skipped`.
-Strings expandGlob(std::string_view pattern, const std::string& base, const std::string& skipped);
+// Lists each folder once, however many patterns look into it.
+class Globber {
+ public:
+  // A relative pattern starts at `base`. No wildcard looks into the folder `skipped`.
+  Globber(std::string base, std::string skipped)
+      : base_(std::move(base)), skipped_(std::move(skipped)) {}
+
+  // The files that match, sorted and spelt as the pattern spells them. `**` follows no link.
+  Strings expand(std::string_view pattern);
+
+ private:
+  void walk(const std::string& path, std::span<const std::string_view> parts, Strings& found);
+
+  std::string base_;
+  std::string skipped_;
+  std::map<std::string, std::vector<FolderEntry>> listings_;
+};
 
 }  // namespace kflags

@@ -97,6 +97,9 @@ TEST_CASE("check resolves every configuration") {
   CHECK(findingsOf(box) == "bad-config null flags.json:1");
   CHECK_HAS(box.kflags("check").output, "in the configuration broken: a constraint does not hold");
   CHECK_HAS(box.refused("check -D Y=1"), "unknown switch 'Y'");
+  box.write("flags.json",
+            R"({"switches": {"X": {"type": "int"}}, "configs": {"one": {"set": {"X": 1}}}})");
+  CHECK(findingsOf(box).empty());
 }
 
 TEST_CASE("findings can be silenced one by one") {

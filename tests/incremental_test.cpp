@@ -121,6 +121,16 @@ int host() { return HOST; }
   CHECK(box.compiled("-D UNUSED=4").empty());
 }
 
+TEST_CASE("a switch is seen in a pragma that only the host compiler proper expands") {
+  const App app(
+      R"("BYTES": {"type": "token", "default": "1"})",
+      {{"a.cpp", "#define PACKING BYTES\n#pragma pack(PACKING)\nstruct S { char c; int i; };\n" +
+                     returning("sizeof(S)")}},
+      R"("options": {"cxx": "clang++"})");
+  CHECK(app.step() == "a.cpp main.c: 5");
+  CHECK(app.step("-D BYTES=2") == "a.cpp: 6");
+}
+
 TEST_CASE("a flag that was undefined, and a switch that is added or removed, are seen") {
   const App app(R"("OFF": false)",
                 {{"a.cpp", "#if OFF == 1 || LATER == 3\n#define V 1\n#else\n#define V 0\n#endif\n" +

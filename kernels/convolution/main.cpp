@@ -33,10 +33,11 @@ int main() try {
     std::puts("convolution: no device");
     return 77;
   }
-  const Floats expected =
-      along(SIZE_X * SIZE_Y, SIZE_Z, along(SIZE_X, SIZE_Y, along(1, SIZE_X, volume, taps), taps), taps);
+  const Floats expected = along(SIZE_X * SIZE_Y, SIZE_Z,
+                                along(SIZE_X, SIZE_Y, along(1, SIZE_X, volume, taps), taps), taps);
   size_t wrong = 0;
-  for (size_t i = 0; i < volume.size(); ++i) wrong += std::abs(result.volume[i] - expected[i]) < 1e-5f ? 0 : 1;
+  for (size_t i = 0; i < volume.size(); ++i)
+    wrong += std::abs(result.volume[i] - expected[i]) < 1e-5f ? 0 : 1;
   std::printf("convolution: radius %d on %s: %zu of %zu values match the CPU reference\n", RADIUS,
               result.device.c_str(), volume.size() - wrong, volume.size());
   return wrong == 0 ? 0 : 1;

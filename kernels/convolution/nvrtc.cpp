@@ -14,8 +14,8 @@ static const char* const kSource = "#define GLOBAL\n"
 static const void* compileKernel() {
   nvrtcProgram program = nullptr;
   nvrtcCreateProgram(&program, kSource, "kernel.inc", 0, nullptr, nullptr);
-  const bool compiled =
-      nvrtcCompileProgram(program, kflags::jit::kNvrtcOptionCount, kflags::jit::kNvrtcOptions) == NVRTC_SUCCESS;
+  const bool compiled = nvrtcCompileProgram(program, kflags::jit::kNvrtcOptionCount,
+                                            kflags::jit::kNvrtcOptions) == NVRTC_SUCCESS;
   size_t size = 0;
   (compiled ? nvrtcGetPTXSize : nvrtcGetProgramLogSize)(program, &size);
   static std::string text(size, '\0');  // The library loads it lazily.
@@ -28,4 +28,6 @@ static const void* compileKernel() {
   return kernel;
 }
 
-Result convolveOnDevice(const Floats& volume, const Floats& taps) { return launchOnCuda(compileKernel, volume, taps); }
+Result convolveOnDevice(const Floats& volume, const Floats& taps) {
+  return launchOnCuda(compileKernel, volume, taps);
+}

@@ -28,9 +28,11 @@ static cl_device_id findDevice() {
   cl_platform_id platforms[8] = {};
   clGetPlatformIDs(8, platforms, nullptr);
   cl_device_id device = nullptr;
-  for (const cl_device_type type : {cl_device_type{CL_DEVICE_TYPE_GPU}, cl_device_type{CL_DEVICE_TYPE_ALL}}) {
+  for (const cl_device_type type :
+       {cl_device_type{CL_DEVICE_TYPE_GPU}, cl_device_type{CL_DEVICE_TYPE_ALL}}) {
     for (cl_platform_id platform : platforms) {
-      if (platform != nullptr && clGetDeviceIDs(platform, type, 1, &device, nullptr) == CL_SUCCESS) return device;
+      if (platform != nullptr && clGetDeviceIDs(platform, type, 1, &device, nullptr) == CL_SUCCESS)
+        return device;
     }
   }
   return nullptr;
@@ -43,7 +45,8 @@ Result convolveOnDevice(const Floats& volume, const Floats& taps) {
   const char* source = kSource;
   cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
   char text[4096] = {};
-  if (clBuildProgram(program, 1, &device, kflags::jit::kOpenclOptions, nullptr, nullptr) != CL_SUCCESS) {
+  if (clBuildProgram(program, 1, &device, kflags::jit::kOpenclOptions, nullptr, nullptr) !=
+      CL_SUCCESS) {
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof text, text, nullptr);
     throw std::runtime_error(text);
   }
@@ -51,7 +54,8 @@ Result convolveOnDevice(const Floats& volume, const Floats& taps) {
   cl_mem buffer = nullptr;
   cl_uint index = 0;
   for (Floats data : {volume, taps, volume}) {
-    buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, data.size() * sizeof(float), data.data(), nullptr);
+    buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, data.size() * sizeof(float), data.data(),
+                            nullptr);
     check(clSetKernelArg(kernel, index++, sizeof(cl_mem), &buffer));
   }
 
@@ -60,7 +64,8 @@ Result convolveOnDevice(const Floats& volume, const Floats& taps) {
   cl_command_queue queue = clCreateCommandQueue(context, device, 0, nullptr);
   check(clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, global, local, 0, nullptr, nullptr));
   Floats out(volume.size());
-  check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, out.size() * sizeof(float), out.data(), 0, nullptr, nullptr));
+  check(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, out.size() * sizeof(float), out.data(), 0,
+                            nullptr, nullptr));
   clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof text, text, nullptr);
   return {std::string(text) + " by OpenCL", out};
 }

@@ -19,7 +19,8 @@ __global__ void computeRates(const double* fields, double* rates) {
   const Terms terms[kFields] = ALL_TERMS;
   const int cell = blockIdx.x * BLOCK + threadIdx.x;
 #pragma unroll
-  for (int f = 0; f < kFields; ++f) rates[f * CELLS + cell] = rateOf(terms[f], fields + f * CELLS, cell);
+  for (int f = 0; f < kFields; ++f)
+    rates[f * CELLS + cell] = rateOf(terms[f], fields + f * CELLS, cell);
 }
 
 void launchRates(const double* fields, double* rates) {

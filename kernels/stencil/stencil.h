@@ -8,10 +8,10 @@ struct Terms {
   double speed, viscosity;
 };
 
-#define TERMS(n)                                                                  \
-  Terms {                                                                         \
+#define TERMS(n)                                                                   \
+  Terms {                                                                          \
     kflags::kAdvect##n, kflags::kDiffuse##n, kflags::kDecay##n, kflags::kSpeed##n, \
-        kflags::kViscosity##n                                                     \
+        kflags::kViscosity##n                                                      \
   }
 #define ALL_TERMS \
   { TERMS(0), TERMS(1), TERMS(2), TERMS(3), TERMS(4), TERMS(5), TERMS(6), TERMS(7) }

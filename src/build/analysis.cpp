@@ -8,7 +8,7 @@ namespace {
 
 std::vector<const FileScan*> scansOf(Workspace& workspace, const Recipe& recipe,
                                      const Strings& files) {
-  std::vector<const FileScan*> scans;
+  std::vector<const FileScan*> scans = {&recipe.definitions};
   for (const std::string& file : files) {
     if (file.starts_with(InputStore::kGenerated)) continue;
     scans.push_back(&workspace.session.scanner.scanFile(file, recipe.ownerOf(file)));
@@ -20,10 +20,22 @@ Digest readsKey(const Workspace& workspace, const Digest& id) {
   return digestOf("reads", id, workspace.symbols.scanKey);
 }
 
-std::vector<uint32_t> scanForReads(Workspace& workspace, const Recipe& recipe,
-                                   std::vector<const FileScan*> scans) {
-  scans.push_back(&recipe.definitions);
-  return symbolsRead(scans, workspace.symbols, workspace.session.scanner);
+// A host compiler expands macros in some pragmas only as it compiles, as clang does in
+// `#pragma unroll N`, so their meaning is not in the text. nvcc compiles that very text.
+bool hasMacroInPragma(const Invocation& run, const std::vector<const FileScan*>& scans,
+                      const std::vector<Symbol>& symbols) {
+  Strings words;
+  for (const std::string& pass : run.passes())
+    viewFile(pass, [&](std::string_view text) { words = pragmaWords(text); });
+  std::unordered_set<WordId> ids;
+  for (const std::string& word : words) ids.insert(hash64(word));
+  const auto definesOne = [&](const FileScan* scan) {
+    return std::any_of(scan->macros.begin(), scan->macros.end(),
+                       [&](const FileScan::MacroBody& macro) { return ids.contains(macro.name); });
+  };
+  return contains(words, "KFLAG") || std::any_of(scans.begin(), scans.end(), definesOne) ||
+         std::any_of(symbols.begin(), symbols.end(),
+                     [&](const Symbol& symbol) { return contains(words, symbol.name); });
 }
 
 bool isAllowed(const Directive& directive, const Switch& spec, const Macro& macro) {
@@ -96,10 +108,12 @@ Analysis analyse(Workspace& workspace, const Unit& unit, const Digest& unitKey,
   analysis.settled =
       workspace.session.inputs.complete(inputs, workspace.generated) && !inputs.files.empty();
   analysis.id = InputStore::idOf(unitKey, inputs);
-  analysis.reads = scanForReads(workspace, recipe, scans);
+  analysis.reads = symbolsRead(scans, workspace.symbols, workspace.session.scanner);
   if (analysis.settled)
     workspace.session.cache.put(readsKey(workspace, analysis.id), encode(analysis.reads));
-  if (recipe.textDecides) analysis.text = digestText(run, workspace.symbols.select(analysis.reads));
+  const std::vector<Symbol> symbols = workspace.symbols.select(analysis.reads);
+  if (recipe.textDecides && (recipe.isCuda() || !hasMacroInPragma(run, scans, symbols)))
+    analysis.text = digestText(run, symbols);
   return analysis;
 }
 
@@ -109,7 +123,7 @@ std::vector<uint32_t> readsOf(Workspace& workspace, const Recipe& recipe, const 
   if (auto known = session.cache.load<std::vector<uint32_t>>(readsKey(workspace, id)))
     return *known;
   std::vector<uint32_t> reads =
-      scanForReads(workspace, recipe, scansOf(workspace, recipe, inputs.files));
+      symbolsRead(scansOf(workspace, recipe, inputs.files), workspace.symbols, session.scanner);
   if (!session.inputs.changedDuringBuild(inputs, workspace.generated)) {
     session.cache.put(readsKey(workspace, id), encode(reads));
   }

@@ -108,6 +108,19 @@ Digest digestPass(std::string_view text, const std::string& generatedFolder,
   return digestOf(hashOf(lines), declarations);
 }
 
+Strings pragmaWords(std::string_view text) {
+  constexpr std::string_view kStart = "#pragma ";
+  Strings words;
+  for (size_t at = 0; (at = text.find(kStart)) != std::string_view::npos;) {
+    text.remove_prefix(at + kStart.size());
+    Lexer lexer(takeLine(text));
+    for (Token token = lexer.next(); !token.endsLine(); token = lexer.next()) {
+      if (token.isWord()) addOnce(words, std::string(token.text));
+    }
+  }
+  return words;
+}
+
 std::vector<Directive> findDirectives(std::string_view text, const std::string& generatedFolder,
                                       const std::function<bool(std::string_view)>& wanted) {
   std::vector<Directive> found;

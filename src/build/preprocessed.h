@@ -10,6 +10,9 @@ namespace kflags {
 Digest digestPass(std::string_view text, const std::string& generatedFolder,
                   const std::vector<Symbol>& symbols);
 
+// The words in the `#pragma` lines, which the preprocessor passes on as they are.
+Strings pragmaWords(std::string_view text);
+
 // A #define or #undef that was really compiled.
 struct Directive {
   std::string file;

@@ -136,6 +136,7 @@ void Recipe::identify(const Manifest& manifest, FileTable& files, const Scanner&
     append(lines, "#define ", macro, '\n');
   }
   definitions = scanner.scanText(lines, Owner::kProject);
+  definitions.changes.clear();  // The header itself checks those.
 }
 
 Owner Recipe::ownerOf(const std::string& file) const {

@@ -44,7 +44,14 @@ class Checker {
 
   std::vector<Finding> run() {
     Strings names;
-    if (manifest_.defaultConfig.empty()) names.emplace_back(kDefaultConfig);
+    // With a switch that each configuration must set, the bare defaults are not meant to resolve.
+    const auto mustBeSet = [](const Switch& spec) {
+      return !spec.defaultValue && !spec.expression && !spec.when;
+    };
+    const bool incomplete =
+        !manifest_.configs.empty() &&
+        std::any_of(manifest_.switches.begin(), manifest_.switches.end(), mustBeSet);
+    if (manifest_.defaultConfig.empty() && !incomplete) names.emplace_back(kDefaultConfig);
     for (const Config& config : manifest_.configs) names.push_back(config.name);
     for (const std::string& name : names) resolveOne(name);
     if (!variants_.empty()) lintSources();

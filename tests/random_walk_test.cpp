@@ -68,7 +68,7 @@ class Walk {
                                 "MODE == MODE_A",
                                 "defined(__CUDA_ARCH__)",
                                 "1"};
-    const std::string condition = conditions[below(conditions.size())];
+    const std::string& condition = conditions[below(conditions.size())];
     const std::string first = term();
     return strf("#if {1}\n#define {0} {2}\n#else\n#define {0} {3}\n#endif\n", name, condition,
                 first, term());

@@ -68,14 +68,16 @@ class Planner {
       throw Error(targets[index].when->where,
                   strf("the target {} is inactive in the configuration {}", name, variant_.name));
     }
-    for (auto i = manifest_.targetOrder.rbegin(); i != manifest_.targetOrder.rend(); ++i) {
-      const Target& target = targets[*i];
+    const std::vector<size_t> usersFirst(manifest_.targetOrder.rbegin(),
+                                         manifest_.targetOrder.rend());
+    for (const size_t i : usersFirst) {
+      const Target& target = targets[i];
       const bool active = variant_.holds(target.when);
-      wanted_[*i] = active && (wanted_[*i] || names.empty());
-      inSharedLibrary_[*i] = active && (inSharedLibrary_[*i] || target.kind == TargetKind::kShared);
+      wanted_[i] = active && (wanted_[i] || names.empty());
+      inSharedLibrary_[i] = active && (inSharedLibrary_[i] || target.kind == TargetKind::kShared);
       for (const size_t dep : target.deps) {
-        if (wanted_[*i]) wanted_[dep] = true;
-        if (inSharedLibrary_[*i] && isLibrary(targets[dep])) inSharedLibrary_[dep] = true;
+        if (wanted_[i]) wanted_[dep] = true;
+        if (inSharedLibrary_[i] && isLibrary(targets[dep])) inSharedLibrary_[dep] = true;
       }
     }
   }

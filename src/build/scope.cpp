@@ -7,7 +7,7 @@ namespace {
 
 // A path from the current folder if there is such a file, and otherwise one from the manifest.
 std::string asWritten(const Project& project, const std::string& file) {
-  const std::string tidy = tidyPattern(file);
+  std::string tidy = tidyPattern(file);
   if (statusOf(tidy).exists()) return relativePath(absolutePath(tidy), project.folder);
   if (statusOf(joinPath(project.folder, tidy)).exists()) return tidy;
   throw Error(strf("--file names {}, which does not exist", file));

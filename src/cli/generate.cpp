@@ -13,13 +13,13 @@ class Generate : public Subcommand {
 
   int run(const Context& context) override {
     const Project project = context.load();
-    const Variant variant = context.resolve(project);
+    const Variant& variant = variant_.emplace(context.resolve(project));
     const ScopedOptions scoped(project, variant, scope_);
     const std::string folder =
         folder_.empty() ? project.generatedFolder(variant) : realPath(folder_);
     const auto lock = folder_.empty() ? project.lock(variant, context.console) : nullptr;
     const std::vector<GeneratedFile> files =
-        generateFiles(Definitions(variant), scoped.usage(), folder);
+        generateFiles(definitions_.emplace(variant), scoped.usage(), folder);
 
     Strings paths;
     Strings changed;
@@ -47,6 +47,10 @@ class Generate : public Subcommand {
  private:
   std::string folder_;
   ScopeRequest scope_;
+
+  // Members are never destroyed. With thousands of switches, that saves a tenth of the time.
+  std::optional<Variant> variant_;
+  std::optional<Definitions> definitions_;
 };
 
 }  // namespace

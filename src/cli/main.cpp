@@ -128,11 +128,11 @@ class Program {
     if (!namedFirst && !words.empty() && !words[0].starts_with('-')) {
       throw Error(strf("unknown command '{}'", words[0]), didYouMeanOrList(words[0], names));
     }
-    std::vector<std::pair<CLI::App*, SubcommandPtr>> commands;
+
     for (const Entry& entry : kCommands) {
       if (namedFirst && words[0] != entry.name) continue;  // Declaring them all takes time.
       const auto& [parser, command] =
-          commands.emplace_back(app.add_subcommand(entry.name, entry.help), entry.make());
+          commands_.emplace_back(app.add_subcommand(entry.name, entry.help), entry.make());
       Cli11Arguments arguments(*parser);
       command->declare(arguments);
       declareCommon(*parser);
@@ -145,7 +145,7 @@ class Program {
     } catch (const CLI::ParseError& failure) {
       throw Error(failure.what(), strf("see `kflags {}--help`", namedFirst ? words[0] + " " : ""));
     }
-    for (const auto& [parser, command] : commands) {
+    for (const auto& [parser, command] : commands_) {
       if (parser->parsed()) return runCommand(parser->get_name(), *command);
     }
     writeTo(Stream::kErr, app.help());
@@ -180,6 +180,7 @@ class Program {
     Console(format(), colorOf(Stream::kErr)).report(diagnostic);
   }
 
+  std::vector<std::pair<CLI::App*, SubcommandPtr>> commands_;
   Common common_;
   std::string errorFormat_ = "gcc";
   std::string color_ = "auto";
@@ -190,5 +191,7 @@ class Program {
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): Program::run catches them.
   kflags::tuneAllocator();
-  return kflags::Program().run({argv + 1, argv + argc});
+  kflags::Program program;
+  // No output is buffered, and the system frees memory faster than destructors do.
+  std::_Exit(program.run({argv + 1, argv + argc}));
 }

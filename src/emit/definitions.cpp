@@ -139,6 +139,7 @@ std::string stringLiteral(std::string_view text) {
     return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
   };
   std::string out;
+  out.reserve(text.size() + text.size() / 8 + 2);
   do {
     const std::string_view piece = text.substr(0, kLongestPiece);
     text.remove_prefix(piece.size());
@@ -150,6 +151,8 @@ std::string stringLiteral(std::string_view text) {
       if (at == piece.end()) break;
       if (*at == '?') {
         out += out.back() == '?' ? "\\?" : "?";
+      } else if (*at == '\n') {
+        out += "\\n";
       } else if (*at == '"' || *at == '\\') {
         append(out, '\\', *at);
       } else {

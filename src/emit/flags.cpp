@@ -65,6 +65,7 @@ void emitFiles(const Definitions& definitions, const Usage& usage, const std::st
   take(jitHeaderName(manifest),
        jitHeader(manifest, {std::string_view(header).substr(0, preambleSize), nvrtc, opencl,
                             keyword, usage.options.text(Option::kFmad) != "false"}));
+  std::string().swap(header);  // Its memory can hold resolved.json.
   take("nvcc.rsp", responseFile(nvcc));
   take("host.rsp", responseFile(host));
   take("nvrtc.txt", join(nvrtc, "\n") + "\n");

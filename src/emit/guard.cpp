@@ -28,9 +28,10 @@ void appendSymbolPart(std::string& out, const std::string& name) {
 }
 
 // Covers an enum's order too, as that decides its numbers.
-uint64_t guardValue(const Emitted& emitted, const std::string& shown) {
+uint64_t guardValue(const Emitted& emitted) {
+  const uint64_t order = emitted.enumClass.empty() ? 0 : hash64(emitted.enumClass);
   const uint64_t value =
-      hash64(shown) + 31 * hash64(typeName(emitted.spec->type)) + hash64(emitted.enumClass);
+      hash64(emitted.setting->shown()) + 2 * static_cast<uint64_t>(emitted.spec->type) + order;
   return (value & 0x7fffffff) | 1;
 }
 
@@ -49,7 +50,7 @@ void appendGuard(std::string& out, const Definitions& definitions) {
     if (emitted.spec->isVolatile || emitted.spec->sourceMayChange) continue;
     out += start;
     appendSymbolPart(out, emitted.spec->name);
-    append(out, "\", \"", std::to_string(guardValue(emitted, emitted.setting->shown())), "\")\n");
+    append(out, "\", \"", std::to_string(guardValue(emitted)), "\")\n");
   }
   out += "#ifndef _MSC_VER\n}\n#endif\n#undef KFLAGS_GUARD\n#endif\n";
 }

@@ -41,6 +41,7 @@ class ManifestReader {
     fields.with("namespace", [&](const Json& json) { readNamespace(json); });
     fields.with("jit", [&](const Json& json) { readJit(json, shared_); });
     problems_.attempt([&] { manifest_.switches.reserve(root["switches"].items.size()); });
+    manifest_.switchIndex.reserve(manifest_.switches.capacity());
     fields.each("switches", Kind::kObject, [&](const Json& json) { addSwitch(json); });
     fields.each("constraints", Kind::kArray, [&](const Json& json) { addConstraint(json); });
     fields.read("options", manifest_.options);

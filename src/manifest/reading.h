@@ -19,7 +19,9 @@ class Fields {
   // Calls `read` with the member, if it is there.
   template <typename Read>
   void with(std::string_view key, Read&& read) const {
-    if (const Json* member = json_.find(key)) problems_.attempt([&] { read(*member); });
+    for (const Json& member : json_.items) {
+      if (member.key == key) problems_.attempt([&] { read(member); });
+    }
   }
 
   // Calls `read` with each item of the member, which is a list or an object.

@@ -87,14 +87,11 @@ class TreeBuilder {
 
   // The offset of the first character from `at` on that is no white space and in no comment.
   [[nodiscard]] size_t skipBlanks(size_t at) const {
-    while (at < text_.size()) {
-      if (isSpace(text_[at])) {
-        ++at;
-      } else if (text_[at] != '/') {
-        break;
-      } else if (text_.substr(at, 2) == "//") {
+    while (true) {
+      while (at < text_.size() && isSpace(text_[at])) ++at;
+      if (text_.substr(at).starts_with("//")) {
         at = std::min(text_.find_first_of("\r\n", at), text_.size());
-      } else if (text_.substr(at, 2) == "/*" && has(text_.substr(at + 2), "*/")) {
+      } else if (text_.substr(at).starts_with("/*") && has(text_.substr(at + 2), "*/")) {
         at = text_.find("*/", at + 2) + 2;
       } else {
         break;

@@ -1,3 +1,4 @@
+#include <array>
 #include <utility>
 
 #include "kflags/support/json.h"
@@ -49,8 +50,15 @@ JsonWriter& JsonWriter::end() {
 }
 
 JsonWriter& JsonWriter::string(std::string_view text) {
-  const auto plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (!std::all_of(text.begin(), text.end(), plain)) return raw(jsonQuote(text, charset_));
+  static constexpr std::array<bool, 256> kNeedsEscape = [] {
+    std::array<bool, 256> table{};
+    for (size_t c = 0; c < table.size(); ++c)
+      table[c] = c < ' ' || c > '~' || c == '"' || c == '\\';
+    return table;
+  }();
+  bool needsEscape = false;
+  for (const char c : text) needsEscape |= kNeedsEscape[static_cast<unsigned char>(c)];
+  if (needsEscape) return raw(jsonQuote(text, charset_));
   beginValue();
   put("\"");
   put(text);

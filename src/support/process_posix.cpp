@@ -187,6 +187,7 @@ void tuneAllocator() {
   mallopt(M_MMAP_THRESHOLD, kHeap / 2);
   mallopt(M_TRIM_THRESHOLD, kHeap * 2);
   mallopt(M_TOP_PAD, kHeap);
+  mallopt(M_MXFAST, 0);
   char* start = static_cast<char*>(sbrk(0)) + kHugePage / 4;
   start += kHugePage - reinterpret_cast<uintptr_t>(start) % kHugePage;
   void* volatile growsTheHeap = std::malloc(kHugePage);

@@ -20,15 +20,23 @@ std::string strf(fmt::format_string<T...> format, T&&... args) {
   return vstrf(format, fmt::make_format_args(args...));
 }
 
-// Appends each piece to `out`.
+inline std::string_view asPiece(std::string_view text) { return text; }
+inline std::string_view asPiece(const char& c) { return {&c, 1}; }
+
+// Appends each text or character to `out`, which grows once for them all. None may be part of
+// `out`.
 template <typename... T>
 void append(std::string& out, const T&... pieces) {
-  ((out += pieces), ...);
+  const size_t size = out.size();
+  out.resize((size + ... + asPiece(pieces).size()));
+  char* end = out.data() + size;
+  ((end = std::copy_n(asPiece(pieces).data(), asPiece(pieces).size(), end)), ...);
 }
 
 template <typename T>
-void extend(std::vector<T>& list, const std::vector<T>& more) {
-  list.insert(list.end(), more.begin(), more.end());
+void extend(std::vector<T>& list, std::vector<T> more) {
+  list.insert(list.end(), std::make_move_iterator(more.begin()),
+              std::make_move_iterator(more.end()));
 }
 
 template <typename Range, typename T>

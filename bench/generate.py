@@ -6,17 +6,22 @@ Needs Debian's kconfig-frontends-nox, hyperfine and time.
 
 import json
 import shlex
+import statistics
 import tempfile
 from pathlib import Path
 
 from timing import KFLAGS, print_header, print_row, run
 
 
-def milliseconds(folder: Path, command: str, prepare: str = "true") -> str:
-    options = ["-N", "--warmup", "5", "--runs", "100", "--export-json", "times.json"]
-    run(["hyperfine", *options, "--prepare", prepare, command], folder)
-    result = json.loads((folder / "times.json").read_text())["results"][0]
-    return f"{result['median'] * 1000:.1f} ms"
+def milliseconds(folder: Path, commands: list[tuple[str, str]]) -> list[str]:
+    """Medians of (preparation, command) pairs. They take turns, as a machine's speed drifts."""
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(30):
+        for own, (prepare, command) in zip(times, commands, strict=True):
+            options = ["-N", "--warmup", "1", "--runs", "5", "--export-json", "times.json"]
+            run(["hyperfine", *options, "--prepare", prepare, command], folder)
+            own += json.loads((folder / "times.json").read_text())["results"][0]["times"]
+    return [f"{statistics.median(own) * 1000:.1f} ms" for own in times]
 
 
 def main() -> None:
@@ -34,15 +39,13 @@ def main() -> None:
             run(["kconfig-conf", "--alldefconfig", "Kconfig"], folder)
             run(["/usr/bin/time", "-f", "%M", "-o", "memory", KFLAGS, "generate"], folder)
             generate = f"{shlex.quote(KFLAGS)} generate"
-            print_row(
-                [
-                    count,
-                    milliseconds(folder, "kconfig-conf --silentoldconfig Kconfig"),
-                    milliseconds(folder, generate),
-                    milliseconds(folder, generate, "rm -r kflags-out"),
-                    f"{int((folder / 'memory').read_text()) / 1024:.0f} MB",
-                ]
-            )
+            commands = [
+                ("true", "kconfig-conf --silentoldconfig Kconfig"),
+                ("true", generate),
+                ("rm -r kflags-out", generate),
+            ]
+            memory = f"{int((folder / 'memory').read_text()) / 1024:.0f} MB"
+            print_row([count, *milliseconds(folder, commands), memory])
 
 
 if __name__ == "__main__":

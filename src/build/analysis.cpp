@@ -22,11 +22,9 @@ Digest readsKey(const Workspace& workspace, const Digest& id) {
 
 // A host compiler expands macros in some pragmas only as it compiles, as clang does in
 // `#pragma unroll N`, so their meaning is not in the text. nvcc compiles that very text.
-bool hasMacroInPragma(const Invocation& run, const std::vector<const FileScan*>& scans,
+bool hasMacroInPragma(std::string_view text, const std::vector<const FileScan*>& scans,
                       const std::vector<Symbol>& symbols) {
-  Strings words;
-  for (const std::string& pass : run.passes())
-    viewFile(pass, [&](std::string_view text) { words = pragmaWords(text); });
+  const Strings words = pragmaWords(text);
   std::unordered_set<WordId> ids;
   for (const std::string& word : words) ids.insert(hash64(word));
   const auto definesOne = [&](const FileScan* scan) {
@@ -111,9 +109,8 @@ Analysis analyse(Workspace& workspace, const Unit& unit, const Digest& unitKey,
   analysis.reads = symbolsRead(scans, workspace.symbols, workspace.session.scanner);
   if (analysis.settled)
     workspace.session.cache.put(readsKey(workspace, analysis.id), encode(analysis.reads));
-  const std::vector<Symbol> symbols = workspace.symbols.select(analysis.reads);
-  if (recipe.textDecides && (recipe.isCuda() || !hasMacroInPragma(run, scans, symbols)))
-    analysis.text = digestText(run, symbols);
+  if (recipe.textDecides)
+    analysis.text = digestText(run, workspace.symbols.select(analysis.reads), scans);
   return analysis;
 }
 
@@ -130,11 +127,13 @@ std::vector<uint32_t> readsOf(Workspace& workspace, const Recipe& recipe, const 
   return reads;
 }
 
-std::optional<Digest> digestText(const Invocation& run, const std::vector<Symbol>& symbols) {
+std::optional<Digest> digestText(const Invocation& run, const std::vector<Symbol>& symbols,
+                                 const std::vector<const FileScan*>& scans) {
   std::string passes;
   for (const std::string& path : run.passes()) {
     viewFile(path, [&](std::string_view text) {
-      encodeTo(passes, digestPass(text, run.generated(), symbols));
+      if (run.isCuda() || !hasMacroInPragma(text, scans, symbols))
+        encodeTo(passes, digestPass(text, run.generated(), symbols));
     });
   }
   if (passes.empty()) return std::nullopt;

@@ -21,8 +21,10 @@ Analysis analyse(Workspace& workspace, const Unit& unit, const Digest& unitKey,
 std::vector<uint32_t> readsOf(Workspace& workspace, const Recipe& recipe, const Inputs& inputs,
                               const Digest& id);
 
-// Of every pass, for a unit that reads `symbols`.
-std::optional<Digest> digestText(const Invocation& run, const std::vector<Symbol>& symbols);
+// Of every pass, for a unit that reads `symbols`; nothing if its text does not decide its object.
+// `scans` may be left out if the digest is only compared with one that had them.
+std::optional<Digest> digestText(const Invocation& run, const std::vector<Symbol>& symbols,
+                                 const std::vector<const FileScan*>& scans = {});
 
 // An error for each #define or #undef that is really compiled and changes a switch.
 std::vector<Diagnostic> findSwitchChanges(Workspace& workspace, const Unit& unit);

@@ -27,6 +27,7 @@ class Invocation {
   // These are valid once the unit is preprocessed.
   [[nodiscard]] Strings dependencies() const;
   [[nodiscard]] Strings passes() const;  // The files of preprocessed text; none if it was not kept.
+  [[nodiscard]] bool isCuda() const { return recipe_.isCuda(); }
   [[nodiscard]] const std::string& generated() const { return generated_; }
   [[nodiscard]] const std::string& messages() const { return result_.output; }
 

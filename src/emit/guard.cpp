@@ -72,12 +72,12 @@ void appendHostPart(std::string& out, const Definitions& definitions) {
   const Manifest& manifest = *definitions.variant.manifest;
   const std::string project = manifest.identifier();
   const std::string macro = configTextMacro(manifest);
-  append(out, "\n#if !defined(", macro, ") && !", kIsNvrtc, " && !", kIsOpencl,
-         "\n/* A line NAME=value for each switch, for logs and --version. */\n#define ", macro, ' ',
-         stringLiteral(configText(definitions)), "\n#ifdef __cplusplus\n", openNamespace(manifest),
-         " inline namespace kflags_", project, " {\nstatic constexpr const char* ",
-         kConfigTextFunction, "() { return ", macro, "; }\n} ", closeNamespace(manifest),
-         "\n#endif\n");
+  append(out, "\n#if !defined(", macro, ") && !defined(__ASSEMBLER__) && !", kIsNvrtc, " && !",
+         kIsOpencl, "\n/* A line NAME=value for each switch, for logs and --version. */\n#define ",
+         macro, ' ', stringLiteral(configText(definitions)), "\n#ifdef __cplusplus\n",
+         openNamespace(manifest), " inline namespace kflags_", project,
+         " {\nstatic constexpr const char* ", kConfigTextFunction, "() { return ", macro, "; }\n} ",
+         closeNamespace(manifest), "\n#endif\n");
   if (manifest.guard) {
     // `kflags build` puts the guard in one more object. This reference draws it out of an archive.
     append(out,

@@ -17,7 +17,11 @@ std::string vstrf(fmt::string_view format, fmt::format_args args);
 
 template <typename... T>
 std::string strf(fmt::format_string<T...> format, T&&... args) {
+#if FMT_VERSION >= 100000
+  return vstrf(format.get(), fmt::make_format_args(args...));
+#else
   return vstrf(format, fmt::make_format_args(args...));
+#endif
 }
 
 inline std::string_view asPiece(std::string_view text) { return text; }

@@ -5,6 +5,8 @@ file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kflags_tests ${test_sources})
 add_dependencies(kflags_tests kflags)
 target_link_libraries(kflags_tests PRIVATE kflags_core Catch2::Catch2)
+# conda-forge's Catch2 needs a newer libstdc++ than the system compiler links, and brings it along.
+target_link_options(kflags_tests PRIVATE LINKER:--allow-shlib-undefined)
 # The tests wait for compilers, so optimising them would only slow their own build.
 target_compile_options(kflags_tests PRIVATE -O0)
 get_filename_component(catch2_libraries "${Catch2_DIR}/../.." ABSOLUTE)

@@ -31,7 +31,7 @@ TEST_CASE("unit_tests: test frameworks and a kernel agree on a struct") {
   box.environment = {strf("CATCH2_VERSION={}", CATCH2_MAJOR),
                      "CPLUS_INCLUDE_PATH=" CATCH2_INCLUDES};
   const std::string common = " -c precise --option optimize=0 --option lib_dirs=" CATCH2_LIBRARIES
-                             " --option link=-Wl,-rpath," CATCH2_LIBRARIES;
+                             " --option link=-Wl,--allow-shlib-undefined,-rpath," CATCH2_LIBRARIES;
   if (CATCH2_MAJOR < 3) box.environment.pop_back();  // It is in the compiler's own folder.
   CHECK_HAS(box.ok("run with_catch2" + common), "All tests passed (4 assertions");
   CHECK_HAS(box.ok("run with_gtest" + common), "PASSED");

@@ -11,6 +11,8 @@ from timing import KFLAGS, run
 class Tool(Protocol):
     name: str
     program: Path
+    cache: Path
+    objects: Path
 
     def configure(self, changed: dict[str, str]) -> None:
         """Not timed."""
@@ -35,6 +37,8 @@ class Kflags:
         self.out = scratch / "kflags"
         self.content = json.loads(manifest.read_text())
         self.program = self.out / "bench" / next(iter(self.content["targets"]))
+        self.cache = self.out / ".cache"
+        self.objects = self.program.parent
         self.compiled = 0
 
     def configure(self, changed: dict[str, str]) -> None:
@@ -68,14 +72,16 @@ class Ninja:
         self.kflags = kflags
         self.launcher = launcher
         self.folder = scratch / self.name
-        self.program = self.folder / "build/app"
+        self.objects = self.folder / "build"
+        self.program = self.objects / "app"
+        self.cache = self.folder / "cache"
         self.environment = {
-            "CCACHE_DIR": str(self.folder / "cache"),
-            "SCCACHE_DIR": str(self.folder / "cache"),
+            "CCACHE_DIR": str(self.cache),
+            "SCCACHE_DIR": str(self.cache),
             "SCCACHE_SERVER_UDS": str(self.folder / "socket"),
             "SCCACHE_IDLE_TIMEOUT": "0",
         }
-        self.folder.mkdir()
+        self.cache.mkdir(parents=True)
         if launcher == "sccache":
             run([launcher, "--start-server"], self.folder, self.environment)
 

@@ -101,11 +101,11 @@ void CompileStep::run() {
     }
   }
 
-  // A source that itself names a changed switch most likely changes. nvcc can then start at once,
-  // and is stopped if its text turns out the same.
+  // nvcc starts at once, and is stopped if its text turns out the same. That wastes a few
+  // milliseconds, where preprocessing first would repeat a tenth of each compile.
   const bool mayReuse = currentInputs_ && recipe_.textDecides;
   const bool dryRun = session_.request.dryRun;
-  const bool startAtOnce = mayReuse && !dryRun && recipe_.isCuda() && sourceMentionsChange();
+  const bool startAtOnce = mayReuse && !dryRun && recipe_.isCuda();
   std::optional<Analysis> known;
   if (mayReuse && !startAtOnce) {
     session_.progress.starting("preprocess " + unit_.source);
@@ -124,13 +124,6 @@ void CompileStep::run() {
 std::optional<Outcome> CompileStep::latestOutcome(const Digest& inputs) const {
   const std::optional<Digest> key = session_.cache.load<Digest>(latestKey(inputs));
   return key ? session_.cache.load<Outcome>(*key) : std::nullopt;
-}
-
-bool CompileStep::sourceMentionsChange() const {
-  const std::optional<Outcome> latest = latestOutcome(currentInputs_.value_or(Digest()));
-  const FileScan& scan = session_.scanner.scanFile(unit_.source, Owner::kProject);
-  return !latest ||
-         !changedSwitches(latest->symbols, workspace_.symbols.select(scan.mentions)).empty();
 }
 
 // True if the step is over: reused, or failed.

@@ -52,7 +52,7 @@ class CompileStep {
   bool adopt(const Outcome& outcome, const Digest& key);
   bool reuseByText(const Analysis& analysis);
   bool changesSwitch(const Analysis& analysis);
-  [[nodiscard]] bool sourceMentionsChange() const;
+
   void compile(std::optional<Analysis> early, bool mayReuse);
   void remember(const Analysis& analysis, const Digest& content, const std::string& messages,
                 uint64_t milliseconds);

@@ -1,51 +1,73 @@
 cmake_minimum_required(VERSION 3.22)
-project(kflags VERSION 0.1.0 LANGUAGES CXX)
 
-option(KFLAGS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(integrations/cmake/subproject.cmake)
+  return()
+endif()
+
+project(kflags VERSION 0.2.0 LANGUAGES CXX
+  DESCRIPTION "One manifest of compile-time switches for host and device code")
+
+option(KFLAGS_TESTS "Build the tests" ON)
 option(KFLAGS_WERROR "Treat warnings as errors" OFF)
+set(KFLAGS_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
+set(KFLAGS_HEADERS "" CACHE PATH "One folder with the headers of all libraries, in place of packages")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
+# Only the headers of the libraries are used, so the executable needs none of them to run.
 find_package(Threads REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+if(KFLAGS_HEADERS)
+  include_directories(SYSTEM ${KFLAGS_HEADERS})
+else()
+  find_package(CLI11 REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+  include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
+  foreach(library CLI11 fmt nlohmann_json)
+    include_directories(SYSTEM $<TARGET_PROPERTY:${library}::${library},INTERFACE_INCLUDE_DIRECTORIES>)
+  endforeach()
+endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${KFLAGS_WERROR}>:-Werror>)
-
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
   add_compile_options(-Wno-restrict) # GCC 12 raises it falsely for "literal" + std::string.
+endif()
+if(KFLAGS_SANITIZE)
+  add_compile_options(-fsanitize=${KFLAGS_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_compile_definitions(KFLAGS_SANITIZED _GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${KFLAGS_SANITIZE})
 endif()
 
 file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 list(REMOVE_ITEM core_sources ${cli_sources})
+if(WIN32)
+  list(FILTER core_sources EXCLUDE REGEX "_posix\\.cpp$")
+  # Linux gives a thread 8 MiB of stack, and the limits on expressions count on that.
+  add_link_options(-static LINKER:--stack,8388608)
+else()
+  list(FILTER core_sources EXCLUDE REGEX "_win32\\.cpp$")
+endif()
 
-# Only the headers of the libraries are used, so the executable needs none of them to run.
 add_library(kflags_core STATIC ${core_sources})
 target_include_directories(kflags_core PUBLIC include)
-target_include_directories(kflags_core SYSTEM
-  PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>
-  PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(kflags_core
-  PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
-  PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(kflags_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 add_executable(kflags ${cli_sources})
 target_compile_definitions(kflags PRIVATE KFLAGS_VERSION="${PROJECT_VERSION}")
-target_include_directories(kflags SYSTEM
-  PRIVATE $<TARGET_PROPERTY:CLI11::CLI11,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(kflags PRIVATE kflags_core)
 # Loading libstdc++ would take longer than most commands do. Its symbols stay private, as an OpenCL
 # driver brings its own copy.
-target_link_options(kflags PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+if(NOT KFLAGS_SANITIZE)
+  target_link_options(kflags PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+endif()
 
-install(TARGETS kflags)
-install(FILES flags.schema.json DESTINATION share/kflags)
+include(integrations/cmake/packaging.cmake)
 
 if(KFLAGS_TESTS)
   enable_testing()

@@ -21,22 +21,41 @@ install_packages() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Installs conda-forge packages into a folder. Fails if there is no conda.
+install_conda_packages() {
+  local folder=$1 conda
+  shift
+  conda=$(command -v micromamba || command -v conda) || return
+  say "Installing $* from conda-forge into $folder"
+  "$conda" create -y -q -p "$folder" --override-channels -c conda-forge "$@"
+}
+
 # Puts nvcc on PATH: the installed one, or else one from conda-forge, kept in .cuda/.
 provide_nvcc() {
-  local folder conda
+  local folder
   for folder in "$PWD/.cuda" /usr/local/cuda; do
     if ! command -v nvcc >/dev/null && [[ -x $folder/bin/nvcc ]]; then export PATH=$folder/bin:$PATH; fi
   done
   command -v nvcc >/dev/null && return
-  conda=$(command -v micromamba || command -v conda) || {
+  install_conda_packages "$PWD/.cuda" cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-nvrtc-dev || {
     say "There is no nvcc. Install the CUDA toolkit from https://developer.nvidia.com/cuda-downloads," \
       "or install micromamba or conda and run this again. No GPU is needed."
     exit 2
   }
-  say "Installing nvcc and NVRTC from conda-forge into $PWD/.cuda"
-  "$conda" create -y -q -p "$PWD/.cuda" --override-channels -c conda-forge \
-    cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-nvrtc-dev
   export PATH=$PWD/.cuda/bin:$PATH
+}
+
+# Installs all that the tests run. What Debian lacks, or has too old, is kept in .tools/.
+install_test_tools() {
+  install_build_packages clang lld binutils git make meson locales dpkg-dev file zsh fish groff-base \
+    wine wine64 redis-server python3-jsonschema python3-pyopencl python3-yaml "$@"
+  [[ -x .tools/bin/actionlint ]] ||
+    install_conda_packages "$PWD/.tools" dotnet-sdk actionlint ccache sccache || {
+    say "The tests need MSBuild, actionlint, ccache and sccache from conda-forge. Install micromamba or conda."
+    exit 2
+  }
+  export PATH=$PATH:$PWD/.tools/bin:$PWD/.tools/lib/dotnet
+  provide_nvcc
 }
 
 install_build_packages() {

@@ -1,5 +1,20 @@
+add_compile_definitions(
+  KFLAGS_EXECUTABLE="$<TARGET_FILE:kflags>"
+  KFLAGS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  KFLAGS_BINARY_DIR="${PROJECT_BINARY_DIR}")
+# The tests wait for compilers, so optimising them would only slow their own build.
+add_compile_options(-O0)
+
+if(WIN32)
+  add_subdirectory(windows)
+  return()
+endif()
+
 find_package(Catch2 REQUIRED)
 include(Catch)
+
+# A distribution installs its modules for its own Python, which may not be first on PATH.
+find_program(KFLAGS_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kflags_tests ${test_sources})
@@ -7,18 +22,13 @@ add_dependencies(kflags_tests kflags)
 target_link_libraries(kflags_tests PRIVATE kflags_core Catch2::Catch2)
 # conda-forge's Catch2 needs a newer libstdc++ than the system compiler links, and brings it along.
 target_link_options(kflags_tests PRIVATE LINKER:--allow-shlib-undefined)
-# The tests wait for compilers, so optimising them would only slow their own build.
-target_compile_options(kflags_tests PRIVATE -O0)
 get_filename_component(catch2_libraries "${Catch2_DIR}/../.." ABSOLUTE)
 target_compile_definitions(kflags_tests PRIVATE
-  KFLAGS_EXECUTABLE="$<TARGET_FILE:kflags>"
-  KFLAGS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  KFLAGS_PYTHON="${KFLAGS_PYTHON}"
   CATCH2_MAJOR=${Catch2_VERSION_MAJOR}
   CATCH2_INCLUDES="$<JOIN:$<TARGET_PROPERTY:Catch2::Catch2,INTERFACE_INCLUDE_DIRECTORIES>,:>"
   CATCH2_LIBRARIES="${catch2_libraries}")
 catch_discover_tests(kflags_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
-# A distribution installs jsonschema for its own Python, which may not be first on PATH.
-find_program(KFLAGS_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME "the schema and the reader agree on structure"
   COMMAND ${KFLAGS_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py $<TARGET_FILE:kflags>)

@@ -94,6 +94,34 @@ std::string Sandbox::artifact(const std::string& target, const std::string& word
   return report["variants"].items.at(0)["artifacts"][target].items.at(0).text;
 }
 
+std::string Sandbox::install() const {
+  shellOk(strf("cmake --install {} --prefix '../the prefix'", shellQuote(KFLAGS_BINARY_DIR)));
+  return root / "the prefix";
+}
+
+std::string docBlock(const std::string& page, std::string_view mark) {
+  const std::string text = readFile(joinPath(KFLAGS_SOURCE_DIR, page));
+  Strings found;
+  for (size_t at = 0; (at = text.find("\n```", at)) != std::string::npos;) {
+    const size_t start = text.find('\n', at + 1) + 1;
+    at = text.find("\n```", start) + 1;
+    if (has(text.substr(start, at - start), mark)) found.push_back(text.substr(start, at - start));
+  }
+  INFO(page << ": " << mark);
+  REQUIRE(found.size() == 1);
+  return found[0];
+}
+
+Files threeLanguages() {
+  return {{"main.cpp", R"(extern "C" int printf(const char*, ...), plain();
+                          int kernel();
+                          int main() { printf("%d %d %d", kflags::kValue, kernel(), plain()); })"},
+          {"kernel.cu",
+           "__global__ void k(float* p) { *p = *p / p[1] + VALUE; }\n"
+           "int kernel() { return VALUE; }\n"},
+          {"plain.c", "int plain(void) { return VALUE; }\n"}};
+}
+
 std::string appManifest(const std::string& switches, const std::string& more) {
   return strf(R"({{"switches": {{{}}}, {} "targets": {{"app": {{"sources": ["*.c*"]}}}}}})",
               switches, more.empty() ? "" : more + ",");

@@ -64,6 +64,9 @@ class Sandbox {
   [[nodiscard]] std::string artifact(const std::string& target,
                                      const std::string& words = "") const;
 
+  // Runs `cmake --install`, and returns the prefix.
+  [[nodiscard]] std::string install() const;
+
   TempFolder root;
   std::string folder;
   Strings environment;
@@ -71,6 +74,12 @@ class Sandbox {
 
 // A manifest with these switches and one executable, `app`, made of every source in its folder.
 std::string appManifest(const std::string& switches, const std::string& more = "");
+
+// The one fenced block of a page of the manual that holds `mark`.
+std::string docBlock(const std::string& page, std::string_view mark);
+
+// A program that prints VALUE as a .cpp, a .cu and a .c file see it, such as "7 7 7".
+Files threeLanguages();
 
 size_t occurrences(std::string_view text, std::string_view part);
 

@@ -65,8 +65,8 @@ Diagnostic changeError(const Workspace& workspace, const Directive& directive, c
 Analysis analyse(Workspace& workspace, const Unit& unit, const Digest& unitKey,
                  const Invocation& run) {
   const Recipe& recipe = workspace.recipes[unit.profile];
-  const std::string generated = run.generated() + "/";
-  const std::string header = generated + configHeaderName(*workspace.definitions.variant.manifest);
+  const Strings generated = run.generatedSpellings();
+  const std::string header = pathKey(configHeaderName(*workspace.definitions.variant.manifest));
   Analysis analysis;
   Inputs& inputs = analysis.inputs;
   inputs.folders = recipe.searchFolders;
@@ -74,9 +74,8 @@ Analysis analyse(Workspace& workspace, const Unit& unit, const Digest& unitKey,
   Strings outsideGenerated;
   std::unordered_set<std::string> seen;
   for (const std::string& file : run.dependencies()) {
-    if (file == header) continue;
-    if (file.starts_with(generated)) {
-      inputs.files.push_back(joinPath(InputStore::kGenerated, file.substr(generated.size())));
+    if (const std::optional<std::string_view> name = pathWithinAny(file, generated)) {
+      if (pathKey(*name) != header) inputs.files.push_back(joinPath(InputStore::kGenerated, *name));
       continue;
     }
     outsideGenerated.push_back(file);
@@ -133,7 +132,7 @@ std::optional<Digest> digestText(const Invocation& run, const std::vector<Symbol
   for (const std::string& path : run.passes()) {
     viewFile(path, [&](std::string_view text) {
       if (run.isCuda() || !hasMacroInPragma(text, scans, symbols))
-        encodeTo(passes, digestPass(text, run.generated(), symbols));
+        encodeTo(passes, digestPass(text, run.generatedSpellings(), symbols));
     });
   }
   if (passes.empty()) return std::nullopt;
@@ -152,7 +151,7 @@ std::vector<Diagnostic> findSwitchChanges(Workspace& workspace, const Unit& unit
   for (const Macro* macro : workspace.symbols.protectedMacros) {
     if (macro != nullptr) macros.emplace(macro->name, macro);
   }
-  Invocation listing(workspace, unit, Invocation::Goal::kListDirectives);
+  Invocation listing(workspace, unit, Goal::kListDirectives);
   if (!listing.run().ok())
     throw Error(strf("cannot preprocess {}: {}", unit.source, listing.failure()));
 
@@ -160,7 +159,7 @@ std::vector<Diagnostic> findSwitchChanges(Workspace& workspace, const Unit& unit
   Strings places;
   for (const std::string& pass : listing.passes()) {
     for (const Directive& directive :
-         findDirectives(readFile(pass), listing.generated(),
+         findDirectives(readFile(pass), listing.generatedSpellings(),
                         [&](std::string_view name) { return macros.contains(name); })) {
       const Switch& spec = manifest.switches[manifest.macroIndex.at(directive.name)];
       const Macro& macro = *macros.at(directive.name);

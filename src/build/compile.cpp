@@ -109,7 +109,7 @@ void CompileStep::run() {
   std::optional<Analysis> known;
   if (mayReuse && !startAtOnce) {
     session_.progress.starting("preprocess " + unit_.source);
-    Invocation preprocess(workspace_, unit_, Invocation::Goal::kPreprocess);
+    Invocation preprocess(workspace_, unit_, Goal::kPreprocess);
     if (preprocess.run().ok() &&
         reuseByText(known.emplace(analyse(workspace_, unit_, key_, preprocess))))
       return;
@@ -137,7 +137,7 @@ bool CompileStep::reuseByText(const Analysis& analysis) {
       latest && !latest->textIsKnown) {
     const std::optional<std::string> header = session_.cache.get(latest->header);
     if (!header) return false;
-    Invocation earlier(workspace_, unit_, Invocation::Goal::kPreprocess);
+    Invocation earlier(workspace_, unit_, Goal::kPreprocess);
     earlier.useHeader(*header, latest->early);
     const std::optional<Digest> text =
         earlier.run().ok() ? digestText(earlier, latest->symbols) : std::nullopt;
@@ -169,7 +169,7 @@ void CompileStep::compile(std::optional<Analysis> early, bool mayReuse) {
   const std::string what = "compile " + unit_.source;
   session_.progress.starting(what);
   const auto start = std::chrono::steady_clock::now();
-  Invocation invocation(workspace_, unit_, Invocation::Goal::kCompile);
+  Invocation invocation(workspace_, unit_, Goal::kCompile);
   const auto isUnchanged = [&] {
     return reuseByText(early.emplace(analyse(workspace_, unit_, key_, invocation)));
   };

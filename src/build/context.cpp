@@ -37,7 +37,7 @@ void Progress::starting(std::string_view what) {
 }
 
 void Progress::running(const Command& command) {
-  if (request_.verbose) console_.print(shellJoin(command.args));
+  if (request_.verbose) console_.print(commandLine(command.args));
 }
 
 void Progress::finished(std::string_view what, std::string_view reason, std::string_view messages) {

@@ -2,10 +2,16 @@
 
 #include <unordered_set>
 
+#include "kflags/support/files.h"
+
 namespace kflags {
 namespace {
 
 Strings withoutRepeats(Strings paths) {
+  for (std::string& path : paths) {
+    if (kWindows) path = slashedPath(path);
+    while (path.starts_with("./")) path.erase(0, 2);
+  }
   std::unordered_set<std::string> seen;
   std::erase_if(paths,
                 [&](const std::string& path) { return path.empty() || !seen.insert(path).second; });
@@ -40,9 +46,21 @@ Strings parseDepfile(std::string_view text) {
   paths.erase(std::find_if(paths.begin(), paths.end(),
                            [](const std::string& path) { return path.ends_with(':'); }),
               paths.end());
-  for (std::string& path : paths) {
-    while (path.starts_with("./")) path.erase(0, 2);
+  return withoutRepeats(std::move(paths));
+}
+
+Strings takeShownIncludes(std::string& output, std::string_view note) {
+  Strings paths;
+  std::string messages;
+  for (std::string_view rest = output; !rest.empty();) {
+    const std::string_view line = takeLine(rest);
+    if (line.starts_with(note)) {
+      paths.emplace_back(trim(line.substr(note.size())));
+    } else {
+      append(messages, line, '\n');
+    }
   }
+  output = std::move(messages);
   return withoutRepeats(std::move(paths));
 }
 

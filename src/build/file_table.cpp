@@ -45,8 +45,9 @@ bool FileTable::isPlainFolder(const std::string& path) {
 
 std::string FileTable::collapse(const std::string& path, Strings& dropped) {
   if (!has(path, "..")) return path;
-  std::string out = isAbsolute(path) ? "/" : ".";
-  for (const std::string_view part : split(path, '/')) {
+  const std::string_view root = rootOf(path);
+  std::string out(root.empty() ? "." : root);
+  for (const std::string_view part : split(std::string_view(path).substr(root.size()), '/')) {
     if (part == ".." && out != "." && fileName(out) != ".." && isPlainFolder(out)) {
       addOnce(dropped, out);
       out = std::string(parentOf(out));

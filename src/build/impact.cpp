@@ -28,7 +28,7 @@ struct DryBuild {
 
   // Nothing if it does not preprocess.
   std::optional<Analysis> preprocess(const CompileStep& step) {
-    Invocation run(workspace, step.unit(), Invocation::Goal::kPreprocess);
+    Invocation run(workspace, step.unit(), Goal::kPreprocess);
     if (!run.run().ok()) return std::nullopt;
     return analyse(workspace, step.unit(), {}, run);
   }

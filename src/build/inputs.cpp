@@ -10,14 +10,24 @@ std::string located(const std::string& file, const std::string& generated) {
   return generated + file.substr(InputStore::kGenerated.size());
 }
 
+std::vector<FolderEntry> listByKey(const std::string& folder) {
+  std::vector<FolderEntry> entries = listFolder(folder);
+  if (!kWindows) return entries;
+  for (FolderEntry& entry : entries) entry.name = pathKey(entry.name);
+  std::sort(entries.begin(), entries.end(),
+            [](const FolderEntry& a, const FolderEntry& b) { return a.name < b.name; });
+  return entries;
+}
+
 }  // namespace
 
 // The path of the file, or nothing. It goes by listings, so that the next build need only ask
 // whether each folder has changed.
 std::string InputStore::locate(std::string folder, std::string_view name) {
-  if (isAbsolute(name)) folder = "/";
+  const std::string key = pathKey(name);
+  if (isAbsolute(key)) folder = rootOf(key);
   const FolderEntry* last = nullptr;
-  for (const std::string_view part : split(name, '/')) {
+  for (const std::string_view part : split(std::string_view(key).substr(rootOf(key).size()), '/')) {
     if (part.empty() || part == ".") continue;
     if (part == "..") {
       Strings dropped;
@@ -27,7 +37,7 @@ std::string InputStore::locate(std::string folder, std::string_view name) {
     const auto [listing, added] = listings_.try_emplace(folder);
     std::vector<FolderEntry>& entries = listing->second;
     if (added && files_.status(folder).isFolder())
-      entries = listFolder(joinPath(files_.folder(), folder));
+      entries = listByKey(joinPath(files_.folder(), folder));
     const auto found = std::lower_bound(
         entries.begin(), entries.end(), part,
         [](const FolderEntry& entry, std::string_view sought) { return entry.name < sought; });
@@ -122,9 +132,7 @@ Strings namesWithin(const Strings& files, const Strings& folders) {
   for (const std::string& file : files) {
     for (const std::string& folder : folders) {
       if (folder == "." && !isAbsolute(file)) names.push_back(file);
-      if (file.size() > folder.size() && file[folder.size()] == '/' && file.starts_with(folder)) {
-        names.push_back(file.substr(folder.size() + 1));
-      }
+      if (const auto name = pathWithin(file, folder)) names.emplace_back(*name);
     }
   }
   return names;

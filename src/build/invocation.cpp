@@ -5,8 +5,6 @@
 namespace kflags {
 namespace {
 
-constexpr std::string_view kDepfile = "unit.d";
-
 Strings commandStart(const Workspace& workspace, const Recipe& recipe, const Strings& early,
                      const std::string& generated) {
   Strings args = recipe.command;
@@ -32,9 +30,9 @@ void checkNvccCanTake(const Workspace& workspace, const Unit& unit) {
 Strings compileCommand(const Workspace& workspace, const Unit& unit) {
   const Recipe& recipe = workspace.recipes[unit.profile];
   Strings args = commandStart(workspace, recipe, recipe.early, workspace.generated);
-  args.push_back(productArgument(recipe.profile->product));
-  extend(args, sourceArguments(recipe.profile->language, unit.source));
-  extend(args, {"-o", joinPath(workspace.folder, unit.output)});
+  const Profile& profile = *recipe.profile;
+  extend(args, profile.driver().arguments({profile.language, profile.product, unit.source,
+                                           joinPath(workspace.folder, unit.output)}));
   return args;
 }
 
@@ -44,7 +42,7 @@ Invocation::Invocation(Workspace& workspace, const Unit& unit, Goal goal)
       recipe_(workspace.recipes[unit.profile]),
       goal_(goal),
       generated_(workspace.generated),
-      output_(scratch_ / strf("unit{}", productExtension(recipe_.profile->product))),
+      output_(scratch_ / strf("unit{}", recipe_.profile->outputExtension())),
       early_(recipe_.early) {
   if (recipe_.isCuda()) checkNvccCanTake(workspace, unit);
   if (recipe_.hasSideOutputs && goal == Goal::kCompile) {
@@ -63,40 +61,34 @@ void Invocation::useHeader(std::string_view text, const Strings& early) {
             readFile(joinPath(current, jitHeaderName(manifest))));
 }
 
-Strings Invocation::goalArguments() const {
-  const bool compiles = goal_ == Goal::kCompile;
-  // Without -MT, the object's path would stand unescaped in the dependency file.
-  Strings args = {"-MT", "unit", "-MF", scratch_ / kDepfile};
-  if (!recipe_.isCuda()) {
-    extend(args, {"-MD", compiles ? "-c" : "-E", "-o", compiles ? output_ : scratch_ / "unit.ii"});
-    if (goal_ == Goal::kListDirectives) args.emplace_back("-dD");
-    return args;
-  }
-  // `nvcc -E` shows one pass only. -M runs them all, and --keep leaves the text of each.
-  extend(args, compiles ? Strings{"-MD", productArgument(recipe_.profile->product), "-o",
-                                  nvccPath(output_)}
-                        : Strings{"-M"});
-  if (!compiles || !recipe_.hasSideOutputs)
-    extend(args, {"--keep", "--keep-dir", nvccPath(scratch_.path())});
-  if (goal_ == Goal::kListDirectives) args.emplace_back("-Xcompiler=-dD");
-  if (compiles && recipe_.toolkit->majorVersion >= 13) {
-    args.push_back(strf("--frandom-seed=0x{}", hashOf(unit_.source).hex(7)));  // For equal objects.
-  }
-  return args;
+void Invocation::takeShownHeaders() {
+  Strings& files = dependencies_.emplace(Strings{unit_.source});
+  // cl.exe gives full paths, and starts by naming the source.
+  for (const std::string& file : takeShownIncludes(result_.output, recipe_.facts->includeNote))
+    files.emplace_back(pathWithin(file, command_.folder).value_or(file));
+  std::string_view messages = result_.output;
+  if (trim(takeLine(messages)) == fileName(unit_.source)) result_.output = std::string(messages);
+}
+
+Strings Invocation::generatedSpellings() const {
+  return {generated_, joinPath(workspace_.session.project.folder, generated_)};
 }
 
 // nvcc writes the dependency file from the text of all passes. Each line but its last ends in `\`.
 bool Invocation::isPreprocessed() const {
   const std::string text = tryReadFile(scratch_ / kDepfile).value_or("");
-  return text.ends_with('\n') && !text.ends_with("\\\n");
+  return text.ends_with('\n') && !text.ends_with("\\\n") && !text.ends_with("\\\r\n");
 }
 
 const ProcessResult& Invocation::run(const std::function<bool()>& enough) {
   command_ = {commandStart(workspace_, recipe_, early_, generated_),
               workspace_.session.project.folder,
               {"TMPDIR=" + scratch_.path()}};
-  extend(command_.args, goalArguments());
-  extend(command_.args, sourceArguments(recipe_.profile->language, unit_.source));
+  const Profile& profile = *recipe_.profile;
+  extend(command_.args,
+         profile.driver().arguments({profile.language, profile.product, unit_.source, output_,
+                                     scratch_.path(), goal_, !recipe_.hasSideOutputs,
+                                     recipe_.isCuda() ? recipe_.toolkit->majorVersion : 0}));
   workspace_.session.progress.running(command_);
 
   Watcher watcher;
@@ -109,11 +101,14 @@ const ProcessResult& Invocation::run(const std::function<bool()>& enough) {
       return enough();
     };
   }
-  return result_ = runProcess(command_, watcher);
+  result_ = runProcess(command_, watcher);
+  if (!recipe_.facts->includeNote.empty()) takeShownHeaders();
+  return result_;
 }
 
 Strings Invocation::dependencies() const {
-  return parseDepfile(tryReadFile(scratch_ / kDepfile).value_or(""));
+  return dependencies_ ? *dependencies_
+                       : parseDepfile(tryReadFile(scratch_ / kDepfile).value_or(""));
 }
 
 Strings Invocation::passes() const {

@@ -10,12 +10,6 @@ Strings compileCommand(const Workspace& workspace, const Unit& unit);
 
 class Invocation {
  public:
-  enum class Goal {
-    kCompile,
-    kPreprocess,
-    kListDirectives,  // Preprocess, and keep each #define and #undef in the text.
-  };
-
   Invocation(Workspace& workspace, const Unit& unit, Goal goal);
 
   // Compiles against an earlier config header instead of the variant's own.
@@ -28,14 +22,15 @@ class Invocation {
   [[nodiscard]] Strings dependencies() const;
   [[nodiscard]] Strings passes() const;  // The files of preprocessed text; none if it was not kept.
   [[nodiscard]] bool isCuda() const { return recipe_.isCuda(); }
-  [[nodiscard]] const std::string& generated() const { return generated_; }
+  // The folder of the generated files, in each way that a compiler may spell it.
+  [[nodiscard]] Strings generatedSpellings() const;
   [[nodiscard]] const std::string& messages() const { return result_.output; }
 
   [[nodiscard]] std::optional<std::string> output() const { return tryReadFile(output_); }
   [[nodiscard]] std::string failure() const { return failureMessages(command_, result_); }
 
  private:
-  [[nodiscard]] Strings goalArguments() const;
+  void takeShownHeaders();
   [[nodiscard]] bool isPreprocessed() const;
 
   Workspace& workspace_;
@@ -48,6 +43,7 @@ class Invocation {
   Strings early_;
   Command command_;
   ProcessResult result_;
+  std::optional<Strings> dependencies_;  // If they are in no file.
 };
 
 }  // namespace kflags

@@ -22,51 +22,49 @@ class Linker {
   StepResult link() {
     const auto [stamp, stamped] = makeStampObject(workspace_, target_);
     if (stamped.state == State::kFailed) return stamped;
-    if (target_.target->kind == TargetKind::kStatic) return archive(stamp, stamped);
-    Step step{
-        "link", target_.artifacts[0], {findHostCompiler(Language::kCxx, target_.options, site_)}};
-    step.mode = FileMode::kExecutable;
-    addObjects(step);
-    step.add(stamp, stamped);
+    const bool archives = target_.binary() == Binary::kStatic;
+    Step step{archives ? "archive" : "link", target_.artifacts[0]};
+    LinkJob job{target_.binary(), target_.options, site_, std::string(kScratch), step.output};
+    job.inputs = objects(step);
+    job.inputs.push_back(step.input(stamp, stamped));
+    if (archives) {
+      step.command = target_.host->link(job);
+      return runStep(workspace_, step, {});
+    }
+
     StepResult device;
     if (const std::vector<const Profile*> relocatable = relocatableProfiles();
         !relocatable.empty()) {
-      const std::string object = strf(".build/{}/device-link.o", target_.target->name);
+      const std::string object =
+          strf(".build/{}/device-link{}", target_.target->name, target_.host->objectExtension());
       device = deviceLink(object, relocatable);
       if (device.state == State::kFailed) return device;
-      step.add(object, device);
+      job.inputs.push_back(step.input(object, device));
+      job.deviceLinked = true;
     }
-    for (const size_t index : target_.libraries)
-      step.add(plan_.targets[index].artifacts[0], targets_[index]);
-    extend(step.args, linkArguments(target_.options, site_));
-    addToolkit(step, device.state != State::kPending);
-    if (isShared(target_)) extend(step.args, {"-shared", "-Wl,-soname," + target_.artifacts[0]});
-    const auto shared = [&](size_t index) { return isShared(plan_.targets[index]); };
-    if (std::any_of(target_.libraries.begin(), target_.libraries.end(), shared)) {
-      step.args.emplace_back("-Wl,-rpath,$ORIGIN");
+    for (const size_t index : target_.libraries) {
+      const TargetPlan& library = plan_.targets[index];
+      job.inputs.push_back(
+          step.input(library.host->importName(library.artifacts[0]), targets_[index]));
+      job.loadsLibraries = job.loadsLibraries || isShared(library);
     }
-    extend(step.args, {strf("-Wl,--dependency-file={}/{}", kScratch, kLinkDepfile), "-o",
-                       step.scratchOutput()});
+    job.toolkit = workspace_.session.toolbox.optionalToolkit(target_.options);
+    step.command = target_.host->link(job);
+    step.searcher = target_.host;
+    step.mode = FileMode::kExecutable;
     StepResult result = runStep(workspace_, step, linkEnvironment());
     result.settled = result.settled && device.settled;
     return result;
   }
 
  private:
-  static bool isShared(const TargetPlan& target) {
-    return target.target->kind == TargetKind::kShared;
-  }
+  static bool isShared(const TargetPlan& target) { return target.binary() == Binary::kShared; }
 
-  void addObjects(Step& step) const {
-    for (const size_t index : target_.units) step.add(plan_.units[index].output, units_[index]);
-  }
-
-  StepResult archive(const std::string& stamp, const StepResult& stamped) {
-    Step step{"archive", target_.artifacts[0], {findTool("AR", "ar"), "qcsD"}};
-    step.args.push_back(step.scratchOutput());
-    addObjects(step);
-    step.add(stamp, stamped);
-    return runStep(workspace_, step, {});
+  Strings objects(Step& step) const {
+    Strings paths;
+    for (const size_t index : target_.units)
+      paths.push_back(step.input(plan_.units[index].output, units_[index]));
+    return paths;
   }
 
   // A shared library has had its own device link.
@@ -96,50 +94,36 @@ class Linker {
     if (!archs.empty() && archs[0].text.starts_with("all")) archs.resize(1);
     nvccPath(workspace_.folder);
 
-    Step step{"device link",
-              object,
-              {toolkit.nvcc, "-ccbin",
-               nvccPath(findHostCompiler(Language::kCuda, target_.options, site_)), "-dlink"}};
-    extend(step.args, dialectOf(Backend::kNvcc).options({options, site_, Language::kCuda}));
-    if (isShared(target_)) step.args.emplace_back("-Xcompiler=-fPIC");
-    extend(step.args, site_.texts(target_.options[Option::kDeviceLink]));
-    addObjects(step);
+    Step step{"device link", object};
+    Strings& args = step.command.args;
+    args = compilerCommand(Language::kCuda, target_.options, site_, toolkit.nvcc);
+    args.emplace_back("-dlink");
+    extend(args, dialectOf(Backend::kNvcc).options({options, site_, Language::kCuda}));
+    const std::string_view independence = target_.host->positionIndependence();
+    if (isShared(target_) && !independence.empty())
+      args.push_back(strf("-Xcompiler={}", independence));
+    extend(args, site_.texts(target_.options[Option::kDeviceLink]));
+    extend(args, objects(step));
     for (const size_t index : target_.libraries) {
       if (!isShared(plan_.targets[index]))
-        step.add(plan_.targets[index].artifacts[0], targets_[index]);
+        args.push_back(step.input(plan_.targets[index].artifacts[0], targets_[index]));
     }
     Options libraries = target_.options;
     libraries.reset(Option::kLink);
     for (const std::string& arg : linkArguments(libraries, site_)) {
       if (arg.starts_with("-L") || arg.starts_with("-l") || arg.ends_with(".a")) {
         nvccPath(arg);
-        step.args.push_back(arg);
+        args.push_back(arg);
       }
     }
-    extend(step.args, {"-o", step.scratchOutput()});
-    step.contents.push_back(
-        workspace_.session.files.digest(joinPath(toolkit.programFolder, "nvlink")));
+    extend(args, {"-o", step.scratchOutput()});
+    step.searcher = &gccDriver();  // nvcc has its words for libraries on every system.
+    step.contents.push_back(workspace_.session.files.digest(toolkit.program("nvlink")));
 
     workspace_.session.progress.expect(1);
     StepResult result = runStep(workspace_, step, compileEnvironment(Language::kCuda));
     if (result.state == State::kReused) workspace_.session.progress.skipped();
     return result;
-  }
-
-  // Host code may call the CUDA runtime with no .cu file in sight; an unused library costs nothing.
-  void addToolkit(Step& step, bool deviceLinked) const {
-    const Toolkit* toolkit = workspace_.session.toolbox.optionalToolkit(target_.options);
-    if (toolkit == nullptr) return;
-    const std::string_view runtime = target_.options.text(Option::kCudart);
-    for (const std::string& folder : toolkit->libraryFolders) {
-      step.args.push_back("-L" + folder);
-      const bool loadsFromIt = runtime == "shared" || !target_.options[Option::kLibs].empty();
-      if (loadsFromIt && fileName(folder) != "stubs")
-        extend(step.args, {"-Xlinker", "-rpath=" + folder});
-    }
-    if (deviceLinked) step.args.emplace_back("-lcudadevrt");
-    if (runtime == "shared") step.args.emplace_back("-lcudart");
-    if (runtime == "static") extend(step.args, {"-lcudart_static", "-lrt", "-lpthread", "-ldl"});
   }
 
   Workspace& workspace_;
@@ -155,15 +139,10 @@ class Linker {
 Strings linkSummary(const Project& project, const TargetPlan& target) {
   if (target.target->product() != Product::kObject) return {};
   const Site site = project.site(project.folder);
-  if (target.target->kind == TargetKind::kStatic) {
-    Strings summary = site.texts(target.options[Option::kLink]);
-    extend(summary, {findTool("AR", "ar"), findHostCompiler(Language::kCxx, target.options, site)});
-    return summary;
-  }
-  Strings summary = linkArguments(target.options, site);
-  extend(summary, site.texts(target.options[Option::kDeviceLink]));
-  extend(summary, site.texts(target.options[Option::kCudaHost]));
-  summary.emplace_back(target.options.text(Option::kCudart));
+  Strings summary = target.host->link({target.binary(), target.options, site, "", ""}).args;
+  for (const Option option :
+       {Option::kLink, Option::kDeviceLink, Option::kCudaHost, Option::kCudart})
+    extend(summary, site.texts(target.options[option]));
   summary.push_back(findHostCompiler(Language::kCxx, target.options, site));
   return summary;
 }

@@ -5,7 +5,6 @@
 
 #include "kflags/support/glob.h"
 #include "kflags/support/hash.h"
-#include "kflags/toolchain/compilers.h"
 
 namespace kflags {
 namespace {
@@ -15,22 +14,17 @@ bool isLibrary(const Target& target) {
 }
 
 // Objects differ in their base names too, since that is all that an archive keeps.
-std::string objectPath(const Target& target, const std::string& source) {
+std::string objectPath(const Target& target, const std::string& source, const Profile& profile) {
   return strf(".build/{}/{}-{}{}", target.name, fileName(source), hashOf(source).hex(8),
-              productExtension(target.product()));
+              profile.outputExtension());
 }
 
 std::string imagePath(const Target& target, const std::string& source, size_t sourceCount) {
-  const std::string_view extension = productExtension(target.product());
+  const std::string_view extension = imageExtension(target.product());
   if (sourceCount == 1) return strf("{}{}", target.name, extension);
   std::string inside = replaceAll(source, "../", "__/");
   inside.erase(inside.size() - extensionOf(inside).size());
-  return strf("{}{}{}{}", target.name, isAbsolute(inside) ? "" : "/", inside, extension);
-}
-
-std::string linkedName(const Target& target) {
-  if (!isLibrary(target)) return target.name;
-  return strf("lib{}.{}", target.name, target.kind == TargetKind::kStatic ? "a" : "so");
+  return strf("{}/{}{}", target.name, inside.substr(rootOf(inside).size()), extension);
 }
 
 std::string anchorOf(const Manifest& manifest, const Target& target) {
@@ -149,8 +143,10 @@ class Planner {
           strf("{} is not CUDA, so it cannot be in the device target {}", source.text, target.name),
           R"(set the option "language" to "cuda" if it is)");
     }
+    const HostDriver& host =
+        hostDriver(language.value_or(Language::kCxx), options, project_.site());
     plan_.profiles.push_back({std::move(options), language.value_or(Language::kCxx),
-                              target.product(), inSharedLibrary_[index],
+                              target.product(), &host, inSharedLibrary_[index],
                               anchorOf(manifest_, target)});
     return entry->second = plan_.profiles.size() - 1;
   }
@@ -178,7 +174,7 @@ class Planner {
   void claimArtifacts(const TargetPlan& plan) {
     std::unordered_set<std::string> own;
     for (const std::string& artifact : plan.artifacts) {
-      const std::string top = artifact.substr(0, artifact.find('/'));
+      const std::string top = pathKey(artifact.substr(0, artifact.find('/')));
       const Target* owner = owners_.try_emplace(top, plan.target).first->second;
       if (owner == plan.target && own.insert(artifact).second) continue;
       problems_.error(
@@ -198,13 +194,15 @@ class Planner {
     Strings files;
     for (const Word& source : sources) {
       plan.units.push_back(plan_.units.size());
+      const size_t profile = profileFor(index, source);
       plan_.units.push_back(
-          {source.text, profileFor(index, source), objectPath(target, source.text)});
+          {source.text, profile, objectPath(target, source.text, plan_.profiles[profile])});
       files.push_back(source.text);
       if (!linked) plan.artifacts.push_back(imagePath(target, source.text, sources.size()));
     }
-    if (linked) plan.artifacts = {linkedName(target)};
     plan.options = optionsFor(variant_, &target, rulesFor(variant_, &target, files));
+    plan.host = &hostDriver(Language::kCxx, plan.options, project_.site());
+    if (linked) plan.artifacts = {plan.host->binaryName(plan.binary(), target.name)};
     addLibraries(plan);
     claimArtifacts(plan);
     planned_[index] = plan_.targets.size();

@@ -4,11 +4,12 @@
 #include <utility>
 
 #include "kflags/build/lexer.h"
+#include "kflags/support/files.h"
 
 namespace kflags {
 namespace {
 
-// The lines between two markers of the form `# 12 "file"`.
+// The lines between two markers of the form `# 12 "file"`, or from cl.exe `#line 12 "file"`.
 struct Chunk {
   std::string file;
   int firstLine = 1;
@@ -30,24 +31,29 @@ std::string markedFile(std::string_view marker) {
     }
   }
   // clang writes a relative path with "./" before it.
+  file = slashedPath(file);
   return file.starts_with("./") ? file.substr(2) : file;
 }
 
+bool startsWithMarker(std::string_view text) {
+  return text.size() > 2 && text[0] == '#' &&
+         ((text[1] == ' ' && isDigit(text[2])) || text.starts_with("#line "));
+}
+
 template <typename Visit>
-void forEachChunk(std::string_view text, const std::string& skippedFolder, const Visit& visit) {
-  const std::string skipped = skippedFolder + "/";
+void forEachChunk(std::string_view text, const Strings& skipped, const Visit& visit) {
   Chunk chunk;
   while (!text.empty()) {
     size_t end = 0;
-    while (end < text.size() && !(text[end] == '#' && end + 2 < text.size() &&
-                                  text[end + 1] == ' ' && isDigit(text[end + 2]))) {
+    while (end < text.size() && !startsWithMarker(text.substr(end))) {
       end = std::min(text.find('\n', end), text.size() - 1) + 1;
     }
     chunk.text = text.substr(0, end);
-    if (!chunk.text.empty() && !chunk.file.starts_with(skipped)) visit(chunk);
+    if (!chunk.text.empty() && !pathWithinAny(chunk.file, skipped)) visit(chunk);
     text.remove_prefix(end);
     if (text.empty()) break;
-    const std::string_view marker = takeLine(text).substr(2);
+    std::string_view marker = takeLine(text);
+    marker.remove_prefix(marker.find(' ') + 1);
     std::from_chars(marker.begin(), marker.end(), chunk.firstLine);
     chunk.file = markedFile(marker);
   }
@@ -85,7 +91,7 @@ class Unseen {
 
 }  // namespace
 
-Digest digestPass(std::string_view text, const std::string& generatedFolder,
+Digest digestPass(std::string_view text, const Strings& generatedFolder,
                   const std::vector<Symbol>& symbols) {
   Unseen unseen(symbols);
   std::string declarations;
@@ -98,7 +104,7 @@ Digest digestPass(std::string_view text, const std::string& generatedFolder,
     bool named = false;
     for (std::string_view rest = chunk.text; !rest.empty(); ++number) {
       const std::string_view line = takeLine(rest);
-      if (line.find_first_not_of(' ') == std::string_view::npos) continue;
+      if (line.find_first_not_of(" \r") == std::string_view::npos) continue;
       if (!std::exchange(named, true) && file != chunk.file) encodeTo(lines, file = chunk.file);
       encodeTo(lines, number);
       append(lines, line, '\n');
@@ -121,13 +127,13 @@ Strings pragmaWords(std::string_view text) {
   return words;
 }
 
-std::vector<Directive> findDirectives(std::string_view text, const std::string& generatedFolder,
+std::vector<Directive> findDirectives(std::string_view text, const Strings& generatedFolder,
                                       const std::function<bool(std::string_view)>& wanted) {
   std::vector<Directive> found;
   forEachChunk(text, generatedFolder, [&](const Chunk& chunk) {
     int number = chunk.firstLine;
     for (std::string_view rest = chunk.text; !rest.empty(); ++number) {
-      std::string_view line = takeLine(rest);
+      std::string_view line = trim(takeLine(rest));
       const bool defines = line.starts_with("#define ");
       if (!defines && !line.starts_with("#undef ")) continue;
       line.remove_prefix(line.find(' ') + 1);

@@ -6,8 +6,9 @@
 namespace kflags {
 
 // Covers each line with its file and number, apart from those of the generated files in
-// `generatedFolder`; and the declaration of each of `symbols` that the lines still name.
-Digest digestPass(std::string_view text, const std::string& generatedFolder,
+// `generatedFolder`, under any of its spellings; and the declaration of each of `symbols` that the
+// lines still name.
+Digest digestPass(std::string_view text, const Strings& generatedFolder,
                   const std::vector<Symbol>& symbols);
 
 // The words in the `#pragma` lines, which the preprocessor passes on as they are.
@@ -22,7 +23,7 @@ struct Directive {
 };
 
 // From the output of `-E -dD`: the directives for which `wanted` holds, given the macro's name.
-std::vector<Directive> findDirectives(std::string_view text, const std::string& generatedFolder,
+std::vector<Directive> findDirectives(std::string_view text, const Strings& generatedFolder,
                                       const std::function<bool(std::string_view)>& wanted);
 
 }  // namespace kflags

@@ -34,7 +34,8 @@ std::unique_ptr<FileLock> Project::lock(const Variant& variant, Console& console
 }
 
 std::optional<std::string> findManifest(const std::string& named) {
-  if (!named.empty()) return statusOf(named).isFolder() ? joinPath(named, kManifestName) : named;
+  if (const std::string path = slashedPath(named); !path.empty())
+    return statusOf(path).isFolder() ? joinPath(path, kManifestName) : path;
   std::string upward;
   for (std::string folder = currentFolder();; folder = std::string(parentOf(folder))) {
     if (statusOf(joinPath(folder, kManifestName)).exists()) return upward += kManifestName;
@@ -50,7 +51,8 @@ Project loadProject(const std::string& named, const std::string& outputRoot) {
                 "name a manifest with -m, or write one with `kflags init`");
   }
   Project project;
-  project.manifest = std::make_shared<Manifest>(readManifest(*path, readFile(*path)));
+  project.manifest =
+      std::make_shared<Manifest>(readManifest(*path, readFile(*path, kLargestManifest + 1)));
   project.folder = realPath(std::string(parentOf(*path)));
   project.outputRoot =
       outputRoot.empty() ? joinPath(project.folder, "kflags-out") : realPath(outputRoot);
@@ -58,12 +60,17 @@ Project loadProject(const std::string& named, const std::string& outputRoot) {
   return project;
 }
 
+GeneratedFile generateFile(const std::string& folder, const std::string& name,
+                           const std::string& text) {
+  const std::string path = joinPath(folder, name);
+  return {path, writeFileIfChanged(path, text)};
+}
+
 std::vector<GeneratedFile> generateFiles(const Definitions& definitions, const Usage& usage,
                                          const std::string& folder) {
   std::vector<GeneratedFile> files;
   emitFiles(definitions, usage, folder, [&](const std::string& name, const std::string& text) {
-    const std::string path = joinPath(folder, name);
-    files.push_back({path, writeFileIfChanged(path, text)});
+    files.push_back(generateFile(folder, name, text));
   });
   return files;
 }

@@ -14,9 +14,11 @@ bool startsWithAny(const Strings& words, std::initializer_list<std::string_view>
 }
 
 bool recordsFolder(const Strings& words) {
-  return contains(words, "-g") || contains(words, "-G") ||
-         startsWithAny(words, {"-g1", "-g2", "-g3", "-ggdb", "-gdwarf", "-gline", "-gsplit",
-                               "--debug", "--device-debug", "-lineinfo", "--generate-line-info"});
+  // cl.exe knows headers by their full paths.
+  return kWindows || contains(words, "-g") || contains(words, "-G") ||
+         startsWithAny(
+             words, {"-g1", "-g2", "-g3", "-ggdb", "-gdwarf", "-gline", "-gsplit", "--debug",
+                     "--device-debug", "-lineinfo", "--generate-line-info", "/Z7", "/Zi", "/FC"});
 }
 
 void refuseSwitchesInEnvironment(const Manifest& manifest) {
@@ -44,21 +46,25 @@ const Toolkit& Toolbox::toolkit(const Options& options) {
 }
 
 const Toolkit* Toolbox::optionalToolkit(const Options& options) {
+  // Only nvcc for Windows works with cl.exe.
+  if (!kWindows && &hostDriver(Language::kCuda, options, site_) == &msvcDriver()) return nullptr;
   if (!toolkit_ && !toolkitFailed_) toolkitFailed_ = !Problems().attempt([&] { toolkit(options); });
   return toolkit_ ? &*toolkit_ : nullptr;
 }
 
 Strings Toolbox::baseCommand(const Profile& profile) const {
   const bool cuda = profile.language == Language::kCuda;
-  Strings command = {findHostCompiler(profile.language, profile.options, site_)};
+  Strings command = compilerCommand(profile.language, profile.options, site_, nvcc_);
   if (cuda) {
-    if (!nvcc_) throw missingNvcc();
     refuseSwitchesInEnvironment(*project_.manifest);
-    command = {*nvcc_, "-ccbin", nvccPath(command[0])};
+  } else {
+    extend(command, profile.host->preliminaries());
   }
   extend(command, dialectOf(profile.backend())
                       .options({profile.options, site_, profile.language, profile.product}));
-  if (profile.positionIndependent) command.emplace_back(cuda ? "-Xcompiler=-fPIC" : "-fPIC");
+  const std::string_view independence = profile.host->positionIndependence();
+  if (profile.positionIndependent && !independence.empty())
+    command.push_back(strf("{}{}", cuda ? "-Xcompiler=" : "", independence));
   return command;
 }
 
@@ -68,7 +74,9 @@ const CompilerFacts& Toolbox::facts(const Strings& command, const Profile& profi
   lock.unlock();
   if (!added) return entry->second;
   try {
-    entry->second = probeCompiler({command, project_.folder}, profile.language);
+    entry->second = profile.host->probe({command, project_.folder}, profile.language);
+    if (profile.language == Language::kCuda && toolkit_ && kWindows)
+      extend(entry->second.searchFolders, toolkit_->includeFolders);
   } catch (const Error&) {
     if (profile.language == Language::kCuda && toolkit_)
       checkArchitectures(profile.options, *toolkit_);
@@ -84,10 +92,8 @@ Recipe::Recipe(const Profile& settings, Toolbox& toolbox)
       command(toolbox.baseCommand(settings)),
       environment(compileEnvironment(settings.language)) {
   if (isCuda() || toolkit == nullptr) return;
-  for (const std::string& folder : toolkit->includeFolders) {
-    // Moving the compiler's own folder forward would break its #include_next.
-    if (folder != "/usr/include") extend(command, {"-isystem", folder});
-  }
+  for (const std::string& folder : toolkit->includeFolders)
+    extend(command, settings.host->toolkitFolder(folder));
 }
 
 void Recipe::probe(Toolbox& toolbox) { facts = &toolbox.facts(command, *profile); }
@@ -104,10 +110,10 @@ void Recipe::identify(const Manifest& manifest, FileTable& files, const Scanner&
   extend(arguments, environment);
   Strings words = piecesOf(arguments);
   for (const std::string_view word : split(facts->description, '\n')) words.emplace_back(word);
-  hasSideOutputs =
-      startsWithAny(words, {"--coverage", "-ftest-coverage", "-fprofile-arcs", "-fprofile-generate",
-                            "-gsplit-dwarf", "-fstack-usage", "-save-temps", "--save-temps",
-                            "-keep", "--keep", "-fdump-", "-ftime-trace"});
+  hasSideOutputs = startsWithAny(
+      words, {"--coverage", "-ftest-coverage", "-fprofile-arcs", "-fprofile-generate",
+              "-gsplit-dwarf", "-fstack-usage", "-save-temps", "--save-temps", "-keep", "--keep",
+              "-fdump-", "-ftime-trace", "/Zi", "/ZI", "/FA", "/Yc"});
   // With -g3 the object describes each macro.
   textDecides = !hasSideOutputs && !startsWithAny(words, {"-g3", "-ggdb3", "-fdebug-macro"});
 
@@ -125,8 +131,7 @@ void Recipe::identify(const Manifest& manifest, FileTable& files, const Scanner&
     const bool ofToolkit = toolkit != nullptr && contains(toolkit->includeFolders, spellings[1]);
     for (const std::string& spelling : spellings) {
       addOnce(searchFolders, spelling);
-      if (isAbsolute(tidy) && (ofToolkit || !has(named, tidy)))
-        addOnce(toolchainFolders, spelling + "/");
+      if (isAbsolute(tidy) && (ofToolkit || !has(named, tidy))) addOnce(toolchainFolders, spelling);
     }
   }
 
@@ -140,10 +145,7 @@ void Recipe::identify(const Manifest& manifest, FileTable& files, const Scanner&
 }
 
 Owner Recipe::ownerOf(const std::string& file) const {
-  const auto holdsFile = [&](const std::string& folder) { return file.starts_with(folder); };
-  return std::any_of(toolchainFolders.begin(), toolchainFolders.end(), holdsFile)
-             ? Owner::kToolchain
-             : Owner::kProject;
+  return pathWithinAny(file, toolchainFolders) ? Owner::kToolchain : Owner::kProject;
 }
 
 }  // namespace kflags

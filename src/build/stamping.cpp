@@ -18,21 +18,18 @@ std::string stampOf(const Project& project, const Definitions& definitions, cons
 std::pair<std::string, StepResult> makeStampObject(Workspace& workspace, const TargetPlan& target) {
   const Project& project = workspace.session.project;
   const std::string stem = strf(".build/{}/kflags-stamp", target.target->name);
-  const std::string source =
-      stampSource(workspace.definitions,
-                  stampOf(project, workspace.definitions, workspace.plan, target), target.anchor);
+  const std::string source = stampSource(
+      workspace.definitions, stampOf(project, workspace.definitions, workspace.plan, target),
+      target.anchor, target.host->backend());
   if (!workspace.session.request.dryRun) workspace.outputs.write(stem + ".cpp", source);
 
-  Step step{"",
-            stem + ".o",
-            {findHostCompiler(Language::kCxx, target.options, project.site(project.folder)), "-w",
-             "-fPIC", "-c"}};
-  // Such options as -m32 decide which objects can be linked together.
-  for (const std::string& arg : project.site().texts(target.options[Option::kLink])) {
-    if (arg.starts_with("-m") || arg.starts_with("--target")) step.args.push_back(arg);
-  }
-  step.add(stem + ".cpp", {StepResult::State::kRan, hashOf(source)});
-  extend(step.args, {"-o", step.scratchOutput()});
+  Step step{"", strf("{}{}", stem, target.host->objectExtension())};
+  const Site site = project.site(project.folder);
+  step.command.args = {findHostCompiler(Language::kCxx, target.options, site)};
+  extend(
+      step.command.args,
+      target.host->quickObject(step.input(stem + ".cpp", {StepResult::State::kRan, hashOf(source)}),
+                               step.scratchOutput(), site.texts(target.options[Option::kLink])));
   return {step.output, runStep(workspace, step, {})};
 }
 

@@ -8,18 +8,19 @@ namespace kflags {
 // In a step's arguments, these stand for paths that must not be part of its key.
 inline constexpr std::string_view kVariant = "<variant>";
 inline constexpr std::string_view kScratch = "<scratch>";
-inline constexpr std::string_view kLinkDepfile = "link.d";
 
 struct Step {
   std::string verb;  // Empty for a step too small to mention.
   std::string output;
-  Strings args;
-  std::vector<Digest> contents = {};  // Of the inputs that this build made.
+  LinkCommand command = {};
+  std::vector<Digest> contents = {};     // Of the inputs that this build made.
+  const HostDriver* searcher = nullptr;  // Tells where it looks for libraries, if it does.
   FileMode mode = FileMode::kData;
 
-  void add(const std::string& name, const StepResult& made) {
-    args.push_back(joinPath(kVariant, name));
+  // Returns the path for the command.
+  std::string input(const std::string& name, const StepResult& made) {
     contents.push_back(made.content);
+    return joinPath(kVariant, name);
   }
   [[nodiscard]] std::string scratchOutput() const { return joinPath(kScratch, fileName(output)); }
 };

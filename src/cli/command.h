@@ -27,6 +27,9 @@ struct Common {
   Selection selection;
   bool json = false;
   Strings afterDashes;
+  std::string errorFormat = "gcc";
+  std::string colorWhen = "auto";
+  std::string argumentFile;  // Its lines have been put in its place by now.
 };
 
 struct Context : Common {
@@ -59,6 +62,7 @@ SubcommandPtr inspectCommand();
 SubcommandPtr auditCommand();
 SubcommandPtr initCommand();
 SubcommandPtr cacheCommand();
+SubcommandPtr completionCommand();
 
 inline void print(std::string_view text) { writeTo(Stream::kOut, text); }
 

@@ -1,6 +1,6 @@
 #include "kflags/diff/diff.h"
 
-#include "command.h"
+#include "shared_arguments.h"
 
 namespace kflags {
 namespace {
@@ -17,9 +17,7 @@ class Diff : public Subcommand {
     arguments.flag("--kernels", kernels_,
                    "Compile both, and compare each kernel's registers and memory");
     arguments.flag("--markdown", markdown_, "Print Markdown, for a pull request");
-    arguments.number("-j,--jobs", request_.jobs,
-                     "Jobs at once; default: the number of cores, plus one");
-    arguments.text("--nvcc", request_.nvcc, "PROGRAM", "Default: from CUDACXX, CUDA_PATH or PATH");
+    declareJobs(arguments, request_);
   }
 
   int run(const Context& context) override {

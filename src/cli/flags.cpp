@@ -1,3 +1,4 @@
+#include "kflags/support/process.h"
 #include "shared_arguments.h"
 
 namespace kflags {
@@ -9,6 +10,7 @@ class Flags : public Subcommand {
     arguments.required("compiler", compiler_, "nvcc, host, msvc, nvrtc or opencl");
     arguments.flag("--defines", defines_,
                    "Give a -D for each switch instead of the generated header");
+    arguments.flag("--lines", lines_, "Print one argument a line, with no quoting");
     arguments.text("--out", outputRoot_, "DIR", "Default: kflags-out beside the manifest");
     declareScope(arguments, scope_);
   }
@@ -36,9 +38,8 @@ class Flags : public Subcommand {
       if (backend == Backend::kOpencl) json.key("string").string(join(args, " "));
       print(json.finish());
     } else {
-      print(
-          (isJit(backend) ? join(args, backend == Backend::kNvrtc ? "\n" : " ") : shellJoin(args)) +
-          "\n");
+      const bool lines = lines_ || backend == Backend::kNvrtc;
+      print((lines || isJit(backend) ? join(args, lines ? "\n" : " ") : commandLine(args)) + "\n");
     }
     return kSuccess;
   }
@@ -58,6 +59,7 @@ class Flags : public Subcommand {
   std::string compiler_;
   std::string outputRoot_;
   bool defines_ = false;
+  bool lines_ = false;
   ScopeRequest scope_;
 };
 

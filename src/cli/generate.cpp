@@ -1,3 +1,4 @@
+#include "kflags/emit/integration.h"
 #include "shared_arguments.h"
 
 namespace kflags {
@@ -9,17 +10,30 @@ class Generate : public Subcommand {
     arguments.text("--out", folder_, "DIR",
                    "Write the files here; default: kflags-out/VARIANT/gen");
     declareScope(arguments, scope_);
+    arguments.text("--build-type", buildType_, "NAME",
+                   "Without -c, take the configuration of this name if there is one");
+    arguments.text("--for", system_, "SYSTEM",
+                   "Add the files that kflags's cmake or msbuild code reads");
+    arguments.list("--owned", owned_, "KEY=VALUE", "For msbuild: an option that the project sets");
   }
 
-  int run(const Context& context) override {
+  int run(const Context& given) override {
+    Context context = given;
     const Project project = context.load();
+    if (context.selection.configs.empty() &&
+        project.manifest->configIndex.contains(lowered(buildType_)))
+      context.selection.configs = {buildType_};
     const Variant& variant = variant_.emplace(context.resolve(project));
     const ScopedOptions scoped(project, variant, scope_);
     const std::string folder =
         folder_.empty() ? project.generatedFolder(variant) : realPath(folder_);
     const auto lock = folder_.empty() ? project.lock(variant, context.console) : nullptr;
-    const std::vector<GeneratedFile> files =
-        generateFiles(definitions_.emplace(variant), scoped.usage(), folder);
+    const Definitions& definitions = definitions_.emplace(variant);
+    const Handover handover = handOver(definitions, scoped.usage(), folder);
+    for (const Diagnostic& warning : handover.warnings) context.console.report(warning);
+    std::vector<GeneratedFile> files = generateFiles(definitions, scoped.usage(), folder);
+    for (const auto& [name, text] : handover.files)
+      files.push_back(generateFile(folder, name, text));
 
     Strings paths;
     Strings changed;
@@ -45,8 +59,20 @@ class Generate : public Subcommand {
   }
 
  private:
+  [[nodiscard]] Handover handOver(const Definitions& definitions, const Usage& usage,
+                                  const std::string& folder) const {
+    if (system_ == "cmake") return handToCmake(definitions, usage, folder, !buildType_.empty());
+    if (system_ == "msbuild") return handToMsbuild(definitions, usage, folder, owned_);
+    if (!system_.empty())
+      throw Error(strf("--for cannot be '{}'", system_), "use cmake or msbuild");
+    return {};
+  }
+
   std::string folder_;
   ScopeRequest scope_;
+  std::string buildType_;
+  std::string system_;
+  Strings owned_;
 
   // Members are never destroyed. With thousands of switches, that saves a tenth of the time.
   std::optional<Variant> variant_;

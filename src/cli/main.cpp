@@ -1,32 +1,32 @@
 // Reads the command line, runs one command, and turns what it throws into an exit code.
 #include <CLI/CLI.hpp>
 
-#include "command.h"
+#include "catalogue.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
 namespace {
 
-struct Entry {
-  const char* name;
-  SubcommandPtr (*make)();
-  const char* help;
-};
-
-constexpr std::array kCommands = {
-    Entry{"show", showCommand, "Print each value and where it was set"},
-    Entry{"flags", flagsCommand, "Print the options for one compiler"},
-    Entry{"generate", generateCommand, "Write the headers and option files"},
-    Entry{"build", buildCommand, "Compile and link, reusing all that a change leaves alone"},
-    Entry{"run", runCommand, "Build a target, then run it with the arguments after --"},
-    Entry{"diff", diffCommand, "Show how two configurations differ"},
-    Entry{"check", checkCommand, "Resolve every configuration, and lint the sources"},
-    Entry{"verify", verifyCommand, "Ask each real compiler which values it sees"},
-    Entry{"inspect", inspectCommand, "Print the values that built a file, or compare several"},
-    Entry{"audit", auditCommand, "Find host and device drift in any compile_commands.json"},
-    Entry{"init", initCommand, "Write a first manifest"},
-    Entry{"cache", cacheCommand, "Show, trim or clear the object cache"},
-};
+// Puts the lines of each `--arguments FILE` in its place. Such a line passes through no shell.
+Strings withArgumentFiles(const Strings& words) {
+  Strings all;
+  const auto dashes = std::find(words.begin(), words.end(), "--");
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const bool joined = word->starts_with("--arguments=");
+    if (word >= dashes || (!joined && (*word != "--arguments" || word + 1 == dashes))) {
+      all.push_back(*word);
+      continue;
+    }
+    const Document file("", readFile(joined ? word->substr(word->find('=') + 1) : *++word));
+    for (std::string_view rest = std::string_view(file.text()).substr(file.lineStart(1));
+         !rest.empty();) {
+      std::string_view line = takeLine(rest);
+      if (line.ends_with('\r')) line.remove_suffix(1);
+      if (!line.empty()) all.emplace_back(line);
+    }
+  }
+  return all;
+}
 
 class Cli11Arguments : public Arguments {
  public:
@@ -74,7 +74,7 @@ class Program {
  public:
   int run(const Strings& words) {
     try {
-      return parseAndRun(words);
+      return parseAndRun(withArgumentFiles(words));
     } catch (const Interrupted&) {
       writeTo(Stream::kErr, "kflags: interrupted\n");
       return kInterrupted;
@@ -89,16 +89,7 @@ class Program {
  private:
   void declareCommon(CLI::App& app) {
     Cli11Arguments arguments(app, "Common options");
-    arguments.text("-m,--manifest", common_.manifest, "FILE",
-                   "Default: the nearest flags.json upward");
-    arguments.list("-c,--config", common_.selection.configs, "A,B",
-                   "Configurations, layered left to right");
-    arguments.list("-D,--define", common_.selection.defines, "NAME=VALUE", "Set a switch");
-    arguments.list("--option", common_.selection.options, "KEY=VALUE",
-                   "Set an option, or add to a list");
-    arguments.flag("--json", common_.json, "Print the result as JSON");
-    arguments.text("--error-format", errorFormat_, "STYLE", "gcc (default), msvc or github");
-    arguments.text("--color", color_, "WHEN", "auto (default), always or never");
+    kflags::declareCommon(arguments, common_);
   }
 
   static bool isColorWord(const std::string& word) {
@@ -117,19 +108,18 @@ class Program {
   }
 
   int parseAndRun(const Strings& words) {
-    CLI::App app("kflags: one manifest of compile-time switches for host and device code",
-                 "kflags");
+    CLI::App app(strf("kflags: {}", kTagline), "kflags");
     app.set_version_flag("--version", "kflags " KFLAGS_VERSION);
     app.require_subcommand(0, 1);
     declareCommon(app);
     Strings names;
-    for (const Entry& entry : kCommands) names.emplace_back(entry.name);
+    for (const CommandEntry& entry : allCommands()) names.emplace_back(entry.name);
     const bool namedFirst = !words.empty() && contains(names, words[0]);
     if (!namedFirst && !words.empty() && !words[0].starts_with('-')) {
       throw Error(strf("unknown command '{}'", words[0]), didYouMeanOrList(words[0], names));
     }
 
-    for (const Entry& entry : kCommands) {
+    for (const CommandEntry& entry : allCommands()) {
       if (namedFirst && words[0] != entry.name) continue;  // Declaring them all takes time.
       const auto& [parser, command] =
           commands_.emplace_back(app.add_subcommand(entry.name, entry.help), entry.make());
@@ -153,10 +143,11 @@ class Program {
   }
 
   int runCommand(const std::string& name, Subcommand& command) {
-    if (!isColorWord(color_))
-      throw Error(strf("--color cannot be '{}'", color_), "use auto, always or never");
-    if (format() == ErrorFormat::kGcc && errorFormat_ != "gcc") {
-      throw Error(strf("--error-format cannot be '{}'", errorFormat_), "use gcc, msvc or github");
+    if (!isColorWord(common_.colorWhen))
+      throw Error(strf("--color cannot be '{}'", common_.colorWhen), "use auto, always or never");
+    if (format() == ErrorFormat::kGcc && common_.errorFormat != "gcc") {
+      throw Error(strf("--error-format cannot be '{}'", common_.errorFormat),
+                  "use gcc, msvc or github");
     }
     if (name != "run" && !common_.afterDashes.empty())
       throw Error("only `kflags run` takes arguments after --");
@@ -166,14 +157,15 @@ class Program {
   }
 
   [[nodiscard]] ErrorFormat format() const {
-    if (errorFormat_ == "msvc") return ErrorFormat::kMsvc;
-    return errorFormat_ == "github" ? ErrorFormat::kGithub : ErrorFormat::kGcc;
+    if (common_.errorFormat == "msvc") return ErrorFormat::kMsvc;
+    return common_.errorFormat == "github" ? ErrorFormat::kGithub : ErrorFormat::kGcc;
   }
 
   [[nodiscard]] Color colorOf(Stream stream) const {
-    const bool suits = color_ == "auto" && environmentVariable("NO_COLOR").value_or("").empty() &&
+    const bool suits = common_.colorWhen == "auto" &&
+                       environmentVariable("NO_COLOR").value_or("").empty() &&
                        terminalWidth(stream) > 0;
-    return color_ == "always" || suits ? Color::kOn : Color::kOff;
+    return common_.colorWhen == "always" || suits ? Color::kOn : Color::kOff;
   }
 
   void report(const Diagnostic& diagnostic) const {
@@ -182,8 +174,6 @@ class Program {
 
   std::vector<std::pair<CLI::App*, SubcommandPtr>> commands_;
   Common common_;
-  std::string errorFormat_ = "gcc";
-  std::string color_ = "auto";
 };
 
 }  // namespace
@@ -193,5 +183,5 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): Program
   kflags::tuneAllocator();
   kflags::Program program;
   // No output is buffered, and the system frees memory faster than destructors do.
-  std::_Exit(program.run({argv + 1, argv + argc}));
+  std::_Exit(program.run(kflags::programArguments(argc, argv)));
 }

@@ -2,23 +2,35 @@
 
 namespace kflags {
 
-void declareScope(Arguments& arguments, ScopeRequest& request) {
+void declareTargetAndFile(Arguments& arguments, ScopeRequest& request) {
   arguments.text("--target", request.target, "NAME", "Include this target's options and rules");
   arguments.text("--file", request.file, "SOURCE", "Include the rules for this source");
+}
+
+void declareScope(Arguments& arguments, ScopeRequest& request) {
+  declareTargetAndFile(arguments, request);
   arguments.text("--relative-to", request.relativeTo, "DIR", "Write paths relative to this folder");
   arguments.list("--omit", request.omit, "KEY,KEY",
                  "Leave out options that your build system sets");
 }
 
-void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot) {
+void declareNvcc(Arguments& arguments, std::string& nvcc) {
+  arguments.text("--nvcc", nvcc, "PROGRAM", "Default: from CUDACXX, CUDA_PATH or PATH");
+}
+
+void declareJobs(Arguments& arguments, BuildRequest& request) {
   arguments.number("-j,--jobs", request.jobs,
                    "Jobs at once; default: the number of cores, plus one");
+  declareNvcc(arguments, request.nvcc);
+}
+
+void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot) {
+  declareJobs(arguments, request);
   arguments.flag("-k,--keep-going", request.keepGoing,
                  "After a failure, build all that does not need it");
   arguments.flag("-v,--verbose", request.verbose, "Print each command");
   arguments.flag("--explain", request.explain, "Say why each source is compiled");
   arguments.text("--out", outputRoot, "DIR", "Default: kflags-out beside the manifest");
-  arguments.text("--nvcc", request.nvcc, "PROGRAM", "Default: from CUDACXX, CUDA_PATH or PATH");
 }
 
 int reportFindings(const Context& context, const std::vector<Finding>& findings,

@@ -7,6 +7,10 @@
 
 namespace kflags {
 
+void declareTargetAndFile(Arguments& arguments, ScopeRequest& request);
+void declareNvcc(Arguments& arguments, std::string& nvcc);
+void declareJobs(Arguments& arguments, BuildRequest& request);  // With --nvcc.
+
 // For `flags` and `generate`.
 void declareScope(Arguments& arguments, ScopeRequest& request);
 

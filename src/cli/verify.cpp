@@ -1,6 +1,6 @@
 #include "kflags/inspect/verify.h"
 
-#include "command.h"
+#include "shared_arguments.h"
 
 namespace kflags {
 namespace {
@@ -9,9 +9,8 @@ class Verify : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
     arguments.list("--require", required_, "A,B", "Fail if one of these back ends is unavailable");
-    arguments.text("--target", scope_.target, "NAME", "Include this target's options and rules");
-    arguments.text("--file", scope_.file, "SOURCE", "Include the rules for this source");
-    arguments.text("--nvcc", nvcc_, "PROGRAM", "Default: from CUDACXX, CUDA_PATH or PATH");
+    declareTargetAndFile(arguments, scope_);
+    declareNvcc(arguments, nvcc_);
   }
 
   int run(const Context& context) override {

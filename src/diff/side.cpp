@@ -86,7 +86,8 @@ Subject Side::subject(std::string_view option) const {
 Side loadSide(const std::string& text, const SideRequest& request) {
   Side side;
   side.label = text;
-  if (has(text, "/") && (statusOf(text).isFile() || text.find('/') < text.find_first_of("@="))) {
+  const size_t slash = slashedPath(text).find('/');
+  if (slash != std::string::npos && (statusOf(text).isFile() || slash < text.find_first_of("@="))) {
     side.snapshot = std::move(readStamps(text)[0]);
     return side;
   }

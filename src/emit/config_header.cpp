@@ -26,7 +26,7 @@ constexpr std::string_view kSharedMacros = R"(
 // Without the guard, two variants may be linked together, and an inline variable would have one
 // value.
 constexpr std::string_view kInlineConstants =
-    R"(#if defined(KFLAGS_SHARED_OBJECT) && __cplusplus >= 201703L
+    R"(#if defined(KFLAGS_SHARED_OBJECT) && __cplusplus >= 201703L && !defined(_MSC_VER)
 #undef KFLAGS_CONSTANT
 #define KFLAGS_CONSTANT __attribute__((visibility("hidden"))) inline constexpr
 #endif

@@ -18,6 +18,24 @@ constexpr std::string_view kGuardMacro = R"(
 #endif
 )";
 
+// `kflags build` puts the guard in one more object. A reference draws it out of an archive.
+constexpr std::string_view kAnchorText = R"(
+/* Objects that disagree on a switch fail to link. */
+#if defined(__CUDA_ARCH__)
+#elif defined({0}) && defined(_MSC_VER)
+#define KFLAGS_QUOTE(name) KFLAGS_QUOTE_(name)
+#define KFLAGS_QUOTE_(name) #name
+#pragma comment(linker, "/include:" KFLAGS_QUOTE({0}))
+#elif defined({0})
+#ifdef __cplusplus
+extern "C" const char {0};
+#else
+extern const char {0};
+#endif
+__attribute__((__used__)) static const char* const kflags_anchor_{1} = &{0};
+#elif !defined({2}) && !defined(KFLAGS_NO_GUARD)
+)";
+
 // Distinct names give distinct symbols.
 void appendSymbolPart(std::string& out, const std::string& name) {
   if (std::all_of(name.begin(), name.end(), isWordChar)) {
@@ -72,22 +90,22 @@ void appendHostPart(std::string& out, const Definitions& definitions) {
   const Manifest& manifest = *definitions.variant.manifest;
   const std::string project = manifest.identifier();
   const std::string macro = configTextMacro(manifest);
+  const std::string text = configText(definitions);
+  // The include guard would otherwise skip the second of two such headers in silence.
+  out += strf(
+      "\n#if defined(KFLAGS_VALUES_{0}) && KFLAGS_VALUES_{0} != 0x{1}\n"
+      "#error \"kflags: two headers for '{2}' differ; use one variant, or give each manifest a "
+      "name\"\n"
+      "#endif\n#define KFLAGS_VALUES_{0} 0x{1}\n",
+      project, hashOf(text).hex(7), manifest.name);
   append(out, "\n#if !defined(", macro, ") && !defined(__ASSEMBLER__) && !", kIsNvrtc, " && !",
          kIsOpencl, "\n/* A line NAME=value for each switch, for logs and --version. */\n#define ",
-         macro, ' ', stringLiteral(configText(definitions)), "\n#ifdef __cplusplus\n",
-         openNamespace(manifest), " inline namespace kflags_", project,
-         " {\nstatic constexpr const char* ", kConfigTextFunction, "() { return ", macro, "; }\n} ",
-         closeNamespace(manifest), "\n#endif\n");
+         macro, ' ', stringLiteral(text), "\n#ifdef __cplusplus\n", openNamespace(manifest),
+         " inline namespace kflags_", project, " {\nstatic constexpr const char* ",
+         kConfigTextFunction, "() { return ", macro, "; }\n} ", closeNamespace(manifest),
+         "\n#endif\n");
   if (manifest.guard) {
-    // `kflags build` puts the guard in one more object. This reference draws it out of an archive.
-    append(out,
-           "\n/* Objects that disagree on a switch fail to link. */\n#if "
-           "defined(__CUDA_ARCH__)\n#elif defined(",
-           kAnchorMacro, ")\n#ifdef __cplusplus\nextern \"C\" const char ", kAnchorMacro,
-           ";\n#else\nextern const char ", kAnchorMacro,
-           ";\n#endif\n__attribute__((__used__)) static const char* const kflags_anchor_", project,
-           " = &", kAnchorMacro, ";\n#elif !defined(", kSharedObjectMacro,
-           ") && !defined(KFLAGS_NO_GUARD)\n");
+    out += strf(kAnchorText, kAnchorMacro, project, kSharedObjectMacro);
     appendGuard(out, definitions);
     out += "#endif\n";
   }

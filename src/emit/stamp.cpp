@@ -1,8 +1,31 @@
 #include "kflags/emit/stamp.h"
 
 #include "headers.h"
+#include "kflags/support/hash.h"
 
 namespace kflags {
+namespace {
+
+// A section of strings that is not loaded survives strip, LTO and --gc-sections.
+std::string elfStamp(const std::string& stamp) {
+  return strf(
+      "__asm__({});\n",
+      stringLiteral(strf(".pushsection .kflags,\"MS\",%progbits,1\n.asciz \"{}\"\n.popsection",
+                         backslashed(stamp, "\\\""))));
+}
+
+// As numbers, since cl.exe limits the length of a string. /OPT:REF drops no section of this kind.
+std::string coffStamp(const std::string& stamp) {
+  std::string source = strf(
+      "#pragma section(\".kflags\", read)\n"
+      "extern \"C\" __declspec(allocate(\".kflags\")) const char kflags_stamp_{}[] = {{",
+      hashOf(stamp).hex(16));
+  for (size_t i = 0; i < stamp.size(); ++i)
+    append(source, i % 24 == 0 ? "\n" : "", std::to_string(stamp[i]), ',');
+  return source + "0};\n";
+}
+
+}  // namespace
 
 std::string stampText(const Definitions& definitions, const Options& options,
                       const std::function<void(JsonWriter&)>& describeTarget) {
@@ -14,15 +37,12 @@ std::string stampText(const Definitions& definitions, const Options& options,
 }
 
 std::string stampSource(const Definitions& definitions, const std::string& stamp,
-                        const std::string& anchor) {
-  // A section of strings that is not loaded survives strip, LTO and --gc-sections.
-  const std::string assembly =
-      strf(".pushsection .kflags,\"MS\",%progbits,1\n.asciz \"{}\"\n.popsection",
-           backslashed(stamp, "\\\""));
-  std::string source = strf("__asm__({});\n", stringLiteral(assembly));
+                        const std::string& anchor, Backend compiler) {
+  const bool msvc = compiler == Backend::kMsvc;
+  std::string source = msvc ? coffStamp(stamp) : elfStamp(stamp);
   if (!anchor.empty()) {
-    source += strf("extern \"C\" __attribute__((__visibility__(\"hidden\"))) const char {} = 0;\n",
-                   anchor);
+    source += strf("extern \"C\" {}const char {} = 0;\n",
+                   msvc ? "" : "__attribute__((__visibility__(\"hidden\"))) ", anchor);
   }
   appendGuard(source, definitions);
   return source;

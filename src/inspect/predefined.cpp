@@ -3,7 +3,6 @@
 #include <map>
 
 #include "kflags/build/plan.h"
-#include "kflags/toolchain/compilers.h"
 
 namespace kflags {
 namespace {
@@ -25,9 +24,8 @@ bool affectsLayout(std::string_view name) {
 std::optional<Macros> predefinedBy(const Project& project, const Profile& profile,
                                    const std::string& nvcc) {
   const Site site = project.site(project.folder);
-  const std::string host = findHostCompiler(profile.language, profile.options, site);
-  Strings command =
-      profile.language == Language::kCuda ? Strings{nvcc, "-ccbin", nvccPath(host)} : Strings{host};
+  if (profile.host != &gccDriver()) return std::nullopt;  // cl.exe has no -dM.
+  Strings command = compilerCommand(profile.language, profile.options, site, nvcc);
   extend(command, dialectOf(profile.backend()).options({profile.options, site, profile.language}));
   const ProcessResult result = runProcess(
       preprocessNothing({command, project.folder}, profile.language, "-dM"), {}, Streams::kApart);
@@ -54,8 +52,9 @@ std::vector<Diagnostic> predefinedDifferences(const Project& project, const Vari
     for (const char* file : {"any.cpp", "any.cu"}) {
       const Options options = optionsFor(variant, nullptr, rulesFor(variant, nullptr, {file}));
       plan.units.push_back({strf("{} files", extensionOf(file)), plan.profiles.size(), ""});
-      plan.profiles.push_back({options, languageOf(options, file).value_or(Language::kCxx),
-                               Product::kObject, false, ""});
+      const Language language = languageOf(options, file).value_or(Language::kCxx);
+      plan.profiles.push_back(
+          {options, language, Product::kObject, &hostDriver(language, options, project.site())});
     }
   }
   std::vector<Sample> host;

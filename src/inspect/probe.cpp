@@ -144,11 +144,17 @@ std::string Probe::cxxSource() const {
             type, i, value);
       });
   source += R"(#ifndef __CUDACC_RTC__
+#ifdef _MSC_VER
+extern "C" int putchar(int);
+#define __builtin_putchar putchar
+#endif
 static void kflags_print(const void* kflags_start, int kflags_size) {
   for (int kflags_i = 0; kflags_i < kflags_size; ++kflags_i) {
-    __builtin_printf("%02x", static_cast<const unsigned char*>(kflags_start)[kflags_i]);
+    const unsigned char kflags_byte = static_cast<const unsigned char*>(kflags_start)[kflags_i];
+    __builtin_putchar("0123456789abcdef"[kflags_byte / 16]);
+    __builtin_putchar("0123456789abcdef"[kflags_byte % 16]);
   }
-  __builtin_printf("\n");
+  __builtin_putchar('\n');
 }
 int main() {
 )";

@@ -1,7 +1,7 @@
 // Runs the probe through each compiler.
 #include "kflags/inspect/verify.h"
 
-#include "kflags/toolchain/compilers.h"
+#include "kflags/toolchain/driver.h"
 #include "kflags/toolchain/jit.h"
 #include "predefined.h"
 #include "probe.h"
@@ -79,32 +79,34 @@ class Verifier {
   }
 
   // Builds and runs the probe as a program. False if that fails.
-  bool runProgram(Strings command, Language language, const Probe& probe, Result& result) const {
-    const Backend backend = language == Language::kCuda ? Backend::kNvcc : Backend::kHost;
-    const Strings start = command;
-    const std::string source = scratch_ / (language == Language::kCuda ? "probe.cu" : "probe.cpp");
+  bool runProgram(Language language, const Probe& probe, Result& result) const {
+    const bool cuda = language == Language::kCuda;
+    const HostDriver& host = hostDriver(language, scoped_.options, scoped_.site);
+    const Strings start = compilerCommand(language, scoped_.options, scoped_.site, nvcc_);
+    const std::string source = scratch_ / (cuda ? "probe.cu" : "probe.cpp");
+    const std::string program = scratch_ / host.binaryName(Binary::kExecutable, "probe");
     writeFile(source, probe.cxxSource());
-    extend(command, flagsWithHeader(definitions_, backend,
+    Strings command = start;
+    extend(command, flagsWithHeader(definitions_, cuda ? Backend::kNvcc : host.backend(),
                                     {scoped_.options, scoped_.site, language}, scratch_.path()));
-    extend(command, {"-w", source, "-o", scratch_ / "probe"});
-    if (language == Language::kCuda)
-      extend(command, {"--keep", "--keep-dir", scratch_.path(), "-cudart=static"});
+    extend(command, cuda ? Strings{"-w", source, "-o", program, "--keep", "--keep-dir",
+                                   scratch_.path(), "-cudart=static"}
+                         : host.quickProgram(source, program));
     ProcessResult process = runProcess({command, project_.folder});
-    if (process.ok())
-      process = runProcess({{scratch_ / "probe"}, scratch_.path()}, {}, Streams::kApart);
+    if (process.ok()) process = runProcess({{program}, scratch_.path()}, {}, Streams::kApart);
     if (process.ok()) {
       probe.readOutput(process.output, result.readings);
       return true;
     }
     Strings outside;
-    Problems().attempt([&] { outside = probeCompiler({start, project_.folder}, language).macros; });
+    Problems().attempt([&] { outside = host.probe({start, project_.folder}, language).macros; });
     explainFailure(probe, process.output + process.errors, outside, result);
     return false;
   }
 
   void checkHost(Result& result) const {
     if (findHost(Language::kCxx, result, result.compiler))
-      runProgram({result.compiler}, Language::kCxx, Probe(definitions_, Backend::kHost), result);
+      runProgram(Language::kCxx, Probe(definitions_, Backend::kHost), result);
   }
 
   void checkNvcc(Result& host, Result& device) {
@@ -119,7 +121,7 @@ class Verifier {
     checkArchitectures(scoped_.options, toolkit);
     libraryFolders_ = toolkit.libraryFolders;
     const Probe probe(definitions_, Backend::kNvcc);
-    if (!runProgram({*nvcc_, "-ccbin", nvccPath(hostCompiler)}, Language::kCuda, probe, host)) {
+    if (!runProgram(Language::kCuda, probe, host)) {
       device = host;
       return;
     }

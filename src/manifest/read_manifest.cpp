@@ -7,8 +7,6 @@ namespace {
 
 using Kind = Json::Kind;
 
-constexpr size_t kLargestManifest = size_t{16} << 20;
-
 void checkName(std::string_view name, Location where, std::string_view role) {
   if (isPlainName(name)) return;
   throw Error(where, strf("'{}' cannot be the name of {}", name, role),

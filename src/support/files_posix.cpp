@@ -75,25 +75,25 @@ std::vector<FolderEntry> listFolder(const std::string& path) {
   return entries;
 }
 
-std::optional<std::string> tryReadFile(const std::string& path) {
+std::optional<std::string> tryReadFile(const std::string& path, size_t limit) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (!file.isOpen() || fstat(file.get(), &status) != 0) return std::nullopt;
-  std::string bytes(status.st_size + 1, '\0');
+  std::string bytes(std::min<size_t>(status.st_size + 1, limit), '\0');
   for (size_t used = 0;;) {
     if (used == bytes.size()) bytes.resize(2 * used + 4096);
     const ssize_t got = ::read(file.get(), bytes.data() + used, bytes.size() - used);
     if (got < 0 && errno != EINTR) return std::nullopt;
     if (got > 0) used += got;
-    if (got == 0) {
+    if (got == 0 || used >= limit) {
       bytes.resize(used);
       return bytes;
     }
   }
 }
 
-std::string readFile(const std::string& path) {
-  std::optional<std::string> bytes = tryReadFile(path);
+std::string readFile(const std::string& path, size_t limit) {
+  std::optional<std::string> bytes = tryReadFile(path, limit);
   if (!bytes) throw cannot("read", path);
   return std::move(*bytes);
 }
@@ -140,17 +140,16 @@ TempFolder::TempFolder(const std::string& parent) : path_(joinPath(parent, "kfla
   if (mkdtemp(path_.data()) == nullptr) throw cannot("make a folder in", parent);
 }
 
-FileLock::FileLock(const std::string& path, const std::function<void()>& onWait)
-    : descriptor_(create(path, O_RDWR, 0666)) {
-  if (descriptor_ < 0) throw cannot("write", path);
-  for (bool first = true; flock(descriptor_, LOCK_EX | LOCK_NB) != 0; first = false) {
+FileLock::FileLock(const std::string& path, const std::function<void()>& onWait) {
+  const auto file = std::make_shared<Descriptor>(create(path, O_RDWR, 0666));
+  if (!file->isOpen()) throw cannot("write", path);
+  for (bool first = true; flock(file->get(), LOCK_EX | LOCK_NB) != 0; first = false) {
     if (errno != EWOULDBLOCK) throw cannot("lock", path);
     if (first) onWait();
     throwIfInterrupted();
     usleep(10'000);
   }
+  file_ = file;
 }
-
-FileLock::~FileLock() { ::close(descriptor_); }
 
 }  // namespace kflags

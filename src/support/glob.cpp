@@ -47,13 +47,13 @@ bool partsMatch(Parts pattern, Parts path) {
 
 std::string tidyPattern(std::string_view pattern) {
   const std::string slashed = replaceAll(pattern, "\\", "/");
+  const std::string_view root = rootOf(slashed);
   Strings parts;
-  for (const std::string_view part : split(slashed, '/')) {
+  for (const std::string_view part : split(std::string_view(slashed).substr(root.size()), '/')) {
     const bool repeated = part == "**" && !parts.empty() && parts.back() == "**";
     if (!part.empty() && part != "." && !repeated) parts.emplace_back(part);
   }
-  if (isAbsolute(slashed)) return strf("/{}", join(parts, "/"));
-  return parts.empty() ? "." : join(parts, "/");
+  return parts.empty() && root.empty() ? "." : strf("{}{}", root, join(parts, "/"));
 }
 
 bool globMatches(std::string_view pattern, std::string_view path) {
@@ -65,7 +65,7 @@ void Globber::walk(const std::string& path, Parts parts, Strings& found) {
   if (parts.empty()) {
     if (statusOf(onDisk).isFile()) found.push_back(path);
   } else if (!hasWildcard(parts[0])) {
-    walk(parts[0].empty() ? "/" : joinPath(path, parts[0]), parts.subspan(1), found);
+    walk(joinPath(path, parts[0]), parts.subspan(1), found);
   } else if (onDisk != skipped_) {
     const bool deep = parts[0] == "**";
     if (deep) walk(path, parts.subspan(1), found);
@@ -80,7 +80,8 @@ void Globber::walk(const std::string& path, Parts parts, Strings& found) {
 
 Strings Globber::expand(std::string_view pattern) {
   Strings found;
-  walk("", partsOf(pattern), found);
+  const std::string_view root = rootOf(pattern);
+  walk(std::string(root), partsOf(pattern.substr(root.size())), found);
   sortUnique(found);
   return found;
 }

@@ -1,4 +1,5 @@
 #include <dlfcn.h>
+#include <link.h>
 
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/library.h"
@@ -10,6 +11,11 @@ std::optional<Library> Library::open(const Strings& candidates) {
     if (void* handle = dlopen(name.c_str(), RTLD_NOW)) return Library(handle);
   }
   return std::nullopt;
+}
+
+std::string Library::path() const {
+  link_map* map = nullptr;
+  return dlinfo(handle_, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : "";
 }
 
 void* Library::find(const char* name) const {

@@ -84,9 +84,10 @@ class Child {
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     const Strings environment = environmentWith(command.environment);
-    const int failure =
-        posix_spawnp(&id_, command.args[0].c_str(), &actions, &attributes,
-                     pointersTo(command.args).data(), pointersTo(environment).data());
+    const Strings args =
+        command.isScript ? Strings{"/bin/sh", "-c", command.args[0]} : command.args;
+    const int failure = posix_spawnp(&id_, args[0].c_str(), &actions, &attributes,
+                                     pointersTo(args).data(), pointersTo(environment).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = failure;
@@ -167,6 +168,8 @@ std::optional<std::string> findProgram(const std::string& name) {
   return std::nullopt;
 }
 
+Strings programArguments(int count, char** values) { return {values + 1, values + count}; }
+
 std::string ownExecutable() { return realPath("/proc/self/exe"); }
 
 std::optional<std::string> environmentVariable(const std::string& name) {
@@ -180,6 +183,7 @@ unsigned usableCores() {
 }
 
 void tuneAllocator() {
+#ifndef KFLAGS_SANITIZED
   // One heap, which keeps what is freed. Past the start that small manifests never leave, it asks
   // for huge pages.
   constexpr int kHeap = 32 << 20;
@@ -193,6 +197,7 @@ void tuneAllocator() {
   void* volatile growsTheHeap = std::malloc(kHugePage);
   madvise(start, kHeap - 2 * kHugePage, MADV_HUGEPAGE);
   std::free(growsTheHeap);
+#endif
 }
 
 void catchInterrupts() {

@@ -118,6 +118,32 @@ Strings shellSplit(std::string_view line) {
   return words;
 }
 
+std::string windowsQuote(std::string_view word) {
+  if (!word.empty() && word.find_first_of(" \t\n\v\"") == std::string_view::npos)
+    return std::string(word);
+  std::string out = "\"";
+  size_t backslashes = 0;  // They are special only before a quote.
+  for (const char c : word) {
+    if (c == '"') out.append(backslashes + 1, '\\');
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+    out += c;
+  }
+  return out.append(backslashes, '\\') += '"';
+}
+
+std::string windowsJoin(const Strings& words) {
+  std::string out;
+  for (const std::string& word : words) append(out, out.empty() ? "" : " ", windowsQuote(word));
+  return out;
+}
+
+std::string escapedMarkup(std::string_view text) {
+  std::string out;
+  for (const char c : oneLine(text))
+    out += contains(std::string_view("<>&\"'"), c) ? strf("&#{};", int{c}) : std::string(1, c);
+  return out;
+}
+
 size_t editDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> older(b.size() + 1);
   std::vector<size_t> previous(b.size() + 1);

@@ -1,6 +1,6 @@
 // Where compilers are, and which environment variables they read.
 #include "kflags/support/files.h"
-#include "kflags/toolchain/compilers.h"
+#include "probe.h"
 
 namespace kflags {
 namespace {
@@ -18,6 +18,41 @@ void addVariables(Strings& out, std::string_view names) {
     const std::string value = variable(std::string(name));
     if (!value.empty()) out.push_back(strf("{}={}", name, value));
   }
+}
+
+bool isMsvc(std::string_view compiler) {
+  const std::string name = lowered(fileName(compiler));
+  return name == "cl" || name == "cl.exe" || name.starts_with("clang-cl");
+}
+
+struct NamedCompiler {
+  std::string name;
+  std::string source;  // The option or variable that names it.
+  bool isDefault = false;
+  Location where = {};
+};
+
+NamedCompiler namedCompiler(Language language, const Options& options, const Site& site) {
+  const Option other = language == Language::kC ? Option::kCc : Option::kCxx;
+  const Option option = language == Language::kCuda ? Option::kCudaHost : other;
+  if (!options[option].empty()) {
+    const OptionItem& item = options[option][0];
+    const std::string name = site.text(item);
+    return {fileName(name) != name ? joinPath(site.manifestFolder, name) : name,
+            strf("the option {}", specOf(option).key), false, item.where};
+  }
+  const Strings variables = language == Language::kCuda
+                                ? Strings{"CUDAHOSTCXX", "NVCC_CCBIN"}
+                                : Strings{language == Language::kC ? "CC" : "CXX"};
+  for (const std::string& name : variables) {
+    if (!variable(name).empty()) return {variable(name), name};
+  }
+  if (language == Language::kCxx)
+    return {kWindows ? "cl" : (findProgram("g++") ? "g++" : "c++"), "CXX", true};
+  NamedCompiler cxx = namedCompiler(Language::kCxx, options, site);
+  // cl.exe compiles C too.
+  if (language == Language::kCuda || isMsvc(cxx.name)) return cxx;
+  return {"cc", "CC", true};
 }
 
 // Read by the compiler drivers and by the MPI wrappers around them.
@@ -47,30 +82,47 @@ std::string findTool(const std::string& variableName, const std::string& name) {
     return required(named, variableName);
   }
   if (std::optional<std::string> path = findProgram(name)) return *path;
-  throw Error("cannot find " + name, "install it, or name another with " + variableName);
+  throw Error("cannot find " + name,
+              name == "cl" ? "run kflags in a Developer Command Prompt of Visual Studio"
+                           : "install it, or name another with " + variableName);
 }
 
 std::string findHostCompiler(Language language, const Options& options, const Site& site) {
-  const Option other = language == Language::kC ? Option::kCc : Option::kCxx;
-  const Option option = language == Language::kCuda ? Option::kCudaHost : other;
-  if (!options[option].empty()) {
-    const OptionItem& item = options[option][0];
-    const std::string name = site.text(item);
-    return required(has(name, "/") ? joinPath(site.manifestFolder, name) : name,
-                    strf("the option {}", specOf(option).key), item.where);
+  const NamedCompiler named = namedCompiler(language, options, site);
+  return named.isDefault ? findTool(named.source, named.name)
+                         : required(named.name, named.source, named.where);
+}
+
+const HostDriver& hostDriver(Language language, const Options& options, const Site& site) {
+  bool msvc = kWindows;
+  // A variable that is not set is an error only once the compiler is needed.
+  Problems().attempt([&] { msvc = isMsvc(namedCompiler(language, options, site).name); });
+  return msvc ? msvcDriver() : gccDriver();
+}
+
+Strings compilerCommand(Language language, const Options& options, const Site& site,
+                        const std::optional<std::string>& nvcc) {
+  const std::string host = findHostCompiler(language, options, site);
+  if (language != Language::kCuda) return {host};
+  if (!nvcc) throw missingNvcc();
+  return {*nvcc, "-ccbin", nvccPath(host)};
+}
+
+Strings foldersInVariable(const std::string& name) {
+  Strings folders;
+  const std::string list = variable(name);
+  // clang-cl and lld-link keep the semicolons on Linux.
+  for (const std::string_view folder : split(list, has(list, ";") ? ';' : kPathListSeparator)) {
+    if (!folder.empty()) folders.push_back(slashedPath(folder));
   }
-  if (language == Language::kC) return findTool("CC", "cc");
-  if (language == Language::kCxx) return findTool("CXX", findProgram("g++") ? "g++" : "c++");
-  for (const char* name : {"CUDAHOSTCXX", "NVCC_CCBIN"}) {
-    if (!variable(name).empty()) return required(variable(name), name);
-  }
-  return findHostCompiler(Language::kCxx, options, site);
+  return folders;
 }
 
 Strings compileEnvironment(Language language) {
   Strings found;
   addVariables(found, kDriverVariables);
   addVariables(found, "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH SOURCE_DATE_EPOCH");
+  addVariables(found, "CL _CL_ INCLUDE EXTERNAL_INCLUDE");
   if (language == Language::kCuda) {
     addVariables(found,
                  "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS NVCC_CCBIN INCLUDES SYSTEM_INCLUDES "
@@ -83,6 +135,7 @@ Strings linkEnvironment() {
   Strings found;
   addVariables(found, kDriverVariables);
   addVariables(found, "LIBRARY_PATH LD_RUN_PATH LDEMULATION LIBRARIES OMPI_LDFLAGS OMPI_LIBS");
+  addVariables(found, "LINK _LINK_ LIB");
   return found;
 }
 
@@ -95,19 +148,13 @@ std::vector<std::pair<std::string, Strings>> nvccEnvironmentArguments() {
   return found;
 }
 
-Strings sourceArguments(Language language, const std::string& source) {
-  if (language == Language::kCuda) return {"-x", "cu", nvccPath(source)};
-  const bool looksLikeOption = source.starts_with('-') || source.starts_with('@');
-  return {"-x", language == Language::kC ? "c" : "c++", looksLikeOption ? "./" + source : source};
-}
-
 std::string productArgument(Product product) {
   constexpr std::array kArguments = {"-c", "-ptx", "-cubin", "-fatbin", "-optix-ir"};
   return kArguments[static_cast<size_t>(product)];
 }
 
-std::string_view productExtension(Product product) {
-  constexpr std::array kExtensions = {".o", ".ptx", ".cubin", ".fatbin", ".optixir"};
+std::string_view imageExtension(Product product) {
+  constexpr std::array kExtensions = {"", ".ptx", ".cubin", ".fatbin", ".optixir"};
   return kExtensions[static_cast<size_t>(product)];
 }
 

@@ -1,6 +1,7 @@
 // nvcc splits values at commas, drops one level of backslashes, and pastes the rest between double
 // quotes in a shell command. Every encoding here undoes those steps.
 #include "dialects.h"
+#include "kflags/support/platform.h"
 
 namespace kflags {
 namespace {
@@ -9,6 +10,13 @@ namespace {
 constexpr size_t kMostDefinitionBytes = 90'000;
 
 std::string protectedFromSplitting(std::string_view value) { return backslashed(value, "\\\","); }
+
+// On Windows nvcc has other rules, and cmd.exe for its shell, so it gets only what needs none.
+const std::string& plainOnWindows(const std::string& arg) {
+  if (!kWindows || arg.find_first_of("\\\",%^&|<>") == std::string::npos) return arg;
+  throw Error(strf("on Windows, nvcc cannot take {} safely", arg),
+              "keep such values in the generated header, and write paths with forward slashes");
+}
 
 // In a list of paths, only quotes protect a comma.
 std::string listedPath(const std::string& path) {
@@ -23,7 +31,7 @@ class Nvcc : public Dialect {
     Strings args = Dialect::defines(definitions);
     size_t bytes = 0;
     for (std::string& arg : args) {
-      arg = protectedFromSplitting(backslashed(arg, "\\$`"));
+      arg = kWindows ? plainOnWindows(arg) : protectedFromSplitting(backslashed(arg, "\\$`"));
       bytes += arg.size() + 4;
     }
     if (bytes > kMostDefinitionBytes) {
@@ -70,7 +78,9 @@ class Nvcc : public Dialect {
   [[nodiscard]] Strings raw(const Usage& usage) const override {
     Strings args;
     for (const std::string& arg : usage.site.texts(usage.options[Option::kHost])) {
-      args.push_back("-Xcompiler=" + protectedFromSplitting(shellQuote(arg)));
+      if (usage.site.environment) plainOnWindows(arg);
+      args.push_back("-Xcompiler=" +
+                     protectedFromSplitting(kWindows ? windowsQuote(arg) : shellQuote(arg)));
     }
     for (const OptionItem& item : usage.options[Option::kNvcc]) {
       const std::string arg = usage.site.text(item);
@@ -88,7 +98,7 @@ class Nvcc : public Dialect {
 
 std::string nvccPath(const std::string& path) {
   for (const char c : path) {
-    if (!isControl(c) && !has("$`\"\\", {&c, 1})) continue;
+    if (!isControl(c) && !has(kWindows ? "%\"" : "$`\"\\", {&c, 1})) continue;
     throw Error(strf("nvcc cannot take the path {} safely: its shell would interpret the {}", path,
                      isControl(c) ? "control character" : std::string(1, c)),
                 "rename the file or folder");

@@ -5,11 +5,13 @@
 namespace kflags {
 
 std::optional<Nvrtc> Nvrtc::load(const Strings& folders) {
+  const Strings names = kWindows ? Strings{"nvrtc64_130_0.dll", "nvrtc64_120_0.dll"}
+                                 : Strings{"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12"};
   Strings candidates;
   Strings places = folders;
   places.emplace_back();
   for (const std::string& folder : places) {
-    for (const char* name : {"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12"}) {
+    for (const std::string& name : names) {
       if (fileName(folder) != "stubs") candidates.push_back(joinPath(folder, name));
     }
   }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "kflags/support/platform.h"
 #include "kflags/toolchain/jit.h"
 
 namespace kflags {
@@ -28,7 +29,8 @@ std::string infoText(const Library& library, const char* function, Subject... su
 
 std::vector<OpenclDevice> OpenclDevice::all() {
   std::vector<OpenclDevice> devices;
-  const std::optional<Library> library = Library::open({"libOpenCL.so.1", "libOpenCL.so"});
+  const std::optional<Library> library =
+      Library::open(kWindows ? Strings{"OpenCL.dll"} : Strings{"libOpenCL.so.1", "libOpenCL.so"});
   if (!library) return devices;
   std::array<void*, 16> platforms{};
   library->call("clGetPlatformIDs", uint32_t{platforms.size()}, platforms.data(), kNone);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kflags/build/project.h"
+#include "kflags/toolchain/driver.h"
 
 namespace kflags {
 
@@ -10,11 +11,16 @@ struct Profile {
   Options options;
   Language language;
   Product product;
-  bool positionIndependent;
-  std::string anchor;  // That of its target.
+  const HostDriver* host;  // For CUDA, the one behind nvcc.
+  bool positionIndependent = false;
+  std::string anchor = {};  // That of its target.
 
-  [[nodiscard]] Backend backend() const {
-    return language == Language::kCuda ? Backend::kNvcc : Backend::kHost;
+  [[nodiscard]] const Driver& driver() const {
+    return language == Language::kCuda ? nvccDriver() : *host;
+  }
+  [[nodiscard]] Backend backend() const { return driver().backend(); }
+  [[nodiscard]] std::string_view outputExtension() const {
+    return product == Product::kObject ? host->objectExtension() : imageExtension(product);
   }
 };
 
@@ -34,6 +40,11 @@ struct TargetPlan {
   // For a guarded static library: a symbol that each of its objects refers to, and that the object
   // with the guard defines.
   std::string anchor;
+
+  const HostDriver* host = nullptr;  // That links it.
+
+  // For a target that is linked.
+  [[nodiscard]] Binary binary() const { return static_cast<Binary>(target->kind); }
 };
 
 struct Plan {

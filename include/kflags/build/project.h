@@ -35,6 +35,9 @@ struct GeneratedFile {
   bool changed;
 };
 
+GeneratedFile generateFile(const std::string& folder, const std::string& name,
+                           const std::string& text);
+
 // Writes the generated files that differ from those in `folder`.
 std::vector<GeneratedFile> generateFiles(const Definitions& definitions, const Usage& usage,
                                          const std::string& folder);

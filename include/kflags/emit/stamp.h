@@ -16,7 +16,7 @@ std::string stampText(const Definitions& definitions, const Options& options,
 
 // C++ for the object that carries a target's stamp and its link guard. `anchor` may be empty.
 std::string stampSource(const Definitions& definitions, const std::string& stamp,
-                        const std::string& anchor);
+                        const std::string& anchor, Backend compiler);
 
 // The image with its stamp, for the formats whose readers ignore one.
 std::string stampedImage(std::string image, Product product, const std::string& stamp);

@@ -119,6 +119,7 @@ struct Config {
   OptionEdits options;
 };
 
+// It starts as Binary does.
 enum class TargetKind { kExecutable, kStatic, kShared, kPtx, kCubin, kFatbin, kOptixIr };
 inline constexpr std::array<std::string_view, 7> kTargetKindNames = {
     "executable", "static", "shared", "ptx", "cubin", "fatbin", "optix-ir"};
@@ -181,6 +182,7 @@ struct Manifest {
 };
 
 inline constexpr std::string_view kDefaultConfig = "default";
+inline constexpr size_t kLargestManifest = size_t{16} << 20;
 
 // Throws one Error with everything that is wrong. `path` is for messages; nothing is opened.
 Manifest readManifest(std::string path, std::string text);

@@ -4,20 +4,33 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 
+#include "kflags/support/platform.h"
 #include "kflags/support/text.h"
 
 namespace kflags {
 
 // These work on the text alone and never follow a symbolic link.
-bool isAbsolute(std::string_view path);
+std::string_view rootOf(std::string_view path);  // "/"; on Windows also "C:/" or "//host/share/".
+inline bool isAbsolute(std::string_view path) { return !rootOf(path).empty(); }
 std::string joinPath(std::string_view folder, std::string_view path);  // `path` if it is absolute.
 std::string normalPath(std::string_view path);
-std::string relativePath(std::string_view path, std::string_view base);
+std::string relativePath(std::string_view path, std::string_view base);  // Unless roots differ.
 std::string_view parentOf(std::string_view path);
 std::string_view fileName(std::string_view path);
 std::string_view extensionOf(std::string_view path);  // With its dot.
+
+// For a path from outside. On Windows, this turns its backslashes into slashes.
+std::string slashedPath(std::string_view path);
+
+// Equal for two spellings of one path: Windows ignores letter case.
+std::string pathKey(std::string_view path);
+
+// What `path` is called from `folder`, if it starts with that folder.
+std::optional<std::string_view> pathWithin(std::string_view path, std::string_view folder);
+std::optional<std::string_view> pathWithinAny(std::string_view path, const Strings& folders);
 
 std::string currentFolder();
 std::string absolutePath(std::string_view path);
@@ -57,8 +70,9 @@ struct FolderEntry {
 // Sorted by name; empty if the folder cannot be read.
 std::vector<FolderEntry> listFolder(const std::string& path);
 
-std::string readFile(const std::string& path);
-std::optional<std::string> tryReadFile(const std::string& path);
+// These may stop once they have `limit` bytes.
+std::string readFile(const std::string& path, size_t limit = SIZE_MAX);
+std::optional<std::string> tryReadFile(const std::string& path, size_t limit = SIZE_MAX);
 
 // Hands the file's bytes to `use` without copying them; false if it cannot be read.
 bool viewFile(const std::string& path, const std::function<void(std::string_view)>& use);
@@ -97,12 +111,9 @@ class FileLock {
  public:
   // Calls `onWait` once if another process has the lock.
   FileLock(const std::string& path, const std::function<void()>& onWait);
-  FileLock(const FileLock&) = delete;
-  FileLock& operator=(const FileLock&) = delete;
-  ~FileLock();
 
  private:
-  int descriptor_;
+  std::shared_ptr<void> file_;
 };
 
 }  // namespace kflags

@@ -13,6 +13,8 @@ class Library {
   // The first of the candidates that loads.
   static std::optional<Library> open(const Strings& candidates);
 
+  [[nodiscard]] std::string path() const;
+
   // Calls a C function whose parameters have exactly the types of `args`. Throws an Error if the
   // library has no such function.
   template <typename Result = int, typename... Args>

@@ -5,16 +5,25 @@
 #include <functional>
 #include <optional>
 
+#include "kflags/support/platform.h"
 #include "kflags/support/text.h"
 
 namespace kflags {
 
-// A program and its arguments. No shell is involved.
+// A program and its arguments.
 struct Command {
   Strings args;
   std::string folder = {};   // Where it runs; the current folder if empty.
   Strings environment = {};  // NAME=value, on top of this process's own.
+
+  // The one argument is a user's line for the system's shell. Otherwise no shell is involved.
+  bool isScript = false;
 };
+
+// A command as this system's shell would take it, to show to the user.
+inline std::string commandLine(const Strings& args) {
+  return kWindows ? windowsJoin(args) : shellJoin(args);
+}
 
 struct ProcessResult {
   int exitCode = 0;  // 128 + the number of the signal, if one ended it.
@@ -43,6 +52,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher = {},
 // An absolute path for a name on PATH or for a path; nothing if no program is there.
 std::optional<std::string> findProgram(const std::string& name);
 
+Strings programArguments(int count, char** values);  // From those of main; without the name.
 std::string ownExecutable();
 std::optional<std::string> environmentVariable(const std::string& name);
 unsigned usableCores();

@@ -102,6 +102,13 @@ std::string shellQuote(std::string_view word);
 std::string shellJoin(const Strings& words);
 Strings shellSplit(std::string_view line);
 
+// Likewise for the command line of a Windows program, as its C library splits it.
+std::string windowsQuote(std::string_view word);
+std::string windowsJoin(const Strings& words);
+
+// For HTML and XML, in text and in quoted attributes.
+std::string escapedMarkup(std::string_view text);
+
 // The number of single-character edits between two names, ignoring letter case.
 size_t editDistance(std::string_view a, std::string_view b);
 

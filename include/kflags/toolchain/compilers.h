@@ -14,6 +14,10 @@ Error missingNvcc();
 // The host compiler for a language; for CUDA, the one behind nvcc. Throws if there is none.
 std::string findHostCompiler(Language language, const Options& options, const Site& site);
 
+// The start of a compile: the host compiler, or nvcc and its choice of one.
+Strings compilerCommand(Language language, const Options& options, const Site& site,
+                        const std::optional<std::string>& nvcc);
+
 // From an environment variable, or else by name. Throws if there is none.
 std::string findTool(const std::string& variable, const std::string& name);
 
@@ -24,6 +28,8 @@ struct Toolkit {
   Strings libraryFolders;  // The folder of link-time stubs comes last.
   Strings programs;        // All that decides what nvcc makes of a source.
   int majorVersion = 0;
+
+  [[nodiscard]] std::string program(std::string_view name) const;
 };
 
 // Throws if nvcc does not run.
@@ -35,21 +41,6 @@ void resolveNativeArch(Options& options, const Toolkit& toolkit);
 // Throws if this nvcc does not know one of the architectures.
 void checkArchitectures(const Options& options, const Toolkit& toolkit);
 
-// What a compiler does with one set of options, once every wrapper has had its say.
-struct CompilerFacts {
-  Strings programs;
-  std::string description;  // Its version, and the command line of the compiler proper.
-  Strings searchFolders;    // For headers, including those that do not exist yet.
-  Strings macros;           // NAME=VALUE, for each -D.
-};
-
-// `command` is a compile with no source and no output. Throws if the compiler refuses it.
-CompilerFacts probeCompiler(const Command& command, Language language);
-
-// Completes such a command to preprocess an empty source, with one more option for the host
-// compiler.
-Command preprocessNothing(Command command, Language language, const std::string& hostOption);
-
 // NAME=value for each variable that is set and that changes what the step produces.
 Strings compileEnvironment(Language language);
 Strings linkEnvironment();
@@ -57,9 +48,8 @@ Strings linkEnvironment();
 // The arguments that nvcc takes from the environment, by variable.
 std::vector<std::pair<std::string, Strings>> nvccEnvironmentArguments();
 
-// The arguments that name a source and its language, and ask for the product.
-Strings sourceArguments(Language language, const std::string& source);
+// What asks nvcc for the product, and for device code alone, its file's extension.
 std::string productArgument(Product product);
-std::string_view productExtension(Product product);
+std::string_view imageExtension(Product product);
 
 }  // namespace kflags

@@ -1,0 +1,13 @@
+# A toolchain file: builds kflags.exe on Debian or Ubuntu, and runs it under wine.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_CROSSCOMPILING_EMULATOR env WINEDEBUG=-all WINEPREFIX=${CMAKE_BINARY_DIR}/wine wine)
+
+# The libraries are used as headers only, so Linux's packages serve. Links to them are set apart, as
+# the rest of /usr/include must stay out of sight.
+set(KFLAGS_HEADERS ${CMAKE_BINARY_DIR}/headers)
+file(MAKE_DIRECTORY ${KFLAGS_HEADERS})
+foreach(name CLI fmt nlohmann xxhash.h catch2)
+  file(CREATE_LINK /usr/include/${name} ${KFLAGS_HEADERS}/${name} SYMBOLIC)
+endforeach()

@@ -1,0 +1,79 @@
+// What the Win32 files of this module share.
+#pragma once
+
+#define NOMINMAX 1
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace kflags {
+
+class Handle {
+ public:
+  explicit Handle(HANDLE value) : value_(value == INVALID_HANDLE_VALUE ? nullptr : value) {}
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle() { close(); }
+
+  [[nodiscard]] HANDLE get() const { return value_; }
+  [[nodiscard]] bool isOpen() const { return value_ != nullptr; }
+
+  // Leaves the last error as it is, for the message about an earlier call.
+  void close() {
+    const DWORD cause = GetLastError();
+    if (isOpen()) CloseHandle(value_);
+    value_ = nullptr;
+    SetLastError(cause);
+  }
+
+ private:
+  HANDLE value_;
+};
+
+inline std::wstring wide(std::string_view utf8) {
+  std::wstring out(utf8.size(), L'\0');
+  out.resize(MultiByteToWideChar(CP_UTF8, 0, utf8.data(), static_cast<int>(utf8.size()), out.data(),
+                                 static_cast<int>(out.size())));
+  return out;
+}
+
+inline std::string narrow(std::wstring_view utf16) {
+  std::string out(3 * utf16.size(), '\0');
+  out.resize(WideCharToMultiByte(CP_UTF8, 0, utf16.data(), static_cast<int>(utf16.size()),
+                                 out.data(), static_cast<int>(out.size()), nullptr, nullptr));
+  return out;
+}
+
+// The longest path, command line or variable, in UTF-16 units.
+inline constexpr DWORD kLongestText = 32768;
+
+// For the functions that fill a buffer and return the length.
+template <typename Fill>
+std::string textFrom(const Fill& fill) {
+  std::wstring buffer(kLongestText, L'\0');
+  buffer.resize(fill(buffer.data(), kLongestText));
+  return narrow(buffer);
+}
+
+inline std::string lastSystemError() {
+  const DWORD cause = GetLastError();
+  std::string text = textFrom([&](wchar_t* buffer, DWORD size) {
+    return FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr,
+                          cause, 0, buffer, size / 2, nullptr);
+  });
+  return text.erase(text.find_last_not_of(". \r\n") + 1);
+}
+
+inline bool writeAll(HANDLE handle, std::string_view bytes) {
+  for (DWORD written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
+    const auto size = static_cast<DWORD>(std::min<size_t>(bytes.size(), 1 << 24));
+    if (WriteFile(handle, bytes.data(), size, &written, nullptr) == 0) return false;
+  }
+  return true;
+}
+
+}  // namespace kflags

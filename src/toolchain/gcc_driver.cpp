@@ -1,0 +1,145 @@
+// g++, clang++ and their wrappers, with ar.
+#include "kflags/support/files.h"
+#include "probe.h"
+
+namespace kflags {
+namespace {
+
+Strings sourceArguments(Language language, const std::string& source) {
+  const bool looksLikeOption = source.starts_with('-') || source.starts_with('@');
+  return {"-x", language == Language::kC ? "c" : "c++", looksLikeOption ? "./" + source : source};
+}
+
+// Host code may call the CUDA runtime with no .cu file in sight; an unused library costs nothing.
+void addToolkit(const LinkJob& job, Strings& args) {
+  const std::string_view runtime = job.options.text(Option::kCudart);
+  for (const std::string& folder : job.toolkit->libraryFolders) {
+    args.push_back("-L" + folder);
+    const bool loadsFromIt = runtime == "shared" || !job.options[Option::kLibs].empty();
+    if (loadsFromIt && fileName(folder) != "stubs") extend(args, {"-Xlinker", "-rpath=" + folder});
+  }
+  if (job.deviceLinked) args.emplace_back("-lcudadevrt");
+  if (runtime == "shared") args.emplace_back("-lcudart");
+  if (runtime == "static") extend(args, {"-lcudart_static", "-lrt", "-lpthread", "-ldl"});
+}
+
+class GccDriver : public HostDriver {
+ public:
+  [[nodiscard]] Backend backend() const override { return Backend::kHost; }
+
+  [[nodiscard]] Strings arguments(const CompileJob& job) const override {
+    const bool compiles = job.goal == Goal::kCompile;
+    Strings args;
+    if (!job.scratch.empty()) args = {"-MT", "unit", "-MF", joinPath(job.scratch, kDepfile), "-MD"};
+    extend(args, {compiles ? "-c" : "-E", "-o",
+                  compiles ? job.output : joinPath(job.scratch, "unit.ii")});
+    if (job.goal == Goal::kListDirectives) args.emplace_back("-dD");
+    extend(args, sourceArguments(job.language, job.source));
+    return args;
+  }
+
+  [[nodiscard]] CompilerFacts probe(const Command& command, Language language) const override {
+    ProcessResult result =
+        runProcess(preprocessNothing(command, language, "-v"), {}, Streams::kApart);
+    result.output = std::move(result.errors);
+    if (!result.ok()) throw refusal(command.args[0], result);
+    CompilerFacts facts;
+    facts.programs = {command.args[0]};
+    readVerboseOutput(result.output, facts);
+    if (std::optional<std::string> assembler = findProgram("as"))
+      facts.programs.push_back(*assembler);
+    return facts;
+  }
+
+  [[nodiscard]] Strings toolkitFolder(const std::string& path) const override {
+    // Moving the compiler's own folder forward would break its #include_next.
+    return path == "/usr/include" ? Strings() : Strings{"-isystem", path};
+  }
+
+  [[nodiscard]] std::string_view positionIndependence() const override { return "-fPIC"; }
+
+  [[nodiscard]] Strings quickProgram(const std::string& source,
+                                     const std::string& output) const override {
+    return {"-w", source, "-o", output};
+  }
+
+  [[nodiscard]] Strings quickObject(const std::string& source, const std::string& output,
+                                    const Strings& link) const override {
+    Strings args = {"-w", "-fPIC", "-c"};
+    // Such options as -m32 decide which objects can be linked together.
+    for (const std::string& arg : link) {
+      if (arg.starts_with("-m") || arg.starts_with("--target")) args.push_back(arg);
+    }
+    extend(args, {source, "-o", output});
+    return args;
+  }
+
+  [[nodiscard]] std::string_view objectExtension() const override { return ".o"; }
+
+  [[nodiscard]] std::string binaryName(Binary kind, const std::string& target) const override {
+    if (kind == Binary::kExecutable) return target;
+    return strf("lib{}.{}", target, kind == Binary::kStatic ? "a" : "so");
+  }
+
+  [[nodiscard]] LinkCommand link(const LinkJob& job) const override {
+    const std::string output = joinPath(job.folder, job.name);
+    const bool archives = job.kind == Binary::kStatic;
+    Strings args = archives ? Strings{findTool("AR", "ar"), "qcsD", output}
+                            : Strings{findHostCompiler(Language::kCxx, job.options, job.site)};
+    extend(args, job.inputs);
+    if (archives) return {args};
+    extend(args, linkArguments(job.options, job.site));
+    if (job.toolkit != nullptr) addToolkit(job, args);
+    if (job.kind == Binary::kShared) extend(args, {"-shared", "-Wl,-soname," + job.name});
+    if (job.loadsLibraries) args.emplace_back("-Wl,-rpath,$ORIGIN");
+    extend(args, {"-Wl,--dependency-file=" + joinPath(job.folder, kLinkDepfile), "-o", output});
+    return {args};
+  }
+
+  [[nodiscard]] LibrarySearch librarySearch(const Strings& args,
+                                            const std::string& /*folder*/) const override {
+    LibrarySearch search;
+    Strings archives;  // nvlink names no inputs, and can use only these.
+    for (size_t i = 0; i < args.size(); ++i) {
+      const std::string& arg = args[i];
+      if (!arg.starts_with("-L") && !arg.starts_with("-l")) continue;
+      const std::string value =
+          arg.size() > 2 ? arg.substr(2) : args[std::min(i + 1, args.size() - 1)];
+      if (arg[1] == 'L') {
+        addOnce(search.folders, value);
+      } else {
+        archives.push_back(kWindows ? value + ".lib" : strf("lib{}.a", value));
+        extend(search.names, {archives.back(), strf("lib{}.so", value)});
+      }
+    }
+    for (const std::string& folder : search.folders) {
+      for (const std::string& name : archives) search.candidates.push_back(joinPath(folder, name));
+    }
+    for (const std::string& folder : foldersInVariable("LIBRARY_PATH"))
+      addOnce(search.folders, folder);
+    addOnce(search.folders, std::string("/usr/local/lib"));
+    return search;
+  }
+};
+
+}  // namespace
+
+const HostDriver& gccDriver() {
+  static const GccDriver kDriver;
+  return kDriver;
+}
+
+Command preprocessNothing(Command command, Language language, const std::string& hostOption) {
+  if (language == Language::kCuda) {
+    // Its include guard skips cuda_runtime.h, which would take most of the time.
+    extend(command.args,
+           {"-Xcompiler=" + hostOption, "-D__CUDA_RUNTIME_H__", "-E", "-x", "cu", kNullDevice});
+  } else {
+    extend(command.args, {hostOption, "-E"});
+    extend(command.args, sourceArguments(language, kNullDevice));
+  }
+  command.environment.emplace_back("LC_ALL=C");
+  return command;
+}
+
+}  // namespace kflags

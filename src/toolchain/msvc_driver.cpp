@@ -1,0 +1,200 @@
+// cl.exe with link.exe, and clang-cl with lld-link.
+#include "kflags/support/files.h"
+#include "kflags/support/glob.h"
+#include "probe.h"
+
+namespace kflags {
+namespace {
+
+bool isClang(const std::string& compiler) { return has(lowered(fileName(compiler)), "clang"); }
+
+// Looks beside cl.exe first, as Git for Windows puts another link.exe on PATH.
+std::string findLinker(const std::string& compiler) {
+  const std::string name = isClang(compiler) ? "lld-link" : "link";
+  std::optional<std::string> path = findProgram(joinPath(parentOf(compiler), name));
+  if (!path) path = findProgram(name);
+  if (!path) throw Error(strf("cannot find {}, the linker for {}", name, compiler));
+  return *path;
+}
+
+// The values of an option, whether it starts with a slash or a dash, and is joined or apart.
+Strings valuesOf(const Strings& args, std::string_view option) {
+  Strings values;
+  for (size_t i = 1; i < args.size(); ++i) {
+    const std::string_view arg = args[i];
+    if (arg.find_first_of("/-") != 0 || !arg.substr(1).starts_with(option)) continue;
+    const std::string_view joined = arg.substr(1 + option.size());
+    values.emplace_back(joined.empty() && i + 1 < args.size() ? args[++i] : joined);
+  }
+  return values;
+}
+
+std::string sourceArgument(Language language, const std::string& source) {
+  return (language == Language::kC ? "/Tc" : "/Tp") + source;
+}
+
+// The words before each header's path are in the language of the installation.
+std::string includeNoteIn(std::string_view output, std::string_view header) {
+  while (!output.empty()) {
+    const std::string_view line = trim(takeLine(output));
+    if (line.ends_with(header) && has(line, ": "))
+      return std::string(line.substr(0, line.rfind(": ") + 1));
+  }
+  throw Error("the compiler does not list headers under /showIncludes");
+}
+
+class MsvcDriver : public HostDriver {
+ public:
+  [[nodiscard]] Backend backend() const override { return Backend::kMsvc; }
+
+  [[nodiscard]] Strings arguments(const CompileJob& job) const override {
+    Strings args = job.goal == Goal::kCompile
+                       ? Strings{"/c", "/Fo" + job.output}
+                       : Strings{"/P", "/Fi" + joinPath(job.scratch, "unit.ii")};
+    if (job.goal == Goal::kListDirectives) args.emplace_back("/d1PP");
+    if (!job.scratch.empty()) args.emplace_back("/showIncludes");
+    args.push_back(sourceArgument(job.language, job.source));
+    return args;
+  }
+
+  [[nodiscard]] CompilerFacts probe(const Command& command, Language language) const override {
+    // nvcc takes no -v for cl.exe, so that is asked by itself, and nvcc's own options are read.
+    const bool cuda = language == Language::kCuda;
+    Command probe = command;
+    if (cuda) probe.args = {command.args[2]};
+    const std::string compiler = probe.args[0];
+    std::erase(probe.args, "/nologo");  // The logo has the version.
+    if (isClang(compiler)) probe.args.emplace_back("-v");
+    const TempFolder scratch;
+    writeFile(scratch / "probe.h", "");
+    writeFile(scratch / "probe.cpp", "#include \"probe.h\"\n");
+    extend(probe.args, {"/showIncludes", "/E", sourceArgument(language, scratch / "probe.cpp")});
+    const ProcessResult result = runProcess(probe);
+    if (!result.ok()) throw refusal(compiler, result);
+
+    CompilerFacts facts;
+    facts.programs = {command.args[0], compiler};
+    if (!cuda) facts.includeNote = includeNoteIn(result.output, "probe.h");
+    if (isClang(compiler) && !cuda) {
+      readVerboseOutput(replaceAll(result.output, scratch.path(), ""), facts);
+      return facts;
+    }
+    for (const std::string_view line : split(result.output, '\n')) {
+      if (!has(line, "probe.")) append(facts.description, line, '\n');
+    }
+    for (const char* part : {"c1.dll", "c1xx.dll", "c2.dll"})
+      facts.programs.push_back(joinPath(parentOf(compiler), part));
+    facts.macros = valuesOf(command.args, "D");
+    for (const char* option : {"I", "external:I", "isystem"})
+      extend(facts.searchFolders, valuesOf(command.args, option));
+    for (const char* variable : {"INCLUDE", "EXTERNAL_INCLUDE"})
+      extend(facts.searchFolders, foldersInVariable(variable));
+    return facts;
+  }
+
+  // /Brepro leaves the time out of the object.
+  [[nodiscard]] Strings preliminaries() const override { return {"/nologo", "/EHsc", "/Brepro"}; }
+
+  [[nodiscard]] Strings toolkitFolder(const std::string& path) const override {
+    return {"/I" + path};
+  }
+
+  [[nodiscard]] Strings quickProgram(const std::string& source,
+                                     const std::string& output) const override {
+    return {"/nologo", "/w", sourceArgument(Language::kCxx, source), "/Fo" + output + ".obj",
+            "/Fe" + output};
+  }
+
+  // /Zl leaves the choice of the C library to the other objects.
+  [[nodiscard]] Strings quickObject(const std::string& source, const std::string& output,
+                                    const Strings& /*link*/) const override {
+    return {"/nologo",     "/w", "/Zl", "/Brepro", "/c", sourceArgument(Language::kCxx, source),
+            "/Fo" + output};
+  }
+
+  [[nodiscard]] std::string_view objectExtension() const override { return ".obj"; }
+
+  [[nodiscard]] std::string binaryName(Binary kind, const std::string& target) const override {
+    constexpr std::array kExtensions = {".exe", ".lib", ".dll"};
+    return target + kExtensions[static_cast<size_t>(kind)];
+  }
+
+  [[nodiscard]] std::string importName(const std::string& binary) const override {
+    return withExtension(binary, ".lib");
+  }
+
+  [[nodiscard]] LinkCommand link(const LinkJob& job) const override {
+    LinkCommand command{{findLinker(findHostCompiler(Language::kCxx, job.options, job.site))}};
+    Strings& args = command.args;
+    if (job.kind == Binary::kStatic) args.emplace_back("/lib");
+    command.responseFrom = args.size();  // A command line holds only 32,767 characters.
+    extend(args, {"/nologo", "/out:" + joinPath(job.folder, job.name)});
+    extend(args, job.inputs);
+    if (job.kind == Binary::kStatic) return command;
+
+    if (job.kind == Binary::kShared) {
+      args.emplace_back("/dll");
+      command.companions.push_back(importName(job.name));
+    }
+    if (job.options.isOn(Option::kDebug)) {
+      extend(args, {"/debug", "/incremental:no", "/pdbaltpath:%_PDB%"});
+      command.companions.push_back(withExtension(job.name, ".pdb"));
+    }
+    for (const OptionItem& folder : job.options[Option::kLibDirs])
+      args.push_back("/libpath:" + job.site.path(folder));
+    extend(args, job.site.texts(job.options[Option::kLink]));
+    for (const OptionItem& library : job.options[Option::kLibs]) {
+      const std::string name = job.site.text(library);
+      if (name.empty()) continue;
+      const bool hasExtension = lowered(name).ends_with(".lib");
+      args.push_back(has(tidyPattern(name), "/") ? job.site.path(library)
+                                                 : name + (hasExtension ? "" : ".lib"));
+    }
+    if (job.toolkit == nullptr) return command;
+    for (const std::string& folder : job.toolkit->libraryFolders)
+      args.push_back("/libpath:" + folder);
+    const std::string_view runtime = job.options.text(Option::kCudart);
+    if (job.deviceLinked) args.emplace_back("cudadevrt.lib");
+    if (runtime != "none")
+      args.emplace_back(runtime == "shared" ? "cudart.lib" : "cudart_static.lib");
+    return command;
+  }
+
+  // These linkers do not say what they read, and `#pragma comment(lib)` adds names of its own. So
+  // every library in the project's folder or in a named one counts.
+  [[nodiscard]] LibrarySearch librarySearch(const Strings& args,
+                                            const std::string& folder) const override {
+    LibrarySearch search{{"."}, {}, {}};
+    for (const std::string& arg : args) {
+      const std::string lower = lowered(arg);
+      if (lower.find("libpath:") == 1) addOnce(search.folders, slashedPath(arg.substr(9)));
+      if (lower.ends_with(".lib") && fileName(arg) == arg) search.names.push_back(arg);
+    }
+    for (const std::string& place : search.folders) {
+      for (const FolderEntry& entry : listFolder(joinPath(folder, place))) {
+        if (lowered(entry.name).ends_with(".lib"))
+          search.candidates.push_back(joinPath(place, entry.name));
+      }
+    }
+    for (const std::string& place : foldersInVariable("LIB")) {
+      addOnce(search.folders, place);
+      for (const std::string& name : search.names)
+        search.candidates.push_back(joinPath(place, name));
+    }
+    return search;
+  }
+
+ private:
+  static std::string withExtension(std::string_view name, std::string_view extension) {
+    return strf("{}{}", name.substr(0, name.size() - extensionOf(name).size()), extension);
+  }
+};
+
+}  // namespace
+
+const HostDriver& msvcDriver() {
+  static const MsvcDriver kDriver;
+  return kDriver;
+}
+
+}  // namespace kflags

@@ -1,0 +1,128 @@
+// find_package(kflags), kflags_target and kflags_get, from an installation.
+#include "harness.h"
+
+namespace kflags {
+namespace {
+
+struct CmakeProject : Sandbox {
+  CmakeProject(const Files& files, const std::string& languages, const std::string& body)
+      : Sandbox(files, "my project"), prefix(install()) {
+    write("CMakeLists.txt", strf("cmake_minimum_required(VERSION 3.22)\nproject(p {})\n"
+                                 "find_package(kflags 0.2 REQUIRED)\n{}",
+                                 languages, body));
+  }
+
+  [[nodiscard]] Run configure(const std::string& words = "-G Ninja") const {
+    return shell(strf("cmake -B build -DCMAKE_PREFIX_PATH={} {}", shellQuote(prefix), words));
+  }
+  void configureOk(const std::string& words = "-G Ninja") const {
+    const Run run = configure(words);
+    INFO(run.output << run.errors);
+    REQUIRE(run.ok());
+  }
+
+  // Builds, and returns what the program prints.
+  [[nodiscard]] std::string output(const std::string& type = "") const {
+    return shellOk(strf("cmake --build build {} >&2 && build/{}/app",
+                        type.empty() ? "" : "--config " + type, type));
+  }
+
+  std::string prefix;
+};
+
+const char* const kManifest = R"({"switches": {"VALUE": 1, "MHD": false},
+  "options": {"arch": ["sm_80", "90-virtual"], "std": 17, "optimize": 1},
+  "configs": {"debug": {"set": {"VALUE": 5}}, "mhd": {"set": {"MHD": true}}}})";
+
+TEST_CASE("CMake: the manual's project follows manifest edits with no reconfigure by hand") {
+  for (const char* generator : {"-G Ninja", "-G 'Unix Makefiles'"}) {
+    INFO(generator);
+    const CmakeProject box(threeLanguages(), "", "");
+    box.write("CMakeLists.txt", docBlock("docs/cmake.md", "find_package"));
+    box.write("flags.json", kManifest);
+    box.write("mhd.cpp", "extern \"C\" int printf(const char*, ...);\nint n = printf(\"mhd \");");
+    box.configureOk(
+        strf("{} -DCMAKE_BUILD_TYPE=Release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON", generator));
+    CHECK(box.output() == "1 1 1");
+    CHECK(!has(box.shellOk("touch flags.json; cmake --build build"), "Building"));
+
+    const std::string cuda =
+        box.shellOk("grep '\"command\".*kernel.cu' build/compile_commands.json");
+    CHECK(occurrences(cuda, "arch=compute_") == 2);
+    CHECK_HAS(cuda, "arch=compute_90,code=[compute_90]");
+    CHECK(occurrences(cuda, "-std=") <= 1);
+    CHECK(occurrences(cuda, " -O") == 1);
+
+    box.edit("flags.json", R"("VALUE": 1, "MHD": false)", R"("VALUE": 2, "MHD": true)");
+    CHECK(box.output() == "mhd 2 2 2");
+  }
+}
+
+TEST_CASE("CMake: each build type of Ninja Multi-Config has its configuration") {
+  const CmakeProject box(threeLanguages(), "C CXX CUDA", R"(
+      add_executable(app main.cpp kernel.cu plain.c)
+      kflags_target(app MANIFEST flags.json)
+      kflags_get(app VALUE value GENEX)
+      file(GENERATE OUTPUT value-$<CONFIG> CONTENT ${value} CONDITION $<COMPILE_LANGUAGE:C>))");
+  box.write("flags.json", kManifest);
+  box.configureOk("-G 'Ninja Multi-Config'");
+  CHECK(box.output("Debug") == "5 5 5");
+  CHECK(box.output("Release") == "1 1 1");
+  CHECK(box.shellOk("cat build/value-Debug build/value-Release") == "51");
+  box.edit("flags.json", R"("VALUE": 5)", R"("VALUE": 6)");
+  CHECK(box.output("Debug") == "6 6 6");
+
+  box.edit("CMakeLists.txt", " GENEX", "");
+  CHECK_HAS(box.configure("").errors, "differs between build types");
+  box.edit("flags.json", R"("debug": {)", R"("debug": {"options": {"std": 14}, )");
+  CHECK_HAS(box.configure("").errors, "CUDA_STANDARD would be '14' for Debug");
+}
+
+TEST_CASE("CMake: two libraries pass their switches on, and a private one does not") {
+  const CmakeProject box(
+      {{"a.json", R"({"name": "a", "switches": {"A": 1}})"},
+       {"b.json", R"({"name": "b", "switches": {"B": 2}, "configs": {"more": {"set": {"B": 3}}}})"},
+       {"c.json", R"({"name": "c", "switches": {"C": 4}, "options": {"libs": ["m"]}})"},
+       {"a.cpp", "int a() { return A; }"},
+       {"c.cpp", "int c() { return C; }"},
+       {"main.cu",
+        "#ifdef C\n#error\n#endif\nint a(), c();\n"
+        "int main() { printf(\"%d %d %d %d\", A, kflags::kB, a(), c()); }"}},
+      "CXX CUDA", R"(
+      add_library(a a.cpp)
+      kflags_target(a PUBLIC MANIFEST a.json SET A=7)
+      add_library(b INTERFACE)
+      kflags_target(b MANIFEST b.json CONFIG more)
+      add_library(c c.cpp)
+      kflags_target(c PRIVATE MANIFEST c.json)
+      add_executable(app main.cu)
+      target_link_libraries(app a b c))");
+  box.write("main.cu", "#include <cstdio>\n" + box.read("main.cu"));
+  box.configureOk("-G Ninja -DCMAKE_CUDA_ARCHITECTURES=80");
+  CHECK(box.output() == "7 3 7 4");
+
+  box.edit("b.json", R"("name": "b")", R"("name": "a")");
+  CHECK_HAS(box.shell("cmake --build build").output, "two headers for 'a' differ");
+}
+
+TEST_CASE("CMake: text stays text, and mistakes are named") {
+  const CmakeProject box(
+      {{"flags.json", R"x({"switches": {"TEXT": "", "OTHER": "",
+                          "EARLY": {"type": "string", "default": "$<0:x>, \"$(y)\" \\", "early": true}}})x"},
+       {"main.cpp", "#include <cstdio>\nint main() { printf(\"%s|%s|%s\", TEXT, OTHER, EARLY); }"}},
+      "CXX", R"(
+      add_executable(app main.cpp)
+      kflags_target(app MANIFEST . SET [=[TEXT=a;b[ ]] ${x} $<1:y>]=] OTHER=z)
+      kflags_get(app TEXT text)
+      file(WRITE text "${text}"))");
+  box.configureOk();
+  CHECK(box.output() == "a;b[ ]] ${x} $<1:y>|z|$<0:x>, \"$(y)\" \\");
+  CHECK(box.read("text") == "a;b[ ]] ${x} $<1:y>");
+  box.edit("CMakeLists.txt", "app TEXT", "app TXET");
+  CHECK_HAS(box.configure().errors, "has no switch 'TXET'");
+  box.edit("CMakeLists.txt", "OTHER=z", "OTHRE=z");
+  CHECK_HAS(box.configure().errors, "did you mean 'OTHER'?");
+}
+
+}  // namespace
+}  // namespace kflags

@@ -1,0 +1,84 @@
+// The recipes in docs/recipes.md, as they are written there.
+#include "harness.h"
+
+namespace kflags {
+namespace {
+
+std::string recipe(std::string_view mark) { return docBlock("docs/recipes.md", mark); }
+
+struct Recipe : Sandbox {
+  Recipe() : Sandbox(threeLanguages()) {
+    write("flags.json", R"({"switches": {"VALUE": 1, "TEXT": "a \"b\" \\"}, "options": {"arch": 80},
+        "configs": {"five": {"set": {"VALUE": 5}}}, "targets": {"app": {"sources": "*.c*"}}})");
+    write("plain.c", "");
+    edit("main.cpp", "int kernel();", "int kernel();\nint plain() { return VALUE; }");
+  }
+
+  // `build` must leave the program at `app`.
+  void followsEdits(const std::string& build, const std::string& app) const {
+    const auto output = [&] { return shellOk(strf("({}) >&2 && {}", build, app)); };
+    CHECK(output() == "1 1 1");
+    const FileStatus first = statusOf(*this / app);
+    CHECK(output() == "1 1 1");
+    CHECK(statusOf(*this / app) == first);
+    edit("flags.json", R"("VALUE": 1)", R"("VALUE": 2)");
+    CHECK(output() == "2 2 2");
+    const FileStatus second = statusOf(*this / app);
+    edit("flags.json", R"("arch": 80)", R"("arch": 80, "fast_math": true)");
+    CHECK(output() == "2 2 2");
+    CHECK(statusOf(*this / app) != second);
+  }
+};
+
+TEST_CASE("the Make recipe follows the manifest and the command line") {
+  const Recipe box;
+  box.write("Makefile", recipe("# Makefile"));
+  box.followsEdits("make -j2", "./app");
+  CHECK(box.shellOk("make KFLAGS='-c five' >&2 && ./app") == "5 5 5");
+}
+
+TEST_CASE("the Meson recipe follows the manifest") {
+  const Recipe box;
+  box.write("meson.build", recipe("# meson.build"));
+  box.shellOk("CXX=g++ CUDACXX=nvcc meson setup build");  // It would use any sccache on PATH.
+  box.followsEdits("ninja -C build", "build/app");
+}
+
+std::string runPython(const Sandbox& box, std::string_view mark) {
+  box.write("recipe.py", recipe("def kflags(") + recipe(mark));
+  return box.shellOk(
+      strf("{} recipe.py", mark == "import cupy" ? "python3" : shellQuote(KFLAGS_PYTHON)));
+}
+
+TEST_CASE("the PyOpenCL recipe gets the values") {
+  CHECK(runPython(Recipe(), "import pyopencl") == "7\n");
+}
+
+TEST_CASE("the CuPy recipe gets the values") {
+  if (hasGpuOrSkip()) CHECK(runPython(Recipe(), "import cupy") == "7\n");
+}
+
+TEST_CASE("the GitHub workflow passes actionlint, and its kflags steps run") {
+  Recipe box;
+  box.write(".github/workflows/kflags.yml", recipe("runs-on"));
+  box.edit("flags.json", R"(, "TEXT": "a \"b\" \\")", "");
+  box.shellOk(
+      "git init -q && git add . && git -c user.name=test -c user.email=test@example.com "
+      "commit -qm base && git update-ref refs/remotes/origin/main HEAD && actionlint");
+  box.edit("flags.json", R"("VALUE": 1)", R"("VALUE": 2)");
+  box.write("../steps.py", R"(
+import os, subprocess, yaml
+job = yaml.safe_load(open(".github/workflows/kflags.yml"))["jobs"]["build"]
+for step in job["steps"]:
+    if step.get("run", "").startswith("kflags "):
+        subprocess.run(["bash", "-ec", step["run"]], check=True, env=os.environ | job["env"])
+)");
+  box.environment = {"GITHUB_BASE_REF=main", "GITHUB_STEP_SUMMARY=summary.md"};
+  box.shellOk(shellQuote(KFLAGS_PYTHON) + " ../steps.py");
+  CHECK(box.shellOk("kflags-out/default/app") == "2 2 2");
+  CHECK_HAS(box.read("summary.md"), "| `VALUE` | `1` | `2` |");
+  CHECK(statusOf(box / ".kflags-cache").isFolder());
+}
+
+}  // namespace
+}  // namespace kflags

@@ -34,8 +34,11 @@ else()
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${KFLAGS_WERROR}>:-Werror>)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
-  add_compile_options(-Wno-restrict) # GCC 12 raises it falsely for "literal" + std::string.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # The optimiser raises these falsely inside std::string and std::vector, more so behind a
+  # precompiled header.
+  add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread -Wno-array-bounds
+    -Wno-free-nonheap-object)
 endif()
 if(KFLAGS_SANITIZE)
   add_compile_options(-fsanitize=${KFLAGS_SANITIZE} -fno-sanitize-recover=all -g1)
@@ -57,6 +60,9 @@ endif()
 add_library(kflags_core STATIC ${core_sources})
 target_include_directories(kflags_core PUBLIC include)
 target_link_libraries(kflags_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_precompile_headers(kflags_core PUBLIC <algorithm> <array> <atomic> <chrono> <fmt/core.h>
+  <functional> <map> <memory> <mutex> <optional> <span> <string> <unordered_map> <unordered_set>
+  <variant> <vector>)
 
 add_executable(kflags ${cli_sources})
 target_compile_definitions(kflags PRIVATE KFLAGS_VERSION="${PROJECT_VERSION}")

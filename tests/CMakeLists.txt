@@ -10,6 +10,11 @@ if(WIN32)
   return()
 endif()
 
+# Only clang can link it; elsewhere it is there to be linted.
+add_executable(kflags_fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
+target_link_libraries(kflags_fuzzer PRIVATE kflags_core)
+target_link_options(kflags_fuzzer PRIVATE -fsanitize=fuzzer)
+
 find_package(Catch2 REQUIRED)
 include(Catch)
 
@@ -28,6 +33,10 @@ target_compile_definitions(kflags_tests PRIVATE
   CATCH2_MAJOR=${Catch2_VERSION_MAJOR}
   CATCH2_INCLUDES="$<JOIN:$<TARGET_PROPERTY:Catch2::Catch2,INTERFACE_INCLUDE_DIRECTORIES>,:>"
   CATCH2_LIBRARIES="${catch2_libraries}")
+if(Catch2_VERSION_MAJOR EQUAL 2)
+  target_precompile_headers(kflags_tests PRIVATE <catch2/catch.hpp>)
+  set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endif()
 catch_discover_tests(kflags_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
 add_test(NAME "the schema and the reader agree on structure"

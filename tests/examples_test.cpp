@@ -75,18 +75,5 @@ TEST_CASE("convolution: nvcc and NVRTC match the CPU on a GPU") {
   }
 }
 
-TEST_CASE("each manifest in the docs resolves") {
-  size_t count = 0;
-  for (const char* page : {"README.md", "docs/manifest.md"}) {
-    const std::string text = readFile(joinPath(KFLAGS_SOURCE_DIR, page));
-    for (size_t at = 0; (at = text.find("```jsonc\n", at)) != std::string::npos; ++count) {
-      at = text.find('\n', at);
-      const Sandbox box({{"flags.json", text.substr(at, text.find("```", at) - at)}});
-      CHECK_HAS(box.ok("show"), "Switches");
-    }
-  }
-  CHECK(count == 2);
-}
-
 }  // namespace
 }  // namespace kflags

@@ -75,8 +75,8 @@ TEST_CASE(
       Nvrtc::load(probeToolkit(findNvcc("").value_or(""), "g++").libraryFolders);
   REQUIRE(nvrtc);
   for (const char* standard : {"-std=c++11", "-std=c++20"}) {
-    const JitResult result = nvrtc->compile(source + "float rate() { return CUDA_ONLY_RATE; }",
-                                            {standard, "-default-device"});
+    const JitResult result = nvrtc->compile(
+        {source + "float rate() { return CUDA_ONLY_RATE; }", {standard, "-default-device"}});
     CHECK(result.log.empty());
     CHECK(result.ok);
   }

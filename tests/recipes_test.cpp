@@ -58,6 +58,20 @@ TEST_CASE("the CuPy recipe gets the values") {
   if (hasGpuOrSkip()) CHECK(runPython(Recipe(), "import cupy") == "7\n");
 }
 
+TEST_CASE("the matrix workflow passes actionlint, and its steps build a listed variant") {
+  const Recipe box;
+  box.edit("flags.json", R"("VALUE": 1)", R"("VALUE": {"type": "int", "values": [3, 4]})");
+  box.edit("flags.json", R"("VALUE": 5)", "");
+  box.write("matrix.yml", docBlock("docs/sweeps.md", "runs-on"));
+  const auto step = [&](int number) {
+    return box.shellOk(strf("sed -n 's/^ *run: //p' matrix.yml | sed -n {}p", number));
+  };
+  box.shellOk("actionlint matrix.yml && GITHUB_OUTPUT=output && " + step(1));
+  CHECK(box.shellOk("ARGS=$(sed s/^variants=// output | jq 'sort_by(.set.VALUE)[1].args')\n" +
+                    step(2) + "kflags-out/*/app")
+            .ends_with("4 4 4"));
+}
+
 TEST_CASE("the GitHub workflow passes actionlint, and its kflags steps run") {
   Recipe box;
   box.write(".github/workflows/kflags.yml", recipe("runs-on"));

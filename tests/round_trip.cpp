@@ -178,7 +178,7 @@ void checkJit(const Sandbox& box, const std::vector<Probe>& macros, const std::v
   REQUIRE(nvrtc);
   const auto checkNvrtc = [&](const std::string& route, const std::string& preamble,
                               const Strings& args, const std::vector<Probe>& probes) {
-    const JitResult result = nvrtc->compile(preamble + cxxSource(probes), args);
+    const JitResult result = nvrtc->compile({preamble + cxxSource(probes), args});
     INFO(result.log);
     compare("NVRTC " + route, probes, readPtx(result.output, probes.size()));
   };

@@ -1,8 +1,5 @@
 #include "convolution.h"
-
-#define KERNEL_SOURCE(...) __VA_ARGS__
-#define GLOBAL
-#include "kernel.inc"
+#include "kernel.cu"
 
 Result convolveOnDevice(const Floats& volume, const Floats& taps) {
   return launchOnCuda([] { return reinterpret_cast<const void*>(convolve); }, volume, taps);

@@ -96,7 +96,9 @@ Analysis analyse(Workspace& workspace, const Unit& unit, const Digest& unitKey,
     extend(inputs.names, scan->headerNames);
     for (const FileScan::Change& change : scan->changes) {
       const Macro* macro = workspace.symbols.protectedMacros[change.symbol];
-      if (macro != nullptr && !(change.onlyIfUndefined && macro->body))
+      // A compile by NVRTC checks that itself.
+      if (macro != nullptr && !recipe.profile->usesNvrtc &&
+          !(change.onlyIfUndefined && macro->body))
         analysis.mayChangeSwitch = true;
     }
   }
@@ -131,7 +133,7 @@ std::optional<Digest> digestText(const Invocation& run, const std::vector<Symbol
   std::string passes;
   for (const std::string& path : run.passes()) {
     viewFile(path, [&](std::string_view text) {
-      if (run.isCuda() || !hasMacroInPragma(text, scans, symbols))
+      if (run.usesNvcc() || !hasMacroInPragma(text, scans, symbols))
         encodeTo(passes, digestPass(text, run.generatedSpellings(), symbols));
     });
   }

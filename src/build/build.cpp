@@ -1,16 +1,46 @@
+#include <numeric>
+
 #include "engine.h"
 
 namespace kflags {
+namespace {
 
-std::vector<BuildReport> build(const Project& project, std::span<const Variant> variants,
-                               const BuildRequest& request, Console& console) {
-  Toolbox toolbox(project, request.nvcc);
-  std::vector<std::unique_ptr<VariantBuild>> builds;
+// Each variant in a pool holds a lock, and so an open file.
+constexpr size_t kLargestPool = 128;
+
+Plan planFor(const Project& project, const Variant& variant, const BuildRequest& request) {
+  const Manifest& manifest = *project.manifest;
+  Strings targets = request.targets;
+  std::erase_if(targets, [&](const std::string& name) {
+    return request.isOneOfMany && !variant.holds(manifest.targets[manifest.findTarget(name)].when);
+  });
+  // A sweep needs no targets: its command may compile at run time.
+  if (targets.empty() &&
+      (!request.targets.empty() || (request.measures && manifest.targets.empty())))
+    return {};
+  Plan plan = makePlan(project, variant, targets);
+  for (Profile& profile : plan.profiles)
+    profile.reportsUsage = request.measures && profile.language == Language::kCuda;
+  return plan;
+}
+
+// `order` has indices of `variants`, which is where their reports go.
+void buildInOnePool(const Project& project, std::span<const Variant> variants,
+                    std::span<const size_t> order, const BuildRequest& request, Toolbox& toolbox,
+                    Console& console, std::vector<BuildReport>& reports) {
+  std::vector<std::pair<size_t, std::unique_ptr<VariantBuild>>> builds;
   std::vector<VariantBuild*> stale;
-  for (const Variant& variant : variants) {
-    builds.push_back(std::make_unique<VariantBuild>(
-        project, variant, makePlan(project, variant, request.targets), request, toolbox, console));
-    if (!builds.back()->isUpToDate()) stale.push_back(builds.back().get());
+  for (const size_t index : order) {
+    const Variant& variant = variants[index];
+    try {
+      builds.emplace_back(index, std::make_unique<VariantBuild>(project, variant,
+                                                                planFor(project, variant, request),
+                                                                request, toolbox, console));
+      if (!builds.back().second->isUpToDate()) stale.push_back(builds.back().second.get());
+    } catch (const Error& failure) {
+      if (!request.isOneOfMany) throw;
+      reports[index] = BuildReport::refusal(variant.name, failure);
+    }
   }
   if (!stale.empty()) {
     Engine engine(project, stale, request, toolbox, console);
@@ -18,9 +48,63 @@ std::vector<BuildReport> build(const Project& project, std::span<const Variant> 
     engine.link();
     engine.finish();
   }
+  for (const auto& [index, one] : builds) reports[index] = one->report();
+}
+
+}  // namespace
+
+BuildReport BuildReport::refusal(std::string name, const Error& failure) {
+  BuildReport report;
+  report.name = std::move(name);
+  report.ok = false;
+  report.errors = failure.diagnostics();
+  return report;
+}
+
+std::vector<BuildReport> build(const Project& project, std::span<const Variant> variants,
+                               const BuildRequest& request, Console& console) {
+  for (const std::string& name : request.targets)
+    static_cast<void>(project.manifest->findTarget(name));
+  Toolbox toolbox(project, request);
+  // Folders are locked in the order of their names, so that two builds never wait for each other.
+  std::vector<size_t> order(variants.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+            [&](size_t a, size_t b) { return variants[a].name < variants[b].name; });
+  std::vector<BuildReport> reports(variants.size());
+  for (std::span<const size_t> rest = order; !rest.empty();) {
+    const size_t count = std::min(rest.size(), kLargestPool);
+    buildInOnePool(project, variants, rest.first(count), request, toolbox, console, reports);
+    rest = rest.subspan(count);
+  }
+  return reports;
+}
+
+std::vector<BuildReport> buildAll(const Project& project, const Selection& selection,
+                                  const Shard& shard, BuildRequest request, Console& console) {
+  request.isOneOfMany = true;
+  std::vector<Variant> variants;
+  std::vector<std::optional<BuildReport>> refusals;
+  uint64_t position = 0;
+  for (const std::string& name : project.manifest->allConfigs()) {
+    if (!shard.holds(position++)) continue;
+    Selection layered = selection;
+    layered.configs.insert(layered.configs.begin(), name);
+    try {
+      Variant variant = project.resolve(layered);
+      const auto isSame = [&](const Variant& other) { return other.name == variant.name; };
+      if (std::any_of(variants.begin(), variants.end(), isSame)) continue;
+      variants.push_back(std::move(variant));
+      refusals.emplace_back();
+    } catch (const Error& failure) {
+      refusals.emplace_back(BuildReport::refusal(name, failure));
+    }
+  }
+  std::vector<BuildReport> built = build(project, variants, request, console);
   std::vector<BuildReport> reports;
-  reports.reserve(builds.size());
-  for (const auto& one : builds) reports.push_back(one->report());
+  auto next = built.begin();
+  for (std::optional<BuildReport>& refusal : refusals)
+    reports.push_back(std::move(refusal ? *refusal : *next++));
   return reports;
 }
 

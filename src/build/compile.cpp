@@ -81,7 +81,7 @@ bool CompileStep::adopt(const Outcome& outcome, const Digest& key) {
         replaceAll(outcome.messages, InputStore::kGenerated, workspace_.generated));
   }
   result_ = {State::kReused, outcome.content};
-  if (session_.request.collectMessages) result_.messages = outcome.messages;
+  if (session_.request.measures) result_.messages = outcome.messages;
   recordHistory(key);
   return true;
 }
@@ -105,10 +105,11 @@ void CompileStep::run() {
   // milliseconds, where preprocessing first would repeat a tenth of each compile.
   const bool mayReuse = currentInputs_ && recipe_.textDecides;
   const bool dryRun = session_.request.dryRun;
-  const bool startAtOnce = mayReuse && !dryRun && recipe_.isCuda();
+  const bool startAtOnce =
+      mayReuse && !dryRun && recipe_.usesNvcc() && session_.request.launcher.empty();
   std::optional<Analysis> known;
   if (mayReuse && !startAtOnce) {
-    session_.progress.starting("preprocess " + unit_.source);
+    session_.progress.starting(workspace_.label("preprocess", unit_.source));
     Invocation preprocess(workspace_, unit_, Goal::kPreprocess);
     if (preprocess.run().ok() &&
         reuseByText(known.emplace(analyse(workspace_, unit_, key_, preprocess))))
@@ -150,7 +151,7 @@ bool CompileStep::reuseByText(const Analysis& analysis) {
   if (changesSwitch(analysis)) return true;
   if (!adopt(*same, {})) return false;
   remember(analysis, same->content, same->messages, 0);
-  session_.progress.finished("unchanged " + unit_.source, "", "");
+  session_.progress.finished(workspace_.label("unchanged", unit_.source), "", "");
   return true;
 }
 
@@ -159,17 +160,18 @@ bool CompileStep::changesSwitch(const Analysis& analysis) {
   if (!analysis.mayChangeSwitch || std::exchange(checkedChanges_, true)) return false;
   const std::vector<Diagnostic> errors = findSwitchChanges(workspace_, unit_);
   if (errors.empty()) return false;
-  session_.progress.failed("compile " + unit_.source, "");
+  session_.progress.failed(workspace_.label("compile", unit_.source), "");
   for (const Diagnostic& error : errors) session_.progress.report(error);
   result_ = {State::kFailed};
   return true;
 }
 
 void CompileStep::compile(std::optional<Analysis> early, bool mayReuse) {
-  const std::string what = "compile " + unit_.source;
+  const std::string what = workspace_.label("compile", unit_.source);
   session_.progress.starting(what);
   const auto start = std::chrono::steady_clock::now();
   Invocation invocation(workspace_, unit_, Goal::kCompile);
+  if (changedInput_ == InputStore::kSearchChanged) invocation.markSearchChanged();
   const auto isUnchanged = [&] {
     return reuseByText(early.emplace(analyse(workspace_, unit_, key_, invocation)));
   };
@@ -189,7 +191,7 @@ void CompileStep::compile(std::optional<Analysis> early, bool mayReuse) {
   if (changesSwitch(analysis)) return;
 
   result_ = {State::kRan, hashOf(*bytes), explain(), analysis.settled};
-  if (session_.request.collectMessages) result_.messages = process.output;
+  if (session_.request.measures) result_.messages = process.output;
   workspace_.outputs.write(unit_.output, *bytes);
   recordHistory({});
   if (analysis.settled) {
@@ -252,8 +254,8 @@ std::string CompileStep::explain() const {
 uint64_t CompileStep::expectedMilliseconds() const {
   if (lastMilliseconds_ > 0) return lastMilliseconds_;
   const uint64_t bytes = session_.files.status(unit_.source).size;
-  return recipe_.isCuda() ? 700 + bytes / 30
-                          : 300 + bytes / 60;  // Rough, and only their order counts.
+  return recipe_.usesNvcc() ? 700 + bytes / 30
+                            : 300 + bytes / 60;  // Rough, and only their order counts.
 }
 
 }  // namespace kflags

@@ -42,6 +42,7 @@ class CompileStep {
 
   [[nodiscard]] const StepResult& result() const { return result_; }
   [[nodiscard]] const Unit& unit() const { return unit_; }
+  [[nodiscard]] const Digest& key() const { return key_; }  // The same in variants that may share.
 
   // For starting long jobs first. Valid after reuse().
   [[nodiscard]] uint64_t expectedMilliseconds() const;

@@ -49,7 +49,7 @@ void Progress::finished(std::string_view what, std::string_view reason, std::str
   } else {
     console_.progress(line);
   }
-  if (!request_.collectMessages) printMessages(messages);
+  if (!request_.measures) printMessages(messages);
 }
 
 void Progress::failed(std::string_view what, std::string_view messages) {
@@ -61,7 +61,7 @@ void Progress::failed(std::string_view what, std::string_view messages) {
 
 void Progress::replay(std::string_view messages) {
   const std::lock_guard lock(mutex_);
-  if (!request_.dryRun && !request_.collectMessages) printMessages(messages);
+  if (!request_.dryRun && !request_.measures) printMessages(messages);
 }
 
 void Progress::report(const Diagnostic& diagnostic) {
@@ -72,7 +72,9 @@ void Progress::report(const Diagnostic& diagnostic) {
 }
 
 void Progress::printMessages(std::string_view messages) {
-  if (!messages.empty()) console_.print(strf("{}{}", std::exchange(entering_, ""), messages));
+  const bool isNew = !request_.isOneOfMany || printed_.insert(hash64(messages)).second;
+  if (!messages.empty() && isNew)
+    console_.print(strf("{}{}", std::exchange(entering_, ""), messages));
 }
 
 Workspace::Workspace(Session& shared, const Definitions& values, const Plan& steps,
@@ -88,6 +90,11 @@ Workspace::Workspace(Session& shared, const Definitions& values, const Plan& ste
       header(shared.cache.add(
           readFile(joinPath(generatedFolder, configHeaderName(*shared.project.manifest))))),
       outputs(variantFolder) {}
+
+std::string Workspace::label(std::string_view verb, std::string_view subject) const {
+  return strf("{} {}{}", verb, subject,
+              session.request.isOneOfMany ? " (" + definitions.variant.name + ")" : "");
+}
 
 Workspace::Restored Workspace::restore(const std::string& output, const Digest& content,
                                        FileMode mode) {

@@ -49,6 +49,7 @@ class Progress {
   std::string entering_;  // Said once, as compilers' paths are relative to the manifest.
   std::mutex mutex_;
   Strings reported_;
+  std::unordered_set<uint64_t> printed_;  // Of many variants, most say the same.
   size_t done_ = 0;
   std::atomic<size_t> total_ = 0;
 };
@@ -85,6 +86,9 @@ struct Workspace {
   Digest header;  // The config header's key in the cache.
   Outputs outputs;
 
+  // A step in words, with the variant's name if there are others.
+  [[nodiscard]] std::string label(std::string_view verb, std::string_view subject) const;
+
   // Puts the cached file in place, unless it is there. False if the cache has lost it.
   enum class Restored { kNo, kAlreadyThere, kFromCache };
   Restored restore(const std::string& output, const Digest& content,
@@ -99,7 +103,7 @@ struct StepResult {
   Digest content = {};        // Of the output; zero if a dry run cannot know it.
   std::string reason = {};    // Why it ran.
   bool settled = true;        // False if an input changed while it ran.
-  std::string messages = {};  // Only if the request collects them.
+  std::string messages = {};  // Only if the request measures.
 };
 
 // The tool's messages, and how it ended if it did not say so itself.

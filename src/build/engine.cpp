@@ -5,6 +5,31 @@
 #include "kflags/support/parallel.h"
 
 namespace kflags {
+namespace {
+
+struct Job {
+  VariantBuild* variant;
+  CompileStep* step;
+  size_t turn = 0;  // How many other variants have this unit to do before it.
+  uint64_t milliseconds = 0;
+};
+
+// A unit's later turns mostly find the first one's object, and would only wait if they ran beside
+// it.
+void schedule(std::vector<Job>& jobs) {
+  std::erase_if(
+      jobs, [](const Job& job) { return job.step->result().state != StepResult::State::kPending; });
+  std::unordered_map<uint64_t, size_t> turns;
+  for (Job& job : jobs) {
+    job.turn = turns[job.step->key().low]++;
+    job.milliseconds = job.step->expectedMilliseconds();
+  }
+  std::stable_sort(jobs.begin(), jobs.end(), [](const Job& a, const Job& b) {
+    return std::tie(a.turn, b.milliseconds) < std::tie(b.turn, a.milliseconds);
+  });
+}
+
+}  // namespace
 
 Engine::Engine(const Project& project, std::vector<VariantBuild*> variants,
                const BuildRequest& request, Toolbox& toolbox, Console& console)
@@ -27,47 +52,57 @@ Engine::Engine(const Project& project, std::vector<VariantBuild*> variants,
 // was written before is older, and what is written afterwards is not.
 int64_t Engine::probe(Toolbox& toolbox) {
   const int64_t called = fileClock();
-  std::vector<Recipe*> recipes;
+  std::vector<std::pair<VariantBuild*, Recipe*>> recipes;
   for (VariantBuild* variant : variants_) {
-    for (Recipe& recipe : variant->makeRecipes(toolbox)) recipes.push_back(&recipe);
+    variant->attempt([&] {
+      for (Recipe& recipe : variant->makeRecipes(toolbox)) recipes.emplace_back(variant, &recipe);
+      return true;
+    });
   }
-  parallelFor(recipes.size(), jobs_, [&](size_t i) { recipes[i]->probe(toolbox); });
+  parallelFor(recipes.size(), jobs_, [&](size_t i) {
+    recipes[i].first->attempt([&] {
+      recipes[i].second->probe(toolbox);
+      return true;
+    });
+  });
   while (fileClock() <= called) std::this_thread::sleep_for(std::chrono::microseconds(200));
   return fileClock();
 }
 
 void Engine::compile() {
-  std::vector<CompileStep*> steps;
+  std::vector<Job> jobs;
   for (VariantBuild* variant : variants_) {
-    for (CompileStep& step : variant->open(session_)) steps.push_back(&step);
-    session_.progress.expect(variant->linkCount());
+    variant->attempt([&] {
+      for (CompileStep& step : variant->open(session_)) jobs.push_back({variant, &step});
+      session_.progress.expect(variant->linkCount());
+      return true;
+    });
   }
-  parallelFor(steps.size(), jobs_, [&](size_t i) {
-    throwIfInterrupted();
-    steps[i]->reuse();
-  });
-  std::vector<std::pair<uint64_t, CompileStep*>> pending;
-  for (CompileStep* step : steps) {
-    if (step->result().state == StepResult::State::kPending)
-      pending.emplace_back(step->expectedMilliseconds(), step);
-  }
-  std::stable_sort(pending.begin(), pending.end(),
-                   [](const auto& a, const auto& b) { return a.first > b.first; });
-  session_.progress.expect(pending.size());
-  runJobs(pending.size(), [&](size_t i) {
-    pending[i].second->run();
-    return pending[i].second->result().state != StepResult::State::kFailed;
-  });
+  const auto runAll = [&](auto action) {
+    parallelFor(jobs.size(), jobs_, [&](size_t i) {
+      throwIfInterrupted();
+      jobs[i].variant->attempt([&] {
+        (jobs[i].step->*action)();
+        return jobs[i].step->result().state != StepResult::State::kFailed;
+      });
+    });
+  };
+  runAll(&CompileStep::reuse);
+  schedule(jobs);
+  session_.progress.expect(jobs.size());
+  runAll(&CompileStep::run);
 }
 
 void Engine::link() {
-  while (!stopped_) {
+  while (true) {
     std::vector<std::pair<VariantBuild*, size_t>> ready;
     for (VariantBuild* variant : variants_) {
       for (const size_t target : variant->linksReady()) ready.emplace_back(variant, target);
     }
     if (ready.empty()) return;
-    runJobs(ready.size(), [&](size_t i) { return ready[i].first->link(ready[i].second); });
+    parallelFor(ready.size(), jobs_, [&](size_t i) {
+      ready[i].first->attempt([&] { return ready[i].first->link(ready[i].second); });
+    });
   }
 }
 
@@ -77,12 +112,6 @@ void Engine::finish() {
   for (VariantBuild* variant : variants_) variant->close(watched);
   files_.save();
   cache_.enforceLimit(cacheLimit_);
-}
-
-void Engine::runJobs(size_t count, const std::function<bool(size_t)>& job) {
-  parallelFor(count, jobs_, [&](size_t i) {
-    if (!stopped_ && !job(i) && !session_.request.keepGoing) stopped_ = true;
-  });
 }
 
 }  // namespace kflags

@@ -23,7 +23,6 @@ class Engine {
 
  private:
   int64_t probe(Toolbox& toolbox);
-  void runJobs(size_t count, const std::function<bool(size_t)>& job);
 
   std::vector<VariantBuild*> variants_;
   unsigned jobs_;
@@ -32,7 +31,6 @@ class Engine {
   Cache cache_;
   FileTable files_;
   Session session_;
-  std::atomic<bool> stopped_ = false;
 };
 
 }  // namespace kflags

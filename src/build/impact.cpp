@@ -15,7 +15,7 @@ BuildRequest asDryRun(BuildRequest request) {
 struct DryBuild {
   DryBuild(const Subject& subject, const BuildRequest& wanted, Console& console)
       : request(asDryRun(wanted)),
-        toolbox(subject.project, request.nvcc),
+        toolbox(subject.project, request),
         variant(subject.project, subject.variant, makePlan(subject.project, subject.variant, {}),
                 request, toolbox, console),
         engine(subject.project, {&variant}, request, toolbox, console),

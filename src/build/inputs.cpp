@@ -111,7 +111,7 @@ std::optional<std::string> InputStore::whatChanged(const Inputs& inputs,
   for (const std::string& folder : inputs.collapsed) {
     if (!files_.isPlainFolder(folder)) return folder + " is no longer a plain folder";
   }
-  if (search(inputs, nullptr) != inputs.found) return "a file that it looks for has come or gone";
+  if (search(inputs, nullptr) != inputs.found) return kSearchChanged;
   return std::nullopt;
 }
 

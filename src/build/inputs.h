@@ -36,6 +36,8 @@ class InputStore {
   // In `files`, this stands for the folder of the generated files, which differs between variants.
   static constexpr std::string_view kGenerated = "<generated>";
 
+  static constexpr const char* kSearchChanged = "a file that it looks for has come or gone";
+
   // Fills in `digests` and `found`. False if a file changed during the build.
   bool complete(Inputs& inputs, const std::string& generated);
 

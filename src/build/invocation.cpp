@@ -1,6 +1,7 @@
 #include "invocation.h"
 
 #include "kflags/build/depfile.h"
+#include "nvrtc_compile.h"
 
 namespace kflags {
 namespace {
@@ -9,7 +10,7 @@ Strings commandStart(const Workspace& workspace, const Recipe& recipe, const Str
                      const std::string& generated) {
   Strings args = recipe.command;
   extend(args, early);
-  args.push_back(strf("-D{}", kSharedObjectMacro));
+  if (!recipe.profile->usesNvrtc) args.push_back(strf("-D{}", kSharedObjectMacro));
   if (!recipe.profile->anchor.empty())
     args.push_back(strf("-D{}={}", kAnchorMacro, recipe.profile->anchor));
   extend(args, includeFlags(*workspace.definitions.variant.manifest, recipe.profile->backend(),
@@ -44,7 +45,7 @@ Invocation::Invocation(Workspace& workspace, const Unit& unit, Goal goal)
       generated_(workspace.generated),
       output_(scratch_ / strf("unit{}", recipe_.profile->outputExtension())),
       early_(recipe_.early) {
-  if (recipe_.isCuda()) checkNvccCanTake(workspace, unit);
+  if (recipe_.usesNvcc()) checkNvccCanTake(workspace, unit);
   if (recipe_.hasSideOutputs && goal == Goal::kCompile) {
     output_ = joinPath(workspace.session.project.folder, joinPath(workspace.folder, unit.output));
     makeFolders(std::string(parentOf(output_)));
@@ -59,6 +60,34 @@ void Invocation::useHeader(std::string_view text, const Strings& early) {
   writeFile(joinPath(generated_, configHeaderName(manifest)), text);
   writeFile(joinPath(generated_, jitHeaderName(manifest)),
             readFile(joinPath(current, jitHeaderName(manifest))));
+}
+
+// It has no step that only preprocesses, and compiling takes no longer than such a step would.
+void Invocation::runNvrtc() {
+  command_.args = commandStart(workspace_, recipe_, early_, joinPath(command_.folder, generated_));
+  workspace_.session.progress.running(command_);
+  NvrtcRun run =
+      compileWithNvrtc(workspace_, unit_, {command_.args.begin() + 1, command_.args.end()});
+  if (run.result.ok) writeFile(output_, run.result.output);
+  result_.exitCode = run.result.ok ? 0 : 1;
+  result_.output = std::move(run.result.log);
+  dependencies_ = std::move(run.dependencies);
+}
+
+// nvcc stops before ptxas when it makes PTX.
+void Invocation::measurePtx() {
+  const std::string ptx = output().value_or("");
+  std::string_view target =
+      std::string_view(ptx).substr(std::min(ptx.find("\n.target "), ptx.size()));
+  target = target.substr(std::min(target.find("sm_"), target.size()));
+  Strings args = {recipe_.toolkit->program("ptxas"),
+                  "-v",
+                  output_,
+                  "-o",
+                  scratch_ / "unit.cubin",
+                  strf("-arch={}", target.substr(0, target.find_first_of(", \r\n")))};
+  if (recipe_.profile->options.isOn(Option::kRdc)) args.emplace_back("-c");
+  result_.output += runProcess({args}).output;
 }
 
 void Invocation::takeShownHeaders() {
@@ -81,19 +110,25 @@ bool Invocation::isPreprocessed() const {
 }
 
 const ProcessResult& Invocation::run(const std::function<bool()>& enough) {
-  command_ = {commandStart(workspace_, recipe_, early_, generated_),
-              workspace_.session.project.folder,
-              {"TMPDIR=" + scratch_.path()}};
+  command_ = {{}, workspace_.session.project.folder, {"TMPDIR=" + scratch_.path()}};
   const Profile& profile = *recipe_.profile;
+  if (profile.usesNvrtc) {
+    runNvrtc();
+    return result_;
+  }
+  const std::string& launcher = workspace_.session.toolbox.launcher();
+  const bool isLaunched = goal_ == Goal::kCompile && !launcher.empty();
+  command_.args = commandStart(workspace_, recipe_, early_, generated_);
   extend(command_.args,
          profile.driver().arguments({profile.language, profile.product, unit_.source, output_,
-                                     scratch_.path(), goal_, !recipe_.hasSideOutputs,
-                                     recipe_.isCuda() ? recipe_.toolkit->majorVersion : 0}));
+                                     scratch_.path(), goal_, !recipe_.hasSideOutputs && !isLaunched,
+                                     recipe_.usesNvcc() ? recipe_.toolkit->majorVersion : 0}));
+  if (isLaunched) command_ = launched(command_, {launcher, recipe_.key.hex(), searchChanged_});
   workspace_.session.progress.running(command_);
 
   Watcher watcher;
   int sightings = 0;
-  if (enough && recipe_.isCuda()) {
+  if (enough && recipe_.usesNvcc()) {
     // The second sighting comes after a further read, which has the last of the messages.
     watcher = [&](const std::string& output) {
       if (sightings >= 2 || !isPreprocessed() || ++sightings < 2) return false;
@@ -103,7 +138,18 @@ const ProcessResult& Invocation::run(const std::function<bool()>& enough) {
   }
   result_ = runProcess(command_, watcher);
   if (!recipe_.facts->includeNote.empty()) takeShownHeaders();
+  if (profile.reportsUsage && profile.product == Product::kPtx && goal_ == Goal::kCompile &&
+      result_.ok())
+    measurePtx();
   return result_;
+}
+
+std::string Invocation::failure() const {
+  const std::string& cause = workspace_.session.toolbox.toolkitFailure();
+  return failureMessages(command_, result_) +
+         (cause.empty()
+              ? ""
+              : strf("kflags: note: host code goes without the CUDA toolkit, as {}\n", cause));
 }
 
 Strings Invocation::dependencies() const {

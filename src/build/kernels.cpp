@@ -1,8 +1,4 @@
-// The resources of each kernel, as ptxas reports them.
-#include <cxxabi.h>
-
-#include <charconv>
-
+// Compiles a variant for the figures of its kernels alone.
 #include "engine.h"
 #include "kflags/build/survey.h"
 
@@ -21,9 +17,9 @@ Plan measuringPlan(const Subject& subject) {
     unit.profile = place->second;
     plan.units.push_back(unit);
     if (!added) continue;
-    profile.product = Product::kFatbin;
+    if (!profile.usesNvrtc) profile.product = Product::kFatbin;
     profile.anchor.clear();
-    profile.options[Option::kNvcc].push_back({"-Xptxas=-v", {}});
+    profile.reportsUsage = true;
     for (OptionItem& item : profile.options[Option::kArch]) {
       const std::string number = Arch::parse(item.text).value_or(Arch{}).number;
       if (!number.empty()) item.text = number + "-real";
@@ -31,52 +27,6 @@ Plan measuringPlan(const Subject& subject) {
     plan.profiles.push_back(std::move(profile));
   }
   return plan;
-}
-
-std::string demangled(const std::string& symbol) {
-  // Relocatable code puts a prefix before the name of a static kernel.
-  const size_t start = symbol.starts_with("__nv_static") ? symbol.find("__Z") + 1 : 0;
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(&symbol[start], nullptr, nullptr, nullptr), std::free);
-  return name && symbol.compare(start, 2, "_Z") == 0 ? name.get() : symbol;
-}
-
-// The sum of the numbers that stand before `unit`, as in "16 bytes smem".
-int64_t amountOf(std::string_view line, std::string_view unit) {
-  int64_t sum = 0;
-  for (size_t at = 0; (at = line.find(unit, at + 1)) != std::string_view::npos;) {
-    int64_t number = 0;
-    std::from_chars(line.data() + line.rfind(' ', at - 1) + 1, line.data() + at, number);
-    sum += number;
-  }
-  return sum;
-}
-
-void readUsage(std::string_view messages, const std::string& source,
-               std::vector<KernelUsage>& kernels) {
-  int64_t moduleConstants = 0;
-  std::string symbol;
-  bool describesKernel = false;  // Device functions get a line of spills too.
-  while (!messages.empty()) {
-    const std::string_view line = takeLine(messages);
-    const std::vector<std::string_view> quoted = split(line, '\'');
-    if (has(line, " bytes gmem")) {
-      moduleConstants = amountOf(line, " bytes cmem");
-    } else if (has(line, "Compiling entry function") && quoted.size() >= 4) {
-      symbol = quoted[1];
-      kernels.push_back({demangled(symbol), source, std::string(quoted[3])});
-    } else if (has(line, "Function properties for ")) {
-      describesKernel = !symbol.empty() && line.ends_with(" " + symbol);
-    } else if (describesKernel && has(line, " bytes spill stores")) {
-      kernels.back().spillStores = amountOf(line, " bytes spill stores");
-      kernels.back().spillLoads = amountOf(line, " bytes spill loads");
-    } else if (!symbol.empty() && has(line, ": Used ")) {
-      kernels.back().registers = amountOf(line, " registers");
-      kernels.back().shared = amountOf(line, " bytes smem");
-      kernels.back().constant = amountOf(line, " bytes cmem") + moduleConstants;
-      symbol.clear();
-    }
-  }
 }
 
 }  // namespace
@@ -88,17 +38,14 @@ std::optional<std::vector<KernelUsage>> measureKernels(const Subject& subject,
   Project project = subject.project;
   project.outputRoot = scratch.path();
   BuildRequest quiet = request;
-  quiet.collectMessages = true;
-  Toolbox toolbox(project, request.nvcc);
+  quiet.measures = true;
+  Toolbox toolbox(project, request);
   VariantBuild variant(project, subject.variant, measuringPlan(subject), quiet, toolbox, console);
   Engine engine(project, {&variant}, quiet, toolbox, console);
   engine.compile();
   engine.finish();
-  if (!variant.report().ok) return std::nullopt;
-  std::vector<KernelUsage> kernels;
-  for (const CompileStep& step : variant.steps())
-    readUsage(step.result().messages, step.unit().source, kernels);
-  return kernels;
+  BuildReport report = variant.report();
+  return report.ok ? std::optional(std::move(report.kernels)) : std::nullopt;
 }
 
 }  // namespace kflags

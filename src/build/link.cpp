@@ -108,14 +108,7 @@ class Linker {
       if (!isShared(plan_.targets[index]))
         args.push_back(step.input(plan_.targets[index].artifacts[0], targets_[index]));
     }
-    Options libraries = target_.options;
-    libraries.reset(Option::kLink);
-    for (const std::string& arg : linkArguments(libraries, site_)) {
-      if (arg.starts_with("-L") || arg.starts_with("-l") || arg.ends_with(".a")) {
-        nvccPath(arg);
-        args.push_back(arg);
-      }
-    }
+    extend(args, nvccLibraryArguments(target_.options, site_));
     extend(args, {"-o", step.scratchOutput()});
     step.searcher = &gccDriver();  // nvcc has its words for libraries on every system.
     step.contents.push_back(workspace_.session.files.digest(toolkit.program("nvlink")));

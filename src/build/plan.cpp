@@ -143,11 +143,16 @@ class Planner {
           strf("{} is not CUDA, so it cannot be in the device target {}", source.text, target.name),
           R"(set the option "language" to "cuda" if it is)");
     }
+    if (target.usesNvrtc && options.text(Option::kArch).starts_with("all")) {
+      problems_.error(options[Option::kArch][0].where,
+                      strf("NVRTC compiles the target {} for one architecture", target.name),
+                      "name it by number");
+    }
     const HostDriver& host =
         hostDriver(language.value_or(Language::kCxx), options, project_.site());
     plan_.profiles.push_back({std::move(options), language.value_or(Language::kCxx),
                               target.product(), &host, inSharedLibrary_[index],
-                              anchorOf(manifest_, target)});
+                              anchorOf(manifest_, target), target.usesNvrtc});
     return entry->second = plan_.profiles.size() - 1;
   }
 

@@ -21,87 +21,26 @@ bool recordsFolder(const Strings& words) {
                      "--device-debug", "-lineinfo", "--generate-line-info", "/Z7", "/Zi", "/FC"});
 }
 
-void refuseSwitchesInEnvironment(const Manifest& manifest) {
-  for (const auto& [variable, args] : nvccEnvironmentArguments()) {
-    for (const MacroArgument& macro : macroArguments(args)) {
-      const auto owner = manifest.macroIndex.find(macro.name);
-      if (owner == manifest.macroIndex.end()) continue;
-      const Switch& spec = manifest.switches[owner->second];
-      throw Error(spec.where,
-                  strf("{} sets {} for nvcc alone, but it is a switch", variable, macro.name),
-                  strf("take it out of {}, and use kflags -D {}=VALUE", variable, spec.name));
-    }
-  }
-}
-
 }  // namespace
-
-Toolbox::Toolbox(const Project& project, const std::string& nvccFlag)
-    : project_(project), site_(project.site(project.folder)), nvcc_(findNvcc(nvccFlag)) {}
-
-const Toolkit& Toolbox::toolkit(const Options& options) {
-  if (!nvcc_) throw missingNvcc();
-  if (!toolkit_) toolkit_ = probeToolkit(*nvcc_, findHostCompiler(Language::kCuda, options, site_));
-  return *toolkit_;
-}
-
-const Toolkit* Toolbox::optionalToolkit(const Options& options) {
-  // Only nvcc for Windows works with cl.exe.
-  if (!kWindows && &hostDriver(Language::kCuda, options, site_) == &msvcDriver()) return nullptr;
-  if (!toolkit_ && !toolkitFailed_) toolkitFailed_ = !Problems().attempt([&] { toolkit(options); });
-  return toolkit_ ? &*toolkit_ : nullptr;
-}
-
-Strings Toolbox::baseCommand(const Profile& profile) const {
-  const bool cuda = profile.language == Language::kCuda;
-  Strings command = compilerCommand(profile.language, profile.options, site_, nvcc_);
-  if (cuda) {
-    refuseSwitchesInEnvironment(*project_.manifest);
-  } else {
-    extend(command, profile.host->preliminaries());
-  }
-  extend(command, dialectOf(profile.backend())
-                      .options({profile.options, site_, profile.language, profile.product}));
-  const std::string_view independence = profile.host->positionIndependence();
-  if (profile.positionIndependent && !independence.empty())
-    command.push_back(strf("{}{}", cuda ? "-Xcompiler=" : "", independence));
-  return command;
-}
-
-const CompilerFacts& Toolbox::facts(const Strings& command, const Profile& profile) {
-  std::unique_lock lock(mutex_);
-  const auto [entry, added] = facts_.try_emplace({command, profile.language});
-  lock.unlock();
-  if (!added) return entry->second;
-  try {
-    entry->second = profile.host->probe({command, project_.folder}, profile.language);
-    if (profile.language == Language::kCuda && toolkit_ && kWindows)
-      extend(entry->second.searchFolders, toolkit_->includeFolders);
-  } catch (const Error&) {
-    if (profile.language == Language::kCuda && toolkit_)
-      checkArchitectures(profile.options, *toolkit_);
-    throw;
-  }
-  return entry->second;
-}
 
 Recipe::Recipe(const Profile& settings, Toolbox& toolbox)
     : profile(&settings),
-      toolkit(isCuda() ? &toolbox.toolkit(settings.options)
-                       : toolbox.optionalToolkit(settings.options)),
+      toolkit(usesNvcc() ? &toolbox.toolkit(settings.options)
+                         : toolbox.optionalToolkit(settings.options)),
       command(toolbox.baseCommand(settings)),
       environment(compileEnvironment(settings.language)) {
-  if (isCuda() || toolkit == nullptr) return;
+  if (usesNvcc() || toolkit == nullptr) return;
   for (const std::string& folder : toolkit->includeFolders)
-    extend(command, settings.host->toolkitFolder(folder));
+    extend(command,
+           settings.usesNvrtc ? Strings{"-I" + folder} : settings.host->toolkitFolder(folder));
 }
 
 void Recipe::probe(Toolbox& toolbox) { facts = &toolbox.facts(command, *profile); }
 
 void Recipe::identify(const Manifest& manifest, FileTable& files, const Scanner& scanner) {
   Strings programs = facts->programs;
-  if (isCuda()) extend(programs, toolkit->programs);
-  if (isCuda()) programs.push_back(command[2]);
+  if (usesNvcc()) extend(programs, toolkit->programs);
+  if (usesNvcc()) programs.push_back(command[2]);
   std::string contents;
   for (const std::string& program : programs) encodeTo(contents, files.digest(program));
   compiler = digestOf(contents);
@@ -115,13 +54,15 @@ void Recipe::identify(const Manifest& manifest, FileTable& files, const Scanner&
               "-gsplit-dwarf", "-fstack-usage", "-save-temps", "--save-temps", "-keep", "--keep",
               "-fdump-", "-ftime-trace", "/Zi", "/ZI", "/FA", "/Yc"});
   // With -g3 the object describes each macro.
-  textDecides = !hasSideOutputs && !startsWithAny(words, {"-g3", "-ggdb3", "-fdebug-macro"});
+  textDecides = !profile->usesNvrtc && !hasSideOutputs &&
+                !startsWithAny(words, {"-g3", "-ggdb3", "-fdebug-macro"});
 
   for (const std::string& file : filesNamedBy(arguments, files.folder()))
     encodeTo(contents, files.digest(file));
   key = digestOf(contents, facts->description, facts->searchFolders, command, environment,
                  profile->language, profile->product, manifest.name, manifest.cxxNamespace,
-                 manifest.guard, profile->anchor, recordsFolder(words) ? files.folder() : "");
+                 manifest.guard, profile->anchor, profile->reportsUsage,
+                 profile->usesNvrtc || recordsFolder(words) ? files.folder() : "");
 
   const std::string named = join(arguments, " ");
   for (const std::string& folder : facts->searchFolders) {

@@ -3,7 +3,7 @@
 namespace kflags {
 
 std::string buildSummary(const BuildReport& report, double seconds) {
-  if (!report.ok) return strf("{}: failed: {}", report.name, join(report.failed, ", "));
+  if (!report.ok) return strf("{}: failed: {}", report.name, report.problem());
   if (report.compiled.empty() && report.linked.empty()) {
     return strf("{}: up to date, reused {}", report.name, report.reused.size());
   }
@@ -17,6 +17,35 @@ std::string artifactList(const BuildReport& report) {
     for (const std::string& path : paths) append(out, shownPath(path), '\n');
   }
   return out;
+}
+
+std::string variantTable(std::span<const BuildReport> reports, Color color) {
+  Table table;
+  std::vector<Table::Cell> header;
+  for (const char* column : {"variant", "result", "compiled", "reused", "linked", ""})
+    header.emplace_back(column, Style::kBold);
+  table.add(header);
+  for (const BuildReport& report : reports) {
+    table.add({report.name,
+               {report.ok ? "ok" : "FAILED", report.ok ? Style::kGreen : Style::kRed},
+               std::to_string(report.compiled.size()),
+               std::to_string(report.reused.size()),
+               std::to_string(report.linked.size()),
+               report.ok ? shownPath(report.folder) : report.problem()});
+  }
+  return table.render(color, "");
+}
+
+void reportErrors(std::span<const BuildReport> reports, Console& console) {
+  Strings shown;
+  for (const BuildReport& report : reports) {
+    for (Diagnostic error : report.errors) {
+      const std::string text = render(error, ErrorFormat::kGcc, Color::kOff);
+      if (contains(shown, text)) continue;
+      shown.push_back(text);
+      console.report(error.note({}, "in the variant " + report.name));
+    }
+  }
 }
 
 std::string planList(const BuildReport& report) {
@@ -40,7 +69,9 @@ void writeReport(JsonWriter& json, const BuildReport& report) {
   json.end().key("compiled").array();
   for (const BuildReport::Compile& compile : report.compiled) json.string(compile.source);
   json.end().key("reused").strings(report.reused).key("linked").strings(report.linked);
-  json.key("failed").strings(report.failed).key("reasons").array();
+  json.key("failed").strings(report.failed).key("errors").array();
+  for (const Diagnostic& error : report.errors) json.string(error.message);
+  json.end().key("reasons").array();
   for (const auto& [source, reason] : report.compiled) {
     json.object(JsonWriter::Layout::kOneLine)
         .key("source")

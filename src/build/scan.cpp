@@ -62,9 +62,10 @@ class TextScanner {
     }
   }
 
-  void noteHeaderName() {
+  bool noteHeaderName() {
     const std::string_view name = lexer_.headerName();
     if (!name.empty()) scan_.headerNames.emplace_back(name);
+    return !name.empty();
   }
 
   // Reads to the end of the line.
@@ -85,7 +86,11 @@ class TextScanner {
     const Token name = lexer_.next();
     if (name.endsLine()) return;
     if (name.text.starts_with("include") || name.is("import")) {
-      inProject_ ? noteHeaderName() : static_cast<void>(lexer_.headerName());
+      if (!inProject_) {
+        lexer_.headerName();
+      } else if (!noteHeaderName()) {
+        scan_.computesHeaderName = true;
+      }
     }
     std::vector<WordId> words;
     const std::vector<Token> tokens = restOfLine(words);

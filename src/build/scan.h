@@ -34,6 +34,7 @@ struct FileScan {
   // Only for a project file.
   std::vector<std::vector<WordId>> statements;  // Each macro call lies within one.
   std::vector<Change> changes;
+  bool computesHeaderName = false;  // It has an #include of a macro.
 };
 
 // Scans each file once. Safe on any thread.

@@ -15,6 +15,10 @@ Digest meaningOf(const std::vector<Symbol>& symbols) {
 }
 
 SymbolTable::SymbolTable(const Definitions& definitions) {
+  const Manifest& manifest = *definitions.variant.manifest;
+  // NVRTC gets some macros that other compilers do not, and goes without some.
+  const bool servesNvrtc = std::any_of(manifest.targets.begin(), manifest.targets.end(),
+                                       [](const Target& target) { return target.usesNvrtc; });
   std::unordered_map<std::string, uint32_t> indices;
   for (const Emitted& emitted : definitions.switches) {
     const Switch& spec = *emitted.spec;
@@ -23,6 +27,7 @@ SymbolTable::SymbolTable(const Definitions& definitions) {
       if (added) {
         symbols.push_back({name, "", "", spec.name, emitted.setting->shown()});
         protectedMacros.push_back(nullptr);
+        if (servesNvrtc) symbols.back().definition = encode(spec.audience.nvrtc, spec.jitOnly);
       }
       return entry->second;
     };
@@ -38,11 +43,11 @@ SymbolTable::SymbolTable(const Definitions& definitions) {
     }
     for (const Macro& macro : emitted.macros) {
       const uint32_t index = indexOf(macro.name);
-      if (spec.jitOnly) continue;
+      if (spec.jitOnly && !servesNvrtc) continue;
       symbols[index].definition += encode(macro.body.has_value(), macro.body.value_or(""),
                                           spec.macroParameters, spec.early, spec.sourceMayChange);
       symbols[index].declaration += emitted.pragmaConstant;
-      if (!spec.sourceMayChange) protectedMacros[index] = &macro;
+      if (!spec.sourceMayChange && !spec.jitOnly) protectedMacros[index] = &macro;
       if (macro.body && !macro.number && (spec.type == Type::kToken || spec.type == Type::kEnum)) {
         expansions.emplace_back(
             index, strf("#define {}{} {}", macro.name, spec.macroParameters, *macro.body));
@@ -54,7 +59,6 @@ SymbolTable::SymbolTable(const Definitions& definitions) {
                               strf("#define {} {}", kflagName, emitted.kflagBody));
     }
   }
-  const Manifest& manifest = *definitions.variant.manifest;
   const std::string text = hashOf(configText(definitions)).hex();
   symbols.push_back(
       {configTextMacro(manifest), text, "", "the configuration's text", text.substr(0, 6)});

@@ -91,7 +91,7 @@ StepResult runStep(Workspace& workspace, const Step& step, const Strings& enviro
   StepResult result{State::kRan};
   if (reuse(workspace, step, key, result) || session.request.dryRun) return result;
 
-  const std::string what = strf("{} {}", step.verb, fileName(step.output));
+  const std::string what = workspace.label(step.verb, fileName(step.output));
   if (!step.verb.empty()) session.progress.starting(what);
   const TempFolder scratch;
   const Command command = commandOf(workspace, step, scratch);

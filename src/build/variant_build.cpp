@@ -1,6 +1,7 @@
 #include "variant_build.h"
 
 #include "link.h"
+#include "usage.h"
 
 namespace kflags {
 namespace {
@@ -38,13 +39,14 @@ VariantBuild::VariantBuild(const Project& project, const Variant& variant, Plan 
        generateFiles(definitions_, {optionsFor(variant), project.site()}, generated_)) {
     generatedFiles_.push_back({file.path, statusOf(file.path)});
   }
-  upToDate_ = !request.dryRun && kflags::isUpToDate(folder_, signature_);
+  upToDate_ = !request.dryRun && !request.measures && kflags::isUpToDate(folder_, signature_);
 }
 
 // All that decides the outputs and is no file. The switches are in the generated files.
 Digest VariantBuild::computeSignature(const Toolbox& toolbox) const {
   std::string all = encode(statusOf(ownExecutable()), project_.folder, folder_,
                            toolbox.nvcc().value_or(""), environmentVariable("PATH").value_or(""),
+                           environmentVariable("LD_LIBRARY_PATH").value_or(""),
                            compileEnvironment(Language::kCuda), linkEnvironment());
   for (const Profile& profile : plan_.profiles) {
     all += encode(toolbox.baseCommand(profile), profile.language, profile.product);
@@ -54,6 +56,17 @@ Digest VariantBuild::computeSignature(const Toolbox& toolbox) const {
     all += encode(target.artifacts, target.units, target.libraries, linkSummary(project_, target));
   }
   return hashOf(all);
+}
+
+void VariantBuild::attempt(const std::function<bool()>& step) {
+  try {
+    if (!stopped_ && !step() && !request_.keepGoing) stopped_ = true;
+  } catch (const Error& failure) {
+    if (!request_.isOneOfMany) throw;
+    const std::lock_guard lock(mutex_);
+    if (errors_.empty()) errors_ = failure.diagnostics();
+    stopped_ = true;
+  }
 }
 
 std::vector<Recipe>& VariantBuild::makeRecipes(Toolbox& toolbox) {
@@ -87,6 +100,7 @@ void VariantBuild::writeCompileCommands() {
   json.array();
   std::unordered_set<std::string> outputs;
   for (const Unit& unit : plan_.units) {
+    if (plan_.profiles[unit.profile].usesNvrtc) continue;  // It has no command.
     const std::string& output = *outputs.insert(joinPath(folder_, unit.output)).first;
     json.object().key("directory").string(project_.folder);
     json.key("file").string(joinPath(project_.folder, unit.source)).key("output").string(output);
@@ -113,6 +127,7 @@ std::vector<size_t> VariantBuild::linksReady() {
   units_.clear();
   for (const CompileStep& step : steps_) units_.push_back(step.result());
   std::vector<size_t> ready;
+  if (stopped_) return ready;
   for (size_t i = 0; i < plan_.targets.size(); ++i) {
     const TargetPlan& target = plan_.targets[i];
     if (targets_[i].state == State::kPending &&
@@ -134,13 +149,13 @@ bool VariantBuild::link(size_t target) {
 }
 
 bool VariantBuild::isComplete() const {
-  return std::all_of(targets_.begin(), targets_.end(), isMade) &&
+  return !isRefused() && std::all_of(targets_.begin(), targets_.end(), isMade) &&
          std::all_of(steps_.begin(), steps_.end(),
                      [](const CompileStep& step) { return isMade(step.result()); });
 }
 
 void VariantBuild::close(const std::optional<std::vector<WatchedFile>>& watched) {
-  if (request_.dryRun) return;
+  if (request_.dryRun || !workspace_) return;
   const bool complete = isComplete();
   if (complete && request_.targets.empty()) workspace_->outputs.removeLeftovers();
   workspace_->outputs.save();
@@ -158,12 +173,15 @@ BuildReport VariantBuild::report() const {
   report.name = definitions_.variant.name;
   report.folder = folder_;
   report.ok = upToDate_ || isComplete();
+  report.errors = errors_;
+  if (isRefused()) return report;
   for (size_t i = 0; i < plan_.units.size(); ++i) {
     const std::string& source = plan_.units[i].source;
     const State state = upToDate_ ? State::kReused : steps_[i].result().state;
     if (state == State::kReused) report.reused.push_back(source);
     if (state == State::kRan) report.compiled.push_back({source, steps_[i].result().reason});
     if (state == State::kFailed) report.failed.push_back(source);
+    if (request_.measures) readUsage(steps_[i].result().messages, source, report.kernels);
   }
   for (size_t i = 0; i < plan_.targets.size(); ++i) {
     const TargetPlan& target = plan_.targets[i];

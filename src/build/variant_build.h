@@ -14,11 +14,16 @@ class VariantBuild {
   // Decided from the status of files alone. If so, only report() remains to be called.
   [[nodiscard]] bool isUpToDate() const { return upToDate_; }
 
+  // Runs a step of this variant, unless an earlier one has stopped it. The step says if it went
+  // well. Safe on any thread.
+  void attempt(const std::function<bool()>& step);
+  [[nodiscard]] bool isRefused() const { return !errors_.empty(); }  // Between the phases.
+
   // Call these in their order. The recipes must be probed between the first two.
   std::vector<Recipe>& makeRecipes(Toolbox& toolbox);
   const SymbolTable& symbols();
   std::vector<CompileStep>& open(Session& session);
-  std::vector<size_t> linksReady();  // The targets whose inputs are all made; each is given once.
+  std::vector<size_t> linksReady();  // The targets that are still to do, and have all their inputs.
   bool link(size_t target);          // False if it failed.
   void close(const std::optional<std::vector<WatchedFile>>& watched);
 
@@ -44,6 +49,9 @@ class VariantBuild {
   std::vector<WatchedFile> generatedFiles_;
   Digest signature_;
   bool upToDate_ = false;
+  std::atomic<bool> stopped_ = false;
+  std::mutex mutex_;
+  std::vector<Diagnostic> errors_;
 
   std::optional<SymbolTable> symbols_;
   std::vector<Recipe> recipes_;

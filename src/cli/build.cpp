@@ -11,27 +11,49 @@ class Build : public Subcommand {
   void declare(Arguments& arguments) override {
     arguments.list("targets", request_.targets, "", "Default: every active target");
     arguments.flag("-n,--dry-run", request_.dryRun, "Show what would be compiled, and why");
+    arguments.flag("--all", all_, "Build every configuration, sharing objects between them");
+    declareShard(arguments, shard_);
     declareBuild(arguments, request_, outputRoot_);
   }
 
   int run(const Context& context) override {
-    const auto start = std::chrono::steady_clock::now();
+    if (!all_ && !shard_.empty()) throw Error("--shard needs --all");
     const Project project = context.load(outputRoot_);
-    const Variant variant = context.resolve(project);
-    const BuildReport report = build(project, {&variant, 1}, request_, context.console)[0];
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-    if (!request_.dryRun) context.console.print(buildSummary(report, took.count()));
+    const std::vector<BuildReport> reports =
+        all_ ? buildAll(project, context.selection, Shard::parse(shard_), request_, context.console)
+             : buildOne(context, project);
+    reportErrors(reports, context.console);
     if (context.json) {
       JsonWriter json = jsonDocument();
-      writeReport(json.key("variants").array().object(), report);
+      json.key("variants").array();
+      for (const BuildReport& report : reports) {
+        writeReport(json.object(), report);
+        json.end();
+      }
       print(json.finish());
+    } else if (request_.dryRun) {
+      for (const BuildReport& report : reports) print(planList(report));
     } else {
-      print(request_.dryRun ? planList(report) : artifactList(report));
+      print(all_ ? variantTable(reports, context.color) : artifactList(reports[0]));
     }
-    return report.ok ? kSuccess : kAnswerIsNo;
+    int code = kSuccess;
+    for (const BuildReport& report : reports) code = std::max(code, exitCodeOf(report));
+    return code;
   }
 
  private:
+  [[nodiscard]] std::vector<BuildReport> buildOne(const Context& context,
+                                                  const Project& project) const {
+    const auto start = std::chrono::steady_clock::now();
+    const Variant variant = context.resolve(project);
+    std::vector<BuildReport> reports = build(project, {&variant, 1}, request_, context.console);
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    if (!request_.dryRun) context.console.print(buildSummary(reports[0], took.count()));
+    return reports;
+  }
+
+  bool all_ = false;
+  std::string shard_;
   BuildRequest request_;
   std::string outputRoot_;
 };

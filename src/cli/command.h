@@ -55,6 +55,7 @@ SubcommandPtr flagsCommand();
 SubcommandPtr generateCommand();
 SubcommandPtr buildCommand();
 SubcommandPtr runCommand();
+SubcommandPtr sweepCommand();
 SubcommandPtr diffCommand();
 SubcommandPtr checkCommand();
 SubcommandPtr verifyCommand();

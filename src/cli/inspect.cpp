@@ -13,7 +13,9 @@ class Inspect : public Subcommand {
 
   int run(const Context& context) override {
     if (files_.empty()) throw Error("name the files to inspect");
-    const Inspection inspection(files_);
+    std::vector<Inspection::File> files;
+    for (const std::string& path : files_) files.push_back({path, readStamps(path)});
+    const Inspection inspection(std::move(files));
     print(context.json ? inspection.json() : inspection.text(context.color));
     return inspection.disagreements.empty() ? kSuccess : kAnswerIsNo;
   }

@@ -80,6 +80,8 @@ class Program {
       return kInterrupted;
     } catch (const Error& failure) {
       for (const Diagnostic& diagnostic : failure.diagnostics()) report(diagnostic);
+    } catch (const std::bad_alloc&) {
+      report({{}, "out of memory"});
     } catch (const std::exception& failure) {
       report({{}, failure.what()});
     }
@@ -180,6 +182,7 @@ class Program {
 }  // namespace kflags
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): Program::run catches them.
+  kflags::reserveStandardStreams();
   kflags::tuneAllocator();
   kflags::Program program;
   // No output is buffered, and the system frees memory faster than destructors do.

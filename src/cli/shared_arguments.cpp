@@ -24,12 +24,21 @@ void declareJobs(Arguments& arguments, BuildRequest& request) {
   declareNvcc(arguments, request.nvcc);
 }
 
+void declareShard(Arguments& arguments, std::string& shard) {
+  arguments.text("--shard", shard, "I/N", "Take only the I-th of N parts of the variants");
+}
+
+int exitCodeOf(const BuildReport& report) {
+  return report.ok ? kSuccess : (report.errors.empty() ? kAnswerIsNo : kCannotDoIt);
+}
+
 void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot) {
   declareJobs(arguments, request);
   arguments.flag("-k,--keep-going", request.keepGoing,
                  "After a failure, build all that does not need it");
   arguments.flag("-v,--verbose", request.verbose, "Print each command");
   arguments.flag("--explain", request.explain, "Say why each source is compiled");
+  arguments.text("--launcher", request.launcher, "PROGRAM", "Compile through ccache or sccache");
   arguments.text("--out", outputRoot, "DIR", "Default: kflags-out beside the manifest");
 }
 

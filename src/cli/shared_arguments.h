@@ -14,7 +14,11 @@ void declareJobs(Arguments& arguments, BuildRequest& request);  // With --nvcc.
 // For `flags` and `generate`.
 void declareScope(Arguments& arguments, ScopeRequest& request);
 
-// For `build` and `run`.
+// For `build` and `sweep`.
+void declareShard(Arguments& arguments, std::string& shard);
+int exitCodeOf(const BuildReport& report);
+
+// For those and `run`.
 void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot);
 
 // For `check` and `audit`. Returns the exit code.

@@ -9,15 +9,17 @@ class Verify : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
     arguments.list("--require", required_, "A,B", "Fail if one of these back ends is unavailable");
-    declareTargetAndFile(arguments, scope_);
-    declareNvcc(arguments, nvcc_);
+    declareTargetAndFile(arguments, request_.scope);
+    declareNvcc(arguments, request_.nvcc);
+    arguments.number("--timeout", request_.openclSeconds,
+                     "Seconds to wait for OpenCL; default: 120");
   }
 
   int run(const Context& context) override {
     const std::vector<size_t> required = requiredBackends();
     const Project project = context.load();
     const Variant variant = context.resolve(project);
-    const Verification verification = verify(project, variant, scope_, nvcc_);
+    const Verification verification = verify(project, variant, request_);
     print(context.json ? verification.json() : verification.text(context.color));
     for (const Diagnostic& warning : verification.warnings) context.console.report(warning);
     for (const Verification::Result& result : verification.backends) {
@@ -51,8 +53,7 @@ class Verify : public Subcommand {
   }
 
   Strings required_;
-  ScopeRequest scope_;
-  std::string nvcc_;
+  VerifyRequest request_;
 };
 
 }  // namespace

@@ -79,9 +79,9 @@ double realOperation(char op, double a, double b) {
   }
 }
 
-Value arithmetic(const Node& node, const Value& a, const Value& b) {
+Value arithmetic(const Node& node, Value a, const Value& b) {
   if (isText(node.type)) {
-    std::string text = std::get<std::string>(a) + std::get<std::string>(b);
+    std::string text = std::move(std::get<std::string>(a)) + std::get<std::string>(b);
     if (text.size() > kLongestText) throw Error(node.where, "this text is longer than 1 MiB");
     return text;
   }
@@ -135,11 +135,11 @@ class Evaluator {
 
   [[nodiscard]] Value binary(const Node& node) const {
     const std::string& op = node.word;
-    const Value a = value(node.operands[0]);
+    Value a = value(node.operands[0]);
     if (op == "&&") return isTrue(a) && isTrue(value(node.operands[1]));
     if (op == "||") return isTrue(a) || isTrue(value(node.operands[1]));
     const Value b = value(node.operands[1]);
-    if (node.type != Type::kBool) return arithmetic(node, a, b);
+    if (node.type != Type::kBool) return arithmetic(node, std::move(a), b);
     const int order = compare(a, b);
     if (op == "!=") return order != 0;
     return has(op, order == 0 ? "=" : order < 0 ? "<" : ">");

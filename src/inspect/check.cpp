@@ -43,17 +43,7 @@ class Checker {
       : project_(project), manifest_(*project.manifest), selection_(selection) {}
 
   std::vector<Finding> run() {
-    Strings names;
-    // With a switch that each configuration must set, the bare defaults are not meant to resolve.
-    const auto mustBeSet = [](const Switch& spec) {
-      return !spec.defaultValue && !spec.expression && !spec.when;
-    };
-    const bool incomplete =
-        !manifest_.configs.empty() &&
-        std::any_of(manifest_.switches.begin(), manifest_.switches.end(), mustBeSet);
-    if (manifest_.defaultConfig.empty() && !incomplete) names.emplace_back(kDefaultConfig);
-    for (const Config& config : manifest_.configs) names.push_back(config.name);
-    for (const std::string& name : names) resolveOne(name);
+    for (const std::string& name : manifest_.allConfigs()) resolveOne(name);
     if (!variants_.empty()) lintSources();
     std::stable_sort(findings_.begin(), findings_.end(), [](const Finding& a, const Finding& b) {
       return std::tie(a.file, a.diagnostic.line) < std::tie(b.file, b.diagnostic.line);

@@ -60,8 +60,13 @@ std::string targetOf(const std::string& object) {
 
 class CommandReader {
  public:
-  CommandReader(DatabaseUnit& unit, std::string folder, bool windows, Console& console)
-      : unit_(unit), folder_(std::move(folder)), windows_(windows), console_(console) {}
+  CommandReader(DatabaseUnit& unit, std::string folder, bool windows, const FileReader& reader,
+                Console& console)
+      : unit_(unit),
+        folder_(std::move(folder)),
+        windows_(windows),
+        reader_(reader),
+        console_(console) {}
 
   // `forHost` is true for what nvcc hands on as it is.
   void read(Strings args, bool forHost = false) {
@@ -191,7 +196,7 @@ class CommandReader {
 
   void readResponseFile(const std::string& name, bool forHost) {
     const std::optional<std::string> text =
-        ++responseFiles_ <= kMostResponseFiles ? tryReadFile(pathOf(name)) : std::nullopt;
+        ++responseFiles_ <= kMostResponseFiles ? reader_(pathOf(name)) : std::nullopt;
     if (text) return read(splitCommand(*text, windows_), forHost);
     if (name.ends_with(".modmap")) return;  // CMake writes these only when it builds.
     console_.report(
@@ -203,6 +208,7 @@ class CommandReader {
   DatabaseUnit& unit_;
   std::string folder_;
   bool windows_;
+  const FileReader& reader_;
   Console& console_;
   std::string arg_;
   std::string value_;
@@ -211,7 +217,7 @@ class CommandReader {
 };
 
 std::optional<DatabaseUnit> readEntry(const Json& entry, const std::string& base,
-                                      Console& console) {
+                                      const FileReader& reader, Console& console) {
   const Json* list = entry.find("arguments");
   const std::string line = list != nullptr ? join(list->strings(), " ")
                                            : entry["command"].expect(Json::Kind::kString).text;
@@ -234,7 +240,7 @@ std::optional<DatabaseUnit> readEntry(const Json& entry, const std::string& base
   const std::optional<Language> language = languageOf(Options(), unit.path);
   unit.language = language.value_or(Language::kCxx);
   if (const Json* output = entry.find("output")) unit.target = targetOf(output->text);
-  CommandReader(unit, folder, windows, console).read({args.begin() + 1, args.end()});
+  CommandReader(unit, folder, windows, reader, console).read({args.begin() + 1, args.end()});
   return language || unit.language == Language::kCuda ? std::optional(std::move(unit))
                                                       : std::nullopt;
 }
@@ -245,15 +251,25 @@ bool isToolkitFolder(const std::string& folder) {
   return statusOf(joinPath(folder, "cuda_runtime.h")).exists() || fileName(folder) == "cccl";
 }
 
+std::vector<DatabaseUnit> readUnits(const Document& document, const std::string& base,
+                                    const FileReader& reader, Console& console) {
+  std::vector<DatabaseUnit> units;
+  const Json entries = parseJson(document);
+  for (const Json& entry : entries.expect(Json::Kind::kArray).items) {
+    if (std::optional<DatabaseUnit> unit = readEntry(entry, base, reader, console))
+      units.push_back(std::move(*unit));
+  }
+  return units;
+}
+
 Database::Database(const std::string& path, Console& console) {
   const std::string file =
       statusOf(path).isFolder() ? joinPath(path, "compile_commands.json") : path;
   document = std::make_unique<Document>(file, readFile(file));
-  const Json entries = parseJson(*document);
-  for (const Json& entry : entries.expect(Json::Kind::kArray).items) {
-    if (std::optional<DatabaseUnit> unit = readEntry(entry, absolutePath(parentOf(file)), console))
-      units.push_back(std::move(*unit));
-  }
+  const FileReader reader = [](const std::string& name) {
+    return statusOf(name).isFile() ? tryReadFile(name) : std::nullopt;  // A device may never end.
+  };
+  units = readUnits(*document, absolutePath(parentOf(file)), reader, console);
   if (units.empty()) throw Error(file + " has no C, C++ or CUDA unit");
 }
 

@@ -38,6 +38,13 @@ struct DatabaseUnit {
   Strings hostOthers;  // What nvcc passes to the host compiler.
 };
 
+// Gives the text of a response file.
+using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
+
+// `base` is the folder that relative paths start at.
+std::vector<DatabaseUnit> readUnits(const Document& document, const std::string& base,
+                                    const FileReader& reader, Console& console);
+
 struct Database {
   // Throws if it is no compile database. Skips entries that are not C, C++ or CUDA.
   Database(const std::string& path, Console& console);

@@ -43,16 +43,15 @@ Table optionsOf(const Snapshot& stamp) {
 
 }  // namespace
 
-Inspection::Inspection(const Strings& paths) {
+Inspection::Inspection(std::vector<File> read) : files(std::move(read)) {
   struct Seen {
     Disagreement all;
     Strings identities;
   };
   std::map<std::pair<std::string, std::string>, Seen> switches;
-  for (const std::string& path : paths) {
-    files.push_back({path, readStamps(path)});
-    for (const Snapshot& stamp : files.back().stamps) {
-      const bool own = &stamp == files.back().stamps.data();
+  for (const auto& [path, stamps] : files) {
+    for (const Snapshot& stamp : stamps) {
+      const bool own = &stamp == stamps.data();
       for (const Json& setting : stamp.json["switches"].items) {
         if (isMarked(setting, "volatile")) continue;
         Seen& seen = switches[{stamp.json["name"].text, setting.key}];

@@ -25,8 +25,9 @@ Snapshot::Snapshot(const std::string& name, std::string text)
   }
 }
 
-std::vector<Snapshot> readStamps(const std::string& path) {
-  const std::string bytes = readFile(path);
+std::vector<Snapshot> readStamps(const std::string& path) { return stampsIn(path, readFile(path)); }
+
+std::vector<Snapshot> stampsIn(const std::string& path, const std::string& bytes) {
   const std::string start = strf("{}{{\"version\"", kStampMarker);
   Strings texts;
   for (size_t at = 0; (at = bytes.find(start, at)) != std::string::npos;) {

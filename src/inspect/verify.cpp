@@ -1,6 +1,7 @@
 // Runs the probe through each compiler.
 #include "kflags/inspect/verify.h"
 
+#include "kflags/support/parallel.h"
 #include "kflags/toolchain/driver.h"
 #include "kflags/toolchain/jit.h"
 #include "predefined.h"
@@ -15,12 +16,12 @@ using Status = Verification::Status;
 
 class Verifier {
  public:
-  Verifier(const Project& project, const Variant& variant, const ScopeRequest& scope,
-           const std::string& nvcc)
+  Verifier(const Project& project, const Variant& variant, const VerifyRequest& request)
       : project_(project),
         definitions_(variant),
-        scoped_(project, variant, scope),
-        nvcc_(findNvcc(nvcc)) {
+        scoped_(project, variant, request.scope),
+        nvcc_(findNvcc(request.nvcc)),
+        openclSeconds_(request.openclSeconds) {
     generateFiles(definitions_, scoped_.usage(), scratch_.path());
   }
 
@@ -119,7 +120,7 @@ class Verifier {
     host.compiler = device.compiler = *nvcc_;
     const Toolkit toolkit = probeToolkit(*nvcc_, hostCompiler);
     checkArchitectures(scoped_.options, toolkit);
-    libraryFolders_ = toolkit.libraryFolders;
+    libraryFolders_ = toolkit.runtimeFolders();
     const Probe probe(definitions_, Backend::kNvcc);
     if (!runProgram(Language::kCuda, probe, host)) {
       device = host;
@@ -139,9 +140,9 @@ class Verifier {
     if (!nvrtc) return unavailable(result, "cannot load libnvrtc");
     result.compiler = nvrtc->description();
     const Probe probe(definitions_, Backend::kNvrtc);
-    const JitResult compiled = nvrtc->compile(
-        probe.cxxSource(),
-        selfContainedFlags(definitions_, Backend::kNvrtc, {scoped_.options, scoped_.site}));
+    const JitResult compiled =
+        nvrtc->compile({probe.cxxSource(), selfContainedFlags(definitions_, Backend::kNvrtc,
+                                                              {scoped_.options, scoped_.site})});
     compiled.ok ? probe.readPtx(compiled.output, result.readings)
                 : explainFailure(probe, compiled.log, {}, result);
   }
@@ -153,9 +154,18 @@ class Verifier {
     const Probe probe(definitions_, Backend::kOpencl);
     const std::string options = join(
         selfContainedFlags(definitions_, Backend::kOpencl, {scoped_.options, scoped_.site}), " ");
-    for (const OpenclDevice& device : OpenclDevice::all()) {
-      append(result.compiler, result.compiler.empty() ? "" : ", ", device.description());
-      const JitResult ran = device.run(probe.openclSource(), options, probe.openclBufferSize());
+    const auto runs = std::make_shared<std::vector<std::pair<std::string, JitResult>>>();
+    const auto runAll = [runs, options, source = probe.openclSource(),
+                         size = probe.openclBufferSize()] {
+      for (const OpenclDevice& device : OpenclDevice::all())
+        runs->emplace_back(device.description(), device.run(source, options, size));
+    };
+    if (!finishesWithin(openclSeconds_, runAll)) {
+      throw Error(strf("OpenCL has not built and run the probe after {} s", openclSeconds_),
+                  "its driver may be hung; allow more time with --timeout");
+    }
+    for (const auto& [device, ran] : *runs) {
+      append(result.compiler, result.compiler.empty() ? "" : ", ", device);
       ran.ok ? probe.readBuffer(ran.output, result.readings)
              : explainFailure(probe, ran.log, {}, result);
     }
@@ -166,16 +176,16 @@ class Verifier {
   Definitions definitions_;
   ScopedOptions scoped_;
   std::optional<std::string> nvcc_;
+  unsigned openclSeconds_;
   TempFolder scratch_;
   Strings libraryFolders_;
 };
 
 }  // namespace
 
-Verification verify(const Project& project, const Variant& variant, const ScopeRequest& scope,
-                    const std::string& nvcc) {
+Verification verify(const Project& project, const Variant& variant, const VerifyRequest& request) {
   Verification verification{variant};
-  Verifier(project, variant, scope, nvcc).run(verification);
+  Verifier(project, variant, request).run(verification);
   return verification;
 }
 

@@ -1,6 +1,8 @@
 // Look-ups and rules on a manifest, whatever text it came from.
 #include "kflags/manifest/manifest.h"
 
+#include <span>
+
 namespace kflags {
 namespace {
 
@@ -27,7 +29,8 @@ Strings Switch::macros() const {
 std::vector<size_t> Switch::reads() const {
   std::vector<size_t> all = expression ? expression->reads : std::vector<size_t>();
   if (!when) return all;
-  for (const size_t index : when->reads) addOnce(all, index);
+  extend(all, when->reads);
+  sortUnique(all);
   return all;
 }
 
@@ -49,9 +52,10 @@ void Switch::checkAllowed(const Value& value, Location at) const {
     if (!min) throw refuse("its maximum is " + valueText(type, *max));
     throw refuse(strf("its range is {} to {}", valueText(type, *min), valueText(type, *max)));
   }
-  if (values.empty() || contains(values, value)) return;
+  if (values.empty() || valueSet.contains(value)) return;
   Strings allowed;
-  for (const Value& one : values) allowed.push_back(shownValue(type, one));
+  for (const Value& one : std::span(values).first(std::min(values.size(), kMostEnumValues)))
+    allowed.push_back(shownValue(type, one));
   throw refuse("its values are " + join(allowed, ", "),
                isText(type) ? didYouMean(shownValue(type, value), allowed) : "");
 }
@@ -89,9 +93,7 @@ size_t Manifest::findConfig(const std::string& wanted, Location where) const {
 }
 
 size_t Manifest::findTarget(const std::string& wanted, Location where) const {
-  for (size_t i = 0; i < targets.size(); ++i) {
-    if (targets[i].name == wanted) return i;
-  }
+  if (const auto found = targetIndex.find(wanted); found != targetIndex.end()) return found->second;
   throw Error(where, strf("unknown target '{}'", wanted),
               didYouMeanOrList(wanted, namesOf(targets)));
 }
@@ -113,6 +115,18 @@ void Manifest::checkRawMacros(const OptionEdit& edit, Problems& problems) const 
                     "make it a switch, so that host and device code agree on it");
     }
   }
+}
+
+Strings Manifest::allConfigs() const {
+  // With a switch that each configuration must set, the bare defaults are not meant to resolve.
+  const auto mustBeSet = [](const Switch& spec) {
+    return !spec.defaultValue && !spec.expression && !spec.when;
+  };
+  const bool incomplete =
+      !configs.empty() && std::any_of(switches.begin(), switches.end(), mustBeSet);
+  Strings names = namesOf(configs);
+  if (defaultConfig.empty() && !incomplete) names.emplace(names.begin(), kDefaultConfig);
+  return names;
 }
 
 std::string Manifest::identifier() const {

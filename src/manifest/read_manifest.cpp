@@ -25,6 +25,7 @@ class ManifestReader {
 
   void read(const Json& root) {
     checkVersion(root);
+    checkSizes(root);
     const Fields fields(
         root,
         {"$schema", "version", "name", "namespace", "doc", "jit", "switches", "constraints",
@@ -157,13 +158,24 @@ class ManifestReader {
 
   void addTarget(const Json& json) {
     checkName(json.key, json.keyWhere, "a target");
+    manifest_.targetIndex.emplace(json.key, manifest_.targets.size());
     Target& target = manifest_.targets.emplace_back();
     target.name = json.key;
     target.where = json.keyWhere;
     const Fields fields(
-        json, {"kind", "sources", "exclude", "deps", "options", "rules", "when", "doc"}, problems_);
+        json, {"kind", "compiler", "sources", "exclude", "deps", "options", "rules", "when", "doc"},
+        problems_);
     fields.with("kind", [&](const Json& kind) {
       target.kind = static_cast<TargetKind>(readChoice(kind, kTargetKindNames));
+    });
+    fields.with("compiler", [&](const Json& compiler) {
+      target.usesNvrtc =
+          readChoice(compiler, std::array<std::string_view, 2>{"nvcc", "nvrtc"}) == 1;
+      if (target.usesNvrtc && target.kind != TargetKind::kPtx &&
+          target.kind != TargetKind::kCubin) {
+        throw Error(compiler.where, "NVRTC compiles only targets of the kinds ptx and cubin",
+                    R"(set "kind" to one of those, or leave "compiler" out)");
+      }
     });
     fields.read("when", target.when);
     readPatterns(fields, "sources", target.sources);
@@ -190,8 +202,10 @@ Manifest readManifest(std::string path, std::string text) {
   Manifest manifest;
   manifest.document = std::make_unique<Document>(std::move(path), std::move(text));
   Problems problems;
-  problems.attempt(
-      [&] { ManifestReader(manifest, problems).read(parseJson(*manifest.document, problems)); });
+  problems.attempt([&] {
+    ManifestReader(manifest, problems)
+        .read(parseJson(*manifest.document, problems, kMostJsonValues));
+  });
   manifest.warnings = problems.finish();
   return manifest;
 }

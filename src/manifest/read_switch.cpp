@@ -149,18 +149,22 @@ class SwitchReader {
     if (values != nullptr ? values->is(Kind::kArray) && values->items.empty() : isEnum) {
       throw Error(spec_.where, strf("{} has no values", spec_.name), R"(list them in "values")");
     }
+    if (isEnum && values->items.size() > kMostEnumValues)
+      throw Error(values->keyWhere, strf("an enum has at most {} values", kMostEnumValues));
     std::vector<Value> allowed;
+    std::set<Value> seen;
     fields.each("values", Kind::kArray, [&](const Json& json) {
       const bool named = isEnum && json.is(Kind::kObject);
       Value value = readValue(spec_, named ? json["name"] : json);
       spec_.checkAllowed(value, json.where);
-      if (contains(allowed, value)) {
+      if (!seen.insert(value).second) {
         throw Error(json.where, strf("{} is listed twice", shownValue(spec_.type, value)));
       }
       allowed.push_back(value);
       if (isEnum) readEnumValue(std::get<std::string>(value), json);
     });
     spec_.values = std::move(allowed);
+    spec_.valueSet = std::move(seen);
   }
 
   void readEnumValue(const std::string& name, const Json& json) {
@@ -175,10 +179,7 @@ class SwitchReader {
       throw Error(json.where, strf("'{}' cannot be an enum value", name),
                   "use letters, digits and '_'");
     }
-    const auto clashes = [&](const std::string& other) {
-      return &other != &spec_.choices.back() && camelCase(other) == camelCase(name);
-    };
-    if (std::any_of(spec_.choices.begin(), spec_.choices.end(), clashes)) {
+    if (!enumerators_.insert(camelCase(name)).second) {
       throw Error(json.where, strf("two values give the enumerator k{}", camelCase(name)));
     }
     if (macro.empty()) return;
@@ -228,6 +229,7 @@ class SwitchReader {
   Problems& problems_;
   Location macroWhere_;
   std::string prefix_;
+  std::set<std::string> enumerators_;
 };
 
 }  // namespace

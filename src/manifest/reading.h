@@ -45,6 +45,9 @@ class Fields {
   Problems& problems_;
 };
 
+// Throws if the manifest is past one of its limits, before any time goes into it.
+void checkSizes(const Json& root);
+
 ExpressionPtr readExpression(const Json& json);
 
 // The position of the string among `names`.

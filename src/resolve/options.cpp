@@ -13,9 +13,9 @@ void applyEdits(const Variant& variant, const OptionEdits& edits, Options& optio
     if (edit.action == OptionEdit::Action::kReset) {
       options.reset(edit.option);
     } else if (edit.action == OptionEdit::Action::kRemove) {
-      for (const OptionItem& gone : edit.items) {
-        std::erase_if(items, [&](const OptionItem& item) { return item.text == gone.text; });
-      }
+      std::set<std::string_view> gone;
+      for (const OptionItem& item : edit.items) gone.insert(item.text);
+      std::erase_if(items, [&](const OptionItem& item) { return gone.contains(item.text); });
     } else if (edit.expression) {
       const std::string text = valueText(Type::kDouble, variant.evaluate(*edit.expression));
       items = {checkedItem(spec, {text, edit.expression->where})};

@@ -1,9 +1,6 @@
 // The values and options of the command line.
-#include "overrides.h"
-
-#include <map>
-
 #include "kflags/support/record.h"
+#include "steps.h"
 
 namespace kflags {
 namespace {
@@ -62,7 +59,7 @@ OptionEdit readOption(const Pair& pair) {
 
 }  // namespace
 
-std::string readOverrides(const Selection& selection, Variant& variant, Problems& problems) {
+OverrideTexts readOverrides(const Selection& selection, Variant& variant, Problems& problems) {
   std::string lines;
   for (const std::string& text : selection.defines) append(lines, kDefineFlag, oneLine(text), '\n');
   for (const std::string& text : selection.options) append(lines, kOptionFlag, oneLine(text), '\n');
@@ -71,7 +68,7 @@ std::string readOverrides(const Selection& selection, Variant& variant, Problems
   const Manifest& manifest = *variant.manifest;
 
   int line = 0;
-  std::map<std::string, std::string> canonical;
+  OverrideTexts canonical;
   for (const std::string& text : selection.defines) {
     const Pair pair(document, document.lineStart(++line) + kDefineFlag.size(), text);
     problems.attempt([&] {
@@ -89,9 +86,13 @@ std::string readOverrides(const Selection& selection, Variant& variant, Problems
       for (const OptionItem& item : added.items) encodeTo(entry, item.text);
     });
   }
-  std::string identity;
-  for (const auto& [key, value] : canonical) identity += encode(key, value);
-  return identity;
+  return canonical;
+}
+
+std::string namePiece(const std::string& key, const std::string& text) { return encode(key, text); }
+
+std::string variantName(const std::string& configs, std::string_view pieces) {
+  return pieces.empty() ? configs : configs + "-" + hashOf(pieces).hex(8);
 }
 
 }  // namespace kflags

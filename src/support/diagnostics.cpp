@@ -6,7 +6,19 @@ namespace kflags {
 namespace {
 
 constexpr size_t kMostErrors = 200;
-constexpr size_t kExcerptReach = 80;  // Bytes shown on each side of the caret.
+constexpr size_t kLongestMessage = 2000;  // It may quote a value of any length.
+constexpr size_t kColumnReach = 10'000;   // Further to the left, a byte counts as a character.
+constexpr size_t kExcerptReach = 80;      // Bytes shown on each side of the caret.
+
+std::string shortened(std::string text) {
+  if (text.size() <= kLongestMessage) return text;
+  size_t from = kLongestMessage / 2;
+  size_t to = text.size() - kLongestMessage / 4;
+  while (from > 0 && continuesCharacter(text[from])) --from;
+  while (to < text.size() && continuesCharacter(text[to])) ++to;
+  return strf("{} ... {}", std::string_view(text).substr(0, from),
+              std::string_view(text).substr(to));
+}
 
 std::string_view severityName(Severity severity) {
   constexpr std::array kNames = {"error", "warning", "note"};
@@ -96,15 +108,19 @@ int Document::lineOf(size_t offset) const {
 }
 
 Diagnostic::Diagnostic(Location where, std::string text, std::string fix, Severity level)
-    : severity(level), message(std::move(text)), help(std::move(fix)) {
+    : severity(level), message(shortened(std::move(text))), help(std::move(fix)) {
   if (where.document == nullptr) return;
   file = where.document->name();
   line = where.line();
+  // A whole document may be on one line, so only the part near the place is read.
   const size_t start = where.document->lineStart(line);
-  std::string_view rest = std::string_view(where.document->text()).substr(start);
+  const size_t skipped =
+      where.offset - start - std::min<size_t>(where.offset - start, kColumnReach);
+  std::string_view rest =
+      std::string_view(where.document->text()).substr(start + skipped, 2 * kColumnReach);
   const std::string_view whole = takeLine(rest);
-  const size_t at = std::min(where.offset - start, whole.size());
-  column = static_cast<int>(characterCount(whole.substr(0, at))) + 1;
+  const size_t at = std::min(where.offset - start - skipped, whole.size());
+  column = static_cast<int>(skipped + characterCount(whole.substr(0, at))) + 1;
 
   size_t from = at - std::min(at, kExcerptReach);
   size_t to = std::min(whole.size(), at + kExcerptReach);
@@ -136,7 +152,9 @@ Error::Error(std::vector<Diagnostic> diagnostics)
 const char* Error::what() const noexcept { return diagnostics_->front().message.c_str(); }
 
 void Problems::add(Diagnostic diagnostic) {
-  if (diagnostic.severity == Severity::kError) ++errors_;
+  const bool isError = diagnostic.severity == Severity::kError;
+  if (!isError && list_.size() >= kMostErrors + errors_) return;
+  errors_ += isError ? 1 : 0;
   list_.push_back(std::move(diagnostic));
   if (errors_ < kMostErrors) return;
   std::vector<Diagnostic> all = takeSorted();

@@ -33,9 +33,10 @@ struct Cursor {
 // The names of the public functions are those that nlohmann/json calls.
 class TreeBuilder {
  public:
-  TreeBuilder(const Document& document, Problems& problems)
+  TreeBuilder(const Document& document, Problems& problems, size_t mostValues)
       : document_(document),
         problems_(problems),
+        mostValues_(mostValues),
         text_(document.text()),
         read_(text_.data()),
         tokenEnd_(document.lineStart(1)) {}
@@ -118,6 +119,8 @@ class TreeBuilder {
     Json& node = open_.empty() ? root_ : open_.back()->items.back();
     node.kind = kind;
     node.where = takeToken(kind);
+    if (++values_ > mostValues_)
+      throw Error(node.where, strf("this file has more than {} JSON values", mostValues_));
     return node;
   }
 
@@ -203,6 +206,8 @@ class TreeBuilder {
 
   const Document& document_;
   Problems& problems_;
+  size_t mostValues_;
+  size_t values_ = 0;
   std::string_view text_;
   const char* read_;
   size_t tokenEnd_;
@@ -213,8 +218,8 @@ class TreeBuilder {
 
 }  // namespace
 
-Json parseJson(const Document& document, Problems& problems) {
-  return TreeBuilder(document, problems).build();
+Json parseJson(const Document& document, Problems& problems, size_t mostValues) {
+  return TreeBuilder(document, problems, mostValues).build();
 }
 
 Json parseJson(const Document& document) {

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <future>
 #include <thread>
 #include <vector>
+
+#include "kflags/support/process.h"
 
 namespace kflags {
 
@@ -27,6 +30,20 @@ void parallelFor(size_t count, unsigned threads, const std::function<void(size_t
     work();
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+bool finishesWithin(unsigned seconds, std::function<void()> job) {
+  using Clock = std::chrono::steady_clock;
+  std::packaged_task<void()> task(std::move(job));
+  std::future<void> done = task.get_future();
+  std::thread(std::move(task)).detach();
+  const Clock::time_point end = Clock::now() + std::chrono::seconds(seconds);
+  while (done.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    throwIfInterrupted();
+    if (Clock::now() >= end) return false;
+  }
+  done.get();
+  return true;
 }
 
 }  // namespace kflags

@@ -148,6 +148,13 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams
       return result;
     }
   }
+  // It may go on without its output, as under `>/dev/null 2>&1`.
+  for (unsigned pause = 20; !child.hasExited(); pause = std::min(pause + pause / 4, 1000U)) {
+    usleep(pause);
+    throwIfInterrupted();
+    result.stopped = watcher && watcher(result.output);
+    if (result.stopped) return result;
+  }
   const int status = child.wait();
   result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   result.exitCode = result.signal != 0 ? 128 + result.signal : WEXITSTATUS(status);
@@ -180,6 +187,13 @@ std::optional<std::string> environmentVariable(const std::string& name) {
 unsigned usableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+// Opened for reading, so that a write still fails.
+void reserveStandardStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
 }
 
 void tuneAllocator() {

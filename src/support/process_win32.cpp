@@ -210,6 +210,8 @@ Strings programArguments(int /*count*/, char** /*values*/) {
 
 unsigned usableCores() { return std::max(1U, std::thread::hardware_concurrency()); }
 
+void reserveStandardStreams() {}  // A new file never takes their place.
+
 void tuneAllocator() {}
 
 void catchInterrupts() {

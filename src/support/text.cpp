@@ -165,11 +165,14 @@ size_t editDistance(std::string_view a, std::string_view b) {
 
 std::string didYouMean(std::string_view name, const Strings& candidates, std::string otherwise) {
   constexpr size_t kLongestName = 200;  // The distance takes quadratic time.
+  size_t steps = 1'000'000;             // One run may ask this for each of its errors.
   const std::string* nearest = nullptr;
   size_t best = std::max<size_t>(1, (name.size() + 1) / 3) + 1;
   for (const std::string& candidate : candidates) {
     const auto [shorter, longer] = std::minmax({name.size(), candidate.size()});
     if (longer > kLongestName || longer - shorter >= best) continue;
+    if (shorter * longer > steps) break;
+    steps -= shorter * longer;
     const size_t distance = editDistance(name, candidate);
     if (distance < best && distance < longer) {
       best = distance;

@@ -7,12 +7,6 @@ namespace {
 
 std::string variable(const std::string& name) { return environmentVariable(name).value_or(""); }
 
-std::string required(const std::string& program, std::string_view source, Location where = {}) {
-  if (std::optional<std::string> path = findProgram(program)) return *path;
-  throw Error(where, strf("cannot find the program '{}', which {} names", program, source),
-              has(program, " ") ? "name one program, without arguments" : "");
-}
-
 void addVariables(Strings& out, std::string_view names) {
   for (const std::string_view name : split(names, ' ')) {
     const std::string value = variable(std::string(name));
@@ -62,10 +56,16 @@ constexpr std::string_view kDriverVariables =
 
 }  // namespace
 
+std::string requiredProgram(const std::string& program, std::string_view source, Location where) {
+  if (std::optional<std::string> path = findProgram(program)) return *path;
+  throw Error(where, strf("cannot find the program '{}', which {} names", program, source),
+              has(program, " ") ? "name one program, without arguments" : "");
+}
+
 std::optional<std::string> findNvcc(const std::string& flag) {
-  if (!flag.empty()) return required(flag, "--nvcc");
+  if (!flag.empty()) return requiredProgram(flag, "--nvcc");
   if (const std::string named = variable("CUDACXX"); !named.empty())
-    return required(named, "CUDACXX");
+    return requiredProgram(named, "CUDACXX");
   if (const std::string root = variable("CUDA_PATH"); !root.empty()) {
     if (std::optional<std::string> nvcc = findProgram(joinPath(root, "bin/nvcc"))) return nvcc;
   }
@@ -79,7 +79,7 @@ Error missingNvcc() {
 
 std::string findTool(const std::string& variableName, const std::string& name) {
   if (const std::string named = variable(variableName); !named.empty()) {
-    return required(named, variableName);
+    return requiredProgram(named, variableName);
   }
   if (std::optional<std::string> path = findProgram(name)) return *path;
   throw Error("cannot find " + name,
@@ -90,7 +90,7 @@ std::string findTool(const std::string& variableName, const std::string& name) {
 std::string findHostCompiler(Language language, const Options& options, const Site& site) {
   const NamedCompiler named = namedCompiler(language, options, site);
   return named.isDefault ? findTool(named.source, named.name)
-                         : required(named.name, named.source, named.where);
+                         : requiredProgram(named.name, named.source, named.where);
 }
 
 const HostDriver& hostDriver(Language language, const Options& options, const Site& site) {
@@ -126,7 +126,7 @@ Strings compileEnvironment(Language language) {
   if (language == Language::kCuda) {
     addVariables(found,
                  "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS NVCC_CCBIN INCLUDES SYSTEM_INCLUDES "
-                 "PTXAS_FLAGS CUDAFE_FLAGS NVVM_FLAGS OCG_FLAGS NVLINK_FLAGS");
+                 "PTXAS_FLAGS CUDAFE_FLAGS NVVM_FLAGS OCG_FLAGS NVLINK_FLAGS NVRTC_APPEND_FLAGS");
   }
   return found;
 }

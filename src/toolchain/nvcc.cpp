@@ -106,6 +106,21 @@ std::string nvccPath(const std::string& path) {
   return path.starts_with('-') ? "./" + path : path;
 }
 
+Strings nvccLibraryArguments(Options options, const Site& site) {
+  options.reset(Option::kLink);
+  Strings args;
+  for (const std::string& arg : linkArguments(options, site)) {
+    if (!arg.starts_with("-L") && !arg.starts_with("-l") && !arg.ends_with(".a")) continue;
+    nvccPath(arg);
+    // Unlike a path, a name gets no quotes at all.
+    if (arg.starts_with("-l") && shellQuote(arg) != arg)
+      throw Error(strf("nvcc cannot take the library {} safely", arg.substr(2)),
+                  "name it by its path");
+    args.push_back(arg);
+  }
+  return args;
+}
+
 Strings nvccListItems(std::string_view value) {
   Strings items(1);
   bool quoted = false;

@@ -8,10 +8,15 @@ class NvrtcDialect : public Dialect {
  public:
   NvrtcDialect() : Dialect(Backend::kNvrtc) {}
 
+  [[nodiscard]] Strings forceInclude(const std::string& path) const override {
+    return {"--pre-include=" + path};
+  }
+
  private:
   [[nodiscard]] Strings architectures(const Usage& usage) const override {
     const Arch arch = Arch::parse(usage.options.text(Option::kArch)).value_or(Arch{});
     if (arch.number.empty()) return {};
+
     return {(arch.machineCode ? "-arch=sm_" : "-arch=compute_") + arch.number};
   }
 

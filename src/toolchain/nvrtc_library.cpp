@@ -3,6 +3,27 @@
 #include "kflags/toolchain/jit.h"
 
 namespace kflags {
+namespace {
+
+// The values of an option that has a short and a long name, joined to it or apart.
+Strings valuesOf(const Strings& options, std::string_view shortName, std::string_view longName) {
+  Strings values;
+  for (size_t i = 0; i < options.size(); ++i) {
+    for (const std::string_view name : {shortName, longName}) {
+      if (!options[i].starts_with(name)) continue;
+      std::string_view value = std::string_view(options[i]).substr(name.size());
+      if (value.empty() && i + 1 < options.size()) value = options[i + 1];
+      values.emplace_back(trim(value.substr(value.starts_with('=') ? 1 : 0)));
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+Strings nvrtcForcedHeaders(const Strings& options) {
+  return valuesOf(options, "-include", "--pre-include");
+}
 
 std::optional<Nvrtc> Nvrtc::load(const Strings& folders) {
   const Strings names = kWindows ? Strings{"nvrtc64_130_0.dll", "nvrtc64_120_0.dll"}
@@ -12,41 +33,70 @@ std::optional<Nvrtc> Nvrtc::load(const Strings& folders) {
   places.emplace_back();
   for (const std::string& folder : places) {
     for (const std::string& name : names) {
-      if (fileName(folder) != "stubs") candidates.push_back(joinPath(folder, name));
+      candidates.push_back(joinPath(folder, name));
     }
   }
   const std::optional<Library> library = Library::open(candidates);
   return library ? std::optional(Nvrtc(*library)) : std::nullopt;
 }
 
-std::string Nvrtc::description() const {
-  int major = 0;
-  int minor = 0;
-  library_.call("nvrtcVersion", &major, &minor);
-  return strf("NVRTC {}.{}", major, minor);
+std::pair<int, int> Nvrtc::version() const {
+  std::pair<int, int> numbers;
+  library_.call("nvrtcVersion", &numbers.first, &numbers.second);
+  return numbers;
 }
 
-JitResult Nvrtc::compile(const std::string& source, const Strings& options) const {
+std::string Nvrtc::description() const {
+  return strf("NVRTC {}.{}", version().first, version().second);
+}
+
+CompilerFacts Nvrtc::facts(const Strings& options) const {
+  CompilerFacts facts{
+      {library_.path()}, description(), {}, valuesOf(options, "-D", "--define-macro"), ""};
+  for (const std::string& folder : valuesOf(options, "-I", "--include-path"))
+    facts.searchFolders.push_back(isAbsolute(folder) ? folder : absolutePath(folder));
+  return facts;
+}
+
+Strings Nvrtc::completedOptions(const NvrtcJob& job) const {
+  Strings options = job.options;
+  // Only a real architecture gives machine code, and figures for it.
+  if (job.product == Product::kCubin || job.reportsUsage) {
+    for (std::string& option : options) {
+      if (option.starts_with("-arch=")) option = replaceAll(option, "compute_", "sm_");
+    }
+    if (valuesOf(options, "-arch", "--gpu-architecture").empty())
+      options.emplace_back(version().first >= 13 ? "-arch=sm_75" : "-arch=sm_52");  // As nvcc.
+  }
+  if (job.reportsUsage) options.emplace_back("--ptxas-options=-v");
+  // Its own cache would start the GPU driver, and skip ptxas with its figures.
+  if (version() >= std::pair(12, 9)) options.emplace_back("--no-cache");
+  return options;
+}
+
+JitResult Nvrtc::compile(const NvrtcJob& job) const {
   void* program = nullptr;
   void* const none = nullptr;
-  if (library_.call("nvrtcCreateProgram", &program, source.c_str(), "kernel.cu", 0, none, none) !=
-      0) {
+  if (library_.call("nvrtcCreateProgram", &program, job.source.c_str(), job.path.c_str(), 0, none,
+                    none) != 0) {
     return {false, "NVRTC cannot create a program", ""};
   }
-  const auto fetch = [&](const char* sizeFunction, const char* textFunction) {
+  const auto fetch = [&](const std::string& function, bool isText) {
     size_t size = 0;
-    library_.call(sizeFunction, program, &size);
-    std::string text(size + 1, '\0');
-    library_.call(textFunction, program, text.data());
-    return text.erase(text.find('\0'));
+    library_.call((function + "Size").c_str(), program, &size);
+    std::string bytes(size, '\0');
+    if (size > 0) library_.call(function.c_str(), program, bytes.data());
+    return isText ? bytes.substr(0, bytes.find('\0')) : bytes;
   };
+  const Strings options = completedOptions(job);
   std::vector<const char*> pointers;
   for (const std::string& option : options) pointers.push_back(option.c_str());
   JitResult result;
   result.ok = library_.call("nvrtcCompileProgram", program, static_cast<int>(pointers.size()),
                             pointers.data()) == 0;
-  result.log = fetch("nvrtcGetProgramLogSize", "nvrtcGetProgramLog");
-  if (result.ok) result.output = fetch("nvrtcGetPTXSize", "nvrtcGetPTX");
+  result.log = fetch("nvrtcGetProgramLog", true);
+  const bool ptx = job.product == Product::kPtx;
+  if (result.ok) result.output = fetch(ptx ? "nvrtcGetPTX" : "nvrtcGetCUBIN", ptx);
   library_.call("nvrtcDestroyProgram", &program);
   return result;
 }

@@ -32,6 +32,12 @@ std::string Toolkit::program(std::string_view name) const {
   return joinPath(programFolder, name) + kProgramSuffix;
 }
 
+Strings Toolkit::runtimeFolders() const {
+  Strings folders = kWindows ? Strings{programFolder, programFolder + "/x64"} : libraryFolders;
+  std::erase_if(folders, [](const std::string& folder) { return fileName(folder) == "stubs"; });
+  return folders;
+}
+
 Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler) {
   const ProcessResult result = runProcess(
       {{nvcc, "--dryrun", "-ccbin", nvccPath(hostCompiler), "-E", "-x", "cu", kNullDevice}});

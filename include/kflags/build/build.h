@@ -4,6 +4,7 @@
 #include <span>
 
 #include "kflags/build/project.h"
+#include "kflags/build/shard.h"
 
 namespace kflags {
 
@@ -13,9 +14,25 @@ struct BuildRequest {
   bool keepGoing = false;
   bool verbose = false;
   bool explain = false;
-  bool dryRun = false;           // May run the preprocessor, but writes nothing that lasts.
-  bool collectMessages = false;  // Print the messages of failures only.
+  bool dryRun = false;    // May run the preprocessor, but writes nothing that lasts.
+  bool measures = false;  // Get each kernel's figures, and print the messages of failures only.
+
+  // What stops a variant, even an Error, stops only that one. An inactive target is skipped.
+  bool isOneOfMany = false;
+
   std::string nvcc;
+  std::string launcher;
+};
+
+struct KernelUsage {
+  std::string name;  // Demangled.
+  std::string source;
+  std::string arch;
+  int64_t registers = 0;
+  int64_t spillStores = 0;  // These are bytes.
+  int64_t spillLoads = 0;
+  int64_t shared = 0;
+  int64_t constant = 0;  // Its arguments, and the __constant__ variables of its source.
 };
 
 struct BuildReport {
@@ -30,12 +47,25 @@ struct BuildReport {
   std::vector<std::pair<std::string, Strings>> artifacts;  // By target, as absolute paths.
   std::vector<Compile> compiled;
   Strings reused;
-  Strings linked;  // Targets.
-  Strings failed;  // Sources and targets.
+  Strings linked;                  // Targets.
+  Strings failed;                  // Sources and targets.
+  std::vector<Diagnostic> errors;  // Why kflags itself could not build it, if it is one of many.
+  std::vector<KernelUsage> kernels;
+
+  static BuildReport refusal(std::string name, const Error& failure);
+
+  // What failed, in a few words.
+  [[nodiscard]] std::string problem() const {
+    return errors.empty() ? join(failed, ", ") : errors[0].message;
+  }
 };
 
 // One report for each variant. Code that does not build is reported; all else throws an Error.
 std::vector<BuildReport> build(const Project& project, std::span<const Variant> variants,
                                const BuildRequest& request, Console& console);
+
+// Each configuration of the manifest, with `selection` on top of it.
+std::vector<BuildReport> buildAll(const Project& project, const Selection& selection,
+                                  const Shard& shard, BuildRequest request, Console& console);
 
 }  // namespace kflags

@@ -14,11 +14,13 @@ struct Profile {
   const HostDriver* host;  // For CUDA, the one behind nvcc.
   bool positionIndependent = false;
   std::string anchor = {};  // That of its target.
+  bool usesNvrtc = false;
+  bool reportsUsage = false;  // Its messages have ptxas's figures.
 
   [[nodiscard]] const Driver& driver() const {
     return language == Language::kCuda ? nvccDriver() : *host;
   }
-  [[nodiscard]] Backend backend() const { return driver().backend(); }
+  [[nodiscard]] Backend backend() const { return usesNvrtc ? Backend::kNvrtc : driver().backend(); }
   [[nodiscard]] std::string_view outputExtension() const {
     return product == Product::kObject ? host->objectExtension() : imageExtension(product);
   }

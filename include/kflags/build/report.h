@@ -11,6 +11,12 @@ std::string buildSummary(const BuildReport& report, double seconds);
 // The artifacts, one a line.
 std::string artifactList(const BuildReport& report);
 
+// A row for each variant.
+std::string variantTable(std::span<const BuildReport> reports, Color color);
+
+// Shows the errors that stopped variants, each once.
+void reportErrors(std::span<const BuildReport> reports, Console& console);
+
 // What a dry run found, one step a line.
 std::string planList(const BuildReport& report);
 

@@ -14,17 +14,6 @@ struct Subject {
 std::vector<BuildReport::Compile> findImpact(const Subject& from, const Subject& to,
                                              const BuildRequest& request, Console& console);
 
-struct KernelUsage {
-  std::string name;  // Demangled.
-  std::string source;
-  std::string arch;
-  int64_t registers = 0;
-  int64_t spillStores = 0;  // These are bytes.
-  int64_t spillLoads = 0;
-  int64_t shared = 0;
-  int64_t constant = 0;  // Its arguments, and the __constant__ variables of its source.
-};
-
 // Compiles each CUDA unit for ptxas's figures, by way of the cache. Nothing if one does not
 // compile.
 std::optional<std::vector<KernelUsage>> measureKernels(const Subject& subject,

@@ -18,6 +18,7 @@ struct Snapshot {
 // The stamp of the file's own target comes first, then those of what was linked or embedded. A
 // resolved.json counts as its own stamp. Throws if there is none.
 std::vector<Snapshot> readStamps(const std::string& path);
+std::vector<Snapshot> stampsIn(const std::string& path, const std::string& bytes);
 
 // These take a switch's object.
 std::string shownSetting(const Json& setting);
@@ -35,7 +36,7 @@ struct Inspection {
     std::vector<std::pair<std::string, std::string>> values;  // Where, and what.
   };
 
-  explicit Inspection(const Strings& paths);
+  explicit Inspection(std::vector<File> read);
 
   [[nodiscard]] std::string text(Color color) const;
   [[nodiscard]] std::string json() const;

@@ -33,8 +33,12 @@ struct Verification {
   [[nodiscard]] std::string json() const;
 };
 
-// `nvcc` is as given to --nvcc.
-Verification verify(const Project& project, const Variant& variant, const ScopeRequest& scope,
-                    const std::string& nvcc);
+struct VerifyRequest {
+  ScopeRequest scope;
+  std::string nvcc;
+  unsigned openclSeconds = 120;  // A driver that takes longer is an Error.
+};
+
+Verification verify(const Project& project, const Variant& variant, const VerifyRequest& request);
 
 }  // namespace kflags

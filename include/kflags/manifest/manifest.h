@@ -1,9 +1,11 @@
 // A manifest that has been read and found consistent. It holds no resolved value.
 #pragma once
 
+#include <set>
 #include <unordered_map>
 
 #include "kflags/expr/expression.h"
+#include "kflags/manifest/limits.h"
 #include "kflags/toolchain/dialect.h"
 
 namespace kflags {
@@ -41,6 +43,7 @@ struct Switch {
   std::optional<Value> min;
   std::optional<Value> max;
   std::vector<Value> values;
+  std::set<Value> valueSet;  // The same, to look up.
 
   // For an enum, each has one element for each value.
   Strings choices;
@@ -128,6 +131,7 @@ struct Target {
   std::string name;
   Location where;
   TargetKind kind = TargetKind::kExecutable;
+  bool usesNvrtc = false;
   ExpressionPtr when;
   std::vector<Word> sources;
   std::vector<Word> exclude;
@@ -167,8 +171,9 @@ struct Manifest {
   std::unordered_map<std::string, size_t> switchIndex;
   std::unordered_map<std::string, size_t> macroIndex;   // To the switch that owns the macro.
   std::unordered_map<std::string, size_t> configIndex;  // By the name in lower case.
-  std::vector<size_t> evaluationOrder;                  // Each switch after those that it reads.
-  std::vector<size_t> targetOrder;                      // Each target after its deps.
+  std::unordered_map<std::string, size_t> targetIndex;
+  std::vector<size_t> evaluationOrder;  // Each switch after those that it reads.
+  std::vector<size_t> targetOrder;      // Each target after its deps.
 
   // These throw an Error at `where`, with a suggestion, if there is no such name.
   [[nodiscard]] size_t findSwitch(const std::string& wanted, Location where = {}) const;
@@ -178,11 +183,13 @@ struct Manifest {
   // Reports each raw -D or -U in the edit: an error for a switch's macro, else a warning.
   void checkRawMacros(const OptionEdit& edit, Problems& problems) const;
 
+  // Each configuration, and `default` where a plain command means that.
+  [[nodiscard]] Strings allConfigs() const;
+
   [[nodiscard]] std::string identifier() const;  // `name`, fit to be part of a C name.
 };
 
 inline constexpr std::string_view kDefaultConfig = "default";
-inline constexpr size_t kLargestManifest = size_t{16} << 20;
 
 // Throws one Error with everything that is wrong. `path` is for messages; nothing is opened.
 Manifest readManifest(std::string path, std::string text);

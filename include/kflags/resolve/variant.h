@@ -44,6 +44,7 @@ struct Variant {
   std::vector<Assignment> overrides;
   OptionEdits optionOverrides;
   std::vector<Diagnostic> warnings;
+  mutable uint64_t longTextRead = 0;  // By expressions, which copy what they read.
 
   [[nodiscard]] Value evaluate(const Expression& expression) const;
   [[nodiscard]] bool holds(const ExpressionPtr& condition) const;  // True if there is none.

@@ -34,7 +34,7 @@ struct Json {
 
 // Allows comments and a byte order mark. Throws on a syntax error; a repeated key is dropped and
 // recorded in `problems`.
-Json parseJson(const Document& document, Problems& problems);
+Json parseJson(const Document& document, Problems& problems, size_t mostValues = SIZE_MAX);
 Json parseJson(const Document& document);
 
 enum class Charset { kUtf8, kAscii };

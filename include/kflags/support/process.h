@@ -57,6 +57,9 @@ std::string ownExecutable();
 std::optional<std::string> environmentVariable(const std::string& name);
 unsigned usableCores();
 
+// Where a standard stream is closed, the next file to be opened would get what is printed.
+void reserveStandardStreams();
+
 // Sets up the allocator for a short run, of which page faults would otherwise take a third.
 void tuneAllocator();
 

@@ -18,6 +18,10 @@ std::string findHostCompiler(Language language, const Options& options, const Si
 Strings compilerCommand(Language language, const Options& options, const Site& site,
                         const std::optional<std::string>& nvcc);
 
+// Throws if there is no such program. `source` is the option or variable that names it.
+std::string requiredProgram(const std::string& program, std::string_view source,
+                            Location where = {});
+
 // From an environment variable, or else by name. Throws if there is none.
 std::string findTool(const std::string& variable, const std::string& name);
 
@@ -30,6 +34,7 @@ struct Toolkit {
   int majorVersion = 0;
 
   [[nodiscard]] std::string program(std::string_view name) const;
+  [[nodiscard]] Strings runtimeFolders() const;  // Where its shared libraries are.
 };
 
 // Throws if nvcc does not run.

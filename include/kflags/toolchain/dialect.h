@@ -58,6 +58,9 @@ const Dialect& dialectOf(Backend backend);
 // `lib_dirs`, `link` and `libs`, in the words of the host compiler.
 Strings linkArguments(const Options& options, const Site& site);
 
+// Those of them that a device link can use. Throws like nvccPath.
+Strings nvccLibraryArguments(Options options, const Site& site);
+
 // A file for `nvcc --options-file` or `g++ @file`.
 std::string responseFile(const Strings& args);
 

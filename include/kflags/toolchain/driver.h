@@ -104,6 +104,15 @@ class HostDriver : public Driver {
                                                     const std::string& folder) const = 0;
 };
 
+struct Launch {
+  std::string program;
+  std::string recipeKey;
+  bool searchChanged;  // A header has come or gone where the unit looks for its own.
+};
+
+// Puts ccache, sccache or the like before a compile.
+Command launched(Command command, const Launch& launch);
+
 const Driver& nvccDriver();
 const HostDriver& gccDriver();
 const HostDriver& msvcDriver();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kflags/support/library.h"
+#include "kflags/toolchain/driver.h"
 
 namespace kflags {
 
@@ -11,6 +12,18 @@ struct JitResult {
   std::string output;
 };
 
+struct NvrtcJob {
+  std::string source;
+  Strings options;
+  std::string path = "kernel.cu";  // Names the source, and tells where its own headers are.
+  Product product = Product::kPtx;
+  bool reportsUsage = false;  // The log gets ptxas's figures.
+};
+
+// The headers that these options put before the source.
+Strings nvrtcForcedHeaders(const Strings& options);
+
+// Safe on any thread.
 class Nvrtc {
  public:
   // Looks in `folders` first. Nothing if there is no NVRTC.
@@ -18,11 +31,14 @@ class Nvrtc {
 
   [[nodiscard]] std::string description() const;
 
-  // The output is PTX.
-  [[nodiscard]] JitResult compile(const std::string& source, const Strings& options) const;
+  [[nodiscard]] CompilerFacts facts(const Strings& options) const;
+  [[nodiscard]] JitResult compile(const NvrtcJob& job) const;
 
  private:
   explicit Nvrtc(Library library) : library_(library) {}
+
+  [[nodiscard]] std::pair<int, int> version() const;
+  [[nodiscard]] Strings completedOptions(const NvrtcJob& job) const;
 
   Library library_;
 };

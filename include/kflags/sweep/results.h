@@ -1,0 +1,71 @@
+// What a sweep has found, and each form in which it is written.
+#pragma once
+
+#include "kflags/build/build.h"
+#include "kflags/sweep/choose.h"
+
+namespace kflags {
+
+struct Measuring {
+  std::string command;  // For the shell. Empty if the variants are only built.
+  std::string metric;   // A regular expression. Empty for the wall time.
+  bool maximize = false;
+  unsigned warmups = 1;
+  unsigned repeats = 3;
+  double timeoutSeconds = 0;
+};
+
+struct Measurement {
+  std::vector<double> samples;
+  std::string failure;  // Why the variant is disqualified; there are then no samples.
+
+  // These need samples.
+  [[nodiscard]] double median() const;
+  [[nodiscard]] double lowest() const;
+  [[nodiscard]] double highest() const;
+};
+
+struct SweptVariant {
+  enum class Status { kFailed, kBuilt, kDisqualified, kMeasured };
+
+  std::vector<std::optional<uint32_t>> values;  // By axis; nothing if the switch is inactive.
+  bool isDefault = false;  // It has the values that it would without the sweep.
+  BuildReport build;
+  std::string key;  // Covers all that a measurement depends on, as far as kflags can know it.
+  Measurement measurement;
+
+  [[nodiscard]] Status status() const;
+  [[nodiscard]] std::string_view statusName() const;
+  [[nodiscard]] std::string problem() const;  // Empty unless it failed or is disqualified.
+
+  // The most that any of its kernels takes. Nothing if there are no figures.
+  [[nodiscard]] std::optional<KernelUsage> peakUsage() const;
+};
+
+struct SweepResults {
+  std::string project;
+  Strings configs;                                           // That all variants have,
+  std::vector<std::pair<const Switch*, std::string>> fixed;  // and the values of -D.
+  std::vector<Axis> axes;
+  Census census;
+  Measuring measuring;
+  std::vector<SweptVariant> variants;
+  bool complete = false;
+  std::string folder;  // Where they are saved.
+
+  // The measured ones first, from the best; then the others in their order.
+  [[nodiscard]] std::vector<const SweptVariant*> ranked() const;
+  [[nodiscard]] const SweptVariant* winner() const;  // Null if none was measured.
+};
+
+// results.json, format version 1. Users keep these files, so keys are only ever added.
+std::string resultsJson(const SweepResults& results);
+
+// The measurements in the results.json of an unfinished sweep, by key; none for a finished one.
+std::map<std::string, Measurement> readUnfinished(const Document& document);
+
+std::string resultsText(const SweepResults& results, Color color);
+std::string resultsCsv(const SweepResults& results);
+std::string resultsHtml(const SweepResults& results);
+
+}  // namespace kflags

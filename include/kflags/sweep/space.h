@@ -1,0 +1,84 @@
+// The combinations of some switches' values, and which of them the manifest allows.
+#pragma once
+
+#include "kflags/resolve/trial.h"
+
+namespace kflags {
+
+struct Axis {
+  size_t index;  // Of the switch.
+  const Switch* spec;
+  std::vector<Value> values;
+  Strings texts;  // Of the values.
+};
+
+// From `NAME`, `NAME=1,2,4` or `NAME=32..256:32`. With no words, each switch that lists its values.
+std::vector<Axis> readAxes(const Manifest& manifest, const Strings& words);
+
+// For each axis, the position of its value. An inactive switch has the first.
+using Row = std::vector<uint32_t>;
+using RowVisitor = std::function<void(const Row&)>;
+
+struct Drop {
+  std::string cause;
+  Location where;
+  uint64_t count;
+};
+
+class Space {
+ public:
+  // One reason for which a row can be invalid: a constraint, or a switch with no valid value.
+  struct Test {
+    enum class Kind { kValue, kConstraint, kActive };
+
+    Kind kind;
+    size_t index;                     // Of the switch or the constraint.
+    std::vector<size_t> axes = {};    // That decide it, in order.
+    std::vector<size_t> reads = {};   // The switches that vary and that it needs, in order.
+    std::vector<uint8_t> known = {};  // Its answers, by the values of those axes; 0 until asked.
+    std::string example = {};         // The first error that it met.
+  };
+
+  Space(std::shared_ptr<const Manifest> manifest, const Selection& selection,
+        const Environment& environment, std::vector<Axis> axes);
+
+  [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
+  [[nodiscard]] double size() const;
+  [[nodiscard]] std::string exactSize() const;
+
+  // Visits each valid row; the last axis changes fastest. A row that is dropped counts for the
+  // first test that it fails.
+  std::vector<Drop> walk(const RowVisitor& visit);
+
+  // A valid row passes all of these. Each needs only its own axes to be set.
+  [[nodiscard]] std::vector<Test>& tests() { return tests_; }
+  [[nodiscard]] Test& activity(size_t axis) { return activities_[axis]; }
+  bool passes(Test& test, const Row& row);
+  bool isActive(size_t axis, const Row& row) {
+    return !axes_[axis].spec->when || passes(activities_[axis], row);
+  }
+
+  // Of a valid row.
+  Selection selectionFor(const Row& row);
+  std::string nameOf(const Row& row);
+  [[nodiscard]] const std::string& configsName() const { return trial_.variant().name; }
+
+ private:
+  Test makeTest(Test::Kind kind, size_t index, std::vector<size_t> pending);
+  bool evaluate(Test& test, const Row& row);
+  [[nodiscard]] Drop describe(const Test& test, uint64_t count) const;
+
+  std::vector<Axis> axes_;
+  Selection selection_;
+  Trial trial_;
+  std::unordered_map<size_t, size_t> axisOf_;  // By the switch's index.
+  std::vector<size_t> ranks_;                  // Each switch's place in the order of evaluation.
+  std::vector<Test> tests_;
+  std::vector<Test> activities_;
+  size_t rememberedAnswers_ = 0;
+
+  // The pieces of a name, in their order: for an axis one for each value, else one for all rows.
+  std::vector<std::pair<std::optional<size_t>, Strings>> namePieces_;
+};
+
+}  // namespace kflags

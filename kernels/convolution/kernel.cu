@@ -1,0 +1,3 @@
+#define KERNEL_SOURCE(...) __VA_ARGS__
+#define GLOBAL
+#include "kernel.inc"

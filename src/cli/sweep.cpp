@@ -1,0 +1,87 @@
+#include "kflags/sweep/sweep.h"
+
+#include "kflags/support/process.h"
+#include "shared_arguments.h"
+
+namespace kflags {
+namespace {
+
+class Sweep : public Subcommand {
+ public:
+  void declare(Arguments& arguments) override {
+    Choice& choice = request_.choice;
+    Measuring& measuring = request_.measuring;
+    arguments.list("switches", axes_, "",
+                   "NAME, NAME=32,64 or NAME=1..8; default: all that list their values");
+    arguments.flag("--list", list_, "Only list the valid combinations");
+    arguments.flag("--pairwise", choice.pairwise,
+                   "Take a few that cover every valid pair of values");
+    arguments.number("--sample", choice.sample, "Take this many at random");
+    arguments.number("--seed", choice.seed, "For --sample and --pairwise; default: 1");
+    declareShard(arguments, shard_);
+    arguments.list("--target", request_.build.targets, "NAME", "Default: every active target");
+    arguments.text("--run", measuring.command, "CMD",
+                   "Rank the variants by this shell command, which gets $KFLAGS_VARIANT_DIR");
+    arguments.text("--metric", measuring.metric, "REGEX",
+                   "Rank by the number that it prints, not by wall time");
+    arguments.flag("--maximize", measuring.maximize, "Higher is better");
+    arguments.number("--warmup", measuring.warmups, "Runs that do not count; default: 1");
+    arguments.number("--repeats", measuring.repeats, "Runs that count; default: 3");
+    arguments.text("--timeout", timeout_, "SECONDS", "For each run; default: 300");
+    arguments.text("--results", request_.folder, "DIR", "Default: a folder in kflags-out/sweeps");
+    arguments.flag("--fresh", request_.fresh, "Do not resume an unfinished sweep");
+    declareBuild(arguments, request_.build, outputRoot_);
+  }
+
+  int run(const Context& context) override {
+    completeRequest(context);
+    const Project project = context.load(outputRoot_);
+    Space space(project.manifest, context.selection, environmentVariable,
+                readAxes(*project.manifest, axes_));
+    if (list_) {
+      const Census census = listRows(space, request_.choice,
+                                     context.json ? ListFormat::kJson : ListFormat::kText, print);
+      context.console.print(census.text());
+      return census.chosen > 0 ? kSuccess : kAnswerIsNo;
+    }
+    const SweepResults results = sweep(project, space, request_, context.console);
+    if (context.json) print(resultsJson(results));
+    if (results.variants.empty()) return results.census.chosen > 0 ? kSuccess : kAnswerIsNo;
+    if (!context.json) print(resultsText(results, context.color));
+    context.console.print(
+        strf("report.html, results.csv and results.json are in {}", shownPath(results.folder)));
+
+    const bool lacksWinner = !request_.measuring.command.empty() && results.winner() == nullptr;
+    int code = lacksWinner ? kAnswerIsNo : kSuccess;
+    for (const SweptVariant& variant : results.variants)
+      code = std::max(code, exitCodeOf(variant.build));
+    return code;
+  }
+
+ private:
+  void completeRequest(const Context& context) {
+    Measuring& measuring = request_.measuring;
+    request_.selection = context.selection;
+    request_.choice.shard = Shard::parse(shard_);
+    measuring.timeoutSeconds =
+        std::get<double>(parseValue(Type::kDouble, timeout_, {}, "--timeout"));
+    if (measuring.timeoutSeconds <= 0) throw Error("--timeout must be more than 0");
+    if (measuring.repeats == 0) throw Error("--repeats must be at least 1");
+    if (measuring.command.empty() && (!measuring.metric.empty() || measuring.maximize))
+      throw Error("--metric and --maximize need --run");
+    if (list_ && !measuring.command.empty()) throw Error("choose one of --list and --run");
+  }
+
+  Strings axes_;
+  bool list_ = false;
+  std::string shard_;
+  std::string timeout_ = "300";
+  std::string outputRoot_;
+  SweepRequest request_;
+};
+
+}  // namespace
+
+SubcommandPtr sweepCommand() { return std::make_unique<Sweep>(); }
+
+}  // namespace kflags

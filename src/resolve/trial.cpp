@@ -1,0 +1,31 @@
+#include "steps.h"
+
+namespace kflags {
+
+Trial::Trial(std::shared_ptr<const Manifest> manifest, const Selection& selection,
+             Environment environment, const std::vector<size_t>& free)
+    : variant_(startVariant(std::move(manifest), selection, overrides_)),
+      environment_(std::move(environment)),
+      assigned_(assignSwitches(variant_)),
+      varies_(assigned_.size()) {
+  for (const size_t index : free) {
+    assigned_[index] = varies_[index] = true;
+    // Unlike an override, such a value is no error where the switch is inactive.
+    variant_.settings[index].origin = {Origin::Kind::kConfig, {}, "the sweep"};
+  }
+  for (const size_t index : variant_.manifest->evaluationOrder) {
+    const Switch& spec = variant_.manifest->switches[index];
+    if (readsAny(spec.when, varies_) || readsAny(spec.expression, varies_)) varies_[index] = true;
+  }
+  given_ = variant_.settings;
+  Problems problems;
+  settleSwitches(variant_, assigned_, varies_, environment_, problems);
+  problems.finish();
+}
+
+void Trial::settle(size_t index) {
+  variant_.settings[index] = given_[index];
+  settleSwitch(variant_, index, assigned_[index], environment_);
+}
+
+}  // namespace kflags

@@ -1,0 +1,88 @@
+// Questions to a variant that has its values.
+#include "steps.h"
+
+namespace kflags {
+namespace {
+
+using Kind = Origin::Kind;
+
+}  // namespace
+
+Diagnostic& noteOperands(Diagnostic& error, const Variant& variant, const Expression& expression) {
+  constexpr size_t kMostNotes = 50;
+  constexpr size_t kLongestShown = 200;
+  for (const size_t index : expression.reads) {
+    if (error.notes.size() >= kMostNotes) break;
+    Setting operand = variant.settings[index];
+    if (auto* text = std::get_if<std::string>(&operand.value);
+        text != nullptr && text->size() > kLongestShown)
+      text->replace(kLongestShown, text->size(), "...");
+    error.note(operand.origin.where, strf("{} is {} ({})", operand.spec->name, operand.shown(),
+                                          operand.origin.describe()));
+  }
+  return error;
+}
+
+std::string_view Origin::kindName() const {
+  constexpr std::array kNames = {"default", "environment",  "derived",
+                                 "config",  "command-line", "inactive"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+std::string Origin::describe() const {
+  switch (kind) {
+    case Kind::kEnvironment: return strf("from ${}", detail);
+    case Kind::kDerived: return "derived: " + expression->text;
+    case Kind::kConfig: return strf("set by {}", detail);
+    case Kind::kCommandLine: return "set on the command line";
+    case Kind::kInactive: return "needs " + expression->text;
+    case Kind::kDefault: break;
+  }
+  return expression != nullptr ? "default: " + expression->text : "default";
+}
+
+std::string Setting::shown() const { return active ? shownValue(spec->type, value) : "inactive"; }
+
+Value Variant::evaluate(const Expression& expression) const {
+  const auto read = [&](size_t index, Location where) {
+    const Setting& setting = settings[index];
+    constexpr size_t kLongText = 4096;
+    const auto* text = std::get_if<std::string>(&setting.value);
+    if (text != nullptr && text->size() > kLongText &&
+        (longTextRead += text->size()) > kMostTextRead)
+      throw Error(where,
+                  strf("expressions have read more than {} GiB of text", kMostTextRead >> 30));
+    if (setting.hasValue()) return setting.value;
+    const std::string& operand = setting.spec->name;
+    throw Error(where, strf("{} is inactive, so it has no value", operand),
+                strf("it is active when {}; guard this with active({})", setting.spec->when->text,
+                     operand));
+  };
+  try {
+    return kflags::evaluate(expression,
+                            {read, [&](size_t index) { return settings[index].active; }});
+  } catch (const Error& failure) {
+    Diagnostic error = failure.diagnostics()[0];
+    throw Error(noteOperands(error, *this, expression));
+  }
+}
+
+bool Variant::holds(const ExpressionPtr& condition) const {
+  return !condition || std::get<bool>(evaluate(*condition));
+}
+
+std::vector<Setting> Variant::assignmentsTo(size_t index) const {
+  std::vector<Setting> found;
+  const auto collect = [&](const std::vector<Assignment>& list, Kind kind,
+                           std::string_view config) {
+    for (const Assignment& set : list) {
+      if (set.index != index) continue;
+      found.push_back({settings[index].spec, true, set.value, {kind, set.where, config}});
+    }
+  };
+  for (const Config* config : layers) collect(config->set, Kind::kConfig, config->name);
+  collect(overrides, Kind::kCommandLine, {});
+  return found;
+}
+
+}  // namespace kflags

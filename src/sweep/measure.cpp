@@ -1,0 +1,87 @@
+#include "measure.h"
+
+#include <chrono>
+#include <cmath>
+
+#include "kflags/support/process.h"
+
+namespace kflags {
+namespace {
+
+constexpr size_t kMostOutput = size_t{256} << 20;
+constexpr size_t kLongestLine = 2000;  // std::regex takes stack for each character.
+constexpr size_t kShownOutput = 1000;
+
+Strings variablesOf(const Variant& variant, const std::string& folder) {
+  Strings variables = {"KFLAGS_VARIANT=" + variant.name, "KFLAGS_VARIANT_DIR=" + folder};
+  for (const Setting& setting : variant.settings) {
+    std::string name = setting.spec->name;
+    std::replace_if(
+        name.begin(), name.end(), [](char c) { return !isWordChar(c); }, '_');
+    variables.push_back(
+        strf("KFLAGS_VALUE_{}={}", name,
+             setting.hasValue() ? valueText(setting.spec->type, setting.value) : ""));
+  }
+  return variables;
+}
+
+std::string failureOf(const ProcessResult& result, double timeoutSeconds) {
+  if (result.output.size() > kMostOutput) return "it printed more than 256 MiB";
+  if (result.stopped) return strf("it timed out after {:g} s", timeoutSeconds);
+  if (result.signal != 0) return strf("it was ended by signal {}", result.signal);
+  return result.ok() ? "" : strf("it exited with code {}", result.exitCode);
+}
+
+}  // namespace
+
+Runner::Runner(const Measuring& measuring, Console& console)
+    : measuring_(measuring), console_(console) {
+  try {
+    metric_ = std::regex(measuring.metric);
+  } catch (const std::regex_error& failure) {
+    throw Error(strf("--metric is no regular expression: {}", failure.what()),
+                "write it like 'time: ([0-9.]+)'");
+  }
+}
+
+// The last match counts.
+std::optional<double> Runner::metricIn(std::string_view output) const {
+  std::string found;
+  while (!output.empty()) {
+    const std::string line(trim(takeLine(output).substr(0, kLongestLine)));
+    for (std::sregex_iterator match(line.begin(), line.end(), metric_), end; match != end;
+         ++match) {
+      if (match->length() > 0) found = match->str(match->size() > 1 ? 1 : 0);
+    }
+  }
+  double value = NAN;
+  Problems().attempt([&] { value = std::get<double>(parseValue(Type::kDouble, found, {}, "")); });
+  return std::isnan(value) ? std::nullopt : std::optional(value);
+}
+
+Measurement Runner::measure(const Variant& variant, const std::string& folder) const {
+  const Command command{{measuring_.command}, "", variablesOf(variant, folder), true};
+  Measurement measurement;
+  for (uint64_t run = 0; run < uint64_t{measuring_.warmups} + measuring_.repeats; ++run) {
+    const auto seconds = [start = std::chrono::steady_clock::now()] {
+      return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    };
+    const ProcessResult result = runProcess(command, [&](const std::string& output) {
+      return seconds() > measuring_.timeoutSeconds || output.size() > kMostOutput;
+    });
+    const double took = seconds();
+    const std::optional<double> figure = measuring_.metric.empty() ? took : metricIn(result.output);
+    std::string failure = failureOf(result, measuring_.timeoutSeconds);
+    if (failure.empty() && !figure) failure = "it printed no number that --metric matches";
+    if (!failure.empty()) {
+      const size_t shown = std::min(result.output.size(), kShownOutput);
+      console_.print(strf("{} is disqualified, as {}\n{}", variant.name, failure,
+                          result.output.substr(result.output.size() - shown)));
+      return {{}, failure};
+    }
+    if (run >= measuring_.warmups) measurement.samples.push_back(*figure);
+  }
+  return measurement;
+}
+
+}  // namespace kflags

@@ -1,0 +1,25 @@
+// Runs the user's command on one variant.
+#pragma once
+
+#include <regex>
+
+#include "kflags/sweep/results.h"
+
+namespace kflags {
+
+class Runner {
+ public:
+  // Throws if the metric is no regular expression.
+  Runner(const Measuring& measuring, Console& console);
+
+  [[nodiscard]] Measurement measure(const Variant& variant, const std::string& folder) const;
+
+ private:
+  [[nodiscard]] std::optional<double> metricIn(std::string_view output) const;
+
+  const Measuring& measuring_;
+  Console& console_;
+  std::regex metric_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,192 @@
+#include "kflags/sweep/sweep.h"
+
+#include <chrono>
+#include <unordered_set>
+
+#include "kflags/build/report.h"
+#include "kflags/support/process.h"
+#include "kflags/support/record.h"
+#include "measure.h"
+#include "values.h"
+
+namespace kflags {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t kMostVariants = 10'000;
+constexpr size_t kBatchSize = 128;  // These are built together, and then run.
+
+class Sweeper {
+ public:
+  Sweeper(const Project& project, Space& space, const SweepRequest& request, Console& console)
+      : project_(project),
+        space_(space),
+        request_(request),
+        console_(console),
+        runner_(request.measuring, console) {
+    results_.project = project.manifest->name;
+    results_.axes = space.axes();
+    results_.measuring = request.measuring;
+    // Without the sweep's values there may be no valid variant, and so no default.
+    Problems().attempt([&] { default_ = project.resolve(request.selection); });
+  }
+
+  SweepResults run() {
+    chooseVariants();
+    if (rows_.empty()) return std::move(results_);
+    const FileLock lock(joinPath(results_.folder, ".lock"), [&] {
+      console_.print("kflags: waiting for another sweep that uses " + shownPath(results_.folder));
+    });
+    loadUnfinished();
+    results_.variants.reserve(rows_.size());
+    try {
+      while (results_.variants.size() < rows_.size()) runBatch();
+    } catch (const Interrupted&) {
+      if (unsaved_) save();
+      throw;
+    }
+    results_.complete = true;
+    save();
+    writeFile(joinPath(results_.folder, "results.csv"), resultsCsv(results_));
+    writeFile(joinPath(results_.folder, "report.html"), resultsHtml(results_));
+    return std::move(results_);
+  }
+
+ private:
+  void chooseVariants() {
+    std::string identity = encode(request_.measuring.command, request_.build.targets);
+    results_.census = chooseRows(space_, request_.choice, [&](const Row& row) {
+      if (rows_.size() == kMostVariants) return;
+      rows_.push_back(row);
+      identity += space_.nameOf(row);
+    });
+    console_.print(results_.census.text());
+    if (results_.census.taken > kMostVariants) {
+      throw Error(strf("{} variants are too many to build; the limit is {}", results_.census.taken,
+                       kMostVariants),
+                  "take a part with --pairwise, --sample N or --shard I/N");
+    }
+    results_.folder = request_.folder.empty()
+                          ? joinPath(project_.outputRoot, "sweeps/" + hashOf(identity).hex(8))
+                          : absolutePath(request_.folder);
+  }
+
+  // A file that is not kflags's own is never overwritten.
+  void loadUnfinished() {
+    const std::string path = joinPath(results_.folder, "results.json");
+    std::optional<std::string> text = tryReadFile(path);
+    if (!text || request_.fresh) return;
+    try {
+      saved_ = readUnfinished(Document(shownPath(path), std::move(*text)));
+    } catch (const Error& failure) {
+      Diagnostic error = failure.diagnostics()[0];
+      throw Error(error.note({}, "--fresh replaces this file, and --results DIR keeps it"));
+    }
+  }
+
+  void describeCommon(const Variant& variant) {
+    const std::string configs = space_.configsName();
+    for (const std::string_view name : split(configs, '+')) {
+      if (name != kDefaultConfig) results_.configs.emplace_back(name);
+    }
+    std::map<const Switch*, std::string> fixed;
+    for (const Assignment& set :
+         std::span(variant.overrides).first(request_.selection.defines.size())) {
+      const Switch& spec = variant.manifest->switches[set.index];
+      fixed[&spec] = valueText(spec.type, set.value);
+    }
+    results_.fixed.assign(fixed.begin(), fixed.end());
+  }
+
+  [[nodiscard]] std::string keyOf(const Variant& variant, const BuildReport& report) const {
+    const Measuring& how = request_.measuring;
+    std::string all = encode(how.command, how.metric, how.warmups, how.repeats,
+                             exactFigure(how.timeoutSeconds), currentFolder());
+    Strings files = {joinPath(project_.generatedFolder(variant), "resolved.json")};
+    for (const auto& [target, paths] : report.artifacts) extend(files, paths);
+    for (const std::string& file : files)
+      viewFile(file, [&](std::string_view bytes) { encodeTo(all, hashOf(bytes)); });
+    return hashOf(all).hex();
+  }
+
+  void addResult(const Variant& variant, BuildReport report) {
+    const Row& row = rows_[results_.variants.size()];
+    SweptVariant& result = results_.variants.emplace_back();
+    result.isDefault = default_.has_value();
+    for (size_t axis = 0; axis < row.size(); ++axis) {
+      result.values.push_back(space_.isActive(axis, row) ? std::optional(row[axis]) : std::nullopt);
+      const size_t index = space_.axes()[axis].index;
+      result.isDefault =
+          result.isDefault && default_->settings[index].shown() == variant.settings[index].shown();
+    }
+    if (report.ok && !request_.measuring.command.empty()) result.key = keyOf(variant, report);
+    if (const auto found = saved_.find(result.key); found != saved_.end())
+      result.measurement = found->second;
+    result.build = std::move(report);
+  }
+
+  void runBatch() {
+    const size_t first = results_.variants.size();
+    std::vector<Variant> variants;
+    std::unordered_set<std::string>
+        names;  // Two with the same short hash take turns in one folder.
+    for (size_t i = first; i < std::min(rows_.size(), first + kBatchSize); ++i) {
+      if (!names.insert(space_.nameOf(rows_[i])).second) break;
+      variants.push_back(project_.resolve(space_.selectionFor(rows_[i])));
+    }
+    if (first == 0) describeCommon(variants[0]);
+    BuildRequest request = request_.build;
+    request.isOneOfMany = request.measures = true;
+    std::vector<BuildReport> reports = build(project_, variants, request, console_);
+    reportErrors(reports, console_);
+    for (size_t i = 0; i < variants.size(); ++i) addResult(variants[i], std::move(reports[i]));
+    if (request_.measuring.command.empty()) return;
+
+    for (size_t i = 0; i < variants.size(); ++i) {
+      SweptVariant& result = results_.variants[first + i];
+      if (!result.build.ok) continue;
+      const bool resumed = result.status() != SweptVariant::Status::kBuilt;
+      const Strings defines = space_.selectionFor(rows_[first + i]).defines;
+      console_.progress(
+          strf("[{}/{}] {} {}", first + i + 1, rows_.size(), resumed ? "resume" : "run",
+               join({defines.begin() + static_cast<ptrdiff_t>(request_.selection.defines.size()),
+                     defines.end()},
+                    " ")));
+      if (resumed) continue;
+      result.measurement = runner_.measure(variants[i], result.build.folder);
+      unsaved_ = true;
+      if (Clock::now() >= nextSave_) save();
+    }
+    console_.endProgress();
+  }
+
+  // Once the file is large, saving it may take only a tenth of the time.
+  void save() {
+    const Clock::time_point start = Clock::now();
+    writeFile(joinPath(results_.folder, "results.json"), resultsJson(results_));
+    unsaved_ = false;
+    if (results_.variants.size() > kBatchSize) nextSave_ = start + 10 * (Clock::now() - start);
+  }
+
+  const Project& project_;
+  Space& space_;
+  const SweepRequest& request_;
+  Console& console_;
+  Runner runner_;
+  std::optional<Variant> default_;
+  std::vector<Row> rows_;
+  std::map<std::string, Measurement> saved_;
+  SweepResults results_;
+  bool unsaved_ = false;
+  Clock::time_point nextSave_;
+};
+
+}  // namespace
+
+SweepResults sweep(const Project& project, Space& space, const SweepRequest& request,
+                   Console& console) {
+  return Sweeper(project, space, request, console).run();
+}
+
+}  // namespace kflags

@@ -1,0 +1,82 @@
+// A machine that lets kflags down: each fault is a clear error, and leaves earlier outputs whole.
+#include "harness.h"
+
+namespace kflags {
+namespace {
+
+struct Built : Sandbox {
+  Built()
+      : Sandbox(
+            {{"flags.json", appManifest(R"("X": 1)")}, {"main.cpp", "int main() { return X; }"}}) {
+    ok("build");
+    edit("flags.json", R"("X": 1)", R"("X": 2)");
+  }
+
+  void checkFault(const std::string& command, std::string_view cause) const {
+    INFO(command);
+    const Run run = shell(command);
+    CHECK(run.exitCode == 2);
+    CHECK_HAS(run.errors, cause);
+    CHECK(shell("kflags-out/default/app").exitCode == 1);
+  }
+};
+
+TEST_CASE("a missing or broken compiler is named, with a way out") {
+  const Built box;
+  box.checkFault("CXX=absent kflags build", "'absent', which CXX names");
+  box.checkFault("k=$(command -v kflags); PATH=/nowhere $k build",
+                 "install it, or name another with CXX");
+  box.checkFault("CXX=false kflags build", "false does not work with these options");
+  box.write("../text", "no program");
+  box.checkFault("chmod +x ../text; CXX=../text kflags build", "cannot run");
+  box.write("k.cu", "");
+  box.checkFault("kflags build --nvcc absent", "which --nvcc names");
+  box.checkFault("kflags build --nvcc false", "false does not work");
+}
+
+TEST_CASE("a broken nvcc is named when host code then fails") {
+  const Built box;
+  box.write("main.cpp", "#include <cuda_runtime_absent.h>\n");
+  CHECK_HAS(box.kflags("build --nvcc false").errors, "host code goes without the CUDA toolkit");
+}
+
+TEST_CASE("a folder that cannot be written is named") {
+  const Built box;
+  // File modes do not stop root, so it runs as another user.
+  const std::string user = box.shellOk("id -u") == "0\n" ? "setpriv --reuid=65534 " : "";
+  box.shellOk("cp $(command -v kflags) .. && chmod -R a+rX,a-w ..");
+  box.checkFault(user + "../kflags build", "kflags-out/default/.lock: Permission denied");
+  box.checkFault(user + "../kflags generate --out kflags-out/default/gen",
+                 "kflags_config.h: Permission denied");
+  box.shellOk("chmod -R u+w ..");
+  box.checkFault("TMPDIR=/nowhere kflags build", "for temporary files");
+  CHECK(box.kflags("run app").exitCode == 2);  // The new X.
+}
+
+TEST_CASE("a closed or full standard output is an error, and no file gets what was printed") {
+  const Built box;
+  for (const char* command : {"show", "flags nvcc", "generate", "sweep X=1..9 --list", "--help"}) {
+    box.checkFault(strf("kflags {} >&-", command), "cannot write to standard output");
+    box.checkFault(strf("kflags {} >/dev/full", command), "No space left");
+  }
+  box.checkFault("set -o pipefail; kflags sweep X=1..100000 --list | true", "Broken pipe");
+  box.shellOk("kflags build -v <&- 2>&-");
+  CHECK(box.read("kflags-out/default/.lock").empty());
+  CHECK(box.shell("kflags-out/default/app").exitCode == 2);
+}
+
+TEST_CASE("an OpenCL build that hangs ends verify with an error") {
+  const Built box;
+  box.write("../driver.c", R"(#include <unistd.h>
+      int clGetPlatformIDs(int n, void** out) { *out = out; return 0; }
+      int clGetDeviceIDs() { return 0; }
+      int clGetDeviceInfo() { return 0; }
+      void* clCreateContext() { return ""; }
+      void* clCreateProgramWithSource() { return ""; }
+      int clBuildProgram() { for (;;) pause(); })");
+  box.shellOk("cc -shared -fPIC ../driver.c -o ../libOpenCL.so.1");
+  box.checkFault("LD_LIBRARY_PATH=$PWD/.. kflags verify --timeout 1", "its driver may be hung");
+}
+
+}  // namespace
+}  // namespace kflags

@@ -1,0 +1,65 @@
+// What earlier releases stored still opens whole. data/ has one folder for each version of the
+// formats.
+#include "harness.h"
+#include "kflags/sweep/results.h"
+
+namespace kflags {
+namespace {
+
+struct Frozen : Sandbox {
+  Frozen() : Sandbox({{"k.cu", ""}, {"host.cpp", ""}}) {
+    shellOk(strf("cp {}/* .", shellQuote(KFLAGS_SOURCE_DIR "/tests/data/v1")));
+  }
+};
+
+// Later versions may only add keys.
+void checkHolds(const Json& now, const Json& then) {
+  INFO(then.key);
+  CHECK(now.text == then.text);
+  if (then.is(Json::Kind::kArray)) REQUIRE(now.items.size() == then.items.size());
+  for (size_t i = 0; i < then.items.size(); ++i)
+    checkHolds(then.is(Json::Kind::kObject) ? now[then.items[i].key] : now.items[i], then.items[i]);
+}
+
+TEST_CASE("version 1: the manifest resolves to what it did") {
+  const Frozen box;
+  checkHolds(box.kflags("show -c mhd --json").json(),
+             parseJson(Document("", box.read("resolved.json"))));
+}
+
+TEST_CASE("version 1: resolved.json and stamps open in inspect and diff") {
+  const Frozen box;
+  const Json then = parseJson(Document("", box.read("resolved.json")));
+  for (const char* file : {"./resolved.json", "./k.ptx", "./libhost.a"}) {
+    INFO(file);
+    checkHolds(box.kflags(strf("inspect --json {}", file)).json()["files"].items.at(0), then);
+    CHECK(box.kflags(strf("diff {} mhd --json", file)).json()["switches"].items.empty());
+    CHECK_HAS(box.ok(strf("diff {} default", file)), "SOLVER");
+  }
+}
+
+TEST_CASE("version 1: a library is still guarded against today's objects") {
+  const Frozen box;
+  box.write("main.cpp", "int block();\nint main() { return block() - 64; }");
+  box.shellOk("g++ $(kflags flags host -c mhd) main.cpp libhost.a && ./a.out");
+  CHECK_HAS(box.shell("g++ $(kflags flags host) main.cpp libhost.a").errors, "frozen_of_MHD");
+}
+
+TEST_CASE("version 1: sweep results give their measurements, and keep their keys") {
+  const Frozen box;
+  const auto saved = readUnfinished(Document("", box.read("results.json")));
+  REQUIRE(saved.size() == 2);
+  for (const auto& [key, measurement] : saved) {
+    CHECK((measurement.samples == std::vector<double>{32, 32, 32} ||
+           measurement.failure == "it exited with code 1"));
+  }
+  const Json then = parseJson(Document("", box.read("results.json")));
+  box.write("k.cu", "__global__ void k() {}");
+  const Json now = box.kflags("sweep BLOCK=32 --target k --run true --json --results .").json();
+  for (const Json& member : then.items) CHECK(now.find(member.key) != nullptr);
+  for (const Json& member : then["variants"].items.at(0).items)
+    CHECK(now["variants"].items.at(0).find(member.key) != nullptr);
+}
+
+}  // namespace
+}  // namespace kflags

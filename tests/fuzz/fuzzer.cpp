@@ -1,0 +1,96 @@
+// For libFuzzer. KFLAGS_FUZZ names the parser. Each also drives what uses the parser's result, and
+// an Error is the only way in which any may fail. None touches a file.
+#include <map>
+
+#include "../../src/inspect/database.h"
+#include "kflags/build/depfile.h"
+#include "kflags/build/lexer.h"
+#include "kflags/diff/diff.h"
+#include "kflags/emit/integration.h"
+#include "kflags/emit/show.h"
+#include "kflags/support/process.h"
+
+namespace kflags {
+namespace {
+
+std::optional<std::string> noVariable(const std::string& /*name*/) { return std::nullopt; }
+
+Variant resolveText(const std::string& text) {
+  return resolve(std::make_shared<Manifest>(readManifest("flags.json", text)), {}, noVariable);
+}
+
+void expression(const std::string& text) {
+  constexpr std::array kTypes = {"bool", "int", "uint64", "float", "double", "string", "token"};
+  if (text.empty()) return;
+  static_cast<void>(Definitions(resolveText(strf(
+      R"({{"switches": {{"I": -7, "F": {{"type": "float", "default": 0.1}}, "B": true, "S": "a",
+        "U": {{"type": "uint64", "default": 18446744073709551615}}, "N": {{"type": "int", "when": "!B"}},
+        "E": {{"type": "enum", "values": ["a", "b"], "default": "a"}},
+        "X": {{"type": "{}", "expr": {}}}}}}})",
+      kTypes[static_cast<unsigned char>(text[0]) % kTypes.size()], jsonQuote(text.substr(1))))));
+}
+
+void manifest(const std::string& text) {
+  const auto read = std::make_shared<Manifest>(readManifest("flags.json", text));
+  const Variant variant = resolve(read, {{read->allConfigs().back()}}, noVariable);
+  const Definitions definitions(variant);
+  const Options options = optionsFor(variant);
+  const Site site{noVariable, "/project", ""};
+  showVariant(variant, Color::kOff);
+  emitFiles(definitions, {options, site}, "/project/gen", [](const auto& name, const auto& file) {
+    if (name == "resolved.json" && !Problems().attempt([&] { Snapshot(name, file); })) std::abort();
+  });
+  handToCmake(definitions, {options, site}, "/project/gen", false);
+  handToMsbuild(definitions, {options, site}, "/project/gen", {"arch=", "std=", "cudart="});
+}
+
+void depfile(const std::string& text) {
+  parseDepfile(text);
+  parseLinkerDepfile(text);
+  std::string output = text;
+  takeShownIncludes(output, "Note:");
+  for (Lexer lexer(text); lexer.next().kind != Token::Kind::kEnd;) lexer.headerName();
+}
+
+// What follows a NUL is the text of every response file.
+void database(const std::string& text) {
+  const size_t end = std::min(text.find('\0'), text.size());
+  Console console(ErrorFormat::kGcc, Color::kOff);
+  readUnits(
+      Document("compile_commands.json", text.substr(0, end)), "/project",
+      [&](const std::string& /*path*/) { return text.substr(end); }, console);
+}
+
+void stamp(const std::string& text) {
+  std::vector<Inspection::File> files;
+  files.push_back({"a.json", stampsIn("a.json", text)});
+  const Inspection inspection(std::move(files));
+  Problems().attempt([&] { static_cast<void>(inspection.text(Color::kOff) + inspection.json()); });
+  Side a;
+  Side b;
+  a.snapshot = std::move(stampsIn("a.json", text).front());
+  b.snapshot = std::move(stampsIn("b.json", text).back());
+  const Difference difference(a, b);
+  static_cast<void>(diffJson(difference) + diffMarkdown(difference) +
+                    diffText(difference, Color::kOff));
+}
+
+}  // namespace
+}  // namespace kflags
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  using namespace kflags;
+  static const auto kParser = std::map<std::string, void (*)(const std::string&)>{
+      {"expression", expression},
+      {"manifest", manifest},
+      {"depfile", depfile},
+      {"database", database},
+      {"stamp", stamp}}.at(environmentVariable("KFLAGS_FUZZ").value_or(""));
+  try {
+    kParser({data, size});
+  } catch (const Error& failure) {
+    for (const ErrorFormat format : {ErrorFormat::kGcc, ErrorFormat::kMsvc, ErrorFormat::kGithub})
+      render(failure.diagnostics()[0], format, Color::kOn);
+  }
+  return 0;
+}

@@ -1,0 +1,107 @@
+// The examples in the README and the manual, read from their pages. Those for other build systems
+// are with the tests of those systems.
+#include "harness.h"
+#include "kflags/support/glob.h"
+
+namespace kflags {
+namespace {
+
+struct Readme : Sandbox {
+  Readme()
+      : Sandbox({{"flags.json", docBlock("README.md", "\"switches\"")},
+                 {"main.cpp", "int main() { return kflags::kTileBytes % BLOCK; }"},
+                 {"kernel.cu", "__global__ void k(int* p) {\n#ifdef MHD\n*p = 1;\n#endif\n}"}}) {}
+};
+
+TEST_CASE("the README's transcript is what kflags prints") {
+  const Readme box;
+  const std::string transcript = docBlock("README.md", "$ kflags");
+  std::string printed;
+  for (const std::string_view line : split(transcript, '\n')) {
+    if (line.starts_with("$ "))
+      append(printed, line, '\n', box.shell(strf("{} 2>&1", line.substr(2))).output);
+  }
+  CHECK(printed == transcript);
+}
+
+TEST_CASE("the README's commands run") {
+  const Readme box;
+  box.shellOk("set -e\n" + docBlock("README.md", "kflags run app"));
+  box.shellOk("cp kernel.cu k.cu; rm kernel.o; " + docBlock("docs/commands.md", "nvcc $("));
+  CHECK(statusOf(box / "k.o").isFile());
+}
+
+TEST_CASE("the manual's manifest builds its sample of the header, and takes its ignore list") {
+  const std::string manifest = docBlock("docs/manifest.md", "\"switches\"");
+  const Sandbox box(
+      {{"flags.json", replaceAll(manifest, "\"switches\": {",
+                                 docBlock("docs/proof.md", "\"ignore\"") +
+                                     R"(, "switches": {"FAST": {"type": "bool"},)")},
+       {"main.cpp", "int main() {}"},
+       {"src/flux_x.cu",
+        strf("__global__ void k(int* p) {{\n{}for (int i = 0; i < 64; ++i) p[i] = 7;\n"
+             "#endif\n#endif\n}}",
+             replaceAll(docBlock("docs/generated-files.md", "KFLAG("), "...", "*p = 1;"))}});
+  CHECK(box.compiled("-c mhd,debug") == "main.cpp src/flux_x.cu");
+}
+
+TEST_CASE("the guide to adopting kflags takes a CMake project to a build") {
+  const Sandbox box(threeLanguages());
+  box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+      project(p C CXX CUDA)
+      add_executable(app main.cpp kernel.cu plain.c)
+      target_compile_definitions(app PRIVATE VALUE=4))");
+  box.edit("main.cpp", "kflags::kValue", "VALUE");
+  box.shellOk("cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CUDA_ARCHITECTURES=80");
+  for (const char* mark : {"kflags audit", "kflags check", "kflags build"})
+    box.shellOk("set -e\n" + docBlock("docs/adopting.md", mark));
+  CHECK(box.ok("run app -D VALUE=5") == "5 5 5");
+}
+
+TEST_CASE("the sweeps in the manual run") {
+  const Sandbox box;
+  box.copyExample("convolution");
+  CHECK_HAS(box.shellOk("set -e\n" + docBlock("docs/sweeps.md", "BLOCK_X=16,32")), "\"best\": {");
+}
+
+Strings anchorsIn(const std::string& page) {
+  Strings anchors = {""};
+  for (const std::string_view line : split(page, '\n')) {
+    if (!line.starts_with('#')) continue;
+    std::string& anchor =
+        anchors.emplace_back(replaceAll(lowered(line.substr(line.find(' ') + 1)), " ", "-"));
+    std::erase_if(anchor, [](char c) { return !isWordChar(c) && c != '-'; });
+  }
+  return anchors;
+}
+
+TEST_CASE("the manual's links lead somewhere, and it names every option") {
+  Strings pages = Globber(KFLAGS_SOURCE_DIR, "").expand("docs/*.md");
+  pages.emplace_back("README.md");
+  std::string all;
+  for (const std::string& page : pages) {
+    const std::string path = joinPath(KFLAGS_SOURCE_DIR, page);
+    const std::string text = readFile(path);
+    all += text;
+    for (size_t at = 0; (at = text.find("](", at)) != std::string::npos;) {
+      at += 2;
+      const std::string link = text.substr(at, text.find(')', at) - at);
+      if (link.starts_with("https:")) continue;
+      INFO(page << ": " << link);
+      const size_t mark = std::min(link.find('#'), link.size());
+      const std::string target = mark == 0 ? path : joinPath(parentOf(path), link.substr(0, mark));
+      CHECK(statusOf(target).exists());
+      if (mark < link.size()) CHECK(contains(anchorsIn(readFile(target)), link.substr(mark + 1)));
+    }
+  }
+  // Of an option with two names, the first will do.
+  for (
+      const std::string& option : shellSplit(Sandbox().shellOk(
+          R"(kflags completion man | sed -n 's/\\-/-/g; s/^\\fB\\&\(-[-a-zA-Z]*\).*/\1/p' | sort -u)"))) {
+    INFO(option);
+    CHECK(has(all, option));
+  }
+}
+
+}  // namespace
+}  // namespace kflags

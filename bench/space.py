@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from timing import KFLAGS, median_seconds, print_header, print_row
+from timing import KFLAGS, median_seconds, print_header, print_row, run
 
 VALUES = {
     "BLOCK_X": list(range(16, 16 * 21, 16)),
@@ -41,20 +41,22 @@ def compare(label: str, constraints: list[str], folder: Path) -> None:
     manifest = {"switches": switches, "constraints": constraints}
     (folder / "flags.json").write_text(json.dumps(manifest))
 
-    def list_to_file(*more: str) -> None:
-        with (folder / "list").open("w") as out:
-            command = [KFLAGS, "sweep", "--list", *more]
-            subprocess.run(command, cwd=folder, stdout=out, stderr=subprocess.DEVNULL, check=True)
+    command = [KFLAGS, "sweep", "--list"]
+
+    def list_all(*more: str) -> None:
+        """Kernel Tuner writes nothing either."""
+        nowhere = subprocess.DEVNULL
+        subprocess.run([*command, *more], cwd=folder, stdout=nowhere, stderr=nowhere, check=True)
 
     sizes = []
 
     def build_space() -> None:
         sizes.append(searchspace.Searchspace(VALUES, list(constraints), max_threads=2**30).size)
 
-    as_json = median_seconds(lambda: list_to_file("--json"), 7)
-    own = median_seconds(list_to_file, 7)
+    as_json = median_seconds(lambda: list_all("--json"), 7)
+    own = median_seconds(list_all, 7)
     other = median_seconds(build_space, 7)
-    count = len((folder / "list").read_text().splitlines())
+    count = len(run(command, folder).splitlines())
     if count != sizes[0]:
         raise SystemExit(f"kflags lists {count} combinations, and Kernel Tuner has {sizes[0]}")
     times = [f"{1000 * time:.0f} ms" for time in (own, as_json, other)]

@@ -57,6 +57,13 @@ TEST_CASE("build --all: no kind of failure hides the other variants") {
   CHECK((variants.at("a")["ok"].isTrue() && !variants.at("b")["ok"].isTrue()));
 }
 
+TEST_CASE("build --all: a host compiler that nvcc refuses costs no other variant the toolkit") {
+  const Configs box(R"(, "aa": {"options": {"cuda_host": "false"}})");
+  box.edit("flags.json", R"("a": {"set": {"X": 2}},)", "");
+  box.write("y.cpp", "#include <cuda_runtime_api.h>\nint y() { return cudaSuccess; }");
+  CHECK(variantsOf(box.kflags("build --all --json")).at("b")["ok"].isTrue());
+}
+
 TEST_CASE("build --all --shard splits the configurations") {
   const Configs box;
   CHECK(variantsOf(box.kflags("build --all -n --json --shard 1/2")).size() == 2);

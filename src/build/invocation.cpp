@@ -74,22 +74,6 @@ void Invocation::runNvrtc() {
   dependencies_ = std::move(run.dependencies);
 }
 
-// nvcc stops before ptxas when it makes PTX.
-void Invocation::measurePtx() {
-  const std::string ptx = output().value_or("");
-  std::string_view target =
-      std::string_view(ptx).substr(std::min(ptx.find("\n.target "), ptx.size()));
-  target = target.substr(std::min(target.find("sm_"), target.size()));
-  Strings args = {recipe_.toolkit->program("ptxas"),
-                  "-v",
-                  output_,
-                  "-o",
-                  scratch_ / "unit.cubin",
-                  strf("-arch={}", target.substr(0, target.find_first_of(", \r\n")))};
-  if (recipe_.profile->options.isOn(Option::kRdc)) args.emplace_back("-c");
-  result_.output += runProcess({args}).output;
-}
-
 void Invocation::takeShownHeaders() {
   Strings& files = dependencies_.emplace(Strings{unit_.source});
   // cl.exe gives full paths, and starts by naming the source.
@@ -140,12 +124,12 @@ const ProcessResult& Invocation::run(const std::function<bool()>& enough) {
   if (!recipe_.facts->includeNote.empty()) takeShownHeaders();
   if (profile.reportsUsage && profile.product == Product::kPtx && goal_ == Goal::kCompile &&
       result_.ok())
-    measurePtx();
+    result_.output += ptxUsage(*recipe_.toolkit, output_, profile.options);
   return result_;
 }
 
 std::string Invocation::failure() const {
-  const std::string& cause = workspace_.session.toolbox.toolkitFailure();
+  const std::string cause = workspace_.session.toolbox.toolkitFailure();
   return failureMessages(command_, result_) +
          (cause.empty()
               ? ""

@@ -35,7 +35,7 @@ class Invocation {
  private:
   void runNvrtc();
   void takeShownHeaders();
-  void measurePtx();
+
   [[nodiscard]] bool isPreprocessed() const;
 
   Workspace& workspace_;

@@ -33,9 +33,13 @@ const Toolkit& Toolbox::toolkit(const Options& options) {
 const Toolkit* Toolbox::optionalToolkit(const Options& options) {
   // Only nvcc for Windows works with cl.exe.
   if (!kWindows && &hostDriver(Language::kCuda, options, site_) == &msvcDriver()) return nullptr;
+  // With another variant's host compiler, nvcc may yet work.
+  const std::string hosts =
+      strf("{}\n{}", options.text(Option::kCudaHost), options.text(Option::kCxx));
   try {
-    if (nvcc_ && toolkitFailure_.empty()) toolkit(options);
+    if (nvcc_ && !toolkit_ && !contains(failedHosts_, hosts)) toolkit(options);
   } catch (const Error& failure) {
+    failedHosts_.push_back(hosts);
     toolkitFailure_ = failure.what();
   }
   return toolkit_ ? &*toolkit_ : nullptr;
@@ -45,11 +49,6 @@ Strings Toolbox::baseCommand(const Profile& profile) const {
   if (profile.usesNvrtc) {
     Strings command = {"nvrtc"};
     extend(command, dialectOf(Backend::kNvrtc).options({profile.options, project_.site()}));
-    // A real architecture would run ptxas for nothing.
-    for (std::string& option : command) {
-      if (profile.product == Product::kPtx && option.starts_with("-arch=sm_"))
-        option = replaceAll(option, "sm_", "compute_");
-    }
     return command;
   }
   const bool cuda = profile.language == Language::kCuda;

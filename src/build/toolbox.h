@@ -23,7 +23,7 @@ class Toolbox {
   const Toolkit* optionalToolkit(const Options& options);
 
   // Why that was null although there is an nvcc; else empty.
-  [[nodiscard]] const std::string& toolkitFailure() const { return toolkitFailure_; }
+  [[nodiscard]] std::string toolkitFailure() const { return toolkit_ ? "" : toolkitFailure_; }
 
   // The compiler and the profile's options; neither the toolkit's folders nor the config header.
   [[nodiscard]] Strings baseCommand(const Profile& profile) const;
@@ -48,6 +48,7 @@ class Toolbox {
   std::string launcher_;
   std::optional<Nvrtc> nvrtc_;
   std::optional<Toolkit> toolkit_;
+  Strings failedHosts_;
   std::string toolkitFailure_;
   std::mutex mutex_;
   std::map<std::pair<Strings, Language>, Probe> probes_;

@@ -24,6 +24,7 @@ Trial::Trial(std::shared_ptr<const Manifest> manifest, const Selection& selectio
 }
 
 void Trial::settle(size_t index) {
+  variant_.longTextRead = 0;  // That limit is for one variant.
   variant_.settings[index] = given_[index];
   settleSwitch(variant_, index, assigned_[index], environment_);
 }

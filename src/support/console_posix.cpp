@@ -15,7 +15,7 @@ size_t terminalWidth(Stream stream) {
 
 void writeTo(Stream stream, std::string_view text) {
   if (!writeAll(static_cast<int>(stream), text) && stream == Stream::kOut) {
-    throw Error("cannot write to standard output: " + lastSystemError());
+    throw cannot("write to", "standard output");
   }
 }
 

@@ -27,7 +27,7 @@ void writeTo(Stream stream, std::string_view text) {
     const std::wstring characters = wide(text);
     WriteConsoleW(handle, characters.data(), characters.size(), &unused, nullptr);
   } else if (!writeAll(handle, text) && stream == Stream::kOut) {
-    throw Error("cannot write to standard output: " + lastSystemError());
+    throw cannot("write to", "standard output");
   }
 }
 

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <string>
 #include <string_view>
-#include <system_error>
+#include "failure.h"
 
 namespace kflags {
 
@@ -29,8 +29,6 @@ class Descriptor {
  private:
   int number_;
 };
-
-inline std::string lastSystemError() { return std::generic_category().message(errno); }
 
 inline bool writeAll(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {

@@ -10,7 +10,7 @@
 #include <memory>
 
 #include "descriptor_posix.h"
-#include "kflags/support/diagnostics.h"
+#include "failure.h"
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
 
@@ -18,10 +18,6 @@ namespace kflags {
 namespace {
 
 int64_t nanoseconds(const timespec& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; }
-
-Error cannot(std::string_view verb, const std::string& path) {
-  return Error(strf("cannot {} {}: {}", verb, path, lastSystemError()));
-}
 
 // Returns a descriptor, making the file's folder if that is what is missing.
 int create(const std::string& path, int flags, mode_t mode) {
@@ -90,12 +86,6 @@ std::optional<std::string> tryReadFile(const std::string& path, size_t limit) {
       return bytes;
     }
   }
-}
-
-std::string readFile(const std::string& path, size_t limit) {
-  std::optional<std::string> bytes = tryReadFile(path, limit);
-  if (!bytes) throw cannot("read", path);
-  return std::move(*bytes);
 }
 
 bool viewFile(const std::string& path, const std::function<void(std::string_view)>& use) {

@@ -1,7 +1,7 @@
 #include <atomic>
 
+#include "failure.h"
 #include "handle_win32.h"
-#include "kflags/support/diagnostics.h"
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
 
@@ -10,10 +10,6 @@ namespace {
 
 // Windows counts tenths of microseconds from 1601.
 int64_t nanoseconds(int64_t ticks) { return (ticks - 116'444'736'000'000'000) * 100; }
-
-Error cannot(std::string_view verb, const std::string& path) {
-  return Error(strf("cannot {} {}: {}", verb, path, lastSystemError()));
-}
 
 // Shared in every way, so that kflags never keeps an editor or another build from a file.
 HANDLE open(const std::string& path, DWORD access, DWORD creation = OPEN_EXISTING) {
@@ -123,12 +119,6 @@ std::optional<std::string> tryReadFile(const std::string& path, size_t limit) {
     step = std::min<DWORD>(2 * step, 1 << 24);
   }
   return bytes;
-}
-
-std::string readFile(const std::string& path, size_t limit) {
-  std::optional<std::string> bytes = tryReadFile(path, limit);
-  if (!bytes) throw cannot("read", path);
-  return std::move(*bytes);
 }
 
 // A mapping would keep others from replacing the file.

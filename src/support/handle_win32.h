@@ -8,7 +8,8 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
-#include <system_error>
+
+#include "failure.h"
 
 namespace kflags {
 
@@ -57,15 +58,6 @@ std::string textFrom(const Fill& fill) {
   std::wstring buffer(kLongestText, L'\0');
   buffer.resize(fill(buffer.data(), kLongestText));
   return narrow(buffer);
-}
-
-inline std::string lastSystemError() {
-  const DWORD cause = GetLastError();
-  std::string text = textFrom([&](wchar_t* buffer, DWORD size) {
-    return FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr,
-                          cause, 0, buffer, size / 2, nullptr);
-  });
-  return text.erase(text.find_last_not_of(". \r\n") + 1);
 }
 
 inline bool writeAll(HANDLE handle, std::string_view bytes) {

@@ -1,7 +1,7 @@
 // The part of files.h that is the same on every system.
 #include <filesystem>
 
-#include "kflags/support/diagnostics.h"
+#include "failure.h"
 #include "kflags/support/files.h"
 
 namespace kflags {
@@ -133,6 +133,12 @@ bool FileStatus::changedSince(int64_t time) const {
   // A time in whole seconds suggests a file system that rounds, by two seconds at worst.
   constexpr int64_t kSecond = 1'000'000'000;
   return exists() && changed + (changed % kSecond == 0 ? 2 * kSecond : 0) >= time;
+}
+
+std::string readFile(const std::string& path, size_t limit) {
+  std::optional<std::string> bytes = tryReadFile(path, limit);
+  if (!bytes) throw cannot("read", path);
+  return std::move(*bytes);
 }
 
 bool writeFileIfChanged(const std::string& path, std::string_view bytes) {

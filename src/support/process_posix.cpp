@@ -10,6 +10,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <system_error>
 
 #include "descriptor_posix.h"
 #include "kflags/support/diagnostics.h"
@@ -42,17 +43,13 @@ Strings environmentWith(const Strings& overrides) {
   return all;
 }
 
-Error cannotRun(const std::string& program) {
-  return Error(strf("cannot run {}: {}", program, lastSystemError()));
-}
-
 struct Pipe {
   Pipe() : Pipe(open()) {}
   explicit Pipe(std::array<int, 2> ends) : reader(ends[0]), writer(ends[1]) {}
 
   static std::array<int, 2> open() {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot make a pipe: " + lastSystemError());
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw cannot("make", "a pipe");
     return ends;
   }
 
@@ -91,7 +88,7 @@ class Child {
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = failure;
-    if (failure != 0) throw cannotRun(command.args[0]);
+    if (failure != 0) throw cannot("run", command.args[0]);
   }
 
   Child(const Child&) = delete;
@@ -163,7 +160,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams
 
 void becomeProcess(const Strings& args) {
   execv(args[0].c_str(), pointersTo(args).data());
-  throw cannotRun(args[0]);
+  throw cannot("run", args[0]);
 }
 
 std::optional<std::string> findProgram(const std::string& name) {
@@ -176,6 +173,8 @@ std::optional<std::string> findProgram(const std::string& name) {
 }
 
 Strings programArguments(int count, char** values) { return {values + 1, values + count}; }
+
+std::string lastSystemError() { return std::generic_category().message(errno); }
 
 std::string ownExecutable() { return realPath("/proc/self/exe"); }
 

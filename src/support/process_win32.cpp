@@ -61,7 +61,7 @@ struct Pipe {
     std::array<HANDLE, 2> ends{};
     SECURITY_ATTRIBUTES attributes = inheritable();
     if (CreatePipe(ends.data(), &ends[1], &attributes, 1 << 20) == 0)
-      throw Error("cannot make a pipe: " + lastSystemError());
+      throw cannot("make", "a pipe");
     return ends;
   }
 
@@ -131,7 +131,7 @@ class Child {
                        environmentWith(command.environment).data(),
                        command.folder.empty() ? nullptr : wide(command.folder).c_str(),
                        &startup.StartupInfo, &started) == 0) {
-      throw Error(strf("cannot run {}: {}", command.args[0], lastSystemError()));
+      throw cannot("run", command.args[0]);
     }
     setLimits(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE);
     AssignProcessToJobObject(job_.get(), started.hProcess);
@@ -186,6 +186,15 @@ std::optional<std::string> findProgram(const std::string& name) {
     if (!folder.empty() && statusOf(path).isFile()) return absolutePath(path);
   }
   return std::nullopt;
+}
+
+std::string lastSystemError() {
+  const DWORD cause = GetLastError();
+  std::string text = textFrom([&](wchar_t* buffer, DWORD size) {
+    return FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr,
+                          cause, 0, buffer, size / 2, nullptr);
+  });
+  return text.erase(text.find_last_not_of(". \r\n") + 1);
 }
 
 std::string ownExecutable() {

@@ -42,7 +42,7 @@ struct Scale {
       low = std::min(low, point.figure);
       high = std::max(high, point.figure);
     }
-    isLogarithmic = low > 0 && high > 4 * low && high < 1000 * low;
+    isLogarithmic = low > 1e-300 && high > 4 * low && high < 1000 * low;
     if (isLogarithmic) {
       // Lines at 1, 2 and 5 times the powers of ten.
       for (lines = {roundedUp(low) / 10}; lines.back() < high;) {
@@ -65,7 +65,8 @@ struct Scale {
 
   [[nodiscard]] double heightOf(double figure) const {
     const auto place = [&](double value) { return isLogarithmic ? std::log(value) : value; };
-    return kBottom - (place(figure) - place(lines[0])) / (place(lines.back()) - place(lines[0])) * (kBottom - kTop);
+    return kBottom - (place(figure) - place(lines[0])) / (place(lines.back()) - place(lines[0])) *
+                         (kBottom - kTop);
   }
 
   bool isLogarithmic;
@@ -99,7 +100,8 @@ class Plotter {
         winner_ == nullptr                  ? "Registers"
         : results_.measuring.metric.empty() ? "Time"
                                             : "Metric",
-        scale_.isLogarithmic ? ", on a logarithmic scale" : "", winner_ == nullptr ? "" : " The winner is orange.");
+        scale_.isLogarithmic ? ", on a logarithmic scale" : "",
+        winner_ == nullptr ? "" : " The winner is orange.");
     for (size_t axis = 0; axis < results_.axes.size(); ++axis) out += plot(axis);
     return out + "</div>\n";
   }
@@ -201,7 +203,8 @@ std::string summaryHtml(const SweepResults& results) {
   }
   Strings lines;
   const std::string census = results.census.text();
-  for (const std::string_view line : split(trim(census), '\n')) lines.push_back(escapedMarkup(line));
+  for (const std::string_view line : split(trim(census), '\n'))
+    lines.push_back(escapedMarkup(line));
   return out + "<pre>" + join(lines, "\n") + "</pre>\n";
 }
 

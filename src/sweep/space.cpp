@@ -11,8 +11,6 @@ using Kind = Space::Test::Kind;
 // A test seldom reads many axes, so most rows find its answer in a table.
 constexpr double kLargestTable = 1 << 22;
 constexpr size_t kMostRememberedAnswers = 1 << 28;
-constexpr uint8_t kPasses = 1;
-constexpr uint8_t kFails = 2;
 
 std::vector<size_t> switchesOf(const std::vector<Axis>& axes) {
   std::vector<size_t> indices;
@@ -48,7 +46,8 @@ class Walker {
     for (row_[depth] = 0; row_[depth] < count; ++row_[depth]) {
       size_t first = failed;
       for (const size_t test : level.tests) {
-        if (test < first && !space_.passes(space_.tests()[test], row_)) first = test;
+        if (test >= first) break;
+        if (!space_.passes(space_.tests()[test], row_)) first = test;
       }
       if (first < dropped.size() && first < level.firstBelow) {
         dropped[first] += level.rows;
@@ -89,6 +88,7 @@ Space::Space(std::shared_ptr<const Manifest> manifest, const Selection& selectio
     const std::string& name = axes_[axis].spec->name;
     if (pieces.contains(name)) throw Error(name + " is both swept and set with -D");
     axisOf_[axes_[axis].index] = axis;
+    sizes_.push_back(axes_[axis].values.size());
     pieces[name].first = axis;
     for (const std::string& text : axes_[axis].texts)
       pieces[name].second.push_back(namePiece(name, text));
@@ -137,14 +137,6 @@ Space::Test Space::makeTest(Kind kind, size_t index, std::vector<size_t> pending
     test.known.resize(static_cast<size_t>(combinations));
   rememberedAnswers_ += test.known.size();
   return test;
-}
-
-bool Space::passes(Test& test, const Row& row) {
-  if (test.known.empty()) return evaluate(test, row);
-  size_t place = 0;
-  for (const size_t axis : test.axes) place = place * axes_[axis].values.size() + row[axis];
-  if (test.known[place] == 0) test.known[place] = evaluate(test, row) ? kPasses : kFails;
-  return test.known[place] == kPasses;
 }
 
 bool Space::evaluate(Test& test, const Row& row) {

@@ -60,14 +60,15 @@ CompilerFacts Nvrtc::facts(const Strings& options) const {
 
 Strings Nvrtc::completedOptions(const NvrtcJob& job) const {
   Strings options = job.options;
-  // Only a real architecture gives machine code, and figures for it.
-  if (job.product == Product::kCubin || job.reportsUsage) {
-    for (std::string& option : options) {
-      if (option.starts_with("-arch=")) option = replaceAll(option, "compute_", "sm_");
-    }
-    if (valuesOf(options, "-arch", "--gpu-architecture").empty())
-      options.emplace_back(version().first >= 13 ? "-arch=sm_75" : "-arch=sm_52");  // As nvcc.
+  // A real architecture runs ptxas: that gives machine code and figures, and for PTX only takes
+  // time.
+  const bool real = job.product == Product::kCubin || job.reportsUsage;
+  for (std::string& option : options) {
+    if (option.starts_with("-arch="))
+      option = real ? replaceAll(option, "compute_", "sm_") : replaceAll(option, "sm_", "compute_");
   }
+  if (real && valuesOf(options, "-arch", "--gpu-architecture").empty())
+    options.emplace_back(version().first >= 13 ? "-arch=sm_75" : "-arch=sm_52");  // As nvcc.
   if (job.reportsUsage) options.emplace_back("--ptxas-options=-v");
   // Its own cache would start the GPU driver, and skip ptxas with its figures.
   if (version() >= std::pair(12, 9)) options.emplace_back("--no-cache");

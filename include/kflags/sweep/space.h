@@ -53,7 +53,13 @@ class Space {
   // A valid row passes all of these. Each needs only its own axes to be set.
   [[nodiscard]] std::vector<Test>& tests() { return tests_; }
   [[nodiscard]] Test& activity(size_t axis) { return activities_[axis]; }
-  bool passes(Test& test, const Row& row);
+  bool passes(Test& test, const Row& row) {
+    if (test.known.empty()) return evaluate(test, row);
+    size_t place = 0;
+    for (const size_t axis : test.axes) place = place * sizes_[axis] + row[axis];
+    if (test.known[place] == 0) test.known[place] = evaluate(test, row) ? kPasses : kFails;
+    return test.known[place] == kPasses;
+  }
   bool isActive(size_t axis, const Row& row) {
     return !axes_[axis].spec->when || passes(activities_[axis], row);
   }
@@ -64,11 +70,15 @@ class Space {
   [[nodiscard]] const std::string& configsName() const { return trial_.variant().name; }
 
  private:
+  static constexpr uint8_t kPasses = 1;
+  static constexpr uint8_t kFails = 2;
+
   Test makeTest(Test::Kind kind, size_t index, std::vector<size_t> pending);
   bool evaluate(Test& test, const Row& row);
   [[nodiscard]] Drop describe(const Test& test, uint64_t count) const;
 
   std::vector<Axis> axes_;
+  std::vector<size_t> sizes_;
   Selection selection_;
   Trial trial_;
   std::unordered_map<size_t, size_t> axisOf_;  // By the switch's index.

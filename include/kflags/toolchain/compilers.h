@@ -43,6 +43,9 @@ Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler);
 // Replaces `native` with the architectures of this machine's GPUs. Throws if it has none.
 void resolveNativeArch(Options& options, const Toolkit& toolkit);
 
+// What ptxas says of the kernels in a PTX file. nvcc stops short of that when it makes one.
+std::string ptxUsage(const Toolkit& toolkit, const std::string& path, const Options& options);
+
 // Throws if this nvcc does not know one of the architectures.
 void checkArchitectures(const Options& options, const Toolkit& toolkit);
 

@@ -57,14 +57,19 @@ def extremes() -> Iterator[tuple[str, Manifest]]:
     sets = {name: {"set": {"S": name}} for name in names}
     yield "100,000 values, each set once", {"switches": {"S": text}, "configs": sets}
     enum = {"type": "enum", "values": names[:2000], "default": "V0"}
-    yield "an enum, often compared", {"switches": {"E": enum}, "constraints": ["E != 'V1999'"] * 150_000}
+    yield (
+        "an enum, often compared",
+        {"switches": {"E": enum}, "constraints": ["E != 'V1999'"] * 150_000},
+    )
     typos = [f"Q{i}X > 0" for i in range(1000)]
     yield "typos among 100,000", plain(100_000) | {"constraints": typos}
     raw = [f"-D{name}" for name in names]
     removal = {"default_config": "c", "configs": {"c": {"options": {"host": {"remove": raw}}}}}
     yield "100,000 options removed", {"switches": {}, "options": {"host": raw}, **removal}
     yield "100,000 folders", {"switches": {}, "options": {"include_dirs": names}}
-    targets = {name: {"deps": names[i + 1 : min(i + 200, 2000)]} for i, name in enumerate(names[:2000])}
+    targets = {
+        name: {"deps": names[i + 1 : min(i + 200, 2000)]} for i, name in enumerate(names[:2000])
+    }
     yield "2,000 targets", {"switches": {}, "targets": targets}
 
 

@@ -8,7 +8,7 @@ namespace {
 
 // The value of the project's property that says what the manifest does; empty if that is silent.
 std::string projectValue(const Options& options, Option option) {
-  const std::string text(options.text(option));
+  std::string text(options.text(option));
   if (text.empty()) return "";
   if (option == Option::kStd)
     return "stdcpp" + (text == "23" ? "latest" : text == "11" ? "14" : text);

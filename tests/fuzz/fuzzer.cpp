@@ -15,19 +15,25 @@ namespace {
 
 std::optional<std::string> noVariable(const std::string& /*name*/) { return std::nullopt; }
 
-Variant resolveText(const std::string& text) {
-  return resolve(std::make_shared<Manifest>(readManifest("flags.json", text)), {}, noVariable);
-}
-
+// The first byte chooses the type of the result.
 void expression(const std::string& text) {
-  constexpr std::array kTypes = {"bool", "int", "uint64", "float", "double", "string", "token"};
+  static const Variant kVariant = resolve(std::make_shared<Manifest>(readManifest("flags.json", R"({
+      "switches": {"I": -7, "F": {"type": "float", "default": 0.1}, "B": true, "S": "a",
+        "U": {"type": "uint64", "default": 18446744073709551615}, "N": {"type": "int", "when": "!B"},
+        "E": {"type": "enum", "values": ["a", "b"], "default": "a"}}})")),
+                                          {}, noVariable);
   if (text.empty()) return;
-  static_cast<void>(Definitions(resolveText(strf(
-      R"({{"switches": {{"I": -7, "F": {{"type": "float", "default": 0.1}}, "B": true, "S": "a",
-        "U": {{"type": "uint64", "default": 18446744073709551615}}, "N": {{"type": "int", "when": "!B"}},
-        "E": {{"type": "enum", "values": ["a", "b"], "default": "a"}},
-        "X": {{"type": "{}", "expr": {}}}}}}})",
-      kTypes[static_cast<unsigned char>(text[0]) % kTypes.size()], jsonQuote(text.substr(1))))));
+  const auto type = static_cast<Type>(static_cast<unsigned char>(text[0]) % kTypeNames.size());
+  const Document document("flags.json", strf("\"{}\"", text.substr(1)));
+  Expression parsed = parseExpression(text.substr(1), document.at(0, document.text().size()));
+  const Scope scope = [](const std::string& name, Location where) {
+    const size_t index = kVariant.manifest->findSwitch(name, where);
+    const Switch& spec = kVariant.manifest->switches[index];
+    return Operand{index, spec.type, spec.type == Type::kEnum ? &spec.choices : nullptr};
+  };
+  checkExpression(parsed, scope, type);
+  kVariant.longTextRead = 0;
+  shownValue(type, convertValue(type, kVariant.evaluate(parsed), parsed.where, "X"));
 }
 
 void manifest(const std::string& text) {

@@ -4,7 +4,7 @@
 namespace kflags {
 namespace {
 
-const char* const kManifest = R"({
+const char* const kCommandsManifest = R"({
   "name": "demo",
   "switches": {
     "BLOCK": {"type": "int", "default": 64, "doc": "Threads."},
@@ -19,7 +19,7 @@ const char* const kManifest = R"({
 })";
 
 struct Demo : Sandbox {
-  Demo() : Sandbox({{"flags.json", kManifest}, {"k.cu", ""}, {"sub/file", ""}}) {
+  Demo() : Sandbox({{"flags.json", kCommandsManifest}, {"k.cu", ""}, {"sub/file", ""}}) {
     environment = {"PATH=/nowhere"};
   }
 };
@@ -165,7 +165,7 @@ TEST_CASE("usage errors exit with 2, and colour follows the user's wish") {
   CHECK(!has(box.ok("diff default fast"), "\033"));
   CHECK(box.ok("-c fast show") == box.ok("show -c fast"));
   CHECK(box.ok("--version").starts_with("kflags "));
-  CHECK_HAS(Sandbox({{"flags.json", kManifest}}).shell("kflags show >/dev/full").errors,
+  CHECK_HAS(Sandbox({{"flags.json", kCommandsManifest}}).shell("kflags show >/dev/full").errors,
             "cannot write to standard output");
 }
 

@@ -4,12 +4,12 @@
 namespace kflags {
 namespace {
 
-const char* const kSwitches =
+const char* const kGuarded =
     R"("BLOCK": 64, "MHD": false, "REV": {"type": "string", "default": "a", "volatile": true})";
 
 struct Objects : Sandbox {
   Objects()
-      : Sandbox({{"flags.json", appManifest(kSwitches)},
+      : Sandbox({{"flags.json", appManifest(kGuarded)},
                  {"main.cpp", "int other();\nint main() { return other(); }"},
                  {"other.cpp", "int other() { return 0; }"}}) {}
 };
@@ -83,7 +83,7 @@ TEST_CASE("a static library is guarded against its consumers, and still rebuilds
       "flags.json",
       strf(
           R"({{"switches": {{{}}}, "targets": {{"lib": {{"kind": "static", "sources": "other.cpp"}}}}}})",
-          kSwitches));
+          kGuarded));
   box.compiled();
   CHECK(box.compiled("-D BLOCK=32").empty());
   for (const char* linker : {"-fuse-ld=bfd", "-fuse-ld=gold", "-fuse-ld=lld", "-flto"}) {

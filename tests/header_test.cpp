@@ -6,7 +6,7 @@
 namespace kflags {
 namespace {
 
-const char* const kManifest = R"x({"name": "demo", "namespace": "acme::cfg", "switches": {
+const char* const kHeaderManifest = R"x({"name": "demo", "namespace": "acme::cfg", "switches": {
   "ON": {"type": "flag", "default": true, "doc": "ends */ opens /* tri??/ slash \\"},
   "OFF": false, "NO": {"type": "bool"}, "ZERO": 0, "COUNT": 4, "MINUS": -1, "RATE": 0.5, "TEXT": "what??/",
   "WIDE": {"type": "uint64", "default": 18446744073709551615},
@@ -31,7 +31,7 @@ enum { limit_mc = 7, chosen = LIMITER };
 )";
 
 struct Generated : Sandbox {
-  Generated() : Sandbox({{"flags.json", kManifest}}) { ok("generate --out gen"); }
+  Generated() : Sandbox({{"flags.json", kHeaderManifest}}) { ok("generate --out gen"); }
 
   [[nodiscard]] Run compile(const std::string& source, const std::string& options = "") const {
     write("check.cpp", source);

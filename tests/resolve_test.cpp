@@ -3,7 +3,7 @@
 namespace kflags {
 namespace {
 
-const char* const kManifest = R"({
+const char* const kLayered = R"({
   "switches": {
     "TILE": {"type": "int", "expr": "BLOCK * 2"},
     "BLOCK": 32,
@@ -28,7 +28,7 @@ std::string listed(const Options& options, Option option) {
 }
 
 TEST_CASE("configurations layer left to right, each ancestor once") {
-  const Variant variant = resolveText(kManifest, {{"Left,right.v-2"}});
+  const Variant variant = resolveText(kLayered, {{"Left,right.v-2"}});
   CHECK(variant.name == "left+right.v-2");
   CHECK(valueOf(variant, "BLOCK") == "96");
   CHECK(valueOf(variant, "TILE") == "192");
@@ -36,7 +36,7 @@ TEST_CASE("configurations layer left to right, each ancestor once") {
   CHECK(variant.settings[1].origin.describe() == "set by left");
   CHECK(variant.settings[1].origin.where.line() == 14);
   CHECK(listed(optionsFor(variant), Option::kHost) == "-base -config");
-  CHECK_HAS(errorsOf(kManifest, {{"lefy"}}), "did you mean 'left'?");
+  CHECK_HAS(errorsOf(kLayered, {{"lefy"}}), "did you mean 'left'?");
 }
 
 TEST_CASE("default_config applies only when no configuration is named") {
@@ -48,12 +48,12 @@ TEST_CASE("default_config applies only when no configuration is named") {
 
 TEST_CASE("equal overrides name one variant, however they are spelt") {
   const Variant variant =
-      resolveText(kManifest, {.defines = {"BLOCK=0x40", "MHD=ON", "CLEANING=0.25f"}});
+      resolveText(kLayered, {.defines = {"BLOCK=0x40", "MHD=ON", "CLEANING=0.25f"}});
   CHECK(valueOf(variant, "TILE") == "128");
   CHECK(variant.name ==
-        resolveText(kManifest, {.defines = {"MHD", "CLEANING=.25", "BLOCK=64"}}).name);
+        resolveText(kLayered, {.defines = {"MHD", "CLEANING=.25", "BLOCK=64"}}).name);
   CHECK(variant.name !=
-        resolveText(kManifest, {.defines = {"MHD", "CLEANING=.25", "BLOCK=96"}}).name);
+        resolveText(kLayered, {.defines = {"MHD", "CLEANING=.25", "BLOCK=96"}}).name);
   CHECK(variant.name.starts_with("default-"));
 }
 
@@ -66,27 +66,26 @@ TEST_CASE("the command line cannot set what is derived, inactive or misspelt") {
                        {"CLEANING=0,5", "no comma"},
                        {"CLEANING=nan", "no decimal number"}};
   for (const auto& [define, message] : cases)
-    CHECK_HAS(errorsOf(kManifest, {.defines = {define}}), message);
-  CHECK(valueOf(resolveText(kManifest, {{"base"}}), "CLEANING") == "inactive");
+    CHECK_HAS(errorsOf(kLayered, {.defines = {define}}), message);
+  CHECK(valueOf(resolveText(kLayered, {{"base"}}), "CLEANING") == "inactive");
 }
 
 TEST_CASE("a default may come from the environment") {
-  CHECK(valueOf(resolveText(kManifest), "LEVEL") == "1");
-  CHECK(valueOf(resolveText(kManifest, {}, {{"LEVEL", "3"}}), "LEVEL") == "3");
-  CHECK(valueOf(resolveText(kManifest, {.defines = {"LEVEL=4"}}, {{"LEVEL", "3"}}), "LEVEL") ==
-        "4");
-  CHECK_HAS(errorsOf(kManifest, {}, {{"LEVEL", "high"}}), "environment variable LEVEL");
+  CHECK(valueOf(resolveText(kLayered), "LEVEL") == "1");
+  CHECK(valueOf(resolveText(kLayered, {}, {{"LEVEL", "3"}}), "LEVEL") == "3");
+  CHECK(valueOf(resolveText(kLayered, {.defines = {"LEVEL=4"}}, {{"LEVEL", "3"}}), "LEVEL") == "4");
+  CHECK_HAS(errorsOf(kLayered, {}, {{"LEVEL", "high"}}), "environment variable LEVEL");
 }
 
 TEST_CASE("a failed constraint shows each operand and where it was set") {
-  const std::string errors = errorsOf(kManifest, {.defines = {"BLOCK=33", "MHD", "CLEANING=2"}});
+  const std::string errors = errorsOf(kLayered, {.defines = {"BLOCK=33", "MHD", "CLEANING=2"}});
   CHECK_HAS(errors, "flags.json:9:31: error: a constraint does not hold: Whole warps.");
   CHECK_HAS(errors, "flags.json:3:37: note: TILE is 66 (derived: BLOCK * 2)");
   CHECK_HAS(errors, "note: CLEANING is 2.0 (set on the command line)");
 }
 
 TEST_CASE("options layer in their order") {
-  const Variant variant = resolveText(kManifest, {{"base"}, {}, {"host=-line", "arch=75,80-real"}});
+  const Variant variant = resolveText(kLayered, {{"base"}, {}, {"host=-line", "arch=75,80-real"}});
   const Target* app = variant.manifest->targets.data();
   const Options options = optionsFor(variant, app, rulesFor(variant, app, {"src/a/b/k.cu"}));
   CHECK(listed(options, Option::kHost) == "-base -target -config -rule -own-rule -line");
@@ -94,7 +93,7 @@ TEST_CASE("options layer in their order") {
   CHECK(options.text(Option::kMaxRegisters) == "64");
   CHECK(rulesFor(variant, app, {"k.cu"}).size() == 1);
 
-  const Options reset = optionsFor(resolveText(kManifest, {{"base,reset"}}));
+  const Options reset = optionsFor(resolveText(kLayered, {{"base,reset"}}));
   CHECK(listed(reset, Option::kHost) == "-config");
   CHECK(listed(reset, Option::kArch) == "sm_86");
   CHECK(reset.text(Option::kOptimize) == "2");

@@ -3,7 +3,7 @@
 namespace kflags {
 namespace {
 
-const char* const kManifest = R"x({"switches": {
+const char* const kVerified = R"x({"switches": {
   "BLOCK": 64, "ON": true, "OFF": false, "RATE": 0.1, "SMALL": {"type": "float", "default": 1e-40},
   "LOW": {"type": "int64", "default": -9223372036854775808}, "TEXT": "a, \"b\" \\ é",
   "PAIR": {"type": "token", "default": "Pair<int, BLOCK>"}, "SAY": {"type": "token", "default": "f(\"a b\", ' ')"},
@@ -20,7 +20,7 @@ std::string statuses(const Run& run) {
 }
 
 TEST_CASE("verify reads every value back from every compiler") {
-  const Sandbox box({{"flags.json", kManifest}});
+  const Sandbox box({{"flags.json", kVerified}});
   const Run run = box.kflags("verify --require nvcc,nvrtc,opencl");
   INFO(run.output);
   CHECK(run.exitCode == 0);
@@ -32,7 +32,7 @@ TEST_CASE("verify reads every value back from every compiler") {
 }
 
 TEST_CASE("verify catches a wrapper that changes a value") {
-  Sandbox box({{"flags.json", kManifest}, {"late.h", "#undef BLOCK\n#define BLOCK 32\n"}});
+  Sandbox box({{"flags.json", kVerified}, {"late.h", "#undef BLOCK\n#define BLOCK 32\n"}});
   box.environment = {"CXX=./cxx", "CUDAHOSTCXX=g++"};
   const Files faults = {{"-include late.h", "BLOCK=32"},
                         {"-DOFF", "OFF=1"},
@@ -47,7 +47,7 @@ TEST_CASE("verify catches a wrapper that changes a value") {
 
 TEST_CASE("verify catches an environment variable that changes a value") {
   Sandbox box(
-      {{"flags.json", kManifest}, {"newer.h", "#if __CUDA_ARCH__ == 900\n#undef ON\n#endif\n"}});
+      {{"flags.json", kVerified}, {"newer.h", "#if __CUDA_ARCH__ == 900\n#undef ON\n#endif\n"}});
   box.environment = {"NVCC_APPEND_FLAGS=-DBLOCK=128"};
   const Run run = box.kflags("verify --json");
   CHECK(statuses(run) == "1: ok mismatch mismatch ok ok");

@@ -6,8 +6,6 @@
 namespace kflags {
 namespace {
 
-constexpr auto kOneLine = JsonWriter::Layout::kOneLine;
-
 std::string targetOf(const Snapshot& stamp) {
   const Json* target = stamp.json.find("target");
   return target != nullptr ? target->text : "";
@@ -112,18 +110,25 @@ std::string Inspection::json() const {
         continue;
       }
       json.key(member.key).object();
-      for (const Json& item : member.items) json.key(item.key).value(item, kOneLine);
+      for (const Json& item : member.items)
+        json.key(item.key).value(item, JsonWriter::Layout::kOneLine);
       json.end();
     }
     json.key("holds").array();
-    for (size_t i = 1; i < file.stamps.size(); ++i) json.value(file.stamps[i].json, kOneLine);
+    for (size_t i = 1; i < file.stamps.size(); ++i)
+      json.value(file.stamps[i].json, JsonWriter::Layout::kOneLine);
     json.end().end();
   }
   json.end().key("disagreements").array();
   for (const Disagreement& disagreement : disagreements) {
     json.object().key("switch").string(disagreement.name).key("values").array();
     for (const auto& [place, value] : disagreement.values)
-      json.object(kOneLine).key("file").string(place).key("text").string(value).end();
+      json.object(JsonWriter::Layout::kOneLine)
+          .key("file")
+          .string(place)
+          .key("text")
+          .string(value)
+          .end();
     json.end().end();
   }
   return json.finish();

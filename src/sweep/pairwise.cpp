@@ -7,7 +7,7 @@
 namespace kflags {
 namespace {
 
-constexpr size_t kMostValues = 4000;
+constexpr size_t kMostPairedValues = 4000;
 
 // Here a value is known by its place among the values of all axes. The pair of a value with itself
 // stands for that value alone, which may have no valid partner.
@@ -19,8 +19,9 @@ class Coverer {
       axisOf_.resize(axisOf_.size() + space.axes()[axis].values.size(), axis);
     }
     const size_t count = axisOf_.size();
-    if (count > kMostValues)
-      throw Error(strf("--pairwise takes at most {} values in all, not {}", kMostValues, count));
+    if (count > kMostPairedValues)
+      throw Error(
+          strf("--pairwise takes at most {} values in all, not {}", kMostPairedValues, count));
     missing_.assign(count, std::vector<bool>(count));
     missingWith_.resize(count);
     for (size_t a = 0; a < count; ++a) {

@@ -67,8 +67,10 @@ TEST_CASE(
            "__global__ void k(float* p) {{ *p = acme::cfg::kN + acme::cfg::kText[0] + "
            "CUDA_ONLY_RATE; }}",
            kMacroChecks));
-  CHECK(box.shellOk("nvcc --options-file gen/nvcc.rsp -Xcompiler=-Wall,-Wextra -c use.cu 2>&1")
-            .empty());
+  CHECK(
+      box.shellOk(
+             "nvcc --options-file gen/nvcc.rsp -arch=sm_80 -Xcompiler=-Wall,-Wextra -c use.cu 2>&1")
+          .empty());
 
   const std::string source = box.read("gen/demo_config.h") + kMacroChecks + "enum { n = N };\n";
   const std::optional<Nvrtc> nvrtc =

@@ -21,6 +21,7 @@ class Console {
   Console(ErrorFormat format, Color color);
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
+  // NOLINTNEXTLINE(bugprone-exception-escape): only a write to standard output throws.
   ~Console() { endProgress(); }
 
   void report(const Diagnostic& diagnostic);

@@ -18,11 +18,12 @@ write_basic_package_version_file(package/kflagsConfigVersion.cmake
 install(FILES integrations/cmake/kflags.cmake ${PROJECT_BINARY_DIR}/package/kflagsConfig.cmake
   ${PROJECT_BINARY_DIR}/package/kflagsConfigVersion.cmake DESTINATION ${data}/cmake/kflags)
 
-# kflags prints these itself, in a cross-build through the emulator.
+# kflags prints these itself, in a cross-build through the emulator. They are part of its own
+# target, so that building that alone is enough to install.
 function(install_printed what name destination)
   set(path ${PROJECT_BINARY_DIR}/package/${name})
-  add_custom_command(OUTPUT ${path} COMMAND kflags completion ${what} > ${path} DEPENDS kflags)
-  add_custom_target(print_${what} ALL DEPENDS ${path})
+  add_custom_command(TARGET kflags POST_BUILD COMMAND kflags completion ${what} > ${path}
+    BYPRODUCTS ${path})
   install(FILES ${path} DESTINATION ${destination})
 endfunction()
 install_printed(man kflags.1 ${CMAKE_INSTALL_MANDIR}/man1)

@@ -63,6 +63,7 @@ install_build_packages() {
     catch2 libgtest-dev python3 ocl-icd-opencl-dev pocl-opencl-icd "$@"
 }
 
+# Every script configures alike, so that none compiles again what another has built.
 configure() {
-  cmake --preset release "$@" >/dev/null
+  cmake --preset release -DKFLAGS_WERROR="${KFLAGS_WERROR:-OFF}" >/dev/null
 }

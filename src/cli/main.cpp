@@ -183,7 +183,6 @@ class Program {
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): Program::run catches them.
   kflags::reserveStandardStreams();
-  kflags::tuneAllocator();
   kflags::Program program;
   // No output is buffered, and the system frees memory faster than destructors do.
   std::_Exit(program.run(kflags::programArguments(argc, argv)));

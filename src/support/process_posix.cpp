@@ -1,9 +1,7 @@
 #include <fcntl.h>
-#include <malloc.h>
 #include <poll.h>
 #include <sched.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -193,24 +191,6 @@ void reserveStandardStreams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
   }
-}
-
-void tuneAllocator() {
-#ifndef KFLAGS_SANITIZED
-  // One heap, which keeps what is freed. Past the start that small manifests never leave, it asks
-  // for huge pages.
-  constexpr int kHeap = 32 << 20;
-  constexpr uintptr_t kHugePage = 2 << 20;
-  mallopt(M_MMAP_THRESHOLD, kHeap / 2);
-  mallopt(M_TRIM_THRESHOLD, kHeap * 2);
-  mallopt(M_TOP_PAD, kHeap);
-  mallopt(M_MXFAST, 0);
-  char* start = static_cast<char*>(sbrk(0)) + kHugePage / 4;
-  start += kHugePage - reinterpret_cast<uintptr_t>(start) % kHugePage;
-  void* volatile growsTheHeap = std::malloc(kHugePage);
-  madvise(start, kHeap - 2 * kHugePage, MADV_HUGEPAGE);
-  std::free(growsTheHeap);
-#endif
 }
 
 void catchInterrupts() {

@@ -221,8 +221,6 @@ unsigned usableCores() { return std::max(1U, std::thread::hardware_concurrency()
 
 void reserveStandardStreams() {}  // A new file never takes their place.
 
-void tuneAllocator() {}
-
 void catchInterrupts() {
   SetConsoleCtrlHandler(
       [](DWORD /*event*/) -> BOOL {

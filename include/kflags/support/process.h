@@ -60,9 +60,6 @@ unsigned usableCores();
 // Where a standard stream is closed, the next file to be opened would get what is printed.
 void reserveStandardStreams();
 
-// Sets up the allocator for a short run, of which page faults would otherwise take a third.
-void tuneAllocator();
-
 struct Interrupted : std::exception {};
 
 // From here on, Ctrl-C and requests to terminate make runProcess and throwIfInterrupted throw.

@@ -35,7 +35,7 @@ struct Generated : Sandbox {
 
   [[nodiscard]] Run compile(const std::string& source, const std::string& options = "") const {
     write("check.cpp", source);
-    return shell("g++ -fsyntax-only -include gen/demo_config.h check.cpp " + options);
+    return shell("g++ -fsyntax-only -include gen/demo_config.h " + options + " check.cpp");
   }
 };
 
@@ -121,9 +121,16 @@ TEST_CASE("constants have their types, and inactive switches have none") {
 
 TEST_CASE("a misspelt KFLAG does not compile") {
   const Generated box;
-  CHECK(!box.compile("#if KFLAG(CUONT)\n#endif").ok());
-  CHECK(!box.compile("#if 0 && KFLAG(CUONT)\n#endif").ok());
-  CHECK(!box.compile("int x = KFLAG(CUONT);", "-x c").ok());
+  for (const auto& [source, options, message] :
+       {std::tuple("#if KFLAG(COUNT)\n#endif", "", "missing binary operator before token \"(\""),
+        {"#if 0 && KFLAG(COUNT)\n#endif", "", "missing binary operator before token \"(\""},
+        {"int x = KFLAG(COUNT);", "-x c", "KFLAGS_VALUE_CUONT"}}) {
+    INFO(source);
+    CHECK(box.compile(source, options).errors.empty());
+    const Run misspelt = box.compile(replaceAll(source, "COUNT", "CUONT"), options);
+    CHECK(!misspelt.ok());
+    CHECK_HAS(misspelt.errors, message);
+  }
 }
 
 TEST_CASE("an outside definition must agree with the header") {
@@ -132,7 +139,9 @@ TEST_CASE("an outside definition must agree with the header") {
   for (const char* define : {"COUNT=5", "COUNT=", "COUNT=x", "OFF", "ON=0", "NO", "ZERO=x", "ZERO=",
                              "RATE=0.25", "REAL=double", "TEXT=1", "HDF5", "IDLE=1", "WIDE=-1"}) {
     INFO(define);
-    CHECK(!box.compile("", std::string("-D") + define).ok());
+    const Run run = box.compile("", std::string("-D") + define);
+    CHECK(!run.ok());
+    CHECK_HAS(run.errors, strf("#error \"kflags: {} is ", split(define, '=')[0]));
   }
   // Its own list of definitions is welcome, unless it is from other values.
   box.shellOk("eval g++ -fsyntax-only -x c++ $(kflags flags host --defines) gen/demo_config.h");

@@ -1,5 +1,7 @@
 // The examples in the README and the manual, read from their pages. Those for other build systems
 // are with the tests of those systems.
+#include <regex>
+
 #include "harness.h"
 #include "kflags/support/glob.h"
 
@@ -95,11 +97,14 @@ TEST_CASE("the manual's links lead somewhere, and it names every option") {
     }
   }
   // Of an option with two names, the first will do.
-  for (
-      const std::string& option : shellSplit(Sandbox().shellOk(
-          R"(kflags completion man | sed -n 's/\\-/-/g; s/^\\fB\\&\(-[-a-zA-Z]*\).*/\1/p' | sort -u)"))) {
+  const Strings options = shellSplit(Sandbox().shellOk(
+      R"(kflags completion man | sed -n 's/\\-/-/g; s/^\\fB\\&\(-[-a-zA-Z]*\).*/\1/p' | sort -u)"));
+  for (const char* known : {"-D", "-j", "--explain", "--pairwise", "--error-format"})
+    REQUIRE(contains(options, known));
+  REQUIRE(options.size() >= 40);
+  for (const std::string& option : options) {
     INFO(option);
-    CHECK(has(all, option));
+    CHECK(std::regex_search(all, std::regex("[^-\\w]" + option + "[^-\\w]")));
   }
 }
 

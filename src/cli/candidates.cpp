@@ -4,8 +4,6 @@
 namespace kflags {
 namespace {
 
-Strings wordsOf(std::string_view text) { return shellSplit(text); }
-
 Strings configNames(const Manifest& manifest) {
   Strings names = {std::string(kDefaultConfig)};
   for (const Config& config : manifest.configs) names.push_back(config.name);
@@ -45,10 +43,10 @@ Strings namesInManifest(const Manifest& manifest, const std::string& role, std::
 // `role` is the last name of the argument that is being typed.
 Strings valuesFor(const std::string& role, std::string_view typed, const std::string& manifest) {
   if (role == "compiler") return {kBackendNames.begin(), kBackendNames.end()};
-  if (role == "shell") return wordsOf("bash zsh fish man");
-  if (role == "action") return wordsOf("show trim clear");
-  if (role == "--error-format") return wordsOf("gcc msvc github");
-  if (role == "--color") return wordsOf("auto always never");
+  if (role == "shell") return shellSplit("bash zsh fish man");
+  if (role == "action") return shellSplit("show trim clear");
+  if (role == "--error-format") return shellSplit("gcc msvc github");
+  if (role == "--color") return shellSplit("auto always never");
   Strings names;
   if (role == "--option" || role == "--omit") {
     for (const OptionSpec& spec : optionTable())

@@ -61,7 +61,9 @@ void declareCommon(Arguments& arguments, Common& common) {
   arguments.flag("--json", common.json, "Print the result as JSON");
   arguments.text("--error-format", common.errorFormat, "STYLE", "gcc (default), msvc or github");
   arguments.text("--color", common.colorWhen, "WHEN", "auto (default), always or never");
-  arguments.text("--arguments", common.argumentFile, "FILE", "Read more arguments, one a line");
+  static std::string
+      unused;  // This is only for the help: the lines are in its place before parsing.
+  arguments.text("--arguments", unused, "FILE", "Read more arguments, one a line");
 }
 
 std::vector<ArgumentEntry> argumentsOf(const CommandEntry& command) {

@@ -29,7 +29,6 @@ struct Common {
   Strings afterDashes;
   std::string errorFormat = "gcc";
   std::string colorWhen = "auto";
-  std::string argumentFile;  // Its lines have been put in its place by now.
 };
 
 struct Context : Common {

@@ -129,12 +129,7 @@ Strings Manifest::allConfigs() const {
   return names;
 }
 
-std::string Manifest::identifier() const {
-  std::string text = name;
-  std::replace_if(
-      text.begin(), text.end(), [](char c) { return !isWordChar(c); }, '_');
-  return text;
-}
+std::string Manifest::identifier() const { return withWordChars(name); }
 
 void forEachOptionEdit(const Manifest& manifest,
                        const std::function<void(const OptionEdit&)>& visit) {

@@ -1,11 +1,17 @@
 #include "kflags/support/text.h"
 
+#include <functional>
 #include <numeric>
 
 namespace kflags {
 
 bool isIdentifier(std::string_view text) {
   return !text.empty() && !isDigit(text[0]) && std::all_of(text.begin(), text.end(), isWordChar);
+}
+
+std::string withWordChars(std::string text) {
+  std::replace_if(text.begin(), text.end(), std::not_fn(isWordChar), '_');
+  return text;
 }
 
 size_t characterCount(std::string_view utf8) {

@@ -15,11 +15,8 @@ constexpr size_t kShownOutput = 1000;
 Strings variablesOf(const Variant& variant, const std::string& folder) {
   Strings variables = {"KFLAGS_VARIANT=" + variant.name, "KFLAGS_VARIANT_DIR=" + folder};
   for (const Setting& setting : variant.settings) {
-    std::string name = setting.spec->name;
-    std::replace_if(
-        name.begin(), name.end(), [](char c) { return !isWordChar(c); }, '_');
     variables.push_back(
-        strf("KFLAGS_VALUE_{}={}", name,
+        strf("KFLAGS_VALUE_{}={}", withWordChars(setting.spec->name),
              setting.hasValue() ? valueText(setting.spec->type, setting.value) : ""));
   }
   return variables;

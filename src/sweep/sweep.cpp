@@ -128,12 +128,13 @@ class Sweeper {
 
   void runBatch() {
     const size_t first = results_.variants.size();
+    std::vector<Selection> selections;
     std::vector<Variant> variants;
     std::unordered_set<std::string>
         names;  // Two with the same short hash take turns in one folder.
     for (size_t i = first; i < std::min(rows_.size(), first + kBatchSize); ++i) {
       if (!names.insert(space_.nameOf(rows_[i])).second) break;
-      variants.push_back(project_.resolve(space_.selectionFor(rows_[i])));
+      variants.push_back(project_.resolve(selections.emplace_back(space_.selectionFor(rows_[i]))));
     }
     if (first == 0) describeCommon(variants[0]);
     BuildRequest request = request_.build;
@@ -147,7 +148,7 @@ class Sweeper {
       SweptVariant& result = results_.variants[first + i];
       if (!result.build.ok) continue;
       const bool resumed = result.status() != SweptVariant::Status::kBuilt;
-      const Strings defines = space_.selectionFor(rows_[first + i]).defines;
+      const Strings& defines = selections[i].defines;
       console_.progress(
           strf("[{}/{}] {} {}", first + i + 1, rows_.size(), resumed ? "resume" : "run",
                join({defines.begin() + static_cast<ptrdiff_t>(request_.selection.defines.size()),

@@ -74,6 +74,7 @@ inline bool has(std::string_view text, std::string_view part) {
 }
 
 bool isIdentifier(std::string_view text);
+std::string withWordChars(std::string text);  // Every other character becomes an underscore.
 bool isUtf8(std::string_view text);
 size_t characterCount(std::string_view utf8);
 std::string lowered(std::string_view text);

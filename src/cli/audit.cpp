@@ -1,3 +1,5 @@
+#include "kflags/import/audit.h"
+
 #include "shared_arguments.h"
 
 namespace kflags {

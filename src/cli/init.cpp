@@ -1,4 +1,4 @@
-#include "kflags/inspect/init.h"
+#include "kflags/import/init.h"
 
 #include "command.h"
 

@@ -1,5 +1,5 @@
 #include "command.h"
-#include "kflags/inspect/stamps.h"
+#include "kflags/stamp/stamps.h"
 
 namespace kflags {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "command.h"
 #include "kflags/build/scope.h"
-#include "kflags/inspect/findings.h"
+#include "kflags/lint/findings.h"
 
 namespace kflags {
 

@@ -1,4 +1,4 @@
-#include "kflags/inspect/verify.h"
+#include "kflags/verify/verify.h"
 
 #include "shared_arguments.h"
 

@@ -2,7 +2,7 @@
 // an Error is the only way in which any may fail. None touches a file.
 #include <map>
 
-#include "../../src/inspect/database.h"
+#include "../../src/import/database.h"
 #include "kflags/build/depfile.h"
 #include "kflags/build/lexer.h"
 #include "kflags/diff/diff.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kflags/build/survey.h"
-#include "kflags/inspect/stamps.h"
+#include "kflags/stamp/stamps.h"
 
 namespace kflags {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "database.h"
+#include "kflags/scan/source_index.h"
 #include "kflags/support/json.h"
-#include "sources.h"
 
 namespace kflags {
 

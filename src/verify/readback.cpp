@@ -1,4 +1,4 @@
-#include "probe.h"
+#include "readback.h"
 
 #include <bit>
 #include <charconv>
@@ -66,7 +66,7 @@ bool hasBalancedParentheses(std::string_view text) {
 
 }  // namespace
 
-Probe::Probe(const Definitions& definitions, Backend backend) {
+Readback::Readback(const Definitions& definitions, Backend backend) {
   for (size_t owner = 0; owner < definitions.switches.size(); ++owner) {
     const Emitted& emitted = definitions.switches[owner];
     const Switch& spec = *emitted.spec;
@@ -90,7 +90,7 @@ Probe::Probe(const Definitions& definitions, Backend backend) {
   }
 }
 
-void Probe::addMacro(size_t owner, const Emitted& emitted, const Macro& macro, Backend backend) {
+void Readback::addMacro(size_t owner, const Emitted& emitted, const Macro& macro, Backend backend) {
   const Switch& spec = *emitted.spec;
   const std::string& name = macro.name;
   if (!macro.body) {
@@ -120,7 +120,7 @@ void Probe::addMacro(size_t owner, const Emitted& emitted, const Macro& macro, B
   }
 }
 
-std::string Probe::declarations(
+std::string Readback::declarations(
     const std::function<std::string(size_t, const std::string&, bool)>& declare) const {
   std::string source = strf("{}{}", kSpelling, references_);
   for (size_t i = 0; i < items_.size(); ++i) {
@@ -133,7 +133,7 @@ std::string Probe::declarations(
   return source;
 }
 
-std::string Probe::cxxSource() const {
+std::string Readback::cxxSource() const {
   std::string source =
       std::string(kBoxes) + declarations([](size_t i, const std::string& value, bool isLiteral) {
         const std::string type = isLiteral ? strf("kflags_text<sizeof({})>", value)
@@ -163,7 +163,7 @@ int main() {
   return source + "}\n#endif\n";
 }
 
-std::string Probe::openclSource() const {
+std::string Readback::openclSource() const {
   std::string source = declarations([](size_t i, const std::string& value, bool isLiteral) {
     return isLiteral ? strf("__constant char kflags_{}[] = {};\n", i, value)
                      : strf("__constant __typeof__({1}) kflags_{0} = {1};\n", i, value);
@@ -185,13 +185,13 @@ int kflags_at = 0;
   return source + "}\n";
 }
 
-size_t Probe::openclBufferSize() const {
+size_t Readback::openclBufferSize() const {
   size_t size = 1 << 16;  // Room for tokens that expand.
   for (const Item& item : items_) size += 16 + 8 * item.expected.size();
   return size;
 }
 
-void Probe::readOutput(std::string_view hex, Readings& readings) const {
+void Readback::readOutput(std::string_view hex, Readings& readings) const {
   Strings seen;
   while (!hex.empty()) {
     const std::string_view line = takeLine(hex);
@@ -205,7 +205,7 @@ void Probe::readOutput(std::string_view hex, Readings& readings) const {
   compare(seen, readings);
 }
 
-void Probe::readBuffer(std::string_view bytes, Readings& readings) const {
+void Readback::readBuffer(std::string_view bytes, Readings& readings) const {
   Strings seen;
   for (uint32_t size = 0; decodeFrom(bytes, size) && size > 0 && size <= bytes.size();
        bytes.remove_prefix(size)) {
@@ -216,7 +216,7 @@ void Probe::readBuffer(std::string_view bytes, Readings& readings) const {
 
 // A struct is a line like `.global .b8 kflags_device_3[4] = {0, 0, 128};`, less the zeros at its
 // end.
-void Probe::readPtx(std::string_view ptx, Readings& readings) const {
+void Readback::readPtx(std::string_view ptx, Readings& readings) const {
   constexpr std::string_view kStart = ".b8 kflags_device_";
   const auto numberAt = [](std::string_view text) {
     size_t number = 0;
@@ -238,9 +238,9 @@ void Probe::readPtx(std::string_view ptx, Readings& readings) const {
   compare(seen, readings);
 }
 
-void Probe::markUnread(Readings& readings) const { compare({}, readings); }
+void Readback::markUnread(Readings& readings) const { compare({}, readings); }
 
-void Probe::compare(const Strings& seen, Readings& readings) const {
+void Readback::compare(const Strings& seen, Readings& readings) const {
   for (size_t i = 0; i < items_.size(); ++i) {
     const Item& item = items_[i];
     Verification::Reading& reading = readings[item.owner];

@@ -1,4 +1,4 @@
-#include "kflags/inspect/findings.h"
+#include "kflags/lint/findings.h"
 
 namespace kflags {
 

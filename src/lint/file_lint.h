@@ -4,7 +4,7 @@
 #include <set>
 
 #include "kflags/manifest/manifest.h"
-#include "sources.h"
+#include "kflags/scan/source_index.h"
 
 namespace kflags {
 

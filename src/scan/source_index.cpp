@@ -1,4 +1,4 @@
-#include "sources.h"
+#include "kflags/scan/source_index.h"
 
 #include <set>
 

@@ -1,5 +1,5 @@
 #include "importing.h"
-#include "kflags/inspect/init.h"
+#include "kflags/import/init.h"
 #include "kflags/support/files.h"
 
 namespace kflags {

@@ -1,4 +1,4 @@
-#include "kflags/inspect/stamps.h"
+#include "kflags/stamp/stamps.h"
 
 #include "kflags/emit/stamp.h"
 #include "kflags/support/files.h"

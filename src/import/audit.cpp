@@ -1,9 +1,9 @@
-// Compares the host units of a compile database with its CUDA units.
+#include "kflags/import/audit.h"
+
 #include <set>
 
 #include "database.h"
-#include "kflags/inspect/findings.h"
-#include "sources.h"
+#include "kflags/scan/source_index.h"
 
 namespace kflags {
 namespace {

@@ -1,11 +1,11 @@
 // Runs the probe through each compiler.
-#include "kflags/inspect/verify.h"
+#include "kflags/verify/verify.h"
 
 #include "kflags/support/parallel.h"
 #include "kflags/toolchain/driver.h"
 #include "kflags/toolchain/jit.h"
 #include "predefined.h"
-#include "probe.h"
+#include "readback.h"
 
 namespace kflags {
 namespace {
@@ -62,7 +62,7 @@ class Verifier {
 
   // The header refuses a definition from outside, and names the macro in its #error. The compiler's
   // own command line then tells what a wrapper or a variable set it to.
-  void explainFailure(const Probe& probe, const std::string& messages, const Strings& outside,
+  void explainFailure(const Readback& probe, const std::string& messages, const Strings& outside,
                       Result& result) const {
     const Manifest& manifest = *project_.manifest;
     result.status = Status::kMismatch;
@@ -80,7 +80,7 @@ class Verifier {
   }
 
   // Builds and runs the probe as a program. False if that fails.
-  bool runProgram(Language language, const Probe& probe, Result& result) const {
+  bool runProgram(Language language, const Readback& probe, Result& result) const {
     const bool cuda = language == Language::kCuda;
     const HostDriver& host = hostDriver(language, scoped_.options, scoped_.site);
     const Strings start = compilerCommand(language, scoped_.options, scoped_.site, nvcc_);
@@ -107,7 +107,7 @@ class Verifier {
 
   void checkHost(Result& result) const {
     if (findHost(Language::kCxx, result, result.compiler))
-      runProgram(Language::kCxx, Probe(definitions_, Backend::kHost), result);
+      runProgram(Language::kCxx, Readback(definitions_, Backend::kHost), result);
   }
 
   void checkNvcc(Result& host, Result& device) {
@@ -121,7 +121,7 @@ class Verifier {
     const Toolkit toolkit = probeToolkit(*nvcc_, hostCompiler);
     checkArchitectures(scoped_.options, toolkit);
     libraryFolders_ = toolkit.runtimeFolders();
-    const Probe probe(definitions_, Backend::kNvcc);
+    const Readback probe(definitions_, Backend::kNvcc);
     if (!runProgram(Language::kCuda, probe, host)) {
       device = host;
       return;
@@ -139,7 +139,7 @@ class Verifier {
     const std::optional<Nvrtc> nvrtc = Nvrtc::load(libraryFolders_);
     if (!nvrtc) return unavailable(result, "cannot load libnvrtc");
     result.compiler = nvrtc->description();
-    const Probe probe(definitions_, Backend::kNvrtc);
+    const Readback probe(definitions_, Backend::kNvrtc);
     const JitResult compiled =
         nvrtc->compile({probe.cxxSource(), selfContainedFlags(definitions_, Backend::kNvrtc,
                                                               {scoped_.options, scoped_.site})});
@@ -151,7 +151,7 @@ class Verifier {
     for (const Switch& spec : project_.manifest->switches) {
       if (const auto clash = openclKeywordClash(spec)) return unavailable(result, clash->message);
     }
-    const Probe probe(definitions_, Backend::kOpencl);
+    const Readback probe(definitions_, Backend::kOpencl);
     const std::string options = join(
         selfContainedFlags(definitions_, Backend::kOpencl, {scoped_.options, scoped_.site}), " ");
     const auto runs = std::make_shared<std::vector<std::pair<std::string, JitResult>>>();

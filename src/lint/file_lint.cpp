@@ -1,4 +1,4 @@
-#include "lint.h"
+#include "file_lint.h"
 
 namespace kflags {
 namespace {

@@ -1,9 +1,9 @@
 // Finds a project's configurations and files, gathers the lints, and drops those that are silenced.
+#include "file_lint.h"
 #include "kflags/build/mentions.h"
 #include "kflags/build/plan.h"
-#include "kflags/inspect/findings.h"
+#include "kflags/lint/findings.h"
 #include "kflags/support/glob.h"
-#include "lint.h"
 
 namespace kflags {
 namespace {

@@ -14,9 +14,6 @@ struct Finding {
 // Resolves every configuration, after `selection`'s own, and lints the sources.
 std::vector<Finding> checkProject(const Project& project, const Selection& selection);
 
-// For any project. The console gets warnings about what could not be read.
-std::vector<Finding> auditDatabase(const std::string& path, Console& console);
-
 // `subjectKey` is "switch" or "macro".
 std::string findingsJson(const std::vector<Finding>& findings, std::string_view subjectKey);
 

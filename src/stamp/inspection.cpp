@@ -1,7 +1,7 @@
 // Sets the stamps of several files side by side.
 #include <map>
 
-#include "kflags/inspect/stamps.h"
+#include "kflags/stamp/stamps.h"
 
 namespace kflags {
 namespace {

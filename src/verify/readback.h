@@ -2,14 +2,14 @@
 #pragma once
 
 #include "kflags/emit/definitions.h"
-#include "kflags/inspect/verify.h"
+#include "kflags/verify/verify.h"
 
 namespace kflags {
 
-class Probe {
+class Readback {
  public:
   // Host and nvcc read the header, and so have constants. The others get their options alone.
-  Probe(const Definitions& definitions, Backend backend);
+  Readback(const Definitions& definitions, Backend backend);
 
   // As host code, a program that prints the values. As device code, they are in its PTX.
   [[nodiscard]] std::string cxxSource() const;

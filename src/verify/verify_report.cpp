@@ -1,5 +1,5 @@
 // A verification as a table of switches by back ends, and as JSON.
-#include "kflags/inspect/verify.h"
+#include "kflags/verify/verify.h"
 
 namespace kflags {
 namespace {

@@ -1,6 +1,6 @@
 // Puts a manifest together: what all units share is said once, and the rest in rules.
 #include "importing.h"
-#include "kflags/inspect/init.h"
+#include "kflags/import/init.h"
 #include "kflags/support/files.h"
 #include "kflags/support/glob.h"
 

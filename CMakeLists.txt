@@ -46,24 +46,16 @@ if(KFLAGS_SANITIZE)
   add_link_options(-fsanitize=${KFLAGS_SANITIZE})
 endif()
 
-file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.cpp)
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-list(REMOVE_ITEM core_sources ${cli_sources})
 if(WIN32)
-  list(FILTER core_sources EXCLUDE REGEX "_posix\\.cpp$")
+  set(other_system posix)
   # Linux gives a thread 8 MiB of stack, and the limits on expressions count on that.
   add_link_options(-static LINKER:--stack,8388608)
 else()
-  list(FILTER core_sources EXCLUDE REGEX "_win32\\.cpp$")
+  set(other_system win32)
 endif()
+add_subdirectory(src)
 
-add_library(kflags_core STATIC ${core_sources})
-target_include_directories(kflags_core PUBLIC include)
-target_link_libraries(kflags_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
-target_precompile_headers(kflags_core PUBLIC <algorithm> <array> <atomic> <chrono> <fmt/core.h>
-  <functional> <map> <memory> <mutex> <optional> <span> <string> <unordered_map> <unordered_set>
-  <variant> <vector>)
-
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(kflags ${cli_sources})
 target_compile_definitions(kflags PRIVATE KFLAGS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kflags PRIVATE kflags_core)

@@ -1,7 +1,7 @@
 // The small readers that the build rests on.
 #include "harness.h"
-#include "kflags/build/depfile.h"
-#include "kflags/build/lexer.h"
+#include "kflags/scan/depfile.h"
+#include "kflags/scan/lexer.h"
 #include "kflags/support/glob.h"
 #include "kflags/support/record.h"
 

@@ -1,6 +1,6 @@
 #include <chrono>
 
-#include "kflags/build/report.h"
+#include "kflags/engine/report.h"
 #include "shared_arguments.h"
 
 namespace kflags {

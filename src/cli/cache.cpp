@@ -1,4 +1,4 @@
-#include "kflags/build/cache.h"
+#include "kflags/engine/cache.h"
 
 #include "command.h"
 #include "kflags/support/process.h"

@@ -1,7 +1,7 @@
 // What a command's file needs. Commands declare their arguments here, so one file alone uses CLI11.
 #pragma once
 
-#include "kflags/build/build.h"
+#include "kflags/engine/build.h"
 
 namespace kflags {
 

@@ -1,4 +1,4 @@
-#include "kflags/build/report.h"
+#include "kflags/engine/report.h"
 #include "kflags/support/process.h"
 #include "shared_arguments.h"
 

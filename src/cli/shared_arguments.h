@@ -2,8 +2,8 @@
 #pragma once
 
 #include "command.h"
-#include "kflags/build/scope.h"
 #include "kflags/lint/findings.h"
+#include "kflags/project/scope.h"
 
 namespace kflags {
 

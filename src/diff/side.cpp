@@ -1,8 +1,7 @@
 // From the words of the command line to a side.
-#include "kflags/build/cache.h"
-#include "kflags/build/plan.h"
 #include "kflags/diff/diff.h"
 #include "kflags/emit/stamp.h"
+#include "kflags/project/plan.h"
 #include "kflags/support/process.h"
 
 namespace kflags {

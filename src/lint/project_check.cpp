@@ -1,8 +1,8 @@
 // Finds a project's configurations and files, gathers the lints, and drops those that are silenced.
 #include "file_lint.h"
-#include "kflags/build/mentions.h"
-#include "kflags/build/plan.h"
+#include "kflags/engine/mentions.h"
 #include "kflags/lint/findings.h"
+#include "kflags/project/plan.h"
 #include "kflags/support/glob.h"
 
 namespace kflags {

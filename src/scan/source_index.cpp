@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "kflags/build/lexer.h"
+#include "kflags/scan/lexer.h"
 #include "kflags/support/files.h"
 #include "kflags/support/hash.h"
 

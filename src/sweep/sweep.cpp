@@ -3,7 +3,7 @@
 #include <chrono>
 #include <unordered_set>
 
-#include "kflags/build/report.h"
+#include "kflags/engine/report.h"
 #include "kflags/support/process.h"
 #include "kflags/support/record.h"
 #include "measure.h"

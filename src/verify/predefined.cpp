@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "kflags/build/plan.h"
+#include "kflags/project/plan.h"
 
 namespace kflags {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kflags/build/project.h"
+#include "kflags/project/project.h"
 
 namespace kflags {
 

@@ -3,11 +3,11 @@
 #include <map>
 
 #include "../../src/import/database.h"
-#include "kflags/build/depfile.h"
-#include "kflags/build/lexer.h"
 #include "kflags/diff/diff.h"
 #include "kflags/emit/integration.h"
 #include "kflags/emit/show.h"
+#include "kflags/scan/depfile.h"
+#include "kflags/scan/lexer.h"
 #include "kflags/support/process.h"
 
 namespace kflags {

@@ -1,7 +1,7 @@
 // How two sets of values and options differ.
 #pragma once
 
-#include "kflags/build/survey.h"
+#include "kflags/engine/survey.h"
 #include "kflags/stamp/stamps.h"
 
 namespace kflags {

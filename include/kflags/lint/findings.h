@@ -1,7 +1,7 @@
 // What `check` and `audit` report.
 #pragma once
 
-#include "kflags/build/project.h"
+#include "kflags/project/project.h"
 
 namespace kflags {
 

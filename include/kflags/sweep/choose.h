@@ -1,7 +1,7 @@
 // Which rows of a space a sweep takes, and the account of the rest.
 #pragma once
 
-#include "kflags/build/shard.h"
+#include "kflags/project/shard.h"
 #include "kflags/support/json.h"
 #include "kflags/sweep/space.h"
 

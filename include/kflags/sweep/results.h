@@ -1,7 +1,7 @@
 // What a sweep has found, and each form in which it is written.
 #pragma once
 
-#include "kflags/build/build.h"
+#include "kflags/engine/build.h"
 #include "kflags/sweep/choose.h"
 
 namespace kflags {

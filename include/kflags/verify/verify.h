@@ -1,7 +1,7 @@
 // Asks each real compiler what it makes of every switch. No GPU is needed.
 #pragma once
 
-#include "kflags/build/scope.h"
+#include "kflags/project/scope.h"
 
 namespace kflags {
 

@@ -1,4 +1,4 @@
-#include "kflags/build/depfile.h"
+#include "kflags/scan/depfile.h"
 
 #include <unordered_set>
 

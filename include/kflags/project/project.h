@@ -27,6 +27,9 @@ struct Project {
 // The path of `named`, which may be a folder; if that is empty, of the nearest flags.json upward.
 std::optional<std::string> findManifest(const std::string& named);
 
+// KFLAGS_CACHE_DIR, or else `.cache` in the output folder.
+std::string cacheFolder(const std::string& outputRoot);
+
 // Throws if there is no manifest, or a bad one. `outputRoot` may be empty, for the default.
 Project loadProject(const std::string& named, const std::string& outputRoot = {});
 

@@ -1,4 +1,4 @@
-#include "kflags/build/cache.h"
+#include "kflags/engine/cache.h"
 
 #include <cmath>
 
@@ -132,11 +132,6 @@ void Cache::enforceLimit(uint64_t bytes) {
     if (total > bytes) total -= std::min(total, trim(bytes - bytes / 10).bytes);
     writeFile(path, encode(total));
   });
-}
-
-std::string cacheFolder(const std::string& outputRoot) {
-  const std::string named = environmentVariable("KFLAGS_CACHE_DIR").value_or("");
-  return named.empty() ? joinPath(outputRoot, ".cache") : absolutePath(named);
 }
 
 uint64_t cacheLimit() {

@@ -1,4 +1,4 @@
-#include "kflags/build/mentions.h"
+#include "kflags/engine/mentions.h"
 
 #include "reads.h"
 

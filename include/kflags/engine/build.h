@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "kflags/build/project.h"
-#include "kflags/build/shard.h"
+#include "kflags/project/project.h"
+#include "kflags/project/shard.h"
 
 namespace kflags {
 

@@ -1,6 +1,6 @@
 // Compiles a variant for the figures of its kernels alone.
 #include "engine.h"
-#include "kflags/build/survey.h"
+#include "kflags/engine/survey.h"
 
 namespace kflags {
 namespace {

@@ -1,4 +1,4 @@
-#include "kflags/build/report.h"
+#include "kflags/engine/report.h"
 
 namespace kflags {
 

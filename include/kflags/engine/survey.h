@@ -1,7 +1,7 @@
 // Questions about variants that only their compilers can answer. No artifact is written.
 #pragma once
 
-#include "kflags/build/build.h"
+#include "kflags/engine/build.h"
 
 namespace kflags {
 

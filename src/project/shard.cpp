@@ -1,4 +1,4 @@
-#include "kflags/build/shard.h"
+#include "kflags/project/shard.h"
 
 #include <charconv>
 

@@ -1,4 +1,4 @@
-#include "kflags/build/scope.h"
+#include "kflags/project/scope.h"
 
 #include "kflags/support/glob.h"
 

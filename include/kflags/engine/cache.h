@@ -54,9 +54,6 @@ class Cache {
   std::atomic<bool> warned_ = false;
 };
 
-// KFLAGS_CACHE_DIR, or else `.cache` in the output folder.
-std::string cacheFolder(const std::string& outputRoot);
-
 // KFLAGS_CACHE_SIZE, or else 5 GiB.
 uint64_t cacheLimit();
 

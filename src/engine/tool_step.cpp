@@ -1,6 +1,6 @@
 #include "tool_step.h"
 
-#include "kflags/build/depfile.h"
+#include "kflags/scan/depfile.h"
 
 namespace kflags {
 namespace {

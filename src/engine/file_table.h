@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "kflags/build/cache.h"
+#include "kflags/engine/cache.h"
 #include "kflags/support/files.h"
 
 namespace kflags {

@@ -1,7 +1,7 @@
 // A target as JSON, for stamps and for diff.
 #include <map>
 
-#include "kflags/build/plan.h"
+#include "kflags/project/plan.h"
 
 namespace kflags {
 

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <utility>
 
-#include "kflags/build/lexer.h"
+#include "kflags/scan/lexer.h"
 #include "kflags/support/files.h"
 
 namespace kflags {

@@ -1,4 +1,4 @@
-#include "kflags/build/lexer.h"
+#include "kflags/scan/lexer.h"
 
 namespace kflags {
 

@@ -1,7 +1,7 @@
 // Puts the two tiers of a build to work on two variants, with no object of either.
 #include "engine.h"
 #include "explain.h"
-#include "kflags/build/survey.h"
+#include "kflags/engine/survey.h"
 #include "kflags/support/parallel.h"
 
 namespace kflags {

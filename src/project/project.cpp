@@ -1,6 +1,5 @@
-#include "kflags/build/project.h"
+#include "kflags/project/project.h"
 
-#include "kflags/build/cache.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
@@ -42,6 +41,11 @@ std::optional<std::string> findManifest(const std::string& named) {
     if (folder == parentOf(folder)) return std::nullopt;
     upward += "../";
   }
+}
+
+std::string cacheFolder(const std::string& outputRoot) {
+  const std::string named = environmentVariable("KFLAGS_CACHE_DIR").value_or("");
+  return named.empty() ? joinPath(outputRoot, ".cache") : absolutePath(named);
 }
 
 Project loadProject(const std::string& named, const std::string& outputRoot) {

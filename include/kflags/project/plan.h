@@ -1,7 +1,7 @@
 // What a variant's targets are made of. Planning lists folders, but runs no compiler.
 #pragma once
 
-#include "kflags/build/project.h"
+#include "kflags/project/project.h"
 #include "kflags/toolchain/driver.h"
 
 namespace kflags {

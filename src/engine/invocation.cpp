@@ -1,6 +1,6 @@
 #include "invocation.h"
 
-#include "kflags/build/depfile.h"
+#include "kflags/scan/depfile.h"
 #include "nvrtc_compile.h"
 
 namespace kflags {

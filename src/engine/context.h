@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "inputs.h"
-#include "kflags/build/build.h"
+#include "kflags/engine/build.h"
 #include "outputs.h"
 #include "recipe.h"
 

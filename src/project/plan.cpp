@@ -1,4 +1,4 @@
-#include "kflags/build/plan.h"
+#include "kflags/project/plan.h"
 
 #include <map>
 #include <unordered_set>

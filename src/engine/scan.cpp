@@ -1,6 +1,6 @@
 #include "scan.h"
 
-#include "kflags/build/lexer.h"
+#include "kflags/scan/lexer.h"
 #include "kflags/support/files.h"
 
 namespace kflags {

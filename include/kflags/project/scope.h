@@ -1,7 +1,7 @@
 // The options of one target or file, for a build system that runs the compilers itself.
 #pragma once
 
-#include "kflags/build/project.h"
+#include "kflags/project/project.h"
 
 namespace kflags {
 

@@ -1,7 +1,7 @@
 // The result of a build, for people and as JSON.
 #pragma once
 
-#include "kflags/build/build.h"
+#include "kflags/engine/build.h"
 
 namespace kflags {
 

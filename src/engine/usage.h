@@ -1,7 +1,7 @@
 // The resources of each kernel, as ptxas reports them.
 #pragma once
 
-#include "kflags/build/build.h"
+#include "kflags/engine/build.h"
 
 namespace kflags {
 

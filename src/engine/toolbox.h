@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "kflags/build/build.h"
-#include "kflags/build/plan.h"
+#include "kflags/engine/build.h"
+#include "kflags/project/plan.h"
 #include "kflags/toolchain/jit.h"
 
 namespace kflags {

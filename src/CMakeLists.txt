@@ -1,0 +1,46 @@
+# One library for each module. A module may import only those that it lists after USES.
+set(standard_headers <algorithm> <array> <atomic> <chrono> <fmt/core.h> <functional> <map> <memory>
+  <mutex> <optional> <span> <string> <unordered_map> <unordered_set> <variant> <vector>)
+
+function(add_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" USES)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${name}/* ../include/kflags/${name}/*)
+  set(checked ${CMAKE_CURRENT_BINARY_DIR}/${name}.imports)
+  add_custom_command(OUTPUT ${checked} DEPENDS ${files} check_imports.cmake VERBATIM
+    COMMAND ${CMAKE_COMMAND} -Dmodule=${name} "-Duses=${module_USES}" -Dchecked=${checked}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/check_imports.cmake)
+  list(FILTER files EXCLUDE REGEX "_${other_system}\\.cpp$")
+
+  add_library(kflags_${name} STATIC ${files} ${checked})
+  target_include_directories(kflags_${name} PRIVATE ${name})
+  list(TRANSFORM module_USES PREPEND kflags_)
+  target_link_libraries(kflags_${name} PUBLIC ${module_USES})
+  if(module_USES)
+    target_precompile_headers(kflags_${name} REUSE_FROM kflags_support)
+  endif()
+endfunction()
+
+add_module(support)
+target_include_directories(kflags_support PUBLIC ../include)
+target_link_libraries(kflags_support PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_precompile_headers(kflags_support PRIVATE ${standard_headers})
+
+add_module(expr USES support)
+add_module(toolchain USES support)
+add_module(scan USES support)
+add_module(manifest USES support expr toolchain)
+add_module(resolve USES support manifest)
+add_module(emit USES support resolve)
+add_module(project USES support toolchain emit)
+add_module(engine USES support toolchain scan emit project)
+add_module(stamp USES support emit)
+add_module(verify USES support toolchain emit project)
+add_module(lint USES support scan manifest project engine)
+add_module(import USES support toolchain scan manifest resolve emit lint)
+add_module(diff USES support project engine stamp)
+add_module(sweep USES support resolve project engine)
+
+# For the executable and the tests.
+add_library(kflags_core INTERFACE)
+target_link_libraries(kflags_core INTERFACE kflags_verify kflags_import kflags_diff kflags_sweep)
+target_precompile_headers(kflags_core INTERFACE ${standard_headers})

@@ -37,7 +37,7 @@ add_module(stamp USES support emit)
 add_module(verify USES support toolchain emit project)
 add_module(lint USES support scan manifest project engine)
 add_module(import USES support toolchain scan manifest resolve emit lint)
-add_module(diff USES support project engine stamp)
+add_module(diff USES support emit project engine stamp)
 add_module(sweep USES support resolve project engine)
 
 # For the executable and the tests.

@@ -23,14 +23,14 @@ class Flags : public Subcommand {
     const ScopedOptions scoped(project, variant, scope_);
     Strings args;
     if (defines_ || isJit(backend)) {
-      args = selfContainedFlags(definitions, backend, scoped.usage());
+      args = selfContainedFlags(definitions, backend, scoped.settings());
     } else {
       const std::string folder = project.generatedFolder(variant);
-      args = flagsWithHeader(definitions, backend, scoped.usage(), folder);
+      args = flagsWithHeader(definitions, backend, scoped.settings(), folder);
       const auto lock = project.lock(variant, context.console);
       generateFiles(definitions, {optionsFor(variant), project.site()}, folder);
     }
-    warnOfDroppedFolders(backend, scoped.usage(), context.console);
+    warnOfDroppedFolders(backend, scoped.settings(), context.console);
 
     if (context.json) {
       JsonWriter json = jsonDocument();
@@ -45,8 +45,9 @@ class Flags : public Subcommand {
   }
 
  private:
-  static void warnOfDroppedFolders(Backend backend, const Usage& usage, Console& console) {
-    for (const std::string& omitted : dialectOf(backend).omitted(usage)) {
+  static void warnOfDroppedFolders(Backend backend, const CompileSettings& settings,
+                                   Console& console) {
+    for (const std::string& omitted : dialectOf(backend).omitted(settings)) {
       if (!omitted.starts_with(specOf(Option::kIncludeDirs).key)) continue;
       console.report(
           {{},

@@ -29,9 +29,9 @@ class Generate : public Subcommand {
         folder_.empty() ? project.generatedFolder(variant) : realPath(folder_);
     const auto lock = folder_.empty() ? project.lock(variant, context.console) : nullptr;
     const Definitions& definitions = definitions_.emplace(variant);
-    const Handover handover = handOver(definitions, scoped.usage(), folder);
+    const Handover handover = handOver(definitions, scoped.settings(), folder);
     for (const Diagnostic& warning : handover.warnings) context.console.report(warning);
-    std::vector<GeneratedFile> files = generateFiles(definitions, scoped.usage(), folder);
+    std::vector<GeneratedFile> files = generateFiles(definitions, scoped.settings(), folder);
     for (const auto& [name, text] : handover.files)
       files.push_back(generateFile(folder, name, text));
 
@@ -59,10 +59,10 @@ class Generate : public Subcommand {
   }
 
  private:
-  [[nodiscard]] Handover handOver(const Definitions& definitions, const Usage& usage,
+  [[nodiscard]] Handover handOver(const Definitions& definitions, const CompileSettings& settings,
                                   const std::string& folder) const {
-    if (system_ == "cmake") return handToCmake(definitions, usage, folder, !buildType_.empty());
-    if (system_ == "msbuild") return handToMsbuild(definitions, usage, folder, owned_);
+    if (system_ == "cmake") return handToCmake(definitions, settings, folder, !buildType_.empty());
+    if (system_ == "msbuild") return handToMsbuild(definitions, settings, folder, owned_);
     if (!system_.empty())
       throw Error(strf("--for cannot be '{}'", system_), "use cmake or msbuild");
     return {};

@@ -31,7 +31,7 @@ Strings definesOf(const Json* setting, Backend backend) {
     return {};
   }
   const bool wide = (*setting)["type"].text.ends_with("int64") && backend == Backend::kOpencl;
-  std::vector<Definition> definitions;
+  std::vector<MacroDefinition> definitions;
   for (const Json& macro : (*setting)["macros"].items) {
     definitions.push_back({macro.key, wide ? openclBody(Type::kInt64, macro.text) : macro.text});
   }

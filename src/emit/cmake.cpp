@@ -42,8 +42,10 @@ std::string architectures(const Options& options) {
 
 class CmakeWriter {
  public:
-  CmakeWriter(const Definitions& definitions, const Usage& usage)
-      : definitions_(definitions), options_(statedOptions(usage.options)), site_(usage.site) {}
+  CmakeWriter(const Definitions& definitions, const CompileSettings& settings)
+      : definitions_(definitions),
+        options_(statedOptions(settings.options)),
+        site_(settings.site) {}
 
   std::string write(const std::string& folder, bool hasBuildType) {
     set("config", definitions_.variant.name);
@@ -123,9 +125,9 @@ class CmakeWriter {
 
 }  // namespace
 
-Handover handToCmake(const Definitions& definitions, const Usage& usage, const std::string& folder,
-                     bool hasBuildType) {
-  return {{{"variables.cmake", CmakeWriter(definitions, usage).write(folder, hasBuildType)}},
+Handover handToCmake(const Definitions& definitions, const CompileSettings& settings,
+                     const std::string& folder, bool hasBuildType) {
+  return {{{"variables.cmake", CmakeWriter(definitions, settings).write(folder, hasBuildType)}},
           warnOfFileRules(definitions.variant, "CMake")};
 }
 

@@ -80,10 +80,10 @@ class HeaderWriter {
            "\". Edit the manifest instead. */\n", "#ifndef KFLAGS_CONFIG_", project_,
            "\n#define KFLAGS_CONFIG_", project_, '\n', kSharedMacros);
     out_ += "\n/* A definition from outside must agree with the manifest. */\n";
-    forEachSwitch([&](const Emitted& emitted) { writeChecks(emitted); });
+    forEachSwitch([&](const Definition& definition) { writeChecks(definition); });
     writeConstants();
     out_ += '\n';
-    forEachSwitch([&](const Emitted& emitted) { writeMacros(emitted); });
+    forEachSwitch([&](const Definition& definition) { writeMacros(definition); });
     out_ += "\n#endif\n";
     return std::move(out_);
   }
@@ -91,7 +91,7 @@ class HeaderWriter {
  private:
   template <typename Write>
   void forEachSwitch(const Write& writeOne) {
-    for (const Emitted& emitted : definitions_.switches) writeOne(emitted);
+    for (const Definition& definition : definitions_.switches) writeOne(definition);
     addressTo({});
   }
 
@@ -103,14 +103,14 @@ class HeaderWriter {
     audience_ = audience;
   }
 
-  void writeChecks(const Emitted& emitted) {
-    if (!emitted.spec->namesOpencl && openclKeywordClash(*emitted.spec)) {
+  void writeChecks(const Definition& definition) {
+    if (!definition.spec->namesOpencl && openclKeywordClash(*definition.spec)) {
       addressTo({false, false, true});
-      append(out_, "#error \"kflags: the macro of ", emitted.spec->name,
+      append(out_, "#error \"kflags: the macro of ", definition.spec->name,
              " is a keyword of OpenCL; set its macro or its jit\"\n");
     }
-    for (const Macro& macro : emitted.macros) {
-      addressTo(emitted.macroAudience());
+    for (const Macro& macro : definition.macros) {
+      addressTo(definition.macroAudience());
       const std::string& name = macro.name;
       if (!macro.body) {
         append(out_, "#ifdef ", name, "\n#error \"kflags: ", name,
@@ -127,9 +127,9 @@ class HeaderWriter {
         append(out_, "#if defined(", name, ") && ((", name, " + 0) != ", *macro.body, sign,
                ")\n#error \"kflags: ", name, " is ", *macro.body, " in the manifest\"\n#endif\n");
       } else {
-        const Voucher& voucher = definitions_.voucherFor(*emitted.spec);
-        append(out_, "#if defined(", name, ") && !(defined(", voucher.name, ") && ", voucher.name,
-               " == ", voucher.value, ")\n#error \"kflags: ", name,
+        const ChecksumMacro& checksum = definitions_.checksumFor(*definition.spec);
+        append(out_, "#if defined(", name, ") && !(defined(", checksum.name, ") && ", checksum.name,
+               " == ", checksum.value, ")\n#error \"kflags: ", name,
                " is defined outside the manifest, or by stale options\"\n#endif\n");
       }
       if (macro.body) append(out_, "#undef ", name, '\n');
@@ -141,20 +141,21 @@ class HeaderWriter {
     append(out_, "\n#ifdef __cplusplus\n#define KFLAGS_CONSTANT static constexpr\n",
            manifest_.guard ? kInlineConstants : "", kConstantsBegin, openNamespace(manifest_),
            " inline namespace kflags_", project_, " {\n");
-    forEachSwitch([&](const Emitted& emitted) {
-      if (emitted.enumClass.empty() && emitted.constant.empty()) return;
-      addressTo(emitted.spec->audience);
-      if (!emitted.enumClass.empty()) append(out_, emitted.enumClass, ";\n");
-      if (!emitted.constant.empty()) append(out_, "KFLAGS_CONSTANT ", emitted.constant, ";\n");
+    forEachSwitch([&](const Definition& definition) {
+      if (definition.enumClass.empty() && definition.constant.empty()) return;
+      addressTo(definition.spec->audience);
+      if (!definition.enumClass.empty()) append(out_, definition.enumClass, ";\n");
+      if (!definition.constant.empty())
+        append(out_, "KFLAGS_CONSTANT ", definition.constant, ";\n");
     });
     append(out_, "} ", closeNamespace(manifest_),
            "\n#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)\n"
            "/* nvcc expands no macro in `#pragma unroll NAME`, but it finds these. */\n"
            "namespace kflags_pragma_",
            project_, " {\n");
-    for (const Emitted& emitted : definitions_.switches) {
-      if (emitted.pragmaConstant.empty()) continue;
-      append(out_, "KFLAGS_CONSTANT ", emitted.pragmaConstant, ";\n");
+    for (const Definition& definition : definitions_.switches) {
+      if (definition.pragmaConstant.empty()) continue;
+      append(out_, "KFLAGS_CONSTANT ", definition.pragmaConstant, ";\n");
     }
     append(out_, "}\nusing namespace kflags_pragma_", project_, ";\n#endif\n", kConstantsEnd);
   }
@@ -174,20 +175,20 @@ class HeaderWriter {
     if (opencl != body) out_ += "#endif\n";
   }
 
-  void writeMacros(const Emitted& emitted) {
-    const Switch& spec = *emitted.spec;
-    addressTo(emitted.macroAudience());
+  void writeMacros(const Definition& definition) {
+    const Switch& spec = *definition.spec;
+    addressTo(definition.macroAudience());
     if (!spec.doc.empty()) append(out_, "/* ", commentText(spec.doc), " */\n");
-    for (const Macro& macro : emitted.macros) {
+    for (const Macro& macro : definition.macros) {
       if (macro.body) {
         define(spec.type, "", macro.name, spec.macroParameters, *macro.body);
       } else {
         append(out_, "/* ", macro.name, " is not defined. */\n");
       }
     }
-    if (emitted.kflagName.empty()) return;
+    if (definition.kflagName.empty()) return;
     addressTo(spec.audience);
-    define(spec.type, "KFLAGS_VALUE_", emitted.kflagName, "(_)", emitted.kflagBody);
+    define(spec.type, "KFLAGS_VALUE_", definition.kflagName, "(_)", definition.kflagBody);
   }
 
   const Definitions& definitions_;

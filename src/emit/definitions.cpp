@@ -31,7 +31,7 @@ Macro integerMacro(const std::string& name, bool defined, size_t value) {
   return {name, std::to_string(value), Integer{value}};
 }
 
-void emitEnum(const Setting& setting, Emitted& out) {
+void emitEnum(const Setting& setting, Definition& out) {
   const Switch& spec = *setting.spec;
   const size_t chosen =
       std::find(spec.values.begin(), spec.values.end(), setting.value) - spec.values.begin();
@@ -60,7 +60,7 @@ void emitEnum(const Setting& setting, Emitted& out) {
       strf("{0} {1} = {0}::k{2}", spec.enumClass, spec.constant, camelCase(spec.choices[chosen]));
 }
 
-void emitScalar(const Setting& setting, Emitted& out) {
+void emitScalar(const Setting& setting, Definition& out) {
   const Switch& spec = *setting.spec;
   const Type type = spec.type;
   const std::string body = setting.hasValue() ? literal(type, setting.value) : "";
@@ -82,7 +82,7 @@ void emitScalar(const Setting& setting, Emitted& out) {
   }
 }
 
-void emit(const Setting& setting, Emitted& out) {
+void emit(const Setting& setting, Definition& out) {
   const Switch& spec = *setting.spec;
   out.setting = &setting;
   out.spec = &spec;
@@ -107,28 +107,28 @@ Definitions::Definitions(const Variant& resolved)
     }
   }
   const std::string project = resolved.manifest->identifier();
-  voucher = {"KFLAGS_DEFINES_" + project, "0x" + hashOf(late).hex(12)};
-  earlyVoucher = {"KFLAGS_EARLY_" + project, "0x" + hashOf(early).hex(12)};
+  checksum = {"KFLAGS_DEFINES_" + project, "0x" + hashOf(late).hex(12)};
+  earlyChecksum = {"KFLAGS_EARLY_" + project, "0x" + hashOf(early).hex(12)};
 }
 
-std::vector<Definition> Definitions::forBackend(Backend backend, Which which) const {
-  std::vector<Definition> list;
+std::vector<MacroDefinition> Definitions::forBackend(Backend backend, Which which) const {
+  std::vector<MacroDefinition> list;
   if (which == Which::kAll) list.reserve(switches.size());
-  std::vector<const Voucher*> vouchers;
-  for (const Emitted& emitted : switches) {
-    const Switch& spec = *emitted.spec;
-    if (!emitted.macroAudience().includes(backend) || (which == Which::kEarly && !spec.early)) {
+  std::vector<const ChecksumMacro*> checksums;
+  for (const Definition& definition : switches) {
+    const Switch& spec = *definition.spec;
+    if (!definition.macroAudience().includes(backend) || (which == Which::kEarly && !spec.early)) {
       continue;
     }
-    for (const Macro& macro : emitted.macros) {
+    for (const Macro& macro : definition.macros) {
       if (!macro.body) continue;
       list.push_back({macro.name + spec.macroParameters, backend == Backend::kOpencl
                                                              ? openclBody(spec.type, *macro.body)
                                                              : *macro.body});
-      if (!macro.number) addOnce(vouchers, &voucherFor(spec));
+      if (!macro.number) addOnce(checksums, &checksumFor(spec));
     }
   }
-  for (const Voucher* needed : vouchers) list.push_back({needed->name, needed->value});
+  for (const ChecksumMacro* needed : checksums) list.push_back({needed->name, needed->value});
   return list;
 }
 

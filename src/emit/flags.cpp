@@ -14,14 +14,15 @@ const Switch* findOpenclKeyword(const Manifest& manifest) {
 
 }  // namespace
 
-Strings selfContainedFlags(const Definitions& definitions, Backend backend, const Usage& usage) {
+Strings selfContainedFlags(const Definitions& definitions, Backend backend,
+                           const CompileSettings& settings) {
   if (backend == Backend::kOpencl) {
     for (const Switch& spec : definitions.variant.manifest->switches) {
       if (const auto clash = openclKeywordClash(spec)) throw Error(*clash);
     }
   }
   const Dialect& dialect = dialectOf(backend);
-  Strings args = dialect.options(usage);
+  Strings args = dialect.options(settings);
   extend(args, dialect.defines(definitions.forBackend(backend, Definitions::Which::kAll)));
   return args;
 }
@@ -36,21 +37,22 @@ Strings includeFlags(const Manifest& manifest, Backend backend, const std::strin
   return args;
 }
 
-Strings flagsWithHeader(const Definitions& definitions, Backend backend, const Usage& usage,
-                        const std::string& folder) {
-  Strings args = dialectOf(backend).options(usage);
+Strings flagsWithHeader(const Definitions& definitions, Backend backend,
+                        const CompileSettings& settings, const std::string& folder) {
+  Strings args = dialectOf(backend).options(settings);
   extend(args, earlyFlags(definitions, backend));
-  extend(args, includeFlags(*definitions.variant.manifest, backend, usage.site.ownPath(folder)));
+  extend(args, includeFlags(*definitions.variant.manifest, backend, settings.site.ownPath(folder)));
   return args;
 }
 
-void emitFiles(const Definitions& definitions, const Usage& usage, const std::string& folder,
+void emitFiles(const Definitions& definitions, const CompileSettings& settings,
+               const std::string& folder,
                const std::function<void(const std::string& name, const std::string& text)>& take) {
   // All that can fail comes before the first file, so that the files never disagree.
   const Manifest& manifest = *definitions.variant.manifest;
-  const Usage device{usage.options, usage.site, Language::kCuda, usage.product};
+  const CompileSettings device{settings.options, settings.site, Language::kCuda, settings.product};
   const Strings nvcc = flagsWithHeader(definitions, Backend::kNvcc, device, folder);
-  const Strings host = flagsWithHeader(definitions, Backend::kHost, usage, folder);
+  const Strings host = flagsWithHeader(definitions, Backend::kHost, settings, folder);
   const Strings nvrtc = selfContainedFlags(definitions, Backend::kNvrtc, device);
   // A keyword is no error until OpenCL is used. Then the driver refuses this option, and shows it.
   const Switch* keyword = findOpenclKeyword(manifest);
@@ -64,13 +66,13 @@ void emitFiles(const Definitions& definitions, const Usage& usage, const std::st
   take(configHeaderName(manifest), header);
   take(jitHeaderName(manifest),
        jitHeader(manifest, {std::string_view(header).substr(0, preambleSize), nvrtc, opencl,
-                            keyword, usage.options.text(Option::kFmad) != "false"}));
+                            keyword, settings.options.text(Option::kFmad) != "false"}));
   std::string().swap(header);  // Its memory can hold resolved.json.
   take("nvcc.rsp", responseFile(nvcc));
   take("host.rsp", responseFile(host));
   take("nvrtc.txt", join(nvrtc, "\n") + "\n");
   take("opencl.txt", opencl);
-  take("resolved.json", resolvedJson(definitions, usage.options));
+  take("resolved.json", resolvedJson(definitions, settings.options));
 }
 
 }  // namespace kflags

@@ -46,10 +46,10 @@ void appendSymbolPart(std::string& out, const std::string& name) {
 }
 
 // Covers an enum's order too, as that decides its numbers.
-uint64_t guardValue(const Emitted& emitted) {
-  const uint64_t order = emitted.enumClass.empty() ? 0 : hash64(emitted.enumClass);
-  const uint64_t value =
-      hash64(emitted.setting->shown()) + 2 * static_cast<uint64_t>(emitted.spec->type) + order;
+uint64_t guardValue(const Definition& definition) {
+  const uint64_t order = definition.enumClass.empty() ? 0 : hash64(definition.enumClass);
+  const uint64_t value = hash64(definition.setting->shown()) +
+                         2 * static_cast<uint64_t>(definition.spec->type) + order;
   return (value & 0x7fffffff) | 1;
 }
 
@@ -64,11 +64,11 @@ void appendGuard(std::string& out, const Definitions& definitions) {
   std::string start = "KFLAGS_GUARD(\"kflags_mismatch_in_";
   appendSymbolPart(start, manifest.name);
   start += "_of_";
-  for (const Emitted& emitted : definitions.switches) {
-    if (emitted.spec->isVolatile || emitted.spec->sourceMayChange) continue;
+  for (const Definition& definition : definitions.switches) {
+    if (definition.spec->isVolatile || definition.spec->sourceMayChange) continue;
     out += start;
-    appendSymbolPart(out, emitted.spec->name);
-    append(out, "\", \"", std::to_string(guardValue(emitted)), "\")\n");
+    appendSymbolPart(out, definition.spec->name);
+    append(out, "\", \"", std::to_string(guardValue(definition)), "\")\n");
   }
   out += "#ifndef _MSC_VER\n}\n#endif\n#undef KFLAGS_GUARD\n#endif\n";
 }

@@ -60,20 +60,20 @@ void reportConflict(const Options& options, std::string_view pair, Handover& han
 
 }  // namespace
 
-Handover handToMsbuild(const Definitions& definitions, const Usage& usage,
+Handover handToMsbuild(const Definitions& definitions, const CompileSettings& settings,
                        const std::string& folder, const Strings& owned) {
   Handover handover{{}, warnOfFileRules(definitions.variant, "MSBuild")};
-  Options options = statedOptions(usage.options);
+  Options options = statedOptions(settings.options);
   for (const std::string& pair : owned) reportConflict(options, pair, handover);
   for (const Option option : {Option::kArch, Option::kMaxRegisters, Option::kRdc, Option::kCudart,
                               Option::kOptimize, Option::kDebug, Option::kCStd}) {
     options[option].clear();
   }
   // LanguageStandard does not reach nvcc.
-  const std::string nvcc = responseFile(
-      flagsWithHeader(definitions, Backend::kNvcc, {options, usage.site, Language::kCuda}, folder));
+  const std::string nvcc = responseFile(flagsWithHeader(
+      definitions, Backend::kNvcc, {options, settings.site, Language::kCuda}, folder));
   options[Option::kStd].clear();
-  const std::string cl = windowsJoin(dialectOf(Backend::kMsvc).options({options, usage.site}));
+  const std::string cl = windowsJoin(dialectOf(Backend::kMsvc).options({options, settings.site}));
 
   const std::string fingerprint =
       "KFLAGS_FINGERPRINT_" +

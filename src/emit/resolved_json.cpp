@@ -12,21 +12,21 @@ void writePlace(JsonWriter& json, Location where) {
   json.key("line").number(where.line());
 }
 
-void writeSwitch(JsonWriter& json, const Variant& variant, const Emitted& emitted) {
-  const Switch& spec = *emitted.spec;
+void writeSwitch(JsonWriter& json, const Variant& variant, const Definition& definition) {
+  const Switch& spec = *definition.spec;
   json.key(spec.name).object(kOneLine);
-  writeSetting(json, *emitted.setting);
-  if (const Expression* expression = emitted.setting->origin.expression) {
+  writeSetting(json, *definition.setting);
+  if (const Expression* expression = definition.setting->origin.expression) {
     json.key("reads").array();
     for (const size_t index : expression->reads) json.string(variant.settings[index].spec->name);
     json.end();
   }
   json.key("macros").object();
-  for (const Macro& macro : emitted.macros) {
+  for (const Macro& macro : definition.macros) {
     if (macro.body) json.key(macro.name + spec.macroParameters).string(*macro.body);
   }
   json.end();
-  if (!emitted.constant.empty()) json.key("constant").string(spec.constant);
+  if (!definition.constant.empty()) json.key("constant").string(spec.constant);
   if (spec.audience != Audience{}) {
     json.key("jit").array();
     for (const Backend backend : {Backend::kNvrtc, Backend::kOpencl}) {
@@ -96,7 +96,7 @@ void writeResolved(JsonWriter& json, const Definitions& definitions, const Optio
   json.reserve(2000 + 250 * definitions.switches.size());
   json.key("name").string(variant.manifest->name).key("config").string(variant.name);
   json.key("switches").object();
-  for (const Emitted& emitted : definitions.switches) writeSwitch(json, variant, emitted);
+  for (const Definition& definition : definitions.switches) writeSwitch(json, variant, definition);
   json.end();
   writeOptions(json, options);
   json.key("flags").object();

@@ -87,18 +87,18 @@ std::string showVariant(const Variant& variant, Color color) {
 
 std::string showSwitch(const Definitions& definitions, size_t index, Color color) {
   const Variant& variant = definitions.variant;
-  const Emitted& emitted = definitions.switches[index];
-  const Switch& spec = *emitted.spec;
+  const Definition& definition = definitions.switches[index];
+  const Switch& spec = *definition.spec;
   Table facts;
   facts.add({"type", {typeName(spec.type)}});
   if (const std::string allowed = allowedValues(spec); !allowed.empty())
     facts.add({"allowed", allowed});
-  for (const Macro& macro : emitted.macros) {
+  for (const Macro& macro : definition.macros) {
     facts.add({"macro", macro.body
                             ? strf("#define {}{} {}", macro.name, spec.macroParameters, *macro.body)
                             : macro.name + " is not defined"});
   }
-  if (!emitted.constant.empty())
+  if (!definition.constant.empty())
     facts.add({"constant", strf("{}::{}", variant.manifest->cxxNamespace, spec.constant)});
   Table layers;
   for (const Setting& layer : layersOf(variant, index)) {
@@ -110,7 +110,7 @@ std::string showSwitch(const Definitions& definitions, size_t index, Color color
     dependents.add({what, {placeOf(expression->where), Style::kDim}, expression->text});
   }
   return strf("{} = {}\n{}{}{}{}", paint(spec.name, Style::kBold, color),
-              oneLine(emitted.setting->shown()),
+              oneLine(definition.setting->shown()),
               spec.doc.empty() ? "" : "  " + oneLine(spec.doc) + "\n", facts.render(color),
               layers.titled("Layers, last one wins", color), dependents.titled("Read by", color));
 }

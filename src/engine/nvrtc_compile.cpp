@@ -50,7 +50,7 @@ class Reach {
 std::string finalChecks(const Definitions& definitions,
                         const std::unordered_set<std::string>& changed) {
   std::string text = "\n\n#line 1 \"<kflags>\"\n";
-  for (const Emitted& emitted : definitions.switches) {
+  for (const Definition& emitted : definitions.switches) {
     const Switch& spec = *emitted.spec;
     for (const Macro& macro : emitted.macros) {
       if (!spec.audience.nvrtc || spec.sourceMayChange || !changed.contains(macro.name)) continue;

@@ -20,7 +20,7 @@ SymbolTable::SymbolTable(const Definitions& definitions) {
   const bool servesNvrtc = std::any_of(manifest.targets.begin(), manifest.targets.end(),
                                        [](const Target& target) { return target.usesNvrtc; });
   std::unordered_map<std::string, uint32_t> indices;
-  for (const Emitted& emitted : definitions.switches) {
+  for (const Definition& emitted : definitions.switches) {
     const Switch& spec = *emitted.spec;
     const auto indexOf = [&](const std::string& name) {
       const auto [entry, added] = indices.try_emplace(name, symbols.size());

@@ -70,10 +70,11 @@ GeneratedFile generateFile(const std::string& folder, const std::string& name,
   return {path, writeFileIfChanged(path, text)};
 }
 
-std::vector<GeneratedFile> generateFiles(const Definitions& definitions, const Usage& usage,
+std::vector<GeneratedFile> generateFiles(const Definitions& definitions,
+                                         const CompileSettings& settings,
                                          const std::string& folder) {
   std::vector<GeneratedFile> files;
-  emitFiles(definitions, usage, folder, [&](const std::string& name, const std::string& text) {
+  emitFiles(definitions, settings, folder, [&](const std::string& name, const std::string& text) {
     files.push_back(generateFile(folder, name, text));
   });
   return files;

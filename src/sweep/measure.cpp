@@ -31,7 +31,7 @@ std::string failureOf(const ProcessResult& result, double timeoutSeconds) {
 
 }  // namespace
 
-Runner::Runner(const Measuring& measuring, Console& console)
+Measurer::Measurer(const Measuring& measuring, Console& console)
     : measuring_(measuring), console_(console) {
   try {
     metric_ = std::regex(measuring.metric);
@@ -42,7 +42,7 @@ Runner::Runner(const Measuring& measuring, Console& console)
 }
 
 // The last match counts.
-std::optional<double> Runner::metricIn(std::string_view output) const {
+std::optional<double> Measurer::metricIn(std::string_view output) const {
   std::string found;
   while (!output.empty()) {
     const std::string line(trim(takeLine(output).substr(0, kLongestLine)));
@@ -56,7 +56,7 @@ std::optional<double> Runner::metricIn(std::string_view output) const {
   return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
-Measurement Runner::measure(const Variant& variant, const std::string& folder) const {
+Measurement Measurer::measure(const Variant& variant, const std::string& folder) const {
   const Command command{{measuring_.command}, "", variablesOf(variant, folder), true};
   Measurement measurement;
   for (uint64_t run = 0; run < uint64_t{measuring_.warmups} + measuring_.repeats; ++run) {

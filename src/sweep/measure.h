@@ -7,10 +7,10 @@
 
 namespace kflags {
 
-class Runner {
+class Measurer {
  public:
   // Throws if the metric is no regular expression.
-  Runner(const Measuring& measuring, Console& console);
+  Measurer(const Measuring& measuring, Console& console);
 
   [[nodiscard]] Measurement measure(const Variant& variant, const std::string& folder) const;
 

@@ -24,7 +24,7 @@ class Sweeper {
         space_(space),
         request_(request),
         console_(console),
-        runner_(request.measuring, console) {
+        measurer_(request.measuring, console) {
     results_.project = project.manifest->name;
     results_.axes = space.axes();
     results_.measuring = request.measuring;
@@ -155,7 +155,7 @@ class Sweeper {
                      defines.end()},
                     " ")));
       if (resumed) continue;
-      result.measurement = runner_.measure(variants[i], result.build.folder);
+      result.measurement = measurer_.measure(variants[i], result.build.folder);
       unsaved_ = true;
       if (Clock::now() >= nextSave_) save();
     }
@@ -174,7 +174,7 @@ class Sweeper {
   Space& space_;
   const SweepRequest& request_;
   Console& console_;
-  Runner runner_;
+  Measurer measurer_;
   std::optional<Variant> default_;
   std::vector<Row> rows_;
   std::map<std::string, Measurement> saved_;

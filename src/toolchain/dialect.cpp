@@ -18,49 +18,49 @@ bool isOtherLanguages(Option option, Language language) {
 
 }  // namespace
 
-Strings Dialect::options(const Usage& usage) const {
+Strings Dialect::options(const CompileSettings& settings) const {
   Strings args;
   for (const OptionSpec& spec : optionTable()) {
-    const std::string_view value = usage.options.text(spec.id);
-    if (value.empty() || isOtherLanguages(spec.id, usage.language)) continue;
+    const std::string_view value = settings.options.text(spec.id);
+    if (value.empty() || isOtherLanguages(spec.id, settings.language)) continue;
     const std::string arg = spell(spec.spellings[static_cast<size_t>(backend_)], value);
     if (!arg.empty()) addOnce(args, arg);
   }
-  extend(args, architectures(usage));
-  for (const OptionItem& folder : usage.options[Option::kIncludeDirs]) {
-    const std::string path = usage.site.path(folder);
+  extend(args, architectures(settings));
+  for (const OptionItem& folder : settings.options[Option::kIncludeDirs]) {
+    const std::string path = settings.site.path(folder);
     try {
       if (takesFolder(path)) extend(args, includeFolder(path));
     } catch (const Error& failure) {
-      if (usage.site.environment)
+      if (settings.site.environment)
         throw Error(folder.where, failure.what(), failure.diagnostics()[0].help);
       args.push_back("-I" + path);  // It is only shown, with `${env:NAME}` as written.
     }
   }
-  extend(args, raw(usage));
+  extend(args, raw(settings));
   return args;
 }
 
-Strings Dialect::omitted(const Usage& usage) const {
+Strings Dialect::omitted(const CompileSettings& settings) const {
   Strings keys;
   for (const OptionSpec& spec : optionTable()) {
-    const std::vector<OptionItem>& items = usage.options[spec.id];
+    const std::vector<OptionItem>& items = settings.options[spec.id];
     if (spec.id > Option::kArch) break;
     if (items.empty() || items[0].where.document == nullptr || items[0].text == "false") continue;
     if (spec.id == Option::kCStd || spec.id == Option::kOpenclStd) continue;
     const bool lacking = spec.id == Option::kArch
-                             ? architectures(usage).empty()
+                             ? architectures(settings).empty()
                              : spec.spellings[static_cast<size_t>(backend_)].empty();
     if (lacking) keys.emplace_back(spec.key);
   }
-  for (const OptionItem& folder : usage.options[Option::kIncludeDirs]) {
-    const std::string path = usage.site.path(folder);
+  for (const OptionItem& folder : settings.options[Option::kIncludeDirs]) {
+    const std::string path = settings.site.path(folder);
     if (!takesFolder(path)) keys.push_back("include_dirs " + path);
   }
   return keys;
 }
 
-Strings Dialect::defines(const std::vector<Definition>& definitions) const {
+Strings Dialect::defines(const std::vector<MacroDefinition>& definitions) const {
   Strings args(definitions.size());
   for (size_t i = 0; i < args.size(); ++i) {
     append(args[i], backend_ == Backend::kMsvc ? "/D" : "-D", definitions[i].name, '=',

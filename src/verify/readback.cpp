@@ -68,15 +68,15 @@ bool hasBalancedParentheses(std::string_view text) {
 
 Readback::Readback(const Definitions& definitions, Backend backend) {
   for (size_t owner = 0; owner < definitions.switches.size(); ++owner) {
-    const Emitted& emitted = definitions.switches[owner];
-    const Switch& spec = *emitted.spec;
-    for (const Macro& macro : emitted.macros) {
-      if (emitted.macroAudience().includes(backend)) addMacro(owner, emitted, macro, backend);
+    const Definition& definition = definitions.switches[owner];
+    const Switch& spec = *definition.spec;
+    for (const Macro& macro : definition.macros) {
+      if (definition.macroAudience().includes(backend)) addMacro(owner, definition, macro, backend);
     }
-    if (isJit(backend) || emitted.constant.empty()) continue;
+    if (isJit(backend) || definition.constant.empty()) continue;
     const std::string constant =
         strf("::{}::{}", definitions.variant.manifest->cxxNamespace, spec.constant);
-    const Value& value = emitted.setting->value;
+    const Value& value = definition.setting->value;
     if (isNumber(spec.type)) {
       items_.push_back({owner, spec.constant, "", constant, spec.type, bytesOf(spec.type, value)});
     } else if (spec.type != Type::kString) {
@@ -90,8 +90,9 @@ Readback::Readback(const Definitions& definitions, Backend backend) {
   }
 }
 
-void Readback::addMacro(size_t owner, const Emitted& emitted, const Macro& macro, Backend backend) {
-  const Switch& spec = *emitted.spec;
+void Readback::addMacro(size_t owner, const Definition& definition, const Macro& macro,
+                        Backend backend) {
+  const Switch& spec = *definition.spec;
   const std::string& name = macro.name;
   if (!macro.body) {
     items_.push_back({owner, name, name, strf("KFLAGS_SPELL(({}))", name), Type::kToken,
@@ -101,7 +102,7 @@ void Readback::addMacro(size_t owner, const Emitted& emitted, const Macro& macro
     items_.push_back({owner, name, name, name, type, bytesOf(type, *macro.number)});
   } else if (spec.type < Type::kEnum) {
     items_.push_back(
-        {owner, name, name, name, spec.type, bytesOf(spec.type, emitted.setting->value)});
+        {owner, name, name, name, spec.type, bytesOf(spec.type, definition.setting->value)});
   } else if (!hasBalancedParentheses(*macro.body)) {
     items_.push_back({owner, name, name, "\"\"", Type::kToken, terminated("")});
   } else {

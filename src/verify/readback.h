@@ -34,7 +34,7 @@ class Readback {
     bool isReference = false;  // Its own value is what the next item must have.
   };
 
-  void addMacro(size_t owner, const Emitted& emitted, const Macro& macro, Backend backend);
+  void addMacro(size_t owner, const Definition& definition, const Macro& macro, Backend backend);
   [[nodiscard]] std::string declarations(
       const std::function<std::string(size_t, const std::string&, bool)>& declare) const;
   void compare(const Strings& seen, Readings& readings) const;

@@ -12,7 +12,7 @@ struct Macro {
   std::optional<Integer> number;    // Its value, if the preprocessor can compare that.
 };
 
-struct Emitted {
+struct Definition {
   const Setting* setting = nullptr;
   const Switch* spec = nullptr;
   std::vector<Macro> macros;
@@ -32,7 +32,7 @@ struct Emitted {
 
 // The header cannot compare a float, string or token with a -D, and so refuses one. When kflags
 // passes such a -D itself, it adds this macro, whose value vouches for them all.
-struct Voucher {
+struct ChecksumMacro {
   std::string name;
   std::string value;
 };
@@ -43,16 +43,16 @@ struct Definitions {
   enum class Which { kAll, kEarly };
 
   // The -D options for a compiler, before it encodes them.
-  [[nodiscard]] std::vector<Definition> forBackend(Backend backend, Which which) const;
+  [[nodiscard]] std::vector<MacroDefinition> forBackend(Backend backend, Which which) const;
 
-  [[nodiscard]] const Voucher& voucherFor(const Switch& spec) const {
-    return spec.early ? earlyVoucher : voucher;
+  [[nodiscard]] const ChecksumMacro& checksumFor(const Switch& spec) const {
+    return spec.early ? earlyChecksum : checksum;
   }
 
   const Variant& variant;
-  std::vector<Emitted> switches;
-  Voucher voucher;
-  Voucher earlyVoucher;
+  std::vector<Definition> switches;
+  ChecksumMacro checksum;
+  ChecksumMacro earlyChecksum;
 };
 
 // Has only printable ASCII and no trigraph.

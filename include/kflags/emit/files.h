@@ -23,7 +23,8 @@ std::string configText(const Definitions& definitions);
 
 // The options and a -D for each switch, which need no generated file.
 // Throws an Error if the compiler cannot take one of them.
-Strings selfContainedFlags(const Definitions& definitions, Backend backend, const Usage& usage);
+Strings selfContainedFlags(const Definitions& definitions, Backend backend,
+                           const CompileSettings& settings);
 
 // A -D for each early switch. nvcc reads cuda_runtime.h before a forced header.
 Strings earlyFlags(const Definitions& definitions, Backend backend);
@@ -32,8 +33,8 @@ Strings earlyFlags(const Definitions& definitions, Backend backend);
 Strings includeFlags(const Manifest& manifest, Backend backend, const std::string& folder);
 
 // The options, earlyFlags and includeFlags, for the absolute path of the generated files.
-Strings flagsWithHeader(const Definitions& definitions, Backend backend, const Usage& usage,
-                        const std::string& folder);
+Strings flagsWithHeader(const Definitions& definitions, Backend backend,
+                        const CompileSettings& settings, const std::string& folder);
 
 // The output of `show --json`. Its paths are as in the manifest, so it is the same on any machine.
 std::string resolvedJson(const Definitions& definitions, const Options& options);
@@ -45,7 +46,8 @@ void writeSetting(JsonWriter& json, const Setting& setting);
 std::vector<std::pair<std::string, Strings>> shownFlags(const Options& options);
 
 // Hands over the name and text of each file of `folder`, one at a time.
-void emitFiles(const Definitions& definitions, const Usage& usage, const std::string& folder,
+void emitFiles(const Definitions& definitions, const CompileSettings& settings,
+               const std::string& folder,
                const std::function<void(const std::string& name, const std::string& text)>& take);
 
 }  // namespace kflags

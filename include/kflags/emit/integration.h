@@ -13,12 +13,12 @@ struct Handover {
 
 // `folder` is the absolute path of the generated files. With no build type, CMake optimises
 // nothing.
-Handover handToCmake(const Definitions& definitions, const Usage& usage, const std::string& folder,
-                     bool hasBuildType);
+Handover handToCmake(const Definitions& definitions, const CompileSettings& settings,
+                     const std::string& folder, bool hasBuildType);
 
 // `owned` has KEY=VALUE for what the project passes by itself: an option's key, and MSBuild's
 // value.
-Handover handToMsbuild(const Definitions& definitions, const Usage& usage,
+Handover handToMsbuild(const Definitions& definitions, const CompileSettings& settings,
                        const std::string& folder, const Strings& owned);
 
 }  // namespace kflags

@@ -42,7 +42,8 @@ GeneratedFile generateFile(const std::string& folder, const std::string& name,
                            const std::string& text);
 
 // Writes the generated files that differ from those in `folder`.
-std::vector<GeneratedFile> generateFiles(const Definitions& definitions, const Usage& usage,
+std::vector<GeneratedFile> generateFiles(const Definitions& definitions,
+                                         const CompileSettings& settings,
                                          const std::string& folder);
 
 }  // namespace kflags

@@ -16,7 +16,7 @@ struct ScopeRequest {
 struct ScopedOptions {
   ScopedOptions(const Project& project, const Variant& variant, const ScopeRequest& request);
 
-  [[nodiscard]] Usage usage() const { return {options, site, language, product}; }
+  [[nodiscard]] CompileSettings settings() const { return {options, site, language, product}; }
 
   Options options;
   Site site;

@@ -10,13 +10,13 @@ enum class Language { kCuda, kCxx, kC };
 // What a compile produces. Every kind but the first is device code alone.
 enum class Product { kObject, kPtx, kCubin, kFatbin, kOptixIr };
 
-struct Definition {
+struct MacroDefinition {
   std::string name;  // With its parameters, if it is function-like.
   std::string body;
 };
 
 // The options of one compile, and where they are used.
-struct Usage {
+struct CompileSettings {
   const Options& options;
   const Site& site;
   Language language = Language::kCxx;
@@ -30,12 +30,12 @@ class Dialect {
   virtual ~Dialect() = default;
 
   // Everything in the options that this compiler has a use for.
-  [[nodiscard]] Strings options(const Usage& usage) const;
+  [[nodiscard]] Strings options(const CompileSettings& settings) const;
 
   // The options that are set, but that this compiler has to go without.
-  [[nodiscard]] Strings omitted(const Usage& usage) const;
+  [[nodiscard]] Strings omitted(const CompileSettings& settings) const;
 
-  [[nodiscard]] virtual Strings defines(const std::vector<Definition>& definitions) const;
+  [[nodiscard]] virtual Strings defines(const std::vector<MacroDefinition>& definitions) const;
   [[nodiscard]] virtual Strings includeFolder(const std::string& path) const;
   [[nodiscard]] virtual Strings forceInclude(const std::string& path) const;
 
@@ -45,9 +45,11 @@ class Dialect {
  protected:
   explicit Dialect(Backend backend) : backend_(backend) {}
 
-  [[nodiscard]] virtual Strings architectures(const Usage& /*usage*/) const { return {}; }
+  [[nodiscard]] virtual Strings architectures(const CompileSettings& /*settings*/) const {
+    return {};
+  }
   [[nodiscard]] virtual bool takesFolder(std::string_view /*path*/) const { return true; }
-  [[nodiscard]] virtual Strings raw(const Usage& usage) const = 0;
+  [[nodiscard]] virtual Strings raw(const CompileSettings& settings) const = 0;
 
  private:
   Backend backend_;

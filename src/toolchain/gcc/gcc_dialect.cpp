@@ -9,8 +9,8 @@ class Gcc : public Dialect {
   Gcc() : Dialect(Backend::kHost) {}
 
  private:
-  [[nodiscard]] Strings raw(const Usage& usage) const override {
-    return usage.site.texts(usage.options[Option::kHost]);
+  [[nodiscard]] Strings raw(const CompileSettings& settings) const override {
+    return settings.site.texts(settings.options[Option::kHost]);
   }
 };
 

@@ -17,8 +17,8 @@ class Msvc : public Dialect {
   }
 
  private:
-  [[nodiscard]] Strings raw(const Usage& usage) const override {
-    return usage.site.texts(usage.options[Option::kHost]);
+  [[nodiscard]] Strings raw(const CompileSettings& settings) const override {
+    return settings.site.texts(settings.options[Option::kHost]);
   }
 };
 

@@ -27,7 +27,7 @@ class Nvcc : public Dialect {
  public:
   Nvcc() : Dialect(Backend::kNvcc) {}
 
-  [[nodiscard]] Strings defines(const std::vector<Definition>& definitions) const override {
+  [[nodiscard]] Strings defines(const std::vector<MacroDefinition>& definitions) const override {
     Strings args = Dialect::defines(definitions);
     size_t bytes = 0;
     for (std::string& arg : args) {
@@ -51,9 +51,10 @@ class Nvcc : public Dialect {
   }
 
  private:
-  [[nodiscard]] Strings architectures(const Usage& usage) const override {
-    const bool oneImage = usage.product != Product::kObject && usage.product != Product::kFatbin;
-    const std::vector<OptionItem>& items = usage.options[Option::kArch];
+  [[nodiscard]] Strings architectures(const CompileSettings& settings) const override {
+    const bool oneImage =
+        settings.product != Product::kObject && settings.product != Product::kFatbin;
+    const std::vector<OptionItem>& items = settings.options[Option::kArch];
     Strings args;
     for (const OptionItem& item : items) {
       const Arch arch = Arch::parse(item.text).value_or(Arch{});
@@ -67,7 +68,7 @@ class Nvcc : public Dialect {
       }
       if (number.empty()) return {"-arch=" + item.text};
       if (oneImage)
-        return {(usage.product == Product::kCubin ? "-arch=sm_" : "-arch=compute_") + number};
+        return {(settings.product == Product::kCubin ? "-arch=sm_" : "-arch=compute_") + number};
       // Two plain arguments need no quoting, where `code=[sm_90,compute_90]` would.
       if (arch.machineCode) addOnce(args, strf("-gencode=arch=compute_{0},code=sm_{0}", number));
       if (arch.ptx) addOnce(args, strf("-gencode=arch=compute_{0},code=compute_{0}", number));
@@ -75,15 +76,15 @@ class Nvcc : public Dialect {
     return args;
   }
 
-  [[nodiscard]] Strings raw(const Usage& usage) const override {
+  [[nodiscard]] Strings raw(const CompileSettings& settings) const override {
     Strings args;
-    for (const std::string& arg : usage.site.texts(usage.options[Option::kHost])) {
-      if (usage.site.environment) plainOnWindows(arg);
+    for (const std::string& arg : settings.site.texts(settings.options[Option::kHost])) {
+      if (settings.site.environment) plainOnWindows(arg);
       args.push_back("-Xcompiler=" +
                      protectedFromSplitting(kWindows ? windowsQuote(arg) : shellQuote(arg)));
     }
-    for (const OptionItem& item : usage.options[Option::kNvcc]) {
-      const std::string arg = usage.site.text(item);
+    for (const OptionItem& item : settings.options[Option::kNvcc]) {
+      const std::string arg = settings.site.text(item);
       if (has(arg, "$(") || has(arg, "`")) {
         throw Error(item.where, "nvcc's shell would run this as a command",
                     "use ${env:NAME} to bring in a value from outside");

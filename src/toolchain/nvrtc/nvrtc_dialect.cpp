@@ -13,15 +13,15 @@ class NvrtcDialect : public Dialect {
   }
 
  private:
-  [[nodiscard]] Strings architectures(const Usage& usage) const override {
-    const Arch arch = Arch::parse(usage.options.text(Option::kArch)).value_or(Arch{});
+  [[nodiscard]] Strings architectures(const CompileSettings& settings) const override {
+    const Arch arch = Arch::parse(settings.options.text(Option::kArch)).value_or(Arch{});
     if (arch.number.empty()) return {};
 
     return {(arch.machineCode ? "-arch=sm_" : "-arch=compute_") + arch.number};
   }
 
-  [[nodiscard]] Strings raw(const Usage& usage) const override {
-    return usage.site.texts(usage.options[Option::kNvrtc]);
+  [[nodiscard]] Strings raw(const CompileSettings& settings) const override {
+    return settings.site.texts(settings.options[Option::kNvrtc]);
   }
 };
 

@@ -73,7 +73,7 @@ class Opencl : public Dialect {
  public:
   Opencl() : Dialect(Backend::kOpencl) {}
 
-  [[nodiscard]] Strings defines(const std::vector<Definition>& definitions) const override {
+  [[nodiscard]] Strings defines(const std::vector<MacroDefinition>& definitions) const override {
     Strings args(definitions.size());
     bool strings = false;
     bool nothing = false;
@@ -101,8 +101,8 @@ class Opencl : public Dialect {
     return path.find_first_of(" \t\"'") == std::string_view::npos;
   }
 
-  [[nodiscard]] Strings raw(const Usage& usage) const override {
-    return usage.site.texts(usage.options[Option::kOpencl]);
+  [[nodiscard]] Strings raw(const CompileSettings& settings) const override {
+    return settings.site.texts(settings.options[Option::kOpencl]);
   }
 };
 

@@ -17,9 +17,10 @@ Strings withArgumentFiles(const Strings& words) {
       all.push_back(*word);
       continue;
     }
-    const Document file("", readFile(joined ? word->substr(word->find('=') + 1) : *++word));
-    for (std::string_view rest = std::string_view(file.text()).substr(file.lineStart(1));
-         !rest.empty();) {
+    const std::string path = joined ? word->substr(word->find('=') + 1) : *++word;
+    const std::string text = readFile(path);
+    if (isUtf16(text)) throw utf16Error(path);
+    for (std::string_view rest = withoutByteOrderMark(text); !rest.empty();) {
       std::string_view line = takeLine(rest);
       if (line.ends_with('\r')) line.remove_suffix(1);
       if (!line.empty()) all.emplace_back(line);

@@ -91,7 +91,7 @@ int Location::line() const { return document != nullptr ? document->lineOf(offse
 
 Document::Document(std::string name, std::string text)
     : name_(std::move(name)), text_(std::move(text)) {
-  lineStarts_.push_back(text_.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  lineStarts_.push_back(text_.size() - withoutByteOrderMark(text_).size());
   for (size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;) {
     lineStarts_.push_back(++at);
   }

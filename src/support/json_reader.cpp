@@ -166,10 +166,7 @@ class TreeBuilder {
     const std::string_view word =
         rest.substr(0, std::find_if_not(rest.begin(), rest.end(), isWordChar) - rest.begin());
     const Location where = document_.at(at, word.size());
-    if (text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff") ||
-        contains(text_.substr(0, 2), '\0')) {
-      return Error(document_.name() + " is UTF-16 text", "save it as UTF-8");
-    }
+    if (isUtf16(text_)) return utf16Error(document_.name());
     if (rest.empty() && open_.empty()) {
       return {where, "the file is empty", "it should hold a JSON document"};
     }

@@ -14,6 +14,15 @@ std::string withWordChars(std::string text) {
   return text;
 }
 
+bool isUtf16(std::string_view text) {
+  return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||
+         contains(text.substr(0, 2), '\0');
+}
+
+std::string_view withoutByteOrderMark(std::string_view utf8) {
+  return utf8.substr(utf8.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 size_t characterCount(std::string_view utf8) {
   return utf8.size() - std::count_if(utf8.begin(), utf8.end(), continuesCharacter);
 }

@@ -73,6 +73,10 @@ class Error : public std::exception {
   std::shared_ptr<const std::vector<Diagnostic>> diagnostics_;
 };
 
+inline Error utf16Error(const std::string& file) {
+  return Error(file + " is UTF-16 text", "save it as UTF-8");
+}
+
 // Collects problems, so that one run reports them all.
 class Problems {
  public:

@@ -76,6 +76,8 @@ inline bool has(std::string_view text, std::string_view part) {
 bool isIdentifier(std::string_view text);
 std::string withWordChars(std::string text);  // Every other character becomes an underscore.
 bool isUtf8(std::string_view text);
+bool isUtf16(std::string_view text);  // By its byte order mark, or a NUL in its first character.
+std::string_view withoutByteOrderMark(std::string_view utf8);
 size_t characterCount(std::string_view utf8);
 std::string lowered(std::string_view text);
 std::string_view trim(std::string_view text);

@@ -148,14 +148,4 @@ std::vector<std::pair<std::string, Strings>> nvccEnvironmentArguments() {
   return found;
 }
 
-std::string productArgument(Product product) {
-  constexpr std::array kArguments = {"-c", "-ptx", "-cubin", "-fatbin", "-optix-ir"};
-  return kArguments[static_cast<size_t>(product)];
-}
-
-std::string_view imageExtension(Product product) {
-  constexpr std::array kExtensions = {"", ".ptx", ".cubin", ".fatbin", ".optixir"};
-  return kExtensions[static_cast<size_t>(product)];
-}
-
 }  // namespace kflags

@@ -79,6 +79,16 @@ const Dialect& dialectOf(Backend backend) {
   return kDialects[static_cast<size_t>(backend)]();
 }
 
+std::string productArgument(Product product) {
+  constexpr std::array kArguments = {"-c", "-ptx", "-cubin", "-fatbin", "-optix-ir"};
+  return kArguments[static_cast<size_t>(product)];
+}
+
+std::string_view imageExtension(Product product) {
+  constexpr std::array kExtensions = {"", ".ptx", ".cubin", ".fatbin", ".optixir"};
+  return kExtensions[static_cast<size_t>(product)];
+}
+
 std::string responseFile(const Strings& args) {
   std::string text;
   for (const std::string& arg : args) append(text, '"', backslashed(arg, "\\\""), "\"\n");

@@ -56,8 +56,4 @@ Strings linkEnvironment();
 // The arguments that nvcc takes from the environment, by variable.
 std::vector<std::pair<std::string, Strings>> nvccEnvironmentArguments();
 
-// What asks nvcc for the product, and for device code alone, its file's extension.
-std::string productArgument(Product product);
-std::string_view imageExtension(Product product);
-
 }  // namespace kflags

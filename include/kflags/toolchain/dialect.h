@@ -10,6 +10,10 @@ enum class Language { kCuda, kCxx, kC };
 // What a compile produces. Every kind but the first is device code alone.
 enum class Product { kObject, kPtx, kCubin, kFatbin, kOptixIr };
 
+// What asks nvcc for the product, and for device code alone, its file's extension.
+std::string productArgument(Product product);
+std::string_view imageExtension(Product product);
+
 struct MacroDefinition {
   std::string name;  // With its parameters, if it is function-like.
   std::string body;
@@ -68,13 +72,6 @@ std::string responseFile(const Strings& args);
 
 // A path that stands alone on nvcc's command line. Throws if nvcc's shell would interpret it.
 std::string nvccPath(const std::string& path);
-
-// What nvcc makes of the value of one of its options, such as -D or -Xcompiler: its list, split at
-// commas, with one level of backslashes gone.
-Strings nvccListItems(std::string_view value);
-
-// What nvcc's shell then makes of one definition; nothing if it would expand or run a part of it.
-std::optional<std::string> afterNvccShell(std::string_view definition);
 
 bool isCxxKeyword(std::string_view name);
 

@@ -1,27 +1,11 @@
-// nvcc splits values at commas, drops one level of backslashes, and pastes the rest between double
-// quotes in a shell command. Every encoding here undoes those steps.
 #include "dialects.h"
-#include "kflags/support/platform.h"
+#include "nvcc_quoting.h"
 
 namespace kflags {
 namespace {
 
 // All definitions share one shell string, which fails near 100 KB, at times with no message.
 constexpr size_t kMostDefinitionBytes = 90'000;
-
-std::string protectedFromSplitting(std::string_view value) { return backslashed(value, "\\\","); }
-
-// On Windows nvcc has other rules, and cmd.exe for its shell, so it gets only what needs none.
-const std::string& plainOnWindows(const std::string& arg) {
-  if (!kWindows || arg.find_first_of("\\\",%^&|<>") == std::string::npos) return arg;
-  throw Error(strf("on Windows, nvcc cannot take {} safely", arg),
-              "keep such values in the generated header, and write paths with forward slashes");
-}
-
-// In a list of paths, only quotes protect a comma.
-std::string listedPath(const std::string& path) {
-  return has(nvccPath(path), ",") ? '"' + path + '"' : path;
-}
 
 class Nvcc : public Dialect {
  public:
@@ -31,7 +15,7 @@ class Nvcc : public Dialect {
     Strings args = Dialect::defines(definitions);
     size_t bytes = 0;
     for (std::string& arg : args) {
-      arg = kWindows ? plainOnWindows(arg) : protectedFromSplitting(backslashed(arg, "\\$`"));
+      arg = nvccDefinition(arg);
       bytes += arg.size() + 4;
     }
     if (bytes > kMostDefinitionBytes) {
@@ -43,11 +27,11 @@ class Nvcc : public Dialect {
   }
 
   [[nodiscard]] Strings includeFolder(const std::string& path) const override {
-    return Dialect::includeFolder(listedPath(path));
+    return Dialect::includeFolder(nvccListedPath(path));
   }
 
   [[nodiscard]] Strings forceInclude(const std::string& path) const override {
-    return Dialect::forceInclude(listedPath(path));
+    return Dialect::forceInclude(nvccListedPath(path));
   }
 
  private:
@@ -80,8 +64,7 @@ class Nvcc : public Dialect {
     Strings args;
     for (const std::string& arg : settings.site.texts(settings.options[Option::kHost])) {
       if (settings.site.environment) plainOnWindows(arg);
-      args.push_back("-Xcompiler=" +
-                     protectedFromSplitting(kWindows ? windowsQuote(arg) : shellQuote(arg)));
+      args.push_back(nvccCarrying("-Xcompiler", arg));
     }
     for (const OptionItem& item : settings.options[Option::kNvcc]) {
       const std::string arg = settings.site.text(item);
@@ -97,16 +80,6 @@ class Nvcc : public Dialect {
 
 }  // namespace
 
-std::string nvccPath(const std::string& path) {
-  for (const char c : path) {
-    if (!isControl(c) && !has(kWindows ? "%\"" : "$`\"\\", {&c, 1})) continue;
-    throw Error(strf("nvcc cannot take the path {} safely: its shell would interpret the {}", path,
-                     isControl(c) ? "control character" : std::string(1, c)),
-                "rename the file or folder");
-  }
-  return path.starts_with('-') ? "./" + path : path;
-}
-
 Strings nvccLibraryArguments(Options options, const Site& site) {
   options.reset(Option::kLink);
   Strings args;
@@ -120,32 +93,6 @@ Strings nvccLibraryArguments(Options options, const Site& site) {
     args.push_back(arg);
   }
   return args;
-}
-
-Strings nvccListItems(std::string_view value) {
-  Strings items(1);
-  bool quoted = false;
-  for (size_t i = 0; i < value.size(); ++i) {
-    if (value[i] == ',' && !quoted) {
-      items.emplace_back();
-      continue;
-    }
-    if (value[i] == '"') quoted = !quoted;
-    items.back() += value[value[i] == '\\' && i + 1 < value.size() ? ++i : i];
-  }
-  return items;
-}
-
-std::optional<std::string> afterNvccShell(std::string_view definition) {
-  std::string out;
-  for (size_t i = 0; i < definition.size(); ++i) {
-    const char c = definition[i];
-    const char next = i + 1 < definition.size() ? definition[i + 1] : ' ';
-    if (c == '`' || (c == '$' && (isWordChar(next) || has("({@*#?$!-", {&next, 1}))))
-      return std::nullopt;
-    out += c == '\\' && has("\\$`", {&next, 1}) ? definition[++i] : c;
-  }
-  return out;
 }
 
 const Dialect& nvccDialect() {

@@ -1,0 +1,65 @@
+// What parsed arguments say about macros, forced headers, and the options that a manifest has keys
+// for. Nothing here does I/O.
+#pragma once
+
+#include <map>
+
+#include "kflags/toolchain/command_parser.h"
+#include "kflags/toolchain/dialect.h"
+
+namespace kflags {
+
+// One macro that a -D or -U names.
+struct MacroOption {
+  // What became of the text on its way to the preprocessor.
+  enum class Passage {
+    kIntact,
+    kEscaped,   // Changed, but only by escapes that look deliberate.
+    kMangled,   // Cut at a comma, or short of backslashes.
+    kExpanded,  // A shell expands or runs a part of it.
+  };
+
+  std::string name;
+  std::string parameters = {};
+  std::optional<std::string> body = {};  // As the compiler gets it. Nothing for a bare name.
+  Passage passage = Passage::kIntact;
+  std::string written = {};  // The option's value, if that is not intact.
+
+  [[nodiscard]] std::string value() const { return body.value_or("1"); }
+};
+
+// Empty unless the argument is a -D or -U.
+std::vector<MacroOption> macrosOf(const Argument& argument);
+
+// "17" for c++17, gnu++1z and the like.
+std::string standardOf(const Argument& argument);
+
+std::optional<Product> productOf(const Argument& argument);
+
+// Options in the manifest's words.
+using OptionValues = std::map<Option, Strings>;
+
+// The key that owns the argument, if any does.
+std::optional<Option> ownerOf(const Argument& argument);
+
+// Adds what the argument says to `values`. False if no key can say that.
+bool addOwnedValue(const Argument& argument, OptionValues& values);
+
+// The arguments of one of the manifest's raw lists, such as `host`. Empty for any other option.
+// Where the list may be for either of two compilers, it is read as each would.
+std::vector<Argument> parseRawOption(Option list, const Strings& words);
+
+// Whether the argument's key would reach a compiler that this raw list does not.
+bool setsCompilersApart(Option list, const Argument& argument);
+
+// A compiler's options, arranged so that the config header can come before all other headers.
+struct HeaderOrder {
+  Strings options;                // Without forced headers.
+  Strings forcedHeaders;          // Paths, in their order.
+  bool hasUnreadFile = false;     // A response file, which may force more.
+  bool readsMacrosFirst = false;  // Some file is read before any forced header, whatever its place.
+};
+
+HeaderOrder separateForcedHeaders(const ParsedCommand& command);
+
+}  // namespace kflags

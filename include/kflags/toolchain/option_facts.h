@@ -1,0 +1,87 @@
+// What kflags knows of each compiler's own options. The tables are in each compiler's folder.
+#pragma once
+
+#include <cstdint>
+
+#include "kflags/support/text.h"
+
+namespace kflags {
+
+// A program that reads arguments. Those after kOpencl get theirs by way of a compiler.
+enum class Tool : uint8_t {
+  kNvcc,
+  kGcc,  // And clang.
+  kMsvc,
+  kNvrtc,
+  kOpencl,
+  kPreprocessor,
+  kAssembler,
+  kLinker,
+  kDeviceTool,  // ptxas, nvlink, fatbinary or cudafe++.
+};
+
+enum class Arity : uint8_t {
+  kNone,
+  kJoined,  // -std=c++17: the rest of the word, which may be empty.
+  kNext,    // -arch sm_80, or -arch=sm_80.
+  kEither,  // -Idir, or -I dir.
+};
+
+enum class Role : uint8_t {
+  kPlain,  // It changes code or messages, and nothing else.
+  kUnknown,
+  kInput,
+  kOutput,
+  kMode,     // -c, -E: how far the compiler goes.
+  kProduct,  // -ptx, -cubin.
+  kLanguage,
+  kStandard,
+  kDefine,
+  kUndefine,
+  kIncludeFolder,
+  kSystemFolder,
+  kForcedHeader,
+  kForcedMacros,  // -imacros, which is read before every forced header.
+  kDependencies,  // It asks for a dependency file, or changes what that lists.
+  kLibrary,
+  kLibraryFolder,
+  kForwardsUnknown,  // nvcc hands what it does not know to the host compiler.
+
+  // The value of each of these holds more arguments.
+  kResponseFile,
+  kToHost,
+  kToCompiler,
+  kToPreprocessor,
+  kToAssembler,
+  kToLinker,
+  kToDeviceTool,
+};
+
+// What an option does to a step's inputs and outputs. They combine with `|`.
+enum Effect : uint16_t {
+  kRecordsFolder = 1 << 0,  // The output holds the folder that the compiler ran in.
+  kKeepsUnused = 1 << 1,    // The output may show a switch that no code reads.
+  kChangesText = 1 << 2,    // Preprocessed text is no longer what is compiled.
+  kChangesLexing = 1 << 3,  // Sources are not read as ASCII text under the usual rules.
+  kWritesMore = 1 << 4,     // It writes further files, or records where the output is.
+  kReadsPath = 1 << 5,      // It reads a file or folder that it names.
+  kReadsUnseen = 1 << 6,    // It reads files that nothing lists.
+  kAsksMachine = 1 << 7,    // Its meaning depends on this machine's CPU or GPU.
+  kForDeviceLink = 1 << 8,  // The device link needs it too.
+  kUsesProfile = 1 << 9,    // GCC names a profile after the object.
+};
+using Effects = unsigned;
+
+inline constexpr Effects kUnknownEffects = kRecordsFolder | kKeepsUnused | kWritesMore | kReadsPath;
+
+struct OptionFacts {
+  std::string_view names;  // Between spaces: aliases, or options that are alike in all of this.
+  Arity arity = Arity::kNone;
+  Role role = Role::kPlain;
+  Effects effects = 0;
+
+  // The manifest key that owns it: "optimize" takes the option's value, "debug=true" has its own.
+  std::string_view key = {};
+};
+
+}  // namespace kflags

@@ -1,0 +1,178 @@
+#include "kflags/toolchain/argument_meaning.h"
+
+#include "kflags/support/files.h"
+#include "nvcc/nvcc_quoting.h"
+
+namespace kflags {
+namespace {
+
+using Passage = MacroOption::Passage;
+
+MacroOption splitDefinition(std::string_view text, Tool tool) {
+  const size_t equals = text.find(tool == Tool::kMsvc && !has(text, "=") ? '#' : '=');
+  const std::string_view head = trim(text.substr(0, equals));
+  const std::string_view name = head.substr(0, head.find('('));
+  MacroOption macro{std::string(name), std::string(head.substr(name.size()))};
+  if (equals != std::string_view::npos) macro.body = text.substr(equals + 1);
+  return macro;
+}
+
+std::vector<MacroOption> macrosThroughNvcc(const Argument& argument) {
+  const std::string& written = argument.value;
+  Strings items = argument.values;
+  // `-DA=1,B=2` and `-DA,B` are lists on purpose; `-DA=x,y` has lost a part of its value.
+  const auto isDefinition = [&](const std::string& item) {
+    return isIdentifier(item.substr(0, item.find('='))) && has(item, "=") == has(items[0], "=");
+  };
+  if (!std::all_of(items.begin(), items.end(), isDefinition)) items.resize(1);
+  std::vector<MacroOption> macros;
+  for (const std::string& item : items) {
+    const std::optional<std::string> received = afterNvccShell(item);
+    MacroOption& macro = macros.emplace_back(splitDefinition(received.value_or(item), Tool::kNvcc));
+    if (received && (items.size() > 1 || *received == written)) continue;
+    const bool deliberate = argument.values.size() == 1 &&
+                            (has(written, "\\,") || has(written, "\\$") || has(written, "=\\\""));
+    macro.passage = !received    ? Passage::kExpanded
+                    : deliberate ? Passage::kEscaped
+                                 : Passage::kMangled;
+    macro.written = written;
+  }
+  return macros;
+}
+
+// Each `sm_90` and `compute_90` in a list of codes. False if one is of another kind.
+bool addCodes(std::string_view codes, Strings& archs) {
+  Strings added = archs;
+  for (const std::string_view piece : split(codes, ',')) {
+    std::string code(piece.substr(piece.starts_with("code=") ? 5 : 0));
+    std::erase_if(code, std::not_fn(isWordChar));
+    const std::optional<Arch> arch = Arch::parse(code);
+    if (!arch) return false;
+    const auto other = std::find(added.begin(), added.end(),
+                                 arch->number + (arch->machineCode ? "-virtual" : "-real"));
+    if (other != added.end()) {
+      *other = arch->number;
+    } else {
+      addOnce(added, arch->number + (arch->machineCode ? "-real" : "-virtual"));
+    }
+  }
+  archs = std::move(added);
+  return true;
+}
+
+bool addArchitectures(const Argument& argument, Strings& archs) {
+  const std::string& value = argument.value;
+  if (!has(argument.name, "arch"))
+    return addCodes(std::string_view(value).substr(has(value, "code=") ? value.find("code=") : 0),
+                    archs);
+  if (!Arch::parse(value)) return false;
+  archs = {value.starts_with("sm_") ? value.substr(3) : value};
+  return true;
+}
+
+}  // namespace
+
+std::vector<MacroOption> macrosOf(const Argument& argument) {
+  if (argument.role() != Role::kDefine && argument.role() != Role::kUndefine) return {};
+  if (argument.values.empty()) return {};
+  if (argument.tool == Tool::kNvcc && !argument.isOnWindows) return macrosThroughNvcc(argument);
+  return {splitDefinition(argument.value, argument.tool)};
+}
+
+std::string standardOf(const Argument& argument) {
+  const std::string& value = argument.value;
+  const std::string version =
+      value.substr(std::min(value.size(), value.find_first_not_of("cgnu+")));
+  const std::map<std::string, std::string> drafts = {{"0x", "11"}, {"1y", "14"}, {"1z", "17"},
+                                                     {"2a", "20"}, {"2b", "23"}, {"2x", "23"}};
+  return drafts.contains(version) ? drafts.at(version) : version;
+}
+
+std::optional<Product> productOf(const Argument& argument) {
+  for (const Product product :
+       {Product::kPtx, Product::kCubin, Product::kFatbin, Product::kOptixIr}) {
+    if (argument.role() == Role::kProduct && argument.name.ends_with(productArgument(product)))
+      return product;
+  }
+  return std::nullopt;
+}
+
+std::optional<Option> ownerOf(const Argument& argument) {
+  const std::string_view key = argument.facts->key;
+  if (key.empty()) return std::nullopt;
+  if (argument.role() == Role::kStandard && !has(argument.value, "++")) return Option::kCStd;
+  return findOption(key.substr(0, key.find('=')), {}).id;
+}
+
+bool addOwnedValue(const Argument& argument, OptionValues& values) {
+  const std::optional<Option> owner = ownerOf(argument);
+  if (!owner) return false;
+  if (owner == Option::kArch) return addArchitectures(argument, values[*owner]);
+  const OptionSpec& spec = specOf(*owner);
+  const std::string_view key = argument.facts->key;
+  const std::string value = has(key, "=") ? std::string(key.substr(key.find('=') + 1))
+                            : argument.role() == Role::kStandard ? standardOf(argument)
+                                                                 : argument.value;
+  const bool fits = spec.shape != OptionSpec::Shape::kBool || value == "true" || value == "false";
+  if (!fits || !Problems().attempt([&] { checkedItem(spec, {value, {}}); })) return false;
+  if (spec.shape != OptionSpec::Shape::kList) values[*owner].clear();
+  values[*owner].push_back(value);
+  return true;
+}
+
+std::vector<Argument> parseRawOption(Option list, const Strings& words) {
+  if (list == Option::kNvcc) return parseCommand(Tool::kNvcc, words).arguments;
+  if (list == Option::kNvrtc) return parseCommand(Tool::kNvrtc, words).arguments;
+  std::vector<Argument> arguments;
+  if (list == Option::kHost) {
+    arguments = parseCommand(Tool::kGcc, words).arguments;
+    // To GCC, an option of cl.exe is a path; but a value is no option.
+    const auto isPathToGcc = [&](const Argument& option) {
+      return std::any_of(arguments.begin(), arguments.end(), [&](const Argument& one) {
+        return one.first == option.first && one.role() == Role::kInput;
+      });
+    };
+    std::vector<Argument> slashed = parseCommand(Tool::kMsvc, words).arguments;
+    std::erase_if(slashed, std::not_fn(isPathToGcc));
+    extend(arguments, std::move(slashed));
+  } else if (list == Option::kOpencl) {
+    // OpenCL gets one string, so an element may hold several words.
+    Strings pieces;
+    std::vector<size_t> origins;
+    for (size_t i = 0; i < words.size(); ++i) {
+      extend(pieces, shellSplit(words[i]));
+      origins.resize(pieces.size(), i);
+    }
+    arguments = parseCommand(Tool::kOpencl, pieces).arguments;
+    for (Argument& one : arguments) {
+      one.first = origins[one.first];
+      one.last = origins[one.last];
+    }
+  }
+  return arguments;
+}
+
+bool setsCompilersApart(Option list, const Argument& argument) {
+  const std::optional<Option> owner = ownerOf(argument);
+  if (!owner) return false;
+  // `host` reaches the host compiler behind nvcc too, but not nvcc's own front end.
+  if (list == Option::kHost) return owner == Option::kStd;
+  if (owner == Option::kArch || owner == Option::kIncludeDirs) return true;
+  const auto& spellings = specOf(*owner).spellings;
+  return std::count(spellings.begin(), spellings.end(), "") + 1 < std::ssize(spellings) &&
+         owner != Option::kCStd;
+}
+
+HeaderOrder separateForcedHeaders(const ParsedCommand& command) {
+  HeaderOrder order;
+  order.options =
+      command.without([](const Argument& one) { return one.role() == Role::kForcedHeader; });
+  order.forcedHeaders = valuesOf(command.arguments, Role::kForcedHeader);
+  for (const Argument& argument : command.arguments) {
+    order.hasUnreadFile = order.hasUnreadFile || argument.isUnreadFile();
+    order.readsMacrosFirst = order.readsMacrosFirst || argument.role() == Role::kForcedMacros;
+  }
+  return order;
+}
+
+}  // namespace kflags

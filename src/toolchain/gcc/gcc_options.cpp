@@ -1,0 +1,208 @@
+// The options of GCC and clang, and of the tools that they run. A name with a joined value may
+// stand for a family, such as -W or -ftree-, but only one whose members are all alike.
+#include "option_lookup.h"
+
+namespace kflags {
+namespace {
+
+using enum Arity;
+using enum Role;
+
+// clang-format off
+constexpr OptionFacts kGccRows[] = {
+  // What is made, and of what.
+  {"-c -S -E -fsyntax-only --compile --assemble --preprocess --", kNone, kMode},
+  {"-o", kEither, kOutput},
+  {"--output", kNext, kOutput},
+  {"-x", kEither, kLanguage},
+  {"--language", kNext, kLanguage},
+  {"-std=", kJoined, kStandard, 0, "std"},
+  {"--std", kNext, kStandard, 0, "std"},
+  {"-O", kJoined, kPlain, 0, "optimize"},
+
+  // The preprocessor.
+  {"-D", kEither, kDefine},
+  {"--define-macro", kNext, kDefine},
+  {"-U", kEither, kUndefine},
+  {"--undefine-macro", kNext, kUndefine},
+  {"-I -iquote", kEither, kIncludeFolder},
+  {"--include-directory", kNext, kIncludeFolder},
+  {"-isystem -idirafter -cxx-isystem -isystem-after", kEither, kSystemFolder},
+  {"--include-directory-after", kNext, kSystemFolder},
+  {"-include", kEither, kForcedHeader},
+  {"--include", kNext, kForcedHeader},
+  {"-imacros", kEither, kForcedMacros},
+  {"--imacros", kNext, kForcedMacros},
+  {"-isysroot -iprefix -iwithprefix -iwithprefixbefore -imultilib -imultiarch -stdlib++-isystem", kEither},
+  {"--sysroot --param -target --gcc-toolchain --gcc-install-dir", kNext},
+  {"-nostdinc -nostdinc++ -nostdlibinc -nobuiltininc -undef -trigraphs -ftrigraphs -fdigraphs -ansi -H"},
+  {"-M -MM -MD -MMD -MP -MG -MV -fpch-deps --dependencies --user-dependencies --write-dependencies "
+   "--write-user-dependencies --print-missing-file-dependencies", kNone, kDependencies},
+  {"-MF -MT -MQ", kEither, kDependencies},
+  {"-dependency-file", kNext, kDependencies},
+  {"-P -C -CC -dD -dM -dN -dI -dU -fdirectives-only -fdebug-cpp -frewrite-includes -fuse-line-directives "
+   "-fminimize-whitespace", kNone, kPlain, kChangesText},
+  {"-traditional -traditional-cpp -fpreprocessed", kNone, kPlain, kChangesText | kChangesLexing},
+  {"-finput-charset=UTF-8 -finput-charset=utf-8 -finput-charset=UTF8 -finput-charset=utf8"},
+  {"-finput-charset=", kJoined, kPlain, kChangesLexing},
+
+  // Arguments for other tools.
+  {"-Wp,", kJoined, kToPreprocessor},
+  {"-Xpreprocessor", kNext, kToPreprocessor},
+  {"-Wa,", kJoined, kToAssembler},
+  {"-Xassembler", kNext, kToAssembler},
+  {"-Wl,", kJoined, kToLinker},
+  {"-Xlinker", kNext, kToLinker},
+  {"-Xclang", kNext, kToCompiler},
+  {"-mllvm -wrapper -Xarch_host -Xarch_device -Xopenmp-target -Xcuda-ptxas -Xcuda-fatbinary", kNext, kUnknown, kUnknownEffects},
+  {"--config", kNext, kUnknown, kUnknownEffects},
+
+  // Debug information.
+  {"-g --debug", kNone, kPlain, kRecordsFolder, "debug=true"},
+  {"-g1 -g2 -ggdb -ggdb1 -ggdb2 -gdwarf -gdwarf32 -gdwarf64 -gline-tables-only -gline-directives-only -gmlt "
+   "-glldb -gsce -gcodeview -gbtf -gctf -gtoggle", kNone, kPlain, kRecordsFolder},
+  {"-gdwarf- -debug-info-kind=", kJoined, kPlain, kRecordsFolder},
+  {"-g0 -ggdb0 -gstrict-dwarf -gcolumn-info -gpubnames -ggnu-pubnames -grecord-gcc-switches -gdescribe-dies "
+   "-gstatement-frontiers -gvariable-location-views -ginline-points -gsimple-template-names"},
+  {"-gno- -gz", kJoined},
+
+  // The object shows what no code uses.
+  {"-g3 -ggdb3 -gembed-source -grecord-command-line -frecord-command-line", kNone, kPlain, kRecordsFolder | kKeepsUnused},
+  {"-fdebug-macro -debug-info-macro -fkeep-inline-functions -fkeep-static-functions -fkeep-static-consts "
+   "-fkeep-persistent-storage-variables -femit-all-decls -fno-eliminate-unused-debug-types "
+   "-fno-eliminate-unused-debug-symbols -fno-toplevel-reorder -fno-unit-at-a-time -frecord-gcc-switches",
+   kNone, kPlain, kKeepsUnused},
+
+  // More outputs.
+  {"--coverage -coverage -ftest-coverage -fprofile-arcs -fprofile-generate -fstack-usage -fprofile-abs-path "
+   "-fcondition-coverage -fpath-coverage", kNone, kPlain, kWritesMore | kRecordsFolder},
+  {"-gsplit-dwarf -save-temps --save-temps -fdump- -ftime-trace -fcallgraph-info -fsave-optimization-record "
+   "-foptimization-record- -fopt-info -fprofile-note= -fdiagnostics-format=json-file "
+   "-fdiagnostics-format=sarif-file -fdiagnostics-add-output= -fdiagnostics-set-output= -fdeps- "
+   "-fproc-stat-report -save-stats -fcompare-debug", kJoined, kPlain, kWritesMore | kRecordsFolder},
+  {"-MJ", kEither, kPlain, kWritesMore | kRecordsFolder},
+  {"-aux-info -dumpbase -dumpbase-ext -dumpdir --serialize-diagnostics -split-dwarf-file", kNext, kPlain, kWritesMore | kRecordsFolder},
+  {"-fprofile-generate= -fprofile-dir=", kJoined, kPlain, kWritesMore | kRecordsFolder | kUsesProfile},
+  {"-fcoverage-mapping", kNone, kPlain, kRecordsFolder},
+
+  // More inputs.
+  {"-fprofile-use=", kJoined, kPlain, kWritesMore | kRecordsFolder | kUsesProfile | kReadsPath},
+  {"-fprofile-instr-use= -fprofile-sample-use= -fauto-profile= -fprofile-instrument-use-path= -fprofile-list= "
+   "-fprofile-remapping-file= -fsanitize-ignorelist= -fsanitize-blacklist= -fsanitize-system-ignorelist= "
+   "-fsanitize-coverage-allowlist= -fsanitize-coverage-ignorelist= -fxray-attr-list= -frandomize-layout-seed-file= "
+   "--warning-suppression-mappings=", kJoined, kPlain, kReadsPath},
+  {"-specs --specs", kNext, kPlain, kReadsPath},
+  {"-B", kEither, kPlain, kReadsPath},
+  {"-fplugin= -fpass-plugin= -fplugin-arg-", kJoined, kUnknown, kUnknownEffects},
+  {"-fprofile-use -fbranch-probabilities", kNone, kPlain, kReadsUnseen | kWritesMore},
+  {"-fprofile-instr-use -fauto-profile -fmodules -fmodules-ts -fcxx-modules -fimplicit-module-maps", kNone, kPlain, kReadsUnseen},
+  {"-fmodule-file= -fmodule-map-file= -fmodule-mapper= -fprebuilt-module-path=", kJoined, kPlain, kReadsUnseen},
+  {"-include-pch -ivfsoverlay", kNext, kPlain, kReadsUnseen},
+
+  // The machine.
+  {"-march= -mtune= -mcpu=", kJoined, kPlain, kAsksMachine},
+  {"-m --target= -stdlib= -rtlib= --rtlib= -unwindlib= --unwindlib=", kJoined},
+
+  // Messages.
+  {"-W -Rpass -fdiagnostics- -fmessage-length= -fmax-errors= -ferror-limit= -ftemplate-backtrace-limit= "
+   "-fconstexpr- -ftemplate-depth -fmacro-backtrace-limit= -ftrack-macro-expansion -ftabstop= -fanalyzer "
+   "-fconcepts -fbracket-depth= -fmax-include-depth=", kJoined},
+  {"-w -v -pedantic -pedantic-errors --pedantic --pedantic-errors -pipe -Qunused-arguments -fcolor-diagnostics "
+   "-fansi-escape-codes -fcaret-diagnostics -fshow-column -fpermissive -ftime-report -fmem-report -fspell-checking "
+   "-felide-type -fpretty-templates -no-canonical-prefixes -fcanonical-system-headers -fintegrated-as "
+   "-fintegrated-cc1 -integrated-as -no-integrated-as"},
+
+  // Languages and ABIs.
+  {"-pthread -pg -p -fPIC -fpic -fPIE -fpie -fplt -fcommon -fexceptions -fcxx-exceptions -fnon-call-exceptions -frtti "
+   "-fopenmp-simd -fopenacc -fsigned-char -funsigned-char -fsigned-bitfields -funsigned-bitfields -fshort-enums "
+   "-fshort-wchar -fchar8_t -fcoroutines -fcoroutines-ts -fsized-deallocation -fthreadsafe-statics -fuse-cxa-atexit "
+   "-fuse-init-array -felide-constructors -fgnu-keywords -fgnu89-inline -fgnu-unique -fasm -fms-extensions "
+   "-fms-compatibility -fdeclspec -fdelayed-template-parsing -fdollars-in-identifiers -fextended-identifiers "
+   "-fext-numeric-literals -foperator-names -faccess-control -fimplicit-templates -fimplicit-inline-templates "
+   "-fimplement-inlines -fnew-ttp-matching -frelaxed-template-template-args -fcheck-new -fweak -fhosted "
+   "-ffreestanding -flax-vector-conversions -fblocks -fexperimental-library -fident -fverbose-asm -faddrsig "
+   "-fasynchronous-unwind-tables -funwind-tables -ffunction-sections -fdata-sections -fsemantic-interposition "
+   "-fzero-initialized-in-bss -freg-struct-return -fpcc-struct-return -fsplit-stack -ffat-lto-objects "
+   "-fwhole-program -fwhole-program-vtables -fsplit-lto-unit -fuse-linker-plugin -fworking-directory "
+   "-fstandalone-debug -flimit-debug-info -fdebug-types-section -fdebug-info-for-profiling -fdwarf2-cfi-asm "
+   "-feliminate-unused-debug-types -feliminate-unused-debug-symbols -fmerge-debug-strings -fgnu-tm"},
+  {"-fopenmp -foffload -fvisibility -fbuiltin -faligned-new -faligned-allocation -fabi-version= -fpack-struct -ftls-model= "
+   "-fexec-charset= -fwide-exec-charset= -ffile-prefix-map= -fdebug-prefix-map= -fmacro-prefix-map= "
+   "-fprofile-prefix- -frandom-seed= -flto -fvar-tracking -fstrict-flex-arrays -fms-compatibility-version= "
+   "-fgnuc-version= -fclang-abi-compat= -ffixed- -fcall-used- -fcall-saved- -femit-struct-debug-", kJoined},
+
+  // Checks and instrumentation.
+  {"-fsanitize= -fsanitize-recover -fsanitize-trap -fsanitize-address- -fsanitize-memory- -fsanitize-undefined- "
+   "-fsanitize-coverage= -fsanitize-minimal-runtime -fstack-protector -fstack-check -fstack-clash-protection "
+   "-fstack-reuse= -fcf-protection -fharden -ftrivial-auto-var-init= -fzero-call-used-regs= -finstrument-functions "
+   "-fpatchable-function-entry= -fprofile-instr-generate -fprofile-update= -fprofile-correction "
+   "-fprofile-partial-training -fprofile-values -fprofile-reproducible= -fprofile-reorder-functions", kJoined},
+
+  // Optimisation and arithmetic.
+  {"-ftree- -fipa- -fsched -fsel- -fselective-scheduling -falign- -floop- -fgcse -fira- -fgraphite -finline -funroll- "
+   "-freorder- -fsplit-loops -fsplit-paths -fsplit-wide-types -fsplit-ivs-in-unroller -fdevirtualize -fif-conversion "
+   "-fpeephole -fshrink-wrap -fssa- -fmodulo-sched -fmove-loop- -fisolate-erroneous-paths- -flifetime-dse "
+   "-fvect-cost-model -fsimd-cost-model -ffp-contract= -ffp-model= -ffp-exception-behavior= -ffp-eval-method= "
+   "-fexcess-precision= -fdenormal-fp-math -fcomplex-arithmetic= -fveclib= -fcx-", kJoined},
+  {"-ffast-math -fmath-errno -funsafe-math-optimizations -fassociative-math -freciprocal-math -ffinite-math-only "
+   "-fsigned-zeros -ftrapping-math -frounding-math -fsignaling-nans -fsingle-precision-constant -ffloat-store "
+   "-fapprox-func -fhonor-nans -fhonor-infinities -fstrict-aliasing -fstrict-overflow -fstrict-enums "
+   "-fstrict-vtable-pointers -fstrict-volatile-bitfields -fwrapv -fwrapv-pointer -ftrapv -fomit-frame-pointer "
+   "-foptimize-sibling-calls -foptimize-strlen -fdelete-null-pointer-checks -fdelete-dead-exceptions -ffinite-loops "
+   "-faggressive-loop-optimizations -fallow-store-data-races -fvectorize -fslp-vectorize -fpeel-loops "
+   "-funswitch-loops -fprefetch-loop-arrays -fpredictive-commoning -fversion-loops-for-strides -fivopts -ftracer "
+   "-fweb -frename-registers -fjump-tables -fthread-jumps -fcrossjumping -fcaller-saves -fcode-hoisting "
+   "-fconserve-stack -fdce -fdse -fdefer-pop -fearly-inlining -findirect-inlining -fpartial-inlining "
+   "-fexpensive-optimizations -fforward-propagate -fguess-branch-probability -fmerge-constants "
+   "-fmerge-all-constants -fstore-merging -fsection-anchors -fvariable-expansion-in-unroller -ftoplevel-reorder "
+   "-fcse-follow-jumps -frerun-cse-after-loop -fcprop-registers -fcompare-elim -fbranch-count-reg -free -fvpt"},
+
+  // The link.
+  {"-l", kEither, kLibrary},
+  {"-L", kEither, kLibraryFolder},
+  {"-T", kEither, kPlain, kReadsPath},
+  {"-u -z -e", kNext},
+  {"-shared -static -static-pie -pie -no-pie -rdynamic -s -r -nostdlib -nostdlib++ -nostartfiles -nodefaultlibs "
+   "-nolibc -shared-libgcc -shared-libasan -shared-libsan -static-openmp"},
+  {"-static-lib -fuse-ld= --ld-path=", kJoined},
+};
+
+// Here, unlike in the compiler's own words, the file follows.
+constexpr OptionFacts kPreprocessorRows[] = {
+  {"-MD -MMD", kNext, kDependencies},
+};
+
+constexpr OptionFacts kAssemblerRows[] = {
+  {"--noexecstack --execstack --fatal-warnings --no-warn -W --32 --64 --x32 --nocompress-debug-sections"},
+  {"-m -O --compress-debug-sections --generate-missing-build-notes=", kJoined},
+  {"--defsym", kNext},
+  {"-g --gdwarf", kJoined, kPlain, kRecordsFolder},
+  {"-a", kJoined, kPlain, kWritesMore},
+};
+
+constexpr OptionFacts kLinkerRows[] = {
+  {"-l", kEither, kLibrary},
+  {"-L", kEither, kLibraryFolder},
+  {"-rpath --rpath -rpath-link --rpath-link -soname --soname --defsym --wrap -wrap --exclude-libs -u --undefined "
+   "-e --entry --hash-style --icf --unresolved-symbols --dynamic-linker --sort-section -m", kNext},
+  {"-z -O", kEither},
+  {"--version-script -version-script --dynamic-list --script --retain-symbols-file --symbol-ordering-file", kNext, kPlain, kReadsPath},
+  {"-T", kEither, kPlain, kReadsPath},
+  {"--as-needed --no-as-needed --whole-archive --no-whole-archive --start-group --end-group -( -) --push-state "
+   "--pop-state --gc-sections --no-gc-sections --no-undefined --allow-shlib-undefined --no-allow-shlib-undefined "
+   "--allow-multiple-definition -E --export-dynamic -export-dynamic -Bstatic -Bdynamic -Bsymbolic "
+   "-Bsymbolic-functions --enable-new-dtags --disable-new-dtags -s -S --strip-all --strip-debug --fatal-warnings "
+   "--warn-common --relax --no-relax --eh-frame-hdr --gdb-index --copy-dt-needed-entries --no-keep-memory"},
+  {"--build-id --sort-common --compress-debug-sections= --threads", kJoined},
+  {"-Map --Map --out-implib --dependency-file", kNext, kPlain, kWritesMore},
+};
+// clang-format on
+
+}  // namespace
+
+OptionRows gccOptions() { return kGccRows; }
+OptionRows preprocessorOptions() { return kPreprocessorRows; }
+OptionRows assemblerOptions() { return kAssemblerRows; }
+OptionRows linkerOptions() { return kLinkerRows; }
+
+}  // namespace kflags

@@ -1,0 +1,58 @@
+#include "option_lookup.h"
+
+#include <unordered_map>
+
+namespace kflags {
+namespace {
+
+using OptionIndex = std::unordered_multimap<std::string_view, const OptionFacts*>;
+
+template <OptionRows (*rows)()>
+const OptionIndex& indexOf() {
+  static const OptionIndex kIndex = [] {
+    OptionIndex index;
+    for (const OptionFacts& row : rows()) {
+      for (const std::string_view name : split(row.names, ' ')) index.emplace(name, &row);
+    }
+    return index;
+  }();
+  return kIndex;
+}
+
+bool fits(Arity arity, std::string_view rest) {
+  if (arity == Arity::kNone) return rest.empty();
+  return arity != Arity::kNext || rest.empty() || rest[0] == '=';
+}
+
+OptionMatch longestMatch(const OptionIndex& index, std::string_view word) {
+  constexpr size_t kLongestName = 64;
+  for (size_t size = std::min(word.size(), kLongestName); size > 0; --size) {
+    const OptionFacts* best = nullptr;
+    for (auto [row, end] = index.equal_range(word.substr(0, size)); row != end; ++row) {
+      const OptionFacts* facts = row->second;
+      if (fits(facts->arity, word.substr(size)) && (best == nullptr || facts->arity < best->arity))
+        best = facts;
+    }
+    if (best != nullptr) return {best, size};
+  }
+  return {};
+}
+
+}  // namespace
+
+OptionMatch lookUpOption(Tool tool, std::string_view word) {
+  constexpr std::array kIndices = {
+      indexOf<nvccOptions>,      indexOf<gccOptions>,    indexOf<msvcOptions>,
+      indexOf<nvrtcOptions>,     indexOf<openclOptions>, indexOf<preprocessorOptions>,
+      indexOf<assemblerOptions>, indexOf<linkerOptions>, indexOf<deviceToolOptions>};
+  const OptionIndex& index = kIndices[static_cast<size_t>(tool)]();
+  if (const OptionMatch match = longestMatch(index, word); match.facts != nullptr) return match;
+  // To turn a known feature off adds no input and no output.
+  static constexpr OptionFacts kNegation{"-fno-"};
+  if (tool == Tool::kGcc && word.starts_with(kNegation.names) &&
+      longestMatch(index, strf("-f{}", word.substr(kNegation.names.size()))).facts != nullptr)
+    return {&kNegation, word.size()};
+  return {};
+}
+
+}  // namespace kflags

@@ -1,0 +1,30 @@
+// Finds the row of an option in its tool's table.
+#pragma once
+
+#include <span>
+
+#include "kflags/toolchain/option_facts.h"
+
+namespace kflags {
+
+using OptionRows = std::span<const OptionFacts>;
+
+OptionRows nvccOptions();
+OptionRows gccOptions();
+OptionRows msvcOptions();
+OptionRows nvrtcOptions();
+OptionRows openclOptions();
+OptionRows preprocessorOptions();
+OptionRows assemblerOptions();
+OptionRows linkerOptions();
+OptionRows deviceToolOptions();
+
+struct OptionMatch {
+  const OptionFacts* facts = nullptr;  // Null if the tool has no such option.
+  size_t nameSize = 0;
+};
+
+// The longest name that fits the start of `word`. The tables write each option with a dash.
+OptionMatch lookUpOption(Tool tool, std::string_view word);
+
+}  // namespace kflags

@@ -169,7 +169,7 @@ Difference::Difference(const Side& first, const Side& second)
     ListChange& change =
         flags.emplace_back(compareLists(before.key, before.strings(), after->strings()));
     matters_ = matters_ || !change.empty();
-    if (!contains(kBackendNames, before.key)) continue;
+    if (!contains(backendNames(), before.key)) continue;
     const Backend backend = findBackend(before.key);
     for (const SwitchChange& one : switches) {
       const ListChange defines =

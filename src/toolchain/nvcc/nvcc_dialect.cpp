@@ -51,11 +51,12 @@ class Nvcc : public Dialect {
                     "name the architectures by number");
       }
       if (number.empty()) return {"-arch=" + item.text};
-      if (oneImage)
-        return {(settings.product == Product::kCubin ? "-arch=sm_" : "-arch=compute_") + number};
+      const std::string machine = arch.machineName(Backend::kNvcc);
+      const std::string ptx = arch.virtualName(Backend::kNvcc);
+      if (oneImage) return {"-arch=" + (settings.product == Product::kCubin ? machine : ptx)};
       // Two plain arguments need no quoting, where `code=[sm_90,compute_90]` would.
-      if (arch.machineCode) addOnce(args, strf("-gencode=arch=compute_{0},code=sm_{0}", number));
-      if (arch.ptx) addOnce(args, strf("-gencode=arch=compute_{0},code=compute_{0}", number));
+      if (arch.machineCode) addOnce(args, strf("-gencode=arch={},code={}", ptx, machine));
+      if (arch.ptx) addOnce(args, strf("-gencode=arch={0},code={0}", ptx));
     }
     return args;
   }

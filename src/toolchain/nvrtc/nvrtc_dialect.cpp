@@ -16,8 +16,8 @@ class NvrtcDialect : public Dialect {
   [[nodiscard]] Strings architectures(const CompileSettings& settings) const override {
     const Arch arch = Arch::parse(settings.options.text(Option::kArch)).value_or(Arch{});
     if (arch.number.empty()) return {};
-
-    return {(arch.machineCode ? "-arch=sm_" : "-arch=compute_") + arch.number};
+    return {"-arch=" + (arch.machineCode ? arch.machineName(Backend::kNvrtc)
+                                         : arch.virtualName(Backend::kNvrtc))};
   }
 
   [[nodiscard]] Strings raw(const CompileSettings& settings) const override {

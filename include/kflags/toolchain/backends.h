@@ -1,0 +1,35 @@
+// The compilers that kflags writes options for, and how code can tell them apart.
+#pragma once
+
+#include <array>
+
+#include "kflags/toolchain/option_facts.h"
+
+namespace kflags {
+
+enum class Backend { kNvcc, kHost, kMsvc, kNvrtc, kOpencl };
+inline constexpr std::array kBackends = {Backend::kNvcc, Backend::kHost, Backend::kMsvc,
+                                         Backend::kNvrtc, Backend::kOpencl};
+
+struct BackendFacts {
+  std::string_view name;
+  Tool tool;                     // Whose table of options it has.
+  bool isJit;                    // It compiles while a program runs.
+  std::string_view optionsFile;  // Among the generated files. Empty if it has none.
+  std::string_view detection;    // A condition for #if that tells it from the others.
+
+  // Each is empty where there is no such thing. An architecture's number follows its prefix.
+  std::string_view devicePassMacro = {};
+  std::string_view machineArchPrefix = {};
+  std::string_view virtualArchPrefix = {};
+};
+
+const BackendFacts& factsOf(Backend backend);
+inline std::string_view backendName(Backend backend) { return factsOf(backend).name; }
+inline bool isJit(Backend backend) { return factsOf(backend).isJit; }
+inline bool isCudaCompiler(Backend backend) { return !factsOf(backend).devicePassMacro.empty(); }
+
+Strings backendNames();
+Backend findBackend(std::string_view name);  // Throws an Error if there is none.
+
+}  // namespace kflags

@@ -1,11 +1,16 @@
 #include "toolbox.h"
 
+#include "kflags/toolchain/argument_meaning.h"
+
 namespace kflags {
 namespace {
 
 void refuseSwitchesInEnvironment(const Manifest& manifest) {
   for (const auto& [variable, args] : nvccEnvironmentArguments()) {
-    for (const MacroArgument& macro : macroArguments(args)) {
+    std::vector<MacroOption> macros;
+    for (const Argument& argument : parseCommand(Tool::kNvcc, args).arguments)
+      extend(macros, macrosOf(argument));
+    for (const MacroOption& macro : macros) {
       const auto owner = manifest.macroIndex.find(macro.name);
       if (owner == manifest.macroIndex.end()) continue;
       const Switch& spec = manifest.switches[owner->second];

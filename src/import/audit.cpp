@@ -117,23 +117,22 @@ class Auditor {
 
   void checkMangling(const DatabaseUnit* unit) {
     for (const auto& [name, macro] : unit->macros) {
-      if (macro.written.empty() || reported_.contains("mangled-value " + name)) continue;
+      if (macro.passage == MacroOption::Passage::kIntact ||
+          reported_.contains("mangled-value " + name))
+        continue;
       // Escapes that are there on purpose give the host's value, or protect a comma or a dollar.
-      const Strings items = nvccListItems(macro.written);
-      const bool expands = !afterNvccShell(items[0]);
+      const bool expands = macro.passage == MacroOption::Passage::kExpanded;
       const std::string& key = name;
       const std::string received = macro.value();
       const Units others = otherSide(unit);
       const bool hostHasIt =
           std::any_of(others.begin(), others.end(),
                       [&](const DatabaseUnit* other) { return valueIn(other, key).has_value(); });
-      const bool intended =
-          hostHasIt
-              ? std::any_of(
-                    others.begin(), others.end(),
-                    [&](const DatabaseUnit* other) { return valueIn(other, key) == received; })
-              : items.size() == 1 && (has(macro.written, "\\,") || has(macro.written, "\\$") ||
-                                      has(macro.written, "=\\\""));
+      const bool intended = hostHasIt ? std::any_of(others.begin(), others.end(),
+                                                    [&](const DatabaseUnit* other) {
+                                                      return valueIn(other, key) == received;
+                                                    })
+                                      : macro.passage == MacroOption::Passage::kEscaped;
       if (intended && !expands) continue;
       add("mangled-value", name, unit,
           expands ? strf("nvcc's shell expands or runs a part of -D{}", macro.written)

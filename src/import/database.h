@@ -4,19 +4,11 @@
 #include <map>
 
 #include "kflags/support/console.h"
-#include "kflags/toolchain/dialect.h"
+#include "kflags/toolchain/argument_meaning.h"
 
 namespace kflags {
 
 struct DatabaseUnit {
-  struct Macro {
-    std::string parameters;
-    std::optional<std::string> body;  // As the compiler gets it. Nothing for a bare -DNAME.
-    std::string written;              // The argument, if nvcc changes it on its way; else empty.
-
-    [[nodiscard]] std::string value() const { return body.value_or("1"); }
-  };
-
   Location where;      // Of its entry.
   std::string file;    // As written.
   std::string path;    // Absolute, as are the folders below.
@@ -24,22 +16,17 @@ struct DatabaseUnit {
   Language language = Language::kCxx;
   Product product = Product::kObject;
   std::string compiler;
-  bool isNvcc = false;
-  bool isMsvc = false;
+  Backend backend = Backend::kHost;
+  bool isOnWindows = false;
 
-  std::map<std::string, Macro> macros;
+  std::map<std::string, MacroOption> macros;
   Strings includeFolders;
   Strings systemFolders;
   Strings forcedIncludes;
   std::string standard;  // "17"; empty if it is the compiler's default.
 
-  // All else but the input and outputs, with each option that takes a value as `option=value`.
-  Strings others;
-  Strings hostOthers;  // What nvcc passes to the host compiler.
+  std::vector<Argument> others;  // All else but the input and the outputs.
 };
-
-// Gives the text of a response file.
-using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
 
 // `base` is the folder that relative paths start at.
 std::vector<DatabaseUnit> readUnits(const Document& document, const std::string& base,

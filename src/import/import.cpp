@@ -212,9 +212,10 @@ std::string manifestFromDatabase(const std::string& database, const std::string&
   importSwitches(import, json.key("name").string(name).key("switches").object());
   OptionValues common = takeCommon(units);
   // nvcc would otherwise take `cxx` too, which the original build did not give it.
-  const bool wrapsOnlyHost = common.contains(Option::kCxx) &&
-                             std::any_of(read.units.begin(), read.units.end(),
-                                         [](const DatabaseUnit& unit) { return unit.isNvcc; });
+  const bool wrapsOnlyHost =
+      common.contains(Option::kCxx) &&
+      std::any_of(read.units.begin(), read.units.end(),
+                  [](const DatabaseUnit& unit) { return isCudaCompiler(unit.backend); });
   if (wrapsOnlyHost) common.try_emplace(Option::kCudaHost, Strings{"g++"});
   common.merge(guessLibraries(import));
   writeOptions(json.end(), common, JsonWriter::Layout::kLines);

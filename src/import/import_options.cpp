@@ -1,4 +1,4 @@
-// Arguments become options by reading the option table backwards. The rest stay raw.
+// An argument that a key owns becomes that option. The rest stay raw.
 #include <set>
 
 #include "importing.h"
@@ -8,71 +8,24 @@
 namespace kflags {
 namespace {
 
-std::string_view withoutDashes(std::string_view arg) {
-  return arg.substr(std::min(arg.size(), arg.find_first_not_of("-/")));
+// One element where that can be, so that no rule parts an option from its value.
+Strings rawWords(const Argument& argument) {
+  const bool joins = argument.words.size() == 2 && argument.facts->arity == Arity::kNext &&
+                     (argument.tool == Tool::kNvcc || argument.name.starts_with("--"));
+  return joins ? Strings{join(argument.words, "=")} : argument.words;
 }
 
-bool readByTable(Backend backend, std::string_view arg, OptionValues& options) {
-  arg = withoutDashes(arg);
-  for (const OptionSpec& spec : optionTable()) {
-    if (spec.spellings[static_cast<size_t>(backend)].empty()) continue;
-    for (const std::string_view one : split(spec.spellings[static_cast<size_t>(backend)], ' ')) {
-      const std::string_view when = one.substr(0, one.find(':'));
-      const std::string_view spelling = withoutDashes(one.substr(when.size() + 1));
-      const size_t hole = spelling.find("{}");
-      if (hole == std::string_view::npos ? arg != spelling
-                                         : !arg.starts_with(spelling.substr(0, hole)))
-        continue;
-      const std::string value(hole != std::string_view::npos ? arg.substr(hole)
-                              : when == "*"                  ? spec.initial
-                                                             : when);
-      const bool fits =
-          spec.shape != OptionSpec::Shape::kBool || value == "true" || value == "false";
-      if (!fits || !Problems().attempt([&] { checkedItem(spec, {value, {}}); })) continue;
-      options[spec.id] = {value};
-      return true;
-    }
-  }
-  return false;
-}
-
-// Each `sm_90` and `compute_90` after `code=`.
-void readGencode(std::string_view value, Strings& archs) {
-  const std::string codes =
-      replaceAll(value.substr(std::min(value.size(), value.find("code="))), "code=", "");
-  for (const std::string_view piece : split(codes, ',')) {
-    std::string code(piece);
-    std::erase_if(code, [](char c) { return !isWordChar(c); });
-    const std::optional<Arch> arch = Arch::parse(code);
-    if (!arch) continue;
-    const auto other = std::find(archs.begin(), archs.end(),
-                                 arch->number + (arch->machineCode ? "-virtual" : "-real"));
-    other != archs.end()
-        ? static_cast<void>(*other = arch->number)
-        : addOnce(archs, arch->number + (arch->machineCode ? "-real" : "-virtual"));
-  }
-}
-
-void readNvccArgument(const std::string& arg, OptionValues& options) {
-  const std::string_view name = withoutDashes(std::string_view(arg).substr(0, arg.find('=')));
-  const std::string value = has(arg, "=") ? arg.substr(arg.find('=') + 1) : "";
-  if ((name == "arch" || name == "gpu-architecture") && Arch::parse(value)) {
-    options[Option::kArch] = {value.starts_with("sm_") ? value.substr(3) : value};
-  } else if (name == "gencode" || name == "generate-code" || name == "code" || name == "gpu-code") {
-    readGencode(has(value, "code=") ? value : "code=" + value, options[Option::kArch]);
-  } else if (name == "ccbin" || name == "compiler-bindir") {
-    options[Option::kCudaHost] = {statusOf(value).isFolder() ? joinPath(value, "g++") : value};
-  } else if (name == "dc" || name == "device-c" ||
-             (name == "relocatable-device-code" && value == "true")) {
-    options[Option::kRdc] = {"true"};
-  } else if (!readByTable(Backend::kNvcc, arg, options)) {
-    // CMake lets nvcc pass on the host compiler's options.
-    const bool forHost =
-        arg == "-pthread" || (arg.starts_with("-f") && !arg.starts_with("-forward")) ||
-        (arg.starts_with("-m") && arg != "-m64") ||
-        (arg.starts_with("-W") &&
-         !has("Werror Wreorder Wno-deprecated-gpu-targets Wno-deprecated-declarations", name));
-    options[forHost ? Option::kHost : Option::kNvcc].push_back(arg);
+void addOther(const DatabaseUnit& unit, const Argument& argument, OptionValues& options) {
+  const bool isOwn = argument.tool == factsOf(unit.backend).tool;
+  if (isOwn && addOwnedValue(argument, options)) {
+    Strings& host = options[Option::kCudaHost];
+    if (!host.empty() && statusOf(host[0]).isFolder()) host = {joinPath(host[0], "g++")};
+  } else if (isOwn && isCudaCompiler(unit.backend)) {
+    extend(options[Option::kNvcc], rawWords(argument));
+  } else if (isCudaCompiler(unit.backend)
+                 ? !unit.isOnWindows
+                 : unit.backend == Backend::kHost && unit.language != Language::kCuda) {
+    extend(options[Option::kHost], rawWords(argument));
   }
 }
 
@@ -106,22 +59,12 @@ OptionValues importOptions(const Import& import, const DatabaseUnit& unit) {
     options[standard] = {unit.standard};
   const bool isCuda = unit.language == Language::kCuda;
   if (isCuda && !unit.path.ends_with(".cu")) options[Option::kLanguage] = {"cuda"};
-  if (!isCuda && !unit.isNvcc && !unit.isMsvc &&
+  if (!isCuda && unit.backend == Backend::kHost &&
       !contains(split("c++ g++ cc gcc", ' '), fileName(unit.compiler))) {
     options[unit.language == Language::kC ? Option::kCc : Option::kCxx] = {unit.compiler};
   }
 
-  for (const std::string& arg : unit.others) {
-    if (unit.isNvcc) {
-      readNvccArgument(arg, options);
-    } else if (!readByTable(unit.isMsvc ? Backend::kMsvc : Backend::kHost, arg, options) &&
-               !unit.isMsvc && !isCuda) {
-      options[Option::kHost].push_back(arg);
-    }
-  }
-  for (const std::string& arg : unit.hostOthers) {
-    if (!unit.compiler.ends_with(".exe")) options[Option::kHost].push_back(arg);
-  }
+  for (const Argument& argument : unit.others) addOther(unit, argument, options);
   for (const std::string& folder : unit.includeFolders) {
     if (!isToolkitFolder(folder)) options[Option::kIncludeDirs].push_back(import.pathFor(folder));
   }
@@ -145,10 +88,11 @@ OptionValues guessLibraries(const Import& import) {
         if (isAbsolute(import.pathFor(folder))) addOnce(folders, folder);
       }
     }
-    for (const char* flag :
-         {"-fopenmp", "-pthread", "--coverage", "-fsanitize=address", "-fsanitize=undefined"}) {
-      if (contains(unit.others, flag) || contains(unit.hostOthers, flag))
-        addOnce(options[Option::kLink], std::string(flag));
+    for (const Argument& argument : unit.others) {
+      if (contains(
+              split("-fopenmp -pthread --coverage -fsanitize=address -fsanitize=undefined", ' '),
+              argument.shown()))
+        addOnce(options[Option::kLink], argument.shown());
     }
   }
   Problems().attempt([&] {

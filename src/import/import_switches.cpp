@@ -17,7 +17,7 @@ bool isValid(Type type, const std::string& text) {
 }
 
 // A type is chosen only if its macro then means just what the -D did.
-Guess guessType(const DatabaseUnit::Macro& macro) {
+Guess guessType(const MacroOption& macro) {
   if (!macro.body) return {Type::kFlag, "true"};
   const std::string& body = *macro.body;
   if (macro.parameters.empty() && !body.empty()) {
@@ -35,8 +35,8 @@ Guess guessType(const DatabaseUnit::Macro& macro) {
 }
 
 // The definition that most units have.
-const DatabaseUnit::Macro& commonest(const Import& import, const std::string& name,
-                                     const std::vector<const DatabaseUnit*>& units) {
+const MacroOption& commonest(const Import& import, const std::string& name,
+                             const std::vector<const DatabaseUnit*>& units) {
   std::map<std::string, size_t> counts;
   const DatabaseUnit* best = units[0];
   for (const DatabaseUnit* unit : units) ++counts[unit->macros.at(name).value()];
@@ -69,7 +69,7 @@ void importSwitches(const Import& import, JsonWriter& json) {
   }
   std::set<std::string> constants;
   for (const auto& [name, units] : definers) {
-    const DatabaseUnit::Macro& macro = commonest(import, name, units);
+    const MacroOption& macro = commonest(import, name, units);
     const auto [type, text] = guessType(macro);
     if (!isIdentifier(name) || isCxxKeyword(name) || !isValid(type, text)) {
       import.warn(units[0]->where,

@@ -27,7 +27,6 @@ std::string plainName(std::string_view text);
 void importSwitches(const Import& import, JsonWriter& json);
 
 // A unit's options, in the manifest's words.
-using OptionValues = std::map<Option, Strings>;
 OptionValues importOptions(const Import& import, const DatabaseUnit& unit);
 
 // A database does not say what is linked. This guesses it from the headers that sources include.

@@ -1,4 +1,5 @@
 // Joins the parts of a manifest by their names, and checks what no part can check alone.
+#include "kflags/manifest/raw_options.h"
 #include "reading.h"
 
 namespace kflags {
@@ -140,7 +141,7 @@ class Linker {
   void check(OptionEdits& edits) {
     using Shape = OptionSpec::Shape;
     for (OptionEdit& edit : edits) {
-      manifest_.checkRawMacros(edit, problems_);
+      checkRawOptions(manifest_, edit, problems_);
       const Shape shape = specOf(edit.option).shape;
       if (shape == Shape::kArch && edit.expression) {
         // An architecture is a number or text, and str() takes both.

@@ -98,25 +98,6 @@ size_t Manifest::findTarget(const std::string& wanted, Location where) const {
               didYouMeanOrList(wanted, namesOf(targets)));
 }
 
-void Manifest::checkRawMacros(const OptionEdit& edit, Problems& problems) const {
-  if (edit.option < Option::kNvcc || edit.option > Option::kOpencl) return;
-  if (edit.action != OptionEdit::Action::kSet) return;
-  Strings args;
-  for (const OptionItem& item : edit.items) args.push_back(item.text);
-  for (const MacroArgument& macro : macroArguments(args)) {
-    const Location where = edit.items[macro.index].where;
-    if (const auto owner = macroIndex.find(macro.name); owner != macroIndex.end()) {
-      problems.error(where, strf("a raw option sets {}, which is a switch", macro.name),
-                     strf("set {} in a configuration, or with kflags -D, so that every compiler "
-                          "sees the same value",
-                          switches[owner->second].name));
-    } else {
-      problems.warn(where, strf("a raw option sets {} for some compilers only", macro.name),
-                    "make it a switch, so that host and device code agree on it");
-    }
-  }
-}
-
 Strings Manifest::allConfigs() const {
   // With a switch that each configuration must set, the bare defaults are not meant to resolve.
   const auto mustBeSet = [](const Switch& spec) {

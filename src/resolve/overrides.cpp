@@ -1,4 +1,5 @@
 // The values and options of the command line.
+#include "kflags/manifest/raw_options.h"
 #include "kflags/support/record.h"
 #include "steps.h"
 
@@ -80,7 +81,7 @@ OverrideTexts readOverrides(const Selection& selection, Variant& variant, Proble
     const Pair pair(document, document.lineStart(++line) + kOptionFlag.size(), text);
     problems.attempt([&] {
       const OptionEdit& added = variant.optionOverrides.emplace_back(readOption(pair));
-      manifest.checkRawMacros(added, problems);
+      checkRawOptions(manifest, added, problems);
       std::string& entry = canonical["=" + pair.key];
       encodeTo(entry, uint64_t{added.items.size()});
       for (const OptionItem& item : added.items) encodeTo(entry, item.text);

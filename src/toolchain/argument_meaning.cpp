@@ -70,6 +70,22 @@ bool addArchitectures(const Argument& argument, Strings& archs) {
   return true;
 }
 
+// For elements that may each hold several words. Positions are those of the elements.
+std::vector<Argument> parseLines(Tool tool, const Strings& lines, Quoting quoting) {
+  Strings words;
+  std::vector<size_t> origins;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    extend(words, splitCommandLine(lines[i], quoting));
+    origins.resize(words.size(), i);
+  }
+  std::vector<Argument> arguments = parseCommand(tool, words).arguments;
+  for (Argument& one : arguments) {
+    one.first = origins[one.first];
+    one.last = origins[one.last];
+  }
+  return arguments;
+}
+
 }  // namespace
 
 std::vector<MacroOption> macrosOf(const Argument& argument) {
@@ -77,6 +93,16 @@ std::vector<MacroOption> macrosOf(const Argument& argument) {
   if (argument.values.empty()) return {};
   if (argument.tool == Tool::kNvcc && !argument.isOnWindows) return macrosThroughNvcc(argument);
   return {splitDefinition(argument.value, argument.tool)};
+}
+
+Strings macroNamesOf(const Argument& argument) {
+  if (argument.role() != Role::kDefine && argument.role() != Role::kUndefine) return {};
+  Strings names;
+  for (const std::string& value : argument.values) {
+    names.push_back(splitDefinition(value, argument.tool).name);
+    if (has(value, "(")) break;
+  }
+  return names;
 }
 
 std::string standardOf(const Argument& argument) {
@@ -121,33 +147,18 @@ bool addOwnedValue(const Argument& argument, OptionValues& values) {
 }
 
 std::vector<Argument> parseRawOption(Option list, const Strings& words) {
-  if (list == Option::kNvcc) return parseCommand(Tool::kNvcc, words).arguments;
   if (list == Option::kNvrtc) return parseCommand(Tool::kNvrtc, words).arguments;
   std::vector<Argument> arguments;
-  if (list == Option::kHost) {
-    arguments = parseCommand(Tool::kGcc, words).arguments;
-    // To GCC, an option of cl.exe is a path; but a value is no option.
-    const auto isPathToGcc = [&](const Argument& option) {
-      return std::any_of(arguments.begin(), arguments.end(), [&](const Argument& one) {
-        return one.first == option.first && one.role() == Role::kInput;
-      });
-    };
-    std::vector<Argument> slashed = parseCommand(Tool::kMsvc, words).arguments;
-    std::erase_if(slashed, std::not_fn(isPathToGcc));
-    extend(arguments, std::move(slashed));
+  if (list == Option::kHost || list == Option::kNvcc) {
+    arguments = parseCommand(list == Option::kHost ? Tool::kGcc : Tool::kNvcc, words).arguments;
+    // What GCC takes for an input may be an option of cl.exe.
+    Strings slashed(words.size());
+    for (const Argument& one : arguments) {
+      if (one.role() == Role::kInput) append(slashed[one.last], ' ', windowsQuote(one.value));
+    }
+    extend(arguments, parseLines(Tool::kMsvc, slashed, Quoting::kMicrosoft));
   } else if (list == Option::kOpencl) {
-    // OpenCL gets one string, so an element may hold several words.
-    Strings pieces;
-    std::vector<size_t> origins;
-    for (size_t i = 0; i < words.size(); ++i) {
-      extend(pieces, shellSplit(words[i]));
-      origins.resize(pieces.size(), i);
-    }
-    arguments = parseCommand(Tool::kOpencl, pieces).arguments;
-    for (Argument& one : arguments) {
-      one.first = origins[one.first];
-      one.last = origins[one.last];
-    }
+    arguments = parseLines(Tool::kOpencl, words, Quoting::kPosix);  // It gets them as one string.
   }
   return arguments;
 }

@@ -47,7 +47,7 @@ class CommandParser {
   CommandParser(ParsedCommand& command, const ParseContext& context)
       : arguments_(command.arguments),
         context_(context),
-        quoting_(command.tool == Tool::kMsvc || context.host == Tool::kMsvc ? Quoting::kWindows
+        quoting_(command.tool == Tool::kMsvc || context.host == Tool::kMsvc ? Quoting::kMicrosoft
                                                                             : Quoting::kPosix) {
     for (; position_ < command.words.size(); ++position_)
       take(command.tool, command.words[position_]);
@@ -65,7 +65,7 @@ class CommandParser {
         arguments_.emplace_back(Argument{match.facts, reader, word.substr(0, match.nameSize)});
     argument.words = {word};
     argument.effects = match.facts->effects;
-    argument.isOnWindows = quoting_ == Quoting::kWindows;
+    argument.isOnWindows = quoting_ == Quoting::kMicrosoft;
     argument.first = argument.last = position_;
     argument.carriers = carriers_;
 
@@ -143,7 +143,7 @@ class CommandParser {
     Strings words;
     if (carrier.tool == Tool::kNvcc) {
       for (std::string item : carrier.values) {
-        if (quoting_ == Quoting::kWindows || item.starts_with('"')) std::erase(item, '"');
+        if (quoting_ == Quoting::kMicrosoft || item.starts_with('"')) std::erase(item, '"');
         extend(words, splitCommandLine(item, quoting_));
       }
     } else if (carrier.name.ends_with(',')) {

@@ -36,14 +36,6 @@ bool isRegisterCount(const std::string& text) {
 
 }  // namespace
 
-Backend findBackend(std::string_view name) {
-  for (const Backend backend : kBackends) {
-    if (backendName(backend) == name) return backend;
-  }
-  throw Error(strf("unknown compiler '{}'", name),
-              didYouMeanOrList(name, {kBackendNames.begin(), kBackendNames.end()}));
-}
-
 OptionItem checkedItem(const OptionSpec& spec, OptionItem item) {
   std::string& text = item.text;
   const auto refuse = [&](std::string help) {
@@ -131,34 +123,6 @@ std::optional<Arch> Arch::parse(std::string_view text) {
   const bool valid = (text.size() == 2 || text.size() == 3) && text[0] != '0' &&
                      std::all_of(text.begin(), text.end(), isDigit);
   return valid ? std::optional(arch) : std::nullopt;
-}
-
-std::vector<MacroArgument> macroArguments(const Strings& args) {
-  std::vector<MacroArgument> found;
-  bool nameFollows = false;
-  for (size_t index = 0; index < args.size(); ++index) {
-    const std::string words = replaceAll(replaceAll(args[index], " ", ","), "\"", "");
-    bool inMacroList = false;  // nvcc reads -DA,B as two definitions.
-    for (std::string_view word : split(words, ',')) {
-      for (const std::string_view carrier : {"-Xcompiler=", "--compiler-options="}) {
-        if (word.starts_with(carrier)) word.remove_prefix(carrier.size());
-      }
-      for (const std::string_view flag :
-           {"-D", "-U", "/D", "/U", "--define-macro", "--undefine-macro"}) {
-        if (!word.starts_with(flag) || (flag[0] == '/' && has(word.substr(1), "/"))) continue;
-        word.remove_prefix(flag.size());
-        if (word.starts_with('=')) word.remove_prefix(1);
-        nameFollows = true;
-        break;
-      }
-      if (word.empty() || !(nameFollows || inMacroList)) continue;
-      const std::string_view name = word.substr(0, word.find_first_of("=("));
-      if (isIdentifier(name)) found.push_back({index, std::string(name)});
-      inMacroList = !has(word, "(") && !has(args[index], " ");
-      nameFollows = false;
-    }
-  }
-  return found;
 }
 
 }  // namespace kflags

@@ -180,9 +180,6 @@ struct Manifest {
   [[nodiscard]] size_t findConfig(const std::string& wanted, Location where = {}) const;
   [[nodiscard]] size_t findTarget(const std::string& wanted, Location where = {}) const;
 
-  // Reports each raw -D or -U in the edit: an error for a switch's macro, else a warning.
-  void checkRawMacros(const OptionEdit& edit, Problems& problems) const;
-
   // Each configuration, and `default` where a plain command means that.
   [[nodiscard]] Strings allConfigs() const;
 

@@ -31,6 +31,9 @@ struct MacroOption {
 // Empty unless the argument is a -D or -U.
 std::vector<MacroOption> macrosOf(const Argument& argument);
 
+// Every macro that a -D or -U may set, also by a comma that was meant as part of a value.
+Strings macroNamesOf(const Argument& argument);
+
 // "17" for c++17, gnu++1z and the like.
 std::string standardOf(const Argument& argument);
 

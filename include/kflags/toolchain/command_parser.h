@@ -65,7 +65,7 @@ const Argument* findEffect(const std::vector<Argument>& arguments, Effects effec
 Strings valuesOf(const std::vector<Argument>& arguments, Role role);
 
 // A command line in the quoting of a POSIX shell, or of Windows.
-enum class Quoting { kPosix, kWindows };
+enum class Quoting { kPosix, kMicrosoft };
 Strings splitCommandLine(std::string_view line, Quoting quoting);
 
 }  // namespace kflags

@@ -6,20 +6,9 @@
 #include <optional>
 
 #include "kflags/support/diagnostics.h"
+#include "kflags/toolchain/backends.h"
 
 namespace kflags {
-
-enum class Backend { kNvcc, kHost, kMsvc, kNvrtc, kOpencl };
-inline constexpr std::array<std::string_view, 5> kBackendNames = {"nvcc", "host", "msvc", "nvrtc",
-                                                                  "opencl"};
-inline constexpr std::array kBackends = {Backend::kNvcc, Backend::kHost, Backend::kMsvc,
-                                         Backend::kNvrtc, Backend::kOpencl};
-
-constexpr std::string_view backendName(Backend backend) {
-  return kBackendNames[static_cast<size_t>(backend)];
-}
-Backend findBackend(std::string_view name);  // Throws an Error if there is none.
-constexpr bool isJit(Backend backend) { return backend >= Backend::kNvrtc; }
 
 // In the order of the table's rows.
 enum class Option {
@@ -123,18 +112,17 @@ struct Site {
 struct Arch {
   static std::optional<Arch> parse(std::string_view text);
 
+  // "sm_90" or "compute_90", as the back end spells them.
+  [[nodiscard]] std::string machineName(Backend backend) const {
+    return strf("{}{}", factsOf(backend).machineArchPrefix, number);
+  }
+  [[nodiscard]] std::string virtualName(Backend backend) const {
+    return strf("{}{}", factsOf(backend).virtualArchPrefix, number);
+  }
+
   std::string number;  // "90" or "90a"; empty for "native", "all" and "all-major".
   bool machineCode = true;
   bool ptx = true;
 };
-
-// A -D or -U among a compiler's arguments.
-struct MacroArgument {
-  size_t index;  // Of the argument that holds the name.
-  std::string name;
-};
-
-// Also looks inside arguments that pass others on, such as `-Xcompiler=-DA,-DB` and `-Wp,-DA`.
-std::vector<MacroArgument> macroArguments(const Strings& args);
 
 }  // namespace kflags

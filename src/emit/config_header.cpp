@@ -10,14 +10,14 @@ constexpr std::string_view kSharedMacros = R"(
 #ifndef KFLAG
 #define KFLAG(name) KFLAGS_VALUE_##name(+)
 #define KFLAGS_IS_ZERO(value) KFLAGS_IS_ZERO_(value)
-#define KFLAGS_IS_ZERO_(value) KFLAGS_ZERO_##value(+)
-#define KFLAGS_ZERO_0(_) 1
-#define KFLAGS_ZERO_0U(_) 1
-#define KFLAGS_ZERO_0u(_) 1
-#define KFLAGS_ZERO_0L(_) 1
-#define KFLAGS_ZERO_0UL(_) 1
-#define KFLAGS_ZERO_0LL(_) 1
-#define KFLAGS_ZERO_0ULL(_) 1
+#define KFLAGS_IS_ZERO_(value) KFLAGS_ZERO_##value
+#define KFLAGS_ZERO_0 1
+#define KFLAGS_ZERO_0U 1
+#define KFLAGS_ZERO_0u 1
+#define KFLAGS_ZERO_0L 1
+#define KFLAGS_ZERO_0UL 1
+#define KFLAGS_ZERO_0LL 1
+#define KFLAGS_ZERO_0ULL 1
 #endif
 )";
 
@@ -117,7 +117,7 @@ class HeaderWriter {
                " is defined, but not by the manifest\"\n#endif\n");
       } else if (macro.number == Integer{0}) {
         // An unknown word also equals 0 in an #if.
-        append(out_, "#ifdef ", name, "\n#if ", name, " != 0 || !KFLAGS_IS_ZERO(", name,
+        append(out_, "#ifdef ", name, "\n#if (", name, " + 0) != 0 || !KFLAGS_IS_ZERO(", name,
                ")\n#error \"kflags: ", name, " is 0 in the manifest\"\n#endif\n#endif\n");
       } else if (macro.number) {
         // The preprocessor finds -1 equal to the largest unsigned value.

@@ -146,6 +146,12 @@ bool addOwnedValue(const Argument& argument, OptionValues& values) {
   return true;
 }
 
+bool hasRawArguments(const Options& options) {
+  const auto isUsed = [&](Option list) { return !options[list].empty(); };
+  return std::ranges::any_of(
+      std::array{Option::kNvcc, Option::kHost, Option::kNvrtc, Option::kOpencl}, isUsed);
+}
+
 std::vector<Argument> parseRawOption(Option list, const Strings& words) {
   if (list == Option::kNvrtc) return parseCommand(Tool::kNvrtc, words).arguments;
   std::vector<Argument> arguments;

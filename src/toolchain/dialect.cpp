@@ -73,6 +73,12 @@ Strings Dialect::includeFolder(const std::string& path) const { return {"-I" + p
 
 Strings Dialect::forceInclude(const std::string& path) const { return {"-include", path}; }
 
+Strings Dialect::forceIncludes(const Strings& paths) const {
+  Strings args;
+  for (const std::string& path : paths) extend(args, forceInclude(path));
+  return args;
+}
+
 const Dialect& dialectOf(Backend backend) {
   constexpr std::array kDialects = {nvccDialect, gccDialect, msvcDialect, nvrtcDialect,
                                     openclDialect};
@@ -89,10 +95,23 @@ std::string_view imageExtension(Product product) {
   return kExtensions[static_cast<size_t>(product)];
 }
 
-std::string responseFile(const Strings& args) {
+// For `nvcc --options-file` and `g++ @file`.
+std::string Dialect::optionsFile(const Strings& args) const {
   std::string text;
   for (const std::string& arg : args) append(text, '"', backslashed(arg, "\\\""), "\"\n");
   return text;
+}
+
+bool isFeatureTestMacro(std::string_view name) {
+  if (!name.starts_with('_')) return false;
+  return (name.starts_with("_ISOC") && name.ends_with("_SOURCE")) ||
+         contains(
+             split(
+                 "_XOPEN_SOURCE _XOPEN_SOURCE_EXTENDED _POSIX_SOURCE _POSIX_C_SOURCE "
+                 "_DEFAULT_SOURCE "
+                 "_ATFILE_SOURCE _LARGEFILE_SOURCE _LARGEFILE64_SOURCE _DYNAMIC_STACK_SIZE_SOURCE",
+                 ' '),
+             name);
 }
 
 bool isCxxKeyword(std::string_view name) {

@@ -64,6 +64,18 @@ const std::array<OptionSpec, kOptionCount>& optionTable() { return kTable; }
 
 const OptionSpec& specOf(Option option) { return kTable[static_cast<size_t>(option)]; }
 
+bool reaches(Option option, Backend backend) {
+  switch (option) {
+    case Option::kIncludeDirs: return true;
+    case Option::kArch: return isCudaCompiler(backend);
+    case Option::kHost: return !isJit(backend);
+    case Option::kNvcc:
+    case Option::kNvrtc:
+    case Option::kOpencl: return specOf(option).key == backendName(backend);
+    default: return !specOf(option).spellings[static_cast<size_t>(backend)].empty();
+  }
+}
+
 const OptionSpec& findOption(std::string_view key, Location where) {
   Strings keys;
   for (const OptionSpec& spec : kTable) {

@@ -43,6 +43,14 @@ class Dialect {
   [[nodiscard]] virtual Strings includeFolder(const std::string& path) const;
   [[nodiscard]] virtual Strings forceInclude(const std::string& path) const;
 
+  [[nodiscard]] Strings forceIncludes(const Strings& paths) const;
+
+  // The text of a file that holds these arguments.
+  [[nodiscard]] virtual std::string optionsFile(const Strings& args) const;
+
+  // What the preprocessor gets for a macro's body, by way of defines().
+  [[nodiscard]] virtual std::string receivedBody(const std::string& body) const { return body; }
+
   // Whether a macro of this name would break the compiler's own language, beyond C++.
   [[nodiscard]] virtual bool reserves(std::string_view /*name*/) const { return false; }
 
@@ -67,12 +75,13 @@ Strings linkArguments(const Options& options, const Site& site);
 // Those of them that a device link can use. Throws like nvccPath.
 Strings nvccLibraryArguments(Options options, const Site& site);
 
-// A file for `nvcc --options-file` or `g++ @file`.
-std::string responseFile(const Strings& args);
-
 // A path that stands alone on nvcc's command line. Throws if nvcc's shell would interpret it.
 std::string nvccPath(const std::string& path);
 
 bool isCxxKeyword(std::string_view name);
+
+// Whether the C library may raise the macro, as glibc's <features.h> does with _XOPEN_SOURCE.
+bool isFeatureTestMacro(std::string_view name);
+inline constexpr std::string_view kFeaturesWereRead = "defined(_FEATURES_H)";
 
 }  // namespace kflags

@@ -61,6 +61,9 @@ struct OptionSpec {
 const std::array<OptionSpec, kOptionCount>& optionTable();
 const OptionSpec& specOf(Option option);
 
+// Whether the option is among those that the compiler gets.
+bool reaches(Option option, Backend backend);
+
 // Throws an Error at `where` if there is no such option.
 const OptionSpec& findOption(std::string_view key, Location where);
 

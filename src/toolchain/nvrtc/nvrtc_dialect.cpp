@@ -12,6 +12,10 @@ class NvrtcDialect : public Dialect {
     return {"--pre-include=" + path};
   }
 
+  [[nodiscard]] std::string optionsFile(const Strings& args) const override {
+    return join(args, "\n") + "\n";
+  }
+
  private:
   [[nodiscard]] Strings architectures(const CompileSettings& settings) const override {
     const Arch arch = Arch::parse(settings.options.text(Option::kArch)).value_or(Arch{});

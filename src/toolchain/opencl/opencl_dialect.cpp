@@ -87,6 +87,14 @@ class Opencl : public Dialect {
     return args;
   }
 
+  [[nodiscard]] std::string receivedBody(const std::string& body) const override {
+    return withoutSpaces(body);
+  }
+
+  [[nodiscard]] std::string optionsFile(const Strings& args) const override {
+    return join(args, " ");
+  }
+
   [[nodiscard]] bool reserves(std::string_view name) const override {
     static const std::vector<std::string_view> kKeywords = split(
         "constant generic global half image1d_t image2d_t image3d_t kernel local pipe read_only "

@@ -49,7 +49,7 @@ TEST_CASE("the header is warning-free in C99 and in C++11 to 20") {
           kMacroChecks));
   for (const char* compiler : {"gcc", "clang"}) {
     for (const char* language : {"c -std=c99", "c++ -std=c++11", "c++ -std=c++14", "c++ -std=c++17",
-                                 "c++ -std=c++20 -DKFLAGS_SHARED_OBJECT"}) {
+                                 "c++ -std=c++20 -DKFLAGS_SHARED_OBJECT_demo"}) {
       const Run run = box.shell(
           strf("{} -x {} -Wall -Wextra -Wpedantic -Wundef -Wshadow -c use.c", compiler, language));
       CHECK(run.errors.empty());

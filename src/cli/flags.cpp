@@ -28,16 +28,27 @@ class Flags : public Subcommand {
       const std::string folder = project.generatedFolder(variant);
       args = flagsWithHeader(definitions, backend, scoped.settings(), folder);
       const auto lock = project.lock(variant, context.console);
-      generateFiles(definitions, {optionsFor(variant), project.site()}, folder);
+      generateFiles(definitions, {optionsFor(variant), project.site()}, folder, {});
     }
     warnOfDroppedFolders(backend, scoped.settings(), context.console);
+    for (const Diagnostic& warning : scoped.fileRuleWarnings("", {&backend, 1}))
+      context.console.report(warning);
 
     if (context.json) {
       JsonWriter json = jsonDocument();
       json.key("backend").string(compiler_).key("args").strings(args);
       if (backend == Backend::kOpencl) json.key("string").string(join(args, " "));
+      if (isJit(backend))
+        json.key("preamble").string(jitPreamble(portablePart(definitions), scoped.options));
       print(json.finish());
     } else {
+      if (needsPreamble(backend, scoped.options)) {
+        context.console.report(
+            {scoped.options[Option::kFmad][0].where,
+             "fmad is false, but no option of OpenCL says so",
+             "put the `preamble` of --json, or kOpenclPreamble, before the kernel's source",
+             Severity::kWarning});
+      }
       const bool lines = lines_ || backend == Backend::kNvrtc;
       print((lines || isJit(backend) ? join(args, lines ? "\n" : " ") : commandLine(args)) + "\n");
     }

@@ -30,8 +30,14 @@ class Generate : public Subcommand {
     const auto lock = folder_.empty() ? project.lock(variant, context.console) : nullptr;
     const Definitions& definitions = definitions_.emplace(variant);
     const Handover handover = handOver(definitions, scoped.settings(), folder);
-    for (const Diagnostic& warning : handover.warnings) context.console.report(warning);
-    std::vector<GeneratedFile> files = generateFiles(definitions, scoped.settings(), folder);
+    const char* system = system_.empty() ? "" : system_ == "cmake" ? "CMake" : "MSBuild";
+    for (const auto& warnings : {scoped.fileRuleWarnings(system, kBackends), handover.warnings}) {
+      for (const Diagnostic& warning : warnings) context.console.report(warning);
+    }
+    // Another build system uses only what was handed over.
+    const std::span<const Backend> needed(kBackends.data(), system_.empty() ? kBackends.size() : 0);
+    std::vector<GeneratedFile> files =
+        generateFiles(definitions, scoped.settings(), folder, needed);
     for (const auto& [name, text] : handover.files)
       files.push_back(generateFile(folder, name, text));
 

@@ -58,11 +58,13 @@ class CmakeWriter {
     }
     const std::string header = folder + "/" + configHeaderName(*definitions_.variant.manifest);
     for (const Backend backend : {Backend::kNvcc, Backend::kHost, Backend::kMsvc}) {
-      Strings values = earlyFlags(definitions_, backend);
-      extend(values, dialectOf(backend).forceInclude(header));
+      const Dialect& dialect = dialectOf(backend);
+      HeaderOrder order = orderedOptions(backend, {options_, site_});
+      Strings values = earlyFlags(definitions_, backend, order);
+      extend(values, dialect.forceInclude(header));
+      extend(order.options, dialect.forceIncludes(order.forcedHeaders));
       set(strf("values_{}", backendName(backend)), optionGroup(values));
-      set(strf("options_{}", backendName(backend)),
-          optionGroup(dialectOf(backend).options({options_, site_})));
+      set(strf("options_{}", backendName(backend)), optionGroup(order.options));
     }
     set("link", optionGroup(site_.texts(options_[Option::kLink])));
     set("device_link", optionGroup(site_.texts(options_[Option::kDeviceLink])));
@@ -128,7 +130,7 @@ class CmakeWriter {
 Handover handToCmake(const Definitions& definitions, const CompileSettings& settings,
                      const std::string& folder, bool hasBuildType) {
   return {{{"variables.cmake", CmakeWriter(definitions, settings).write(folder, hasBuildType)}},
-          warnOfFileRules(definitions.variant, "CMake")};
+          {}};
 }
 
 }  // namespace kflags

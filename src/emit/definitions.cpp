@@ -77,7 +77,8 @@ void emitScalar(const Setting& setting, Definition& out) {
   macro.body = body;
   if (whole)
     macro.number = isBoolean(type) ? Integer{body == "1"} : std::get<Integer>(setting.value);
-  if (isInteger(type) && !spec.jitOnly && !spec.sourceMayChange) {
+  if (isInteger(type) && !spec.jitOnly && !spec.sourceMayChange &&
+      !isFeatureTestMacro(spec.macro)) {
     append(out.pragmaConstant, cxxType(type), ' ', spec.macro, " = ", body);
   }
 }
@@ -100,6 +101,8 @@ Definitions::Definitions(const Variant& resolved)
   std::string early;
   for (size_t i = 0; i < switches.size(); ++i) {
     emit(resolved.settings[i], switches[i]);
+    if (const Setting& setting = resolved.settings[i]; setting.hasValue())
+      append(text, setting.spec->name, '=', shownValue(setting.spec->type, setting.value), '\n');
     for (const Macro& macro : switches[i].macros) {
       if (!macro.body || macro.number) continue;
       append(switches[i].spec->early ? early : late, macro.name, switches[i].spec->macroParameters,

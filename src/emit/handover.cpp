@@ -10,17 +10,6 @@ Options statedOptions(Options options) {
   return options;
 }
 
-std::vector<Diagnostic> warnOfFileRules(const Variant& variant, std::string_view system) {
-  std::vector<Diagnostic> warnings;
-  for (const Rule& rule : variant.manifest->rules) {
-    if (rule.files.empty() || !variant.holds(rule.when)) continue;
-    warnings.emplace_back(rule.files[0].where,
-                          strf("under {}, a rule for single files does not apply", system),
-                          strf("set those files' options in {}", system), Severity::kWarning);
-  }
-  return warnings;
-}
-
 const std::string& withoutSemicolon(const std::string& text, std::string_view system) {
   if (has(text, ";")) throw Error(strf("{} would split {} at its semicolon", system, text));
   return text;

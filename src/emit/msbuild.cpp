@@ -1,6 +1,5 @@
 // The files that kflags.targets reads. Their names are fixed, so that its XML can be constant.
 #include "handover.h"
-#include "headers.h"
 #include "kflags/support/record.h"
 
 namespace kflags {
@@ -62,7 +61,7 @@ void reportConflict(const Options& options, std::string_view pair, Handover& han
 
 Handover handToMsbuild(const Definitions& definitions, const CompileSettings& settings,
                        const std::string& folder, const Strings& owned) {
-  Handover handover{{}, warnOfFileRules(definitions.variant, "MSBuild")};
+  Handover handover;
   Options options = statedOptions(settings.options);
   for (const std::string& pair : owned) reportConflict(options, pair, handover);
   for (const Option option : {Option::kArch, Option::kMaxRegisters, Option::kRdc, Option::kCudart,
@@ -70,14 +69,16 @@ Handover handToMsbuild(const Definitions& definitions, const CompileSettings& se
     options[option].clear();
   }
   // LanguageStandard does not reach nvcc.
-  const std::string nvcc = responseFile(flagsWithHeader(
-      definitions, Backend::kNvcc, {options, settings.site, Language::kCuda}, folder));
+  const std::string nvcc =
+      dialectOf(Backend::kNvcc)
+          .optionsFile(flagsWithHeader(definitions, Backend::kNvcc,
+                                       {options, settings.site, Language::kCuda}, folder));
   options[Option::kStd].clear();
   const std::string cl = windowsJoin(dialectOf(Backend::kMsvc).options({options, settings.site}));
 
   const std::string fingerprint =
       "KFLAGS_FINGERPRINT_" +
-      digestOf(portablePart(definitions), configText(definitions), nvcc, cl).hex(16);
+      digestOf(portablePart(definitions), definitions.text, nvcc, cl).hex(16);
   handover.files = {
       {"msbuild-nvcc.rsp", nvcc},
       {"msbuild-cl.txt", withoutSemicolon(cl, "MSBuild") + "\n"},

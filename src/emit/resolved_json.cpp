@@ -1,5 +1,6 @@
 // resolved.json, format version 1. Users keep these files, so keys are only ever added.
-#include "headers.h"
+#include "kflags/emit/resolved_json.h"
+
 #include "kflags/support/files.h"
 
 namespace kflags {

@@ -1,6 +1,5 @@
 #include "kflags/emit/stamp.h"
 
-#include "headers.h"
 #include "kflags/support/hash.h"
 
 namespace kflags {

@@ -10,11 +10,15 @@ Strings commandStart(const Workspace& workspace, const Recipe& recipe, const Str
                      const std::string& generated) {
   Strings args = recipe.command;
   extend(args, early);
-  if (!recipe.profile->usesNvrtc) args.push_back(strf("-D{}", kSharedObjectMacro));
+  if (!recipe.profile->usesNvrtc)
+    args.push_back("-D" + sharedObjectMacro(*workspace.definitions.variant.manifest));
   if (!recipe.profile->anchor.empty())
-    args.push_back(strf("-D{}={}", kAnchorMacro, recipe.profile->anchor));
-  extend(args, includeFlags(*workspace.definitions.variant.manifest, recipe.profile->backend(),
-                            generated));
+    args.push_back(strf("-D{}={}", anchorMacro(*workspace.definitions.variant.manifest),
+                        recipe.profile->anchor));
+  const Dialect& dialect = dialectOf(recipe.profile->backend());
+  extend(args, dialect.includeFolder(generated));
+  extend(args, dialect.forceInclude(
+                   joinPath(generated, configHeaderName(*workspace.definitions.variant.manifest))));
   return args;
 }
 

@@ -59,7 +59,7 @@ SymbolTable::SymbolTable(const Definitions& definitions) {
                               strf("#define {} {}", kflagName, emitted.kflagBody));
     }
   }
-  const std::string text = hashOf(configText(definitions)).hex();
+  const std::string text = hashOf(definitions.text).hex();
   symbols.push_back(
       {configTextMacro(manifest), text, "", "the configuration's text", text.substr(0, 6)});
   symbols.push_back(

@@ -36,7 +36,7 @@ VariantBuild::VariantBuild(const Project& project, const Variant& variant, Plan 
     lock_ = project.lock(variant, console);
   }
   for (const GeneratedFile& file :
-       generateFiles(definitions_, {optionsFor(variant), project.site()}, generated_)) {
+       generateFiles(definitions_, {optionsFor(variant), project.site()}, generated_, {})) {
     generatedFiles_.push_back({file.path, statusOf(file.path)});
   }
   upToDate_ = !request.dryRun && !request.measures && kflags::isUpToDate(folder_, signature_);
@@ -71,7 +71,7 @@ void VariantBuild::attempt(const std::function<bool()>& step) {
 
 std::vector<Recipe>& VariantBuild::makeRecipes(Toolbox& toolbox) {
   for (const Profile& profile : plan_.profiles) {
-    recipes_.emplace_back(profile, toolbox).early = earlyFlags(definitions_, profile.backend());
+    recipes_.emplace_back(profile, toolbox).early = earlyFlags(definitions_, profile.backend(), {});
   }
   for (const TargetPlan& target : plan_.targets) toolbox.optionalToolkit(target.options);
   return recipes_;

@@ -71,12 +71,13 @@ GeneratedFile generateFile(const std::string& folder, const std::string& name,
 }
 
 std::vector<GeneratedFile> generateFiles(const Definitions& definitions,
-                                         const CompileSettings& settings,
-                                         const std::string& folder) {
+                                         const CompileSettings& settings, const std::string& folder,
+                                         std::span<const Backend> needed) {
   std::vector<GeneratedFile> files;
-  emitFiles(definitions, settings, folder, [&](const std::string& name, const std::string& text) {
-    files.push_back(generateFile(folder, name, text));
-  });
+  emitFiles(definitions, settings, folder, needed,
+            [&](const std::string& name, const std::string& text) {
+              files.push_back(generateFile(folder, name, text));
+            });
   return files;
 }
 

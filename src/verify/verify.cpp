@@ -22,7 +22,7 @@ class Verifier {
         scoped_(project, variant, request.scope),
         nvcc_(findNvcc(request.nvcc)),
         openclSeconds_(request.openclSeconds) {
-    generateFiles(definitions_, scoped_.settings(), scratch_.path());
+    generateFiles(definitions_, scoped_.settings(), scratch_.path(), kBackends);
   }
 
   void run(Verification& verification) {

@@ -43,9 +43,11 @@ void manifest(const std::string& text) {
   const Options options = optionsFor(variant);
   const Site site{noVariable, "/project", ""};
   showVariant(variant, Color::kOff);
-  emitFiles(definitions, {options, site}, "/project/gen", [](const auto& name, const auto& file) {
-    if (name == "resolved.json" && !Problems().attempt([&] { Snapshot(name, file); })) std::abort();
-  });
+  emitFiles(definitions, {options, site}, "/project/gen", kBackends,
+            [](const auto& name, const auto& file) {
+              if (name == "resolved.json" && !Problems().attempt([&] { Snapshot(name, file); }))
+                std::abort();
+            });
   handToCmake(definitions, {options, site}, "/project/gen", false);
   handToMsbuild(definitions, {options, site}, "/project/gen", {"arch=", "std=", "cudart="});
 }

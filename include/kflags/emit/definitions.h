@@ -12,9 +12,13 @@ struct Macro {
   std::optional<Integer> number;    // Its value, if the preprocessor can compare that.
 };
 
+// When a switch gets its value.
+enum class Binding { kCompile };
+
 struct Definition {
-  const Setting* setting = nullptr;
-  const Switch* spec = nullptr;
+  const Switch* spec = nullptr;      // Its name and type.
+  const Setting* setting = nullptr;  // Its value.
+  Binding binding = Binding::kCompile;
   std::vector<Macro> macros;
 
   // C++ declarations, each empty where there is none.
@@ -30,8 +34,8 @@ struct Definition {
   }
 };
 
-// The header cannot compare a float, string or token with a -D, and so refuses one. When kflags
-// passes such a -D itself, it adds this macro, whose value vouches for them all.
+// `#if` cannot compare a float, string or token with a -D, so the header refuses one. When kflags
+// passes such a -D itself, it adds this macro, whose value is a checksum of them all.
 struct ChecksumMacro {
   std::string name;
   std::string value;
@@ -51,6 +55,7 @@ struct Definitions {
 
   const Variant& variant;
   std::vector<Definition> switches;
+  std::string text;  // A line NAME=value for each switch that has a value.
   ChecksumMacro checksum;
   ChecksumMacro earlyChecksum;
 };

@@ -41,9 +41,9 @@ struct GeneratedFile {
 GeneratedFile generateFile(const std::string& folder, const std::string& name,
                            const std::string& text);
 
-// Writes the generated files that differ from those in `folder`.
+// Writes the generated files that differ from those in `folder`. See emitFiles for `needed`.
 std::vector<GeneratedFile> generateFiles(const Definitions& definitions,
-                                         const CompileSettings& settings,
-                                         const std::string& folder);
+                                         const CompileSettings& settings, const std::string& folder,
+                                         std::span<const Backend> needed);
 
 }  // namespace kflags

@@ -18,10 +18,19 @@ struct ScopedOptions {
 
   [[nodiscard]] CompileSettings settings() const { return {options, site, language, product}; }
 
+  // A warning for each rule for single files that the options go without. `system` names a build
+  // system that has one set of options for all files. If it is empty, --file can bring them in.
+  [[nodiscard]] std::vector<Diagnostic> fileRuleWarnings(std::string_view system,
+                                                         std::span<const Backend> backends) const;
+
   Options options;
   Site site;
   Language language = Language::kCxx;  // For the host compiler.
   Product product = Product::kObject;
+
+ private:
+  std::vector<const Rule*> fileRules_;
+  bool hasFile_;
 };
 
 }  // namespace kflags

@@ -1,5 +1,6 @@
-// The end of the config header, which only host code sees: the link guard, and the values as text.
-#include "headers.h"
+#include "kflags/emit/host_part.h"
+
+#include "kflags/emit/config_header.h"
 #include "kflags/support/hash.h"
 
 namespace kflags {
@@ -21,7 +22,7 @@ constexpr std::string_view kGuardMacro = R"(
 // `kflags build` puts the guard in one more object. A reference draws it out of an archive.
 constexpr std::string_view kAnchorText = R"(
 /* Objects that disagree on a switch fail to link. */
-#if defined(__CUDA_ARCH__)
+#if defined({3})
 #elif defined({0}) && defined(_MSC_VER)
 #define KFLAGS_QUOTE(name) KFLAGS_QUOTE_(name)
 #define KFLAGS_QUOTE_(name) #name
@@ -73,39 +74,46 @@ void appendGuard(std::string& out, const Definitions& definitions) {
   out += "#ifndef _MSC_VER\n}\n#endif\n#undef KFLAGS_GUARD\n#endif\n";
 }
 
-std::string configText(const Definitions& definitions) {
-  std::string text;
-  for (const Setting& setting : definitions.variant.settings) {
-    if (setting.hasValue())
-      append(text, setting.spec->name, '=', shownValue(setting.spec->type, setting.value), '\n');
-  }
-  return text;
-}
-
 std::string configTextMacro(const Manifest& manifest) {
   return "KFLAGS_TEXT_" + manifest.identifier();
+}
+
+std::string valuesMacro(const Manifest& manifest) {
+  return "KFLAGS_VALUES_" + manifest.identifier();
+}
+std::string sharedObjectMacro(const Manifest& manifest) {
+  return "KFLAGS_SHARED_OBJECT_" + manifest.identifier();
+}
+std::string anchorMacro(const Manifest& manifest) {
+  return "KFLAGS_ANCHOR_" + manifest.identifier();
+}
+
+std::string sameValuesCheck(const Definitions& definitions) {
+  const Manifest& manifest = *definitions.variant.manifest;
+  return strf(
+      "\n#if defined({0}) && {0} != 0x{1}\n"
+      "#error \"kflags: two headers for '{2}' differ; use one variant, or give each manifest a "
+      "name\"\n"
+      "#endif\n#define {0} 0x{1}\n",
+      valuesMacro(manifest), hashOf(definitions.text).hex(7), manifest.name);
 }
 
 void appendHostPart(std::string& out, const Definitions& definitions) {
   const Manifest& manifest = *definitions.variant.manifest;
   const std::string project = manifest.identifier();
   const std::string macro = configTextMacro(manifest);
-  const std::string text = configText(definitions);
   // The include guard would otherwise skip the second of two such headers in silence.
-  out += strf(
-      "\n#if defined(KFLAGS_VALUES_{0}) && KFLAGS_VALUES_{0} != 0x{1}\n"
-      "#error \"kflags: two headers for '{2}' differ; use one variant, or give each manifest a "
-      "name\"\n"
-      "#endif\n#define KFLAGS_VALUES_{0} 0x{1}\n",
-      project, hashOf(text).hex(7), manifest.name);
-  append(out, "\n#if !defined(", macro, ") && !defined(__ASSEMBLER__) && !", kIsNvrtc, " && !",
-         kIsOpencl, "\n/* A line NAME=value for each switch, for logs and --version. */\n#define ",
-         macro, ' ', stringLiteral(text), "\n#ifdef __cplusplus\n", openNamespace(manifest),
+  out += sameValuesCheck(definitions);
+  append(out, "\n#if !defined(", macro, ") && !defined(__ASSEMBLER__) && !",
+         factsOf(Backend::kNvrtc).detection, " && !", factsOf(Backend::kOpencl).detection,
+         "\n/* A line NAME=value for each switch, for logs and --version. */\n#define ", macro, ' ',
+         stringLiteral(definitions.text), "\n#ifdef __cplusplus\n", openNamespace(manifest),
          " inline namespace kflags_", project, " {\nstatic constexpr const char* ",
          kConfigTextFunction, "() { return ", macro, "; }\n} ", closeNamespace(manifest),
          "\n#endif\n");
   if (manifest.guard) {
-    out += strf(kAnchorText, kAnchorMacro, project, kSharedObjectMacro);
+    out += strf(kAnchorText, anchorMacro(manifest), project, sharedObjectMacro(manifest),
+                factsOf(Backend::kNvcc).devicePassMacro);
     appendGuard(out, definitions);
     out += "#endif\n";
   }

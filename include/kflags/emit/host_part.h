@@ -1,0 +1,28 @@
+// The end of the config header, which only host code sees: the link guard, and the values as text.
+#pragma once
+
+#include "kflags/emit/definitions.h"
+
+namespace kflags {
+
+void appendHostPart(std::string& out, const Definitions& definitions);
+
+// Nothing if the manifest turns the guard off.
+void appendGuard(std::string& out, const Definitions& definitions);
+
+// Host code gets every value as text through this macro, and through a function of this name.
+std::string configTextMacro(const Manifest& manifest);
+inline constexpr std::string_view kConfigTextFunction = "configText";
+
+// Lines that fail to compile after a header of the same manifest name with other values, and the
+// macro through which they do.
+std::string sameValuesCheck(const Definitions& definitions);
+std::string valuesMacro(const Manifest& manifest);
+
+// `kflags build` defines these in its own compiles. They have the manifest's name in them, so that
+// the header of another manifest keeps its guard. The first says that variants share the object.
+// In a unit of a static library, the second names a symbol in the library's stamp.
+std::string sharedObjectMacro(const Manifest& manifest);
+std::string anchorMacro(const Manifest& manifest);
+
+}  // namespace kflags

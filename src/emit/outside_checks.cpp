@@ -1,0 +1,167 @@
+#include "outside_checks.h"
+
+#include "kflags/support/hash.h"
+
+namespace kflags {
+namespace {
+
+// `#if` compares only integers. The compiler proper can compare the spellings of anything else.
+constexpr std::string_view kComparingMacros = R"(
+#ifndef KFLAGS_COMPARE
+#define KFLAGS_SPELL(text) KFLAGS_SPELL_(text)
+#define KFLAGS_SPELL_(text) #text
+#if defined(__ASSEMBLER__)
+#define KFLAGS_COMPARE(a, b, message)
+#elif defined(__cplusplus) && !{0}
+#if {1}
+__device__
+#endif
+constexpr bool kflags_equal(const char* kflags_a, const char* kflags_b, unsigned kflags_size) {{
+  return kflags_size == 1 ? *kflags_a == *kflags_b
+                          : kflags_equal(kflags_a, kflags_b, kflags_size / 2) &&
+                                kflags_equal(kflags_a + kflags_size / 2, kflags_b + kflags_size / 2,
+                                             kflags_size - kflags_size / 2);
+}}
+#define KFLAGS_COMPARE(a, b, message) static_assert(sizeof(KFLAGS_SPELL(a)) == sizeof(KFLAGS_SPELL(b)) && \
+  kflags_equal(KFLAGS_SPELL(a), KFLAGS_SPELL(b), sizeof(KFLAGS_SPELL(a))), message);
+#elif defined(__GNUC__) || defined(__clang__)
+#define KFLAGS_COMPARE(a, b, message) \
+  __extension__ _Static_assert(__builtin_strcmp(KFLAGS_SPELL(a), KFLAGS_SPELL(b)) == 0, message);
+#else
+#define KFLAGS_COMPARE(a, b, message)
+#endif
+#endif
+)";
+
+bool isSpeltOut(const Macro& macro) { return macro.body && !macro.number; }
+
+std::string markOf(const Switch& spec, const Macro& macro) {
+  return "0x" + hashOf(spec.macroParameters + '=' + *macro.body).hex(7);
+}
+
+bool hasBalancedParentheses(std::string_view body) {
+  int depth = 0;
+  char quote = 0;
+  for (size_t i = 0; i < body.size() && depth >= 0; ++i) {
+    const char c = body[i];
+    if (quote != 0) {
+      if (c == '\\') ++i;
+      if (c == quote) quote = 0;
+    } else if (c == '"' || c == '\'') {
+      quote = c;
+    } else {
+      depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
+    }
+  }
+  return depth == 0;
+}
+
+// Whether the body can be expanded as an argument, twice over, with one result and no side effect.
+bool canCompare(const Manifest& manifest, const Switch& spec, const std::string& body) {
+  constexpr size_t kLongest = 2000;  // Compilers limit the length of a literal.
+  if (body.size() > kLongest) return false;
+  if (spec.type != Type::kToken) return true;
+  if (has(body, "##") || has(body, "%:") || !hasBalancedParentheses(body)) return false;
+  for (auto at = body.begin(); at != body.end();) {
+    const auto end = std::find_if_not(at, body.end(), isWordChar);
+    const std::string word(at, end);
+    at = end == at ? at + 1 : end;
+    const auto owner = manifest.macroIndex.find(word);
+    if (word == "_Pragma" || word == "__pragma" || word == "__COUNTER__" ||
+        word.starts_with("__has_") ||
+        (owner != manifest.macroIndex.end() &&
+         manifest.switches[owner->second].type == Type::kToken))
+      return false;
+  }
+  return true;
+}
+
+// The checksum shows that kflags's own options are there, but not that no later -D has replaced
+// one.
+void appendTextCheck(std::string& out, const Definitions& definitions, const Switch& spec,
+                     const Macro& macro) {
+  const std::string& name = macro.name;
+  const ChecksumMacro& checksum = definitions.checksumFor(spec);
+  append(out, "#if defined(", name, ") && !(defined(KFLAGS_BODY_", name, ") && KFLAGS_BODY_", name,
+         " == ", markOf(spec, macro), ")\n#if !(defined(", checksum.name, ") && ", checksum.name,
+         " == ", checksum.value, ")\n#error \"kflags: ", name,
+         " is defined outside the manifest, or by stale options\"\n");
+  if (canCompare(*definitions.variant.manifest, spec, *macro.body)) {
+    out += "#else\n";
+    const std::string opencl = dialectOf(Backend::kOpencl).receivedBody(*macro.body);
+    appendDefine(out, {"", "KFLAGS_WANTED", spec.macroParameters}, *macro.body, opencl);
+    append(out, "KFLAGS_COMPARE((", name, spec.macroParameters, "), (KFLAGS_WANTED",
+           spec.macroParameters, "), \"kflags: ", name,
+           " is not as in the manifest\")\n#undef KFLAGS_WANTED\n");
+  }
+  out += "#endif\n#endif\n";
+}
+
+void appendNumberCheck(std::string& out, const Macro& macro) {
+  const std::string& name = macro.name;
+  if (macro.number == Integer{0}) {
+    // An unknown word also equals 0 in an #if.
+    return append(out, "#ifdef ", name, "\n#if (", name, " + 0) != 0 || !KFLAGS_IS_ZERO(", name,
+                  ")\n#error \"kflags: ", name, " is 0 in the manifest\"\n#endif\n#endif\n");
+  }
+  // The preprocessor finds -1 equal to the largest unsigned value.
+  const std::string sign = *macro.number < 0           ? " || (" + name + " + 0) > 0"
+                           : *macro.number > kInt64Max ? " || (" + name + " + 0) < 1"
+                                                       : "";
+  append(out, "#if defined(", name, ") && ((", name, " + 0) != ", *macro.body, sign,
+         ")\n#error \"kflags: ", name, " is ", *macro.body, " in the manifest\"\n#endif\n");
+}
+
+}  // namespace
+
+std::string comparingMacros(const Definitions& definitions) {
+  const auto hasText = [](const Definition& one) {
+    return std::any_of(one.macros.begin(), one.macros.end(), isSpeltOut);
+  };
+  if (std::none_of(definitions.switches.begin(), definitions.switches.end(), hasText)) return "";
+  return strf(kComparingMacros, factsOf(Backend::kOpencl).detection,
+              factsOf(Backend::kNvrtc).detection);
+}
+
+void writeOutsideChecks(const Definitions& definitions, const Definition& definition,
+                        LineSink& sink) {
+  const Switch& spec = *definition.spec;
+  if (!spec.namesOpencl && openclKeywordClash(spec)) {
+    append(sink.linesFor({false, false, true}), "#error \"kflags: the macro of ", spec.name,
+           " is a keyword of OpenCL; set its macro or its jit\"\n");
+  }
+  for (const Macro& macro : definition.macros) {
+    std::string& out = sink.linesFor(definition.macroAudience());
+    const bool mayBeRaised = isFeatureTestMacro(macro.name);
+    if (mayBeRaised) append(out, "#if !", kFeaturesWereRead, '\n');
+    if (!macro.body) {
+      append(out, "#ifdef ", macro.name, "\n#error \"kflags: ", macro.name,
+             " is defined, but not by the manifest\"\n#endif\n");
+    } else {
+      macro.number ? appendNumberCheck(out, macro) : appendTextCheck(out, definitions, spec, macro);
+      append(out, "#undef ", macro.name, '\n');
+    }
+    if (mayBeRaised) out += "#endif\n";
+  }
+}
+
+void appendBodyMark(std::string& out, const Switch& spec, const Macro& macro) {
+  append(out, "#undef KFLAGS_BODY_", macro.name, "\n#define KFLAGS_BODY_", macro.name, ' ',
+         markOf(spec, macro), '\n');
+}
+
+void appendDefine(std::string& out, const MacroHead& head, const std::string& body,
+                  const std::string& forOpencl) {
+  const auto line = [&](const std::string& text) {
+    append(out, "#define ", head.prefix, head.name, head.parameters, text.empty() ? "" : " ", text,
+           '\n');
+  };
+  if (forOpencl == body) return line(body);
+  append(out, "#if ", factsOf(Backend::kOpencl).detection, '\n');
+  line(forOpencl);
+  out += "#else\n";
+  line(body);
+  out += "#endif\n";
+}
+
+}  // namespace kflags

@@ -28,21 +28,26 @@ int create(const std::string& path, int flags, mode_t mode) {
   return attempt();
 }
 
+FileStatus statusBy(int (*ask)(const char*, struct stat*), const std::string& path) {
+  using Kind = FileStatus::Kind;
+  struct stat status {};
+  if (ask(path.c_str(), &status) != 0) {
+    const bool isAbsent = contains(std::array{ENOENT, ENOTDIR, ELOOP, ENAMETOOLONG, EACCES}, errno);
+    return {isAbsent ? Kind::kMissing : Kind::kUnknown};
+  }
+  const Kind kind = S_ISREG(status.st_mode)   ? Kind::kFile
+                    : S_ISDIR(status.st_mode) ? Kind::kFolder
+                    : S_ISLNK(status.st_mode) ? Kind::kLink
+                                              : Kind::kOther;
+  return {kind, static_cast<uint64_t>(status.st_size), status.st_ino, nanoseconds(status.st_mtim),
+          nanoseconds(status.st_ctim)};
+}
+
 }  // namespace
 
-FileStatus statusOf(const std::string& path) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) return {};
-  using Kind = FileStatus::Kind;
-  const Kind other = S_ISDIR(status.st_mode) ? Kind::kFolder : Kind::kOther;
-  return {S_ISREG(status.st_mode) ? Kind::kFile : other, static_cast<uint64_t>(status.st_size),
-          status.st_ino, nanoseconds(status.st_mtim), nanoseconds(status.st_ctim)};
-}
+FileStatus statusOf(const std::string& path) { return statusBy(::stat, path); }
 
-bool isLink(const std::string& path) {
-  struct stat status {};
-  return lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
-}
+FileStatus linkStatusOf(const std::string& path) { return statusBy(::lstat, path); }
 
 int64_t fileClock() {
   timespec now{};
@@ -50,11 +55,15 @@ int64_t fileClock() {
   return nanoseconds(now);
 }
 
-std::vector<FolderEntry> listFolder(const std::string& path) {
+std::optional<std::vector<FolderEntry>> tryListFolder(const std::string& path) {
   std::vector<FolderEntry> entries;
   DIR* folder = opendir(path.c_str());
-  if (folder == nullptr) return entries;
-  while (const dirent* entry = readdir(folder)) {
+  if (folder == nullptr) return std::nullopt;
+  const auto next = [&] {
+    errno = 0;  // Only this tells a fault from the end.
+    return readdir(folder);
+  };
+  while (const dirent* entry = next()) {
     const std::string_view name = entry->d_name;
     if (name == "." || name == "..") continue;
     unsigned char type = entry->d_type;
@@ -65,7 +74,9 @@ std::vector<FolderEntry> listFolder(const std::string& path) {
     }
     entries.push_back({std::string(name), type == DT_DIR, type == DT_LNK});
   }
+  const bool isWhole = errno == 0;
   closedir(folder);
+  if (!isWhole) return std::nullopt;
   std::sort(entries.begin(), entries.end(),
             [](const FolderEntry& a, const FolderEntry& b) { return a.name < b.name; });
   return entries;
@@ -121,6 +132,10 @@ void writeFile(const std::string& path, std::string_view bytes, FileMode mode) {
     errno = cause;
     throw cannot("write", path);
   }
+}
+
+void moveFile(const std::string& from, const std::string& to) {
+  if (::rename(from.c_str(), to.c_str()) != 0) throw cannot("write", to);
 }
 
 void touchFile(const std::string& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }

@@ -65,7 +65,11 @@ FileStatus statusOf(const std::string& path) {
   FILE_BASIC_INFO times{};
   if (!file.isOpen() || GetFileInformationByHandle(file.get(), &facts) == 0 ||
       GetFileInformationByHandleEx(file.get(), FileBasicInfo, &times, sizeof times) == 0) {
-    return {};
+    constexpr std::array<DWORD, 6> kAbsent = {ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND,
+                                              ERROR_INVALID_NAME,   ERROR_DIRECTORY,
+                                              ERROR_ACCESS_DENIED,  ERROR_FILENAME_EXCED_RANGE};
+    return {contains(kAbsent, GetLastError()) ? FileStatus::Kind::kMissing
+                                              : FileStatus::Kind::kUnknown};
   }
   const bool isFolder = (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
   // FAT keeps no time of change.
@@ -77,9 +81,13 @@ FileStatus statusOf(const std::string& path) {
           nanoseconds(times.LastWriteTime.QuadPart), nanoseconds(changed)};
 }
 
-bool isLink(const std::string& path) {
+// The times are those of the link's target.
+FileStatus linkStatusOf(const std::string& path) {
+  FileStatus status = statusOf(path);
   const DWORD attributes = GetFileAttributesW(wide(path).c_str());
-  return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
+  if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0)
+    status.kind = FileStatus::Kind::kLink;
+  return status;
 }
 
 int64_t fileClock() {
@@ -88,11 +96,11 @@ int64_t fileClock() {
   return nanoseconds(int64_t{now.dwHighDateTime} << 32 | now.dwLowDateTime);
 }
 
-std::vector<FolderEntry> listFolder(const std::string& path) {
+std::optional<std::vector<FolderEntry>> tryListFolder(const std::string& path) {
   std::vector<FolderEntry> entries;
   WIN32_FIND_DATAW entry{};
   HANDLE search = FindFirstFileW(wide(joinPath(path, "*")).c_str(), &entry);
-  if (search == INVALID_HANDLE_VALUE) return entries;
+  if (search == INVALID_HANDLE_VALUE) return std::nullopt;
   do {
     std::string name = narrow(entry.cFileName);
     // The placeholders of cloud folders are reparse points too, but no links.
@@ -101,7 +109,9 @@ std::vector<FolderEntry> listFolder(const std::string& path) {
     const bool folder = (entry.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
     if (name != "." && name != "..") entries.push_back({std::move(name), folder && !link, link});
   } while (FindNextFileW(search, &entry) != 0);
+  const bool isWhole = GetLastError() == ERROR_NO_MORE_FILES;
   FindClose(search);
+  if (!isWhole) return std::nullopt;
   std::sort(entries.begin(), entries.end(),
             [](const FolderEntry& a, const FolderEntry& b) { return a.name < b.name; });
   return entries;
@@ -139,6 +149,11 @@ void writeFile(const std::string& path, std::string_view bytes, FileMode /*mode*
   DeleteFileW(wide(temporary).c_str());
   SetLastError(cause);
   throw cannot("write", path);
+}
+
+void moveFile(const std::string& from, const std::string& to) {
+  refuseDeviceNames(to);
+  if (!replace(from, to)) throw cannot("write", to);
 }
 
 void touchFile(const std::string& path) {

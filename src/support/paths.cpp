@@ -19,14 +19,6 @@ std::string textOf(const fs::path& path) {
   return {text.begin(), text.end()};
 }
 
-std::string temporaryFiles() {
-  std::error_code failure;
-  const fs::path folder = fs::temp_directory_path(failure);
-  if (!failure) return absolutePath(textOf(folder));
-  throw Error("there is no folder for temporary files: " + failure.message(),
-              kWindows ? "check the variable TMP" : "check the variable TMPDIR");
-}
-
 // libstdc++ knows no network roots, so it is given each path as from a plain one.
 fs::path fromPlainRoot(std::string_view path) {
   const std::string_view root = rootOf(path);
@@ -166,6 +158,14 @@ void removeEmpty(const std::string& path) {
   fs::remove(nativePath(path), ignored);
 }
 
-TempFolder::TempFolder() : TempFolder(temporaryFiles()) {}
+std::string temporaryFolder() {
+  std::error_code failure;
+  const fs::path folder = fs::temp_directory_path(failure);
+  if (!failure) return absolutePath(textOf(folder));
+  throw Error("there is no folder for temporary files: " + failure.message(),
+              kWindows ? "check the variable TMP" : "check the variable TMPDIR");
+}
+
+TempFolder::TempFolder() : TempFolder(temporaryFolder()) {}
 
 }  // namespace kflags

@@ -38,8 +38,9 @@ std::string realPath(const std::string& path);  // With links resolved, as far a
 std::string shownPath(std::string_view path);   // Relative, if it is under the current folder.
 
 // Enough about a file to tell that it has not changed. All zero if it does not exist.
+// After a fault of the system, such as an I/O error, its kind is kUnknown.
 struct FileStatus {
-  enum class Kind : uint64_t { kMissing, kFile, kFolder, kOther };
+  enum class Kind : uint64_t { kMissing, kFile, kFolder, kOther, kLink, kUnknown };
 
   Kind kind = Kind::kMissing;
   uint64_t size = 0;
@@ -47,7 +48,8 @@ struct FileStatus {
   int64_t modified = 0;  // Nanoseconds.
   int64_t changed = 0;   // Unlike `modified`, no program can set this back.
 
-  [[nodiscard]] bool exists() const { return kind != Kind::kMissing; }
+  [[nodiscard]] bool exists() const { return kind != Kind::kMissing && isKnown(); }
+  [[nodiscard]] bool isKnown() const { return kind != Kind::kUnknown; }
   [[nodiscard]] bool isFile() const { return kind == Kind::kFile; }
   [[nodiscard]] bool isFolder() const { return kind == Kind::kFolder; }
 
@@ -57,8 +59,11 @@ struct FileStatus {
   bool operator==(const FileStatus&) const = default;
 };
 
-FileStatus statusOf(const std::string& path);  // Follows links; never throws.
-bool isLink(const std::string& path);
+FileStatus statusOf(const std::string& path);      // Follows links; never throws.
+FileStatus linkStatusOf(const std::string& path);  // Of a link itself; never throws.
+inline bool isLink(const std::string& path) {
+  return linkStatusOf(path).kind == FileStatus::Kind::kLink;
+}
 int64_t fileClock();  // No later change gets an earlier time than this.
 
 struct FolderEntry {
@@ -67,8 +72,11 @@ struct FolderEntry {
   bool isLink;
 };
 
-// Sorted by name; empty if the folder cannot be read.
-std::vector<FolderEntry> listFolder(const std::string& path);
+// Sorted by name. If the folder cannot be read, the first gives nothing and the second no entries.
+std::optional<std::vector<FolderEntry>> tryListFolder(const std::string& path);
+inline std::vector<FolderEntry> listFolder(const std::string& path) {
+  return tryListFolder(path).value_or(std::vector<FolderEntry>());
+}
 
 // These may stop once they have `limit` bytes.
 std::string readFile(const std::string& path, size_t limit = SIZE_MAX);
@@ -85,10 +93,13 @@ void writeFile(const std::string& path, std::string_view bytes, FileMode mode = 
 // Leaves a file that already has these bytes alone. Returns whether it wrote.
 bool writeFileIfChanged(const std::string& path, std::string_view bytes);
 
+void moveFile(const std::string& from, const std::string& to);  // Replaces `to` atomically.
 void makeFolders(const std::string& path);
 void touchFile(const std::string& path);    // Never throws.
 void removeAll(const std::string& path);    // Never throws.
 void removeEmpty(const std::string& path);  // A file or an empty folder; never throws.
+
+std::string temporaryFolder();  // The system's, which TMPDIR or TMP may name.
 
 // A new folder, removed with its contents when this goes out of scope.
 class TempFolder {

@@ -2,6 +2,7 @@
 #include "harness.h"
 #include "kflags/scan/depfile.h"
 #include "kflags/scan/lexer.h"
+#include "kflags/support/cpu_quota.h"
 #include "kflags/support/glob.h"
 #include "kflags/support/record.h"
 
@@ -25,6 +26,21 @@ TEST_CASE("the lexer finds each word outside comments and literals") {
   CHECK(wordsOf("#error don't /*\nb") == "error don b");
   CHECK(wordsOf("BL\\\nOCK \\\r\n x") == "BLOCK x");
   CHECK(wordsOf("a /* never closed") == "a");
+}
+
+TEST_CASE("the CPU quota is the least of a process's control groups") {
+  const Sandbox two({{"proc/self/cgroup", "0::/ci/job\n"},
+                     {"sys/fs/cgroup/ci/job/cpu.max", "max 100000\n"},
+                     {"sys/fs/cgroup/ci/cpu.max", "250000 100000\n"},
+                     {"sys/fs/cgroup/cpu.max", "800000 100000\n"}});
+  CHECK(cpuQuota(two.folder) == 3U);
+  const Sandbox one({{"proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/docker/abc\n0::/\n"},
+                     {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n"},
+                     {"sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"}});
+  CHECK(cpuQuota(one.folder) == 1U);
+  one.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+  CHECK_FALSE(cpuQuota(one.folder));
+  CHECK_FALSE(cpuQuota(Sandbox().folder));
 }
 
 TEST_CASE("dependency files give their paths") {

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "descriptor_posix.h"
+#include "kflags/support/cpu_quota.h"
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
@@ -183,7 +184,8 @@ std::optional<std::string> environmentVariable(const std::string& name) {
 
 unsigned usableCores() {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  const unsigned count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  return std::min(count, cpuQuota().value_or(count));
 }
 
 // Opened for reading, so that a write still fails.

@@ -55,7 +55,7 @@ std::optional<std::string> findProgram(const std::string& name);
 Strings programArguments(int count, char** values);  // From those of main; without the name.
 std::string ownExecutable();
 std::optional<std::string> environmentVariable(const std::string& name);
-unsigned usableCores();
+unsigned usableCores();  // No more than a container's quota allows.
 
 // Where a standard stream is closed, the next file to be opened would get what is printed.
 void reserveStandardStreams();

@@ -28,6 +28,30 @@ TEST_CASE("the lexer finds each word outside comments and literals") {
   CHECK(wordsOf("a /* never closed") == "a");
 }
 
+TEST_CASE("the lexer takes every line end, and a continuation anywhere") {
+  CHECK(wordsOf("a // b\rc // d\r\ne") == "a c e");
+  CHECK(wordsOf("BL\\\rOCK \"x\r y") == "BLOCK y");
+  CHECK(wordsOf("a /\\\n* b *\\\n/ c /\\\n/ d\ne") == "a c e");
+  CHECK(wordsOf("a R\\\n\"( \" /* )\" b") == "a b");
+  CHECK(wordsOf("1\\\n'0 + a + 1'\\\n0 + b") == "a b");
+}
+
+TEST_CASE("the lexer says where a compiler may read the bytes differently") {
+  const auto doubtOf = [](std::string_view text) {
+    Lexer lexer(text);
+    while (lexer.next().kind != Token::Kind::kEnd) {
+    }
+    return lexer.doubt();
+  };
+  for (const char* text : {"a // b\r\nc", "a\rb\r", "1'000 + 2\n// c", "\"\xc3\xa9\\n\"", "?\?!"})
+    CHECK(doubtOf(text) == Doubt::kNone);
+  for (const char* text : {"R\"(a)\"", "1'000 /* b */", "a //* b */ c"})
+    CHECK(doubtOf(text) == Doubt::kInOldDialects);
+  for (const char* text :
+       {"\"?\?/\"\"", "?\?=define A", "// a \\ \nb", "// \x95\\\nb", "a\rb\n", "$R\"(a)\"", "R\"a"})
+    CHECK(doubtOf(text) == Doubt::kAlways);
+}
+
 TEST_CASE("the CPU quota is the least of a process's control groups") {
   const Sandbox two({{"proc/self/cgroup", "0::/ci/job\n"},
                      {"sys/fs/cgroup/ci/job/cpu.max", "max 100000\n"},

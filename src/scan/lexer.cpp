@@ -1,33 +1,81 @@
 #include "kflags/scan/lexer.h"
 
 namespace kflags {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+
+constexpr bool isBeyondAscii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
+
+// Whether `test` holds for the offset of some `part` of the text.
+bool holdsAtAny(std::string_view text, std::string_view part, const auto& test) {
+  for (size_t at = text.find(part); at != kNowhere; at = text.find(part, at + 1)) {
+    if (test(at)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Lexer::Lexer(std::string_view text)
+    : text_(text), position_(text.size() - withoutByteOrderMark(text).size()) {}
 
 size_t Lexer::afterContinuations(size_t offset) const {
   while (at(offset) == '\\') {
     size_t end = offset + 1;
-    while (at(end) == ' ' || at(end) == '\t' || at(end) == '\r') ++end;
-    if (at(end) != '\n') break;
-    offset = end + 1;
+    while (isSpace(at(end)) && !endsLineAt(end)) ++end;
+    if (end >= text_.size() || !endsLineAt(end)) break;
+    offset = end + (text_.substr(end, 2) == "\r\n" ? 2 : 1);
   }
   return offset;
+}
+
+// Moves past the characters if they come next, whatever continuations lie between them.
+bool Lexer::take(std::string_view characters) {
+  size_t end = position_;
+  for (const char c : characters) {
+    end = afterContinuations(end);
+    if (at(end++) != c) return false;
+  }
+  position_ = end;
+  return true;
 }
 
 void Lexer::skipBlanks() {
   while (true) {
     position_ = afterContinuations(position_);
     const char c = at(position_);
-    if (isSpace(c) && c != '\n') {
+    if ((isSpace(c) || c == '\0') && !endsLineAt(position_)) {
       ++position_;
-    } else if (c == '/' && at(position_ + 1) == '*') {
-      position_ = std::min(text_.find("*/", position_ + 2), text_.size() - 2) + 2;
-    } else if (c == '/' && at(position_ + 1) == '/') {
-      while (position_ < text_.size() && text_[position_] != '\n') {
-        position_ = afterContinuations(position_ + 1);
-      }
+    } else if (c == '/' && take("/*")) {
+      skipBlockComment();
+    } else if (c == '/' && take("//")) {
+      skipLineComment();
     } else {
       return;
     }
   }
+}
+
+void Lexer::skipBlockComment() {
+  while ((position_ = text_.find('*', position_)) != kNowhere) {
+    if (take("*/")) return;
+    ++position_;
+  }
+  position_ = text_.size();
+}
+
+void Lexer::skipLineComment() {
+  const size_t start = position_;
+  for (; !endsLineAt(position_); ++position_) {
+    if (text_[position_] != '\\' || afterContinuations(position_) == position_) continue;
+    // With a blank after the backslash, cl.exe does not continue the comment.
+    if (!endsLineAt(position_ + 1)) raise(Doubt::kAlways);
+    position_ = afterContinuations(position_) - 1;
+  }
+  // C89 reads `a //* b */ c` as a division.
+  if (at(start) == '*' && has(text_.substr(start, position_ - start), "*/"))
+    raise(Doubt::kInOldDialects);
 }
 
 Token Lexer::since(size_t start, Token::Kind kind) const {
@@ -35,7 +83,6 @@ Token Lexer::since(size_t start, Token::Kind kind) const {
 }
 
 Token Lexer::next() {
-  if (position_ == 0 && text_.starts_with("\xef\xbb\xbf")) position_ = 3;
   skipBlanks();
   if (position_ >= text_.size()) return {Token::Kind::kEnd, {}, text_.size()};
   const size_t start = position_;
@@ -43,65 +90,91 @@ Token Lexer::next() {
   if (isDigit(c)) return number();
   if (isWordChar(c)) return word();
   if (c == '"' || c == '\'') return quoted(start);
-  if (c == '%' && at(start + 1) == ':') {  // The digraphs of # and ##.
-    const bool twice = text_.substr(start + 2, 2) == "%:";
-    position_ += twice ? 4 : 2;
-    return {Token::Kind::kPunctuation, twice ? "##" : "#", start};
+  if (c == '#' || c == '%') {  // `%:` is the digraph of `#`.
+    if (take("##") || take("%:%:")) return {Token::Kind::kPunctuation, "##", start};
+    if (take("%:")) return {Token::Kind::kPunctuation, "#", start};
   }
-  position_ += c == '#' && at(start + 1) == '#' ? 2 : 1;
-  return since(start, c == '\n' ? Token::Kind::kEndOfLine : Token::Kind::kPunctuation);
+  position_ += c == '\r' && at(start + 1) == '\n' ? 2 : 1;
+  return since(start, endsLineAt(start) ? Token::Kind::kEndOfLine : Token::Kind::kPunctuation);
 }
 
-Token Lexer::word() {
+std::string_view Lexer::wordCharacters() {
   const size_t start = position_;
   while (isWordChar(at(position_))) ++position_;
-  Token token = since(start, Token::Kind::kWord);
-  if (at(position_) == '"' &&
-      (token.is("R") || token.is("LR") || token.is("uR") || token.is("UR") || token.is("u8R"))) {
-    return rawString(start);
-  }
-  if (!isWordChar(at(afterContinuations(position_)))) return token;
-  std::string& whole = joined_.emplace_back(token.text);
+  const std::string_view plain = text_.substr(start, position_ - start);
+  if (!isWordChar(at(afterContinuations(position_)))) return plain;
+  std::string& whole = joined_.emplace_back(plain);
   while (isWordChar(at(afterContinuations(position_)))) {
     position_ = afterContinuations(position_);
     whole += text_[position_++];
   }
-  token.text = whole;
-  return token;
+  return whole;
+}
+
+Token Lexer::word() {
+  const size_t start = position_;
+  const Token token{Token::Kind::kWord, wordCharacters(), start};
+  if (at(afterContinuations(position_)) != '"' ||
+      !(token.is("R") || token.is("LR") || token.is("uR") || token.is("UR") || token.is("u8R"))) {
+    return token;
+  }
+  // To a compiler, the R may be the end of a longer name or of a number.
+  const char before = start > 0 ? text_[start - 1] : ' ';
+  const bool mayContinue = isBeyondAscii(before) || has("$.\"'", {&before, 1});
+  raise(mayContinue ? Doubt::kAlways : Doubt::kInOldDialects);
+  position_ = afterContinuations(position_);
+  return rawString(start);
 }
 
 // A quote that is never closed ends with its line, as in `#error don't`.
 Token Lexer::quoted(size_t start) {
   const char quote = text_[position_];
+  std::string* whole = nullptr;
   for (bool escaped = false;;) {
-    position_ = afterContinuations(position_ + 1);
-    if (position_ >= text_.size() || text_[position_] == '\n') break;
+    const size_t next = following(position_);
+    if (whole == nullptr && next != position_ + 1)
+      whole = &joined_.emplace_back(text_.substr(start, position_ + 1 - start));
+    position_ = next;
+    if (endsLineAt(position_)) break;
+    if (whole != nullptr) *whole += text_[position_];
     if (text_[position_] == quote && !escaped) {
       ++position_;
       break;
     }
     escaped = !escaped && text_[position_] == '\\';
   }
-  return since(start, Token::Kind::kString);
+  return whole != nullptr ? Token{Token::Kind::kString, *whole, start}
+                          : since(start, Token::Kind::kString);
 }
 
 Token Lexer::rawString(size_t start) {
   constexpr size_t kLongestDelimiter = 16;
   const std::string_view head = text_.substr(position_ + 1, kLongestDelimiter + 1);
-  const size_t open = head.find('(');
-  const std::string closer = strf("){}\"", head.substr(0, open));
-  const size_t end = open == std::string_view::npos ? open : text_.find(closer, position_);
-  if (end == std::string_view::npos) return quoted(start);
-  position_ = end + closer.size();
+  const size_t open = head.find_first_of("() \\\t\r\n");
+  const size_t end = open == kNowhere || head[open] != '('
+                         ? kNowhere
+                         : text_.find(strf("){}\"", head.substr(0, open)), position_);
+  if (end == kNowhere) {
+    raise(Doubt::kAlways);
+    return quoted(start);
+  }
+  position_ = end + open + 2;
   return since(start, Token::Kind::kString);
 }
 
 // Stops at a dot or a sign, which only yields more tokens; but a digit separator opens no quote.
 Token Lexer::number() {
   const size_t start = position_;
-  while (isWordChar(at(position_)) || (at(position_) == '\'' && isWordChar(at(position_ + 1)))) {
-    ++position_;
+  const std::string_view digits = wordCharacters();
+  const size_t end = position_;
+  while (at(afterContinuations(position_)) == '\'' &&
+         isWordChar(at(following(afterContinuations(position_))))) {
+    position_ = following(afterContinuations(position_));
+    wordCharacters();
   }
+  if (position_ == end) return {Token::Kind::kNumber, digits, start};
+  // Read as a quote, the separator changes what a later quote or slash on the line means.
+  if (!endsLineAt(text_.find_first_of("/\"\r\n", position_))) raise(Doubt::kInOldDialects);
   return since(start, Token::Kind::kNumber);
 }
 
@@ -109,11 +182,37 @@ std::string_view Lexer::headerName() {
   skipBlanks();
   const char opener = at(position_);
   if (opener != '<' && opener != '"') return {};
-  const size_t end = text_.find_first_of(opener == '<' ? ">\n" : "\"\n", position_ + 1);
-  if (at(end) == '\n' || end == std::string_view::npos) return {};
-  const std::string_view name = text_.substr(position_ + 1, end - position_ - 1);
+  std::string name;
+  size_t end = following(position_);
+  for (; !endsLineAt(end) && text_[end] != (opener == '<' ? '>' : '"'); end = following(end))
+    name += text_[end];
+  if (endsLineAt(end)) return {};
   position_ = end + 1;
-  return name;
+  return joined_.emplace_back(std::move(name));
+}
+
+Doubt Lexer::doubt() const {
+  // Only these trigraphs stand for a character that matters here.
+  const bool hasTrigraph = holdsAtAny(text_, "??", [&](size_t offset) {
+    return at(offset + 2) == '/' || at(offset + 2) == '=' || at(offset + 2) == '\'';
+  });
+  // In Shift JIS or GBK, the second byte of a character can look like a backslash.
+  const bool hasFalseBackslash =
+      holdsAtAny(text_, "\\",
+                 [&](size_t offset) { return offset > 0 && isBeyondAscii(text_[offset - 1]); }) &&
+      !isUtf8(text_);
+  // Compilers disagree on a CR among other line ends.
+  const bool mixesLineEnds =
+      holdsAtAny(text_, "\r", [&](size_t offset) { return at(offset + 1) != '\n'; }) &&
+      has(text_, "\n");
+  return hasTrigraph || hasFalseBackslash || mixesLineEnds ? Doubt::kAlways : doubt_;
+}
+
+std::string withLineFeeds(std::string text) {
+  for (size_t at = 0; (at = text.find('\r', at)) != kNowhere; ++at) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
+  return text;
 }
 
 }  // namespace kflags

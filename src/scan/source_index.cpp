@@ -31,7 +31,7 @@ std::string_view testedUndefined(const SourceFile::Directive& directive) {
 }
 
 SourceFile::SourceFile(const std::string& file)
-    : path(file), document(shownPath(file), tryReadFile(file).value_or("")) {
+    : path(file), document(shownPath(file), withLineFeeds(tryReadFile(file).value_or(""))) {
   Lexer lexer(document.text());
   Token previous{Token::Kind::kEndOfLine, {}};
   Token beforeThat;

@@ -19,9 +19,17 @@ struct Token {
   [[nodiscard]] bool endsLine() const { return kind <= Kind::kEndOfLine; }
 };
 
+// Whether some compiler may see code where the lexer sees a comment or a literal.
+enum class Doubt {
+  kNone,
+  kInOldDialects,  // C and C++11, which may lack raw strings, digit separators or `//`.
+  kAlways,
+};
+
+// A line ends in LF, CR LF or CR.
 class Lexer {
  public:
-  explicit Lexer(std::string_view text) : text_(text) {}
+  explicit Lexer(std::string_view text);
 
   // Skips comments, blanks and line continuations.
   Token next();
@@ -29,21 +37,36 @@ class Lexer {
   // Takes `<name>` or `"name"` if that comes next, and returns the name; else nothing, as "".
   std::string_view headerName();
 
+  [[nodiscard]] Doubt doubt() const;  // About the whole text, once that has been read.
+
  private:
   [[nodiscard]] char at(size_t offset) const {
     return offset < text_.size() ? text_[offset] : '\0';
   }
+  [[nodiscard]] bool endsLineAt(size_t offset) const {
+    return offset >= text_.size() || text_[offset] == '\n' || text_[offset] == '\r';
+  }
   [[nodiscard]] size_t afterContinuations(size_t offset) const;
+  [[nodiscard]] size_t following(size_t offset) const { return afterContinuations(offset + 1); }
+  bool take(std::string_view characters);
   void skipBlanks();
+  void skipBlockComment();
+  void skipLineComment();
+  std::string_view wordCharacters();
   Token word();
   Token quoted(size_t start);
   Token rawString(size_t start);
   Token number();
   [[nodiscard]] Token since(size_t start, Token::Kind kind) const;
+  void raise(Doubt doubt) { doubt_ = std::max(doubt_, doubt); }
 
   std::string_view text_;
   size_t position_ = 0;
-  std::deque<std::string> joined_;  // Words that a line continuation ran through.
+  std::deque<std::string> joined_;  // Tokens that a line continuation ran through.
+  Doubt doubt_ = Doubt::kNone;
 };
+
+// Turns each CR that ends a line by itself into LF, so that lines are counted as a compiler does.
+std::string withLineFeeds(std::string text);
 
 }  // namespace kflags

@@ -20,7 +20,7 @@ std::optional<std::string> valueIn(const DatabaseUnit* unit, const std::string& 
 
 class Auditor {
  public:
-  Auditor(const Database& database, Console& console) {
+  Auditor(const Database& database, Console& console) : console_(console) {
     for (const DatabaseUnit& unit : database.units) {
       all_.push_back(&unit);
       targets_[unit.target].push_back(&unit);
@@ -49,6 +49,7 @@ class Auditor {
       }
       checkStandard(unit, others);
     }
+    for (const Diagnostic& warning : sources_.warnings()) console_.report(warning);
     return std::move(findings_);
   }
 
@@ -171,6 +172,7 @@ class Auditor {
     return findings_.back().diagnostic;
   }
 
+  Console& console_;
   Units all_;
   std::map<std::string, Units> targets_;
   SourceIndex sources_;

@@ -206,6 +206,7 @@ std::string manifestFromDatabase(const std::string& database, const std::string&
     units.push_back({&unit, import.pathFor(unit.path), importOptions(import, unit)});
   }
   sortUnique(import.files);
+  for (const Diagnostic& warning : sources.warnings()) console.report(warning);
 
   const std::string name = plainName(fileName(folder));
   JsonWriter json = jsonDocument();

@@ -23,6 +23,19 @@ std::string_view testedDefined(const SourceFile::Directive& directive) {
 
 }  // namespace
 
+std::optional<Diagnostic> unreadableSource(const std::string& path) {
+  const std::optional<std::string> start = tryReadFile(path, 4);
+  if (start ? !isUtf16(*start) : statusOf(path).kind == FileStatus::Kind::kMissing)
+    return std::nullopt;
+  Diagnostic warning({},
+                     strf("this file {}, so it is taken to read every macro",
+                          start ? "is UTF-16 text" : "cannot be read"),
+                     start ? "save it as UTF-8" : "", Severity::kWarning);
+  warning.file = shownPath(path);
+  warning.line = warning.column = 1;
+  return warning;
+}
+
 std::string_view testedUndefined(const SourceFile::Directive& directive) {
   if (directive.words.empty()) return {};
   if (directive.name == "ifndef") return directive.words[0].text;
@@ -31,7 +44,9 @@ std::string_view testedUndefined(const SourceFile::Directive& directive) {
 }
 
 SourceFile::SourceFile(const std::string& file)
-    : path(file), document(shownPath(file), withLineFeeds(tryReadFile(file).value_or(""))) {
+    : path(file),
+      document(shownPath(file), withLineFeeds(tryReadFile(file).value_or(""))),
+      warning(unreadableSource(file)) {
   Lexer lexer(document.text());
   Token previous{Token::Kind::kEndOfLine, {}};
   Token beforeThat;
@@ -59,7 +74,7 @@ SourceFile::SourceFile(const std::string& file)
 }
 
 bool SourceFile::mentions(std::string_view word) const {
-  return std::binary_search(wordHashes.begin(), wordHashes.end(), hash64(word));
+  return warning || std::binary_search(wordHashes.begin(), wordHashes.end(), hash64(word));
 }
 
 std::vector<SourceFile::Change> SourceFile::changes() const {
@@ -90,6 +105,14 @@ std::vector<SourceFile::Change> SourceFile::changes() const {
 
 const SourceFile& SourceIndex::file(const std::string& path) {
   return files_.try_emplace(path, path).first->second;
+}
+
+std::vector<Diagnostic> SourceIndex::warnings() const {
+  std::vector<Diagnostic> found;
+  for (const auto& [path, source] : files_) {
+    if (source.warning) found.push_back(*source.warning);
+  }
+  return found;
 }
 
 bool SourceIndex::exists(const std::string& path) {

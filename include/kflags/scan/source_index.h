@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "kflags/support/diagnostics.h"
 
@@ -24,7 +25,7 @@ struct SourceFile {
     bool isDefault;  // Compiled only where that macro is undefined.
   };
 
-  // The path is absolute. A file that cannot be read is empty.
+  // The path is absolute. A missing file is empty.
   explicit SourceFile(const std::string& file);
 
   [[nodiscard]] bool mentions(std::string_view word) const;
@@ -32,11 +33,15 @@ struct SourceFile {
 
   std::string path;
   Document document;
+  std::optional<Diagnostic> warning;  // From unreadableSource. The file then mentions every word.
   std::vector<Directive> directives;
   Strings includes;
   std::vector<uint64_t> wordHashes;  // Sorted.
   bool definesMain = false;
 };
+
+// A warning if the file is there, but its text cannot be scanned.
+std::optional<Diagnostic> unreadableSource(const std::string& path);
 
 // The macro that the directive tests to be undefined, as `#ifndef X` and `#if !defined(X)` do.
 std::string_view testedUndefined(const SourceFile::Directive& directive);
@@ -48,6 +53,7 @@ class SourceIndex {
 
   // The files, and each header that they could include from beside them or from `folders`.
   std::vector<const SourceFile*> withHeaders(const Strings& paths, const Strings& folders);
+  [[nodiscard]] std::vector<Diagnostic> warnings() const;  // Of the files so far.
 
  private:
   bool exists(const std::string& path);

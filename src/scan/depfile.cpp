@@ -1,5 +1,6 @@
 #include "kflags/scan/depfile.h"
 
+#include <charconv>
 #include <unordered_set>
 
 #include "kflags/support/files.h"
@@ -47,6 +48,29 @@ Strings parseDepfile(std::string_view text) {
                            [](const std::string& path) { return path.ends_with(':'); }),
               paths.end());
   return withoutRepeats(std::move(paths));
+}
+
+// Each entry has a header of 60 bytes. Only the tables, whose names are "/" and the like, have
+// data.
+Strings thinArchiveMembers(std::string_view archive) {
+  constexpr size_t kHeaderSize = 60;
+  if (!archive.starts_with(kThinArchiveStart)) return {};
+  Strings members;
+  archive.remove_prefix(kThinArchiveStart.size());
+  while (archive.size() >= kHeaderSize) {
+    const std::string_view name = trim(archive.substr(0, 16));
+    size_t size = 0;
+    if (name == "/" || name == "//" || name == "/SYM64/")
+      std::from_chars(&archive[48], &archive[58], size);
+    archive.remove_prefix(kHeaderSize);
+    const std::string_view names = name == "//" ? archive.substr(0, size) : name;
+    for (const std::string_view member : split(names, '\n')) {
+      if (member.size() > 1 && member.ends_with('/') && member != "/SYM64/")
+        members.emplace_back(member.substr(0, member.size() - 1));
+    }
+    archive.remove_prefix(std::min(archive.size(), size + size % 2));
+  }
+  return members;
 }
 
 Strings takeShownIncludes(std::string& output, std::string_view note) {

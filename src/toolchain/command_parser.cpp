@@ -83,7 +83,10 @@ class CommandParser {
   std::pair<Tool, OptionMatch> identify(Tool tool, std::string word) const {
     if (word == context_.source) return {tool, {&kInputFile, 0}};
     if (word.starts_with('@')) return {tool, {&kAtFile, 1}};
-    if (tool == Tool::kMsvc && word.starts_with('/')) word[0] = '-';
+    if (tool == Tool::kMsvcLinker) word = lowered(word);
+    const bool takesSlash =
+        tool == Tool::kMsvc || (tool == Tool::kMsvcLinker && (has(word, ":") || !has(word, ".")));
+    if (takesSlash && word.starts_with('/')) word[0] = '-';
     if (!word.starts_with('-')) return {tool, {&kInputFile, 0}};
     OptionMatch match = lookUpOption(tool, word);
     if (match.facts == nullptr && tool == Tool::kPreprocessor)

@@ -41,10 +41,11 @@ OptionMatch longestMatch(const OptionIndex& index, std::string_view word) {
 }  // namespace
 
 OptionMatch lookUpOption(Tool tool, std::string_view word) {
-  constexpr std::array kIndices = {
-      indexOf<nvccOptions>,      indexOf<gccOptions>,    indexOf<msvcOptions>,
-      indexOf<nvrtcOptions>,     indexOf<openclOptions>, indexOf<preprocessorOptions>,
-      indexOf<assemblerOptions>, indexOf<linkerOptions>, indexOf<deviceToolOptions>};
+  constexpr std::array kIndices = {indexOf<nvccOptions>,       indexOf<gccOptions>,
+                                   indexOf<msvcOptions>,       indexOf<nvrtcOptions>,
+                                   indexOf<openclOptions>,     indexOf<preprocessorOptions>,
+                                   indexOf<assemblerOptions>,  indexOf<linkerOptions>,
+                                   indexOf<msvcLinkerOptions>, indexOf<deviceToolOptions>};
   const OptionIndex& index = kIndices[static_cast<size_t>(tool)]();
   if (const OptionMatch match = longestMatch(index, word); match.facts != nullptr) return match;
   // To turn a known feature off adds no input and no output.

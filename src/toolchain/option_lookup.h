@@ -17,6 +17,7 @@ OptionRows openclOptions();
 OptionRows preprocessorOptions();
 OptionRows assemblerOptions();
 OptionRows linkerOptions();
+OptionRows msvcLinkerOptions();
 OptionRows deviceToolOptions();
 
 struct OptionMatch {

@@ -7,7 +7,7 @@
 
 namespace kflags {
 
-// A program that reads arguments. Those after kOpencl get theirs by way of a compiler.
+// A program that reads arguments. Those after kOpencl are no compilers.
 enum class Tool : uint8_t {
   kNvcc,
   kGcc,  // And clang.
@@ -17,6 +17,7 @@ enum class Tool : uint8_t {
   kPreprocessor,
   kAssembler,
   kLinker,
+  kMsvcLinker,
   kDeviceTool,  // ptxas, nvlink, fatbinary or cudafe++.
 };
 

@@ -1,4 +1,4 @@
-// The options of cl.exe and clang-cl. Each may also start with a slash.
+// The options of cl.exe, clang-cl and their linkers. Each may also start with a slash.
 #include "option_lookup.h"
 
 namespace kflags {
@@ -47,10 +47,23 @@ constexpr OptionFacts kMsvcRows[] = {
    "-Qspectre -Qpar -Qvec -Qfast_transcendentals -QIntel-jcc-erratum -fsanitize= -pathmap: -m --target= "
    "-fms-compatibility -fmsc-version= -fuse-ld=", kJoined},
 };
+
+// Those of link.exe and lld-link, in lower case.
+constexpr OptionFacts kMsvcLinkerRows[] = {
+  {"-libpath:", kJoined, kLibraryFolder},
+  {"-def: -natvis: -manifestinput: -stub: -wholearchive:", kJoined, kPlain, kReadsPath},
+  {"-map -pdb: -pdbstripped: -implib: -manifestfile: -genprofile -fastgenprofile", kJoined, kPlain, kWritesMore},
+  {"-order: -useprofile", kJoined, kPlain, kReadsUnseen},
+  {"-nologo -dll -noentry -wholearchive -brepro -release -profile -incremental:no -manifest:no -manifest:embed"},
+  {"-debug -opt: -machine: -subsystem: -entry: -stack: -heap: -base: -export: -include: -ignore: -wx -ltcg -force "
+   "-nodefaultlib -defaultlib: -delayload: -dynamicbase -nxcompat -highentropyva -largeaddressaware -guard: "
+   "-cetcompat -safeseh -fixed -merge: -section: -version: -pdbaltpath: -manifestuac -errorreport:", kJoined},
+};
 // clang-format on
 
 }  // namespace
 
 OptionRows msvcOptions() { return kMsvcRows; }
+OptionRows msvcLinkerOptions() { return kMsvcLinkerRows; }
 
 }  // namespace kflags

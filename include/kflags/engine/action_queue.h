@@ -1,0 +1,53 @@
+// Runs actions on several threads, each as soon as those that it needs have gone well.
+// It knows nothing of what they do.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <set>
+#include <vector>
+
+#include "kflags/support/text.h"
+
+namespace kflags {
+
+class ActionQueue {
+ public:
+  using Id = size_t;
+
+  // Of the ready actions, the least in rank starts first, and of equals the one added first.
+  using Rank = std::array<int64_t, 3>;
+
+  struct Action {
+    std::function<bool()> run;  // If it returns false, what needs it never runs.
+    std::vector<Id> needs = {};
+    std::function<Rank()> rank = {};  // Asked once it is ready, never on two threads at once.
+  };
+
+  Id add(Action action);
+
+  // Returns when nothing more can run. After an exception no further action starts; the first one
+  // is rethrown once the running actions have ended.
+  void run(unsigned threads);
+
+ private:
+  struct Node {
+    Action action;
+    size_t waiting;  // For this many.
+    std::vector<Id> users = {};
+  };
+
+  void makeReady(Id id);
+  void work();
+
+  std::deque<Node> nodes_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::set<std::pair<Rank, Id>> ready_;
+  size_t running_ = 0;
+  std::exception_ptr failure_;
+};
+
+}  // namespace kflags

@@ -1,6 +1,5 @@
-#include "kflags/engine/cache.h"
-
 #include "command.h"
+#include "kflags/cache/store.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
@@ -24,10 +23,10 @@ class CacheCommand : public Subcommand {
     const std::string folder =
         cacheFolder(needsManifest ? context.load().outputRoot : absolutePath(outputRoot_));
     const uint64_t limit = maxSize_.empty() ? cacheLimit() : parseSize(maxSize_, "--max-size");
-    Cache cache(folder, Cache::Access::kReadWrite, context.console);
-    const Cache::Size removed =
-        action_ == "show" ? Cache::Size() : cache.trim(action_ == "trim" ? limit : 0);
-    const Cache::Size size = cache.size();
+    Store cache(folder, Store::Access::kReadWrite, context.console);
+    const Store::Size removed =
+        action_ == "show" ? Store::Size() : cache.trim(action_ == "trim" ? limit : 0);
+    const Store::Size size = cache.size();
 
     if (context.json) {
       JsonWriter json = jsonDocument();

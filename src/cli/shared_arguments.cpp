@@ -19,8 +19,7 @@ void declareNvcc(Arguments& arguments, std::string& nvcc) {
 }
 
 void declareJobs(Arguments& arguments, BuildRequest& request) {
-  arguments.number("-j,--jobs", request.jobs,
-                   "Jobs at once; default: the number of cores, plus one");
+  arguments.number("-j,--jobs", request.jobs, "Jobs at once; default: the usable cores, plus one");
   declareNvcc(arguments, request.nvcc);
 }
 

@@ -141,18 +141,18 @@ void Difference::addFileChange(const std::string& target, const std::string& sou
                       : files.push_back({target, {source}, change});
 }
 
-void Difference::pairKernels(const std::vector<KernelUsage>& before,
-                             const std::vector<KernelUsage>& after) {
+void Difference::pairKernels(const std::vector<KernelFigures>& before,
+                             const std::vector<KernelFigures>& after) {
   // Where each side has one architecture, the kernels are paired even if the two differ.
-  const auto hasOneArch = [](const std::vector<KernelUsage>& all) {
+  const auto hasOneArch = [](const std::vector<KernelFigures>& all) {
     return std::all_of(all.begin(), all.end(),
-                       [&](const KernelUsage& one) { return one.arch == all[0].arch; });
+                       [&](const KernelFigures& one) { return one.arch == all[0].arch; });
   };
   const bool byArch = !hasOneArch(before) || !hasOneArch(after);
   std::map<std::tuple<std::string, std::string, std::string>, KernelChange> pairs;
-  for (const KernelUsage& one : before)
+  for (const KernelFigures& one : before)
     pairs[{one.source, one.name, byArch ? one.arch : ""}].a = one;
-  for (const KernelUsage& one : after)
+  for (const KernelFigures& one : after)
     pairs[{one.source, one.name, byArch ? one.arch : ""}].b = one;
   std::vector<KernelChange>& paired = kernels.emplace();
   for (auto& [key, change] : pairs) paired.push_back(std::move(change));

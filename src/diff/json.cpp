@@ -18,7 +18,7 @@ void writeChanges(JsonWriter& json, const std::vector<ListChange>& changes) {
   json.end();
 }
 
-void writeUsage(JsonWriter& json, const std::optional<KernelUsage>& usage) {
+void writeUsage(JsonWriter& json, const std::optional<KernelFigures>& usage) {
   if (!usage) {
     json.raw("null");
     return;

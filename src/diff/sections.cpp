@@ -92,7 +92,7 @@ Section impactSection(const std::vector<BuildReport::Compile>& impact) {
   return section;
 }
 
-Field figure(const KernelChange& change, int64_t KernelUsage::*member) {
+Field figure(const KernelChange& change, int64_t KernelFigures::*member) {
   if (!change.a || !change.b) return prose(std::to_string(change.either().*member));
   const int64_t before = (*change.a).*member;
   const int64_t after = (*change.b).*member;
@@ -112,8 +112,8 @@ Section kernelSection(const std::vector<KernelChange>& kernels) {
   for (const KernelChange& change : kernels) {
     std::vector<Field> row;
     for (const auto member :
-         {&KernelUsage::registers, &KernelUsage::spillStores, &KernelUsage::spillLoads,
-          &KernelUsage::shared, &KernelUsage::constant}) {
+         {&KernelFigures::registers, &KernelFigures::spillStores, &KernelFigures::spillLoads,
+          &KernelFigures::shared, &KernelFigures::constant}) {
       row.push_back(figure(change, member));
     }
     const Style presence = !change.a ? Style::kGreen : !change.b ? Style::kRed : Style::kPlain;

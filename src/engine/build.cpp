@@ -1,6 +1,8 @@
 #include <numeric>
 
-#include "engine.h"
+#include "certificate.h"
+#include "pool.h"
+#include "variant_build.h"
 
 namespace kflags {
 namespace {
@@ -20,35 +22,39 @@ Plan planFor(const Project& project, const Variant& variant, const BuildRequest&
     return {};
   Plan plan = makePlan(project, variant, targets);
   for (Profile& profile : plan.profiles)
-    profile.reportsUsage = request.measures && profile.language == Language::kCuda;
+    profile.reportsFigures = request.measures && profile.language == Language::kCuda;
   return plan;
 }
 
 // `order` has indices of `variants`, which is where their reports go.
 void buildInOnePool(const Project& project, std::span<const Variant> variants,
-                    std::span<const size_t> order, const BuildRequest& request, Toolbox& toolbox,
+                    std::span<const size_t> order, const BuildRequest& request, ProjectTools& tools,
                     Console& console, std::vector<BuildReport>& reports) {
-  std::vector<std::pair<size_t, std::unique_ptr<VariantBuild>>> builds;
-  std::vector<VariantBuild*> stale;
+  std::vector<PoolMember> stale;
+  std::vector<size_t> staleIndices;
   for (const size_t index : order) {
     const Variant& variant = variants[index];
     try {
-      builds.emplace_back(index, std::make_unique<VariantBuild>(project, variant,
-                                                                planFor(project, variant, request),
-                                                                request, toolbox, console));
-      if (!builds.back().second->isUpToDate()) stale.push_back(builds.back().second.get());
+      Plan plan = forThisMachine(planFor(project, variant, request), tools.toolchain);
+      const Digest signature = signatureOf(project, variant, plan, tools.toolchain);
+      auto planned = std::make_unique<PlannedVariant>(project, variant, std::move(plan),
+                                                      request.dryRun, console);
+      if (!request.dryRun && !request.measures &&
+          isCertified(*planned, signature, tools.toolchain)) {
+        const StepResult reused{StepResult::State::kReused};
+        reports[index] = reportOf(*planned, std::vector(planned->plan.units.size(), reused),
+                                  std::vector(planned->plan.targets.size(), reused));
+        continue;
+      }
+      stale.push_back({std::move(planned), signature});
+      staleIndices.push_back(index);
     } catch (const Error& failure) {
       if (!request.isOneOfMany) throw;
       reports[index] = BuildReport::refusal(variant.name, failure);
     }
   }
-  if (!stale.empty()) {
-    Engine engine(project, stale, request, toolbox, console);
-    engine.compile();
-    engine.link();
-    engine.finish();
-  }
-  for (const auto& [index, one] : builds) reports[index] = one->report();
+  std::vector<BuildReport> built = buildPool(stale, request, tools, console);
+  for (size_t i = 0; i < built.size(); ++i) reports[staleIndices[i]] = std::move(built[i]);
 }
 
 }  // namespace
@@ -65,7 +71,9 @@ std::vector<BuildReport> build(const Project& project, std::span<const Variant> 
                                const BuildRequest& request, Console& console) {
   for (const std::string& name : request.targets)
     static_cast<void>(project.manifest->findTarget(name));
-  Toolbox toolbox(project, request);
+  ProjectTools tools(project, request, console);
+  BuildRequest located = request;
+  if (!request.launcher.empty()) located.launcher = requiredProgram(request.launcher, "--launcher");
   // Folders are locked in the order of their names, so that two builds never wait for each other.
   std::vector<size_t> order(variants.size());
   std::iota(order.begin(), order.end(), 0);
@@ -74,7 +82,7 @@ std::vector<BuildReport> build(const Project& project, std::span<const Variant> 
   std::vector<BuildReport> reports(variants.size());
   for (std::span<const size_t> rest = order; !rest.empty();) {
     const size_t count = std::min(rest.size(), kLargestPool);
-    buildInOnePool(project, variants, rest.first(count), request, toolbox, console, reports);
+    buildInOnePool(project, variants, rest.first(count), located, tools, console, reports);
     rest = rest.subspan(count);
   }
   return reports;

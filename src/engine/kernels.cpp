@@ -1,6 +1,6 @@
 // Compiles a variant for the figures of its kernels alone.
-#include "engine.h"
 #include "kflags/engine/survey.h"
+#include "pool.h"
 
 namespace kflags {
 namespace {
@@ -19,7 +19,7 @@ Plan measuringPlan(const Subject& subject) {
     if (!added) continue;
     if (!profile.usesNvrtc) profile.product = Product::kFatbin;
     profile.anchor.clear();
-    profile.reportsUsage = true;
+    profile.reportsFigures = true;
     for (OptionItem& item : profile.options[Option::kArch]) {
       const std::string number = Arch::parse(item.text).value_or(Arch{}).number;
       if (!number.empty()) item.text = number + "-real";
@@ -31,20 +31,20 @@ Plan measuringPlan(const Subject& subject) {
 
 }  // namespace
 
-std::optional<std::vector<KernelUsage>> measureKernels(const Subject& subject,
-                                                       const BuildRequest& request,
-                                                       Console& console) {
-  const TempFolder scratch;
+std::optional<std::vector<KernelFigures>> measureKernels(const Subject& subject,
+                                                         const BuildRequest& request,
+                                                         Console& console) {
+  const TempFolder scratch{scratchParent()};
   Project project = subject.project;
   project.outputRoot = scratch.path();
   BuildRequest quiet = request;
   quiet.measures = true;
-  Toolbox toolbox(project, request);
-  VariantBuild variant(project, subject.variant, measuringPlan(subject), quiet, toolbox, console);
-  Engine engine(project, {&variant}, quiet, toolbox, console);
-  engine.compile();
-  engine.finish();
-  BuildReport report = variant.report();
+  ProjectTools tools(project, quiet, console);
+  std::vector<PoolMember> members;
+  members.push_back({std::make_unique<PlannedVariant>(
+      project, subject.variant, forThisMachine(measuringPlan(subject), tools.toolchain), false,
+      console)});
+  BuildReport report = buildPool(members, quiet, tools, console)[0];
   return report.ok ? std::optional(std::move(report.kernels)) : std::nullopt;
 }
 

@@ -1,97 +1,133 @@
 #include "outputs.h"
 
+#include "state_file.h"
+
 namespace kflags {
 namespace {
 
-// The names carry the formats' version.
-constexpr std::string_view kCertificateFile = ".build/.certificate-1";
-constexpr std::string_view kHistoryFile = ".build/.history-1";
-
-struct Certificate {
-  Digest signature;
-  std::vector<WatchedFile> files;
-
-  static auto fields(auto& self) { return std::tie(self.signature, self.files); }
-};
+// The name carries the format's version.
+constexpr std::string_view kHistoryFile = ".build/.history-2";
+constexpr std::string_view kStagingFolder = ".build/.staged";
 
 struct History {
   std::vector<HashedFile> files;
-  std::vector<UnitHistory> units;
+  Strings tracedNames;
+  std::vector<CompileTrace> traces;
+  std::vector<Outputs::Loader> loaders;
 
-  static auto fields(auto& self) { return std::tie(self.files, self.units); }
+  static auto fields(auto& self) {
+    return std::tie(self.files, self.tracedNames, self.traces, self.loaders);
+  }
 };
-
-template <typename T>
-T loadOrEmpty(const std::string& path) {
-  const std::string bytes = tryReadFile(path).value_or("");
-  std::string_view rest = bytes;
-  Digest checksum;
-  if (!decodeFrom(rest, checksum) || checksum != hashOf(rest)) return {};
-  return decode<T>(rest).value_or(T());
-}
-
-template <typename T>
-void store(const std::string& path, const T& value) {
-  const std::string bytes = encode(value);
-  writeFileIfChanged(path, encode(hashOf(bytes)) + bytes);
-}
 
 }  // namespace
 
-bool isUpToDate(const std::string& folder, const Digest& signature) {
-  const auto certificate = loadOrEmpty<Certificate>(joinPath(folder, kCertificateFile));
-  return certificate.signature == signature &&
-         std::all_of(certificate.files.begin(), certificate.files.end(),
-                     [](const WatchedFile& file) { return statusOf(file.path) == file.status; });
-}
-
 Outputs::Outputs(std::string folder) : folder_(std::move(folder)) {
-  auto history = loadOrEmpty<History>(joinPath(folder_, kHistoryFile));
+  auto history = loadState<History>(joinPath(folder_, kHistoryFile));
   for (const HashedFile& file : history.files) entries_[file.path].file = file;
-  for (const UnitHistory& unit : history.units) units_[unit.output] = unit;
+  for (size_t i = 0; i < history.traces.size(); ++i)
+    traces_[history.tracedNames[i]] = std::move(history.traces[i]);
+  for (const Loader& loader : history.loaders) loaders_[loader.name] = loader;
 }
 
-bool Outputs::holds(const std::string& name, const Digest& digest) {
+Outputs::~Outputs() {
+  if (!staged_.empty()) removeAll(joinPath(folder_, kStagingFolder));
+}
+
+Digest Outputs::contentOf(const std::string& name) {
   const std::string path = joinPath(folder_, name);
-  const FileStatus status = statusOf(path);
-  if (!status.isFile()) return false;
-  const std::lock_guard lock(mutex_);
-  Entry& entry = entries_[name];
-  if (entry.file.status != status) {
-    entry.file = {name, status, {}};
-    viewFile(path, [&](std::string_view bytes) { entry.file.digest = hashOf(bytes); });
+  HashedFile file{name, statusOf(path), {}};
+  if (!file.status.isFile()) return {};
+  std::unique_lock lock(mutex_);
+  if (const auto known = entries_.find(name);
+      known != entries_.end() && known->second.file.status == file.status) {
+    return known->second.file.digest;
   }
-  return entry.current = entry.file.digest == digest;
+  lock.unlock();
+  if (!viewFile(path, [&](std::string_view bytes) { file.digest = hashOf(bytes); })) return {};
+  lock.lock();
+  entries_[name].file = file;
+  return file.digest;
 }
 
-void Outputs::write(const std::string& name, std::string_view bytes, FileMode mode) {
-  const Digest digest = hashOf(bytes);
-  if (holds(name, digest)) return;
-  const std::string path = joinPath(folder_, name);
-  writeFile(path, bytes, mode);
+void Outputs::keep(const std::string& name, const Digest& content) {
+  const FileStatus status = statusOf(joinPath(folder_, name));
   const std::lock_guard lock(mutex_);
-  entries_[name] = {{name, statusOf(path), digest}, true};
+  entries_[name] = {{name, status, content}, true};
 }
 
-std::optional<UnitHistory> Outputs::historyOf(const std::string& output) {
-  const std::lock_guard lock(mutex_);
-  const auto found = units_.find(output);
-  return found != units_.end() ? std::optional(found->second) : std::nullopt;
+void Outputs::write(const std::string& name, std::string_view bytes) {
+  const Digest content = hashOf(bytes);
+  if (contentOf(name) != content) writeFile(joinPath(folder_, name), bytes);
+  keep(name, content);
 }
 
-void Outputs::record(UnitHistory history) {
+std::string Outputs::stagedPath(const std::string& name) const {
+  return strf("{}/{}/{}", folder_, kStagingFolder, name);
+}
+
+void Outputs::stage(const std::string& name, std::string_view bytes, FileMode mode) {
+  const Digest content = hashOf(bytes);
+  if (contentOf(name) == content) return keep(name, content);
+  writeFile(stagedPath(name), bytes, mode);
   const std::lock_guard lock(mutex_);
-  UnitHistory& slot = units_[history.output];
-  slot = std::move(history);
+  staged_[name] = content;
+}
+
+std::string Outputs::pathOf(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  return staged_.contains(name) ? stagedPath(name) : joinPath(folder_, name);
+}
+
+void Outputs::record(Loader loader) {
+  const std::lock_guard lock(mutex_);
+  stagedLoaders_.push_back(std::move(loader));
+}
+
+Strings Outputs::publish(const Digest& values) {
+  for (const Loader& loader : stagedLoaders_) loaders_[loader.name] = loader;
+  Strings removed;
+  for (const auto& [name, loader] : loaders_) {
+    const auto isReplaced = [&](const std::string& library) { return staged_.contains(library); };
+    const std::string path = joinPath(folder_, name);
+    if (loader.values != values && std::ranges::any_of(loader.libraries, isReplaced) &&
+        statusOf(path).exists()) {
+      removeEmpty(path);
+      removed.push_back(name);
+    }
+  }
+  // What can be seen to fail does so before the first file is replaced.
+  for (const auto& [name, content] : staged_) {
+    const std::string path = joinPath(folder_, name);
+    makeFolders(std::string(parentOf(path)));
+    if (statusOf(path).isFolder()) throw Error(strf("cannot write {}: it is a folder", path));
+  }
+  for (const auto& [name, content] : staged_) {
+    moveFile(stagedPath(name), joinPath(folder_, name));
+    keep(name, content);
+  }
+  return removed;
+}
+
+std::optional<CompileTrace> Outputs::traceOf(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  const auto found = traces_.find(name);
+  return found != traces_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void Outputs::record(const std::string& name, CompileTrace trace) {
+  const std::lock_guard lock(mutex_);
+  traces_[name] = std::move(trace);
 }
 
 void Outputs::removeLeftovers() {
   std::erase_if(entries_, [&](const auto& named) {
     const auto& [name, entry] = named;
-    if (entry.current) return false;
+    if (entry.isCurrent) return false;
     const std::string path = joinPath(folder_, name);
     if (statusOf(path) == entry.file.status) removeEmpty(path);
-    units_.erase(name);
+    traces_.erase(name);
+    loaders_.erase(name);
     return true;
   });
 }
@@ -99,15 +135,20 @@ void Outputs::removeLeftovers() {
 void Outputs::save() {
   History history;
   for (const auto& [name, entry] : entries_) history.files.push_back(entry.file);
-  for (const auto& [name, unit] : units_) history.units.push_back(unit);
-  store(joinPath(folder_, kHistoryFile), history);
+  for (const auto& [name, trace] : traces_) {
+    history.tracedNames.push_back(name);
+    history.traces.push_back(trace);
+  }
+  for (const auto& [name, loader] : loaders_) history.loaders.push_back(loader);
+  saveState(joinPath(folder_, kHistoryFile), history);
 }
 
-void Outputs::certify(const Digest& signature, std::vector<WatchedFile> inputs) {
+std::vector<WatchedFile> Outputs::currentFiles() {
+  std::vector<WatchedFile> files;
   for (const auto& [name, entry] : entries_) {
-    if (entry.current) inputs.push_back({joinPath(folder_, name), entry.file.status});
+    if (entry.isCurrent) files.push_back({joinPath(folder_, name), entry.file.status});
   }
-  store(joinPath(folder_, kCertificateFile), Certificate{signature, std::move(inputs)});
+  return files;
 }
 
 }  // namespace kflags

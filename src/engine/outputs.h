@@ -2,57 +2,68 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 
-#include "file_table.h"
+#include "kflags/cache/unit_cache.h"
 
 namespace kflags {
 
-// Enough about a unit's last build to say what is different now.
-struct UnitHistory {
-  std::string output;
-  Digest compiler;
-  Strings command;
-  Strings environment;
-  Digest outcome;
-
-  static auto fields(auto& self) {
-    return std::tie(self.output, self.compiler, self.command, self.environment, self.outcome);
-  }
-};
-
-// Whether the last build in `folder` had this signature, and nothing that it saw has changed.
-bool isUpToDate(const std::string& folder, const Digest& signature);
-
 // Names are relative to the folder. Losing its records costs time, but never makes a build wrong.
-// Safe on any thread.
+// Artifacts are staged, and then published together. Safe on any thread.
 class Outputs {
  public:
+  // A program or library, and the shared libraries of the folder that it loads.
+  struct Loader {
+    std::string name;
+    Digest values;  // Those that it was built with.
+    Strings libraries;
+
+    static auto fields(auto& self) { return std::tie(self.name, self.values, self.libraries); }
+  };
+
   explicit Outputs(std::string folder);
+  Outputs(const Outputs&) = delete;
+  Outputs& operator=(const Outputs&) = delete;
+  ~Outputs();  // Drops what is still staged.
 
-  bool holds(const std::string& name, const Digest& digest);
-  void write(const std::string& name, std::string_view bytes, FileMode mode = FileMode::kData);
+  Digest contentOf(const std::string& name);  // Zero if there is no such file.
 
-  std::optional<UnitHistory> historyOf(const std::string& output);
-  void record(UnitHistory history);
+  // The file is part of this build, and has this content.
+  void keep(const std::string& name, const Digest& content);
+  void write(const std::string& name, std::string_view bytes);
 
-  // Removes what earlier builds wrote and this one has neither written nor found in place.
+  void stage(const std::string& name, std::string_view bytes, FileMode mode);
+  std::string pathOf(const std::string& name);  // Absolute; the staged file if there is one.
+  void record(Loader loader);
+  [[nodiscard]] bool hasStaged() const { return !staged_.empty(); }
+
+  // Puts the staged files in place. A file that loads one of them, but is of other values and no
+  // part of this build, is removed first. Returns the names of those.
+  Strings publish(const Digest& values);
+
+  std::optional<CompileTrace> traceOf(const std::string& name);
+  void record(const std::string& name, CompileTrace trace);
+
+  // Removes what earlier builds wrote and is no part of this one.
   void removeLeftovers();
-
   void save();
-
-  // Lets isUpToDate say yes, for as long as `inputs` and the outputs stay as they are.
-  void certify(const Digest& signature, std::vector<WatchedFile> inputs);
+  std::vector<WatchedFile> currentFiles();
 
  private:
   struct Entry {
     HashedFile file;
-    bool current = false;
+    bool isCurrent = false;
   };
+
+  [[nodiscard]] std::string stagedPath(const std::string& name) const;
 
   std::string folder_;
   std::mutex mutex_;
   std::map<std::string, Entry> entries_;
-  std::map<std::string, UnitHistory> units_;
+  std::map<std::string, CompileTrace> traces_;
+  std::map<std::string, Loader> loaders_;
+  std::map<std::string, Digest> staged_;
+  std::vector<Loader> stagedLoaders_;
 };
 
 }  // namespace kflags

@@ -1,199 +1,181 @@
 #include "variant_build.h"
 
-#include "link.h"
-#include "usage.h"
+#include "compile_database.h"
+#include "kernel_figures.h"
 
 namespace kflags {
 namespace {
 
-using State = StepResult::State;
+// What is quick or lets others start comes first. Stamps fill the cores as the last compiles end.
+enum Stage { kProbing, kLookingUp, kLinking, kCompiling, kStamping };
 
-bool isMade(const StepResult& result) {
-  return result.state == State::kReused || result.state == State::kRan;
+std::function<ActionQueue::Rank()> atStage(Stage stage) {
+  return [stage] { return ActionQueue::Rank{stage}; };
 }
 
-bool isLinked(const TargetPlan& target) { return target.target->product() == Product::kObject; }
+bool wasMade(const StepResult& result) { return result.isMade(); }
+bool wasProven(const StepResult& result) { return result.isProven; }
 
 }  // namespace
 
-VariantBuild::VariantBuild(const Project& project, const Variant& variant, Plan plan,
-                           const BuildRequest& request, Toolbox& toolbox, Console& console)
-    : project_(project),
+VariantBuild::VariantBuild(const PlannedVariant& planned, const BuildRequest& request,
+                           Toolchain& toolchain, Cache& cache, Progress& progress)
+    : planned_(planned),
       request_(request),
-      definitions_(variant),
-      plan_(std::move(plan)),
-      folder_(project.variantFolder(variant)),
-      generated_(project.generatedFolder(variant)) {
-  for (Profile& profile : plan_.profiles) {
-    if (profile.language == Language::kCuda && profile.options.text(Option::kArch) == "native") {
-      resolveNativeArch(profile.options, toolbox.toolkit(profile.options));
+      toolchain_(toolchain),
+      progress_(progress),
+      setups_(planned, toolchain, cache.files),
+      outputs_(planned.folder),
+      links_(planned, request.dryRun, cache.links, outputs_, progress),
+      units_(planned, request, setups_, cache.units, outputs_, progress),
+      targets_(planned, request.dryRun, units_.results(), setups_, toolchain, outputs_, links_),
+      lookups_(planned.plan.units.size()) {}
+
+// The step does not run once an earlier one has stopped the variant.
+std::function<bool()> VariantBuild::guarded(std::function<bool()> step) {
+  return [this, step = std::move(step)] {
+    throwIfInterrupted();
+    if (isStopped_) return false;
+    try {
+      if (step()) return true;
+      if (!request_.keepGoing) isStopped_ = true;
+    } catch (const Error& failure) {
+      if (!request_.isOneOfMany) throw;
+      const std::lock_guard lock(mutex_);
+      if (errors_.empty()) errors_ = failure.diagnostics();
+      isStopped_ = true;
     }
-  }
-  signature_ = computeSignature(toolbox);
-  if (request.dryRun) {
-    generated_ = dryRunFolder_.emplace().path();
-  } else {
-    lock_ = project.lock(variant, console);
-  }
-  for (const GeneratedFile& file :
-       generateFiles(definitions_, {optionsFor(variant), project.site()}, generated_, {})) {
-    generatedFiles_.push_back({file.path, statusOf(file.path)});
-  }
-  upToDate_ = !request.dryRun && !request.measures && kflags::isUpToDate(folder_, signature_);
+    return false;
+  };
 }
 
-// All that decides the outputs and is no file. The switches are in the generated files.
-Digest VariantBuild::computeSignature(const Toolbox& toolbox) const {
-  std::string all = encode(statusOf(ownExecutable()), project_.folder, folder_,
-                           toolbox.nvcc().value_or(""), environmentVariable("PATH").value_or(""),
-                           environmentVariable("LD_LIBRARY_PATH").value_or(""),
-                           compileEnvironment(Language::kCuda), linkEnvironment());
-  for (const Profile& profile : plan_.profiles) {
-    all += encode(toolbox.baseCommand(profile), profile.language, profile.product);
+void VariantBuild::addActionsTo(ActionQueue& queue, Turns& turns) {
+  using Id = ActionQueue::Id;
+  const Plan& plan = planned_.plan;
+  const auto add = [&](auto step, std::vector<Id> needs, std::function<ActionQueue::Rank()> rank) {
+    return queue.add({guarded(std::move(step)), std::move(needs), std::move(rank)});
+  };
+
+  // A compiler that refuses its options stops the variant before anything is compiled.
+  std::vector<Id> probes;
+  for (size_t i = 0; i < plan.profiles.size(); ++i) {
+    const auto probe = [this, i] {
+      setups_.of(i);
+      return true;
+    };
+    probes.push_back(add(probe, {}, atStage(kProbing)));
   }
-  for (const Unit& unit : plan_.units) all += encode(unit.source, unit.profile, unit.output);
-  for (const TargetPlan& target : plan_.targets) {
-    all += encode(target.artifacts, target.units, target.libraries, linkSummary(project_, target));
+  const auto writeDatabase = [this] {
+    if (!request_.dryRun)
+      outputs_.write(kCompileDatabase,
+                     compileDatabase(planned_, setups_, !request_.targets.empty()));
+    return true;
+  };
+  const Id prepared = add(writeDatabase, probes, atStage(kProbing));
+
+  std::vector<Id> compiles;
+  for (size_t i = 0; i < plan.units.size(); ++i) {
+    const auto lookUp = [this, i] {
+      lookups_[i] = units_.lookUp(i);
+      return true;
+    };
+    const auto compile = [this, i] {
+      const std::string cause = toolchain_.toolkitFailure();
+      units_.compile(
+          i, cause.empty()
+                 ? ""
+                 : strf("kflags: note: host code goes without the CUDA toolkit, as {}\n", cause));
+      return units_.results()[i].isMade();
+    };
+    const auto longestFirst = [this, i, &turns] {
+      if (units_.results()[i].isMade()) return ActionQueue::Rank{kLookingUp};
+      return ActionQueue::Rank{kCompiling, turns[lookups_[i].unit.low]++,
+                               -static_cast<int64_t>(lookups_[i].expectedMilliseconds)};
+    };
+    compiles.push_back(add(compile, {add(lookUp, {prepared}, atStage(kLookingUp))}, longestFirst));
   }
-  return hashOf(all);
-}
 
-void VariantBuild::attempt(const std::function<bool()>& step) {
-  try {
-    if (!stopped_ && !step() && !request_.keepGoing) stopped_ = true;
-  } catch (const Error& failure) {
-    if (!request_.isOneOfMany) throw;
-    const std::lock_guard lock(mutex_);
-    if (errors_.empty()) errors_ = failure.diagnostics();
-    stopped_ = true;
+  std::vector<Id> targets;
+  for (size_t i = 0; i < plan.targets.size(); ++i) {
+    const TargetPlan& target = plan.targets[i];
+    if (target.isLinked()) progress_.expect(1);
+    std::vector<Id> needs = {
+        add([this, i] { return targets_.makeStamp(i); }, {prepared}, atStage(kStamping))};
+    for (const size_t unit : target.units) needs.push_back(compiles[unit]);
+    for (const size_t library : target.libraries) needs.push_back(targets[library]);
+    targets.push_back(add([this, i] { return targets_.make(i); }, needs, atStage(kLinking)));
   }
 }
 
-std::vector<Recipe>& VariantBuild::makeRecipes(Toolbox& toolbox) {
-  for (const Profile& profile : plan_.profiles) {
-    recipes_.emplace_back(profile, toolbox).early = earlyFlags(definitions_, profile.backend(), {});
+bool VariantBuild::holdsForAll(bool (*test)(const StepResult&)) const {
+  return errors_.empty() && std::ranges::all_of(units_.results(), test) &&
+         std::ranges::all_of(targets_.results(), test);
+}
+
+std::optional<std::vector<WatchedFile>> VariantBuild::finish() {
+  if (request_.dryRun) return std::nullopt;
+  const Plan& plan = planned_.plan;
+  for (size_t i = 0; i < plan.targets.size(); ++i) {
+    const auto isThere = [&](const std::string& artifact) {
+      return statusOf(joinPath(planned_.folder, artifact)).kind != FileStatus::Kind::kMissing;
+    };
+    if (!targets_.results()[i].isMade() && std::ranges::any_of(plan.targets[i].artifacts, isThere))
+      isHeldBack_ = true;
   }
-  for (const TargetPlan& target : plan_.targets) toolbox.optionalToolkit(target.options);
-  return recipes_;
-}
-
-const SymbolTable& VariantBuild::symbols() {
-  return symbols_ ? *symbols_ : symbols_.emplace(definitions_);
-}
-
-std::vector<CompileStep>& VariantBuild::open(Session& session) {
-  for (Recipe& recipe : recipes_)
-    recipe.identify(*project_.manifest, session.files, session.scanner);
-  workspace_ = std::make_unique<Workspace>(session, definitions_, plan_, symbols(), recipes_,
-                                           folder_, generated_);
-  if (!request_.dryRun) writeCompileCommands();
-  steps_.reserve(plan_.units.size());
-  for (const Unit& unit : plan_.units) steps_.emplace_back(*workspace_, unit);
-  targets_.resize(plan_.targets.size());
-  return steps_;
-}
-
-// A build of some targets keeps the entries of the others.
-void VariantBuild::writeCompileCommands() {
-  const std::string name = "compile_commands.json";
-  JsonWriter json;
-  json.array();
-  std::unordered_set<std::string> outputs;
-  for (const Unit& unit : plan_.units) {
-    if (plan_.profiles[unit.profile].usesNvrtc) continue;  // It has no command.
-    const std::string& output = *outputs.insert(joinPath(folder_, unit.output)).first;
-    json.object().key("directory").string(project_.folder);
-    json.key("file").string(joinPath(project_.folder, unit.source)).key("output").string(output);
-    json.key("arguments")
-        .strings(compileCommand(*workspace_, unit), JsonWriter::Layout::kOneLine)
-        .end();
+  const bool isComplete = holdsForAll(wasMade);
+  if (isHeldBack_ && outputs_.hasStaged()) {
+    progress_.note(strf("the artifacts in {} stay as they were, so that they agree with each other",
+                        shownPath(planned_.folder)));
   }
-  if (!request_.targets.empty()) {
-    const Document earlier(name, tryReadFile(joinPath(folder_, name)).value_or("[]"));
-    Problems().attempt([&] {
-      for (const Json& entry : parseJson(earlier).items) {
-        if (!outputs.contains(entry["output"].text)) json.value(entry);
-      }
-    });
-  }
-  workspace_->outputs.write(name, json.finish());
-}
-
-size_t VariantBuild::linkCount() const {
-  return std::count_if(plan_.targets.begin(), plan_.targets.end(), isLinked);
-}
-
-std::vector<size_t> VariantBuild::linksReady() {
-  units_.clear();
-  for (const CompileStep& step : steps_) units_.push_back(step.result());
-  std::vector<size_t> ready;
-  if (stopped_) return ready;
-  for (size_t i = 0; i < plan_.targets.size(); ++i) {
-    const TargetPlan& target = plan_.targets[i];
-    if (targets_[i].state == State::kPending &&
-        std::all_of(target.units.begin(), target.units.end(),
-                    [&](size_t unit) { return isMade(units_[unit]); }) &&
-        std::all_of(target.libraries.begin(), target.libraries.end(),
-                    [&](size_t other) { return isMade(targets_[other]); })) {
-      ready.push_back(i);
+  const auto publish = [&] {
+    for (const std::string& name : outputs_.publish(hashOf(planned_.definitions.text))) {
+      progress_.note(strf("removed {}, as a library that it loads now has other values",
+                          shownPath(joinPath(planned_.folder, name))));
     }
-  }
-  return ready;
-}
-
-bool VariantBuild::link(size_t target) {
-  targets_[target] = linkTarget(*workspace_, plan_.targets[target], units_, targets_);
-  if (targets_[target].state == State::kReused && isLinked(plan_.targets[target]))
-    workspace_->session.progress.skipped();
-  return isMade(targets_[target]);
-}
-
-bool VariantBuild::isComplete() const {
-  return !isRefused() && std::all_of(targets_.begin(), targets_.end(), isMade) &&
-         std::all_of(steps_.begin(), steps_.end(),
-                     [](const CompileStep& step) { return isMade(step.result()); });
-}
-
-void VariantBuild::close(const std::optional<std::vector<WatchedFile>>& watched) {
-  if (request_.dryRun || !workspace_) return;
-  const bool complete = isComplete();
-  if (complete && request_.targets.empty()) workspace_->outputs.removeLeftovers();
-  workspace_->outputs.save();
-  const auto settled = [](const StepResult& result) { return result.settled; };
-  if (complete && watched && std::all_of(units_.begin(), units_.end(), settled) &&
-      std::all_of(targets_.begin(), targets_.end(), settled)) {
-    std::vector<WatchedFile> inputs = *watched;
-    extend(inputs, generatedFiles_);
-    workspace_->outputs.certify(signature_, std::move(inputs));
-  }
+    return true;
+  };
+  isStopped_ = false;
+  if (!isHeldBack_ && !guarded(publish)()) return std::nullopt;
+  if (isComplete && request_.targets.empty()) outputs_.removeLeftovers();
+  outputs_.save();
+  return isComplete && holdsForAll(wasProven) ? std::optional(outputs_.currentFiles())
+                                              : std::nullopt;
 }
 
 BuildReport VariantBuild::report() const {
-  BuildReport report;
-  report.name = definitions_.variant.name;
-  report.folder = folder_;
-  report.ok = upToDate_ || isComplete();
-  report.errors = errors_;
-  if (isRefused()) return report;
-  for (size_t i = 0; i < plan_.units.size(); ++i) {
-    const std::string& source = plan_.units[i].source;
-    const State state = upToDate_ ? State::kReused : steps_[i].result().state;
-    if (state == State::kReused) report.reused.push_back(source);
-    if (state == State::kRan) report.compiled.push_back({source, steps_[i].result().reason});
-    if (state == State::kFailed) report.failed.push_back(source);
-    if (request_.measures) readUsage(steps_[i].result().messages, source, report.kernels);
+  if (!errors_.empty()) {
+    BuildReport refusal = BuildReport::refusal(planned_.variant.name, Error(errors_));
+    refusal.folder = planned_.folder;
+    return refusal;
   }
-  for (size_t i = 0; i < plan_.targets.size(); ++i) {
-    const TargetPlan& target = plan_.targets[i];
+  BuildReport report = reportOf(planned_, units_.results(), targets_.results());
+  if (isHeldBack_) report.artifacts.clear();
+  return report;
+}
+
+BuildReport reportOf(const PlannedVariant& planned, const std::vector<StepResult>& units,
+                     const std::vector<StepResult>& targets) {
+  using State = StepResult::State;
+  BuildReport report;
+  report.name = planned.variant.name;
+  report.folder = planned.folder;
+  report.ok = std::ranges::all_of(units, wasMade) && std::ranges::all_of(targets, wasMade);
+  for (size_t i = 0; i < units.size(); ++i) {
+    const std::string& source = planned.plan.units[i].source;
+    if (units[i].state == State::kReused) report.reused.push_back(source);
+    if (units[i].state == State::kRan) report.compiled.push_back({source, units[i].reason});
+    if (units[i].state == State::kFailed) report.failed.push_back(source);
+    readKernelFigures(units[i].messages, source, report.kernels);
+  }
+  for (size_t i = 0; i < targets.size(); ++i) {
+    const TargetPlan& target = planned.plan.targets[i];
     const std::string& name = target.target->name;
-    const State state = upToDate_ ? State::kReused : targets_[i].state;
-    if (state == State::kRan) report.linked.push_back(name);
-    if (state == State::kFailed) report.failed.push_back(name);
-    // What a failed build leaves in the folder is from an earlier one.
-    if (!upToDate_ && !isMade(targets_[i])) continue;
+    if (targets[i].state == State::kRan) report.linked.push_back(name);
+    if (targets[i].state == State::kFailed) report.failed.push_back(name);
+    if (!targets[i].isMade()) continue;
     Strings& paths = report.artifacts.emplace_back(name, Strings()).second;
     for (const std::string& artifact : target.artifacts)
-      paths.push_back(joinPath(folder_, artifact));
+      paths.push_back(joinPath(planned.folder, artifact));
   }
   return report;
 }

@@ -1,64 +1,55 @@
-// One variant's way through a build. The caller runs its steps, among those of other variants.
+// The actions that build one variant, and what came of them.
 #pragma once
 
-#include "compile.h"
+#include "kflags/cache/cache.h"
+#include "kflags/engine/action_queue.h"
+#include "target_builder.h"
+#include "unit_builder.h"
 
 namespace kflags {
 
+// A unit's later turns mostly find the first one's object, and would only wait if they ran beside
+// it. So variants count, by the unit's key, how many of them have it to do.
+using Turns = std::unordered_map<uint64_t, int64_t>;
+
 class VariantBuild {
  public:
-  // Takes the variant's folder, and writes its generated files.
-  VariantBuild(const Project& project, const Variant& variant, Plan plan,
-               const BuildRequest& request, Toolbox& toolbox, Console& console);
+  VariantBuild(const PlannedVariant& planned, const BuildRequest& request, Toolchain& toolchain,
+               Cache& cache, Progress& progress);
 
-  // Decided from the status of files alone. If so, only report() remains to be called.
-  [[nodiscard]] bool isUpToDate() const { return upToDate_; }
+  // The actions refer to this object and to `turns`.
+  void addActionsTo(ActionQueue& queue, Turns& turns);
 
-  // Runs a step of this variant, unless an earlier one has stopped it. The step says if it went
-  // well. Safe on any thread.
-  void attempt(const std::function<bool()>& step);
-  [[nodiscard]] bool isRefused() const { return !errors_.empty(); }  // Between the phases.
+  // Publishes the artifacts that were made, unless they would lie beside old ones that were not,
+  // and records what was done. Gives the outputs if they are all there and stay right while no
+  // watched file changes.
+  std::optional<std::vector<WatchedFile>> finish();
 
-  // Call these in their order. The recipes must be probed between the first two.
-  std::vector<Recipe>& makeRecipes(Toolbox& toolbox);
-  const SymbolTable& symbols();
-  std::vector<CompileStep>& open(Session& session);
-  std::vector<size_t> linksReady();  // The targets that are still to do, and have all their inputs.
-  bool link(size_t target);          // False if it failed.
-  void close(const std::optional<std::vector<WatchedFile>>& watched);
-
-  [[nodiscard]] Workspace& workspace() const { return *workspace_; }
-  [[nodiscard]] const std::vector<CompileStep>& steps() const { return steps_; }
-  [[nodiscard]] size_t linkCount() const;
   [[nodiscard]] BuildReport report() const;
 
  private:
-  [[nodiscard]] Digest computeSignature(const Toolbox& toolbox) const;
+  std::function<bool()> guarded(std::function<bool()> step);
+  [[nodiscard]] bool holdsForAll(bool (*test)(const StepResult&)) const;
 
-  [[nodiscard]] bool isComplete() const;
-  void writeCompileCommands();
-
-  const Project& project_;
+  const PlannedVariant& planned_;
   const BuildRequest& request_;
-  Definitions definitions_;
-  Plan plan_;
-  std::string folder_;
-  std::unique_ptr<FileLock> lock_;
-  std::optional<TempFolder> dryRunFolder_;
-  std::string generated_;
-  std::vector<WatchedFile> generatedFiles_;
-  Digest signature_;
-  bool upToDate_ = false;
-  std::atomic<bool> stopped_ = false;
+  Toolchain& toolchain_;
+  Progress& progress_;
+  VariantSetups setups_;
+  Outputs outputs_;
+  LinkRunner links_;
+  UnitBuilder units_;
+  TargetBuilder targets_;
+  std::vector<Lookup> lookups_;
+
+  std::atomic<bool> isStopped_ = false;
   std::mutex mutex_;
   std::vector<Diagnostic> errors_;
-
-  std::optional<SymbolTable> symbols_;
-  std::vector<Recipe> recipes_;
-  std::unique_ptr<Workspace> workspace_;
-  std::vector<CompileStep> steps_;
-  std::vector<StepResult> units_;
-  std::vector<StepResult> targets_;
+  bool isHeldBack_ = false;  // Its artifacts were not published.
 };
+
+// For a variant whose steps had these results.
+BuildReport reportOf(const PlannedVariant& planned, const std::vector<StepResult>& units,
+                     const std::vector<StepResult>& targets);
 
 }  // namespace kflags

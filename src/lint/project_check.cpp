@@ -1,8 +1,9 @@
 // Finds a project's configurations and files, gathers the lints, and drops those that are silenced.
 #include "file_lint.h"
-#include "kflags/engine/mentions.h"
 #include "kflags/lint/findings.h"
 #include "kflags/project/plan.h"
+#include "kflags/project/variant_symbols.h"
+#include "kflags/scan/symbols_read.h"
 #include "kflags/support/glob.h"
 
 namespace kflags {
@@ -111,6 +112,9 @@ class Checker {
   // A switch is used if code reads it, or if it decides something other than a constraint.
   [[nodiscard]] std::vector<bool> usedSwitches(const Strings& files) const {
     std::vector<bool> used(manifest_.switches.size());
+    Scanner scanner("");
+    std::vector<const FileScan*> scans;
+    for (const std::string& file : files) scans.push_back(&scanner.scan(file, Owner::kProject));
     for (const Variant& variant : variants_) {
       // Only tokens and enums can make variants differ in what is mentioned.
       const auto sameTokens = [&](const Setting& one) {
@@ -120,8 +124,14 @@ class Checker {
       if (&variant != variants_.data() &&
           std::all_of(variant.settings.begin(), variant.settings.end(), sameTokens))
         continue;
-      const std::vector<bool> mentioned = switchesMentioned(Definitions(variant), files);
-      for (size_t i = 0; i < used.size(); ++i) used[i] = used[i] || mentioned[i];
+      const Definitions definitions(variant);
+      for (const Backend backend : {Backend::kHost, Backend::kNvrtc, Backend::kOpencl}) {
+        const SymbolTable table = symbolsOf(definitions, backend);
+        for (const Symbol& symbol : table.select(symbolsRead(scans, table))) {
+          const auto owner = manifest_.switchIndex.find(symbol.owner);
+          if (owner != manifest_.switchIndex.end()) used[owner->second] = true;
+        }
+      }
     }
     forEachExpression(manifest_, [&](const Expression& expression, const std::string& user) {
       if (user.starts_with("constraint")) return;
@@ -132,6 +142,19 @@ class Checker {
       used[i] = used[i] || spec.external || spec.early;
     }
     return used;
+  }
+
+  // True if there is such a file, which may read any switch.
+  bool reportUnreadable(const Strings& files) {
+    bool found = false;
+    for (const std::string& path : files) {
+      std::optional<Diagnostic> warning = unreadableSource(path);
+      if (!warning) continue;
+      found = true;
+      warning->code = "unreadable-source";
+      add({*warning, "", relativePath(path, project_.folder)}, {});
+    }
+    return found;
   }
 
   void lintSources() {
@@ -156,6 +179,7 @@ class Checker {
     }
     sortUnique(everything);
     context.used = usedSwitches(everything);
+    if (reportUnreadable(everything)) context.used.assign(context.used.size(), true);
 
     for (size_t i = 0; i < context.used.size(); ++i) {
       if (context.used[i]) continue;

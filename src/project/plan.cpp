@@ -150,9 +150,9 @@ class Planner {
     }
     const HostDriver& host =
         hostDriver(language.value_or(Language::kCxx), options, project_.site());
-    plan_.profiles.push_back({std::move(options), language.value_or(Language::kCxx),
-                              target.product(), &host, inSharedLibrary_[index],
-                              anchorOf(manifest_, target), target.usesNvrtc});
+    plan_.profiles.push_back({{std::move(options), language.value_or(Language::kCxx),
+                               target.product(), &host, inSharedLibrary_[index], target.usesNvrtc},
+                              anchorOf(manifest_, target)});
     return entry->second = plan_.profiles.size() - 1;
   }
 

@@ -7,7 +7,7 @@ namespace {
 using Status = SweptVariant::Status;
 
 Strings usageCells(const SweptVariant& variant) {
-  const std::optional<KernelUsage> peak = variant.peakUsage();
+  const std::optional<KernelFigures> peak = variant.peakUsage();
   if (!peak) return {"-", "-", "-"};
   return {std::to_string(peak->registers), strf("{} B", peak->spillStores),
           strf("{} B", peak->shared)};
@@ -39,10 +39,10 @@ std::string SweptVariant::problem() const {
   return build.ok ? measurement.failure : build.problem();
 }
 
-std::optional<KernelUsage> SweptVariant::peakUsage() const {
+std::optional<KernelFigures> SweptVariant::peakUsage() const {
   if (build.kernels.empty()) return std::nullopt;
-  KernelUsage peak;
-  for (const KernelUsage& kernel : build.kernels) {
+  KernelFigures peak;
+  for (const KernelFigures& kernel : build.kernels) {
     peak.registers = std::max(peak.registers, kernel.registers);
     peak.spillStores = std::max(peak.spillStores, kernel.spillStores);
     peak.shared = std::max(peak.shared, kernel.shared);

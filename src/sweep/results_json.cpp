@@ -9,7 +9,7 @@ constexpr auto kOneLine = JsonWriter::Layout::kOneLine;
 
 void writeUsage(JsonWriter& json, const SweptVariant& variant) {
   json.key("kernels").array();
-  for (const KernelUsage& kernel : variant.build.kernels) {
+  for (const KernelFigures& kernel : variant.build.kernels) {
     json.object(kOneLine).key("name").string(kernel.name).key("source").string(kernel.source);
     json.key("arch").string(kernel.arch).key("registers").number(kernel.registers);
     json.key("spill_stores")
@@ -19,7 +19,7 @@ void writeUsage(JsonWriter& json, const SweptVariant& variant) {
     json.key("shared").number(kernel.shared).end();
   }
   json.end();
-  if (const std::optional<KernelUsage> peak = variant.peakUsage()) {
+  if (const std::optional<KernelFigures> peak = variant.peakUsage()) {
     json.key("registers").number(peak->registers).key("spills").number(peak->spillStores);
     json.key("shared").number(peak->shared);
   }

@@ -146,6 +146,12 @@ bool addOwnedValue(const Argument& argument, OptionValues& values) {
   return true;
 }
 
+OptionValues ownedValues(const std::vector<Argument>& arguments) {
+  OptionValues values;
+  for (const Argument& argument : arguments) addOwnedValue(argument, values);
+  return values;
+}
+
 bool hasRawArguments(const Options& options) {
   const auto isUsed = [&](Option list) { return !options[list].empty(); };
   return std::ranges::any_of(

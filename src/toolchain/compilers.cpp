@@ -1,6 +1,7 @@
 // Where compilers are, and which environment variables they read.
+#include "compiler_answers.h"
 #include "kflags/support/files.h"
-#include "probe.h"
+#include "nvcc/nvcc_quoting.h"
 
 namespace kflags {
 namespace {
@@ -139,13 +140,30 @@ Strings linkEnvironment() {
   return found;
 }
 
-std::vector<std::pair<std::string, Strings>> nvccEnvironmentArguments() {
-  std::vector<std::pair<std::string, Strings>> found;
-  for (const char* name :
-       {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "INCLUDES", "SYSTEM_INCLUDES"}) {
-    found.emplace_back(name, shellSplit(variable(name)));
+std::vector<std::pair<std::string, std::vector<Argument>>> environmentArguments(
+    Tool tool, const ParseContext& context) {
+  std::vector<std::pair<std::string, std::vector<Argument>>> found;
+  const auto add = [&](Tool reader, std::string_view names) {
+    const Quoting quoting =
+        kWindows || reader == Tool::kMsvc ? Quoting::kMicrosoft : Quoting::kPosix;
+    for (const std::string_view name : split(names, ' ')) {
+      const Strings words = splitCommandLine(variable(std::string(name)), quoting);
+      if (!words.empty()) found.emplace_back(name, parseCommand(reader, words, context).arguments);
+    }
+  };
+  if (tool == Tool::kNvcc) {
+    add(tool, "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS INCLUDES SYSTEM_INCLUDES");
+    add(Tool::kDeviceTool, "PTXAS_FLAGS CUDAFE_FLAGS NVVM_FLAGS OCG_FLAGS");
   }
+  if (tool == Tool::kMsvc || context.host == Tool::kMsvc) add(Tool::kMsvc, "CL _CL_");
   return found;
+}
+
+// nvcc splits paths at commas and hands them to a shell, and GCC's -Wl splits them too.
+std::string scratchParent() {
+  const std::string parent = temporaryFolder();
+  const auto isPlain = [](char c) { return isWordChar(c) || has("/.-", {&c, 1}); };
+  return kWindows || std::all_of(parent.begin(), parent.end(), isPlain) ? parent : "/tmp";
 }
 
 }  // namespace kflags

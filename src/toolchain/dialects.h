@@ -11,4 +11,7 @@ const Dialect& msvcDialect();
 const Dialect& nvrtcDialect();
 const Dialect& openclDialect();
 
+// Those of linkArguments that a device link can use. Throws if nvcc cannot take one.
+Strings nvccLibraryArguments(Options options, const Site& site);
+
 }  // namespace kflags

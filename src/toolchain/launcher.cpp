@@ -10,11 +10,11 @@ Command launched(Command command, const Launch& launch) {
   command.environment.clear();
   if (!lowered(fileName(launch.program)).starts_with("ccache")) return command;
   // Outside depend mode, ccache goes by `nvcc -E`, which hides the host pass. It knows neither
-  // nvcc's own programs nor all its variables, and the recipe's key covers those.
+  // nvcc's own programs nor all its variables, and the key covers those.
   command.environment = {"CCACHE_DEPEND=1", "CCACHE_DIRECT=1",
-                         "CCACHE_COMPILERCHECK=string:" + launch.recipeKey};
+                         "CCACHE_COMPILERCHECK=string:" + launch.setupKey};
   // In depend mode it does not notice a new header that shadows an old one.
-  if (launch.searchChanged) command.environment.emplace_back("CCACHE_RECACHE=1");
+  if (launch.mustCompile) command.environment.emplace_back("CCACHE_RECACHE=1");
   return command;
 }
 

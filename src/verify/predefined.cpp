@@ -54,7 +54,7 @@ std::vector<Diagnostic> predefinedDifferences(const Project& project, const Vari
       plan.units.push_back({strf("{} files", extensionOf(file)), plan.profiles.size(), ""});
       const Language language = languageOf(options, file).value_or(Language::kCxx);
       plan.profiles.push_back(
-          {options, language, Product::kObject, &hostDriver(language, options, project.site())});
+          {{options, language, Product::kObject, &hostDriver(language, options, project.site())}});
     }
   }
   std::vector<Sample> host;

@@ -57,10 +57,10 @@ struct FileChange {
 };
 
 struct KernelChange {
-  std::optional<KernelUsage> a;
-  std::optional<KernelUsage> b;
+  std::optional<KernelFigures> a;
+  std::optional<KernelFigures> b;
 
-  [[nodiscard]] const KernelUsage& either() const { return b ? *b : *a; }
+  [[nodiscard]] const KernelFigures& either() const { return b ? *b : *a; }
 };
 
 // Points into its sides.
@@ -70,7 +70,8 @@ struct Difference {
   // Volatile switches do not count.
   [[nodiscard]] bool matters() const { return matters_; }
 
-  void pairKernels(const std::vector<KernelUsage>& before, const std::vector<KernelUsage>& after);
+  void pairKernels(const std::vector<KernelFigures>& before,
+                   const std::vector<KernelFigures>& after);
 
   const Side& a;
   const Side& b;

@@ -24,7 +24,7 @@ struct BuildRequest {
   std::string launcher;
 };
 
-struct KernelUsage {
+struct KernelFigures {
   std::string name;  // Demangled.
   std::string source;
   std::string arch;
@@ -50,7 +50,7 @@ struct BuildReport {
   Strings linked;                  // Targets.
   Strings failed;                  // Sources and targets.
   std::vector<Diagnostic> errors;  // Why kflags itself could not build it, if it is one of many.
-  std::vector<KernelUsage> kernels;
+  std::vector<KernelFigures> kernels;
 
   static BuildReport refusal(std::string name, const Error& failure);
 

@@ -16,8 +16,8 @@ std::vector<BuildReport::Compile> findImpact(const Subject& from, const Subject&
 
 // Compiles each CUDA unit for ptxas's figures, by way of the cache. Nothing if one does not
 // compile.
-std::optional<std::vector<KernelUsage>> measureKernels(const Subject& subject,
-                                                       const BuildRequest& request,
-                                                       Console& console);
+std::optional<std::vector<KernelFigures>> measureKernels(const Subject& subject,
+                                                         const BuildRequest& request,
+                                                         Console& console);
 
 }  // namespace kflags

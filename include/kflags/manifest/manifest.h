@@ -150,8 +150,9 @@ struct Ignore {
   std::vector<Word> files;
 };
 
-inline constexpr std::array<std::string_view, 5> kFindingCodes = {
-    "bad-config", "unused-switch", "near-miss", "always-defined", "source-changes-switch"};
+inline constexpr std::array<std::string_view, 6> kFindingCodes = {
+    "bad-config",     "unused-switch",         "near-miss",
+    "always-defined", "source-changes-switch", "unreadable-source"};
 
 struct Manifest {
   std::unique_ptr<Document> document;

@@ -2,28 +2,12 @@
 #pragma once
 
 #include "kflags/project/project.h"
-#include "kflags/toolchain/driver.h"
+#include "kflags/toolchain/compile_command.h"
 
 namespace kflags {
 
-// What a group of sources is compiled with.
-struct Profile {
-  Options options;
-  Language language;
-  Product product;
-  const HostDriver* host;  // For CUDA, the one behind nvcc.
-  bool positionIndependent = false;
+struct Profile : CompileProfile {
   std::string anchor = {};  // That of its target.
-  bool usesNvrtc = false;
-  bool reportsUsage = false;  // Its messages have ptxas's figures.
-
-  [[nodiscard]] const Driver& driver() const {
-    return language == Language::kCuda ? nvccDriver() : *host;
-  }
-  [[nodiscard]] Backend backend() const { return usesNvrtc ? Backend::kNvrtc : driver().backend(); }
-  [[nodiscard]] std::string_view outputExtension() const {
-    return product == Product::kObject ? host->objectExtension() : imageExtension(product);
-  }
 };
 
 struct Unit {
@@ -45,6 +29,7 @@ struct TargetPlan {
 
   const HostDriver* host = nullptr;  // That links it.
 
+  [[nodiscard]] bool isLinked() const { return target->product() == Product::kObject; }
   // For a target that is linked.
   [[nodiscard]] Binary binary() const { return static_cast<Binary>(target->kind); }
 };

@@ -46,6 +46,12 @@ enum class Streams { kMerged, kApart };
 ProcessResult runProcess(const Command& command, const Watcher& watcher = {},
                          Streams streams = Streams::kMerged);
 
+// What stands between the cache and runProcess, so that it can be watched or replaced.
+using Runner = std::function<ProcessResult(const Command& command, const Watcher& watcher)>;
+
+// The tool's messages, and how it ended if it did not say so itself.
+std::string failureMessages(const Command& command, const ProcessResult& result);
+
 // Hands this process, with its terminal and exit code, over to a program.
 [[noreturn]] void becomeProcess(const Strings& args);
 

@@ -39,7 +39,7 @@ struct SweptVariant {
   [[nodiscard]] std::string problem() const;  // Empty unless it failed or is disqualified.
 
   // The most that any of its kernels takes. Nothing if there are no figures.
-  [[nodiscard]] std::optional<KernelUsage> peakUsage() const;
+  [[nodiscard]] std::optional<KernelFigures> peakUsage() const;
 };
 
 struct SweepResults {

@@ -48,6 +48,8 @@ std::optional<Option> ownerOf(const Argument& argument);
 // Adds what the argument says to `values`. False if no key can say that.
 bool addOwnedValue(const Argument& argument, OptionValues& values);
 
+OptionValues ownedValues(const std::vector<Argument>& arguments);
+
 bool hasRawArguments(const Options& options);
 
 // The arguments of one of the manifest's raw lists, such as `host`. Empty for any other option.

@@ -1,7 +1,9 @@
 // Finds the installed compilers, and asks them about themselves.
 #pragma once
 
+#include "kflags/support/files.h"
 #include "kflags/support/process.h"
+#include "kflags/toolchain/command_parser.h"
 #include "kflags/toolchain/dialect.h"
 
 namespace kflags {
@@ -35,6 +37,11 @@ struct Toolkit {
 
   [[nodiscard]] std::string program(std::string_view name) const;
   [[nodiscard]] Strings runtimeFolders() const;  // Where its shared libraries are.
+
+  static auto fields(auto& self) {
+    return std::tie(self.nvcc, self.programFolder, self.includeFolders, self.libraryFolders,
+                    self.programs, self.majorVersion);
+  }
 };
 
 // Throws if nvcc does not run.
@@ -44,7 +51,7 @@ Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler);
 void resolveNativeArch(Options& options, const Toolkit& toolkit);
 
 // What ptxas says of the kernels in a PTX file. nvcc stops short of that when it makes one.
-std::string ptxUsage(const Toolkit& toolkit, const std::string& path, const Options& options);
+std::string ptxFigures(const Toolkit& toolkit, const std::string& path, bool isRelocatable);
 
 // Throws if this nvcc does not know one of the architectures.
 void checkArchitectures(const Options& options, const Toolkit& toolkit);
@@ -53,7 +60,11 @@ void checkArchitectures(const Options& options, const Toolkit& toolkit);
 Strings compileEnvironment(Language language);
 Strings linkEnvironment();
 
-// The arguments that nvcc takes from the environment, by variable.
-std::vector<std::pair<std::string, Strings>> nvccEnvironmentArguments();
+// The arguments that a compiler takes from the environment, by variable.
+std::vector<std::pair<std::string, std::vector<Argument>>> environmentArguments(
+    Tool tool, const ParseContext& context);
+
+// Where to make folders for a compiler's own files: a path that every tool can take.
+std::string scratchParent();
 
 }  // namespace kflags

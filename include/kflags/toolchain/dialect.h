@@ -72,12 +72,6 @@ const Dialect& dialectOf(Backend backend);
 // `lib_dirs`, `link` and `libs`, in the words of the host compiler.
 Strings linkArguments(const Options& options, const Site& site);
 
-// Those of them that a device link can use. Throws like nvccPath.
-Strings nvccLibraryArguments(Options options, const Site& site);
-
-// A path that stands alone on nvcc's command line. Throws if nvcc's shell would interpret it.
-std::string nvccPath(const std::string& path);
-
 bool isCxxKeyword(std::string_view name);
 
 // Whether the C library may raise the macro, as glibc's <features.h> does with _XOPEN_SOURCE.

@@ -1,6 +1,7 @@
 // How a build runs each compiler and linker. A Dialect spells options; a Driver adds the rest.
 #pragma once
 
+#include "kflags/toolchain/command_parser.h"
 #include "kflags/toolchain/compilers.h"
 
 namespace kflags {
@@ -14,6 +15,31 @@ struct CompilerFacts {
 
   // If not empty, it writes no dependency file, but prints a line that starts so for each header.
   std::string includeNote;
+  int gccVersion = 0;  // The major one; 0 for another compiler.
+  // The program that read the options, which a wrapper is not; and what that and the compiler
+  // proper say that they were given.
+  std::string driver = {};
+  Strings driverWords = {};
+  Strings properWords = {};
+
+  static auto fields(auto& self) {
+    return std::tie(self.programs, self.description, self.searchFolders, self.macros,
+                    self.includeNote, self.gccVersion, self.driver, self.driverWords,
+                    self.properWords);
+  }
+};
+
+// Likewise for a link.
+struct LinkerFacts {
+  Strings programs;
+  std::string description = {};
+  Strings folders = {};  // Those that it searches, and the libraries that it looks for there.
+  Strings libraries = {};
+  std::string driver = {};
+
+  static auto fields(auto& self) {
+    return std::tie(self.programs, self.description, self.folders, self.libraries, self.driver);
+  }
 };
 
 enum class Goal {
@@ -34,6 +60,8 @@ struct CompileJob {
   Goal goal = Goal::kCompile;
   bool keepsText = false;  // Of a compile, where that is free.
   int toolkitVersion = 0;
+  std::string folder = {};       // Where the compiler runs.
+  std::string profileName = {};  // If not empty, names the profile in place of the output.
 };
 
 class Driver {
@@ -43,7 +71,13 @@ class Driver {
   [[nodiscard]] virtual Backend backend() const = 0;
 
   // What completes a command that has the compiler and its options.
+  // Throws if the compiler cannot take one of the paths.
   [[nodiscard]] virtual Strings arguments(const CompileJob& job) const = 0;
+
+  // Whether it writes the preprocessed text of every pass first, and then compiles that very text.
+  [[nodiscard]] virtual bool compilesItsText() const { return false; }
+  // For such a compiler: whether a running job has got that far.
+  [[nodiscard]] virtual bool hasPreprocessed(const std::string& /*scratch*/) const { return false; }
 };
 
 enum class Binary { kExecutable, kStatic, kShared };
@@ -69,12 +103,20 @@ struct LibrarySearch {
   Strings candidates;  // What it may have read, if it does not say.
 };
 
+class HostDriver;
+
 struct LinkCommand {
   Strings args;
   Strings companions = {};  // Further files that it may write beside the output.
-
   // If not 0, the arguments from this one on go in a response file.
   size_t responseFrom = 0;
+  std::vector<Argument> userArguments = {};  // Those of `args` that came from the manifest.
+  // More arguments, that ask for `kLinkDepfile`. An old linker refuses them by this name.
+  Strings listInputs = {};
+  std::string_view listingOption = {};
+  const HostDriver* searcher = nullptr;  // Tells where it looks for libraries, if it does.
+  Strings environment = {};              // NAME=value, for each variable that it reads.
+  LinkerFacts facts = {};
 };
 
 class HostDriver : public Driver {
@@ -100,14 +142,16 @@ class HostDriver : public Driver {
   [[nodiscard]] virtual std::string importName(const std::string& binary) const { return binary; }
 
   [[nodiscard]] virtual LinkCommand link(const LinkJob& job) const = 0;
-  [[nodiscard]] virtual LibrarySearch librarySearch(const Strings& args,
+  // `command` is the compiler with the manifest's raw link arguments.
+  [[nodiscard]] virtual LinkerFacts probeLinker(const Command& command) const = 0;
+  [[nodiscard]] virtual LibrarySearch librarySearch(const LinkCommand& command,
                                                     const std::string& folder) const = 0;
 };
 
 struct Launch {
   std::string program;
-  std::string recipeKey;
-  bool searchChanged;  // A header has come or gone where the unit looks for its own.
+  std::string setupKey;  // Covers the compiler and its options.
+  bool mustCompile;      // The unit may read files that the launcher does not watch.
 };
 
 // Puts ccache, sccache or the like before a compile.

@@ -17,11 +17,8 @@ struct NvrtcJob {
   Strings options;
   std::string path = "kernel.cu";  // Names the source, and tells where its own headers are.
   Product product = Product::kPtx;
-  bool reportsUsage = false;  // The log gets ptxas's figures.
+  bool reportsFigures = false;  // The log gets ptxas's figures.
 };
-
-// The headers that these options put before the source.
-Strings nvrtcForcedHeaders(const Strings& options);
 
 // Safe on any thread.
 class Nvrtc {
@@ -31,7 +28,7 @@ class Nvrtc {
 
   [[nodiscard]] std::string description() const;
 
-  [[nodiscard]] CompilerFacts facts(const Strings& options) const;
+  [[nodiscard]] CompilerFacts facts() const;
   [[nodiscard]] JitResult compile(const NvrtcJob& job) const;
 
  private:

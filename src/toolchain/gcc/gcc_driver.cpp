@@ -1,6 +1,6 @@
 // g++, clang++ and their wrappers, with ar.
+#include "compiler_answers.h"
 #include "kflags/support/files.h"
-#include "probe.h"
 
 namespace kflags {
 namespace {
@@ -34,13 +34,16 @@ class GccDriver : public HostDriver {
     extend(args, {compiles ? "-c" : "-E", "-o",
                   compiles ? job.output : joinPath(job.scratch, "unit.ii")});
     if (job.goal == Goal::kListDirectives) args.emplace_back("-dD");
+    if (compiles && !job.profileName.empty()) extend(args, {"-dumpbase", job.profileName});
     extend(args, sourceArguments(job.language, job.source));
     return args;
   }
 
   [[nodiscard]] CompilerFacts probe(const Command& command, Language language) const override {
-    ProcessResult result =
-        runProcess(preprocessNothing(command, language, "-v"), {}, Streams::kApart);
+    const TempFolder scratch{scratchParent()};
+    Command question = preprocessNothing(command, language, "-v");
+    question.environment.push_back("TMPDIR=" + scratch.path());
+    ProcessResult result = runProcess(question, {}, Streams::kApart);
     result.output = std::move(result.errors);
     if (!result.ok()) throw refusal(command.args[0], result);
     CompilerFacts facts;
@@ -67,8 +70,10 @@ class GccDriver : public HostDriver {
                                     const Strings& link) const override {
     Strings args = {"-w", "-fPIC", "-c"};
     // Such options as -m32 decide which objects can be linked together.
-    for (const std::string& arg : link) {
-      if (arg.starts_with("-m") || arg.starts_with("--target")) args.push_back(arg);
+    for (const Argument& one : parseCommand(Tool::kGcc, link).arguments) {
+      if (one.tool == Tool::kGcc &&
+          (one.name == "-m" || one.name.ends_with("-target") || one.name == "--target="))
+        extend(args, one.words);
     }
     extend(args, {source, "-o", output});
     return args;
@@ -88,36 +93,51 @@ class GccDriver : public HostDriver {
                             : Strings{findHostCompiler(Language::kCxx, job.options, job.site)};
     extend(args, job.inputs);
     if (archives) return {args};
-    extend(args, linkArguments(job.options, job.site));
+    const Strings own = linkArguments(job.options, job.site);
+    extend(args, own);
     if (job.toolkit != nullptr) addToolkit(job, args);
     if (job.kind == Binary::kShared) extend(args, {"-shared", "-Wl,-soname," + job.name});
     if (job.loadsLibraries) args.emplace_back("-Wl,-rpath,$ORIGIN");
-    extend(args, {"-Wl,--dependency-file=" + joinPath(job.folder, kLinkDepfile), "-o", output});
-    return {args};
+    extend(args, {"-o", output});
+    LinkCommand command{args};
+    command.userArguments =
+        parseCommand(Tool::kGcc, own, {filesIn(job.site.manifestFolder)}).arguments;
+    command.listingOption = "--dependency-file";
+    command.listInputs = {"-Xlinker",
+                          strf("{}={}", command.listingOption, joinPath(job.folder, kLinkDepfile))};
+    command.searcher = this;
+    return command;
   }
 
-  [[nodiscard]] LibrarySearch librarySearch(const Strings& args,
-                                            const std::string& /*folder*/) const override {
-    LibrarySearch search;
-    Strings archives;  // nvlink names no inputs, and can use only these.
-    for (size_t i = 0; i < args.size(); ++i) {
-      const std::string& arg = args[i];
-      if (!arg.starts_with("-L") && !arg.starts_with("-l")) continue;
-      const std::string value =
-          arg.size() > 2 ? arg.substr(2) : args[std::min(i + 1, args.size() - 1)];
-      if (arg[1] == 'L') {
-        addOnce(search.folders, value);
-      } else {
-        archives.push_back(kWindows ? value + ".lib" : strf("lib{}.a", value));
-        extend(search.names, {archives.back(), strf("lib{}.so", value)});
-      }
+  [[nodiscard]] LinkerFacts probeLinker(const Command& command) const override {
+    const TempFolder scratch{scratchParent()};
+    Command question{command.args, command.folder, {"LC_ALL=C", "TMPDIR=" + scratch.path()}};
+    extend(question.args, {"-###", kNullDevice});
+    // If it refuses the options, the link will say so.
+    return readLinkPlan(runProcess(question).output, command.args[0], scratch.path());
+  }
+
+  [[nodiscard]] LibrarySearch librarySearch(const LinkCommand& command,
+                                            const std::string& folder) const override {
+    const std::vector<Argument> arguments =
+        parseCommand(Tool::kGcc, command.args, {filesIn(folder)}).arguments;
+    LibrarySearch search{valuesOf(arguments, Role::kLibraryFolder), {}, {}};
+    Strings libraries = valuesOf(arguments, Role::kLibrary);
+    extend(libraries, command.facts.libraries);
+    for (const std::string& library : libraries) {
+      const std::string archive = library.starts_with(':') ? library.substr(1)
+                                  : kWindows               ? library + ".lib"
+                                                           : strf("lib{}.a", library);
+      extend(search.names, {archive, strf("lib{}.so", library)});
+      // nvlink names no inputs, and can use only archives.
+      for (const std::string& place : search.folders)
+        search.candidates.push_back(joinPath(place, archive));
     }
-    for (const std::string& folder : search.folders) {
-      for (const std::string& name : archives) search.candidates.push_back(joinPath(folder, name));
-    }
-    for (const std::string& folder : foldersInVariable("LIBRARY_PATH"))
-      addOnce(search.folders, folder);
-    addOnce(search.folders, std::string("/usr/local/lib"));
+    extend(search.folders, command.facts.folders);
+    extend(search.folders, foldersInVariable("LIBRARY_PATH"));
+    search.folders.emplace_back("/usr/local/lib");
+    sortUnique(search.folders);
+    sortUnique(search.names);
     return search;
   }
 };

@@ -1,7 +1,7 @@
 // cl.exe with link.exe, and clang-cl with lld-link.
+#include "compiler_answers.h"
 #include "kflags/support/files.h"
 #include "kflags/support/glob.h"
-#include "probe.h"
 
 namespace kflags {
 namespace {
@@ -15,18 +15,6 @@ std::string findLinker(const std::string& compiler) {
   if (!path) path = findProgram(name);
   if (!path) throw Error(strf("cannot find {}, the linker for {}", name, compiler));
   return *path;
-}
-
-// The values of an option, whether it starts with a slash or a dash, and is joined or apart.
-Strings valuesOf(const Strings& args, std::string_view option) {
-  Strings values;
-  for (size_t i = 1; i < args.size(); ++i) {
-    const std::string_view arg = args[i];
-    if (arg.find_first_of("/-") != 0 || !arg.substr(1).starts_with(option)) continue;
-    const std::string_view joined = arg.substr(1 + option.size());
-    values.emplace_back(joined.empty() && i + 1 < args.size() ? args[++i] : joined);
-  }
-  return values;
 }
 
 std::string sourceArgument(Language language, const std::string& source) {
@@ -58,14 +46,14 @@ class MsvcDriver : public HostDriver {
   }
 
   [[nodiscard]] CompilerFacts probe(const Command& command, Language language) const override {
-    // nvcc takes no -v for cl.exe, so that is asked by itself, and nvcc's own options are read.
+    // nvcc takes no -v for cl.exe, so that is asked by itself.
     const bool cuda = language == Language::kCuda;
     Command probe = command;
     if (cuda) probe.args = {command.args[2]};
     const std::string compiler = probe.args[0];
     std::erase(probe.args, "/nologo");  // The logo has the version.
     if (isClang(compiler)) probe.args.emplace_back("-v");
-    const TempFolder scratch;
+    const TempFolder scratch{scratchParent()};
     writeFile(scratch / "probe.h", "");
     writeFile(scratch / "probe.cpp", "#include \"probe.h\"\n");
     extend(probe.args, {"/showIncludes", "/E", sourceArgument(language, scratch / "probe.cpp")});
@@ -84,9 +72,7 @@ class MsvcDriver : public HostDriver {
     }
     for (const char* part : {"c1.dll", "c1xx.dll", "c2.dll"})
       facts.programs.push_back(joinPath(parentOf(compiler), part));
-    facts.macros = valuesOf(command.args, "D");
-    for (const char* option : {"I", "external:I", "isystem"})
-      extend(facts.searchFolders, valuesOf(command.args, option));
+    facts.driver = compiler;
     for (const char* variable : {"INCLUDE", "EXTERNAL_INCLUDE"})
       extend(facts.searchFolders, foldersInVariable(variable));
     return facts;
@@ -140,6 +126,7 @@ class MsvcDriver : public HostDriver {
       extend(args, {"/debug", "/incremental:no", "/pdbaltpath:%_PDB%"});
       command.companions.push_back(withExtension(job.name, ".pdb"));
     }
+    const size_t firstOwn = args.size();
     for (const OptionItem& folder : job.options[Option::kLibDirs])
       args.push_back("/libpath:" + job.site.path(folder));
     extend(args, job.site.texts(job.options[Option::kLink]));
@@ -150,6 +137,10 @@ class MsvcDriver : public HostDriver {
       args.push_back(has(tidyPattern(name), "/") ? job.site.path(library)
                                                  : name + (hasExtension ? "" : ".lib"));
     }
+    command.userArguments = parseCommand(Tool::kMsvcLinker, {args.begin() + firstOwn, args.end()},
+                                         {filesIn(job.site.manifestFolder), Tool::kMsvc})
+                                .arguments;
+    command.searcher = this;
     if (job.toolkit == nullptr) return command;
     for (const std::string& folder : job.toolkit->libraryFolders)
       args.push_back("/libpath:" + folder);
@@ -160,15 +151,22 @@ class MsvcDriver : public HostDriver {
     return command;
   }
 
+  [[nodiscard]] LinkerFacts probeLinker(const Command& command) const override {
+    return {{command.args[0]}, "", {}, {}, command.args[0]};
+  }
+
   // These linkers do not say what they read, and `#pragma comment(lib)` adds names of its own. So
   // every library in the project's folder or in a named one counts.
-  [[nodiscard]] LibrarySearch librarySearch(const Strings& args,
+  [[nodiscard]] LibrarySearch librarySearch(const LinkCommand& command,
                                             const std::string& folder) const override {
     LibrarySearch search{{"."}, {}, {}};
-    for (const std::string& arg : args) {
-      const std::string lower = lowered(arg);
-      if (lower.find("libpath:") == 1) addOnce(search.folders, slashedPath(arg.substr(9)));
-      if (lower.ends_with(".lib") && fileName(arg) == arg) search.names.push_back(arg);
+    const std::vector<Argument> arguments =
+        parseCommand(Tool::kMsvcLinker, command.args, {filesIn(folder), Tool::kMsvc}).arguments;
+    for (const std::string& place : valuesOf(arguments, Role::kLibraryFolder))
+      addOnce(search.folders, slashedPath(place));
+    for (const std::string& input : valuesOf(arguments, Role::kInput)) {
+      if (lowered(input).ends_with(".lib") && fileName(input) == input)
+        search.names.push_back(input);
     }
     for (const std::string& place : search.folders) {
       for (const FolderEntry& entry : listFolder(joinPath(folder, place))) {

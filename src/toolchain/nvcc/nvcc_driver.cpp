@@ -1,6 +1,7 @@
 #include "kflags/support/files.h"
 #include "kflags/support/hash.h"
 #include "kflags/toolchain/driver.h"
+#include "nvcc_quoting.h"
 
 namespace kflags {
 namespace {
@@ -13,6 +14,11 @@ class NvccDriver : public Driver {
     const std::string product = productArgument(job.product);
     if (job.scratch.empty()) return {product, "-x", "cu", nvccPath(job.source), "-o", job.output};
 
+    nvccPath(realPath(joinPath(job.folder, job.source)));
+    if (has(fileName(job.source), ",")) {
+      throw Error(strf("nvcc cannot compile {}, as its name has a comma", job.source),
+                  "rename the file");
+    }
     // Without -MT, the object's path would stand unescaped in the dependency file.
     Strings args = {"-MT", "unit", "-MF", joinPath(job.scratch, kDepfile)};
     // `nvcc -E` shows one pass only. -M runs them all, and --keep leaves the text of each.
@@ -25,6 +31,14 @@ class NvccDriver : public Driver {
       args.push_back(strf("--frandom-seed=0x{}", hashOf(job.source).hex(7)));  // For equal objects.
     extend(args, {"-x", "cu", nvccPath(job.source)});
     return args;
+  }
+
+  [[nodiscard]] bool compilesItsText() const override { return true; }
+
+  // The dependency file comes after the text of all passes. Each line but its last ends in `\`.
+  [[nodiscard]] bool hasPreprocessed(const std::string& scratch) const override {
+    const std::string text = tryReadFile(joinPath(scratch, kDepfile)).value_or("");
+    return text.ends_with('\n') && !text.ends_with("\\\n") && !text.ends_with("\\\r\n");
   }
 };
 

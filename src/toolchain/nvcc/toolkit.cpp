@@ -1,8 +1,9 @@
 // Asks nvcc about the CUDA toolkit, and about this machine's GPUs.
 #include <charconv>
 
+#include "compiler_answers.h"
 #include "kflags/support/files.h"
-#include "probe.h"
+#include "nvcc/nvcc_quoting.h"
 
 namespace kflags {
 namespace {
@@ -84,15 +85,15 @@ void resolveNativeArch(Options& options, const Toolkit& toolkit) {
   for (const std::string_view number : found) items.push_back({strf("{}-real", number), where});
 }
 
-std::string ptxUsage(const Toolkit& toolkit, const std::string& path, const Options& options) {
+std::string ptxFigures(const Toolkit& toolkit, const std::string& path, bool isRelocatable) {
   const std::string ptx = tryReadFile(path).value_or("");
   const size_t start = ptx.find("sm_", ptx.find("\n.target "));
   if (start == std::string::npos) return "";
   const std::string arch = ptx.substr(start, ptx.find_first_of(", \r\n", start) - start);
-  const TempFolder scratch;
+  const TempFolder scratch{scratchParent()};
   Strings args = {toolkit.program("ptxas"), "-v", "-arch=" + arch, path, "-o",
                   scratch / "unit.cubin"};
-  if (options.isOn(Option::kRdc)) args.emplace_back("-c");
+  if (isRelocatable) args.emplace_back("-c");
   return runProcess({args}).output;
 }
 

@@ -1,29 +1,9 @@
 // NVRTC's C interface, called by name so that kflags builds without its header.
 #include "kflags/support/files.h"
+#include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/jit.h"
 
 namespace kflags {
-namespace {
-
-// The values of an option that has a short and a long name, joined to it or apart.
-Strings valuesOf(const Strings& options, std::string_view shortName, std::string_view longName) {
-  Strings values;
-  for (size_t i = 0; i < options.size(); ++i) {
-    for (const std::string_view name : {shortName, longName}) {
-      if (!options[i].starts_with(name)) continue;
-      std::string_view value = std::string_view(options[i]).substr(name.size());
-      if (value.empty() && i + 1 < options.size()) value = options[i + 1];
-      values.emplace_back(trim(value.substr(value.starts_with('=') ? 1 : 0)));
-    }
-  }
-  return values;
-}
-
-}  // namespace
-
-Strings nvrtcForcedHeaders(const Strings& options) {
-  return valuesOf(options, "-include", "--pre-include");
-}
 
 std::optional<Nvrtc> Nvrtc::load(const Strings& folders) {
   const Strings names = kWindows ? Strings{"nvrtc64_130_0.dll", "nvrtc64_120_0.dll"}
@@ -50,26 +30,20 @@ std::string Nvrtc::description() const {
   return strf("NVRTC {}.{}", version().first, version().second);
 }
 
-CompilerFacts Nvrtc::facts(const Strings& options) const {
-  CompilerFacts facts{
-      {library_.path()}, description(), {}, valuesOf(options, "-D", "--define-macro"), ""};
-  for (const std::string& folder : valuesOf(options, "-I", "--include-path"))
-    facts.searchFolders.push_back(isAbsolute(folder) ? folder : absolutePath(folder));
-  return facts;
-}
+CompilerFacts Nvrtc::facts() const { return {{library_.path()}, description(), {}, {}, ""}; }
 
 Strings Nvrtc::completedOptions(const NvrtcJob& job) const {
   Strings options = job.options;
   // A real architecture runs ptxas: that gives machine code and figures, and for PTX only takes
   // time.
-  const bool real = job.product == Product::kCubin || job.reportsUsage;
+  const bool real = job.product == Product::kCubin || job.reportsFigures;
   for (std::string& option : options) {
     if (option.starts_with("-arch="))
       option = real ? replaceAll(option, "compute_", "sm_") : replaceAll(option, "sm_", "compute_");
   }
-  if (real && valuesOf(options, "-arch", "--gpu-architecture").empty())
+  if (real && !ownedValues(parseCommand(Tool::kNvrtc, options).arguments).contains(Option::kArch))
     options.emplace_back(version().first >= 13 ? "-arch=sm_75" : "-arch=sm_52");  // As nvcc.
-  if (job.reportsUsage) options.emplace_back("--ptxas-options=-v");
+  if (job.reportsFigures) options.emplace_back("--ptxas-options=-v");
   // Its own cache would start the GPU driver, and skip ptxas with its figures.
   if (version() >= std::pair(12, 9)) options.emplace_back("--no-cache");
   return options;

@@ -1,0 +1,77 @@
+// Brings the object of one unit up to date. It knows nothing of targets, variants or progress.
+#pragma once
+
+#include "kflags/cache/claims.h"
+#include "kflags/cache/compile_setup.h"
+#include "kflags/cache/input_store.h"
+
+namespace kflags {
+
+// Enough about a compile to say later what is different.
+struct CompileTrace {
+  Description setup;
+  Digest record;
+  std::string note;  // Why the unit could not be reused as others are.
+
+  static auto fields(auto& self) { return std::tie(self.setup, self.record, self.note); }
+};
+
+struct CompileRequest {
+  const CompileSetup& setup;
+  std::string source;                     // As the compiler is given it.
+  std::string output;                     // Absolute.
+  Digest present = {};                    // The hash of what is there; zero if there is nothing.
+  std::optional<CompileTrace> last = {};  // Of the compile that made that.
+  std::string stableName = {};            // For the output, the same in every variant.
+  std::string launcher = {};              // ccache or the like; may be empty.
+  bool isDryRun = false;                  // It may preprocess, but compiles and writes nothing.
+};
+
+struct CompileResult {
+  enum class State {
+    kReused,     // No file of the unit names a changed switch.
+    kUnchanged,  // Its preprocessed text is as it was.
+    kCompiled,
+    kFailed,
+  };
+
+  State state = State::kFailed;
+  Digest content = {};  // Of the output; zero if a dry run cannot know it.
+  std::string messages = {};
+  std::string reason = {};              // Why it was compiled.
+  std::vector<Diagnostic> errors = {};  // Lines that change a switch.
+  // The output stays right for as long as the files that were looked at stay as they are.
+  bool isProven = false;
+  CompileTrace trace = {};
+};
+
+struct Lookup {
+  std::optional<CompileResult> result;
+  Digest unit;                    // The same for requests that may share an object.
+  uint64_t expectedMilliseconds;  // Rough; for starting long compiles first.
+};
+
+// Safe on any thread.
+class UnitCache {
+ public:
+  explicit UnitCache(InputStore& inputs) : inputs_(inputs), scanner_(inputs.files().folder()) {}
+
+  // Puts the output in place if that needs no process.
+  Lookup lookUp(const CompileRequest& request);
+
+  // Does the same, or else compares the unit's text, or else compiles it. Code that does not
+  // compile is a result; all else throws an Error.
+  CompileResult compile(const CompileRequest& request, const Runner& runner);
+
+  // Why `after` would be compiled once `earlier` had compiled `before`, whatever the store holds;
+  // empty if it would be reused. It may preprocess both.
+  std::string impact(UnitCache& earlier, const CompileRequest& before, const CompileRequest& after,
+                     const Runner& runner);
+
+ private:
+  InputStore& inputs_;
+  Scanner scanner_;
+  Claims claims_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,69 @@
+// What one source or header could do with macros, whatever its conditionals decide.
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "kflags/scan/lexer.h"
+
+namespace kflags {
+
+// A word or number, by its hash. A collision only makes a unit seem to read more.
+using WordId = uint64_t;
+
+// The headers of the compiler and the toolkit are scanned for less; see FileScan.
+enum class Owner { kProject, kToolchain };
+
+struct FileScan {
+  struct MacroBody {
+    WordId name;
+    std::string spelling;
+    bool pastes = false;
+    std::vector<WordId> words;
+  };
+  // A #define or #undef.
+  struct Change {
+    WordId macro;
+    bool onlyIfUndefined;  // It directly follows an #ifndef of the same name.
+  };
+
+  Owner owner = Owner::kProject;
+  bool wasRead = true;
+  Doubt doubt = Doubt::kNone;
+  bool mayHideQuery = false;  // There is doubt, and the text may have a __has_include.
+  std::vector<WordId> words;  // Outside comments, once each.
+  std::vector<MacroBody> macros;
+  std::vector<Change> changes;
+  Strings askedHeaders;             // By __has_include.
+  bool asksComputedHeader = false;  // It has a __has_include of a macro.
+
+  // Only for a project file.
+  std::vector<std::vector<WordId>> statements;  // Each macro call lies within one.
+  Strings includedHeaders;
+  bool includesComputedHeader = false;
+  bool assemblesFile = false;  // A string has `.incbin` or `.include`.
+};
+
+FileScan scanText(std::string_view text, Owner owner);
+
+// Of macros from a command line, each as NAME or NAME=VALUE.
+FileScan scanDefinitions(const Strings& macros);
+
+// Scans each file once. Safe on any thread.
+class Scanner {
+ public:
+  explicit Scanner(std::string folder) : folder_(std::move(folder)) {}
+  const FileScan& scan(const std::string& path, Owner owner);
+
+ private:
+  struct Slot {
+    std::once_flag once;
+    FileScan scan;
+  };
+
+  std::string folder_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, Slot> slots_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,40 @@
+// What the preprocessor really made of a unit, in one pass.
+#pragma once
+
+#include <functional>
+
+#include "kflags/scan/symbols.h"
+
+namespace kflags {
+
+// The generated files, whose folder differs between variants that share an object.
+struct GeneratedPaths {
+  Strings folders;     // In each way that a compiler may spell them.
+  std::string header;  // The name of the config header.
+
+  [[nodiscard]] bool isHeader(std::string_view file) const;
+};
+
+// Covers each line with its file and number, apart from those of the config header; and the
+// declaration of each of `symbols` that the lines still name.
+Digest digestPass(std::string_view text, const GeneratedPaths& generated,
+                  const std::vector<Symbol>& symbols);
+
+// The words in the `#pragma` lines, which the preprocessor passes on as they are.
+Strings pragmaWords(std::string_view text);
+
+// A #define or #undef that was really compiled.
+struct Directive {
+  std::string file;
+  int line;
+  std::string name;
+  std::optional<std::string> body;  // With any parameters, and no spaces. Nothing for an #undef.
+  bool followsHeader;               // The config header has been read by then.
+};
+
+// From the output of `-E -dD`: the directives outside the config header for which `wanted` holds,
+// given the macro's name.
+std::vector<Directive> findDirectives(std::string_view text, const GeneratedPaths& generated,
+                                      const std::function<bool(std::string_view)>& wanted);
+
+}  // namespace kflags

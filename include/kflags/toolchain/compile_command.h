@@ -1,0 +1,66 @@
+// A compiler with its options, parsed, and all that is known of what it does with them.
+#pragma once
+
+#include "kflags/toolchain/jit.h"
+
+namespace kflags {
+
+// What a group of sources is compiled with, in the manifest's words.
+struct CompileProfile {
+  Options options;
+  Language language = Language::kCxx;
+  Product product = Product::kObject;
+  const HostDriver* host = nullptr;  // For CUDA, the one behind nvcc.
+  bool positionIndependent = false;
+  bool usesNvrtc = false;
+  bool reportsFigures = false;  // Its messages have those of ptxas.
+
+  [[nodiscard]] Backend backend() const;
+  [[nodiscard]] std::string_view outputExtension() const {
+    return product == Product::kObject ? host->objectExtension() : imageExtension(product);
+  }
+};
+
+// Has no source and no output.
+struct CompileCommand {
+  // `commandWords` start with the program. Response files are read from `runFolder`.
+  CompileCommand(const CompileProfile& profile, Strings commandWords, std::string runFolder);
+
+  // Takes in what the compiler said of itself. A wrapper may have added arguments of its own.
+  void learn(CompilerFacts answer, bool isWrapped);
+
+  // The program and its options, without forced headers and without options for a dependency file,
+  // as a job has its own. A listing also goes without those that change the preprocessed text.
+  [[nodiscard]] Strings start(Goal goal) const;
+
+  // The rest of a job's command. `stableName` is the same for the unit in every variant.
+  [[nodiscard]] Strings finish(CompileJob job, const std::string& stableName = {}) const;
+
+  [[nodiscard]] Strings forcedHeaders() const;
+  [[nodiscard]] std::vector<Argument> allArguments() const;
+  [[nodiscard]] bool compilesItsText() const {
+    return driver != nullptr && driver->compilesItsText();
+  }
+  [[nodiscard]] bool isRelocatable() const;
+  [[nodiscard]] bool isOldDialect() const;  // C, or C++ before 14.
+  // The figures of ptxas for an output, if they are wanted and the compile did not give them.
+  [[nodiscard]] std::string missingFigures(const std::string& output) const;
+
+  Backend backend;
+  Language language;
+  Product product;
+  bool reportsFigures;
+  std::string outputExtension;
+  const Driver* driver;            // Null for a compiler that is a library.
+  const Nvrtc* library = nullptr;  // That library.
+  const Toolkit* toolkit = nullptr;
+
+  std::string folder;
+  Strings words;
+  Strings environment;  // NAME=value, for each variable that it reads.
+  ParsedCommand parsed;
+  std::vector<Argument> hiddenArguments;  // From the environment, or from a wrapper.
+  CompilerFacts facts;
+};
+
+}  // namespace kflags

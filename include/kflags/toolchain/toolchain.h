@@ -1,0 +1,78 @@
+// The installed compilers. Each question is put to them once, and only when its answer is needed.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include "kflags/support/hash.h"
+#include "kflags/toolchain/compile_command.h"
+
+namespace kflags {
+
+// Keeps answers between processes.
+class ProbeMemory {
+ public:
+  virtual ~ProbeMemory() = default;
+  virtual std::optional<std::string> recall(const Digest& question) = 0;
+  // The answer holds for as long as `files` stay as they have been since the time `asked`.
+  virtual void keep(const Digest& question, const std::string& answer, const Strings& files,
+                    int64_t asked) = 0;
+};
+
+// Safe on any thread.
+class Toolchain {
+ public:
+  // Compilers run in the site's manifest folder. `nvcc` may be empty; see findNvcc.
+  Toolchain(Site site, const std::string& nvcc, ProbeMemory& memory);
+
+  // These two start no process. The first covers what chooses compilers and steers them from
+  // outside. The second is the compiler and the profile's options, without the toolkit's folders.
+  [[nodiscard]] std::string surroundings() const;
+  [[nodiscard]] Strings baseCommand(const CompileProfile& profile) const;
+
+  // Replaces the architecture `native`. Throws if this machine has no GPU.
+  void resolveMachine(CompileProfile& profile);
+
+  // Throws if the compiler is missing, or refuses the options.
+  CompileCommand command(const CompileProfile& profile);
+
+  // For host code, which needs no toolkit but may use one. Null if there is none that works.
+  const Toolkit* optionalToolkit(const Options& options);
+  // Why that was null although a toolkit is installed; else empty.
+  std::string toolkitFailure();
+
+  LinkerFacts linker(const HostDriver& host, const Options& options);
+
+  // False once an answer has come from a wrapper, or from the machine: with no file changed, the
+  // next one may differ.
+  [[nodiscard]] bool answersLast() const { return answersLast_; }
+
+ private:
+  struct Answer {
+    std::mutex mutex;
+    std::optional<std::string> bytes;
+  };
+
+  // `ask` gives the answer, and the files that it rests on, or none if it does not last.
+  template <typename T>
+  T answer(const Digest& question, const std::function<std::pair<T, Strings>()>& ask);
+  const Toolkit& toolkit(const Options& options);
+  const Nvrtc& nvrtc(const Toolkit* toolkit);
+  void probe(CompileCommand& command, const CompileProfile& profile);
+
+  Site site_;
+  std::optional<std::string> nvcc_;
+  ProbeMemory& memory_;
+  std::atomic<bool> answersLast_ = true;
+
+  std::mutex answersMutex_;
+  std::map<std::string, Answer> answers_;
+  std::recursive_mutex toolkitMutex_;
+  std::optional<Toolkit> toolkit_;
+  std::optional<Nvrtc> nvrtc_;
+  Strings failedHosts_;
+  std::string toolkitFailure_;
+};
+
+}  // namespace kflags

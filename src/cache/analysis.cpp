@@ -1,0 +1,196 @@
+#include "analysis.h"
+
+#include <unordered_set>
+
+#include "kflags/scan/switch_changes.h"
+#include "kflags/scan/symbols_read.h"
+
+namespace kflags {
+namespace {
+
+// A host compiler expands macros in some pragmas only as it compiles, as clang does in
+// `#pragma unroll N`, so their meaning is not in the text.
+bool hasMacroInPragma(std::string_view text, const std::vector<const FileScan*>& scans,
+                      const std::vector<Symbol>& symbols) {
+  const Strings words = pragmaWords(text);
+  std::unordered_set<WordId> ids;
+  for (const std::string& word : words) ids.insert(hash64(word));
+  const auto definesOne = [&](const FileScan* scan) {
+    return std::any_of(scan->macros.begin(), scan->macros.end(),
+                       [&](const FileScan::MacroBody& macro) { return ids.contains(macro.name); });
+  };
+  return contains(words, "KFLAG") || std::any_of(scans.begin(), scans.end(), definesOne) ||
+         std::any_of(symbols.begin(), symbols.end(),
+                     [&](const Symbol& symbol) { return contains(words, symbol.name); });
+}
+
+// What the file is called from each of the folders that it lies in.
+void addNamesOf(const std::string& file, const Strings& folders, Strings& names) {
+  for (const std::string& folder : folders) {
+    if (folder == "." && !isAbsolute(file)) names.push_back(file);
+    if (const auto name = pathWithin(file, folder)) names.emplace_back(*name);
+  }
+}
+
+}  // namespace
+
+Inputs Analyser::filesOf(const CompilerRun& run) {
+  const GeneratedPaths generated = run.generatedPaths();
+  Inputs inputs;
+  inputs.folders = setup_.searchFolders;
+  addOnce(inputs.folders, std::string("."));  // Where a forced header is looked for first.
+  inputs.folders.emplace_back(InputStore::kGenerated);
+  inputs.names = setup_.command.forcedHeaders();
+  extend(inputs.names, valuesOf(setup_.command.allArguments(), Role::kForcedMacros));
+  std::unordered_set<std::string> seen;
+  for (const std::string& file : run.dependencies()) {
+    if (generated.isHeader(file)) continue;
+    std::string path = file;
+    if (const std::optional<std::string_view> name = pathWithinAny(file, generated.folders)) {
+      path = joinPath(InputStore::kGenerated, *name);
+      inputs.names.emplace_back(*name);
+    } else {
+      addNamesOf(file, setup_.searchFolders, inputs.names);
+      if (setup_.ownerOf(file) == Owner::kToolchain) {
+        inputs.files.push_back(file);
+        continue;
+      }
+      path = inputs_.files().collapse(file, inputs.collapsed);
+    }
+    if (seen.insert(path).second) inputs.files.push_back(path);
+    addOnce(inputs.folders, std::string(parentOf(path)));  // Where its #include "name" looks first.
+  }
+  return inputs;
+}
+
+// One for each file, and then that of the -D options.
+std::vector<const FileScan*> Analyser::scansOf(const Inputs& inputs) {
+  std::vector<const FileScan*> scans;
+  for (const std::string& file : inputs.files) {
+    scans.push_back(
+        &scanner_.scan(InputStore::located(file, setup_.switches.folder), setup_.ownerOf(file)));
+  }
+  scans.push_back(&setup_.definitionScan);
+  return scans;
+}
+
+bool Analyser::isInDoubt(const FileScan& scan) const {
+  return scan.doubt == Doubt::kAlways ||
+         (scan.doubt == Doubt::kInOldDialects && setup_.command.isOldDialect());
+}
+
+SymbolIndices Analyser::findReads(const std::vector<const FileScan*>& scans) const {
+  const bool readsAll = setup_.limits.showsUnusedSwitches || setup_.limits.hidesNames ||
+                        std::any_of(scans.begin(), scans.end(),
+                                    [&](const FileScan* scan) { return isInDoubt(*scan); });
+  return readsAll ? setup_.switches.symbols.all() : symbolsRead(scans, setup_.switches.symbols);
+}
+
+void Analyser::judge(const std::string& file, const FileScan& scan, Analysis& analysis) const {
+  Inputs& inputs = analysis.inputs;
+  extend(inputs.names, scan.includedHeaders);
+  extend(inputs.names, scan.askedHeaders);
+  if (scan.owner == Owner::kProject) extend(inputs.asked, scan.askedHeaders);
+  const bool inDoubt = isInDoubt(scan);
+  analysis.mayChangeSwitch =
+      analysis.mayChangeSwitch || inDoubt || mayChangeSwitch(scan, setup_.switches.symbols);
+  if (!scan.wasRead || scan.assemblesFile) {
+    analysis.isProven = false;
+    analysis.note = file + (scan.wasRead ? " has the assembler read a file, so it is never reused"
+                                         : " could not be read, so it was not cached");
+  } else if (scan.asksComputedHeader || (inDoubt && scan.mayHideQuery)) {
+    inputs.hasUnknownNames = true;
+    if (analysis.isProven)
+      analysis.note = file + " may ask for any header, so every build preprocesses it";
+  } else if (inDoubt && analysis.note.empty()) {
+    analysis.note = "compilers may read " + file + " in different ways, so every switch counts";
+  }
+}
+
+Analysis Analyser::analyse(const Digest& unitKey, const CompilerRun& run) {
+  Analysis analysis;
+  Inputs& inputs = analysis.inputs = filesOf(run);
+  const std::vector<const FileScan*> scans = scansOf(inputs);
+  // Of the names that `..` multiplies, the scans have those that were really asked for.
+  if (std::none_of(scans.begin(), scans.end(), [&](const FileScan* scan) {
+        return scan->includesComputedHeader || isInDoubt(*scan);
+      })) {
+    std::erase_if(inputs.names, [&](const std::string& name) { return has(name, "/../"); });
+  }
+  analysis.isProven = !inputs.files.empty() && !setup_.limits.isForbidden;
+  if (inputs.files.empty()) analysis.note = "what it read is not known, so it was not cached";
+  analysis.mayChangeSwitch = inputs.files.empty() || setup_.limits.hidesNames;
+  inputs.hasUnknownNames = setup_.limits.hidesNames;
+  for (size_t i = 0; i < scans.size(); ++i)
+    judge(i < inputs.files.size() ? inputs.files[i] : "a -D option", *scans[i], analysis);
+  sortUnique(inputs.names);
+  sortUnique(inputs.asked);
+
+  const bool isSettled = inputs_.complete(inputs, setup_.switches.folder) &&
+                         inputs_.files().areSettled(setup_.describedFiles);
+  if (analysis.isProven && !isSettled)
+    analysis.note = "a file changed or could not be read during the build, so it was not cached";
+  analysis.isProven = analysis.isProven && isSettled;
+  analysis.id = InputStore::idOf(unitKey, inputs);
+  analysis.reads = findReads(scans);
+  if (analysis.isProven) inputs_.store().put(readsKey(analysis.id), encode(analysis.reads));
+  if (setup_.limits.textDecides)
+    analysis.text = digestText(run, setup_.switches.symbols.select(analysis.reads), scans);
+  return analysis;
+}
+
+bool Analyser::isStillSettled(const Inputs& inputs) {
+  return inputs_.areSettled(inputs, setup_.switches.folder) &&
+         inputs_.files().areSettled(setup_.describedFiles);
+}
+
+Digest Analyser::readsKey(const Digest& id) const {
+  return digestOf("reads", id, setup_.switches.symbols.namesKey());
+}
+
+SymbolIndices Analyser::readsOf(const Inputs& inputs, const Digest& id) {
+  if (auto known = inputs_.store().load<SymbolIndices>(readsKey(id))) return *known;
+  const std::vector<const FileScan*> scans = scansOf(inputs);
+  // The scans may be of other files than the inputs stand for.
+  if (!std::ranges::all_of(scans, &FileScan::wasRead) ||
+      !inputs_.areSettled(inputs, setup_.switches.folder)) {
+    return setup_.switches.symbols.all();
+  }
+  SymbolIndices reads = findReads(scans);
+  inputs_.store().put(readsKey(id), encode(reads));
+  return reads;
+}
+
+std::optional<Digest> Analyser::digestText(const CompilerRun& run,
+                                           const std::vector<Symbol>& symbols,
+                                           const std::vector<const FileScan*>& scans) const {
+  std::string passes;
+  for (const std::string& path : run.passes()) {
+    std::optional<Digest> pass;
+    viewFile(path, [&](std::string_view text) {
+      if (setup_.command.compilesItsText() || !hasMacroInPragma(text, scans, symbols))
+        pass = digestPass(text, run.generatedPaths(), symbols);
+    });
+    if (!pass) return std::nullopt;
+    encodeTo(passes, *pass);
+  }
+  if (passes.empty()) return std::nullopt;
+  // A #warning leaves no trace in the text, but is among the messages that a reuse replays.
+  for (std::string_view rest = run.messages(); !rest.empty();) {
+    const std::string_view line = takeLine(rest);
+    if (has(line, "[-Wcpp]") || has(line, "[-W#")) encodeTo(passes, line);
+  }
+  return hashOf(passes);
+}
+
+std::vector<Diagnostic> Analyser::switchChanges(const CompilerRun& listing) const {
+  const ChangeSearch search{setup_.switches.symbols, listing.generatedPaths(),
+                            setup_.command.folder,
+                            [&](const std::string& file) { return setup_.ownerOf(file); }};
+  std::vector<Diagnostic> errors;
+  for (const std::string& pass : listing.passes())
+    extend(errors, findSwitchChanges(readFile(pass), search));
+  return errors;
+}
+
+}  // namespace kflags

@@ -1,0 +1,122 @@
+#include "kflags/cache/compile_setup.h"
+
+#include "kflags/support/glob.h"
+
+namespace kflags {
+namespace {
+
+// Whether some file is read before the config header, whatever the order of kflags's own options.
+bool readsFileFirst(const CompileCommand& command) {
+  const auto isFirst = [](const Argument& one) {
+    return one.role() == Role::kForcedMacros || one.isUnreadFile();
+  };
+  return std::ranges::any_of(command.allArguments(), isFirst) ||
+         !valuesOf(command.hiddenArguments, Role::kForcedHeader).empty();
+}
+
+}  // namespace
+
+CompileSetup::CompileSetup(CompileCommand compiler, const SwitchSet& switchSet,
+                           const std::vector<MacroDefinition>& fixedMacros, FileTable& files)
+    : command(std::move(compiler)),
+      switches(switchSet),
+      limits(command.parsed.arguments, command.hiddenArguments, files),
+      switchOptions(dialectOf(command.backend)
+                        .defines(readsFileFirst(command) ? switches.all : switches.early)),
+      fixedOptions(dialectOf(command.backend).defines(fixedMacros)),
+      definitionScan(scanDefinitions(command.facts.macros)) {
+  // A compiler in a library has no step that only preprocesses.
+  limits.textDecides = limits.textDecides && command.library == nullptr;
+  findSearchFolders();
+  for (const std::string& folder : searchFolders) files.pin(folder);
+  files.pin(switches.folder);
+  describe(files);
+  key = description.key();
+}
+
+void CompileSetup::findSearchFolders() {
+  const std::vector<Argument> arguments = command.allArguments();
+  Strings named = valuesOf(arguments, Role::kIncludeFolder);
+  extend(named, valuesOf(command.parsed.arguments, Role::kSystemFolder));
+  for (const std::string& variable : command.environment) {
+    for (const std::string_view path :
+         split(std::string_view(variable).substr(variable.find('=') + 1), kPathListSeparator))
+      named.emplace_back(path);
+  }
+  for (std::string& path : named) path = tidyPattern(path);
+
+  for (const std::string& folder : command.facts.searchFolders) {
+    // GCC reports a system header by its real path where that is shorter.
+    const std::string tidy = tidyPattern(folder);
+    const std::string real = isAbsolute(tidy) ? realPath(tidy) : tidy;
+    const bool ofToolkit =
+        command.toolkit != nullptr && contains(command.toolkit->includeFolders, real);
+    const bool ofToolchain = isAbsolute(tidy) && (ofToolkit || !contains(named, tidy));
+    for (const std::string& spelling : {tidy, real}) {
+      if (contains(searchFolders, spelling)) continue;
+      searchFolders.push_back(spelling);
+      owners_.emplace_back(spelling, ofToolchain ? Owner::kToolchain : Owner::kProject);
+    }
+  }
+  std::sort(searchFolders.begin(), searchFolders.end());
+  std::sort(owners_.begin(), owners_.end(),
+            [](const auto& a, const auto& b) { return a.first.size() > b.first.size(); });
+}
+
+void CompileSetup::describe(FileTable& files) {
+  const auto contentOf = [&](const std::string& path) {
+    const Digest digest = files.digest(path);
+    const FileStatus status = files.status(path);
+    if (digest == Digest() && (status.isFile() || !status.isKnown()))
+      limits.forbid(path + " could not be read");
+    if (status.isFile()) describedFiles.push_back(path);
+    return digest;
+  };
+  std::string programs;
+  for (const std::string& program : command.facts.programs) encodeTo(programs, contentOf(program));
+  description.addDigest("the compiler", hashOf(programs));
+  description.addWords("options", command.words);
+  description.addWords("environment", command.environment);
+  for (const std::string& file : limits.namedFiles) description.addDigest(file, contentOf(file));
+  description.addDigest(
+      "what the compiler makes of its options",
+      digestOf(command.facts.description, searchFolders, command.facts.driverWords));
+  description.addDigest("the kind of output",
+                        digestOf(command.language, command.product, command.reportsFigures));
+  description.addDigest("the manifest's name, namespace or guard",
+                        digestOf(switches.header, switches.frame, fixedOptions));
+  // cl.exe and NVRTC know headers by their full paths.
+  const bool holdsFolder = limits.recordsFolder || kWindows || command.library != nullptr;
+  description.addDigest(kFolderSubject, holdsFolder ? hashOf(command.folder) : Digest());
+}
+
+Strings CompileSetup::start(Goal goal, const std::string& headerFolder,
+                            const Strings& definitions) const {
+  const Dialect& dialect = dialectOf(command.backend);
+  const auto placed = [&](const std::string& path) {
+    return command.library != nullptr ? joinPath(command.folder, path) : path;
+  };
+  Strings args = command.start(goal);
+  extend(args, definitions);
+  extend(args, fixedOptions);
+  extend(args, dialect.includeFolder(placed(headerFolder)));
+  if (headerFolder != switches.folder) extend(args, dialect.includeFolder(placed(switches.folder)));
+  extend(args, dialect.forceInclude(placed(joinPath(headerFolder, switches.header))));
+  extend(args, dialect.forceIncludes(command.forcedHeaders()));
+  return args;
+}
+
+Strings CompileSetup::plainCommand(const std::string& source, const std::string& output) const {
+  Strings args = start(Goal::kCompile, switches.folder, switchOptions);
+  extend(args, command.finish({command.language, command.product, source, output}));
+  return args;
+}
+
+Owner CompileSetup::ownerOf(const std::string& file) const {
+  for (const auto& [folder, owner] : owners_) {
+    if (pathWithin(file, folder)) return owner;
+  }
+  return Owner::kProject;
+}
+
+}  // namespace kflags

@@ -1,0 +1,98 @@
+#include "compiler_run.h"
+
+#include "kflags/scan/depfile.h"
+#include "library_run.h"
+
+namespace kflags {
+
+CompilerRun::CompilerRun(const CompileRequest& request, Goal goal, const Runner& runner)
+    : request_(request),
+      setup_(request.setup),
+      runner_(runner),
+      goal_(goal),
+      headerFolder_(setup_.switches.folder),
+      switchOptions_(setup_.switchOptions),
+      output_(scratch_ / ("unit" + setup_.command.outputExtension)) {
+  if (setup_.limits.isInPlaceOnly && goal == Goal::kCompile) {
+    output_ = request.output;
+    makeFolders(std::string(parentOf(output_)));
+    removeEmpty(output_);  // An old one must not pass for the result.
+  }
+}
+
+void CompilerRun::useHeader(std::string_view text, const Strings& switchOptions) {
+  headerFolder_ = scratch_ / "gen";
+  switchOptions_ = switchOptions;
+  writeFile(joinPath(headerFolder_, setup_.switches.header), text);
+}
+
+GeneratedPaths CompilerRun::generatedPaths() const {
+  const std::string& folder = setup_.switches.folder;
+  return {{headerFolder_, folder, joinPath(setup_.command.folder, folder)}, setup_.switches.header};
+}
+
+const ProcessResult& CompilerRun::runInProcess(Scanner& scanner, FileTable& files) {
+  command_.args = setup_.start(goal_, headerFolder_, switchOptions_);
+  LibraryRun run = runLibrary(setup_, request_.source,
+                              {command_.args.begin() + 1, command_.args.end()}, scanner, files);
+  if (run.result.ok) writeFile(output_, run.result.output);
+  result_.exitCode = run.result.ok ? 0 : 1;
+  result_.output = std::move(run.result.log);
+  dependencies_ = std::move(run.dependencies);
+  return result_;
+}
+
+void CompilerRun::takeShownHeaders() {
+  Strings& files = dependencies_.emplace(Strings{request_.source});
+  // cl.exe gives full paths, and starts by naming the source.
+  for (const std::string& file :
+       takeShownIncludes(result_.output, setup_.command.facts.includeNote))
+    files.emplace_back(pathWithin(file, command_.folder).value_or(file));
+  std::string_view messages = result_.output;
+  if (trim(takeLine(messages)) == fileName(request_.source)) result_.output = std::string(messages);
+}
+
+const ProcessResult& CompilerRun::run(const std::function<bool()>& enough) {
+  const CompileCommand& compiler = setup_.command;
+  const bool isLaunched = goal_ == Goal::kCompile && !request_.launcher.empty();
+  command_ = {setup_.start(goal_, headerFolder_, switchOptions_),
+              compiler.folder,
+              {"TMPDIR=" + scratch_.path()}};
+  extend(command_.args,
+         compiler.finish({compiler.language, compiler.product, request_.source, output_,
+                          scratch_.path(), goal_, setup_.limits.textDecides && !isLaunched},
+                         request_.stableName));
+  if (isLaunched)
+    command_ = launched(command_, {request_.launcher, setup_.key.hex(), mustCompile_});
+
+  Watcher watcher;
+  int sightings = 0;
+  if (enough) {
+    // The second sighting comes after a further read, which has the last of the messages.
+    watcher = [&](const std::string& output) {
+      if (sightings >= 2 || !compiler.driver->hasPreprocessed(scratch_.path()) || ++sightings < 2)
+        return false;
+      result_.output = output;
+      return enough();
+    };
+  }
+  result_ = runner_(command_, watcher);
+  if (!compiler.facts.includeNote.empty()) takeShownHeaders();
+  if (goal_ == Goal::kCompile && result_.ok()) result_.output += compiler.missingFigures(output_);
+  return result_;
+}
+
+Strings CompilerRun::dependencies() const {
+  return dependencies_ ? *dependencies_
+                       : parseDepfile(tryReadFile(scratch_ / kDepfile).value_or(""));
+}
+
+Strings CompilerRun::passes() const {
+  Strings paths;
+  for (const FolderEntry& entry : listFolder(scratch_.path())) {
+    if (entry.name.ends_with(".ii")) paths.push_back(scratch_ / entry.name);
+  }
+  return paths;
+}
+
+}  // namespace kflags

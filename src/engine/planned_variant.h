@@ -1,0 +1,38 @@
+// A variant that is about to be built: its plan, and its folder with the generated files in it.
+#pragma once
+
+#include "kflags/cache/file_table.h"
+#include "kflags/engine/build.h"
+#include "kflags/project/plan.h"
+#include "kflags/toolchain/toolchain.h"
+
+namespace kflags {
+
+struct PlannedVariant {
+  // Takes the variant's folder and writes the generated files; for a dry run, to a scratch folder.
+  PlannedVariant(const Project& owner, const Variant& resolved, Plan steps, bool isDryRun,
+                 Console& console);
+
+  // A path as it is given to a tool, which runs in the project's folder.
+  [[nodiscard]] std::string forTools(const std::string& path) const;
+
+  const Project& project;
+  const Variant& variant;
+  Definitions definitions;
+  Plan plan;
+  std::string folder;  // These two are absolute.
+  std::string generated;
+  std::vector<WatchedFile> generatedFiles;
+
+ private:
+  std::unique_ptr<FileLock> lock_;
+  std::shared_ptr<const TempFolder> scratch_;
+};
+
+// The plan with `native` replaced by this machine's GPUs.
+Plan forThisMachine(Plan plan, Toolchain& toolchain);
+
+// Host code may use the toolkit that any of the plan's host compilers leads to. Null if none does.
+const Toolkit* findToolkit(const Plan& plan, Toolchain& toolchain);
+
+}  // namespace kflags

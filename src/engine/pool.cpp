@@ -1,0 +1,52 @@
+#include "pool.h"
+
+#include "certificate.h"
+#include "variant_build.h"
+
+namespace kflags {
+
+ProjectTools::ProjectTools(const Project& project, const BuildRequest& request, Console& console)
+    : store(project.cacheFolder,
+            request.dryRun ? Store::Access::kReadOnly : Store::Access::kReadWrite, console),
+      probes(store),
+      toolchain(project.site(project.folder), request.nvcc, probes) {}
+
+unsigned jobsFor(const BuildRequest& request) {
+  return request.jobs > 0 ? request.jobs : usableCores() + 1;
+}
+
+std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
+                                   const BuildRequest& request, ProjectTools& tools,
+                                   Console& console) {
+  if (members.empty()) return {};
+  const uint64_t limit = cacheLimit();
+  const std::string& folder = members[0].planned->project.folder;
+  Cache cache(folder, tools.store);
+  Progress progress(console, request, folder);
+  ActionQueue queue;
+  Turns turns;
+  std::deque<VariantBuild> builds;
+  for (const PoolMember& member : members) {
+    builds.emplace_back(*member.planned, request, tools.toolchain, cache, progress)
+        .addActionsTo(queue, turns);
+  }
+  queue.run(jobsFor(request));
+  console.endProgress();
+
+  const std::optional<std::vector<WatchedFile>> inputs = cache.files.watched();
+  std::vector<BuildReport> reports;
+  for (size_t i = 0; i < members.size(); ++i) {
+    const auto& [planned, signature] = members[i];
+    if (std::optional<std::vector<WatchedFile>> files = builds[i].finish();
+        files && inputs && signature) {
+      extend(*files, *inputs);
+      certify(*planned, *signature, tools.toolchain, std::move(*files));
+    }
+    reports.push_back(builds[i].report());
+  }
+  cache.files.save();
+  tools.store.enforceLimit(limit);
+  return reports;
+}
+
+}  // namespace kflags

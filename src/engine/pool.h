@@ -1,0 +1,30 @@
+// Builds some variants of one project, with one queue for all their actions.
+#pragma once
+
+#include "kflags/cache/probe_cache.h"
+#include "planned_variant.h"
+
+namespace kflags {
+
+// A project's store, and its compilers, which remember their answers there. Neither is read yet.
+struct ProjectTools {
+  ProjectTools(const Project& project, const BuildRequest& request, Console& console);
+
+  Store store;
+  ProbeCache probes;
+  Toolchain toolchain;
+};
+
+unsigned jobsFor(const BuildRequest& request);
+
+struct PoolMember {
+  std::unique_ptr<PlannedVariant> planned;
+  std::optional<Digest> signature = {};  // If it is to be certified.
+};
+
+// A report for each.
+std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
+                                   const BuildRequest& request, ProjectTools& tools,
+                                   Console& console);
+
+}  // namespace kflags

@@ -1,0 +1,20 @@
+// What became of a compile or a link.
+#pragma once
+
+#include "kflags/support/hash.h"
+
+namespace kflags {
+
+struct StepResult {
+  enum class State { kPending, kReused, kRan, kFailed };
+
+  State state = State::kPending;
+  Digest content = {};        // Of the output; zero if a dry run cannot know it.
+  bool isProven = true;       // The output stays right while no watched file changes.
+  std::string reason = {};    // Why it ran.
+  std::string messages = {};  // Only of a compile, if the request measures.
+
+  [[nodiscard]] bool isMade() const { return state == State::kReused || state == State::kRan; }
+};
+
+}  // namespace kflags

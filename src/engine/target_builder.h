@@ -1,0 +1,46 @@
+// Makes the artifacts of a variant's targets: their stamps, their links and their images.
+#pragma once
+
+#include "link_runner.h"
+#include "variant_setups.h"
+
+namespace kflags {
+
+// Each target on any thread.
+class TargetBuilder {
+ public:
+  // `units` has the result of each of a target's units by the time that it is made.
+  TargetBuilder(const PlannedVariant& planned, bool isDryRun, const std::vector<StepResult>& units,
+                VariantSetups& setups, Toolchain& toolchain, Outputs& outputs, LinkRunner& links);
+
+  // Compiles the object with the target's stamp and guard, which needs none of its units.
+  bool makeStamp(size_t target);
+
+  // Needs its units, its stamp and its libraries. Both are false if a tool failed.
+  bool make(size_t target);
+
+  [[nodiscard]] const std::vector<StepResult>& results() const { return results_; }
+
+ private:
+  [[nodiscard]] std::string stampOf(const TargetPlan& target) const;
+  void stampImages(const TargetPlan& target);
+  StepResult link(size_t index);
+  StepResult deviceLink(const TargetPlan& target, const std::string& object,
+                        const std::vector<const CompileCommand*>& relocatable);
+  Strings objects(const TargetPlan& target, LinkStep& step) const;
+  std::vector<const CompileCommand*> compilesIn(const TargetPlan& target);
+
+  const PlannedVariant& planned_;
+  const Plan& plan_;
+  bool isDryRun_;
+  const std::vector<StepResult>& units_;
+  VariantSetups& setups_;
+  Toolchain& toolchain_;
+  Outputs& outputs_;
+  LinkRunner& links_;
+  Site site_;
+  std::vector<StepResult> stamps_;
+  std::vector<StepResult> results_;
+};
+
+}  // namespace kflags

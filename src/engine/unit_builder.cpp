@@ -1,0 +1,76 @@
+#include "unit_builder.h"
+
+namespace kflags {
+
+UnitBuilder::UnitBuilder(const PlannedVariant& planned, const BuildRequest& request,
+                         VariantSetups& setups, UnitCache& cache, Outputs& outputs,
+                         Progress& progress)
+    : planned_(planned),
+      request_(request),
+      setups_(setups),
+      cache_(cache),
+      outputs_(outputs),
+      progress_(progress),
+      results_(planned.plan.units.size()) {}
+
+CompileRequest UnitBuilder::requestFor(size_t unit) {
+  const Unit& planned = planned_.plan.units[unit];
+  CompileRequest request = setups_.requestFor(planned);
+  request.present = outputs_.contentOf(planned.output);
+  request.last = outputs_.traceOf(planned.output);
+  request.launcher = request_.launcher;
+  request.isDryRun = request_.dryRun;
+  return request;
+}
+
+void UnitBuilder::settle(size_t unit, const CompileRequest& request, const CompileResult& result) {
+  const bool wasCompiled = result.state == CompileResult::State::kCompiled;
+  results_[unit] = {wasCompiled ? StepResult::State::kRan : StepResult::State::kReused,
+                    result.content, result.isProven, result.reason,
+                    request_.measures ? result.messages : ""};
+  if (!wasCompiled && result.content != request.present) progress_.replay(result.messages);
+  const std::string& output = planned_.plan.units[unit].output;
+  outputs_.keep(output, result.content);
+  outputs_.record(output, result.trace);
+}
+
+Lookup UnitBuilder::lookUp(size_t unit) {
+  const CompileRequest request = requestFor(unit);
+  Lookup lookup = cache_.lookUp(request);
+  if (lookup.result) {
+    settle(unit, request, *lookup.result);
+  } else {
+    progress_.expect(1);
+  }
+  lookup.result.reset();
+  return lookup;
+}
+
+void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
+  if (results_[unit].state != StepResult::State::kPending) return;
+  const CompileRequest request = requestFor(unit);
+  const CompileSetup& setup = request.setup;
+  const std::string what = progress_.label("compile", request.source, planned_.variant);
+  progress_.starting(what);
+  if (setup.command.library != nullptr && !request.isDryRun)
+    progress_.running({setup.start(Goal::kCompile, setup.switches.folder, setup.switchOptions)});
+
+  const CompileResult result = cache_.compile(request, progress_.runner());
+  if (result.state == CompileResult::State::kFailed) {
+    results_[unit] = {StepResult::State::kFailed};
+    progress_.failed(what, result.errors.empty() ? result.messages + failureNote : "");
+    for (const Diagnostic& error : result.errors) progress_.report(error);
+    return;
+  }
+  settle(unit, request, result);
+  if (result.state == CompileResult::State::kCompiled) {
+    progress_.finished(what, result.reason, result.messages);
+  } else if (result.state == CompileResult::State::kUnchanged) {
+    progress_.finished(progress_.label("unchanged", request.source, planned_.variant),
+                       result.trace.note, "");
+  } else {
+    progress_.skipped();
+  }
+}
+
+}  // namespace kflags

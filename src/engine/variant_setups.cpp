@@ -1,0 +1,67 @@
+#include "variant_setups.h"
+
+#include "kflags/project/variant_symbols.h"
+
+namespace kflags {
+namespace {
+
+void refuseSwitchesInEnvironment(const Manifest& manifest, Backend backend) {
+  for (const auto& [variable, arguments] : environmentArguments(factsOf(backend).tool, {})) {
+    for (const Argument& argument : arguments) {
+      for (const MacroOption& macro : macrosOf(argument)) {
+        const auto owner = manifest.macroIndex.find(macro.name);
+        if (owner == manifest.macroIndex.end()) continue;
+        const Switch& spec = manifest.switches[owner->second];
+        throw Error(spec.where,
+                    strf("{} sets {} for {} alone, but it is a switch", variable, macro.name,
+                         backendName(backend)),
+                    strf("take it out of {}, and use kflags -D {}=VALUE", variable, spec.name));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+const SwitchSet& VariantSetups::switchesFor(Backend backend) {
+  if (!isJit(backend)) backend = Backend::kHost;  // Those ahead of time all see the same.
+  const std::lock_guard lock(mutex_);
+  if (const auto known = switchSets_.find(backend); known != switchSets_.end())
+    return known->second;
+  const Definitions& definitions = planned_.definitions;
+  const Manifest& manifest = *planned_.project.manifest;
+  const std::string header = configHeaderName(manifest);
+  SwitchSet switches{symbolsOf(definitions, backend),
+                     planned_.forTools(planned_.generated),
+                     header,
+                     readFile(joinPath(planned_.generated, header)),
+                     digestOf(manifest.name, manifest.cxxNamespace, manifest.guard),
+                     definitions.forBackend(backend, Definitions::Which::kEarly),
+                     definitions.forBackend(backend, Definitions::Which::kAll)};
+  return switchSets_.emplace(backend, std::move(switches)).first->second;
+}
+
+const CompileSetup& VariantSetups::of(size_t profile) {
+  Slot& slot = slots_[profile];
+  const std::lock_guard lock(slot.mutex);
+  if (slot.setup) return *slot.setup;
+  const Profile& settings = planned_.plan.profiles[profile];
+  const Manifest& manifest = *planned_.project.manifest;
+  if (settings.language == Language::kCuda)
+    refuseSwitchesInEnvironment(manifest, settings.backend());
+  std::vector<MacroDefinition> fixed;
+  if (!isJit(settings.backend())) fixed.push_back({sharedObjectMacro(manifest), "1"});
+  if (!settings.anchor.empty()) fixed.push_back({anchorMacro(manifest), settings.anchor});
+  findToolkit(planned_.plan, toolchain_);
+  return slot.setup.emplace(toolchain_.command(settings), switchesFor(settings.backend()), fixed,
+                            files_);
+}
+
+CompileRequest VariantSetups::requestFor(const Unit& unit) {
+  return {.setup = of(unit.profile),
+          .source = unit.source,
+          .output = joinPath(planned_.folder, unit.output),
+          .stableName = unit.output};
+}
+
+}  // namespace kflags

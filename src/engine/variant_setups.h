@@ -1,0 +1,42 @@
+// Gives the cache a variant's switches, and the command of each of its profiles.
+#pragma once
+
+#include <deque>
+
+#include "kflags/cache/unit_cache.h"
+#include "planned_variant.h"
+
+namespace kflags {
+
+// Makes each when it is first asked for. Safe on any thread.
+class VariantSetups {
+ public:
+  VariantSetups(const PlannedVariant& planned, Toolchain& toolchain, FileTable& files)
+      : planned_(planned),
+        toolchain_(toolchain),
+        files_(files),
+        slots_(planned.plan.profiles.size()) {}
+
+  // Throws if the compiler is missing, or refuses the options.
+  const CompileSetup& of(size_t profile);
+
+  // With nothing known of what is in place.
+  CompileRequest requestFor(const Unit& unit);
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    std::optional<CompileSetup> setup;
+  };
+
+  const SwitchSet& switchesFor(Backend backend);
+
+  const PlannedVariant& planned_;
+  Toolchain& toolchain_;
+  FileTable& files_;
+  std::deque<Slot> slots_;
+  std::mutex mutex_;
+  std::map<Backend, SwitchSet> switchSets_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,198 @@
+#include "kflags/scan/file_scan.h"
+
+#include <bit>
+#include <utility>
+
+#include "kflags/support/files.h"
+#include "kflags/support/record.h"
+
+namespace kflags {
+namespace {
+
+// In linear time: the toolkit's headers have some hundred thousand words.
+std::vector<WordId> distinct(const std::vector<WordId>& words) {
+  std::vector<WordId> table(std::bit_ceil(2 * words.size() + 1));
+  std::vector<WordId> kept;
+  for (const WordId word : words) {
+    size_t slot = word & (table.size() - 1);
+    while (table[slot] != 0 && table[slot] != word) slot = (slot + 1) & (table.size() - 1);
+    if (std::exchange(table[slot], word) == 0) kept.push_back(word);
+  }
+  return kept;
+}
+
+// Libraries wrap __has_include in macros of similar names.
+bool isHeaderQuery(const Token& token) {
+  return token.isWord() && (has(token.text, "has_include") || has(token.text, "HAS_INCLUDE") ||
+                            token.is("__has_embed"));
+}
+
+bool namesAssembledFile(std::string_view text) {
+  return has(text, ".incbin") || has(text, ".include ") || has(text, ".include\\");
+}
+
+class TextScanner {
+ public:
+  TextScanner(std::string_view text, Owner owner)
+      : text_(text), lexer_(text), inProject_(owner == Owner::kProject) {
+    scan_.owner = owner;
+  }
+
+  FileScan scan() {
+    bool atLineStart = true;
+    size_t depth = 0;
+    std::vector<WordId> statement;
+    for (Token token = lexer_.next(); token.kind != Token::Kind::kEnd; token = lexer_.next()) {
+      if (atLineStart && token.is("#")) {
+        directive();
+        continue;
+      }
+      atLineStart = token.endsLine();
+      note(token, inProject_ ? &statement : nullptr);
+      if (token.kind != Token::Kind::kPunctuation) continue;
+      if (token.is("(")) ++depth;
+      if (token.is(")") && depth > 0) --depth;
+      if (depth == 0 && (token.is(";") || token.is("{") || token.is("}"))) finish(statement);
+    }
+    finish(statement);
+    scan_.words = distinct(scan_.words);
+    scan_.doubt = isUtf16(text_) ? Doubt::kAlways : lexer_.doubt();
+    if (scan_.doubt != Doubt::kNone) {
+      std::string plain = lowered(text_);
+      std::erase(plain, '\0');
+      scan_.mayHideQuery = has(plain, "has_include");
+      scan_.assemblesFile = scan_.assemblesFile || (inProject_ && has(plain, ".incbin"));
+    }
+    return std::move(scan_);
+  }
+
+ private:
+  void finish(std::vector<WordId>& statement) {
+    sortUnique(statement);
+    if (inProject_ && !statement.empty()) scan_.statements.push_back(statement);
+    statement.clear();
+  }
+
+  void noteWordsIn(std::string_view text) {
+    for (const char* at = text.begin(); at != text.end();) {
+      const char* end = std::find_if_not(at, text.end(), isWordChar);
+      if (end != at) scan_.words.push_back(hash64({at, end}));
+      at = end == at ? at + 1 : end;
+    }
+  }
+
+  void note(const Token& token, std::vector<WordId>* words) {
+    if (token.isWord() || token.kind == Token::Kind::kNumber) {
+      scan_.words.push_back(hash64(token.text));
+      if (words != nullptr) words->push_back(scan_.words.back());
+    } else if (token.kind == Token::Kind::kString && inProject_) {
+      noteWordsIn(token.text);  // A string may become a pragma: _Pragma("unroll FACTOR").
+      scan_.assemblesFile = scan_.assemblesFile || namesAssembledFile(token.text);
+    }
+  }
+
+  // `before` are the directive's tokens up to a query's name.
+  void noteQuery(const std::vector<Token>& before, const Token& next, bool isDefinition) {
+    const bool definesQuery = isDefinition && isHeaderQuery(before[0]);
+    if (definesQuery && before.size() == 1) return;
+    if (next.is("(")) {
+      const std::string_view name = lexer_.headerName();
+      noteWordsIn(name);  // A wrapper expands the macros in it.
+      if (!name.empty()) return void(scan_.askedHeaders.emplace_back(name));
+    } else if (!isDefinition || !before.back().text.starts_with("__has_include")) {
+      return;  // It only tests whether there is such a query.
+    }
+    // A wrapper's own calls are found by its name.
+    if (!definesQuery) scan_.asksComputedHeader = true;
+  }
+
+  // Reads to the end of the line.
+  std::vector<Token> restOfLine(std::vector<WordId>& words, bool isDefinition) {
+    std::vector<Token> tokens;
+    while (true) {
+      const Token token = lexer_.next();
+      if (!tokens.empty() && isHeaderQuery(tokens.back())) noteQuery(tokens, token, isDefinition);
+      if (token.endsLine()) return tokens;
+      note(token, &words);
+      tokens.push_back(token);
+    }
+  }
+
+  void directive() {
+    const Token name = lexer_.next();
+    if (name.endsLine()) return;
+    if (name.text.starts_with("include") || name.is("import") || name.is("embed")) {
+      const std::string_view header = lexer_.headerName();
+      if (inProject_ && header.empty()) scan_.includesComputedHeader = true;
+      if (inProject_ && !header.empty()) scan_.includedHeaders.emplace_back(header);
+    }
+    std::vector<WordId> words;
+    const std::vector<Token> tokens = restOfLine(words, name.is("define"));
+    const bool namesMacro = !tokens.empty() && tokens[0].isWord();
+    if (namesMacro && (name.is("define") || name.is("undef")))
+      scan_.changes.push_back({words[0], name.is("define") && tested_ == words[0]});
+    tested_ = namesMacro && name.is("ifndef") ? words[0] : 0;
+    if (namesMacro && name.is("define")) {
+      addMacro(tokens, words);
+    } else {
+      finish(words);
+    }
+  }
+
+  void addMacro(const std::vector<Token>& tokens, std::vector<WordId>& words) {
+    FileScan::MacroBody& macro = scan_.macros.emplace_back();
+    macro.name = words[0];
+    macro.spelling = tokens[0].text;
+    words.erase(words.begin());
+    // Parameters stand for the words of a call, and are none themselves.
+    size_t i = 1;
+    if (tokens.size() > 1 && tokens[1].is("(") &&
+        tokens[1].offset == tokens[0].offset + tokens[0].text.size()) {
+      for (; i < tokens.size() && !tokens[i].is(")"); ++i) {
+        if (tokens[i].isWord()) std::erase(words, hash64(tokens[i].text));
+      }
+    }
+    // `, ## __VA_ARGS__` only drops a comma.
+    for (; i < tokens.size(); ++i) {
+      macro.pastes = macro.pastes || (tokens[i].is("##") && !tokens[i - 1].is(","));
+    }
+    macro.words = std::move(words);
+  }
+
+  std::string_view text_;
+  Lexer lexer_;
+  bool inProject_;
+  FileScan scan_;
+  WordId tested_ = 0;  // By the previous directive, if that was an #ifndef.
+};
+
+}  // namespace
+
+FileScan scanText(std::string_view text, Owner owner) { return TextScanner(text, owner).scan(); }
+
+FileScan scanDefinitions(const Strings& macros) {
+  std::string lines;
+  for (std::string macro : macros) {
+    if (const size_t equals = macro.find('='); equals != std::string::npos) macro[equals] = ' ';
+    append(lines, "#define ", macro, "\n\n");
+  }
+  FileScan scan = scanText(lines, Owner::kProject);
+  scan.changes.clear();  // The config header checks those.
+  return scan;
+}
+
+const FileScan& Scanner::scan(const std::string& path, Owner owner) {
+  std::unique_lock lock(mutex_);
+  Slot& slot = slots_[encode(path, owner)];
+  lock.unlock();
+  std::call_once(slot.once, [&] {
+    const bool wasRead = viewFile(
+        joinPath(folder_, path), [&](std::string_view text) { slot.scan = scanText(text, owner); });
+    if (wasRead) return;
+    slot.scan.wasRead = false;
+    slot.scan.doubt = Doubt::kAlways;
+  });
+  return slot.scan;
+}
+
+}  // namespace kflags

@@ -1,0 +1,183 @@
+#include "kflags/scan/preprocessed.h"
+
+#include <charconv>
+#include <utility>
+
+#include "kflags/support/files.h"
+
+namespace kflags {
+namespace {
+
+std::string markedFile(std::string_view marker) {
+  const size_t open = marker.find('"');
+  if (open == std::string_view::npos) return {};
+  std::string file;
+  for (size_t i = open + 1; i < marker.size() && marker[i] != '"'; ++i) {
+    if (marker[i] == '\\' && i + 3 < marker.size() && isDigit(marker[i + 1])) {
+      int byte = 0;
+      std::from_chars(&marker[i + 1], &marker[i + 3] + 1, byte, 8);
+      file += static_cast<char>(byte);
+      i += 3;
+    } else {
+      file += marker[marker[i] == '\\' && i + 1 < marker.size() ? ++i : i];
+    }
+  }
+  // clang writes a relative path with "./" before it.
+  file = slashedPath(file);
+  return file.starts_with("./") ? file.substr(2) : file;
+}
+
+bool startsWithMarker(std::string_view text) {
+  return text.size() > 2 && text[0] == '#' &&
+         ((text[1] == ' ' && isDigit(text[2])) || text.starts_with("#line "));
+}
+
+// Goes through the lines that are not blank, and follows the markers between them: `# 12 "file"`,
+// or from cl.exe `#line 12 "file"`. A raw string is part of the line on which it starts.
+class MarkedLines {
+ public:
+  explicit MarkedLines(std::string_view text) : text_(text), nextRaw_(text.find("R\"")) {}
+
+  bool advance() {
+    startsFile = false;
+    while (position_ < text_.size()) {
+      number = nextNumber_++;
+      line = take();
+      if (startsWithMarker(line)) {
+        const std::string_view marker = line.substr(line.find(' ') + 1);
+        std::from_chars(marker.begin(), marker.end(), nextNumber_);
+        file = markedFile(marker);
+        startsFile = true;
+      } else if (line.find_first_not_of(" \r") != std::string_view::npos) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  std::string_view line;
+  int number = 0;
+  std::string file;
+  bool startsFile = false;  // A marker has come since the last line.
+
+ private:
+  std::string_view take() {
+    const std::string_view rest = text_.substr(position_);
+    size_t size = std::min(rest.find('\n'), rest.size());
+    if (nextRaw_ < position_ + size) {
+      Lexer lexer(rest);
+      Token token = lexer.next();
+      while (!token.endsLine()) token = lexer.next();
+      size = std::min(rest.find('\n', token.offset), rest.size());
+      nextNumber_ += static_cast<int>(std::count(rest.begin(), rest.begin() + size, '\n'));
+      nextRaw_ = text_.find("R\"", position_ + size);
+    }
+    position_ += size + 1;
+    return rest.substr(0, size);
+  }
+
+  std::string_view text_;
+  size_t position_ = 0;
+  size_t nextRaw_;
+  int nextNumber_ = 1;
+};
+
+// The declared symbols that the text has not named yet.
+class Unseen {
+ public:
+  explicit Unseen(const std::vector<Symbol>& symbols) {
+    for (const Symbol& symbol : symbols) {
+      if (!symbol.declaration.empty()) symbols_.emplace(symbol.name, &symbol);
+    }
+  }
+
+  // Moves the declarations of those that `text` names to `out`.
+  void collect(std::string_view text, std::string& out) {
+    constexpr size_t kFewEnoughToSearch = 12;
+    const auto occurs = [&](const auto& entry) { return has(text, entry.first); };
+    if (symbols_.size() <= kFewEnoughToSearch &&
+        std::none_of(symbols_.begin(), symbols_.end(), occurs)) {
+      return;
+    }
+    Lexer lexer(text);
+    for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
+      const auto found = token.isWord() ? symbols_.find(token.text) : symbols_.end();
+      if (found == symbols_.end()) continue;
+      encodeTo(out, found->second->declaration);
+      symbols_.erase(found);
+    }
+  }
+
+ private:
+  std::unordered_map<std::string_view, const Symbol*> symbols_;
+};
+
+}  // namespace
+
+bool GeneratedPaths::isHeader(std::string_view file) const {
+  const std::optional<std::string_view> name = pathWithinAny(file, folders);
+  return name && pathKey(*name) == pathKey(header);
+}
+
+Digest digestPass(std::string_view text, const GeneratedPaths& generated,
+                  const std::vector<Symbol>& symbols) {
+  Unseen unseen(symbols);
+  std::string declarations;
+  std::string lines;
+  lines.reserve(text.size() + text.size() / 4);
+  // Whether skipped lines show as blank lines or as a marker must not matter.
+  std::string file;
+  bool inHeader = false;
+  std::string_view stretch;  // The lines since the last marker.
+  for (MarkedLines at(text); at.advance();) {
+    if (at.startsFile) {
+      unseen.collect(std::exchange(stretch, {}), declarations);
+      inHeader = generated.isHeader(at.file);
+      if (!inHeader && file != at.file) {
+        file = at.file;
+        encodeTo(lines, pathWithinAny(file, generated.folders).value_or(file));
+      }
+    }
+    if (inHeader) continue;
+    stretch = {stretch.empty() ? at.line.begin() : stretch.begin(), at.line.end()};
+    encodeTo(lines, at.number);
+    append(lines, at.line, '\n');
+  }
+  unseen.collect(stretch, declarations);
+  return digestOf(hashOf(lines), declarations);
+}
+
+Strings pragmaWords(std::string_view text) {
+  constexpr std::string_view kStart = "#pragma ";
+  Strings words;
+  for (size_t at = 0; (at = text.find(kStart)) != std::string_view::npos;) {
+    text.remove_prefix(at + kStart.size());
+    Lexer lexer(takeLine(text));
+    for (Token token = lexer.next(); !token.endsLine(); token = lexer.next()) {
+      if (token.isWord()) addOnce(words, std::string(token.text));
+    }
+  }
+  return words;
+}
+
+std::vector<Directive> findDirectives(std::string_view text, const GeneratedPaths& generated,
+                                      const std::function<bool(std::string_view)>& wanted) {
+  std::vector<Directive> found;
+  bool inHeader = false;
+  bool followsHeader = false;
+  for (MarkedLines at(text); at.advance();) {
+    if (at.startsFile) inHeader = generated.isHeader(at.file);
+    followsHeader = followsHeader || inHeader;
+    std::string_view line = trim(at.line);
+    const bool defines = line.starts_with("#define ");
+    if (inHeader || (!defines && !line.starts_with("#undef "))) continue;
+    line.remove_prefix(line.find(' ') + 1);
+    const std::string_view name = line.substr(0, line.find_first_of(" ("));
+    if (!wanted(name)) continue;
+    found.push_back({at.file, at.number, std::string(name), std::nullopt, followsHeader});
+    if (defines) found.back().body = replaceAll(line.substr(name.size()), " ", "");
+  }
+  return found;
+}
+
+}  // namespace kflags

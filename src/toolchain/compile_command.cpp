@@ -1,0 +1,123 @@
+#include "kflags/toolchain/compile_command.h"
+
+#include "kflags/toolchain/argument_meaning.h"
+
+namespace kflags {
+namespace {
+
+// Whether the driver passes it on by itself, whatever the user asked for.
+bool isDriversOwn(const Argument& argument) {
+  return argument.role() == Role::kInput || argument.name.starts_with("-dump") ||
+         argument.name == "-fcxx-modules" || argument.value == "cuda_runtime.h";
+}
+
+// GCC names a profile after the object's path, which differs between the variant that writes it and
+// the one that uses it. From version 11 it takes another name, but for all its further outputs.
+bool canNameProfile(const CompileCommand& command) {
+  const std::vector<Argument> arguments = command.allArguments();
+  const auto writesOthers = [](const Argument& one) {
+    return (one.effects & (kWritesMore | kUsesProfile)) == kWritesMore;
+  };
+  return command.facts.gccVersion >= 11 && findEffect(arguments, kUsesProfile) != nullptr &&
+         std::none_of(arguments.begin(), arguments.end(), writesOthers);
+}
+
+}  // namespace
+
+Backend CompileProfile::backend() const {
+  return usesNvrtc                     ? Backend::kNvrtc
+         : language == Language::kCuda ? Backend::kNvcc
+                                       : host->backend();
+}
+
+CompileCommand::CompileCommand(const CompileProfile& profile, Strings commandWords,
+                               std::string runFolder)
+    : backend(profile.backend()),
+      language(profile.language),
+      product(profile.product),
+      reportsFigures(profile.reportsFigures),
+      outputExtension(profile.outputExtension()),
+      driver(profile.usesNvrtc           ? nullptr
+             : backend == Backend::kNvcc ? &nvccDriver()
+                                         : profile.host),
+      folder(std::move(runFolder)),
+      words(std::move(commandWords)),
+      environment(compileEnvironment(language)) {
+  const ParseContext context{
+      filesIn(folder), profile.usesNvrtc ? Tool::kGcc : factsOf(profile.host->backend()).tool};
+  parsed = parseCommand(factsOf(backend).tool, {words.begin() + 1, words.end()}, context);
+  for (auto& [variable, arguments] : environmentArguments(parsed.tool, context))
+    extend(hiddenArguments, std::move(arguments));
+}
+
+void CompileCommand::learn(CompilerFacts answer, bool isWrapped) {
+  facts = std::move(answer);
+  // Not every compiler says what it was given.
+  for (const Argument& argument : allArguments()) {
+    if (argument.role() == Role::kDefine) {
+      for (const MacroOption& macro : macrosOf(argument))
+        addOnce(facts.macros, strf("{}{}={}", macro.name, macro.parameters, macro.value()));
+    }
+    if (argument.role() != Role::kIncludeFolder && argument.role() != Role::kSystemFolder) continue;
+    for (const std::string& path : valuesOf({argument}, argument.role()))
+      addOnce(facts.searchFolders,
+              library == nullptr || isAbsolute(path) ? path : absolutePath(path));
+  }
+  if (!isWrapped) return;
+  for (Argument& argument : parseCommand(Tool::kGcc, facts.driverWords).arguments) {
+    if (!isDriversOwn(argument)) hiddenArguments.push_back(std::move(argument));
+  }
+  // The compiler proper has many options of its own, which no table lists.
+  for (Argument& argument : parseCommand(Tool::kPreprocessor, facts.properWords).arguments) {
+    if (!isDriversOwn(argument) && argument.role() != Role::kUnknown)
+      hiddenArguments.push_back(std::move(argument));
+  }
+}
+
+Strings CompileCommand::start(Goal goal) const {
+  Strings args = {words[0]};
+  extend(args, parsed.without([&](const Argument& one) {
+    return one.role() == Role::kForcedHeader || one.role() == Role::kDependencies ||
+           (goal == Goal::kListDirectives && one.effects == kChangesText);
+  }));
+  return args;
+}
+
+Strings CompileCommand::finish(CompileJob job, const std::string& stableName) const {
+  if (driver == nullptr) return {};
+  job.folder = folder;
+  job.toolkitVersion = toolkit != nullptr ? toolkit->majorVersion : 0;
+  if (canNameProfile(*this)) job.profileName = stableName;
+  return driver->arguments(job);
+}
+
+Strings CompileCommand::forcedHeaders() const {
+  return valuesOf(parsed.arguments, Role::kForcedHeader);
+}
+
+std::vector<Argument> CompileCommand::allArguments() const {
+  std::vector<Argument> all = parsed.arguments;
+  extend(all, hiddenArguments);
+  return all;
+}
+
+bool CompileCommand::isRelocatable() const {
+  return language == Language::kCuda &&
+         ownedValues(allArguments())[Option::kRdc] == Strings{"true"};
+}
+
+bool CompileCommand::isOldDialect() const {
+  const auto isOld = [](const Argument& one) {
+    return one.name == "-ansi" || (one.role() == Role::kStandard &&
+                                   contains(std::array{"98", "03", "11"}, standardOf(one)));
+  };
+  return language == Language::kC || std::ranges::any_of(parsed.arguments, isOld) ||
+         std::ranges::any_of(hiddenArguments, isOld);
+}
+
+std::string CompileCommand::missingFigures(const std::string& output) const {
+  const bool lacksThem = reportsFigures && backend == Backend::kNvcc && product == Product::kPtx;
+  return lacksThem ? ptxFigures(*toolkit, output, isRelocatable()) : "";
+}
+
+}  // namespace kflags

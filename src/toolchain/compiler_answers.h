@@ -1,0 +1,21 @@
+// What the drivers share in reading a compiler's answers.
+#pragma once
+
+#include "kflags/toolchain/driver.h"
+
+namespace kflags {
+
+// For a compiler that failed on an empty source.
+Error refusal(const std::string& program, const ProcessResult& result);
+
+// What gcc or clang prints under `-v -E`.
+void readVerboseOutput(std::string_view output, CompilerFacts& facts);
+
+// What they print under `-###` for a link. Words that name the scratch folder are left out.
+LinkerFacts readLinkPlan(std::string_view output, const std::string& compiler,
+                         const std::string& scratch);
+
+// From a list like PATH.
+Strings foldersInVariable(const std::string& name);
+
+}  // namespace kflags

@@ -1,0 +1,180 @@
+#include "kflags/toolchain/toolchain.h"
+
+#include "kflags/support/record.h"
+
+namespace kflags {
+namespace {
+
+// Whether `program` is the very one that did the work, and no script or program around that.
+bool isItself(const std::string& program, const std::string& worker) {
+  return !worker.empty() && realPath(program) == realPath(worker) &&
+         !tryReadFile(program, 2).value_or("#!").starts_with("#!");
+}
+
+// A compiler may come to read a new file beside one of its programs.
+Strings withFolders(const Strings& programs) {
+  Strings files = programs;
+  for (const std::string& program : programs) addOnce(files, std::string(parentOf(program)));
+  return files;
+}
+
+bool steersDriver(const Argument& argument) {
+  return argument.tool != Tool::kLinker &&
+         (argument.effects & (kAsksMachine | kReadsPath | kReadsUnseen)) != 0;
+}
+
+}  // namespace
+
+Toolchain::Toolchain(Site site, const std::string& nvcc, ProbeMemory& memory)
+    : site_(std::move(site)), nvcc_(findNvcc(nvcc)), memory_(memory) {}
+
+std::string Toolchain::surroundings() const {
+  return encode(site_.manifestFolder, nvcc_.value_or(""), environmentVariable("PATH").value_or(""),
+                environmentVariable("LD_LIBRARY_PATH").value_or(""),
+                compileEnvironment(Language::kCuda), linkEnvironment());
+}
+
+template <typename T>
+T Toolchain::answer(const Digest& question, const std::function<std::pair<T, Strings>()>& ask) {
+  std::unique_lock lock(answersMutex_);
+  Answer& slot = answers_[question.hex()];
+  lock = std::unique_lock(slot.mutex, std::defer_lock);
+  lock.lock();
+  const Digest key = digestOf(question, surroundings());
+  if (!slot.bytes) slot.bytes = memory_.recall(key);
+  if (std::optional<T> known = slot.bytes ? decode<T>(*slot.bytes) : std::nullopt) return *known;
+  const int64_t asked = fileClock();
+  auto [value, files] = ask();
+  slot.bytes = encode(value);
+  if (files.empty()) {
+    answersLast_ = false;
+  } else {
+    memory_.keep(key, *slot.bytes, withFolders(files), asked);
+  }
+  return value;
+}
+
+const Toolkit& Toolchain::toolkit(const Options& options) {
+  const std::lock_guard lock(toolkitMutex_);
+  if (!nvcc_) throw missingNvcc();
+  if (toolkit_) return *toolkit_;
+  const std::string host = findHostCompiler(Language::kCuda, options, site_);
+  return toolkit_.emplace(answer<Toolkit>(digestOf("toolkit", host), [&] {
+    const Toolkit found = probeToolkit(*nvcc_, host);
+    return std::pair(found, isItself(*nvcc_, found.program("nvcc")) ? found.programs : Strings());
+  }));
+}
+
+const Toolkit* Toolchain::optionalToolkit(const Options& options) {
+  // Only nvcc for Windows works with cl.exe.
+  if (!kWindows && &hostDriver(Language::kCuda, options, site_) == &msvcDriver()) return nullptr;
+  const std::lock_guard lock(toolkitMutex_);
+  // With another host compiler, nvcc may yet work.
+  const std::string hosts = encode(options.text(Option::kCudaHost), options.text(Option::kCxx));
+  try {
+    if (nvcc_ && !contains(failedHosts_, hosts)) toolkit(options);
+  } catch (const Error& failure) {
+    failedHosts_.push_back(hosts);
+    toolkitFailure_ = failure.what();
+  }
+  return toolkit_ ? &*toolkit_ : nullptr;
+}
+
+std::string Toolchain::toolkitFailure() {
+  const std::lock_guard lock(toolkitMutex_);
+  return toolkit_ ? "" : toolkitFailure_;
+}
+
+const Nvrtc& Toolchain::nvrtc(const Toolkit* toolkit) {
+  const std::lock_guard lock(toolkitMutex_);
+  if (!nvrtc_) nvrtc_ = Nvrtc::load(toolkit != nullptr ? toolkit->runtimeFolders() : Strings());
+  if (!nvrtc_)
+    throw Error("cannot load NVRTC",
+                "install the CUDA toolkit, or put NVRTC's library on the loader's path");
+  return *nvrtc_;
+}
+
+void Toolchain::resolveMachine(CompileProfile& profile) {
+  if (profile.language == Language::kCuda && profile.options.text(Option::kArch) == "native")
+    resolveNativeArch(profile.options, toolkit(profile.options));
+}
+
+Strings Toolchain::baseCommand(const CompileProfile& profile) const {
+  if (profile.usesNvrtc) {
+    // It has no folder of its own to run in, so every path is absolute.
+    Strings command = {"nvrtc"};
+    extend(command, dialectOf(Backend::kNvrtc)
+                        .options({profile.options, {site_.environment, site_.manifestFolder, ""}}));
+    return command;
+  }
+  const bool cuda = profile.language == Language::kCuda;
+  Strings command = compilerCommand(profile.language, profile.options, site_, nvcc_);
+  if (!cuda) extend(command, profile.host->preliminaries());
+  extend(command, dialectOf(profile.backend())
+                      .options({profile.options, site_, profile.language, profile.product}));
+  const std::string_view independence = profile.host->positionIndependence();
+  if (profile.positionIndependent && !independence.empty())
+    command.push_back(strf("{}{}", cuda ? "-Xcompiler=" : "", independence));
+  if (profile.reportsFigures) command.emplace_back("-Xptxas=-v");
+  return command;
+}
+
+CompileCommand Toolchain::command(const CompileProfile& profile) {
+  const bool byNvcc = profile.backend() == Backend::kNvcc;
+  const Toolkit* cuda = byNvcc ? &toolkit(profile.options) : optionalToolkit(profile.options);
+  Strings words = baseCommand(profile);
+  for (const std::string& folder : byNvcc || cuda == nullptr ? Strings() : cuda->includeFolders)
+    extend(words, profile.usesNvrtc ? Strings{"-I" + folder} : profile.host->toolkitFolder(folder));
+  CompileCommand command(profile, std::move(words), site_.manifestFolder);
+  command.toolkit = cuda;
+  if (profile.usesNvrtc) {
+    command.library = &nvrtc(cuda);
+    command.learn(command.library->facts(), false);
+    return command;
+  }
+  try {
+    probe(command, profile);
+  } catch (const Error&) {
+    if (byNvcc) checkArchitectures(profile.options, *cuda);
+    throw;
+  }
+  return command;
+}
+
+void Toolchain::probe(CompileCommand& command, const CompileProfile& profile) {
+  const bool byNvcc = command.backend == Backend::kNvcc;
+  const Strings start = command.start(Goal::kCompile);
+  const std::string host = findHostCompiler(command.language, profile.options, site_);
+  const auto isWrapped = [&](const CompilerFacts& facts) {
+    return !isItself(host, facts.driver) || environmentVariable("CCC_OVERRIDE_OPTIONS") ||
+           (byNvcc && !isItself(start[0], command.toolkit->program("nvcc")));
+  };
+  auto facts = answer<CompilerFacts>(digestOf("compiler", start, command.language), [&] {
+    CompilerFacts found = profile.host->probe({start, command.folder}, command.language);
+    if (byNvcc) {
+      extend(found.programs, command.toolkit->programs);
+      addOnce(found.programs, host);
+      for (const std::string& folder : command.toolkit->includeFolders)
+        addOnce(found.searchFolders, folder);
+    }
+    const bool lasts =
+        !isWrapped(found) && std::ranges::none_of(command.allArguments(), steersDriver);
+    return std::pair(found, lasts ? found.programs : Strings());
+  });
+  const bool wrapped = isWrapped(facts);
+  command.learn(std::move(facts), wrapped);
+}
+
+LinkerFacts Toolchain::linker(const HostDriver& host, const Options& options) {
+  Strings args = {findHostCompiler(Language::kCxx, options, site_)};
+  const Strings raw = site_.texts(options[Option::kLink]);
+  extend(args, raw);
+  return answer<LinkerFacts>(digestOf("linker", args), [&] {
+    const LinkerFacts found = host.probeLinker({args, site_.manifestFolder});
+    const bool lasts = isItself(args[0], found.driver) &&
+                       std::ranges::none_of(parseCommand(Tool::kGcc, raw).arguments, steersDriver);
+    return std::pair(found, lasts ? found.programs : Strings());
+  });
+}
+
+}  // namespace kflags

@@ -6,8 +6,10 @@ namespace kflags {
 namespace {
 
 // What was written before this call is older than the result, and what is written later is not.
+// Linux may stamp a file with the exact time, which is up to two ticks ahead of the files' clock.
 int64_t nextTick() {
-  const int64_t called = fileClock();
+  const int64_t called =
+      std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
   while (fileClock() <= called) std::this_thread::sleep_for(std::chrono::microseconds(200));
   return fileClock();
 }

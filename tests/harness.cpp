@@ -127,6 +127,12 @@ std::string appManifest(const std::string& switches, const std::string& more) {
               switches, more.empty() ? "" : more + ",");
 }
 
+std::string printing(const std::string& expression, const std::string& lines) {
+  return strf(
+      "extern \"C\" int printf(const char*, ...);\n{}\nint main() {{ printf(\"%d\", int({})); }}\n",
+      lines, expression);
+}
+
 size_t occurrences(std::string_view text, std::string_view part) {
   size_t count = 0;
   for (size_t at = 0; (at = text.find(part, at)) != std::string_view::npos; at += part.size())

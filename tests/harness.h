@@ -75,6 +75,9 @@ class Sandbox {
 // A manifest with these switches and one executable, `app`, made of every source in its folder.
 std::string appManifest(const std::string& switches, const std::string& more = "");
 
+// C++ that prints the expression as an integer, after these lines.
+std::string printing(const std::string& expression, const std::string& lines = "");
+
 // The one fenced block of a page of the manual that holds `mark`.
 std::string docBlock(const std::string& page, std::string_view mark);
 

@@ -1,0 +1,158 @@
+// Inputs that no dependency file lists, and bytes that a scan could misread.
+#include "harness.h"
+
+namespace kflags {
+namespace {
+
+TEST_CASE("a link in a system include path is followed anew") {
+  const Sandbox box({{"v1/x.h", "#define V 1"},
+                     {"v2/x.h", "#define V 2"},
+                     {"main.cpp", printing("V", "#include <sub/x.h>")}});
+  const auto check = [&](const std::string& folder, const std::string& link) {
+    INFO(link);
+    box.write("flags.json",
+              appManifest("", strf(R"("options": {{"host": ["-isystem", "{}"]}})", box / folder)));
+    for (const char* version : {"1", "2", "1"}) {
+      box.shellOk("ln -sfn " + replaceAll(link, "%", version));
+      CHECK(box.ok("run app") == version);
+    }
+  };
+  box.shellOk(
+      "mkdir -p a-long-name another-name/sub r1/sub r2/sub && cp v1/* r1/sub && cp v2/* r2/sub");
+  check("the-current-one", "r% the-current-one");
+  check("a-long-name", "../v% a-long-name/sub");
+  check("another-name", "../../v%/x.h another-name/sub/x.h");
+}
+
+TEST_CASE("a header that __has_include asks for by way of a macro is seen") {
+  for (const char* extension : {"cpp", "cu"}) {
+    for (const char* query :
+         {"#if __has_include(NAME)", "#define HAVE(x) __has_include(x)\n#if HAVE(\"user.h\")"}) {
+      INFO(query);
+      const std::string source = strf("main.{}", extension);
+      const Sandbox box(
+          {{"flags.json", appManifest(R"("NAME": "user.h")")},
+           {source, printing("V", strf("{}\n#define V 1\n#else\n#define V 0\n#endif", query))}});
+      CHECK_HAS(box.kflags("build --explain").errors, "may ask for any header");
+      CHECK(box.compiled().empty());
+      box.write("user.h", "");
+      CHECK(box.ok("run app") == "1");
+      removeEmpty(box / "user.h");
+      CHECK(box.compiled().empty());
+      CHECK(box.ok("run app") == "0");
+    }
+  }
+}
+
+TEST_CASE("the toolkit's and the standard library's headers limit no reuse") {
+  const std::string headers =
+      "#include <bits/stdc++.h>\n#include <unistd.h>\n#include <cuda/std/atomic>\n"
+      "#include <cuda_fp16.h>\n";
+  const Sandbox box({{"flags.json", appManifest(R"("UNREAD_SWITCH": 1)")},
+                     {"main.cpp", headers + "int main() {}"},
+                     {"k.cu", "#include <cuda/std/atomic>\n#include <cuda_fp16.h>\n"}});
+  CHECK(occurrences(box.kflags("build --explain").errors, "these options\n") == 2);
+  CHECK_FALSE(has(box.kflags("build -v -D UNREAD_SWITCH=2").errors, "-MF"));
+}
+
+TEST_CASE("a user's header among the generated files is an input like any other") {
+  const Sandbox box({{"kflags-out/default/gen/mine.h", "#define V N"},
+                     {"flags.json", appManifest(R"("N": 1)")},
+                     {"main.cpp", printing("V", "#include \"mine.h\"")}});
+  CHECK(box.ok("run app") == "1");
+  box.edit("flags.json", R"("N": 1)", R"("N": 2)");
+  CHECK(box.ok("run app") == "2");
+  box.write("kflags-out/default/gen/mine.h", "#define V N + 1");
+  CHECK(box.ok("run app") == "3");
+}
+
+TEST_CASE("a file that the assembler reads is never stale") {
+  const Sandbox box({{"flags.json", appManifest("")},
+                     {"data", "A"},
+                     {"main.cpp", printing("blob", R"(asm("blob: .incbin \"data\"\n");
+                                                      extern const char blob;)")}});
+  CHECK(box.ok("run app") == "65");
+  box.write("data", "B");
+  CHECK(box.ok("run app") == "66");
+}
+
+TEST_CASE("a wrapper is asked again by every build, and a compiler itself is not") {
+  const Sandbox box({{"flags.json", appManifest("", R"("options": {"cxx": "./cxx"})")},
+                     {"compile.txt", "-DV=1"},
+                     {"link.txt", "-Wl,--defsym=w=main"},
+                     {"main.cpp", printing("V * 10 + (&w != nullptr)",
+                                           R"(extern "C" char w __attribute__((weak));)")}});
+  box.script("cxx", R"(case " $* " in *" -E "* | *" -c "*) exec g++ $(cat compile.txt) "$@";; esac
+                       exec g++ "$@" $(cat link.txt))");
+  CHECK(box.ok("run app") == "11");
+  CHECK(box.compiled().empty());
+  box.write("compile.txt", "-DV=2");
+  CHECK(box.ok("run app") == "21");
+  box.write("link.txt", "");
+  CHECK(box.ok("run app") == "20");
+
+  // Each process that the next builds start leaves its name in a file.
+  box.write("flags.json", appManifest(R"("V": 3)"));
+  box.shellOk("kflags build");
+  box.write("../spy.c", R"(#include <stdio.h>
+      extern char* program_invocation_short_name;
+      __attribute__((constructor)) static void note(void) {
+        FILE* log = fopen("../started", "a");
+        fprintf(log, "%s ", program_invocation_short_name);
+        fclose(log);
+      })");
+  box.shellOk("cc -shared -fPIC ../spy.c -o ../spy.so && rm -r kflags-out/default");
+  box.shellOk(
+      "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=../spy.so kflags build");
+  CHECK(box.read("../started") == "kflags ");
+}
+
+TEST_CASE("a switch is seen in every line end, charset and literal") {
+  struct Case {
+    std::string file;
+    std::string options;
+    std::string text;
+  };
+  const std::string program = "int printf(const char*, ...);\nint main() { printf(\"%d\", V); }\n";
+  for (const auto& [file, options, text] : std::vector<Case>{
+           {"a.c", "", replaceAll("// a comment\n#define V N\n" + program, "\n", "\r")},
+           {"a.c", "", "/* *\\\n/\n#define V N /* */\n" + program},
+           {"a.c", R"("c_std": 11)", "char s[] = \"?\?/\" /*\";\n#define V N /* */\n" + program},
+           {"a.c", R"("c_std": 11)", "#define V N?\?/\n\n" + program},
+           {"a.c", R"("c_std": 11)",
+            "#define R\nchar s[] = R\"(\";\n#define V N\n// )\"\n" + program},
+           {"a.c", R"("host": ["-finput-charset=CP932"])", "// \x95\x5c\n#define V N\n" + program},
+           {"a.cpp", R"("std": 11)", printing("V", "#define D(x)\nD(1'0 /*')\n#define V N /* */")},
+           {"a.cpp", "", printing("V", "auto s = R\"(\" /*)\";\n#define V N /* */")},
+           {"a.cpp", "",
+            printing("sizeof(V) - 2",
+                     "#if N == 1\n#line 9\nconst char V[] = R\"(\n\n)\";\n#else\n#line 9\nconst "
+                     "char V[] = R\"(\n \n)\";\n#endif")},
+           {"a.cpp", "", printing("kflags::kN", "auto s = R\"(\n# 1 \"x\"\n/*)\";")}}) {
+    INFO(text);
+    const Sandbox box(
+        {{file, text},
+         {"flags.json", appManifest(R"("N": 1)", strf(R"("options": {{{}}})", options))}});
+    CHECK(box.ok("run app") == "1");
+    CHECK(box.ok("run app -D N=2") == "2");
+  }
+}
+
+TEST_CASE("check and audit name a source that is UTF-16") {
+  const Sandbox box({{"flags.json", appManifest(R"("NX": 1)")}});
+  box.shellOk("echo 'int main() { return NX; }' | iconv -t UTF-16 > main.cpp");
+  const Run check = box.kflags("check");
+  CHECK_HAS(check.output + check.errors, "main.cpp:1:1: warning: this file is UTF-16 text");
+  CHECK_FALSE(has(check.output + check.errors, "no source reads"));
+  box.write("k.cu", "int x = NX;");
+  box.write("compile_commands.json", strf(R"([
+      {{"directory": "{0}", "file": "main.cpp", "command": "g++ -DNX=1 -c main.cpp"}},
+      {{"directory": "{0}", "file": "k.cu", "command": "nvcc -DNX=2 -c k.cu"}}])",
+                                          box.folder));
+  const Run audit = box.kflags("audit compile_commands.json");
+  CHECK_HAS(audit.errors, "this file is UTF-16 text");
+  CHECK(audit.exitCode == 1);
+}
+
+}  // namespace
+}  // namespace kflags

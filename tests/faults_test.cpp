@@ -1,5 +1,5 @@
 // A machine that lets kflags down: each fault is a clear error, and leaves earlier outputs whole.
-#include "harness.h"
+#include "failing_calls.h"
 
 namespace kflags {
 namespace {
@@ -63,6 +63,30 @@ TEST_CASE("a closed or full standard output is an error, and no file gets what w
   box.shellOk("kflags build -v <&- 2>&-");
   CHECK(box.read("kflags-out/default/.lock").empty());
   CHECK(box.shell("kflags-out/default/app").exitCode == 2);
+}
+
+TEST_CASE("a failed look at a file is never remembered as a fact") {
+  const Sandbox box(
+      {{"flags.json", appManifest(R"("N": 1)", R"("options": {"include_dirs": ["near", "far"]})")},
+       {"near/h.h", "#define V N"},
+       {"far/h.h", "#define V 9"},
+       {"main.cpp", printing("V", "#include <h.h>")}});
+  size_t noticed = 0;
+  for (const char* suffix : {"/h.h", "/near"}) {
+    for (size_t nth = 1; nth <= 7; ++nth) {
+      INFO(suffix << ", call " << nth);
+      removeAll(box / "kflags-out");
+      const Run build = box.shell(failingCall(box, suffix, nth) + "kflags build --explain");
+      CHECK(build.ok());
+      if (has(build.errors, "so it was not cached")) ++noticed;
+      CHECK(box.ok("run app -D N=2") == "2");
+      box.shellOk("mv near/h.h away.h");
+      CHECK(box.shellOk(failingCall(box, suffix, nth) + "kflags run app") == "9");
+      box.shellOk("mv away.h near/h.h");
+      CHECK(box.ok("run app") == "1");
+    }
+  }
+  CHECK(noticed >= 3);
 }
 
 TEST_CASE("an OpenCL build that hangs ends verify with an error") {

@@ -107,6 +107,26 @@ TEST_CASE("a wrapper is asked again by every build, and a compiler itself is not
   CHECK(box.read("../started") == "kflags ");
 }
 
+TEST_CASE("what a wrapper adds only to a compile, or only for the device, is seen") {
+  const Sandbox box({{"flags.json", R"({"options": {"cxx": "./cxx"}, "targets": {
+                          "app": {"sources": ["main.cpp"]}, "k": {"kind": "ptx", "sources": ["k.cu"]}}})"},
+                     {"host.txt", "-fsigned-char"},
+                     {"device.txt", "--fmad=true"},
+                     {"k.cu", "__global__ void k(float* p) { *p = p[0] * p[1] + p[2]; }"},
+                     {"main.cpp", printing("char(255) < 0")}});
+  box.script("cxx",
+             R"(case " $* " in *" -c "*) exec g++ $(cat host.txt) "$@";; esac; exec g++ "$@")");
+  box.script("wrapped", R"(exec nvcc $(cat device.txt) "$@")");
+  const auto fuses = [&] { return has(readFile(box.artifact("k", "--nvcc ./wrapped")), "fma."); };
+  CHECK(box.ok("run app") == "1");
+  box.write("host.txt", "-funsigned-char");
+  CHECK(box.ok("run app") == "0");
+  CHECK(fuses());
+  CHECK(box.compiled("k --nvcc ./wrapped").empty());
+  box.write("device.txt", "--fmad=false");
+  CHECK_FALSE(fuses());
+}
+
 TEST_CASE("a switch is seen in every line end, charset and literal") {
   struct Case {
     std::string file;

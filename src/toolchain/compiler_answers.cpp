@@ -83,6 +83,29 @@ void readVerboseOutput(std::string_view output, CompilerFacts& facts) {
   }
 }
 
+std::string readCompilePlan(Command command, const Strings& arguments, CompilerFacts& facts) {
+  const TempFolder scratch{scratchParent()};
+  extend(command.args, {"-c", "-o", scratch / "unit.o"});
+  extend(command.args, arguments);
+  command.environment = {"LC_ALL=C", "TMPDIR=" + scratch.path()};
+  std::string output = runProcess(command).output;
+  for (std::string_view rest = output; !rest.empty();) {
+    const std::string_view line = takeLine(rest);
+    const Strings words = shellSplit(line);
+    if (line.starts_with(' ') && has(line, "cc1")) extend(facts.properWords, words);
+    if (has(line, "PATH=")) continue;
+    for (const std::string& word : words) {
+      if (!has(word, scratch.path()) && !has(word, "tmpxft_") && !has(word, "-compilation-dir"))
+        append(facts.description, word, '\n');
+    }
+  }
+  // Two answers must be equal, but each option has to keep a value.
+  for (std::string& word : facts.properWords) {
+    if (has(word, scratch.path())) word = kNullDevice;
+  }
+  return output;
+}
+
 LinkerFacts readLinkPlan(std::string_view output, const std::string& compiler,
                          const std::string& scratch) {
   LinkerFacts facts{{compiler}};

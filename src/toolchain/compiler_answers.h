@@ -11,7 +11,12 @@ Error refusal(const std::string& program, const ProcessResult& result);
 // What gcc or clang prints under `-v -E`.
 void readVerboseOutput(std::string_view output, CompilerFacts& facts);
 
-// What they print under `-###` for a link. Words that name the scratch folder are left out.
+// Runs a compiler that only prints the commands of a compile, and adds those to the facts. Returns
+// its output.
+std::string readCompilePlan(Command command, const Strings& arguments, CompilerFacts& facts);
+
+// What gcc or clang prints under `-###` for a link. Words that name the scratch folder are left
+// out.
 LinkerFacts readLinkPlan(std::string_view output, const std::string& compiler,
                          const std::string& scratch);
 

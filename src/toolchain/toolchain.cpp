@@ -157,6 +157,8 @@ void Toolchain::probe(CompileCommand& command, const CompileProfile& profile) {
       for (const std::string& folder : command.toolkit->includeFolders)
         addOnce(found.searchFolders, folder);
     }
+    if (isWrapped(found))
+      command.driver->rehearse({start, command.folder}, command.language, found);
     const bool lasts =
         !isWrapped(found) && std::ranges::none_of(command.allArguments(), steersDriver);
     return std::pair(found, lasts ? found.programs : Strings());

@@ -74,6 +74,11 @@ class Driver {
   // Throws if the compiler cannot take one of the paths.
   [[nodiscard]] virtual Strings arguments(const CompileJob& job) const = 0;
 
+  // Adds what a wrapper makes of a compile, which may be more than it adds to preprocessing.
+  // `command` has no source and no output. Nothing is compiled, and a failure adds its messages.
+  virtual void rehearse(const Command& /*command*/, Language /*language*/,
+                        CompilerFacts& /*facts*/) const {}
+
   // Whether it writes the preprocessed text of every pass first, and then compiles that very text.
   [[nodiscard]] virtual bool compilesItsText() const { return false; }
   // For such a compiler: whether a running job has got that far.

@@ -54,6 +54,12 @@ class GccDriver : public HostDriver {
     return facts;
   }
 
+  void rehearse(const Command& command, Language language, CompilerFacts& facts) const override {
+    Strings arguments = {"-###"};
+    extend(arguments, sourceArguments(language, kNullDevice));
+    readCompilePlan(command, arguments, facts);
+  }
+
   [[nodiscard]] Strings toolkitFolder(const std::string& path) const override {
     // Moving the compiler's own folder forward would break its #include_next.
     return path == "/usr/include" ? Strings() : Strings{"-isystem", path};

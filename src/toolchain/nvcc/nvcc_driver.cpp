@@ -1,6 +1,6 @@
+#include "compiler_answers.h"
 #include "kflags/support/files.h"
 #include "kflags/support/hash.h"
-#include "kflags/toolchain/driver.h"
 #include "nvcc_quoting.h"
 
 namespace kflags {
@@ -31,6 +31,13 @@ class NvccDriver : public Driver {
       args.push_back(strf("--frandom-seed=0x{}", hashOf(job.source).hex(7)));  // For equal objects.
     extend(args, {"-x", "cu", nvccPath(job.source)});
     return args;
+  }
+
+  void rehearse(const Command& command, Language /*language*/,
+                CompilerFacts& facts) const override {
+    const std::string plan = readCompilePlan(command, {"--dryrun", "-x", "cu", kNullDevice}, facts);
+    // nvcc makes the dependency file itself, so no host compiler is told of such an option.
+    if (has(plan, "-- Filter Dependencies --")) facts.driverWords.emplace_back("-MMD");
   }
 
   [[nodiscard]] bool compilesItsText() const override { return true; }

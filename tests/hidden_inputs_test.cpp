@@ -142,6 +142,7 @@ TEST_CASE("a switch is seen in every line end, charset and literal") {
            {"a.c", R"("c_std": 11)",
             "#define R\nchar s[] = R\"(\";\n#define V N\n// )\"\n" + program},
            {"a.c", R"("host": ["-finput-charset=CP932"])", "// \x95\x5c\n#define V N\n" + program},
+           {"a.cpp", R"("cxx": "clang++")", printing("V", "#warning src/*.h\n#define V N /* */")},
            {"a.cpp", R"("std": 11)", printing("V", "#define D(x)\nD(1'0 /*')\n#define V N /* */")},
            {"a.cpp", "", printing("V", "auto s = R\"(\" /*)\";\n#define V N /* */")},
            {"a.cpp", "",

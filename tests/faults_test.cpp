@@ -89,6 +89,17 @@ TEST_CASE("a failed look at a file is never remembered as a fact") {
   CHECK(noticed >= 3);
 }
 
+TEST_CASE("a source is never left out because its folder could not be listed") {
+  const Sandbox box({{"flags.json", R"({"targets": {"app": {"sources": ["**/*.cpp"]}}})"},
+                     {"main.cpp", "int main() {}"},
+                     {"more/plugin.cpp", ""}});
+  for (const char* suffix : {"/more", "/plugin.cpp"}) {
+    const Run build = box.shell(failingCall(box, suffix, 1) + "kflags build");
+    CHECK(build.exitCode == 2);
+    CHECK_HAS(build.errors, strf("{}: Input/output error", suffix));
+  }
+}
+
 TEST_CASE("an OpenCL build that hangs ends verify with an error") {
   const Built box;
   box.write("../driver.c", R"(#include <unistd.h>

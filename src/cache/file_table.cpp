@@ -71,7 +71,8 @@ Digest FileTable::digest(const std::string& path) {
 bool FileTable::isPlainFolder(const std::string& path) {
   const std::lock_guard lock(mutex_);
   const auto [entry, added] = plainFolders_.try_emplace(path);
-  if (added) entry->second = see(path).status.isFolder() && !isLink(joinPath(folder_, path));
+  if (added)
+    entry->second = see(path).status.isFolder() && linkStatusOf(joinPath(folder_, path)).isFolder();
   return entry->second;
 }
 

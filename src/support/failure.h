@@ -7,6 +7,9 @@ namespace kflags {
 
 std::string lastSystemError();
 
+// Whether it says that a path leads nowhere for this user, and is no fault of the system.
+bool lastErrorMeansAbsent();
+
 inline Error cannot(std::string_view verb, std::string_view what) {
   const std::string cause = lastSystemError();
   return Error(strf("cannot {} {}: {}", verb, what, cause));

@@ -31,10 +31,8 @@ int create(const std::string& path, int flags, mode_t mode) {
 FileStatus statusBy(int (*ask)(const char*, struct stat*), const std::string& path) {
   using Kind = FileStatus::Kind;
   struct stat status {};
-  if (ask(path.c_str(), &status) != 0) {
-    const bool isAbsent = contains(std::array{ENOENT, ENOTDIR, ELOOP, ENAMETOOLONG, EACCES}, errno);
-    return {isAbsent ? Kind::kMissing : Kind::kUnknown};
-  }
+  if (ask(path.c_str(), &status) != 0)
+    return {lastErrorMeansAbsent() ? Kind::kMissing : Kind::kUnknown};
   const Kind kind = S_ISREG(status.st_mode)   ? Kind::kFile
                     : S_ISDIR(status.st_mode) ? Kind::kFolder
                     : S_ISLNK(status.st_mode) ? Kind::kLink
@@ -44,6 +42,10 @@ FileStatus statusBy(int (*ask)(const char*, struct stat*), const std::string& pa
 }
 
 }  // namespace
+
+bool lastErrorMeansAbsent() {
+  return contains(std::array{ENOENT, ENOTDIR, ELOOP, ENAMETOOLONG, EACCES}, errno);
+}
 
 FileStatus statusOf(const std::string& path) { return statusBy(::stat, path); }
 

@@ -59,17 +59,20 @@ std::string uniqueWord() {
 
 }  // namespace
 
+bool lastErrorMeansAbsent() {
+  constexpr std::array<DWORD, 6> kAbsent = {ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND,
+                                            ERROR_INVALID_NAME,   ERROR_DIRECTORY,
+                                            ERROR_ACCESS_DENIED,  ERROR_FILENAME_EXCED_RANGE};
+  return contains(kAbsent, GetLastError());
+}
+
 FileStatus statusOf(const std::string& path) {
   const Handle file(open(path, FILE_READ_ATTRIBUTES));
   BY_HANDLE_FILE_INFORMATION facts{};
   FILE_BASIC_INFO times{};
   if (!file.isOpen() || GetFileInformationByHandle(file.get(), &facts) == 0 ||
       GetFileInformationByHandleEx(file.get(), FileBasicInfo, &times, sizeof times) == 0) {
-    constexpr std::array<DWORD, 6> kAbsent = {ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND,
-                                              ERROR_INVALID_NAME,   ERROR_DIRECTORY,
-                                              ERROR_ACCESS_DENIED,  ERROR_FILENAME_EXCED_RANGE};
-    return {contains(kAbsent, GetLastError()) ? FileStatus::Kind::kMissing
-                                              : FileStatus::Kind::kUnknown};
+    return {lastErrorMeansAbsent() ? FileStatus::Kind::kMissing : FileStatus::Kind::kUnknown};
   }
   const bool isFolder = (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
   // FAT keeps no time of change.

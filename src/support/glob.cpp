@@ -1,5 +1,7 @@
 #include "kflags/support/glob.h"
 
+#include "failure.h"
+
 namespace kflags {
 namespace {
 
@@ -63,14 +65,20 @@ bool globMatches(std::string_view pattern, std::string_view path) {
 void Globber::walk(const std::string& path, Parts parts, Strings& found) {
   const std::string onDisk = joinPath(base_, path.empty() ? "." : path);
   if (parts.empty()) {
-    if (statusOf(onDisk).isFile()) found.push_back(path);
+    const FileStatus status = statusOf(onDisk);
+    if (!status.isKnown()) throw cannot("look at", onDisk);
+    if (status.isFile()) found.push_back(path);
   } else if (!hasWildcard(parts[0])) {
     walk(joinPath(path, parts[0]), parts.subspan(1), found);
   } else if (onDisk != skipped_) {
     const bool deep = parts[0] == "**";
     if (deep) walk(path, parts.subspan(1), found);
     const auto [listing, added] = listings_.try_emplace(onDisk);
-    if (added) listing->second = listFolder(onDisk);
+    if (added) {
+      std::optional<std::vector<FolderEntry>> entries = tryListFolder(onDisk);
+      if (!entries && !lastErrorMeansAbsent()) throw cannot("list", onDisk);
+      if (entries) listing->second = std::move(*entries);
+    }
     for (const FolderEntry& entry : listing->second) {
       if ((deep && !entry.isFolder) || !nameMatches(parts[0], entry.name)) continue;
       walk(joinPath(path, entry.name), deep ? parts : parts.subspan(1), found);

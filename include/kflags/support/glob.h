@@ -23,6 +23,7 @@ class Globber {
       : base_(std::move(base)), skipped_(std::move(skipped)) {}
 
   // The files that match, sorted and spelt as the pattern spells them. `**` follows no link.
+  // Throws after a fault of the system, which would otherwise leave files out.
   Strings expand(std::string_view pattern);
 
  private:

@@ -15,6 +15,11 @@ struct LinkRecord {
   static auto fields(auto& self) { return std::tie(self.names, self.contents, self.messages); }
 };
 
+// Linkers have no one message for an option that they lack.
+bool blamesAnOption(const std::string& messages) {
+  return has(messages, "dependency-file") || has(messages, "option");
+}
+
 class ToolJob {
  public:
   ToolJob(const LinkRequest& request, InputStore& inputs)
@@ -64,8 +69,7 @@ class ToolJob {
     for (const std::string& folder : search.folders) files_.pin(folder);
     Command command = commandIn(scratch, command_.listInputs);
     ProcessResult process = runner(command, {});
-    if (!process.ok() && !command_.listInputs.empty() &&
-        has(process.output, command_.listingOption)) {
+    if (!process.ok() && !command_.listInputs.empty() && blamesAnOption(process.output)) {
       command = commandIn(scratch, {});
       process = runner(command, {});
     }

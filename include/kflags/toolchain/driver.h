@@ -116,9 +116,8 @@ struct LinkCommand {
   // If not 0, the arguments from this one on go in a response file.
   size_t responseFrom = 0;
   std::vector<Argument> userArguments = {};  // Those of `args` that came from the manifest.
-  // More arguments, that ask for `kLinkDepfile`. An old linker refuses them by this name.
+  // More arguments, that ask for `kLinkDepfile`. An old linker refuses them.
   Strings listInputs = {};
-  std::string_view listingOption = {};
   const HostDriver* searcher = nullptr;  // Tells where it looks for libraries, if it does.
   Strings environment = {};              // NAME=value, for each variable that it reads.
   LinkerFacts facts = {};

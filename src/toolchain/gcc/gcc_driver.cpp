@@ -108,9 +108,7 @@ class GccDriver : public HostDriver {
     LinkCommand command{args};
     command.userArguments =
         parseCommand(Tool::kGcc, own, {filesIn(job.site.manifestFolder)}).arguments;
-    command.listingOption = "--dependency-file";
-    command.listInputs = {"-Xlinker",
-                          strf("{}={}", command.listingOption, joinPath(job.folder, kLinkDepfile))};
+    command.listInputs = {"-Xlinker", "--dependency-file=" + joinPath(job.folder, kLinkDepfile)};
     command.searcher = this;
     return command;
   }

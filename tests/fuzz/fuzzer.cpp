@@ -7,7 +7,8 @@
 #include "kflags/emit/integration.h"
 #include "kflags/emit/show.h"
 #include "kflags/scan/depfile.h"
-#include "kflags/scan/lexer.h"
+#include "kflags/scan/preprocessed.h"
+#include "kflags/scan/symbols_read.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
@@ -57,7 +58,17 @@ void depfile(const std::string& text) {
   parseLinkerDepfile(text);
   std::string output = text;
   takeShownIncludes(output, "Note:");
-  for (Lexer lexer(text); lexer.next().kind != Token::Kind::kEnd;) lexer.headerName();
+  thinArchiveMembers(std::string(kThinArchiveStart) + text);
+}
+
+void source(const std::string& text) {
+  const SymbolTable table({{"N", "1", "int N = 1", "N", "1"}}, {{0, "", text}});
+  const FileScan scan = scanText(text, Owner::kProject);
+  symbolsRead({&scan}, table);
+  const GeneratedPaths generated{{"gen"}, "config.h"};
+  digestPass(text, generated, table.symbols());
+  pragmaWords(text);
+  findDirectives(text, generated, [](std::string_view /*name*/) { return true; });
 }
 
 // What follows a NUL is the text of every response file.
@@ -88,12 +99,11 @@ void stamp(const std::string& text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace kflags;
-  static const auto kParser = std::map<std::string, void (*)(const std::string&)>{
-      {"expression", expression},
-      {"manifest", manifest},
-      {"depfile", depfile},
-      {"database", database},
-      {"stamp", stamp}}.at(environmentVariable("KFLAGS_FUZZ").value_or(""));
+  static const auto kParser =
+      std::map<std::string, void (*)(const std::string&)>{
+          {"expression", expression}, {"manifest", manifest}, {"depfile", depfile},
+          {"source", source},         {"database", database}, {"stamp", stamp}}
+          .at(environmentVariable("KFLAGS_FUZZ").value_or(""));
   try {
     kParser({data, size});
   } catch (const Error& failure) {

@@ -90,9 +90,10 @@ TEST_CASE("a failed look at a file is never remembered as a fact") {
 }
 
 TEST_CASE("a source is never left out because its folder could not be listed") {
-  const Sandbox box({{"flags.json", R"({"targets": {"app": {"sources": ["**/*.cpp"]}}})"},
-                     {"main.cpp", "int main() {}"},
-                     {"more/plugin.cpp", ""}});
+  const Sandbox box(
+      {{"flags.json", R"({"switches": {}, "targets": {"app": {"sources": ["**/*.cpp"]}}})"},
+       {"main.cpp", "int main() {}"},
+       {"more/plugin.cpp", ""}});
   for (const char* suffix : {"/more", "/plugin.cpp"}) {
     const Run build = box.shell(failingCall(box, suffix, 1) + "kflags build");
     CHECK(build.exitCode == 2);

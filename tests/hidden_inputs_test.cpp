@@ -108,7 +108,7 @@ TEST_CASE("a wrapper is asked again by every build, and a compiler itself is not
 }
 
 TEST_CASE("what a wrapper adds only to a compile, or only for the device, is seen") {
-  const Sandbox box({{"flags.json", R"({"options": {"cxx": "./cxx"}, "targets": {
+  const Sandbox box({{"flags.json", R"({"switches": {}, "options": {"cxx": "./cxx"}, "targets": {
                           "app": {"sources": ["main.cpp"]}, "k": {"kind": "ptx", "sources": ["k.cu"]}}})"},
                      {"host.txt", "-fsigned-char"},
                      {"device.txt", "--fmad=true"},

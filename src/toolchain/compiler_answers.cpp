@@ -93,7 +93,9 @@ std::string readCompilePlan(Command command, const Strings& arguments, CompilerF
     const std::string_view line = takeLine(rest);
     const Strings words = shellSplit(line);
     if (line.starts_with(' ') && has(line, "cc1")) extend(facts.properWords, words);
-    if (has(line, "PATH=")) continue;
+    const bool isCommand = line.starts_with(' ') || line.starts_with("#$ ");
+    if (!isCommand || line.starts_with("#$ PATH=") || line.starts_with("#$ LD_LIBRARY_PATH="))
+      continue;
     for (const std::string& word : words) {
       if (!has(word, scratch.path()) && !has(word, "tmpxft_") && !has(word, "-compilation-dir"))
         append(facts.description, word, '\n');

@@ -75,7 +75,7 @@ class Driver {
   [[nodiscard]] virtual Strings arguments(const CompileJob& job) const = 0;
 
   // Adds what a wrapper makes of a compile, which may be more than it adds to preprocessing.
-  // `command` has no source and no output. Nothing is compiled, and a failure adds its messages.
+  // `command` has no source and no output. Nothing is compiled, and a failure adds nothing.
   virtual void rehearse(const Command& /*command*/, Language /*language*/,
                         CompilerFacts& /*facts*/) const {}
 

@@ -1,5 +1,7 @@
 #include "kflags/scan/switch_changes.h"
 
+#include <span>
+
 #include "kflags/support/files.h"
 
 namespace kflags {

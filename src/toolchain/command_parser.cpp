@@ -48,9 +48,10 @@ class CommandParser {
       : arguments_(command.arguments),
         context_(context),
         quoting_(command.tool == Tool::kMsvc || context.host == Tool::kMsvc ? Quoting::kMicrosoft
-                                                                            : Quoting::kPosix) {
-    for (; position_ < command.words.size(); ++position_)
-      take(command.tool, command.words[position_]);
+                                                                            : Quoting::kPosix) {}
+
+  void takeAll(Tool tool, const Strings& words) {
+    for (; position_ < words.size(); ++position_) take(tool, words[position_]);
   }
 
  private:
@@ -206,7 +207,7 @@ FileReader filesIn(std::string folder) {
 
 ParsedCommand parseCommand(Tool tool, Strings words, const ParseContext& context) {
   ParsedCommand command{tool, std::move(words), {}};
-  CommandParser(command, context);
+  CommandParser(command, context).takeAll(command.tool, command.words);
   return command;
 }
 

@@ -104,8 +104,8 @@ TEST_CASE("build speaks to cl.exe and link.exe, and follows the headers that cl.
   for (const char* part :
        {"\n/std:c++17\n/O2\n/Z7\n/Iinc é\n", "\n/FIkflags-out/default/gen/kflags_config.h\n",
         "\n/showIncludes\n/Tpmain é.cpp\n", "\n/lib\n@", "/lib.lib kflags-out/default/.build/lib/",
-        " \"kflags-out/default/.build/app/main é.cpp-", ".obj kflags-out/default/lib.lib /debug",
-        " user32.lib\n"}) {
+        " \"kflags-out/default/.build/app/main é.cpp-",
+        ".obj kflags-out/default/.build/.staged/lib.lib /debug", " user32.lib\n"}) {
     CHECK_HAS(record, part);
   }
   CHECK(box.compiled().empty());

@@ -85,8 +85,9 @@ void readVerboseOutput(std::string_view output, CompilerFacts& facts) {
 
 std::string readCompilePlan(Command command, const Strings& arguments, CompilerFacts& facts) {
   const TempFolder scratch{scratchParent()};
-  extend(command.args, {"-c", "-o", scratch / "unit.o"});
   extend(command.args, arguments);
+  // The source is not last, as it is in a real compile, so a wrapper's log can tell the two apart.
+  extend(command.args, {"-o", scratch / "unit.o", "-c"});
   command.environment = {"LC_ALL=C", "TMPDIR=" + scratch.path()};
   std::string output = runProcess(command).output;
   for (std::string_view rest = output; !rest.empty();) {

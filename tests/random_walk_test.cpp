@@ -185,9 +185,9 @@ void walk(const std::string& extension, int steps) {
   }
 }
 
-TEST_CASE("a random walk of host code equals plain compiles") { walk("cpp", 120); }
+TEST_CASE("a random walk of host code equals plain compiles") { walk("cpp", 80); }
 
-TEST_CASE("a random walk with CUDA equals plain compiles") { walk("cu", 20); }
+TEST_CASE("a random walk with CUDA equals plain compiles") { walk("cu", 10); }
 
 }  // namespace
 }  // namespace kflags

@@ -61,9 +61,6 @@ struct FileStatus {
 
 FileStatus statusOf(const std::string& path);      // Follows links; never throws.
 FileStatus linkStatusOf(const std::string& path);  // Of a link itself; never throws.
-inline bool isLink(const std::string& path) {
-  return linkStatusOf(path).kind == FileStatus::Kind::kLink;
-}
 int64_t fileClock();  // No later change gets an earlier time than this.
 
 struct FolderEntry {

@@ -1,5 +1,6 @@
 // Inputs that no dependency file lists, and bytes that a scan could misread.
 #include "harness.h"
+#include "kflags/toolchain/compilers.h"
 
 namespace kflags {
 namespace {
@@ -93,7 +94,6 @@ TEST_CASE("a wrapper is asked again by every build, and a compiler itself is not
 
   // Each process that the next builds start leaves its name in a file.
   box.write("flags.json", appManifest(R"("V": 3)"));
-  box.shellOk("kflags build");
   box.write("../spy.c", R"(#include <stdio.h>
       extern char* program_invocation_short_name;
       __attribute__((constructor)) static void note(void) {
@@ -101,10 +101,21 @@ TEST_CASE("a wrapper is asked again by every build, and a compiler itself is not
         fprintf(log, "%s ", program_invocation_short_name);
         fclose(log);
       })");
-  box.shellOk("cc -shared -fPIC ../spy.c -o ../spy.so && rm -r kflags-out/default");
-  box.shellOk(
-      "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=../spy.so kflags build");
-  CHECK(box.read("../started") == "kflags ");
+  box.shellOk("cc -shared -fPIC ../spy.c -o ../spy.so");
+  const auto startedWith = [&](const std::string& nvcc) {
+    return box.shellOk(strf(
+        "export CUDACXX={}; kflags build >&2 && rm -rf kflags-out/default ../started && "
+        "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=../spy.so kflags build >&2 "
+        "&& cat ../started",
+        shellQuote(nvcc)));
+  };
+  // The nvcc on PATH may be a script itself.
+  const std::string nvcc = realPath(probeToolkit(*findNvcc(""), "g++").program("nvcc"));
+  box.script("../bin/plain", strf("\nexec {} \"$@\"", shellQuote(nvcc)));
+  box.script("../bin/adding", strf("exec {} $MORE \"$@\"", shellQuote(nvcc)));
+  CHECK(startedWith(nvcc) == "kflags ");
+  CHECK(startedWith("../bin/plain") == "kflags ");
+  CHECK_HAS(startedWith("../bin/adding"), " nvcc ");
 }
 
 TEST_CASE("what a wrapper adds only to a compile, or only for the device, is seen") {

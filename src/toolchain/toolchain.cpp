@@ -5,10 +5,21 @@
 namespace kflags {
 namespace {
 
-// Whether `program` is the very one that did the work, and no script or program around that.
+// Whether a script does nothing but start `program`, as Debian's nvcc does.
+bool onlyStarts(std::string_view script, const std::string& program) {
+  std::vector<std::string_view> lines = split(script, '\n');
+  std::erase(lines, "");
+  return lines.size() == 2 && lines[0] == "#!/bin/sh" &&
+         lines[1] == strf("exec {} \"$@\"", shellQuote(program));
+}
+
+// Whether `program` is the very one that did the work, with nothing around it that has a say.
 bool isItself(const std::string& program, const std::string& worker) {
-  return !worker.empty() && realPath(program) == realPath(worker) &&
-         !tryReadFile(program, 2).value_or("#!").starts_with("#!");
+  constexpr size_t kLongestScript = 4096;
+  const std::optional<std::string> start = tryReadFile(program, kLongestScript);
+  if (worker.empty() || !start) return false;
+  if (!start->starts_with("#!")) return realPath(program) == realPath(worker);
+  return start->size() < kLongestScript && onlyStarts(*start, realPath(worker));
 }
 
 // A compiler may come to read a new file beside one of its programs.

@@ -35,17 +35,19 @@ class Handle {
   HANDLE value_;
 };
 
-inline std::wstring wide(std::string_view utf8) {
-  std::wstring out(utf8.size(), L'\0');
-  out.resize(MultiByteToWideChar(CP_UTF8, 0, utf8.data(), static_cast<int>(utf8.size()), out.data(),
+inline std::wstring wide(std::string_view bytes, UINT page = CP_UTF8) {
+  std::wstring out(bytes.size(), L'\0');
+  out.resize(MultiByteToWideChar(page, 0, bytes.data(), static_cast<int>(bytes.size()), out.data(),
                                  static_cast<int>(out.size())));
   return out;
 }
 
-inline std::string narrow(std::wstring_view utf16) {
+// A letter that the code page lacks must not become a similar one, and so name another file.
+inline std::string narrow(std::wstring_view utf16, UINT page = CP_UTF8) {
   std::string out(3 * utf16.size(), '\0');
-  out.resize(WideCharToMultiByte(CP_UTF8, 0, utf16.data(), static_cast<int>(utf16.size()),
-                                 out.data(), static_cast<int>(out.size()), nullptr, nullptr));
+  out.resize(WideCharToMultiByte(page, page == CP_UTF8 ? 0 : WC_NO_BEST_FIT_CHARS, utf16.data(),
+                                 static_cast<int>(utf16.size()), out.data(),
+                                 static_cast<int>(out.size()), nullptr, nullptr));
   return out;
 }
 

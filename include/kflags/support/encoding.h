@@ -1,0 +1,19 @@
+// Text in other encodings than UTF-8.
+#pragma once
+
+#include <optional>
+
+#include "kflags/support/text.h"
+
+namespace kflags {
+
+// The last two are code pages of Windows. On other systems they are UTF-8.
+enum class Encoding { kUtf8, kSystem, kConsole };
+
+std::string decoded(std::string_view bytes, Encoding encoding);
+std::string encoded(std::string_view text, Encoding encoding);  // With `?` for what it lacks.
+
+// From little-endian bytes. Nothing if they are not valid.
+std::optional<std::string> fromUtf16(std::string_view bytes);
+
+}  // namespace kflags

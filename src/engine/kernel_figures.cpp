@@ -34,7 +34,7 @@ void readKernelFigures(std::string_view messages, const std::string& source,
   std::string symbol;
   bool describesKernel = false;  // Device functions get a line of spills too.
   while (!messages.empty()) {
-    const std::string_view line = takeLine(messages);
+    const std::string_view line = trim(takeLine(messages));
     const std::vector<std::string_view> quoted = split(line, '\'');
     if (has(line, " bytes gmem")) {
       moduleConstants = amountOf(line, " bytes cmem");

@@ -28,7 +28,9 @@ void CompilerRun::useHeader(std::string_view text, const Strings& switchOptions)
 
 GeneratedPaths CompilerRun::generatedPaths() const {
   const std::string& folder = setup_.switches.folder;
-  return {{headerFolder_, folder, joinPath(setup_.command.folder, folder)}, setup_.switches.header};
+  return {{headerFolder_, folder, joinPath(setup_.command.folder, folder)},
+          setup_.switches.header,
+          setup_.command.pathEncoding()};
 }
 
 const ProcessResult& CompilerRun::runInProcess(Scanner& scanner, FileTable& files) {
@@ -42,22 +44,25 @@ const ProcessResult& CompilerRun::runInProcess(Scanner& scanner, FileTable& file
   return result_;
 }
 
+// cl.exe gives full paths.
+Strings CompilerRun::fromFolder(Strings paths) const {
+  for (std::string& path : paths)
+    path = std::string(pathWithin(path, command_.folder).value_or(path));
+  return paths;
+}
+
 void CompilerRun::takeShownHeaders() {
-  Strings& files = dependencies_.emplace(Strings{request_.source});
-  // cl.exe gives full paths, and starts by naming the source.
-  for (const std::string& file :
-       takeShownIncludes(result_.output, setup_.command.facts.includeNote))
-    files.emplace_back(pathWithin(file, command_.folder).value_or(file));
-  std::string_view messages = result_.output;
-  if (trim(takeLine(messages)) == fileName(request_.source)) result_.output = std::string(messages);
+  Strings& files = dependencies_.emplace(
+      fromFolder(takeShownIncludes(result_.output, setup_.command.facts.includeNote)));
+  // With not even the config header, the list was in other words than expected.
+  if (!files.empty()) files.insert(files.begin(), request_.source);
 }
 
 const ProcessResult& CompilerRun::run(const std::function<bool()>& enough) {
   const CompileCommand& compiler = setup_.command;
   const bool isLaunched = goal_ == Goal::kCompile && !request_.launcher.empty();
-  command_ = {setup_.start(goal_, headerFolder_, switchOptions_),
-              compiler.folder,
-              {"TMPDIR=" + scratch_.path()}};
+  command_ = {setup_.start(goal_, headerFolder_, switchOptions_), compiler.folder,
+              temporariesIn(scratch_.path())};
   extend(command_.args,
          compiler.finish({compiler.language, compiler.product, request_.source, output_,
                           scratch_.path(), goal_, setup_.limits.textDecides && !isLaunched},
@@ -77,14 +82,18 @@ const ProcessResult& CompilerRun::run(const std::function<bool()>& enough) {
     };
   }
   result_ = runner_(command_, watcher);
+  result_.output =
+      tidyMessages(std::move(result_.output), compiler.facts.messageEncoding, {request_.source});
   if (!compiler.facts.includeNote.empty()) takeShownHeaders();
   if (goal_ == Goal::kCompile && result_.ok()) result_.output += compiler.missingFigures(output_);
   return result_;
 }
 
 Strings CompilerRun::dependencies() const {
-  return dependencies_ ? *dependencies_
-                       : parseDepfile(tryReadFile(scratch_ / kDepfile).value_or(""));
+  if (dependencies_) return *dependencies_;
+  const Strings files = parseDepfile(
+      decoded(tryReadFile(scratch_ / kDepfile).value_or(""), setup_.command.pathEncoding()));
+  return kWindows ? fromFolder(files) : files;
 }
 
 Strings CompilerRun::passes() const {

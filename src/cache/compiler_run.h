@@ -33,6 +33,7 @@ class CompilerRun {
   [[nodiscard]] std::string failure() const { return failureMessages(command_, result_); }
 
  private:
+  [[nodiscard]] Strings fromFolder(Strings paths) const;
   void takeShownHeaders();
 
   const CompileRequest& request_;

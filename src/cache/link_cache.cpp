@@ -73,6 +73,8 @@ class ToolJob {
       command = commandIn(scratch, {});
       process = runner(command, {});
     }
+    process.output =
+        tidyMessages(std::move(process.output), command_.messageEncoding, command.args);
 
     LinkResult result{LinkResult::State::kLinked, {}, process.output};
     Strings names = command_.companions;
@@ -124,7 +126,7 @@ class ToolJob {
     std::unordered_map<std::string_view, std::string_view> places;
     for (const LinkRequest::Input& input : request_.inputs)
       places.emplace(input.standIn, input.path);
-    Command command{command_.args, files_.folder(), {"TMPDIR=" + scratch.path()}};
+    Command command{command_.args, files_.folder(), temporariesIn(scratch.path())};
     extend(command.args, more);
     for (std::string& arg : command.args) {
       const size_t start = std::min(arg.find('<'), arg.size());

@@ -36,7 +36,8 @@ bool startsWithMarker(std::string_view text) {
 // or from cl.exe `#line 12 "file"`. A raw string is part of the line on which it starts.
 class MarkedLines {
  public:
-  explicit MarkedLines(std::string_view text) : text_(text), nextRaw_(text.find("R\"")) {}
+  MarkedLines(std::string_view text, Encoding encoding)
+      : text_(text), encoding_(encoding), nextRaw_(text.find("R\"")) {}
 
   bool advance() {
     startsFile = false;
@@ -46,7 +47,7 @@ class MarkedLines {
       if (startsWithMarker(line)) {
         const std::string_view marker = line.substr(line.find(' ') + 1);
         std::from_chars(marker.begin(), marker.end(), nextNumber_);
-        file = markedFile(marker);
+        file = markedFile(decoded(marker, encoding_));
         startsFile = true;
       } else if (line.find_first_not_of(" \r") != std::string_view::npos) {
         return true;
@@ -77,6 +78,7 @@ class MarkedLines {
   }
 
   std::string_view text_;
+  Encoding encoding_;
   size_t position_ = 0;
   size_t nextRaw_;
   int nextNumber_ = 1;
@@ -129,7 +131,7 @@ Digest digestPass(std::string_view text, const GeneratedPaths& generated,
   std::string file;
   bool inHeader = false;
   std::string_view stretch;  // The lines since the last marker.
-  for (MarkedLines at(text); at.advance();) {
+  for (MarkedLines at(text, generated.encoding); at.advance();) {
     if (at.startsFile) {
       unseen.collect(std::exchange(stretch, {}), declarations);
       inHeader = generated.isHeader(at.file);
@@ -165,7 +167,7 @@ std::vector<Directive> findDirectives(std::string_view text, const GeneratedPath
   std::vector<Directive> found;
   bool inHeader = false;
   bool followsHeader = false;
-  for (MarkedLines at(text); at.advance();) {
+  for (MarkedLines at(text, generated.encoding); at.advance();) {
     if (at.startsFile) inHeader = generated.isHeader(at.file);
     followsHeader = followsHeader || inHeader;
     std::string_view line = trim(at.line);

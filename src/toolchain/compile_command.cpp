@@ -101,6 +101,15 @@ std::vector<Argument> CompileCommand::allArguments() const {
   return all;
 }
 
+Encoding CompileCommand::pathEncoding() const {
+  const auto asksForUtf8 = [](const Argument& one) {
+    return lowered(one.name).ends_with("utf-8") || one.name.ends_with(".65001");
+  };
+  const bool isUtf8 =
+      facts.messageEncoding == Encoding::kUtf8 || std::ranges::any_of(allArguments(), asksForUtf8);
+  return isUtf8 ? Encoding::kUtf8 : Encoding::kSystem;
+}
+
 bool CompileCommand::isRelocatable() const {
   return language == Language::kCuda &&
          ownedValues(allArguments())[Option::kRdc] == Strings{"true"};

@@ -123,7 +123,7 @@ Strings compileEnvironment(Language language) {
   Strings found;
   addVariables(found, kDriverVariables);
   addVariables(found, "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH SOURCE_DATE_EPOCH");
-  addVariables(found, "CL _CL_ INCLUDE EXTERNAL_INCLUDE");
+  addVariables(found, "CL _CL_ INCLUDE EXTERNAL_INCLUDE VSLANG");
   if (language == Language::kCuda) {
     addVariables(found,
                  "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS NVCC_CCBIN INCLUDES SYSTEM_INCLUDES "
@@ -164,6 +164,12 @@ std::string scratchParent() {
   const std::string parent = temporaryFolder();
   const auto isPlain = [](char c) { return isWordChar(c) || has("/.-", {&c, 1}); };
   return kWindows || std::all_of(parent.begin(), parent.end(), isPlain) ? parent : "/tmp";
+}
+
+Strings temporariesIn(const std::string& folder) {
+  if (!kWindows) return {"TMPDIR=" + folder};
+  const std::string native = replaceAll(folder, "/", "\\");
+  return {"TMP=" + native, "TEMP=" + native};
 }
 
 }  // namespace kflags

@@ -93,7 +93,7 @@ class Verifier {
     extend(command, cuda ? Strings{"-w", source, "-o", program, "--keep", "--keep-dir",
                                    scratch_.path(), "-cudart=static"}
                          : host.quickProgram(source, program));
-    ProcessResult process = runProcess({command, project_.folder, {"TMPDIR=" + scratch_.path()}});
+    ProcessResult process = runProcess({command, project_.folder, temporariesIn(scratch_.path())});
     if (process.ok()) process = runProcess({{program}, scratch_.path()}, {}, Streams::kApart);
     if (process.ok()) {
       probe.readOutput(process.output, result.readings);

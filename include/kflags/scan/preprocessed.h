@@ -4,13 +4,15 @@
 #include <functional>
 
 #include "kflags/scan/symbols.h"
+#include "kflags/support/encoding.h"
 
 namespace kflags {
 
 // The generated files, whose folder differs between variants that share an object.
 struct GeneratedPaths {
-  Strings folders;     // In each way that a compiler may spell them.
-  std::string header;  // The name of the config header.
+  Strings folders;                      // In each way that a compiler may spell them.
+  std::string header;                   // The name of the config header.
+  Encoding encoding = Encoding::kUtf8;  // Of the paths in preprocessed text.
 
   [[nodiscard]] bool isHeader(std::string_view file) const;
 };

@@ -41,6 +41,8 @@ struct CompileCommand {
   [[nodiscard]] bool compilesItsText() const {
     return driver != nullptr && driver->compilesItsText();
   }
+  // Of the paths in its preprocessed text and its dependency file.
+  [[nodiscard]] Encoding pathEncoding() const;
   [[nodiscard]] bool isRelocatable() const;
   [[nodiscard]] bool isOldDialect() const;  // C, or C++ before 14.
   // The figures of ptxas for an output, if they are wanted and the compile did not give them.

@@ -67,4 +67,7 @@ std::vector<std::pair<std::string, std::vector<Argument>>> environmentArguments(
 // Where to make folders for a compiler's own files: a path that every tool can take.
 std::string scratchParent();
 
+// The environment that keeps a tool's temporary files in `folder`.
+Strings temporariesIn(const std::string& folder);
+
 }  // namespace kflags

@@ -1,6 +1,7 @@
 // How a build runs each compiler and linker. A Dialect spells options; a Driver adds the rest.
 #pragma once
 
+#include "kflags/support/encoding.h"
 #include "kflags/toolchain/command_parser.h"
 #include "kflags/toolchain/compilers.h"
 
@@ -21,11 +22,12 @@ struct CompilerFacts {
   std::string driver = {};
   Strings driverWords = {};
   Strings properWords = {};
+  Encoding messageEncoding = Encoding::kUtf8;
 
   static auto fields(auto& self) {
     return std::tie(self.programs, self.description, self.searchFolders, self.macros,
                     self.includeNote, self.gccVersion, self.driver, self.driverWords,
-                    self.properWords);
+                    self.properWords, self.messageEncoding);
   }
 };
 
@@ -121,7 +123,12 @@ struct LinkCommand {
   const HostDriver* searcher = nullptr;  // Tells where it looks for libraries, if it does.
   Strings environment = {};              // NAME=value, for each variable that it reads.
   LinkerFacts facts = {};
+  Encoding messageEncoding = Encoding::kUtf8;
 };
+
+// What a tool printed, in UTF-8. One that prints in a code page is cl.exe, or runs that: it also
+// loses its carriage returns, and the lines that only name a file that it starts on.
+std::string tidyMessages(std::string output, Encoding encoding, const Strings& inputs);
 
 class HostDriver : public Driver {
  public:

@@ -8,6 +8,10 @@ namespace {
 
 bool isClang(const std::string& compiler) { return has(lowered(fileName(compiler)), "clang"); }
 
+Encoding messageEncodingOf(const std::string& compiler) {
+  return isClang(compiler) ? Encoding::kUtf8 : Encoding::kConsole;
+}
+
 // Looks beside cl.exe first, as Git for Windows puts another link.exe on PATH.
 std::string findLinker(const std::string& compiler) {
   const std::string name = isClang(compiler) ? "lld-link" : "link";
@@ -57,10 +61,12 @@ class MsvcDriver : public HostDriver {
     writeFile(scratch / "probe.h", "");
     writeFile(scratch / "probe.cpp", "#include \"probe.h\"\n");
     extend(probe.args, {"/showIncludes", "/E", sourceArgument(language, scratch / "probe.cpp")});
-    const ProcessResult result = runProcess(probe);
+    CompilerFacts facts;
+    facts.messageEncoding = messageEncodingOf(compiler);
+    ProcessResult result = runProcess(probe);
+    result.output = decoded(result.output, facts.messageEncoding);
     if (!result.ok()) throw refusal(compiler, result);
 
-    CompilerFacts facts;
     facts.programs = {command.args[0], compiler};
     if (!cuda) facts.includeNote = includeNoteIn(result.output, "probe.h");
     if (isClang(compiler) && !cuda) {
@@ -110,7 +116,9 @@ class MsvcDriver : public HostDriver {
   }
 
   [[nodiscard]] LinkCommand link(const LinkJob& job) const override {
-    LinkCommand command{{findLinker(findHostCompiler(Language::kCxx, job.options, job.site))}};
+    const std::string compiler = findHostCompiler(Language::kCxx, job.options, job.site);
+    LinkCommand command{{findLinker(compiler)}};
+    command.messageEncoding = messageEncodingOf(compiler);
     Strings& args = command.args;
     if (job.kind == Binary::kStatic) args.emplace_back("/lib");
     command.responseFrom = args.size();  // A command line holds only 32,767 characters.

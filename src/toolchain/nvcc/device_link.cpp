@@ -83,6 +83,7 @@ LinkCommand deviceLinkCommand(const LinkJob& job, const std::string& inputFolder
   extend(own, libraries);
   command.userArguments = parseCommand(Tool::kNvcc, own, {filesIn(compiles[0]->folder)}).arguments;
   command.searcher = &gccDriver();  // nvcc has its words for libraries on every system.
+  command.messageEncoding = compiles[0]->facts.messageEncoding;
   command.environment = compileEnvironment(Language::kCuda);
   command.facts = {{args[2], toolkit.program("nvlink")}, compiles[0]->facts.description};
   return command;

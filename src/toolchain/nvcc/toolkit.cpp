@@ -19,7 +19,8 @@ std::string_view nvccSetting(std::string_view output, std::string_view name) {
 
 Strings foldersIn(std::string_view arguments) {
   Strings folders;
-  for (const std::string& word : shellSplit(arguments)) {
+  for (const std::string& word :
+       splitCommandLine(arguments, kWindows ? Quoting::kMicrosoft : Quoting::kPosix)) {
     const bool joined = word.starts_with("-I") || word.starts_with("-L");
     const std::string folder = word.substr(joined ? 2 : word.starts_with("/LIBPATH:") ? 9 : 0);
     if (isAbsolute(folder)) addOnce(folders, realPath(folder));
@@ -40,8 +41,9 @@ Strings Toolkit::runtimeFolders() const {
 }
 
 Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler) {
-  const ProcessResult result = runProcess(
+  ProcessResult result = runProcess(
       {{nvcc, "--dryrun", "-ccbin", nvccPath(hostCompiler), "-E", "-x", "cu", kNullDevice}});
+  result.output = decoded(result.output, Encoding::kSystem);
   if (!result.ok()) throw refusal(nvcc, result);
   const auto setting = [&](std::string_view name) {
     return std::string(nvccSetting(result.output, name));

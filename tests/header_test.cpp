@@ -74,7 +74,7 @@ TEST_CASE(
 
   const std::string source = box.read("gen/demo_config.h") + kMacroChecks + "enum { n = N };\n";
   const std::optional<Nvrtc> nvrtc =
-      Nvrtc::load(probeToolkit(findNvcc("").value_or(""), "g++").libraryFolders);
+      Nvrtc::load(probeToolkit(findNvcc("").value_or(""), "g++").libraryFolders, {});
   REQUIRE(nvrtc);
   for (const char* standard : {"-std=c++11", "-std=c++20"}) {
     const JitResult result = nvrtc->compile(

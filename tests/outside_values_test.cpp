@@ -35,7 +35,7 @@ TEST_CASE("a later -D of a float, string or token is an error under OpenCL and N
 
   const Json flags = box.kflags("flags nvrtc --json").json();
   const std::optional<Nvrtc> nvrtc =
-      Nvrtc::load(probeToolkit(findNvcc("").value_or(""), "g++").libraryFolders);
+      Nvrtc::load(probeToolkit(findNvcc("").value_or(""), "g++").libraryFolders, {});
   REQUIRE(nvrtc);
   const JitResult own = nvrtc->compile({flags["preamble"].text, flags["args"].strings()});
   CHECK((own.ok && own.log.empty()));

@@ -174,7 +174,7 @@ void checkJit(const Sandbox& box, const std::vector<Probe>& macros, const std::v
   CHECK(box.read("gen/opencl.txt") == jit[2]);
 
   const std::optional<Nvrtc> nvrtc =
-      Nvrtc::load(probeToolkit(findNvcc("").value_or(""), "g++").libraryFolders);
+      Nvrtc::load(probeToolkit(findNvcc("").value_or(""), "g++").libraryFolders, {});
   REQUIRE(nvrtc);
   const auto checkNvrtc = [&](const std::string& route, const std::string& preamble,
                               const Strings& args, const std::vector<Probe>& probes) {

@@ -98,7 +98,8 @@ std::string Toolchain::toolkitFailure() {
 
 const Nvrtc& Toolchain::nvrtc(const Toolkit* toolkit) {
   const std::lock_guard lock(toolkitMutex_);
-  if (!nvrtc_) nvrtc_ = Nvrtc::load(toolkit != nullptr ? toolkit->runtimeFolders() : Strings());
+  if (!nvrtc_)
+    nvrtc_ = Nvrtc::load(toolkit != nullptr ? toolkit->runtimeFolders() : Strings(), nvcc_);
   if (!nvrtc_)
     throw Error("cannot load NVRTC",
                 "install the CUDA toolkit, or put NVRTC's library on the loader's path");

@@ -136,7 +136,7 @@ class Verifier {
   }
 
   void checkNvrtc(Result& result) const {
-    const std::optional<Nvrtc> nvrtc = Nvrtc::load(libraryFolders_);
+    const std::optional<Nvrtc> nvrtc = Nvrtc::load(libraryFolders_, nvcc_);
     if (!nvrtc) return unavailable(result, "cannot load libnvrtc");
     result.compiler = nvrtc->description();
     const Readback probe(definitions_, Backend::kNvrtc);

@@ -23,8 +23,9 @@ struct NvrtcJob {
 // Safe on any thread.
 class Nvrtc {
  public:
-  // Looks in `folders` first. Nothing if there is no NVRTC.
-  static std::optional<Nvrtc> load(const Strings& folders);
+  // Looks in `folders`, around `nvcc`, under CUDA_PATH and on the loader's path. Nothing if there
+  // is no NVRTC.
+  static std::optional<Nvrtc> load(Strings folders, const std::optional<std::string>& nvcc);
 
   [[nodiscard]] std::string description() const;
 

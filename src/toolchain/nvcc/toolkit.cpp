@@ -35,7 +35,9 @@ std::string Toolkit::program(std::string_view name) const {
 }
 
 Strings Toolkit::runtimeFolders() const {
-  Strings folders = kWindows ? Strings{programFolder, programFolder + "/x64"} : libraryFolders;
+  Strings folders = kWindows
+                        ? Strings{programFolder, programFolder + "/x64", programFolder + "/x86_64"}
+                        : libraryFolders;
   std::erase_if(folders, [](const std::string& folder) { return fileName(folder) == "stubs"; });
   return folders;
 }

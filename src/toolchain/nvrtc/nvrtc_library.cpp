@@ -4,20 +4,42 @@
 #include "kflags/toolchain/jit.h"
 
 namespace kflags {
+namespace {
 
-std::optional<Nvrtc> Nvrtc::load(const Strings& folders) {
-  const Strings names = kWindows ? Strings{"nvrtc64_130_0.dll", "nvrtc64_120_0.dll"}
-                                 : Strings{"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12"};
-  Strings candidates;
-  Strings places = folders;
-  places.emplace_back();
-  for (const std::string& folder : places) {
-    for (const std::string& name : names) {
-      candidates.push_back(joinPath(folder, name));
+Strings librariesIn(const std::string& folder, std::string_view start) {
+  Strings paths;
+  for (const FolderEntry& entry : listFolder(folder)) {
+    const bool isOther = has(entry.name, ".alt.") || entry.name.ends_with(".a");
+    if (entry.name.starts_with(start) && !isOther) paths.push_back(joinPath(folder, entry.name));
+  }
+  return paths;
+}
+
+}  // namespace
+
+std::optional<Nvrtc> Nvrtc::load(Strings folders, const std::optional<std::string>& nvcc) {
+  // Without a host compiler, nvcc does not say where the toolkit is.
+  for (const std::string& root : {nvcc ? std::string(parentOf(parentOf(realPath(*nvcc)))) : "",
+                                  environmentVariable("CUDA_PATH").value_or("")}) {
+    for (const std::string_view part :
+         split(kWindows ? "bin bin/x64 bin/x86_64" : "lib64 lib", ' ')) {
+      if (!root.empty()) addOnce(folders, absolutePath(joinPath(root, part)));
     }
   }
+  Strings candidates;
+  for (const std::string& folder : folders)
+    extend(candidates, librariesIn(folder, kWindows ? "nvrtc64_" : "libnvrtc.so"));
+  extend(candidates,
+         kWindows ? Strings{"nvrtc64_130_0.dll", "nvrtc64_120_0.dll", "nvrtc64_112_0.dll"}
+                  : Strings{"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"});
   const std::optional<Library> library = Library::open(candidates);
-  return library ? std::optional(Nvrtc(*library)) : std::nullopt;
+  if (!library) return std::nullopt;
+  // NVRTC asks for this one by its name alone, which finds it if it is loaded already.
+  for (const std::string& path :
+       librariesIn(std::string(parentOf(library->path())),
+                   kWindows ? "nvrtc-builtins64_" : "libnvrtc-builtins.so"))
+    Library::open({path});
+  return Nvrtc(*library);
 }
 
 std::pair<int, int> Nvrtc::version() const {

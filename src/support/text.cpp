@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <numeric>
+#include <utility>
 
 namespace kflags {
 
@@ -150,6 +151,32 @@ std::string windowsJoin(const Strings& words) {
   std::string out;
   for (const std::string& word : words) append(out, out.empty() ? "" : " ", windowsQuote(word));
   return out;
+}
+
+Strings windowsSplit(std::string_view line) {
+  Strings words;
+  bool inWord = false;
+  bool quoted = false;
+  size_t backslashes = 0;
+  for (size_t i = 0; i < line.size(); ++i) {
+    const char c = line[i];
+    const size_t before = std::exchange(backslashes, c == '\\' ? backslashes + 1 : 0);
+    if (!quoted && isSpace(c)) {
+      inWord = false;
+      continue;
+    }
+    if (!std::exchange(inWord, true)) words.emplace_back();
+    std::string& word = words.back();
+    if (c == '"') word.resize(word.size() - (before + 1) / 2);
+    if (c != '"' || before % 2 == 1) {
+      word += c;
+    } else if (quoted && line.substr(i + 1).starts_with('"')) {
+      word += line[++i];
+    } else {
+      quoted = !quoted;
+    }
+  }
+  return words;
 }
 
 std::string escapedMarkup(std::string_view text) {

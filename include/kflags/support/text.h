@@ -108,6 +108,7 @@ Strings shellSplit(std::string_view line);
 // Likewise for the command line of a Windows program, as its C library splits it.
 std::string windowsQuote(std::string_view word);
 std::string windowsJoin(const Strings& words);
+Strings windowsSplit(std::string_view line);
 
 // For HTML and XML, in text and in quoted attributes.
 std::string escapedMarkup(std::string_view text);

@@ -90,6 +90,27 @@ void CompileSetup::describe(FileTable& files) {
   description.addDigest(kFolderSubject, holdsFolder ? hashOf(command.folder) : Digest());
 }
 
+std::string CompileSetup::forcedName(const std::string& headerFolder) const {
+  return dialectOf(command.backend)
+      .forcedName(joinPath(headerFolder, switches.header), command.folder);
+}
+
+void CompileSetup::refuseHiddenHeader(const std::string& source,
+                                      const std::string& headerFolder) const {
+  if (forcedName(headerFolder) != switches.header) return;
+  Strings folders = searchFolders;
+  folders.emplace_back(parentOf(source));
+  const FileStatus own =
+      statusOf(joinPath(joinPath(command.folder, switches.folder), switches.header));
+  for (const std::string& folder : folders) {
+    const std::string path = joinPath(folder, switches.header);
+    const FileStatus status = statusOf(joinPath(command.folder, path));
+    if (!status.isFile() || status == own) continue;
+    throw Error(strf("{} would be read in place of the config header", path),
+                "rename it, or move the project to a path with none of ' $ , %");
+  }
+}
+
 Strings CompileSetup::start(Goal goal, const std::string& headerFolder,
                             const Strings& definitions) const {
   const Dialect& dialect = dialectOf(command.backend);
@@ -101,7 +122,7 @@ Strings CompileSetup::start(Goal goal, const std::string& headerFolder,
   extend(args, fixedOptions);
   extend(args, dialect.includeFolder(placed(headerFolder)));
   if (headerFolder != switches.folder) extend(args, dialect.includeFolder(placed(switches.folder)));
-  extend(args, dialect.forceInclude(placed(joinPath(headerFolder, switches.header))));
+  extend(args, dialect.forceInclude(placed(forcedName(headerFolder))));
   extend(args, dialect.forceIncludes(command.forcedHeaders()));
   return args;
 }

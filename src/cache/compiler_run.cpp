@@ -60,6 +60,7 @@ void CompilerRun::takeShownHeaders() {
 
 const ProcessResult& CompilerRun::run(const std::function<bool()>& enough) {
   const CompileCommand& compiler = setup_.command;
+  setup_.refuseHiddenHeader(request_.source, headerFolder_);
   const bool isLaunched = goal_ == Goal::kCompile && !request_.launcher.empty();
   command_ = {setup_.start(goal_, headerFolder_, switchOptions_), compiler.folder,
               temporariesIn(scratch_.path())};

@@ -35,7 +35,14 @@ class Generate : public Subcommand {
       for (const Diagnostic& warning : warnings) context.console.report(warning);
     }
     // Another build system uses only what was handed over.
-    const std::span<const Backend> needed(kBackends.data(), system_.empty() ? kBackends.size() : 0);
+    std::vector<Backend> needed(kBackends.begin(),
+                                system_.empty() ? kBackends.end() : kBackends.begin());
+    if (const auto warning = needed.empty()
+                                 ? std::nullopt
+                                 : absolutePathWarning(definitions, scoped.settings(), folder)) {
+      context.console.report(*warning);
+      std::erase(needed, Backend::kNvcc);
+    }
     std::vector<GeneratedFile> files =
         generateFiles(definitions, scoped.settings(), folder, needed);
     for (const auto& [name, text] : handover.files)

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "kflags/support/platform.h"
+
 namespace kflags {
 namespace {
 
@@ -16,9 +18,11 @@ FlagsOrFault flagsFor(const Definitions& definitions, Backend backend, CompileSe
   }
   if (backend != Backend::kHost) settings.language = Language::kCuda;
   try {
-    return {isJit(backend) ? selfContainedFlags(definitions, backend, settings)
-                           : flagsWithHeader(definitions, backend, settings, folder),
-            ""};
+    if (isJit(backend)) return {selfContainedFlags(definitions, backend, settings), ""};
+    settings.isForFile = true;
+    Strings flags = flagsWithHeader(definitions, backend, settings, folder);
+    static_cast<void>(dialectOf(backend).optionsFile(flags));
+    return {std::move(flags), ""};
   } catch (const Error& failure) {
     if (isNeeded) throw;
     const std::string fault = withWordChars(failure.what());
@@ -27,6 +31,24 @@ FlagsOrFault flagsFor(const Definitions& definitions, Backend backend, CompileSe
 }
 
 }  // namespace
+
+std::optional<Diagnostic> absolutePathWarning(const Definitions& definitions,
+                                              const CompileSettings& settings,
+                                              const std::string& folder) {
+  if (!kWindows || !settings.site.relativeTo.empty()) return std::nullopt;
+  try {
+    flagsFor(definitions, Backend::kNvcc, settings, folder, true);
+    return std::nullopt;
+  } catch (const Error& failure) {
+    Site site = settings.site;
+    site.relativeTo = site.manifestFolder;
+    if (!flagsFor(definitions, Backend::kNvcc, {settings.options, site}, folder, false)
+             .fault.empty())
+      return std::nullopt;
+    return Diagnostic({}, strf("nvcc.rsp is of no use: {}", failure.what()),
+                      "make the paths relative with --relative-to", Severity::kWarning);
+  }
+}
 
 void emitFiles(const Definitions& definitions, const CompileSettings& settings,
                const std::string& folder, std::span<const Backend> needed,

@@ -32,11 +32,15 @@ Strings selfContainedFlags(const Definitions& definitions, Backend backend,
 }
 
 Strings flagsWithHeader(const Definitions& definitions, Backend backend,
-                        const CompileSettings& settings, const std::string& folder) {
+                        const CompileSettings& settings, const std::string& folder,
+                        std::string forced) {
   const Dialect& dialect = dialectOf(backend);
   const std::string place = settings.site.ownPath(folder);
-  const Strings header =
-      dialect.forceInclude(joinPath(place, configHeaderName(*definitions.variant.manifest)));
+  if (forced.empty()) {
+    forced = dialect.forcedName(joinPath(place, configHeaderName(*definitions.variant.manifest)),
+                                settings.site.relativeTo);
+  }
+  const Strings header = dialect.forceInclude(forced);
   const HeaderOrder order = orderedOptions(backend, settings);
   Strings args = order.options;
   extend(args, earlyFlags(definitions, backend, order));
@@ -44,6 +48,14 @@ Strings flagsWithHeader(const Definitions& definitions, Backend backend,
   args.insert(order.hasUnreadFile ? args.begin() : args.end(), header.begin(), header.end());
   extend(args, dialect.forceIncludes(order.forcedHeaders));
   return args;
+}
+
+std::string optionsFileWithHeader(const Definitions& definitions, Backend backend,
+                                  CompileSettings settings, const std::string& folder,
+                                  std::string forced) {
+  settings.isForFile = true;
+  return dialectOf(backend).optionsFile(
+      flagsWithHeader(definitions, backend, settings, folder, std::move(forced)));
 }
 
 }  // namespace kflags

@@ -138,7 +138,9 @@ class Auditor {
       add("mangled-value", name, unit,
           expands ? strf("nvcc's shell expands or runs a part of -D{}", macro.written)
                   : strf("nvcc turns -D{} into {}={}", macro.written, name, received),
-          "nvcc splits at commas, drops backslashes and starts a shell; put the value in a header");
+          strf("nvcc splits at commas{}; put the value in a header",
+               unit->isOnWindows ? " and drops backslashes"
+                                 : ", drops backslashes and starts a shell"));
     }
   }
 

@@ -91,7 +91,7 @@ std::optional<DatabaseUnit> readEntry(const Json& entry, const std::string& base
     console.report({unit.where,
                     strf("cannot read the options in {}, so the result may be wrong",
                          pathFrom(folder, argument.value)),
-                    "it must be a file of UTF-8 text", Severity::kWarning});
+                    "it must be a file of UTF-8 or UTF-16 text", Severity::kWarning});
   }
   return language || unit.language == Language::kCuda ? std::optional(std::move(unit))
                                                       : std::nullopt;

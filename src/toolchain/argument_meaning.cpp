@@ -27,7 +27,7 @@ std::vector<MacroOption> macrosThroughNvcc(const Argument& argument) {
   if (!std::all_of(items.begin(), items.end(), isDefinition)) items.resize(1);
   std::vector<MacroOption> macros;
   for (const std::string& item : items) {
-    const std::optional<std::string> received = afterNvccShell(item);
+    const std::optional<std::string> received = argument.isOnWindows ? item : afterNvccShell(item);
     MacroOption& macro = macros.emplace_back(splitDefinition(received.value_or(item), Tool::kNvcc));
     if (received && (items.size() > 1 || *received == written)) continue;
     const bool deliberate = argument.values.size() == 1 &&
@@ -91,7 +91,7 @@ std::vector<Argument> parseLines(Tool tool, const Strings& lines, Quoting quotin
 std::vector<MacroOption> macrosOf(const Argument& argument) {
   if (argument.role() != Role::kDefine && argument.role() != Role::kUndefine) return {};
   if (argument.values.empty()) return {};
-  if (argument.tool == Tool::kNvcc && !argument.isOnWindows) return macrosThroughNvcc(argument);
+  if (argument.tool == Tool::kNvcc) return macrosThroughNvcc(argument);
   return {splitDefinition(argument.value, argument.tool)};
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "kflags/support/encoding.h"
 #include "kflags/support/files.h"
 #include "nvcc/nvcc_quoting.h"
 #include "option_lookup.h"
@@ -106,8 +107,9 @@ class CommandParser {
     argument.last = position_;
     argument.value = value;
     argument.values = {value};
-    if (argument.tool == Tool::kNvcc && (quoting_ == Quoting::kPosix || argument.holdsArguments()))
-      argument.values = nvccListItems(value);
+    const bool keeps = quoting_ == Quoting::kMicrosoft && argument.role() != Role::kDefine;
+    if (argument.tool == Tool::kNvcc)
+      argument.values = nvccListItems(value, keeps ? Backslashes::kKept : Backslashes::kDropped);
     if (argument.tool == Tool::kNvcc && argument.role() >= Role::kIncludeFolder &&
         argument.role() <= Role::kResponseFile) {
       for (std::string& path : argument.values) std::erase(path, '"');
@@ -125,17 +127,28 @@ class CommandParser {
     const Tool tool = arguments_[index].tool;
     for (const std::string& path : Strings(arguments_[index].values)) {
       const bool mayRead = context_.reader && ++responseFiles_ <= kMostResponseFiles;
-      const std::optional<std::string> text = mayRead ? context_.reader(path) : std::nullopt;
-      if (!text || isUtf16(*text)) {
+      std::optional<std::string> text = mayRead ? context_.reader(path) : std::nullopt;
+      if (text && isUtf16(*text)) text = fromUtf16(*text);
+      if (!text) {
         arguments_[index].effects |= kReadsUnseen;
         continue;
       }
-      const std::string_view content = withoutByteOrderMark(*text);
-      const bool isGnu = quoting_ == Quoting::kPosix && tool != Tool::kNvcc;
-      for (const std::string& word :
-           isGnu ? splitGnuResponseFile(content) : splitCommandLine(content, quoting_))
-        take(tool, word);
+      for (const std::string& word : fileWords(tool, withoutByteOrderMark(*text))) take(tool, word);
     }
+  }
+
+  [[nodiscard]] Strings fileWords(Tool tool, std::string_view text) const {
+    if (quoting_ == Quoting::kPosix)
+      return tool == Tool::kNvcc ? shellSplit(text) : splitGnuResponseFile(text);
+    return tool == Tool::kNvcc ? nvccExeFileWords(text) : splitCommandLine(text, quoting_);
+  }
+
+  // Some databases keep the quotes around several options, which a shell would have taken away.
+  [[nodiscard]] bool isQuotedList(const std::string& item) const {
+    if (!item.starts_with('"')) return false;
+    const std::string first = item.substr(1, item.find(' ') - 1);
+    return quoting_ == Quoting::kPosix ||
+           identify(context_.host, first).second.facts->role == Role::kPlain;
   }
 
   void passOn(size_t index) {
@@ -147,7 +160,7 @@ class CommandParser {
     Strings words;
     if (carrier.tool == Tool::kNvcc) {
       for (std::string item : carrier.values) {
-        if (quoting_ == Quoting::kMicrosoft || item.starts_with('"')) std::erase(item, '"');
+        if (isQuotedList(item)) std::erase(item, '"');
         extend(words, splitCommandLine(item, quoting_));
       }
     } else if (carrier.name.ends_with(',')) {
@@ -253,21 +266,8 @@ Strings valuesOf(const std::vector<Argument>& arguments, Role role) {
   return values;
 }
 
-// On Windows a backslash escapes only a double quote, and a single quote is an ordinary character.
 Strings splitCommandLine(std::string_view line, Quoting quoting) {
-  if (quoting == Quoting::kPosix) return shellSplit(line);
-  std::string posix;
-  bool quoted = false;
-  for (size_t i = 0; i < line.size(); ++i) {
-    if (line.substr(i, 2) == "\\\"") {
-      posix += line.substr(i++, 2);
-      continue;
-    }
-    if (line[i] == '"') quoted = !quoted;
-    if (line[i] == '\\' || (line[i] == '\'' && !quoted)) posix += '\\';
-    posix += line[i];
-  }
-  return shellSplit(posix);
+  return quoting == Quoting::kPosix ? shellSplit(line) : windowsSplit(line);
 }
 
 }  // namespace kflags

@@ -27,18 +27,29 @@ Strings Dialect::options(const CompileSettings& settings) const {
     if (!arg.empty()) addOnce(args, arg);
   }
   extend(args, architectures(settings));
-  for (const OptionItem& folder : settings.options[Option::kIncludeDirs]) {
-    const std::string path = settings.site.path(folder);
-    try {
-      if (takesFolder(path)) extend(args, includeFolder(path));
-    } catch (const Error& failure) {
-      if (settings.site.environment)
-        throw Error(folder.where, failure.what(), failure.diagnostics()[0].help);
-      args.push_back("-I" + path);  // It is only shown, with `${env:NAME}` as written.
-    }
+  const std::vector<OptionItem>& folders = settings.options[Option::kIncludeDirs];
+  Strings paths;
+  for (const OptionItem& folder : folders) paths.push_back(settings.site.path(folder));
+  for (size_t i = 0; i < paths.size(); ++i) {
+    if (!takesFolder(paths[i])) continue;
+    extend(args, spellItem(folders[i], settings, "-I" + paths[i],
+                           [&] { return folderAmong(paths[i], std::span(paths).subspan(i)); }));
   }
   extend(args, raw(settings));
   return args;
+}
+
+Strings Dialect::spellItem(const OptionItem& item, const CompileSettings& settings,
+                           const std::string& shown,
+                           const std::function<Strings()>& spelling) const {
+  try {
+    Strings args = spelling();
+    if (settings.isForFile) static_cast<void>(optionsFile(args));
+    return args;
+  } catch (const Error& failure) {
+    if (!settings.site.environment) return {shown};  // With `${env:NAME}` as written.
+    throw Error(item.where, failure.what(), failure.diagnostics()[0].help);
+  }
 }
 
 Strings Dialect::omitted(const CompileSettings& settings) const {

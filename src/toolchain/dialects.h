@@ -14,4 +14,9 @@ const Dialect& openclDialect();
 // Those of linkArguments that a device link can use. Throws if nvcc cannot take one.
 Strings nvccLibraryArguments(Options options, const Site& site);
 
+// CCCL refuses cl.exe's older preprocessor from CUDA 13.2. Raw options may choose that all the
+// same.
+inline constexpr std::string_view kConformingPreprocessor = "/Zc:preprocessor";
+bool choosesPreprocessor(const Options& options);
+
 }  // namespace kflags

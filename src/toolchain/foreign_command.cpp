@@ -26,7 +26,8 @@ ForeignCommand::ForeignCommand(Strings args) {
   words.assign(program + 1, args.end());
   const std::string name = programName(compiler);
   if (name.starts_with("nvcc")) backend = Backend::kNvcc;
-  if (name == "cl" || name == "clang-cl") backend = Backend::kMsvc;
+  if (name == "cl" || name.starts_with("clang-cl") || std::erase(words, "--driver-mode=cl") > 0)
+    backend = Backend::kMsvc;
   isOnWindows = backend == Backend::kMsvc || lowered(compiler).ends_with(".exe");
 }
 

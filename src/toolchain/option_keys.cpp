@@ -1,4 +1,5 @@
 // One row for each option, and one column for each compiler.
+#include "kflags/support/platform.h"
 #include "kflags/toolchain/options.h"
 
 namespace kflags {
@@ -7,6 +8,9 @@ namespace {
 using Shape = OptionSpec::Shape;
 
 constexpr std::string_view kRoundedMath = "true:-cl-fp32-correctly-rounded-divide-sqrt";
+
+// nvcc.exe turns -g into /Zi, which keeps the information outside the object, in one file for all.
+constexpr std::string_view kNvccDebug = kWindows ? "true:-Xcompiler=/Z7" : "true:-g";
 
 // clang-format off
 // The columns of spellings are: nvcc, host, msvc, nvrtc, opencl.
@@ -20,7 +24,7 @@ constexpr std::array<OptionSpec, kOptionCount> kTable = {{
   {Option::kOptimize, "optimize", Shape::kNumber, "0 1 2 3", "2",
    {"*:-O{}", "*:-O{}", "0:/Od 1:/O1 *:/O2", "", "0:-cl-opt-disable"}},
   {Option::kDebug, "debug", Shape::kBool, "", "",
-   {"true:-g", "true:-g", "true:/Z7", "", ""}},
+   {kNvccDebug, "true:-g", "true:/Z7", "", ""}},
   {Option::kDeviceDebug, "device_debug", Shape::kBool, "", "",
    {"true:-G", "", "", "true:-G", "true:-g"}},
   {Option::kLineInfo, "line_info", Shape::kBool, "", "",

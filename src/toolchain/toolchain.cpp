@@ -121,7 +121,7 @@ Strings Toolchain::baseCommand(const CompileProfile& profile) const {
   }
   const bool cuda = profile.language == Language::kCuda;
   Strings command = compilerCommand(profile.language, profile.options, site_, nvcc_);
-  if (!cuda) extend(command, profile.host->preliminaries());
+  if (!cuda) extend(command, profile.host->preliminaries(command[0], profile.options));
   extend(command, dialectOf(profile.backend())
                       .options({profile.options, site_, profile.language, profile.product}));
   const std::string_view independence = profile.host->positionIndependence();

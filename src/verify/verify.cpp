@@ -22,7 +22,9 @@ class Verifier {
         scoped_(project, variant, request.scope),
         nvcc_(findNvcc(request.nvcc)),
         openclSeconds_(request.openclSeconds) {
-    generateFiles(definitions_, scoped_.settings(), scratch_.path(), kBackends);
+    // The compilers get arguments, so it does not matter if nvcc.exe could not read its file.
+    generateFiles(definitions_, scoped_.settings(), scratch_.path(),
+                  std::array{Backend::kNvrtc, Backend::kOpencl});
   }
 
   void run(Verification& verification) {

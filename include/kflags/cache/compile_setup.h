@@ -29,6 +29,10 @@ struct CompileSetup {
   [[nodiscard]] Strings start(Goal goal, const std::string& headerFolder,
                               const Strings& definitions) const;
 
+  // Throws if the header has to go by its bare name, and the compiler may find another file by
+  // that.
+  void refuseHiddenHeader(const std::string& source, const std::string& headerFolder) const;
+
   // The command that editors are shown.
   [[nodiscard]] Strings plainCommand(const std::string& source, const std::string& output) const;
 
@@ -49,6 +53,7 @@ struct CompileSetup {
   FileScan definitionScan;  // Of the command's own -D options.
 
  private:
+  [[nodiscard]] std::string forcedName(const std::string& headerFolder) const;
   void describe(FileTable& files);
   void findSearchFolders();
 

@@ -11,6 +11,12 @@
 
 namespace kflags {
 
+// A warning, if only the place of the project keeps nvcc.exe from reading its options from a file.
+// The other files still serve.
+std::optional<Diagnostic> absolutePathWarning(const Definitions& definitions,
+                                              const CompileSettings& settings,
+                                              const std::string& folder);
+
 // Hands over the name and text of each file of `folder`, one at a time. Throws, before the first,
 // if the options of one of the `needed` compilers cannot be spelt.
 void emitFiles(const Definitions& definitions, const CompileSettings& settings,

@@ -12,9 +12,13 @@ Strings selfContainedFlags(const Definitions& definitions, Backend backend,
                            const CompileSettings& settings);
 
 // The options, and what makes the compiler read the config header before any other. `folder` is the
-// absolute path of the generated files.
+// absolute path of the generated files. `forced` names a file there that stands for the header.
 Strings flagsWithHeader(const Definitions& definitions, Backend backend,
-                        const CompileSettings& settings, const std::string& folder);
+                        const CompileSettings& settings, const std::string& folder,
+                        std::string forced = {});
+std::string optionsFileWithHeader(const Definitions& definitions, Backend backend,
+                                  CompileSettings settings, const std::string& folder,
+                                  std::string forced = {});
 
 // The compiler's options, with the headers that raw ones force taken out.
 HeaderOrder orderedOptions(Backend backend, const CompileSettings& settings);

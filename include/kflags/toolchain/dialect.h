@@ -1,6 +1,8 @@
 // How each compiler wants its arguments. Nothing here touches the disk or starts a process.
 #pragma once
 
+#include <span>
+
 #include "kflags/toolchain/options.h"
 
 namespace kflags {
@@ -25,6 +27,7 @@ struct CompileSettings {
   const Site& site;
   Language language = Language::kCxx;
   Product product = Product::kObject;
+  bool isForFile = false;  // They will go through optionsFile().
 };
 
 // Each function returns finished elements of argv, and throws an Error for a value that the
@@ -42,6 +45,14 @@ class Dialect {
   [[nodiscard]] virtual Strings defines(const std::vector<MacroDefinition>& definitions) const;
   [[nodiscard]] virtual Strings includeFolder(const std::string& path) const;
   [[nodiscard]] virtual Strings forceInclude(const std::string& path) const;
+
+  // What to force, for the header at `path` from `folder`, where the compiler runs. cl.exe looks
+  // for it as for an #include in the source, so gets the whole path. Where that cannot be spelt,
+  // this is the bare name, and the header's folder has to be on the include path.
+  [[nodiscard]] virtual std::string forcedName(const std::string& path,
+                                               const std::string& /*folder*/) const {
+    return path;
+  }
 
   [[nodiscard]] Strings forceIncludes(const Strings& paths) const;
 
@@ -61,7 +72,18 @@ class Dialect {
     return {};
   }
   [[nodiscard]] virtual bool takesFolder(std::string_view /*path*/) const { return true; }
+  // `fromHere` is this folder of the include path, and those after it.
+  [[nodiscard]] virtual Strings folderAmong(const std::string& path,
+                                            std::span<const std::string> /*fromHere*/) const {
+    return includeFolder(path);
+  }
   [[nodiscard]] virtual Strings raw(const CompileSettings& settings) const = 0;
+
+  // Calls `spelling`, and puts its Error at the item. Options that are only shown get `shown`
+  // instead.
+  [[nodiscard]] Strings spellItem(const OptionItem& item, const CompileSettings& settings,
+                                  const std::string& shown,
+                                  const std::function<Strings()>& spelling) const;
 
  private:
   Backend backend_;

@@ -136,7 +136,10 @@ class HostDriver : public Driver {
   [[nodiscard]] virtual CompilerFacts probe(const Command& command, Language language) const = 0;
 
   // What comes before the manifest's options, for a compile by this compiler itself.
-  [[nodiscard]] virtual Strings preliminaries() const { return {}; }
+  [[nodiscard]] virtual Strings preliminaries(const std::string& /*compiler*/,
+                                              const Options& /*options*/) const {
+    return {};
+  }
   [[nodiscard]] virtual Strings toolkitFolder(const std::string& path) const = 0;
   [[nodiscard]] virtual std::string_view positionIndependence() const { return {}; }
 

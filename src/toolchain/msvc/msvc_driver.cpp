@@ -1,5 +1,6 @@
 // cl.exe with link.exe, and clang-cl with lld-link.
 #include "compiler_answers.h"
+#include "dialects.h"
 #include "kflags/support/files.h"
 #include "kflags/support/glob.h"
 
@@ -85,7 +86,13 @@ class MsvcDriver : public HostDriver {
   }
 
   // /Brepro leaves the time out of the object.
-  [[nodiscard]] Strings preliminaries() const override { return {"/nologo", "/EHsc", "/Brepro"}; }
+  [[nodiscard]] Strings preliminaries(const std::string& compiler,
+                                      const Options& options) const override {
+    Strings args = {"/nologo", "/EHsc", "/Brepro"};
+    if (!isClang(compiler) && !choosesPreprocessor(options))
+      args.emplace_back(kConformingPreprocessor);
+    return args;
+  }
 
   [[nodiscard]] Strings toolkitFolder(const std::string& path) const override {
     return {"/I" + path};

@@ -1,4 +1,5 @@
 #include "dialects.h"
+#include "kflags/support/files.h"
 #include "nvcc_quoting.h"
 
 namespace kflags {
@@ -27,14 +28,40 @@ class Nvcc : public Dialect {
   }
 
   [[nodiscard]] Strings includeFolder(const std::string& path) const override {
-    return Dialect::includeFolder(nvccListedPath(path));
+    return folderAmong(path, {&path, 1});
   }
 
   [[nodiscard]] Strings forceInclude(const std::string& path) const override {
+    if (!nvccKeepsPath(path)) {
+      throw Error(strf("nvcc.exe cannot force the header {}, as it garbles ' and $", path),
+                  "name the header alone, and put its folder in include_dirs");
+    }
     return Dialect::forceInclude(nvccListedPath(path));
   }
 
+  [[nodiscard]] std::string forcedName(const std::string& path,
+                                       const std::string& folder) const override {
+    if (!kWindows) return path;
+    const std::string whole = joinPath(folder, path);
+    return nvccKeepsPath(whole) && whole.find_first_of(",%") == std::string::npos
+               ? whole
+               : std::string(fileName(path));
+  }
+
+  [[nodiscard]] std::string optionsFile(const Strings& args) const override {
+    return kWindows ? nvccExeOptionsFile(args) : Dialect::optionsFile(args);
+  }
+
  private:
+  // What -Xcompiler carries comes before every -I, so the folders before such a one go that way
+  // too.
+  [[nodiscard]] Strings folderAmong(const std::string& path,
+                                    std::span<const std::string> fromHere) const override {
+    if (std::ranges::all_of(fromHere, nvccKeepsPath))
+      return Dialect::includeFolder(nvccListedPath(path));
+    return {nvccCarrying("-Xcompiler", "/I" + nvccPath(path))};
+  }
+
   [[nodiscard]] Strings architectures(const CompileSettings& settings) const override {
     const bool oneImage =
         settings.product != Product::kObject && settings.product != Product::kFatbin;
@@ -63,9 +90,14 @@ class Nvcc : public Dialect {
 
   [[nodiscard]] Strings raw(const CompileSettings& settings) const override {
     Strings args;
-    for (const std::string& arg : settings.site.texts(settings.options[Option::kHost])) {
-      if (settings.site.environment) plainOnWindows(arg);
-      args.push_back(nvccCarrying("-Xcompiler", arg));
+    // What is only shown stays the same on every system.
+    if (kWindows && settings.site.environment && !choosesPreprocessor(settings.options))
+      args.push_back(strf("-Xcompiler={}", kConformingPreprocessor));
+    for (const OptionItem& item : settings.options[Option::kHost]) {
+      const std::string arg = settings.site.text(item);
+      if (arg.empty()) continue;
+      extend(args, spellItem(item, settings, arg,
+                             [&] { return Strings{nvccCarrying("-Xcompiler", arg)}; }));
     }
     for (const OptionItem& item : settings.options[Option::kNvcc]) {
       const std::string arg = settings.site.text(item);
@@ -73,7 +105,7 @@ class Nvcc : public Dialect {
         throw Error(item.where, "nvcc's shell would run this as a command",
                     "use ${env:NAME} to bring in a value from outside");
       }
-      if (!arg.empty()) args.push_back(arg);
+      if (!arg.empty()) extend(args, spellItem(item, settings, arg, [&] { return Strings{arg}; }));
     }
     return args;
   }

@@ -14,7 +14,13 @@ class NvccDriver : public Driver {
     const std::string product = productArgument(job.product);
     if (job.scratch.empty()) return {product, "-x", "cu", nvccPath(job.source), "-o", job.output};
 
-    nvccPath(realPath(joinPath(job.folder, job.source)));
+    const std::string whole = nvccPath(realPath(joinPath(job.folder, job.source)));
+    if (decoded(encoded(whole, Encoding::kSystem), Encoding::kSystem) != whole) {
+      throw Error(
+          strf("nvcc.exe cannot open {}, as the system's code page lacks some of its characters",
+               whole),
+          "rename the file or folder, or choose UTF-8 in the system's region settings");
+    }
     if (has(fileName(job.source), ",")) {
       throw Error(strf("nvcc cannot compile {}, as its name has a comma", job.source),
                   "rename the file");

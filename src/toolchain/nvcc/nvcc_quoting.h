@@ -1,5 +1,6 @@
 // nvcc splits values at commas, drops one level of backslashes, and pastes the rest between double
-// quotes in a shell command. These functions follow those steps, or undo them.
+// quotes in a shell command. These functions follow those steps, or undo them. nvcc.exe starts
+// cl.exe with no shell, and drops backslashes only from a -D.
 #pragma once
 
 #include <optional>
@@ -20,12 +21,16 @@ std::string nvccDefinition(const std::string& arg);
 // The argument by which `carrier`, such as -Xcompiler, passes `word` on unchanged.
 std::string nvccCarrying(std::string_view carrier, const std::string& word);
 
-// On Windows nvcc has other rules, and cmd.exe for its shell, so it gets only what needs none.
-// Throws for any other argument there.
-const std::string& plainOnWindows(const std::string& arg);
+// Whether -I and -include pass the path on unchanged. nvcc.exe puts a backslash before ' and $.
+bool nvccKeepsPath(std::string_view path);
+
+// The text of an options file for nvcc.exe. Throws for an argument that it has no spelling for.
+std::string nvccExeOptionsFile(const Strings& args);
+Strings nvccExeFileWords(std::string_view text);
 
 // What nvcc makes of the value of one of its options, such as -D or -Xcompiler.
-Strings nvccListItems(std::string_view value);
+enum class Backslashes { kDropped, kKept };
+Strings nvccListItems(std::string_view value, Backslashes backslashes);
 
 // What nvcc's shell then makes of one definition; nothing if it would expand or run a part of it.
 std::optional<std::string> afterNvccShell(std::string_view definition);

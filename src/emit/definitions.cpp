@@ -17,7 +17,7 @@ std::string literal(Type type, const Value& value) {
   if (isBoolean(type)) return std::get<bool>(value) ? "1" : "0";
   std::string text = valueText(type, value);
   if (type == Type::kString) return stringLiteral(text);
-  if (type == Type::kToken) return text;
+  if (type == Type::kToken) return asciiTokens(text);
   // There are no negative literals, and the magnitude of the lowest value needs a wider type.
   if (type == Type::kInt && value == Value(Integer{INT32_MIN})) return "(-2147483647-1)";
   if (type == Type::kInt64 && value == Value(kInt64Min)) return "(-9223372036854775807LL-1)";
@@ -133,38 +133,6 @@ std::vector<MacroDefinition> Definitions::forBackend(Backend backend, Which whic
   }
   for (const ChecksumMacro* needed : checksums) list.push_back({needed->name, needed->value});
   return list;
-}
-
-std::string stringLiteral(std::string_view text) {
-  // MSVC limits the length of one literal, but not that of adjacent ones.
-  constexpr size_t kLongestPiece = 4000;
-  const auto isPlain = [](char c) {
-    return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '?';
-  };
-  std::string out;
-  out.reserve(text.size() + text.size() / 8 + 2);
-  do {
-    const std::string_view piece = text.substr(0, kLongestPiece);
-    text.remove_prefix(piece.size());
-    out += '"';
-    for (const char* at = piece.begin(); at != piece.end(); ++at) {
-      const char* special = std::find_if_not(at, piece.end(), isPlain);
-      out.append(at, special);
-      at = special;
-      if (at == piece.end()) break;
-      if (*at == '?') {
-        out += out.back() == '?' ? "\\?" : "?";
-      } else if (*at == '\n') {
-        out += "\\n";
-      } else if (*at == '"' || *at == '\\') {
-        append(out, '\\', *at);
-      } else {
-        appendOctal(out, *at);
-      }
-    }
-    out += '"';
-  } while (!text.empty());
-  return out;
 }
 
 std::string openclBody(Type type, const std::string& body) {

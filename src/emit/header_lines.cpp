@@ -5,19 +5,6 @@
 namespace kflags {
 namespace {
 
-// Keeps the text from ending its comment, opening another, or forming a trigraph.
-std::string commentText(std::string_view doc) {
-  std::string out;
-  for (const char c : oneLine(doc)) {
-    const char before = out.empty() ? ' ' : out.back();
-    if ((before == '*' && c == '/') || (before == '/' && c == '*') || (before == '?' && c == '?')) {
-      out += ' ';
-    }
-    out += c;
-  }
-  return out;
-}
-
 void writeConstants(const Definition& definition, LineSink& sink) {
   const Switch& spec = *definition.spec;
   if (!definition.enumClass.empty())

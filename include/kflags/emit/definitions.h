@@ -2,6 +2,7 @@
 // from this one description, so they cannot disagree.
 #pragma once
 
+#include "kflags/emit/source_text.h"
 #include "kflags/resolve/variant.h"
 
 namespace kflags {
@@ -59,9 +60,6 @@ struct Definitions {
   ChecksumMacro checksum;
   ChecksumMacro earlyChecksum;
 };
-
-// Has only printable ASCII and no trigraph.
-std::string stringLiteral(std::string_view text);
 
 // A macro's body as OpenCL C needs it, where `LL` would be 128 bits wide.
 std::string openclBody(Type type, const std::string& body);

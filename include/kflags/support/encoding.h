@@ -13,6 +13,8 @@ enum class Encoding { kUtf8, kSystem, kConsole };
 std::string decoded(std::string_view bytes, Encoding encoding);
 std::string encoded(std::string_view text, Encoding encoding);  // With `?` for what it lacks.
 
+std::u32string codePoints(std::string_view utf8);  // The text must be valid.
+
 // From little-endian bytes. Nothing if they are not valid.
 std::optional<std::string> fromUtf16(std::string_view bytes);
 

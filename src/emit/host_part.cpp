@@ -54,6 +54,21 @@ uint64_t guardValue(const Definition& definition) {
   return (value & 0x7fffffff) | 1;
 }
 
+// Every unit reads this, so only a compiler that needs the array is given it.
+void appendTextFunction(std::string& out, const std::string& text, const std::string& macro) {
+  const auto returning = [&](std::string_view value) {
+    append(out, "static constexpr const char* ", kConfigTextFunction, "() { return ", value,
+           "; }\n");
+  };
+  if (text.size() <= kLongestLiteral) return returning(macro);
+  out += "#if defined(_MSC_VER) && _MSC_VER < 1930\n";
+  appendCharacterArray(out, "kflags_config_text", text);
+  returning("kflags_config_text");
+  out += "#else\n";
+  returning(macro);
+  out += "#endif\n";
+}
+
 }  // namespace
 
 void appendGuard(std::string& out, const Definitions& definitions) {
@@ -108,9 +123,9 @@ void appendHostPart(std::string& out, const Definitions& definitions) {
          factsOf(Backend::kNvrtc).detection, " && !", factsOf(Backend::kOpencl).detection,
          "\n/* A line NAME=value for each switch, for logs and --version. */\n#define ", macro, ' ',
          stringLiteral(definitions.text), "\n#ifdef __cplusplus\n", openNamespace(manifest),
-         " inline namespace kflags_", project, " {\nstatic constexpr const char* ",
-         kConfigTextFunction, "() { return ", macro, "; }\n} ", closeNamespace(manifest),
-         "\n#endif\n");
+         " inline namespace kflags_", project, " {\n");
+  appendTextFunction(out, definitions.text, macro);
+  append(out, "} ", closeNamespace(manifest), "\n#endif\n");
   if (manifest.guard) {
     out += strf(kAnchorText, anchorMacro(manifest), project, sharedObjectMacro(manifest),
                 factsOf(Backend::kNvcc).devicePassMacro);

@@ -6,6 +6,7 @@
 /Zi            Puts debug information in vc140.pdb, which one process at a time can write.
 /M[DT]         The last one counts, with a warning.
 /Zc:preprocessor  Sets _MSVC_TRADITIONAL to 0.
+C1189          #error ends the preprocessing.
 C1091          A literal of C++ has at most 65,535 bytes, as in Visual Studio 2019.
 
 It also prints what cl.exe is seen to print: the source's name, CRLF, and full paths in a code page.
@@ -78,14 +79,20 @@ def clang_command(command, source):
     folders = [host.unix_path(folder) for folder in named] + [HERE + "/include"]
     is_c = command.values["Tc"] or command.has("TC") or source.endswith(".c")
     is_c = is_c and not command.values["Tp"] and not command.has("TP")
+    is_stub = source.endswith(".cudafe1.cpp")
     is_traditional = command.last("Zc:preprocessor-?", "-").endswith("-")
     args = ["clang", "--driver-mode=cl", "--target=x86_64-pc-windows-msvc", "-fmsc-version=1929"]
-    args += ["/X", "/GS-", "/GR-", "/Zl", "-Wno-everything", "/TC" if is_c else "/TP"]
+    args += ["/X", "/GS-", "/GR-", "/Zl", "/Zc:threadSafeInit-"]
+    args += ["-Wno-everything", "/TC" if is_c else "/TP"]
     args += [] if is_c else ["-Werror=overlength-strings"]
     args += ["/" + command.last("M[DT]d?", "MT"), f"/D_MSVC_TRADITIONAL={int(is_traditional)}"]
     args += ["/U" + name for name in CLANG_MACROS]
+    # cl.exe keeps unused data that has a section, as that which registers the device code does.
+    args += ["-Xclang", "-Dallocate(x)=allocate(x)) __attribute__((used)) __declspec("] * is_stub
     args += ["/" + flag for flag in command.all(r"std:.*|O[d12x]|Z7|EP|d1PP|Brepro|arch:.*")]
-    args += ["/D" + text for text in command.values["D"] if not re.match(r"\w*\(", text)]
+    for text in command.values["D"]:
+        text = re.sub(r'(?<==")[CZ]:[^"]*', lambda path: host.unix_path(path[0]), text)
+        args += [] if re.match(r"\w*\(", text) else ["/D" + text]
     args += ["/U" + name for name in command.values["U"]]
     args += ["/I" + folder for folder in folders]
     args += ["/FI" + find_header(name, source, folders, command) for name in command.values["FI"]]
@@ -125,12 +132,14 @@ def translate(command, source):
         args += ["/E", "-Xclang", "-fuse-line-directives"]
     else:
         args += ["/c", "/Fo" + output]
-        command.database = command.has("Z[iI]") and lock_database(command)
+        command.database = command.has("Z[iI]") and lock_database(command)  # Held until the end.
     result = subprocess.run(args + ["--", source], capture_output=True)
     messages = result.stderr if preprocesses else result.stdout + result.stderr
     for line in messages.decode(errors="replace").splitlines():
         note = re.fullmatch("(Note: including file: +)(.*)", line)
         host.say(note[1] + host.shown_path(note[2]) if note else line, command.stream)
+        if preprocesses and "error: " in line:
+            break
     if preprocesses:
         is_utf8 = command.has("utf-8|source-charset:utf-8")
         text = with_shown_paths(result.stdout, "utf-8" if is_utf8 else host.SYSTEM_PAGE)

@@ -15,6 +15,7 @@ import host
 
 MINGW = "/usr/x86_64-w64-mingw32/lib"
 LIBRARIES = ("mingw32", "mingwex", "msvcrt", "kernel32")
+ALIASES = ("__image_base__=__ImageBase", "__chkstk=___chkstk_ms", "_fltused=__ImageBase")
 
 words = host.arguments("LINK")
 args = []
@@ -34,8 +35,8 @@ else:
     start = "dllcrt2.o" if "/dll" in words else "crt2.o"
     args += [f"{MINGW}/{start}", *(f"{MINGW}/lib{name}.a" for name in LIBRARIES)]
     args += glob.glob("/usr/lib/gcc/x86_64-w64-mingw32/*-posix/libgcc.a")
-    args = ["lld-link", "-lldmingw", "/nodefaultlib", "/alternatename:__image_base__=__ImageBase"] + args
-    args += ["/alternatename:__chkstk=___chkstk_ms"]
+    args += ["/alternatename:" + pair for pair in ALIASES]
+    args = ["lld-link", "-lldmingw", "/nodefaultlib", *args]
 result = subprocess.run(args, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 for line in result.stdout.splitlines():
     host.say(line)

@@ -43,18 +43,18 @@ unsigned long long _byteswap_uint64(unsigned long long);
 #ifdef __cplusplus
 }
 
-template <class T>
-bool isinf(T) throw();
-template <class T>
-bool isnan(T) throw();
-template <class T>
-bool isfinite(T) throw();
+template <class _Ty>
+bool isinf(_Ty) throw();
+template <class _Ty>
+bool isnan(_Ty) throw();
+template <class _Ty>
+bool isfinite(_Ty) throw();
 
 namespace std {
-template <class T>
-T&& forward(T&);
-template <bool, class T>
-using enable_if_t = T;
+template <class _Ty>
+_Ty&& forward(_Ty&);
+template <bool, class _Ty>
+using enable_if_t = _Ty;
 template <class>
 constexpr bool is_arithmetic_v = false;
 template <class, class>

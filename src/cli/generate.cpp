@@ -1,4 +1,5 @@
 #include "kflags/emit/integration.h"
+#include "kflags/support/platform.h"
 #include "shared_arguments.h"
 
 namespace kflags {
@@ -24,12 +25,14 @@ class Generate : public Subcommand {
         project.manifest->configIndex.contains(lowered(buildType_)))
       context.selection.configs = {buildType_};
     const Variant& variant = variant_.emplace(context.resolve(project));
-    const ScopedOptions scoped(project, variant, scope_);
+    ScopedOptions scoped(project, variant, scope_);
     const std::string folder =
         folder_.empty() ? project.generatedFolder(variant) : realPath(folder_);
     const auto lock = folder_.empty() ? project.lock(variant, context.console) : nullptr;
     const Definitions& definitions = definitions_.emplace(variant);
     const Handover handover = handOver(definitions, scoped.settings(), folder);
+    // What has build types also chooses the C runtime for each.
+    if (!buildType_.empty()) takeCRuntime(scoped.options, scoped.site, kWindows);
     const char* system = system_.empty() ? "" : system_ == "cmake" ? "CMake" : "MSBuild";
     for (const auto& warnings : {scoped.fileRuleWarnings(system, kBackends), handover.warnings}) {
       for (const Diagnostic& warning : warnings) context.console.report(warning);

@@ -1,5 +1,7 @@
 #include "kflags/toolchain/argument_meaning.h"
 
+#include <utility>
+
 #include "kflags/support/files.h"
 #include "nvcc/nvcc_quoting.h"
 
@@ -184,6 +186,30 @@ bool setsCompilersApart(Option list, const Argument& argument) {
   const auto& spellings = specOf(*owner).spellings;
   return std::count(spellings.begin(), spellings.end(), "") + 1 < std::ssize(spellings) &&
          owner != Option::kCStd;
+}
+
+std::optional<OptionItem> takeCRuntime(Options& options, const Site& site, bool isForMsvc) {
+  const auto chooses = [&](const Argument& one) {
+    return one.tool == Tool::kMsvc && (isForMsvc || one.name.starts_with('/')) &&
+           contains(std::array{"MD", "MDd", "MT", "MTd"},
+                    one.name.substr(std::min<size_t>(1, one.name.size())));
+  };
+  std::optional<OptionItem> last;
+  for (const auto& [list, tool] :
+       {std::pair(Option::kHost, Tool::kMsvc), {Option::kNvcc, Tool::kNvcc}}) {
+    Strings words;
+    for (const OptionItem& item : options[list]) words.push_back(site.text(item));
+    const ParsedCommand command = parseCommand(tool, words, {{}, Tool::kMsvc});
+    const auto choice = std::find_if(command.arguments.rbegin(), command.arguments.rend(), chooses);
+    if (choice == command.arguments.rend()) continue;
+    const std::vector<OptionItem> before = std::exchange(options[list], {});
+    last = OptionItem{choice->shown(), before[choice->last].where};
+    for (const std::string& word : command.without(chooses)) {
+      const size_t at = std::find(words.begin(), words.end(), word) - words.begin();
+      options[list].push_back(at < words.size() ? before[at] : OptionItem{word, last->where});
+    }
+  }
+  return last;
 }
 
 HeaderOrder separateForcedHeaders(const ParsedCommand& command) {

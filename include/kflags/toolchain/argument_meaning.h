@@ -59,6 +59,10 @@ std::vector<Argument> parseRawOption(Option list, const Strings& words);
 // Whether the argument's key would reach a compiler that this raw list does not.
 bool setsCompilersApart(Option list, const Argument& argument);
 
+// Takes cl.exe's /MD, /MT and their debug forms out of the raw lists, and returns the last. Unless
+// the host compiler is known to be cl.exe, -MD and -MT may be GCC's, and stay.
+std::optional<OptionItem> takeCRuntime(Options& options, const Site& site, bool isForMsvc);
+
 // A compiler's options, arranged so that the config header can come before all other headers.
 struct HeaderOrder {
   Strings options;                // Without forced headers.

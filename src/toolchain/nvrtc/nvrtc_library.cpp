@@ -74,7 +74,8 @@ Strings Nvrtc::completedOptions(const NvrtcJob& job) const {
 JitResult Nvrtc::compile(const NvrtcJob& job) const {
   void* program = nullptr;
   void* const none = nullptr;
-  if (library_.call("nvrtcCreateProgram", &program, job.source.c_str(), job.path.c_str(), 0, none,
+  const std::string path = encoded(job.path, Encoding::kSystem);
+  if (library_.call("nvrtcCreateProgram", &program, job.source.c_str(), path.c_str(), 0, none,
                     none) != 0) {
     return {false, "NVRTC cannot create a program", ""};
   }
@@ -85,9 +86,12 @@ JitResult Nvrtc::compile(const NvrtcJob& job) const {
     if (size > 0) library_.call(function.c_str(), program, bytes.data());
     return isText ? bytes.substr(0, bytes.find('\0')) : bytes;
   };
-  const Strings options = completedOptions(job);
+  Strings options = completedOptions(job);
   std::vector<const char*> pointers;
-  for (const std::string& option : options) pointers.push_back(option.c_str());
+  for (std::string& option : options) {
+    option = encoded(option, Encoding::kSystem);
+    pointers.push_back(option.c_str());
+  }
   JitResult result;
   result.ok = library_.call("nvrtcCompileProgram", program, static_cast<int>(pointers.size()),
                             pointers.data()) == 0;

@@ -1,16 +1,14 @@
 // kflags.targets under the real MSBuild and nvcc, behind the stand-ins in data/msbuild.
-#include "harness.h"
+#include "msbuild_runner.h"
 
 namespace kflags {
 namespace {
 
 // The example's project, in a folder whose name shells dislike.
 struct Solution : Sandbox {
-  Solution() : Sandbox({}, "My Project (x86)") {
+  Solution() : Sandbox({}, "José's Project (x86)") {
     copyExample("ptx_define");
     targets = install() + "/share/kflags/msbuild/kflags.targets";
-    environment = {"DOTNET_CLI_TELEMETRY_OPTOUT=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
-                   "DOTNET_EnableDiagnostics=0", "HOME=" + root.path()};
   }
 
   // Gives it a .cpp, a .cu and a PTX item that each hold the text "value=<VALUE>".
@@ -27,20 +25,20 @@ struct Solution : Sandbox {
   }
 
   [[nodiscard]] Run msbuild(const std::string& words = "") const {
-    return shell(
-        strf("root=$(dirname \"$(realpath \"$(command -v dotnet)\")\"); "
-             "dotnet \"$(ls \"$root\"/sdk/*/MSBuild.dll | tail -1)\" -nr:false -nologo -v:m "
-             "-tl:off -p:VCTargetsPath={} -p:KFlagsTargets={} {}",
-             shellQuote(KFLAGS_SOURCE_DIR "/tests/data/msbuild"), shellQuote(targets), words));
+    return runMsbuild(*this, strf("-p:KFlagsTargets={} {}", shellQuote(targets), words));
   }
 
-  // Returns how many files were compiled.
-  size_t builds(const std::string& words = "") const {
-    const Run run = msbuild(words);
-    INFO(run.output << run.errors);
-    REQUIRE(run.ok());
-    CHECK(!has(run.output, "warning"));
-    return occurrences(run.output, "compiled ");
+  size_t builds(const std::string& words = "") const { return compiledBy(msbuild(words)); }
+
+  // Gives these metadata to every item of the kind, or to one file.
+  void define(const std::string& kind, const std::string& metadata) const {
+    edit("ptx_define.vcxproj", "</ItemDefinitionGroup>",
+         strf("<{0}>{1}</{0}></ItemDefinitionGroup>", kind, metadata));
+  }
+  void describe(const std::string& kind, const std::string& file,
+                const std::string& metadata) const {
+    edit("ptx_define.vcxproj", "<None ",
+         strf("<{0} Update=\"{1}\">{2}</{0}><None ", kind, file, metadata));
   }
 
   void checkValue(int value, const std::string& configuration = "Debug") const {
@@ -81,7 +79,7 @@ TEST_CASE("MSBuild: the first build is right, and so is the one after each edit"
   const std::string log =
       replaceAll(box.read("x64/Debug/tlog/kflags.write.1u.tlog"), {"\0", 1}, "");
   CHECK(log.starts_with("\xff\xfe^"));
-  CHECK_HAS(log, "MY PROJECT (X86)/FLAGS.JSON\n");
+  CHECK_HAS(log, "JOS\xc9'S PROJECT (X86)/FLAGS.JSON\n");
   CHECK_HAS(log, "/X64/DEBUG/KFLAGS/MSBUILD.STAMP");
 }
 
@@ -117,29 +115,83 @@ TEST_CASE("MSBuild: errors are clickable, and stop the build") {
 
 TEST_CASE("MSBuild: the project keeps its own options, and a conflict is reported") {
   const Solution box;
-  box.useValues(R"("arch": 90, "max_registers": 64, "include_dirs": ["inc dir"])");
+  box.useValues(R"("arch": 90, "max_registers": 64, "include_dirs": ["inc dir"], "host": ["/MT"])");
   box.write("inc dir/a.h", "");
   for (const char* file : {"main.cpp", "shade.cu"}) box.write(file, "#include <a.h>\n");
   const Run run = box.msbuild();
   CHECK(run.ok());
   CHECK_HAS(run.output, "set CodeGeneration to 'compute_90,sm_90'");
   CHECK_HAS(run.output, "warning KF2001: the project's MaxRegCount is '0'");
+  CHECK_HAS(run.output, "set RuntimeLibrary to 'MultiThreaded'");
   CHECK_HAS(box.read("x64/Debug/shade.ptx"), ".target sm_80");
 }
 
-TEST_CASE("the pre-build command in the manual serves nvcc and cl") {
-  const Sandbox box(
-      {{"flags.json",
-        R"({"switches": {"VALUE": 1}, "configs": {"debug": {"set": {"VALUE": 77}}}})"},
-       {"k.cu", "static_assert(VALUE == 77, \"\");"}});
-  const auto expanded = [](std::string_view mark) {
-    const std::string block = docBlock("docs/visual-studio.md", mark);
-    return replaceAll(replaceAll(std::string(trim(block)), "$(Configuration)", "Debug"),
-                      "$(IntDir)", "x64/Debug/");
-  };
-  box.shellOk(expanded("kflags generate"));
-  box.shellOk(strf("nvcc -ptx -arch=sm_80 {} k.cu", expanded("nvcc.rsp")));
-  box.shellOk("clang --driver-mode=cl /c /Ix64/Debug/kflags /FIkflags_config.h /Tpk.cu");
+TEST_CASE("MSBuild: the config header comes before what the project forces") {
+  const Solution box;
+  box.useValues();
+  box.write("pch.h", "#if KFLAG(VALUE) == 1\nconstexpr bool kSeen = kflags::kValue;\n#endif\n");
+  for (const char* file : {"main.cpp", "kernel.cu", "shade.cu"})
+    box.write(file, "static_assert(kSeen, \"\");\n");
+  box.describe("ClCompile", "main.cpp",
+               "<ForcedIncludeFiles>pch.h;%(ForcedIncludeFiles)</ForcedIncludeFiles>");
+  box.define(
+      "CudaCompile",
+      "<AdditionalOptions>-include pch.h -DNAME='x' %(AdditionalOptions)</AdditionalOptions>");
+  CHECK(box.builds() == 3);
+
+  // One file's options for nvcc cannot be put in another order.
+  box.describe("CudaCompile", "kernel.cu",
+               "<AdditionalOptions>-include pch.h %(AdditionalOptions)</AdditionalOptions>");
+  CHECK_HAS(box.msbuild().output, "kernel.cu : error KF1003: This file forces a header before");
+  box.describe("CudaCompile", "shade.cu",
+               "<AdditionalCompilerOptions>/FIpch.h</AdditionalCompilerOptions>");
+  box.edit("ptx_define.vcxproj", ">-include pch.h %(AdditionalOptions)<", ">%(AdditionalOptions)<");
+  CHECK_HAS(box.msbuild().output, "shade.cu : error KF1003: This file forces a header before");
+}
+
+TEST_CASE("MSBuild: NVIDIA's scan finds the headers that the switches choose") {
+  const Solution box;
+  box.write("main.cpp", "");
+  box.write("flags.json", R"x({"options": {"include_dirs": ["inc"]}, "switches": {
+      "MHD": {"type": "flag", "default": true}, "OFF": {"type": "flag"}, "ZERO": 0, "LOW": -3,
+      "T": {"type": "token", "default": "Pair<int, float>"}, "RATE": -0.5, "FILE_NAME": "d.h"}})x");
+  const std::string source = R"(#if !defined(T) || !defined(RATE) || !defined(ZERO) || defined(OFF)
+      #error
+      #endif
+      #ifdef MHD
+      #include "a.h"
+      #endif
+      #if KFLAG(MHD) && !KFLAG(OFF)
+      #include "b.h"
+      #endif
+      #if LOW == -3
+      #include <c.h>
+      #endif
+      #include FILE_NAME
+      )";
+  box.write("shade.cu", source);
+  box.write("by_hand.cu", "#include \"kflags_config.h\"\n" + source);
+  box.edit("ptx_define.vcxproj", "<None ", "<CudaCompile Include=\"by_hand.cu\" /><None ");
+  const Strings headers = {"a.h", "b.h", "inc/c.h", "d.h"};
+  for (const std::string& header : headers) box.write(header, "");
+  CHECK(box.builds() == 3);
+  for (const std::string& header : headers) {
+    INFO(header);
+    for (const char* log : {"shade.cu.json", "by_hand.cu.json"})
+      CHECK_HAS(box.read(joinPath("x64/Debug/tlog", log)), "/" + header);
+  }
+  box.write("b.h", "// Edited.\n");
+  CHECK(box.builds() == 2);
+}
+
+TEST_CASE("MSBuild: too many switches for NVIDIA's scan get a warning, and no overlong command") {
+  Strings switches;
+  for (int i = 0; i < 1000; ++i) switches.push_back(strf(R"("SWITCH_{0}": {0})", i));
+  const Sandbox box({{"flags.json", appManifest(join(switches, ","))}});
+  CHECK_HAS(box.kflags("generate --for msbuild --out gen").errors,
+            "start such a source with #include \"kflags_config.h\"");
+  CHECK(box.read("gen/msbuild-defines.txt").size() < 4000);
+  CHECK(box.kflags("generate --for cmake --out gen").errors.empty());
 }
 
 }  // namespace

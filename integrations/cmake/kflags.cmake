@@ -112,11 +112,60 @@ function(_kflags_serve_build_type)
     target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:$<${when}:${path}>>")
   endforeach()
   _kflags_link()
+  _kflags_serve_visual_studio()
   if(NOT scope STREQUAL "INTERFACE")
     target_compile_options(${target} PRIVATE
       "$<${is_host}:${_kflags_options_${host}}>" "$<${is_nvcc}:${_kflags_options_nvcc}>")
     _kflags_set_properties()
   endif()
+endfunction()
+
+# NVIDIA's targets for Visual Studio look for changes only in a source, in the headers that it
+# includes under its definitions, and in those definitions.
+function(_kflags_serve_visual_studio)
+  set(definitions "${_kflags_fingerprint}")
+  if(CMAKE_GENERATOR MATCHES "^Visual Studio")
+    list(APPEND definitions ${_kflags_scan_definitions})
+    target_compile_options(${target} ${scope}
+      "$<BUILD_INTERFACE:$<${is_nvcc}:${_kflags_scan_options}>>")
+    if(_kflags_scan_warning AND CMAKE_CUDA_COMPILER_LOADED)
+      message(WARNING "${_kflags_scan_warning}")
+    endif()
+  endif()
+  foreach(definition IN LISTS definitions)
+    target_compile_definitions(${target} ${scope} "$<BUILD_INTERFACE:$<${is_nvcc}:${definition}>>")
+  endforeach()
+
+  if(MSVC OR CMAKE_GENERATOR MATCHES "^Visual Studio")
+    get_property(headers GLOBAL PROPERTY _KFLAGS_HEADERS)
+    if(NOT headers)
+      cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
+        CALL _kflags_precompile_first "${CMAKE_SOURCE_DIR}")
+    endif()
+    list(GET _kflags_include_dirs 0 folder)
+    set(has_it "$<IN_LIST:${folder},$<TARGET_PROPERTY:INCLUDE_DIRECTORIES>>")
+    set_property(GLOBAL APPEND PROPERTY _KFLAGS_HEADERS
+      "$<BUILD_INTERFACE:$<${has_it}:${_kflags_header}>>")
+  endif()
+endfunction()
+
+# The Visual Studio generators force a precompiled header before all others, where it would see no
+# switch. So each one starts with the config headers that its target has, from whichever library.
+function(_kflags_precompile_first directory)
+  get_property(headers GLOBAL PROPERTY _KFLAGS_HEADERS)
+  get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    foreach(property PRECOMPILE_HEADERS INTERFACE_PRECOMPILE_HEADERS)
+      get_property(own TARGET ${target} PROPERTY ${property})
+      if(own)
+        set_property(TARGET ${target} PROPERTY ${property} "${headers};${own}")
+      endif()
+    endforeach()
+  endforeach()
+  get_property(children DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    _kflags_precompile_first("${child}")
+  endforeach()
 endfunction()
 
 # By properties, as target_link_libraries refuses a mix of its two signatures.
@@ -149,6 +198,23 @@ endfunction()
 
 # A target has one value of each for all build types.
 function(_kflags_set_properties)
+  if(_kflags_CUDA_ARCHITECTURES MATCHES "native" AND CMAKE_VERSION VERSION_LESS 3.24)
+    set(needed 3.24)
+  elseif(_kflags_CUDA_ARCHITECTURES MATCHES "all" AND CMAKE_VERSION VERSION_LESS 3.23)
+    set(needed 3.23)
+  else()
+    set(needed "")
+  endif()
+  if(needed AND CMAKE_CUDA_COMPILER_LOADED)
+    message(FATAL_ERROR "kflags_target(${target}): the arch '${_kflags_CUDA_ARCHITECTURES}' in "
+      "${manifest} needs CMake ${needed}, and this is ${CMAKE_VERSION}. "
+      "Name the architectures by number, or use a newer CMake.")
+  endif()
+  get_property(runtime TARGET ${target} PROPERTY MSVC_RUNTIME_LIBRARY)
+  if(_kflags_c_runtime AND NOT runtime)
+    set_property(TARGET ${target} PROPERTY MSVC_RUNTIME_LIBRARY "${_kflags_c_runtime}")
+  endif()
+
   list(GET types 0 first)
   foreach(property CUDA_ARCHITECTURES CUDA_STANDARD CXX_STANDARD C_STANDARD
       CUDA_SEPARABLE_COMPILATION CUDA_RUNTIME_LIBRARY)

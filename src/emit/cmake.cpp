@@ -1,5 +1,7 @@
 // The variables that kflags_target reads.
+#include "dependency_scan.h"
 #include "handover.h"
+#include "kflags/support/files.h"
 
 namespace kflags {
 namespace {
@@ -47,7 +49,7 @@ class CmakeWriter {
         options_(statedOptions(settings.options)),
         site_(settings.site) {}
 
-  std::string write(const std::string& folder, bool hasBuildType) {
+  Handover write(const std::string& folder, bool hasBuildType) {
     set("config", definitions_.variant.name);
     writeSwitches();
     writeProperties();
@@ -61,19 +63,37 @@ class CmakeWriter {
       const Dialect& dialect = dialectOf(backend);
       HeaderOrder order = orderedOptions(backend, {options_, site_});
       Strings values = earlyFlags(definitions_, backend, order);
-      extend(values, dialect.forceInclude(header));
+      const std::string forced = dialect.forcedName(header, "");
+      if (forced != header) extend(values, dialect.includeFolder(folder));
+      extend(values, dialect.forceInclude(forced));
       extend(order.options, dialect.forceIncludes(order.forcedHeaders));
       set(strf("values_{}", backendName(backend)), optionGroup(values));
       set(strf("options_{}", backendName(backend)), optionGroup(order.options));
     }
     set("link", optionGroup(site_.texts(options_[Option::kLink])));
     set("device_link", optionGroup(site_.texts(options_[Option::kDeviceLink])));
-    return std::move(out_);
+    set("header", inert(header));
+    set("fingerprint", fingerprintOf(definitions_, out_));
+    return withScan();
   }
 
  private:
   void set(const std::string& name, std::string_view value) {
     append(out_, "set(_kflags_", name, ' ', bracketed(value), ")\n");
+  }
+
+  // Only the Visual Studio generators have a scan, so kflags.cmake decides whether to warn.
+  Handover withScan() {
+    Handover handover;
+    const DependencyScan scan(definitions_, handover);
+    set("scan_definitions", join(scan.definitions, ";"));
+    set("scan_options", optionGroup(scan.undoingOptions));
+    set("scan_warning", handover.warnings.empty()
+                            ? ""
+                            : render(handover.warnings[0], ErrorFormat::kMsvc, Color::kOff));
+    handover.warnings.clear();
+    handover.files.emplace_back("variables.cmake", std::move(out_));
+    return handover;
   }
 
   void writeSwitches() {
@@ -91,6 +111,10 @@ class CmakeWriter {
     set("CUDA_ARCHITECTURES", architectures(options_));
     set("CUDA_STANDARD", options_.text(Option::kStd));
     options_[Option::kArch].clear();
+    const std::optional<OptionItem> runtime = takeCRuntime(options_, site_, kWindows);
+    set("c_runtime", runtime ? strf("MultiThreaded$<$<CONFIG:Debug>:Debug>{}",
+                                    has(runtime->text, "MD") ? "DLL" : "")
+                             : "");
     for (const auto& [option, property] : {std::pair{Option::kStd, "CXX_STANDARD"},
                                            {Option::kCStd, "C_STANDARD"},
                                            {Option::kRdc, "CUDA_SEPARABLE_COMPILATION"},
@@ -129,8 +153,7 @@ class CmakeWriter {
 
 Handover handToCmake(const Definitions& definitions, const CompileSettings& settings,
                      const std::string& folder, bool hasBuildType) {
-  return {{{"variables.cmake", CmakeWriter(definitions, settings).write(folder, hasBuildType)}},
-          {}};
+  return CmakeWriter(definitions, settings).write(folder, hasBuildType);
 }
 
 }  // namespace kflags

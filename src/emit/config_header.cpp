@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::string_view kSharedMacros = R"(
 /* KFLAG(NAME) is a switch's value, and a compile error if there is no such switch. */
-#ifndef KFLAG
+#ifndef KFLAGS_IS_ZERO
+#undef KFLAG
 #define KFLAG(name) KFLAGS_VALUE_##name(+)
 #define KFLAGS_IS_ZERO(value) KFLAGS_IS_ZERO_(value)
 #define KFLAGS_IS_ZERO_(value) KFLAGS_ZERO_##value

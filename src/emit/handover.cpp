@@ -1,5 +1,7 @@
 #include "handover.h"
 
+#include "kflags/support/record.h"
+
 namespace kflags {
 
 Options statedOptions(Options options) {
@@ -8,6 +10,11 @@ Options statedOptions(Options options) {
                   [](const OptionItem& item) { return item.where.document == nullptr; });
   }
   return options;
+}
+
+std::string fingerprintOf(const Definitions& definitions, std::string_view options) {
+  return "KFLAGS_FINGERPRINT_" +
+         digestOf(portablePart(definitions), definitions.text, options).hex(16);
 }
 
 const std::string& withoutSemicolon(const std::string& text, std::string_view system) {

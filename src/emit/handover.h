@@ -8,6 +8,10 @@ namespace kflags {
 // Only what the manifest or the command line states. The build system has defaults of its own.
 Options statedOptions(Options options);
 
+// A macro's name that changes with the values and with `options`. NVIDIA's targets see no change in
+// a forced header or an options file, but they compile again when a definition differs.
+std::string fingerprintOf(const Definitions& definitions, std::string_view options);
+
 // Both systems cut text into lists at each semicolon.
 const std::string& withoutSemicolon(const std::string& text, std::string_view system);
 

@@ -58,6 +58,24 @@ install_test_tools() {
   provide_nvcc
 }
 
+# Unpacks NVIDIA's own wheels of the toolkit for Windows into .tools/, and sets windows_cuda. CCCL is
+# a newer one, which refuses cl.exe's older preprocessor.
+provide_windows_cuda() {
+  local folder=$PWD/.tools/windows-cuda wheel
+  windows_cuda=$folder/nvidia/cu13
+  [[ -d $windows_cuda ]] && return
+  say "Fetching nvcc.exe and NVRTC for Windows into $folder"
+  install_packages python3-pip
+  rm -rf "$folder" "$folder.part"
+  /usr/bin/python3 -m pip download -q --no-deps --platform win_amd64 --only-binary=:all: -d "$folder.part" \
+    nvidia-{cuda-nvcc,nvvm,cuda-crt,cuda-nvrtc}==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.2.27
+  for wheel in "$folder.part"/*.whl; do
+    /usr/bin/python3 -m zipfile -e "$wheel" "$folder.part"
+    rm "$wheel"
+  done
+  mv "$folder.part" "$folder"
+}
+
 install_build_packages() {
   install_packages g++ cmake ninja-build libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev \
     catch2 libgtest-dev python3 ocl-icd-opencl-dev pocl-opencl-icd "$@"

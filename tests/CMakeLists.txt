@@ -21,23 +21,32 @@ include(Catch)
 # A distribution installs its modules for its own Python, which may not be first on PATH.
 find_program(KFLAGS_PYTHON python3 HINTS /usr/bin REQUIRED)
 
+add_library(kflags_test_main OBJECT main.cpp)
+target_link_libraries(kflags_test_main PUBLIC Catch2::Catch2)
+target_compile_definitions(kflags_test_main PUBLIC CATCH2_MAJOR=${Catch2_VERSION_MAJOR})
+# conda-forge's Catch2 needs a newer libstdc++ than the system compiler links, and brings it along.
+target_link_options(kflags_test_main INTERFACE LINKER:--allow-shlib-undefined)
+
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "/main\\.cpp$")
 add_executable(kflags_tests ${test_sources})
 add_dependencies(kflags_tests kflags)
-target_link_libraries(kflags_tests PRIVATE kflags_core Catch2::Catch2)
-# conda-forge's Catch2 needs a newer libstdc++ than the system compiler links, and brings it along.
-target_link_options(kflags_tests PRIVATE LINKER:--allow-shlib-undefined)
+target_link_libraries(kflags_tests PRIVATE kflags_core kflags_test_main)
 get_filename_component(catch2_libraries "${Catch2_DIR}/../.." ABSOLUTE)
 target_compile_definitions(kflags_tests PRIVATE
   KFLAGS_PYTHON="${KFLAGS_PYTHON}"
-  CATCH2_MAJOR=${Catch2_VERSION_MAJOR}
   CATCH2_INCLUDES="$<JOIN:$<TARGET_PROPERTY:Catch2::Catch2,INTERFACE_INCLUDE_DIRECTORIES>,:>"
   CATCH2_LIBRARIES="${catch2_libraries}")
 if(Catch2_VERSION_MAJOR EQUAL 2)
   target_precompile_headers(kflags_tests PRIVATE <catch2/catch.hpp>)
-  set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endif()
 catch_discover_tests(kflags_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+
+# It runs on Linux, but needs kflags.exe, so the tests of the Windows build run it.
+file(GLOB wine_sources CONFIGURE_DEPENDS wine/*.cpp)
+add_executable(kflags_wine_tests EXCLUDE_FROM_ALL harness.cpp ${wine_sources})
+add_dependencies(kflags_wine_tests kflags)
+target_link_libraries(kflags_wine_tests PRIVATE kflags_core kflags_test_main)
 
 add_test(NAME "the schema and the reader agree on structure"
   COMMAND ${KFLAGS_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py $<TARGET_FILE:kflags>)

@@ -50,8 +50,8 @@ void Sandbox::edit(const std::string& path, std::string_view from, std::string_v
 
 void Sandbox::copyExample(const std::string& name) const {
   const std::string source = joinPath(KFLAGS_SOURCE_DIR "/kernels", name);
-  for (const std::string& file : Globber(source, "").expand("*"))
-    write(file, readFile(joinPath(source, file)));
+  for (const std::string& file : Globber(source, "").expand("**/*"))
+    if (!file.starts_with("kflags-out/")) write(file, readFile(joinPath(source, file)));
 }
 
 Run Sandbox::run(const Strings& args) const {
@@ -60,13 +60,12 @@ Run Sandbox::run(const Strings& args) const {
 
 Run Sandbox::kflags(const std::string& words) const {
   Strings args = shellSplit(words);
-  args.insert(args.begin(), KFLAGS_EXECUTABLE);
+  args.insert(args.begin(), program);
   return run(args);
 }
 
 Run Sandbox::shell(const std::string& command) const {
-  return run(
-      {"bash", "-c", strf("PATH={}:$PATH; {}", shellQuote(parentOf(KFLAGS_EXECUTABLE)), command)});
+  return run({"bash", "-c", strf("PATH={}:$PATH; {}", shellQuote(parentOf(program)), command)});
 }
 
 std::string Sandbox::ok(const std::string& words) const { return succeeded(kflags(words), words); }

@@ -70,6 +70,7 @@ class Sandbox {
   TempFolder root;
   std::string folder;
   Strings environment;
+  std::string program = KFLAGS_EXECUTABLE;
 };
 
 // A manifest with these switches and one executable, `app`, made of every source in its folder.

@@ -1,0 +1,130 @@
+// `build`, `diff` and `verify` with nvcc.exe and NVRTC for Windows.
+#include "wine_box.h"
+
+namespace kflags {
+namespace {
+
+TEST_CASE("sources in subfolders build, quietly, and only what changes is compiled again") {
+  // nvcc.exe cannot be given the header's whole path in the second.
+  for (const char* folder : {"José Müller", "O'Brien, é"}) {
+    INFO(folder);
+    const WineBox box(
+        {{"flags.json", R"({"switches": {"HOST": 1, "DEVICE": 20, "UNUSED": {"type": "flag"}},
+                           "options": {"include_dirs": ["it's here"]},
+                           "targets": {"app": {"sources": "src/*/*.c*"}}})"},
+         {"it's here/größe.h", "#define MORE 0\n#ifdef UNUSED\n#endif\n"},
+         {"it's here/more.h", "#include \"größe.h\"\n"},
+         {"src/host/main.cpp",
+          printing("HOST + device() + MORE", "#include <more.h>\nint device();")},
+         {"src/gpu/k.cu",
+          "#include <more.h>\n__global__ void k(int* p) { *p = DEVICE; }\n"
+          "int device() { return kflags::kDevice + MORE; }\n"}},
+        folder);
+    CHECK_HAS(box.kflags("build -j1").errors,
+              "[1/3] compile src/gpu/k.cu\n[2/3] compile src/host/main.cpp\n[3/3] link "
+              "app.exe\ndefault: ");
+    CHECK(box.output(box.built("app")) == "21");
+    CHECK(box.compiled("-D HOST=2") == "src/host/main.cpp");
+    CHECK(box.compiled("-D UNUSED").empty());
+    box.edit("it's here/größe.h", "MORE 0", "MORE 100");
+    CHECK(box.output(box.built("app", "-D DEVICE=30")) == "231");
+    box.edit("src/gpu/k.cu", "int device", "#undef DEVICE\nint device");
+    CHECK_HAS(box.kflags("build").errors, "k.cu:3:8: error: this undefines DEVICE");
+  }
+}
+
+TEST_CASE("a file with the config header's name is never taken for it") {
+  const Files files = {
+      {"flags.json",
+       R"({"switches": {"X": 1}, "targets": {"k": {"kind": "ptx", "sources": "src/k.cu"}}})"},
+      {"src/k.cu", "static_assert(X == 1, \"\");"},
+      {"src/kflags_config.h", "#define X 2\n"}};
+  CHECK(WineBox(files, "plain").compiled() == "src/k.cu");
+  CHECK_HAS(WineBox(files).kflags("build").errors, "src/kflags_config.h would be read in place of");
+}
+
+TEST_CASE("under /utf-8, paths are decoded as UTF-8") {
+  const WineBox box(
+      {{"flags.json", R"({"switches": {"X": 1, "Y": 1}, "options": {"host": ["/utf-8"]},
+                                        "targets": {"k": {"kind": "ptx", "sources": "k.cu"}}})"},
+       {"k.cu", "__device__ int x = X;"}});
+  CHECK(box.compiled() == "k.cu");
+  CHECK(box.compiled("-D Y=2").empty());
+}
+
+TEST_CASE("debug information is in each object, and relocatable code links quietly") {
+  const WineBox box(
+      {{"flags.json", appManifest(R"("X": 7)", R"("options": {"debug": true, "rdc": true})")},
+       {"a.cu", "__device__ int f() { return X; }"},
+       {"b.cu", printing("X", "__device__ int f();\n__global__ void k(int* p) { *p = f(); }")}});
+  CHECK(box.shellOk("kflags build -j2 2>&1 | grep -v '^.[1-4]/[34]. '").starts_with("default: "));
+  CHECK(box.output(box.built("app")) == "7");
+  CHECK(box.shellOk("grep -lF '.debug$T' kflags-out/default/.build/app/[ab].cu*.obj | wc -l") ==
+        "2\n");
+  CHECK(!statusOf(box / "vc140.pdb").exists());
+}
+
+TEST_CASE("spills and registers are those of Linux") {
+  const Files files = {
+      {"flags.json", R"({"switches": {"N": 2}, "configs": {"many": {"set": {"N": 64}}},
+      "options": {"arch": 80, "max_registers": 24}, "targets": {"k": {"kind": "cubin", "sources": "k.cu"}}})"},
+      {"k.cu", R"(extern "C" __global__ void k(volatile float* p) {
+                          float v[N];
+                          _Pragma("unroll") for (int i = 0; i < N; ++i) v[i] = p[i];
+                          _Pragma("unroll") for (int i = 0; i < N; ++i) p[i] = v[N - 1 - i];
+                        })"}};
+  const auto figures = [](const Sandbox& box) {
+    return box.shell("kflags diff default many --kernels --json | jq -c .kernels").output;
+  };
+  const std::string onWindows = figures(WineBox(files));
+  CHECK(onWindows == figures(Sandbox(files)));
+  CHECK(occurrences(onWindows, "\"spill_stores\":") == 2);
+  CHECK(occurrences(onWindows, "\"spill_stores\":0") == 1);
+}
+
+TEST_CASE("CCCL gets the conforming preprocessor, unless the manifest chooses the other") {
+  const std::string text = "#include <cuda/std/__cccl/preprocessor.h>\n";  // Thrust starts with it.
+  const WineBox box(
+      {{"flags.json", appManifest("")}, {"k.cu", text}, {"main.cpp", printing("1", text)}});
+  CHECK(box.compiled() == "k.cu main.cpp");
+  const std::string errors = box.kflags("build -k --option host=/Zc:preprocessor-").errors;
+  CHECK(occurrences(errors, "error: MSVC/cl.exe with traditional preprocessor") == 2);
+  CHECK(!has(errors, "D9025"));
+}
+
+TEST_CASE("verify reads every kind of value back from cl.exe, nvcc.exe and NVRTC") {
+  const WineBox box({{"flags.json", readFile(KFLAGS_SOURCE_DIR "/tests/windows/values.json")}});
+  const std::string report = box.shellOk(
+      "kflags verify -c other -D 'TEXT=naïve \"%OS%\" \\' --json | jq -r '.backends | "
+      "map(.status)[:4] | join(\" \")'");
+  CHECK(report == "ok ok ok ok\n");
+}
+
+TEST_CASE("NVRTC loads from pip's layout and by CUDA 11's name, with no cl.exe") {
+  WineBox box({{"flags.json", R"({"switches": {"X": 1234}, "options": {"include_dirs": ["inc"]},
+                   "targets": {"k": {"kind": "ptx", "compiler": "nvrtc", "sources": "src/k.cu"}}})"},
+               {"inc/a.h", "#define Y X\n"},
+               {"src/k.cu", "#include <a.h>\n__global__ void k(int* p) { *p = Y; }"}});
+  box.setPath({box.cuda + "/bin"});
+  CHECK_HAS(readFile(box.built("k")), "1234");
+  CHECK(box.compiled().empty());
+
+  box.shellOk(
+      strf("mkdir -p ../old/bin && cd ../old/bin && ln -s {0}/nvrtc-builtins* . && "
+           "ln -s {0}/nvrtc64_130_0.dll nvrtc64_112_0.dll",
+           shellQuote(box.cuda + "/bin/x86_64")));
+  box.setPath({box.root / "old/bin"});
+  CHECK_HAS(readFile(box.built("k", "-D X=2345")), "2345");
+  box.setPath({box.root / "bin"});
+  CHECK_HAS(box.kflags("build -D X=1").errors, "cannot load NVRTC");
+  box.environment.push_back("CUDA_PATH=Z:" + box.root / "old");
+  CHECK_HAS(readFile(box.built("k", "-D X=3456")), "3456");
+}
+
+TEST_CASE("a path that the code page lacks is named") {
+  const WineBox box({{"flags.json", appManifest("")}, {"k.cu", ""}}, "プロジェクト");
+  CHECK_HAS(box.kflags("build").errors, "プロジェクト/k.cu, as the system's code page lacks");
+}
+
+}  // namespace
+}  // namespace kflags

@@ -88,7 +88,8 @@ std::string readCompilePlan(Command command, const Strings& arguments, CompilerF
   extend(command.args, arguments);
   // The source is not last, as it is in a real compile, so a wrapper's log can tell the two apart.
   extend(command.args, {"-o", scratch / "unit.o", "-c"});
-  command.environment = {"LC_ALL=C", "TMPDIR=" + scratch.path()};
+  command.environment = temporariesIn(scratch.path());
+  command.environment.emplace_back("LC_ALL=C");
   std::string output = runProcess(command).output;
   for (std::string_view rest = output; !rest.empty();) {
     const std::string_view line = takeLine(rest);

@@ -159,11 +159,15 @@ std::vector<std::pair<std::string, std::vector<Argument>>> environmentArguments(
   return found;
 }
 
-// nvcc splits paths at commas and hands them to a shell, and GCC's -Wl splits them too.
+// nvcc splits paths at commas and hands them to a shell, and GCC's -Wl splits them too. nvcc.exe
+// leaves this one unquoted, and then fails without a word.
 std::string scratchParent() {
-  const std::string parent = temporaryFolder();
-  const auto isPlain = [](char c) { return isWordChar(c) || has("/.-", {&c, 1}); };
-  return kWindows || std::all_of(parent.begin(), parent.end(), isPlain) ? parent : "/tmp";
+  std::string parent = temporaryFolder();
+  const auto isPlain = [](char c) {
+    return kWindows ? !has(" ,;=&^%", {&c, 1}) : isWordChar(c) || has("/.-", {&c, 1});
+  };
+  if (std::all_of(parent.begin(), parent.end(), isPlain)) return parent;
+  return kWindows ? slashedPath(environmentVariable("ProgramData").value_or(parent)) : "/tmp";
 }
 
 Strings temporariesIn(const std::string& folder) {

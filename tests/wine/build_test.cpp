@@ -57,7 +57,8 @@ TEST_CASE("debug information is in each object, and relocatable code links quiet
       {{"flags.json", appManifest(R"("X": 7)", R"("options": {"debug": true, "rdc": true})")},
        {"a.cu", "__device__ int f() { return X; }"},
        {"b.cu", printing("X", "__device__ int f();\n__global__ void k(int* p) { *p = f(); }")}});
-  CHECK(box.shellOk("kflags build -j2 2>&1 | grep -v '^.[1-4]/[34]. '").starts_with("default: "));
+  CHECK(box.shellOk("kflags build -j2 2>&1 >/dev/null | grep -v '^.[1-4]/[34]. '")
+            .starts_with("default: "));
   CHECK(box.output(box.built("app")) == "7");
   CHECK(box.shellOk("grep -lF '.debug$T' kflags-out/default/.build/app/[ab].cu*.obj | wc -l") ==
         "2\n");
@@ -119,6 +120,21 @@ TEST_CASE("NVRTC loads from pip's layout and by CUDA 11's name, with no cl.exe")
   CHECK_HAS(box.kflags("build -D X=1").errors, "cannot load NVRTC");
   box.environment.push_back("CUDA_PATH=Z:" + box.root / "old");
   CHECK_HAS(readFile(box.built("k", "-D X=3456")), "3456");
+}
+
+TEST_CASE("a toolkit and a folder for temporary files may have a user's name in their paths") {
+  WineBox box(
+      {{"flags.json",
+        R"({"switches": {"X": 1, "Y": 1}, "targets": {"k": {"kind": "ptx", "sources": "k.cu"}}})"},
+       {"k.cu", "__device__ int x = X;"}});
+  box.shellOk(strf("mkdir tmp && cp -rs {} toolkit && cp --remove-destination {} toolkit/bin",
+                   shellQuote(box.cuda), shellQuote(box.cuda + "/bin/nvcc.exe")));
+  box.setPath({requiredVariable("WINDOWS_MSVC"), box / "toolkit/bin"});
+  box.write("build.bat",
+            strf("set TMP=%CD%\\tmp\r\nset TEMP=%CD%\\tmp\r\n\"Z:{}/kflags.exe\" build -D Y=%1\r\n",
+                 box.build));
+  CHECK_HAS(box.shellOk("win cmd /c build.bat 1 2>&1"), "compiled 1, reused 0");
+  CHECK_HAS(box.shellOk("win cmd /c build.bat 2 2>&1"), "up to date, reused 1");
 }
 
 TEST_CASE("a path that the code page lacks is named") {

@@ -44,7 +44,9 @@ Strings Toolkit::runtimeFolders() const {
 
 Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler) {
   ProcessResult result = runProcess(
-      {{nvcc, "--dryrun", "-ccbin", nvccPath(hostCompiler), "-E", "-x", "cu", kNullDevice}});
+      {{nvcc, "--dryrun", "-ccbin", nvccPath(hostCompiler), "-E", "-x", "cu", kNullDevice},
+       "",
+       temporariesIn(scratchParent())});
   result.output = decoded(result.output, Encoding::kSystem);
   if (!result.ok()) throw refusal(nvcc, result);
   const auto setting = [&](std::string_view name) {

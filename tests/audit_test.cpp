@@ -68,6 +68,26 @@ TEST_CASE("audit reads launchers, response files and MSVC's spellings") {
         "macro-differs WIDE; std-differs __cplusplus");
 }
 
+TEST_CASE("audit reads commands by the rules of Windows") {
+  const Foreign box;
+  CHECK(box.audit(R"(cl.exe "-IC:\a b\\" /Iinc /DWIDE)", "nvcc.exe") == "macro-differs WIDE");
+  CHECK(box.audit(R"(cl.exe /Iinc "/DSIZE=""a""")", R"(nvcc.exe '-DSIZE=\"a\"')").empty());
+  CHECK(box.audit("clang --driver-mode=cl /Iinc /DWIDE", "nvcc.exe") == "macro-differs WIDE");
+  CHECK(box.audit("cl.exe /Iinc /DWIDE /DSIZE=4", "nvcc.exe -DSIZE=4,WIDE=1").empty());
+  CHECK(box.audit("cl.exe /Iinc /DSIZE=f(a,b)", "nvcc.exe '-DSIZE=f(a,b)'") ==
+        "mangled-value SIZE");
+  CHECK(box.audit("cl.exe /Iinc /DSIZE=$a", "nvcc.exe '-DSIZE=$a'").empty());
+
+  box.write("nvcc.rsp", R"(-I"C:\a b" "-DSIZE=\"a\,b\"" -Xcompiler /DWIDE)");
+  for (const char* encode :
+       {"iconv -t UTF-16", "iconv -t UTF-16LE", "sed '1s/^/\\xef\\xbb\\xbf/'"}) {
+    INFO(encode);
+    box.shellOk(strf(R"(printf '%s\r\n' /DWIDE /Iinc '/DSIZE=\"a,b\"' | {} > cl.rsp)", encode));
+    CHECK(box.audit("cl.exe @cl.rsp", "nvcc.exe -optf nvcc.rsp").empty());
+    CHECK(box.audit("cl.exe @cl.rsp", "nvcc.exe -DWIDE") == "macro-differs SIZE");
+  }
+}
+
 TEST_CASE("audit finds exactly the values that nvcc really mangles") {
   const Foreign box;
   box.write("v.cu", "V");

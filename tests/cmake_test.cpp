@@ -105,6 +105,82 @@ TEST_CASE("CMake: two libraries pass their switches on, and a private one does n
   CHECK_HAS(box.shell("cmake --build build").output, "two headers for 'a' differ");
 }
 
+// These generators exist only on Windows, so kflags_target is told that it is under one.
+const char* const kAsVisualStudio = R"(
+    function(serve)
+      set(CMAKE_GENERATOR "Visual Studio 17 2022")
+      kflags_target(${ARGN})
+    endfunction()
+    )";
+
+TEST_CASE("CMake: under Visual Studio, nvcc's definitions have the switches and a fingerprint") {
+  const CmakeProject box(
+      {{"flags.json",
+        R"({"switches": {"VALUE": 1, "TEXT": "a b", "T": {"type": "token", "default": "int"}}})"},
+       {"main.cu", printing("T(VALUE) + sizeof TEXT", "#if !KFLAG(VALUE)\n#error\n#endif")}},
+      "CXX CUDA", kAsVisualStudio + std::string(R"(
+      add_executable(app main.cu)
+      serve(app MANIFEST flags.json)
+      file(GENERATE OUTPUT definitions CONTENT "$<TARGET_PROPERTY:app,COMPILE_DEFINITIONS>" CONDITION $<COMPILE_LANGUAGE:CUDA> TARGET app))"));
+  box.configureOk("-G Ninja -DCMAKE_CUDA_ARCHITECTURES=80");
+  CHECK(box.output() == "5");
+  const std::string before = box.read("build/definitions");
+  for (const char* part : {"KFLAGS_FINGERPRINT_", ";KFLAG=;", ";VALUE=1;", ";T=int"})
+    CHECK_HAS(before, part);
+  box.edit("flags.json", "a b", "a b c");
+  CHECK(box.output() == "7");
+  CHECK(box.read("build/definitions") != before);
+}
+
+TEST_CASE("CMake: under Visual Studio, a precompiled header starts with the config header") {
+  const CmakeProject box(
+      {{"flags.json", R"({"switches": {"VALUE": 3}, "options": {"host": ["/MT"]}})"},
+       {"pch.h", "static_assert(kflags::kValue == 3, \"\");\n"},
+       {"a.cpp", ""},
+       {"sub/CMakeLists.txt", R"(add_library(user ../a.cpp)
+                              target_link_libraries(user lib with_header))"}},
+      "CXX", kAsVisualStudio + std::string(R"(
+      add_library(lib a.cpp)
+      serve(lib MANIFEST flags.json)
+      target_precompile_headers(lib PRIVATE pch.h)
+      add_library(with_header INTERFACE)
+      target_precompile_headers(with_header INTERFACE pch.h)
+      add_subdirectory(sub)
+      add_library(apart a.cpp)
+      target_precompile_headers(apart PRIVATE pch.h)
+      get_target_property(runtime lib MSVC_RUNTIME_LIBRARY)
+      file(WRITE runtime "${runtime}"))"));
+  box.configureOk();
+  // As those generators do, this forces the precompiled header before all else.
+  const auto compiles = [&](const std::string& folder) {
+    return box
+        .shell(strf("{} /c /FI\"$PWD\"/build/{}/cmake_pch.hxx a.cpp",
+                    shellQuote(KFLAGS_SOURCE_DIR "/tests/msvc/cl.py"), folder))
+        .ok();
+  };
+  CHECK(compiles("CMakeFiles/lib.dir"));
+  CHECK(compiles("sub/CMakeFiles/user.dir"));
+  CHECK(!has(box.read("build/CMakeFiles/apart.dir/cmake_pch.hxx"), "kflags_config.h"));
+  CHECK(box.read("runtime") == "MultiThreaded$<$<CONFIG:Debug>:Debug>");
+  CHECK(!has(box.read("build/build.ninja"), "/MT"));
+}
+
+TEST_CASE("CMake: an arch that this CMake does not know names the version that does") {
+  const CmakeProject box(
+      {{"flags.json", R"({"switches": {}, "options": {"arch": "all-major"}})"}, {"k.cu", ""}},
+      "CUDA", R"(
+      add_library(lib k.cu)
+      set(CMAKE_VERSION ${PRETENDED})
+      kflags_target(lib MANIFEST flags.json))");
+  const auto errors = [&](const std::string& version) {
+    return join(shellSplit(box.configure("-G Ninja -DPRETENDED=" + version).errors), " ");
+  };
+  CHECK_HAS(errors("3.22.1"), "needs CMake 3.23, and this is 3.22.1");
+  CHECK(errors("3.23.0").empty());
+  box.edit("flags.json", "all-major", "native");
+  CHECK_HAS(errors("3.23.0"), "needs CMake 3.24");
+}
+
 TEST_CASE("CMake: text stays text, and mistakes are named") {
   const CmakeProject box(
       {{"flags.json", R"x({"switches": {"TEXT": "", "OTHER": "",

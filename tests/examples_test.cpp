@@ -1,4 +1,4 @@
-// The five examples under kernels/.
+// The examples under kernels/.
 #include "harness.h"
 
 namespace kflags {
@@ -36,6 +36,12 @@ TEST_CASE("unit_tests: test frameworks and a kernel agree on a struct") {
   CHECK_HAS(box.ok("run with_catch2" + common), "All tests passed (4 assertions");
   CHECK_HAS(box.ok("run with_gtest" + common), "PASSED");
   CHECK_HAS(box.ok("run with_gtest -D DIMENSIONS=2" + common), "PASSED");
+}
+
+TEST_CASE("heat: a library and its program agree on a struct") {
+  const Example box("heat");
+  CHECK_HAS(box.ok("run app -c debug -D DOUBLE_PRECISION"),
+            "100 cells: 800 bytes in the program, 800 in the library, 800 in its CUDA code");
 }
 
 TEST_CASE("stencil: a branch on a constant leaves no trace") {

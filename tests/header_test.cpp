@@ -58,6 +58,42 @@ TEST_CASE("the header is warning-free in C99 and in C++11 to 20") {
   }
 }
 
+TEST_CASE("generated headers are ASCII, and other text keeps its bytes") {
+  const Sandbox box(
+      {{"flags.json",
+        appManifest(R"x("TEXT": {"type": "string", "default": "日本語", "doc": "Größe 😀"},
+      "NARROW": {"type": "token", "default": "\"é\\\"1\""}, "WIDE": {"type": "token", "default": "U\"é😀\""},
+      "NAME": {"type": "token", "default": "größe"})x")},
+       {"main.cpp", R"(#include <cstdio>
+                        int größe = 5;
+                        int main() { printf("%s %s %x %x %d", TEXT, NARROW, WIDE[0], WIDE[1], NAME); })"}});
+  CHECK(box.ok("run app") == "日本語 é\"1 e9 1f600 5");
+  box.ok("verify");
+  box.ok("generate --for msbuild --out gen");
+  CHECK(box.shell(R"(LC_ALL=C grep -lP '[^\x00-\x7f]' gen/*.h)").output.empty());
+  CHECK_HAS(box.read("gen/kflags_config.h"), R"(/* Gr\u00f6\u00dfe \U0001f600 */)");
+}
+
+TEST_CASE("no literal is too long for Visual Studio 2019") {
+  Strings switches = {R"("TEXT": "é")"};
+  for (int i = 0; i < 700; ++i) switches.push_back(strf(R"("S{0}_{1:X>100}": {0})", i, ""));
+  const Sandbox box(
+      {{"flags.json", appManifest(join(switches, ","))}, {"main.cpp", R"(#include <stdio.h>
+                        #include "kflags_jit.h"
+                        static_assert(kflags::jit::kNvrtcPreamble[0] == '/', "still a constant");
+                        int main() {
+                          printf("%s%s%s", kflags::jit::kOpenclPreamble, kflags::jit::kOpenclOptions, kflags::configText());
+                        })"}});
+  const Json flags = box.kflags("flags opencl --json").json();
+  const std::string printed = box.ok("run app");
+  CHECK(printed.starts_with(flags["preamble"].text + flags["string"].text + "TEXT=\"é\"\n"));
+  box.shellOk(strf("{} /Ikflags-out/default/gen /FIkflags_config.h main.cpp",
+                   shellQuote(KFLAGS_SOURCE_DIR "/tests/msvc/cl.py")));
+  box.shellOk(strf("WINEDEBUG=-all WINEPREFIX={} wine main.exe >out 2>/dev/null",
+                   shellQuote(KFLAGS_BINARY_DIR "/wine")));
+  CHECK(bool(replaceAll(box.read("out"), "\r", "") == printed));
+}
+
 TEST_CASE(
     "the header is warning-free in CUDA, NVRTC and OpenCL, which each get their own switches") {
   const Generated box;

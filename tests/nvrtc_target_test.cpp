@@ -1,5 +1,6 @@
 // Targets with "compiler": "nvrtc".
 #include "harness.h"
+#include "kflags/toolchain/jit.h"
 
 namespace kflags {
 namespace {
@@ -78,6 +79,21 @@ TEST_CASE("NVRTC: errors, and sources that change a switch, fail the build") {
   CHECK_HAS(box.refused("build --option arch=all-major"), "for one architecture");
   box.edit("flags.json", "ptx", "static");
   CHECK_HAS(box.refused("show"), "only targets of the kinds ptx and cubin");
+}
+
+TEST_CASE("NVRTC is found by CUDA 11's name, where there is no nvcc") {
+  const Sandbox box({{"flags.json", R"({"switches": {"X": 1234}, "targets": {
+                          "k": {"kind": "ptx", "compiler": "nvrtc", "sources": "k.cu"}}})"},
+                     {"k.cu", "__global__ void k(int* p) { *p = X; }"}});
+  const std::optional<Nvrtc> installed =
+      Nvrtc::load({}, probeToolkit(*findNvcc(""), "g++").program("nvcc"));
+  REQUIRE(installed.has_value());
+  box.shellOk(strf("mkdir -p ../old/lib && ln -s {} ../old/lib/libnvrtc.so.11.2",
+                   shellQuote(installed->facts().programs[0])));
+  CHECK_HAS(box.shellOk(strf("CUDACXX= CUDA_PATH=../old LD_DEBUG=files PATH=/none {} build 2>&1",
+                             shellQuote(box.program))),
+            "old/lib/libnvrtc.so.11.2");
+  CHECK_HAS(box.read("kflags-out/default/k.ptx"), "1234");
 }
 
 }  // namespace

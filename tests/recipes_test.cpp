@@ -75,6 +75,8 @@ TEST_CASE("the matrix workflow passes actionlint, and its steps build a listed v
 TEST_CASE("the GitHub workflow passes actionlint, and its kflags steps run") {
   Recipe box;
   box.write(".github/workflows/kflags.yml", recipe("runs-on"));
+  // A pull request from a fork has neither.
+  for (const char* context : {"vars.", "secrets."}) CHECK(!has(recipe("runs-on"), context));
   box.edit("flags.json", R"(, "TEXT": "a \"b\" \\")", "");
   box.shellOk(
       "git init -q && git add . && git -c user.name=test -c user.email=test@example.com "

@@ -30,7 +30,7 @@ for word in words:
         args.append(host.unix_path(word) if os.path.isfile(host.unix_path(word)) else word)
 
 if words[0].lower() == "/lib":
-    args = ["llvm-lib", *args[1:]]
+    args = ["lld-link", "/lib", *args[1:]]
 else:
     start = "dllcrt2.o" if "/dll" in words else "crt2.o"
     args += [f"{MINGW}/{start}", *(f"{MINGW}/lib{name}.a" for name in LIBRARIES)]

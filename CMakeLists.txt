@@ -17,6 +17,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# For builds that start from nothing. With CMAKE_UNITY_BUILD they take half the time.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 
 # Only the headers of the libraries are used, so the executable needs none of them to run.
 find_package(Threads REQUIRED)

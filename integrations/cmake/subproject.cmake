@@ -13,8 +13,8 @@ if(NOT TARGET kflags::kflags)
   endif()
   execute_process(
     COMMAND "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_SOURCE_DIR}" -B "${tool}" ${generator}
-      -DCMAKE_BUILD_TYPE=None -DKFLAGS_TESTS=OFF "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}"
-      "-DCMAKE_INSTALL_PREFIX=${tool}/prefix"
+      -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DKFLAGS_TESTS=OFF
+      "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}" "-DCMAKE_INSTALL_PREFIX=${tool}/prefix"
     RESULT_VARIABLE status OUTPUT_VARIABLE log ERROR_VARIABLE log)
   if(status EQUAL 0)
     execute_process(

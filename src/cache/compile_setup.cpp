@@ -107,7 +107,7 @@ void CompileSetup::refuseHiddenHeader(const std::string& source,
     const FileStatus status = statusOf(joinPath(command.folder, path));
     if (!status.isFile() || status == own) continue;
     throw Error(strf("{} would be read in place of the config header", path),
-                "rename it, or move the project to a path with none of ' $ , %");
+                "rename it, or move the project to a path of ASCII letters, digits and spaces");
   }
 }
 

@@ -33,7 +33,7 @@ class Nvcc : public Dialect {
 
   [[nodiscard]] Strings forceInclude(const std::string& path) const override {
     if (!nvccKeepsPath(path)) {
-      throw Error(strf("nvcc.exe cannot force the header {}, as it garbles ' and $", path),
+      throw Error(strf("nvcc.exe cannot force the header {}, as it garbles that path", path),
                   "name the header alone, and put its folder in include_dirs");
     }
     return Dialect::forceInclude(nvccListedPath(path));

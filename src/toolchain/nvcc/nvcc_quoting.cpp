@@ -2,7 +2,7 @@
 
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/encoding.h"
-#include "kflags/support/platform.h"
+#include "kflags/support/files.h"
 
 namespace kflags {
 namespace {
@@ -60,7 +60,9 @@ std::string nvccCarrying(std::string_view carrier, const std::string& word) {
 }
 
 bool nvccKeepsPath(std::string_view path) {
-  return !kWindows || path.find_first_of("'$") == std::string_view::npos;
+  if (!kWindows) return true;
+  const std::string bytes = encoded(slashedPath(path), Encoding::kSystem);
+  return bytes.find_first_of("'$\\") == std::string::npos;
 }
 
 // Reading the file takes away every quote that has no backslash, and leaves all else. So nothing

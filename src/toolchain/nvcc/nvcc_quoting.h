@@ -21,7 +21,8 @@ std::string nvccDefinition(const std::string& arg);
 // The argument by which `carrier`, such as -Xcompiler, passes `word` on unchanged.
 std::string nvccCarrying(std::string_view carrier, const std::string& word);
 
-// Whether -I and -include pass the path on unchanged. nvcc.exe puts a backslash before ' and $.
+// Whether -I and -include pass the path on unchanged. nvcc.exe puts a backslash before ' and $, and
+// takes the second byte of some East Asian characters for one.
 bool nvccKeepsPath(std::string_view path);
 
 // The text of an options file for nvcc.exe. Throws for an argument that it has no spelling for.

@@ -118,6 +118,17 @@ TEST_CASE("a wrapper is asked again by every build, and a compiler itself is not
   CHECK_HAS(startedWith("../bin/adding"), " nvcc ");
 }
 
+TEST_CASE("a compiler that lists no directives cannot hide a change of a switch") {
+  const Sandbox box({{"flags.json", appManifest(R"("X": 1)", R"("options": {"cxx": "./cxx"})")},
+                     {"main.cpp", printing("X", "#undef X\n#define X 2")}});
+  box.script(
+      "cxx",
+      R"(for word; do shift; [ "$word" = -dD ] || set -- "$@" "$word"; done; exec g++ "$@")");
+  const Run run = box.kflags("build");
+  CHECK(!run.ok());
+  CHECK_HAS(run.errors, "the compiler does not list directives");
+}
+
 TEST_CASE("what a wrapper adds only to a compile, or only for the device, is seen") {
   const Sandbox box({{"flags.json", R"({"switches": {}, "options": {"cxx": "./cxx"}, "targets": {
                           "app": {"sources": ["main.cpp"]}, "k": {"kind": "ptx", "sources": ["k.cu"]}}})"},

@@ -78,7 +78,7 @@ ProcessResult ToyProject::compile(const Command& asked) {
   };
   const bool compiles = contains(command, "-c");
   calls_ += compiles ? "compile " : contains(command, "-dD") ? "list " : "preprocess ";
-  std::string text;
+  std::string text = contains(command, "-dD") ? "#define __TOY__ 1\n" : "";
   Strings read;
   ProcessResult answer;
   answer.exitCode = expand(command.back(), readFile(after("-include")), text, read) ? 0 : 1;

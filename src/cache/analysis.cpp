@@ -188,8 +188,17 @@ std::vector<Diagnostic> Analyser::switchChanges(const CompilerRun& listing) cons
                             setup_.command.folder,
                             [&](const std::string& file) { return setup_.ownerOf(file); }};
   std::vector<Diagnostic> errors;
-  for (const std::string& pass : listing.passes())
-    extend(errors, findSwitchChanges(readFile(pass), search));
+  for (const std::string& pass : listing.passes()) {
+    const std::string text = readFile(pass);
+    // The config header has some. cl.exe lists them by an option that its manual does not promise.
+    if (!has(text, "#define ")) {
+      throw Error(
+          "the compiler does not list directives, so kflags cannot tell whether a source changes a "
+          "switch",
+          R"(remove the source's #define or #undef, or give the switch "source_may_change": true)");
+    }
+    extend(errors, findSwitchChanges(text, search));
+  }
   return errors;
 }
 

@@ -66,7 +66,9 @@ def update(output, verb, command, make):
 def cl_compile():
     source, output = host.unix_path(item["Source"]), host.unix_path(item["Output"])
     command = [HERE + "/cl.py", "/nologo", "/c", "/showIncludes", runtime(), "/Fo" + output]
-    command += listed("AdditionalIncludeDirectories", "/I") + listed("PreprocessorDefinitions", "/D")
+    command += listed("AdditionalIncludeDirectories", "/I") + listed(
+        "PreprocessorDefinitions", "/D"
+    )
     use = {"Create": "/Yc", "Use": "/Yu"}.get(item["PrecompiledHeader"])
     precompiled = [host.unix_path(item["PrecompiledHeaderOutputFile"])] if use else []
     command += [use + item["PrecompiledHeaderFile"], "/Fp" + precompiled[0]] if use else []
@@ -77,8 +79,8 @@ def cl_compile():
 def cuda_compile():
     """With the habits that lose definitions.
 
-    Like CUDA 10, it drops Defines for PTX. Its scan for headers is a run of cl.exe that gets neither
-    forced headers nor options files, and whose failure goes unnoticed.
+    Like CUDA 10, it drops Defines for PTX. Its scan for headers is a run of cl.exe that gets
+    neither forced headers nor options files, and whose failure goes unnoticed.
     """
     source, output = host.unix_path(item["Source"]), host.unix_path(item["Output"])
     scan = [HERE + "/cl.py", "/nologo", "/E", "/showIncludes", "/TP", "/D__CUDACC__", source]

@@ -69,8 +69,8 @@ TEST_CASE("flags speaks to each compiler") {
   CHECK(box.ok("flags nvcc" + common) ==
         "-O2 -Iinc -Ikflags-out/default/gen -include kflags-out/default/gen/demo_config.h\n");
   CHECK_HAS(box.read("kflags-out/default/gen/demo_config.h"), "#define BLOCK 64\n");
-  CHECK(box.ok("flags msvc" + common) ==
-        "/O2 /Iinc /Ikflags-out/default/gen /FIkflags-out/default/gen/demo_config.h\n");
+  CHECK(box.ok("flags msvc" + common) == strf("/O2 /Iinc /Ikflags-out/default/gen /FI{}\n",
+                                              box / "kflags-out/default/gen/demo_config.h"));
   CHECK(box.ok("flags host --defines -D MHD" + common)
             .starts_with(R"(-O2 -Iinc -DBLOCK=64 -DMHD=1 -DTILE=128LL '-DREV="a b"')"));
   CHECK(box.ok("flags nvrtc" + common) == "-Iinc\n-DBLOCK=64\n-DTILE=128LL\n");

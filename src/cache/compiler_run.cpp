@@ -28,9 +28,11 @@ void CompilerRun::useHeader(std::string_view text, const Strings& switchOptions)
 
 GeneratedPaths CompilerRun::generatedPaths() const {
   const std::string& folder = setup_.switches.folder;
-  return {{headerFolder_, folder, joinPath(setup_.command.folder, folder)},
-          setup_.switches.header,
-          setup_.command.pathEncoding()};
+  const std::string whole = joinPath(setup_.command.folder, folder);
+  const Encoding encoding = setup_.command.pathEncoding();
+  GeneratedPaths paths{{headerFolder_, folder, whole}, setup_.switches.header, encoding};
+  addOnce(paths.folders, afterRoundTrip(whole, encoding));
+  return paths;
 }
 
 const ProcessResult& CompilerRun::runInProcess(Scanner& scanner, FileTable& files) {

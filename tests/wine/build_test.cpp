@@ -137,8 +137,15 @@ TEST_CASE("a toolkit and a folder for temporary files may have a user's name in 
   CHECK_HAS(box.shellOk("win cmd /c build.bat 2 2>&1"), "up to date, reused 1");
 }
 
-TEST_CASE("a path that the code page lacks is named") {
-  const WineBox box({{"flags.json", appManifest("")}, {"k.cu", ""}}, "プロジェクト");
+TEST_CASE("under a path that the code page lacks, C++ is never stale, and CUDA is refused") {
+  const WineBox box({{"flags.json", appManifest(R"("X": 1)")},
+                     {"a.h", "#define Y 10\n"},
+                     {"main.cpp", printing("X + Y", "#include \"a.h\"")}},
+                    "プロジェクト");
+  CHECK(box.output(box.built("app")) == "11");
+  box.edit("a.h", "10", "20");
+  CHECK(box.output(box.built("app")) == "21");
+  box.write("k.cu", "");
   CHECK_HAS(box.kflags("build").errors, "プロジェクト/k.cu, as the system's code page lacks");
 }
 

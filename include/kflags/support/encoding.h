@@ -13,6 +13,11 @@ enum class Encoding { kUtf8, kSystem, kConsole };
 std::string decoded(std::string_view bytes, Encoding encoding);
 std::string encoded(std::string_view text, Encoding encoding);  // With `?` for what it lacks.
 
+// What is left of a text that a program prints in that encoding.
+inline std::string afterRoundTrip(std::string_view text, Encoding encoding) {
+  return decoded(encoded(text, encoding), encoding);
+}
+
 std::u32string codePoints(std::string_view utf8);  // The text must be valid.
 
 // From little-endian bytes. Nothing if they are not valid.

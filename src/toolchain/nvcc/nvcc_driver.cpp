@@ -15,7 +15,7 @@ class NvccDriver : public Driver {
     if (job.scratch.empty()) return {product, "-x", "cu", nvccPath(job.source), "-o", job.output};
 
     const std::string whole = nvccPath(realPath(joinPath(job.folder, job.source)));
-    if (decoded(encoded(whole, Encoding::kSystem), Encoding::kSystem) != whole) {
+    if (afterRoundTrip(whole, Encoding::kSystem) != whole) {
       throw Error(
           strf("nvcc.exe cannot open {}, as the system's code page lacks some of its characters",
                whole),

@@ -15,7 +15,7 @@ bool isPlain(std::string_view text) {
 // As near to the body as a definition can safely come. Else at least the macro is defined.
 std::string scannedBody(const std::string& body) {
   if (isPlain(body)) return body;
-  const std::string inside = body.size() < 2 ? body : body.substr(1, body.size() - 2);
+  std::string inside = body.size() < 2 ? body : body.substr(1, body.size() - 2);
   if (!isPlain(inside)) return "1";
   if (body.starts_with('(') && body.ends_with(')')) return inside;
   return body.starts_with('"') ? body : "1";
@@ -43,7 +43,8 @@ std::vector<Scanned> scannedMacros(const Definitions& switches) {
       macros.push_back({macro.name, body, &spec, macro.number.has_value()});
     }
   }
-  std::ranges::stable_partition(macros, &Scanned::isNumber);
+  std::stable_partition(macros.begin(), macros.end(),
+                        [](const Scanned& one) { return one.isNumber; });
   return macros;
 }
 

@@ -2,6 +2,7 @@
 // record.txt. It writes the files that cl.exe and link.exe would, so that a build goes on.
 #include <windows.h>
 
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -32,11 +33,13 @@ void startHolder(const wchar_t* program) {
   Sleep(60'000);
 }
 
-// The paths are absolute, with backslashes, after words that are not English.
+// The paths are absolute, with backslashes, in the code page, after words that are not English.
 void showIncludes(const std::wstring& arg) {
   const auto show = [](const fs::path& path) {
-    std::cout << "Hinweis: Einlesen der Datei: " << utf8(fs::absolute(path).make_preferred())
-              << "\n";
+    std::array<char, MAX_PATH> bytes{};
+    WideCharToMultiByte(GetConsoleOutputCP(), 0, fs::absolute(path).make_preferred().c_str(), -1,
+                        bytes.data(), bytes.size(), nullptr, nullptr);
+    std::cout << "Hinweis: Einlesen der Datei: " << bytes.data() << "\n";
   };
   if (arg.starts_with(L"/FI")) show(arg.substr(3));
   if (!arg.starts_with(L"/Tp")) return;
@@ -65,7 +68,8 @@ int wmain(int count, wchar_t** values) {  // NOLINT(bugprone-exception-escape)
     std::getline(std::ifstream(fs::path(arg.substr(1))), line);
     record += line + "\n";
     const size_t start = line.find("/out:") + 5;
-    fs::copy_file(values[0], line.substr(start, line.find_first_of(" \"", start) - start));
+    const std::string output = line.substr(start, line.find_first_of(" \"", start) - start);
+    fs::copy_file(values[0], std::u8string(output.begin(), output.end()));
   }
   std::ofstream("record.txt", std::ios::app | std::ios::binary) << record;
   return 0;

@@ -90,7 +90,7 @@ TEST_CASE("build speaks to cl.exe and link.exe, and follows the headers that cl.
                {"main é.cpp", "#include \"X.H\"\n"},
                {"x.h", "int x = X;\n"},
                {"lib.cpp", "int y = Y;\n"}},
-              kFolder);
+              "José (x86)");
   for (const char* name : {"../bin/cl.exe", "../bin/link.exe"}) box.write(name, readFile(RECORDER));
   box.environment = {"PATH=" + box.root / "bin", "CXX=", "CUDA_PATH=", "CUDACXX="};
   CHECK(box.compiled("-j1") == "lib.cpp main é.cpp");

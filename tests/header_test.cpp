@@ -75,23 +75,28 @@ TEST_CASE("generated headers are ASCII, and other text keeps its bytes") {
 }
 
 TEST_CASE("no literal is too long for Visual Studio 2019") {
-  Strings switches = {R"("TEXT": "é")"};
-  for (int i = 0; i < 700; ++i) switches.push_back(strf(R"("S{0}_{1:X>100}": {0})", i, ""));
-  const Sandbox box(
-      {{"flags.json", appManifest(join(switches, ","))}, {"main.cpp", R"(#include <stdio.h>
+  // With the first the preamble is an array, and with the second every text is too long.
+  for (const int count : {100, 700}) {
+    INFO(count);
+    Strings switches = {R"("TEXT": "é")"};
+    for (int i = 0; i < count; ++i) switches.push_back(strf(R"("S{0}_{1:X>100}": {0})", i, ""));
+    const Sandbox box(
+        {{"flags.json", appManifest(join(switches, ","))}, {"main.cpp", R"(#include <stdio.h>
                         #include "kflags_jit.h"
-                        static_assert(kflags::jit::kNvrtcPreamble[0] == '/', "still a constant");
                         int main() {
                           printf("%s%s%s", kflags::jit::kOpenclPreamble, kflags::jit::kOpenclOptions, kflags::configText());
                         })"}});
-  const Json flags = box.kflags("flags opencl --json").json();
-  const std::string printed = box.ok("run app");
-  CHECK(printed.starts_with(flags["preamble"].text + flags["string"].text + "TEXT=\"é\"\n"));
-  box.shellOk(strf("{} /Ikflags-out/default/gen /FIkflags_config.h main.cpp",
-                   shellQuote(KFLAGS_SOURCE_DIR "/tests/msvc/cl.py")));
-  box.shellOk(strf("WINEDEBUG=-all WINEPREFIX={} wine main.exe >out 2>/dev/null",
-                   shellQuote(KFLAGS_BINARY_DIR "/wine")));
-  CHECK(bool(replaceAll(box.read("out"), "\r", "") == printed));
+    const Json flags = box.kflags("flags opencl --json").json();
+    const std::string printed = box.ok("run app");
+    CHECK(printed.starts_with(flags["preamble"].text + flags["string"].text + "TEXT=\"é\"\n"));
+    box.shellOk(strf("{} /Ikflags-out/default/gen /FIkflags_config.h main.cpp",
+                     shellQuote(KFLAGS_SOURCE_DIR "/tests/msvc/cl.py")));
+    box.shellOk(strf("WINEDEBUG=-all WINEPREFIX={} wine main.exe >out 2>/dev/null",
+                     shellQuote(KFLAGS_BINARY_DIR "/wine")));
+    CHECK(bool(replaceAll(box.read("out"), "\r", "") == printed));
+    CHECK(has(box.read("kflags-out/default/gen/kflags_jit.h"), "kflags_preamble[]") ==
+          (count == 100));
+  }
 }
 
 TEST_CASE(

@@ -61,7 +61,7 @@ void appendTextFunction(std::string& out, const std::string& text, const std::st
            "; }\n");
   };
   if (text.size() <= kLongestLiteral) return returning(macro);
-  out += "#if defined(_MSC_VER) && _MSC_VER < 1930\n";
+  append(out, "#if ", kLimitsLiterals, '\n');
   appendCharacterArray(out, "kflags_config_text", text);
   returning("kflags_config_text");
   out += "#else\n";

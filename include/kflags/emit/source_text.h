@@ -11,6 +11,7 @@ std::string stringLiteral(std::string_view text);
 
 // Visual Studio 2019 takes no longer literal, even in pieces. A longer text becomes an array.
 inline constexpr size_t kLongestLiteral = 65'000;
+inline constexpr std::string_view kLimitsLiterals = "defined(_MSC_VER) && _MSC_VER < 1930";
 void appendCharacterArray(std::string& out, std::string_view name, std::string_view text);
 
 // With the same meaning. `tokens` is one line, in which every quote is closed.

@@ -2,7 +2,8 @@
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
-set(CMAKE_CROSSCOMPILING_EMULATOR env WINEDEBUG=-all WINEPREFIX=${CMAKE_BINARY_DIR}/wine wine)
+set(CMAKE_CROSSCOMPILING_EMULATOR
+  env WINEDEBUG=-all WINEPREFIX=${CMAKE_BINARY_DIR}/wine setarch -R wine)
 
 # The libraries are used as headers only, so Linux's packages serve. Links to them are set apart, as
 # the rest of /usr/include must stay out of sight.

@@ -10,7 +10,6 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 
 import host
 
@@ -31,15 +30,13 @@ def runtime():
 
 
 def run(command, must_work=True):
-    """Returns the headers that it lists. wine's services would hold a pipe open."""
-    with tempfile.TemporaryFile() as log:
-        status = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
-        log.seek(0)
-        text = log.read().decode(errors="replace").replace("\r", "")
+    """Returns the headers that it lists."""
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    text = result.stdout.decode(errors="replace").replace("\r", "")
     note = r"(?m)^Note: including file: +(.*)\n"
     if must_work:
         print(re.sub(note, "", text), end="")
-        if status != 0:
+        if result.returncode != 0:
             sys.exit(1)
     return re.findall(note, text)
 
@@ -85,8 +82,9 @@ def cuda_compile():
     source, output = host.unix_path(item["Source"]), host.unix_path(item["Output"])
     scan = [HERE + "/cl.py", "/nologo", "/E", "/showIncludes", "/TP", "/D__CUDACC__", source]
     scan += listed("Defines", "/D") + listed("Scanned", "/I")
+    nvcc = f"{WINDOWS_CUDA}/bin/nvcc.exe"
     virtual = item["CodeGeneration"].split(",")[0]
-    command = ["wine", WINDOWS_CUDA + "/bin/nvcc.exe"] if WINDOWS_CUDA else ["nvcc"]
+    command = [HERE + "/../wine/run.sh", nvcc] if WINDOWS_CUDA else ["nvcc"]
     command += [f"-gencode=arch={virtual},code={virtual}", "-maxrregcount=" + item["MaxRegCount"]]
     command += listed("Include", "-I") + ["--" + item["NvccCompilation"]]
     command += host.split(item["AdditionalOptions"])

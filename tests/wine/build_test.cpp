@@ -75,7 +75,7 @@ TEST_CASE("spills and registers are those of Linux") {
                           _Pragma("unroll") for (int i = 0; i < N; ++i) p[i] = v[N - 1 - i];
                         })"}};
   const auto figures = [](const Sandbox& box) {
-    return box.shell("kflags diff default many --kernels --json | jq -c .kernels").output;
+    return box.shellOk("kflags diff default many --kernels --json | jq -ce .kernels");
   };
   const std::string onWindows = figures(WineBox(files));
   CHECK(onWindows == figures(Sandbox(files)));

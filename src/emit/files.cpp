@@ -7,26 +7,34 @@
 namespace kflags {
 namespace {
 
-FlagsOrFault flagsFor(const Definitions& definitions, Backend backend, CompileSettings settings,
-                      const std::string& folder, bool isNeeded) {
+struct Spelt {
+  FlagsOrFault options;  // Only a run-time compiler's are kept, for the JIT header.
+  std::string file;
+};
+
+Spelt withFile(Backend backend, FlagsOrFault options) {
+  std::string file = dialectOf(backend).optionsFile(options.flags);
+  return {std::move(options), std::move(file)};
+}
+
+Spelt speltFor(const Definitions& definitions, Backend backend, CompileSettings settings,
+               const std::string& folder, bool isNeeded) {
   // A keyword is no error until OpenCL is used.
   for (const Switch& spec : definitions.variant.manifest->switches) {
     if (backend != Backend::kOpencl || !openclKeywordClash(spec)) continue;
-    return {{strf("-kflags-error-{}-is-an-OpenCL-keyword", spec.name)},
-            strf("the_switch_{}_is_an_OpenCL_keyword_so_set_its_macro_or_its_jit",
-                 camelCase(spec.name))};
+    return withFile(backend, {{strf("-kflags-error-{}-is-an-OpenCL-keyword", spec.name)},
+                              strf("the_switch_{}_is_an_OpenCL_keyword_so_set_its_macro_or_its_jit",
+                                   camelCase(spec.name))});
   }
   if (backend != Backend::kHost) settings.language = Language::kCuda;
   try {
-    if (isJit(backend)) return {selfContainedFlags(definitions, backend, settings), ""};
-    settings.isForFile = true;
-    Strings flags = flagsWithHeader(definitions, backend, settings, folder);
-    static_cast<void>(dialectOf(backend).optionsFile(flags));
-    return {std::move(flags), ""};
+    if (isJit(backend))
+      return withFile(backend, {selfContainedFlags(definitions, backend, settings), ""});
+    return {{}, optionsFileWithHeader(definitions, backend, settings, folder)};
   } catch (const Error& failure) {
     if (isNeeded) throw;
     const std::string fault = withWordChars(failure.what());
-    return {{"-kflags-error-" + fault}, "kflags_error_" + fault};
+    return withFile(backend, {{"-kflags-error-" + fault}, "kflags_error_" + fault});
   }
 }
 
@@ -37,13 +45,13 @@ std::optional<Diagnostic> absolutePathWarning(const Definitions& definitions,
                                               const std::string& folder) {
   if (!kWindows || !settings.site.relativeTo.empty()) return std::nullopt;
   try {
-    flagsFor(definitions, Backend::kNvcc, settings, folder, true);
+    speltFor(definitions, Backend::kNvcc, settings, folder, true);
     return std::nullopt;
   } catch (const Error& failure) {
     Site site = settings.site;
     site.relativeTo = site.manifestFolder;
-    if (!flagsFor(definitions, Backend::kNvcc, {settings.options, site}, folder, false)
-             .fault.empty())
+    if (!speltFor(definitions, Backend::kNvcc, {settings.options, site}, folder, false)
+             .options.fault.empty())
       return std::nullopt;
     return Diagnostic({}, strf("nvcc.rsp is of no use: {}", failure.what()),
                       "make the paths relative with --relative-to", Severity::kWarning);
@@ -55,10 +63,10 @@ void emitFiles(const Definitions& definitions, const CompileSettings& settings,
                const std::function<void(const std::string& name, const std::string& text)>& take) {
   // All that can fail comes before the first file, so that the files never disagree.
   const Manifest& manifest = *definitions.variant.manifest;
-  std::map<Backend, FlagsOrFault> flags;
+  std::map<Backend, Spelt> spelt;
   for (const Backend backend : kBackends) {
     if (!factsOf(backend).optionsFile.empty())
-      flags[backend] = flagsFor(definitions, backend, settings, folder, contains(needed, backend));
+      spelt[backend] = speltFor(definitions, backend, settings, folder, contains(needed, backend));
   }
   {
     std::string header = portablePart(definitions);
@@ -66,11 +74,11 @@ void emitFiles(const Definitions& definitions, const CompileSettings& settings,
     appendHostPart(header, definitions);
     take(configHeaderName(manifest), header);
     std::string().swap(header);  // The next file can have its memory.
-    take(jitHeaderName(manifest),
-         jitHeader(definitions, preamble, flags[Backend::kNvrtc], flags[Backend::kOpencl]));
+    take(jitHeaderName(manifest), jitHeader(definitions, preamble, spelt[Backend::kNvrtc].options,
+                                            spelt[Backend::kOpencl].options));
   }
-  for (const auto& [backend, own] : flags)
-    take(std::string(factsOf(backend).optionsFile), dialectOf(backend).optionsFile(own.flags));
+  for (const auto& [backend, own] : spelt)
+    take(std::string(factsOf(backend).optionsFile), own.file);
   take("resolved.json", resolvedJson(definitions, settings.options));
 }
 

@@ -54,7 +54,7 @@ std::string stringLiteral(std::string_view text) {
   return out;
 }
 
-void appendCharacterArray(std::string& out, std::string_view name, std::string_view text) {
+void appendCharacterList(std::string& out, std::string_view text) {
   constexpr size_t kLine = 64;
   struct Spelling {
     std::array<char, 8> text;
@@ -65,7 +65,7 @@ void appendCharacterArray(std::string& out, std::string_view name, std::string_v
     const std::string one = byte < 0x80 ? strf("{},", byte) : strf("'\\{:o}',", byte);
     spellings[byte].size = one.copy(spellings[byte].text.data(), one.size());
   }
-  append(out, "static constexpr char ", name, "[] = {");
+  out += '{';
   std::array<char, 8 * kLine> line{};
   for (; !text.empty(); text.remove_prefix(std::min(kLine, text.size()))) {
     char* end = line.data();
@@ -77,6 +77,11 @@ void appendCharacterArray(std::string& out, std::string_view name, std::string_v
     append(out, '\n', std::string_view(line.data(), end));
   }
   out += "0};\n";
+}
+
+void appendCharacterArray(std::string& out, std::string_view name, std::string_view text) {
+  append(out, "static constexpr char ", name, "[] = ");
+  appendCharacterList(out, text);
 }
 
 // A narrow literal keeps its bytes. Elsewhere, characters go by their numbers.

@@ -17,11 +17,10 @@ std::string elfStamp(const std::string& stamp) {
 std::string coffStamp(const std::string& stamp) {
   std::string source = strf(
       "#pragma section(\".kflags\", read)\n"
-      "extern \"C\" __declspec(allocate(\".kflags\")) const char kflags_stamp_{}[] = {{",
+      "extern \"C\" __declspec(allocate(\".kflags\")) const char kflags_stamp_{}[] = ",
       hashOf(stamp).hex(16));
-  for (size_t i = 0; i < stamp.size(); ++i)
-    append(source, i % 24 == 0 ? "\n" : "", std::to_string(stamp[i]), ',');
-  return source + "0};\n";
+  appendCharacterList(source, stamp);
+  return source;
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ std::string stringLiteral(std::string_view text);
 inline constexpr size_t kLongestLiteral = 65'000;
 inline constexpr std::string_view kLimitsLiterals = "defined(_MSC_VER) && _MSC_VER < 1930";
 void appendCharacterArray(std::string& out, std::string_view name, std::string_view text);
+void appendCharacterList(std::string& out, std::string_view text);  // What follows an array's `=`.
 
 // With the same meaning. `tokens` is one line, in which every quote is closed.
 std::string asciiTokens(std::string_view tokens);

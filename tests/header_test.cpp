@@ -78,11 +78,14 @@ TEST_CASE("no literal is too long for Visual Studio 2019") {
   // With the first the preamble is an array, and with the second every text is too long.
   for (const int count : {100, 700}) {
     INFO(count);
-    Strings switches = {R"("TEXT": "é")"};
+    Strings switches = {R"("TEXT": "é")", strf(R"("COUNT": {})", count)};
     for (int i = 0; i < count; ++i) switches.push_back(strf(R"("S{0}_{1:X>100}": {0})", i, ""));
     const Sandbox box(
         {{"flags.json", appManifest(join(switches, ","))}, {"main.cpp", R"(#include <stdio.h>
                         #include "kflags_jit.h"
+                        #if COUNT == 100 || !defined(_MSC_VER)
+                        static_assert(kflags::jit::kNvrtcPreamble[0] == '/', "still a constant");
+                        #endif
                         int main() {
                           printf("%s%s%s", kflags::jit::kOpenclPreamble, kflags::jit::kOpenclOptions, kflags::configText());
                         })"}});

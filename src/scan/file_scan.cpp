@@ -36,6 +36,7 @@ class TextScanner {
   TextScanner(std::string_view text, Owner owner)
       : text_(text), lexer_(text), inProject_(owner == Owner::kProject) {
     scan_.owner = owner;
+    scan_.content = hashOf(text);
   }
 
   FileScan scan() {
@@ -73,20 +74,13 @@ class TextScanner {
     statement.clear();
   }
 
-  void noteWordsIn(std::string_view text) {
-    for (const char* at = text.begin(); at != text.end();) {
-      const char* end = std::find_if_not(at, text.end(), isWordChar);
-      if (end != at) scan_.words.push_back(hash64({at, end}));
-      at = end == at ? at + 1 : end;
-    }
-  }
-
   void note(const Token& token, std::vector<WordId>* words) {
     if (token.isWord() || token.kind == Token::Kind::kNumber) {
       scan_.words.push_back(hash64(token.text));
       if (words != nullptr) words->push_back(scan_.words.back());
     } else if (token.kind == Token::Kind::kString && inProject_) {
-      noteWordsIn(token.text);  // A string may become a pragma: _Pragma("unroll FACTOR").
+      addWordsIn(token.text,
+                 scan_.words);  // A string may become a pragma: _Pragma("unroll FACTOR").
       scan_.assemblesFile = scan_.assemblesFile || namesAssembledFile(token.text);
     }
   }
@@ -97,7 +91,7 @@ class TextScanner {
     if (definesQuery && before.size() == 1) return;
     if (next.is("(")) {
       const std::string_view name = lexer_.headerName();
-      noteWordsIn(name);  // A wrapper expands the macros in it.
+      addWordsIn(name, scan_.words);  // A wrapper expands the macros in it.
       if (!name.empty()) return void(scan_.askedHeaders.emplace_back(name));
     } else if (!isDefinition || !before.back().text.starts_with("__has_include")) {
       return;  // It only tests whether there is such a query.
@@ -121,10 +115,11 @@ class TextScanner {
   void directive() {
     const Token name = lexer_.next();
     if (name.endsLine()) return;
+    bool isComputed = false;
     if (name.text.starts_with("include") || name.is("import") || name.is("embed")) {
       const std::string_view header = lexer_.headerName();
-      if (inProject_ && header.empty()) scan_.includesComputedHeader = true;
-      if (inProject_ && !header.empty()) scan_.includedHeaders.emplace_back(header);
+      isComputed = header.empty();
+      if (!isComputed) scan_.includedHeaders.emplace_back(header);
     }
     // In a message, clang sees no comment, and so reads the next lines as code.
     if (name.is("warning") || name.is("error") || name.is("pragma")) {
@@ -137,6 +132,8 @@ class TextScanner {
     }
     std::vector<WordId> words;
     const std::vector<Token> tokens = restOfLine(words, name.is("define"));
+    scan_.includesComputedHeader = scan_.includesComputedHeader || isComputed;
+    if (isComputed) extend(scan_.headerMacros, words);
     const bool namesMacro = !tokens.empty() && tokens[0].isWord();
     if (namesMacro && (name.is("define") || name.is("undef")))
       scan_.changes.push_back({words[0], name.is("define") && tested_ == words[0]});
@@ -177,15 +174,27 @@ class TextScanner {
 
 }  // namespace
 
+void addWordsIn(std::string_view text, std::vector<WordId>& words) {
+  for (const char* at = text.begin(); at != text.end();) {
+    const char* end = std::find_if_not(at, text.end(), isWordChar);
+    if (end != at) words.push_back(hash64({at, end}));
+    at = end == at ? at + 1 : end;
+  }
+}
+
 FileScan scanText(std::string_view text, Owner owner) { return TextScanner(text, owner).scan(); }
 
-FileScan scanDefinitions(const Strings& macros) {
+std::string definitionLines(const Strings& macros) {
   std::string lines;
   for (std::string macro : macros) {
     if (const size_t equals = macro.find('='); equals != std::string::npos) macro[equals] = ' ';
     append(lines, "#define ", macro, "\n\n");
   }
-  FileScan scan = scanText(lines, Owner::kProject);
+  return lines;
+}
+
+FileScan scanDefinitions(const Strings& macros) {
+  FileScan scan = scanText(definitionLines(macros), Owner::kProject);
   scan.changes.clear();  // The config header checks those.
   return scan;
 }

@@ -1,5 +1,7 @@
 #include "kflags/support/hash.h"
 
+#include <array>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -16,6 +18,11 @@ Digest hashOf(std::string_view bytes) {
 
 uint64_t hash64(std::string_view bytes) {
   return XXH3_64bits(bytes.empty() ? "" : bytes.data(), bytes.size());
+}
+
+uint64_t hashPair(uint64_t first, uint64_t second) {
+  const std::array both = {first, second};
+  return XXH3_64bits(both.data(), sizeof both);
 }
 
 }  // namespace kflags

@@ -5,11 +5,14 @@
 #include <unordered_map>
 
 #include "kflags/scan/lexer.h"
+#include "kflags/support/hash.h"
 
 namespace kflags {
 
 // A word or number, by its hash. A collision only makes a unit seem to read more.
 using WordId = uint64_t;
+
+void addWordsIn(std::string_view text, std::vector<WordId>& words);
 
 // The headers of the compiler and the toolkit are scanned for less; see FileScan.
 enum class Owner { kProject, kToolchain };
@@ -29,6 +32,7 @@ struct FileScan {
 
   Owner owner = Owner::kProject;
   bool wasRead = true;
+  Digest content;
   Doubt doubt = Doubt::kNone;
   bool mayHideQuery = false;  // There is doubt, and the text may have a __has_include.
   std::vector<WordId> words;  // Outside comments, once each.
@@ -36,17 +40,19 @@ struct FileScan {
   std::vector<Change> changes;
   Strings askedHeaders;             // By __has_include.
   bool asksComputedHeader = false;  // It has a __has_include of a macro.
+  Strings includedHeaders;
+  bool includesComputedHeader = false;
+  std::vector<WordId> headerMacros;  // The words of each such #include.
 
   // Only for a project file.
   std::vector<std::vector<WordId>> statements;  // Each macro call lies within one.
-  Strings includedHeaders;
-  bool includesComputedHeader = false;
-  bool assemblesFile = false;  // A string has `.incbin` or `.include`.
+  bool assemblesFile = false;                   // A string has `.incbin` or `.include`.
 };
 
 FileScan scanText(std::string_view text, Owner owner);
 
 // Of macros from a command line, each as NAME or NAME=VALUE.
+std::string definitionLines(const Strings& macros);
 FileScan scanDefinitions(const Strings& macros);
 
 // Scans each file once. Safe on any thread.

@@ -37,6 +37,7 @@ class Lexer {
   // Takes `<name>` or `"name"` if that comes next, and returns the name; else nothing, as "".
   std::string_view headerName();
 
+  [[nodiscard]] size_t position() const { return position_; }  // The end of what it has read.
   [[nodiscard]] Doubt doubt() const;  // About the whole text, once that has been read.
 
  private:

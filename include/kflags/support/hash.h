@@ -17,5 +17,6 @@ struct Digest {
 
 Digest hashOf(std::string_view bytes);
 uint64_t hash64(std::string_view bytes);
+uint64_t hashPair(uint64_t first, uint64_t second);
 
 }  // namespace kflags

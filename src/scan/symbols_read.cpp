@@ -4,6 +4,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "spelling.h"
+
 namespace kflags {
 namespace {
 
@@ -13,9 +15,9 @@ using MacroBody = FileScan::MacroBody;
 // Finds the words that `##` may join into a name that no file spells out. They are the words of
 // each project statement that can reach a pasting macro, and of every macro that those words can
 // reach.
-class Pieces {
+class PastedWords {
  public:
-  explicit Pieces(const std::vector<const FileScan*>& files) {
+  explicit PastedWords(const std::vector<const FileScan*>& files) {
     for (const FileScan* file : files) {
       for (const MacroBody& macro : file->macros) macros_.push_back(&macro);
     }
@@ -32,27 +34,12 @@ class Pieces {
     for (size_t before = 0; before != pieces_.size();) {
       before = pieces_.size();
       for (const MacroBody* macro : macros_) {
-        if (canSpell(macro->spelling)) reach({macro->name}, pieces_);
+        if (canSpell(macro->spelling, pieces_)) reach({macro->name}, pieces_);
       }
     }
   }
 
-  [[nodiscard]] bool canSpell(std::string_view name) const {
-    if (pieces_.empty()) return false;
-    std::vector<bool> spelt(name.size() + 1);
-    spelt[0] = true;
-    for (size_t from = 0; from < name.size(); ++from) {
-      if (!spelt[from]) continue;
-      // Any number can come from __LINE__, __COUNTER__ or an integer switch, with its suffix.
-      const size_t numberEnd =
-          isDigit(name[from]) ? name.find_first_not_of("0123456789UL", from) : 0;
-      for (size_t to = from + 1; to <= name.size(); ++to) {
-        if (to <= numberEnd || pieces_.contains(hash64(name.substr(from, to - from))))
-          spelt[to] = true;
-      }
-    }
-    return spelt.back();
-  }
+  [[nodiscard]] const Words& all() const { return pieces_; }
 
  private:
   // A chained hash table in two arrays: a unit has some ten thousand macros, and few are looked up.
@@ -124,9 +111,9 @@ SymbolIndices symbolsRead(const std::vector<const FileScan*>& files, const Symbo
   std::vector<const FileScan*> all = files;
   for (const SymbolTable::ScannedExpansion& expansion : table.expansions())
     all.push_back(&expansion.scan);
-  const Pieces pieces(all);
+  const PastedWords pieces(all);
   for (size_t i = 0; i < read.size(); ++i)
-    read[i] = read[i] || pieces.canSpell(table.symbols()[i].name);
+    read[i] = read[i] || canSpell(table.symbols()[i].name, pieces.all());
 
   for (bool grew = true; grew;) {
     grew = false;

@@ -1,0 +1,75 @@
+// Follows the directives of a unit's project files as the preprocessor would, and hashes all that
+// can reach the compiler: the active lines, and what each macro and constant in them means there.
+//
+// What only the toolchain's headers or one pass know stays open. Such a condition is hashed, and so
+// is each of its branches. Two units with the same toolchain headers and the same hash therefore
+// have the same preprocessed text in every pass.
+#pragma once
+
+#include "kflags/scan/outline.h"
+#include "kflags/scan/symbols.h"
+#include "kflags/scan/toolchain_words.h"
+
+namespace kflags {
+
+// How much of a source can show in its object or its warnings. Each takes in those before it.
+enum class Detail { kTokens, kPlaces, kBytes };
+
+// What one compiler command brings to each of its units.
+struct WalkSettings {
+  std::string sureMacros;    // The #define lines that hold as every pass starts.
+  std::string unsureMacros;  // Those that may.
+  Strings unsurePrefixes;    // A name that starts so may be a macro, unless it looks like a guard.
+  std::string earlyMacros;   // Those of the switches that come as -D options.
+  std::string header;        // The config header's text.
+  Strings forcedHeaders;
+  Detail detail = Detail::kTokens;
+  bool warnsOfUndefined = false;  // In conditions, as -Wundef does.
+};
+
+struct FoundHeader {
+  enum class Kind {
+    kProject,
+    kConfigHeader,
+    kToolchain,
+    kUnread,  // By the compile whose files are known.
+    kAmbiguous,
+  };
+
+  Kind kind = Kind::kUnread;
+  const Outline* outline = nullptr;  // Of a project file; it outlives the walker.
+  std::string path = {};
+
+  bool operator==(const FoundHeader&) const = default;
+};
+
+struct WalkedUnit {
+  FoundHeader source;
+  const ToolchainWords& toolchain;
+  bool asksForCallersLine;  // Some project file of it does.
+  // `header` has its delimiters. `includer` is empty for a forced header.
+  std::function<FoundHeader(const std::string& includer, const std::string& header)> find;
+};
+
+struct Fingerprint {
+  std::string obstacle;  // If not empty, why there is none.
+  uint64_t whole = 0;
+  uint64_t sureCode = 0;         // If this differs, the text nearly always does.
+  bool mayChangeSwitch = false;  // A #define or #undef that may be active does.
+  bool readsOtherFiles = false;  // That is the obstacle: they are not those that are known.
+};
+
+// Safe on any thread. Units that include a header in the same state share its walk.
+class Walker {
+ public:
+  Walker(WalkSettings settings, const SymbolTable& symbols);
+
+  [[nodiscard]] Fingerprint fingerprint(const WalkedUnit& unit) const;
+
+  struct Shared;
+
+ private:
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,16 @@
+// Works out the condition of an #if.
+#pragma once
+
+#include "macro_table.h"
+
+namespace kflags {
+
+struct Verdict {
+  // Unknown also where a compiler may complain, or where compilers may differ.
+  Truth truth = Truth::kUnknown;
+  bool readsUndefined = false;  // A name that is no macro counted as 0.
+};
+
+Verdict judgeCondition(std::span<const Piece> operands, const MacroTable& table);
+
+}  // namespace kflags

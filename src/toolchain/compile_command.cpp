@@ -8,7 +8,8 @@ namespace {
 // Whether the driver passes it on by itself, whatever the user asked for.
 bool isDriversOwn(const Argument& argument) {
   return argument.role() == Role::kInput || argument.name.starts_with("-dump") ||
-         argument.name == "-fcxx-modules" || argument.value == "cuda_runtime.h";
+         argument.name == "-dM" || argument.name == "-fcxx-modules" ||
+         argument.value == "cuda_runtime.h";
 }
 
 // GCC names a profile after the object's path, which differs between the variant that writes it and
@@ -122,6 +123,23 @@ bool CompileCommand::isOldDialect() const {
   };
   return language == Language::kC || std::ranges::any_of(parsed.arguments, isOld) ||
          std::ranges::any_of(hiddenArguments, isOld);
+}
+
+Strings CompileCommand::unsureMacroPrefixes() const {
+  if (library != nullptr) return {""};  // Its built-in header has names of every kind.
+  Strings prefixes = driver->passMacroPrefixes();
+  bool knowsOwnMacros = !facts.predefined.empty();
+  for (const std::string& word : facts.plannedWords) {
+    const bool isMacro = word.starts_with("-D") || word.starts_with("-U");
+    if (isMacro) prefixes.push_back(word.substr(2, word.find_first_of("=(") - 2));
+    knowsOwnMacros = knowsOwnMacros && isMacro;
+  }
+  if (!knowsOwnMacros) extend(prefixes, {"_", "linux", "unix", "i386", "WIN32", "WIN64", "WINNT"});
+  return prefixes;
+}
+
+bool CompileCommand::searchesBesideEveryIncluder() const {
+  return kWindows || backend == Backend::kMsvc || library != nullptr;
 }
 
 std::string CompileCommand::missingFigures(const std::string& output) const {

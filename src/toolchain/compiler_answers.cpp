@@ -35,6 +35,19 @@ void readCompilerProper(std::string_view line, CompilerFacts& facts) {
   }
 }
 
+// Notes the options of a planned compile that may define macros, and that the probe did not have.
+void notePlannedWords(const Strings& words, const Strings& probed, CompilerFacts& facts) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    const bool isSplit = (words[i] == "-D" || words[i] == "-U") && i + 1 < words.size();
+    const std::string word = isSplit ? words[i] + words[i + 1] : words[i];
+    const bool isMacro = word.starts_with("-D") || word.starts_with("-U");
+    const bool mayDefine = isMacro || word.starts_with("-O") || word.starts_with("-f") ||
+                           word.starts_with("-m") || word.starts_with("-std") || word == "-pthread";
+    if (mayDefine && !contains(probed, word) && !(isMacro && contains(probed, word.substr(2))))
+      addOnce(facts.plannedWords, word);
+  }
+}
+
 }  // namespace
 
 // `-v` lists too much to show whole when it fails.
@@ -91,9 +104,13 @@ std::string readCompilePlan(Command command, const Strings& arguments, CompilerF
   command.environment = temporariesIn(scratch.path());
   command.environment.emplace_back("LC_ALL=C");
   std::string output = runProcess(command).output;
+  const Strings probed = facts.properWords;
   for (std::string_view rest = output; !rest.empty();) {
     const std::string_view line = takeLine(rest);
     const Strings words = shellSplit(line);
+    if ((line.starts_with(' ') && has(line, "cc1")) ||
+        (line.starts_with("#$ ") && has(line, " -E ")))
+      notePlannedWords(words, probed, facts);
     if (line.starts_with(' ') && has(line, "cc1")) extend(facts.properWords, words);
     const bool isCommand = line.starts_with(' ') || line.starts_with("#$ ");
     if (!isCommand || line.starts_with("#$ PATH=") || line.starts_with("#$ LD_LIBRARY_PATH="))

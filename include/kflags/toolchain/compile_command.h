@@ -45,6 +45,12 @@ struct CompileCommand {
   [[nodiscard]] Encoding pathEncoding() const;
   [[nodiscard]] bool isRelocatable() const;
   [[nodiscard]] bool isOldDialect() const;  // C, or C++ before 14.
+  // How the names start that may or may not be macros in a pass, whatever `facts` lists.
+  [[nodiscard]] Strings unsureMacroPrefixes() const;
+  [[nodiscard]] bool searchesBesideEveryIncluder() const;  // And not only beside the last.
+  // clang puts a line into the name of a lambda, and with debug information a checksum of each
+  // file into the object. Any compiler but GCC is taken to do likewise.
+  [[nodiscard]] bool hidesLinesInObjects() const { return facts.gccVersion == 0; }
   // The figures of ptxas for an output, if they are wanted and the compile did not give them.
   [[nodiscard]] std::string missingFigures(const std::string& output) const;
 

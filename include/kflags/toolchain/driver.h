@@ -23,11 +23,14 @@ struct CompilerFacts {
   Strings driverWords = {};
   Strings properWords = {};
   Encoding messageEncoding = Encoding::kUtf8;
+  // The #define lines that hold as a source starts; empty if the compiler does not list them.
+  std::string predefined = {};
+  Strings plannedWords = {};  // The options that a wrapper adds to a compile only.
 
   static auto fields(auto& self) {
     return std::tie(self.programs, self.description, self.searchFolders, self.macros,
                     self.includeNote, self.gccVersion, self.driver, self.driverWords,
-                    self.properWords, self.messageEncoding);
+                    self.properWords, self.messageEncoding, self.predefined, self.plannedWords);
   }
 };
 
@@ -80,6 +83,9 @@ class Driver {
   // `command` has no source and no output. Nothing is compiled, and a failure adds nothing.
   virtual void rehearse(const Command& /*command*/, Language /*language*/,
                         CompilerFacts& /*facts*/) const {}
+
+  // How the names of the macros start that differ between its passes.
+  [[nodiscard]] virtual Strings passMacroPrefixes() const { return {}; }
 
   // Whether it writes the preprocessed text of every pass first, and then compiles that very text.
   [[nodiscard]] virtual bool compilesItsText() const { return false; }

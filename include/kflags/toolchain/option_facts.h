@@ -60,16 +60,20 @@ enum class Role : uint8_t {
 
 // What an option does to a step's inputs and outputs. They combine with `|`.
 enum Effect : uint16_t {
-  kRecordsFolder = 1 << 0,  // The output holds the folder that the compiler ran in.
-  kKeepsUnused = 1 << 1,    // The output may show a switch that no code reads.
-  kChangesText = 1 << 2,    // Preprocessed text is no longer what is compiled.
-  kChangesLexing = 1 << 3,  // Sources are not read as ASCII text under the usual rules.
-  kWritesMore = 1 << 4,     // It writes further files, or records where the output is.
-  kReadsPath = 1 << 5,      // It reads a file or folder that it names.
-  kReadsUnseen = 1 << 6,    // It reads files that nothing lists.
-  kAsksMachine = 1 << 7,    // Its meaning depends on this machine's CPU or GPU.
-  kForDeviceLink = 1 << 8,  // The device link needs it too.
-  kUsesProfile = 1 << 9,    // GCC names a profile after the object.
+  kRecordsFolder = 1 << 0,   // The output holds the folder that the compiler ran in.
+  kKeepsUnused = 1 << 1,     // The output may show a switch that no code reads.
+  kChangesText = 1 << 2,     // Preprocessed text is no longer what is compiled.
+  kChangesLexing = 1 << 3,   // Sources are not read as ASCII text under the usual rules.
+  kWritesMore = 1 << 4,      // It writes further files, or records where the output is.
+  kReadsPath = 1 << 5,       // It reads a file or folder that it names.
+  kReadsUnseen = 1 << 6,     // It reads files that nothing lists.
+  kAsksMachine = 1 << 7,     // Its meaning depends on this machine's CPU or GPU.
+  kForDeviceLink = 1 << 8,   // The device link needs it too.
+  kUsesProfile = 1 << 9,     // GCC names a profile after the object.
+  kRecordsLines = 1 << 10,   // The output holds lines or columns, as it does under kRecordsFolder.
+  kReadsComments = 1 << 11,  // Any byte of a source may change the output or the warnings.
+  kJudgesMacros = 1 << 12,   // It warns of macros that nothing uses.
+  kWarnsOfUndefined = 1 << 13,  // Names in a condition that are no macros.
 };
 using Effects = unsigned;
 

@@ -1,4 +1,6 @@
 // g++, clang++ and their wrappers, with ar.
+#include <utility>
+
 #include "compiler_answers.h"
 #include "kflags/support/files.h"
 
@@ -8,6 +10,16 @@ namespace {
 Strings sourceArguments(Language language, const std::string& source) {
   const bool looksLikeOption = source.starts_with('-') || source.starts_with('@');
   return {"-x", language == Language::kC ? "c" : "c++", looksLikeOption ? "./" + source : source};
+}
+
+// Sorted, as GCC's order varies from run to run. A wrapper may print other lines too.
+std::string definitionsIn(std::string_view listing) {
+  Strings lines;
+  for (const std::string_view line : split(listing, '\n')) {
+    if (line.starts_with("#define ")) lines.push_back(strf("{}\n", line));
+  }
+  std::sort(lines.begin(), lines.end());
+  return join(lines, "");
 }
 
 // Host code may call the CUDA runtime with no .cu file in sight; an unused library costs nothing.
@@ -42,13 +54,15 @@ class GccDriver : public HostDriver {
   [[nodiscard]] CompilerFacts probe(const Command& command, Language language) const override {
     const TempFolder scratch{scratchParent()};
     Command question = preprocessNothing(command, language, "-v");
+    question.args.emplace_back(language == Language::kCuda ? "-Xcompiler=-dM" : "-dM");
     question.environment.push_back("TMPDIR=" + scratch.path());
     ProcessResult result = runProcess(question, {}, Streams::kApart);
-    result.output = std::move(result.errors);
+    const std::string listing = std::exchange(result.output, std::move(result.errors));
     if (!result.ok()) throw refusal(command.args[0], result);
     CompilerFacts facts;
     facts.programs = {command.args[0]};
     readVerboseOutput(result.output, facts);
+    facts.predefined = definitionsIn(listing);
     if (std::optional<std::string> assembler = findProgram("as"))
       facts.programs.push_back(*assembler);
     return facts;

@@ -83,7 +83,7 @@ constexpr OptionFacts kGccRows[] = {
   {"-MJ", kEither, kPlain, kWritesMore | kRecordsFolder},
   {"-aux-info -dumpbase -dumpbase-ext -dumpdir --serialize-diagnostics -split-dwarf-file", kNext, kPlain, kWritesMore | kRecordsFolder},
   {"-fprofile-generate= -fprofile-dir=", kJoined, kPlain, kWritesMore | kRecordsFolder | kUsesProfile},
-  {"-fcoverage-mapping", kNone, kPlain, kRecordsFolder},
+  {"-fcoverage-mapping", kNone, kPlain, kRecordsFolder | kReadsComments},
 
   // More inputs.
   {"-fprofile-use=", kJoined, kPlain, kWritesMore | kRecordsFolder | kUsesProfile | kReadsPath},
@@ -107,6 +107,11 @@ constexpr OptionFacts kGccRows[] = {
   {"-W -Rpass -fdiagnostics- -fmessage-length= -fmax-errors= -ferror-limit= -ftemplate-backtrace-limit= "
    "-fconstexpr- -ftemplate-depth -fmacro-backtrace-limit= -ftrack-macro-expansion -ftabstop= -fanalyzer "
    "-fconcepts -fbracket-depth= -fmax-include-depth=", kJoined},
+  {"-Wundef -Werror=undef", kJoined, kPlain, kWarnsOfUndefined},
+  {"-Wunused-macros -Werror=unused-macros -Wreserved- -Werror=reserved- -Wkeyword-macro -Werror=keyword-macro "
+   "-Weverything -Wtraditional -Wsystem-headers", kJoined, kPlain, kJudgesMacros},
+  {"-Wdocumentation -Werror=documentation -Wimplicit-fallthrough=1 -Werror=implicit-fallthrough=1 -Wnewline-eof "
+   "-Werror=newline-eof -Wtrailing-whitespace -Wleading-whitespace -Wc90-c99-compat -Wbidi-chars=", kJoined, kPlain, kReadsComments},
   {"-w -v -pedantic -pedantic-errors --pedantic --pedantic-errors -pipe -Qunused-arguments -fcolor-diagnostics "
    "-fansi-escape-codes -fcaret-diagnostics -fshow-column -fpermissive -ftime-report -fmem-report -fspell-checking "
    "-felide-type -fpretty-templates -no-canonical-prefixes -fcanonical-system-headers -fintegrated-as "
@@ -126,13 +131,15 @@ constexpr OptionFacts kGccRows[] = {
    "-fwhole-program -fwhole-program-vtables -fsplit-lto-unit -fuse-linker-plugin -fworking-directory "
    "-fstandalone-debug -flimit-debug-info -fdebug-types-section -fdebug-info-for-profiling -fdwarf2-cfi-asm "
    "-feliminate-unused-debug-types -feliminate-unused-debug-symbols -fmerge-debug-strings -fgnu-tm"},
-  {"-fopenmp -foffload -fvisibility -fbuiltin -faligned-new -faligned-allocation -fabi-version= -fpack-struct -ftls-model= "
+  {"-fopenmp -fvisibility -fbuiltin -faligned-new -faligned-allocation -fabi-version= -fpack-struct -ftls-model= "
    "-fexec-charset= -fwide-exec-charset= -ffile-prefix-map= -fdebug-prefix-map= -fmacro-prefix-map= "
-   "-fprofile-prefix- -frandom-seed= -flto -fvar-tracking -fstrict-flex-arrays -fms-compatibility-version= "
+   "-fprofile-prefix- -frandom-seed= -fvar-tracking -fstrict-flex-arrays -fms-compatibility-version= "
    "-fgnuc-version= -fclang-abi-compat= -ffixed- -fcall-used- -fcall-saved- -femit-struct-debug-", kJoined},
+  {"-flto -foffload", kJoined, kPlain, kRecordsLines},
 
   // Checks and instrumentation.
-  {"-fsanitize= -fsanitize-recover -fsanitize-trap -fsanitize-address- -fsanitize-memory- -fsanitize-undefined- "
+  {"-fsanitize=", kJoined, kPlain, kRecordsLines},
+  {"-fsanitize-recover -fsanitize-trap -fsanitize-address- -fsanitize-memory- -fsanitize-undefined- "
    "-fsanitize-coverage= -fsanitize-minimal-runtime -fstack-protector -fstack-check -fstack-clash-protection "
    "-fstack-reuse= -fcf-protection -fharden -ftrivial-auto-var-init= -fzero-call-used-regs= -finstrument-functions "
    "-fpatchable-function-entry= -fprofile-instr-generate -fprofile-update= -fprofile-correction "

@@ -46,6 +46,11 @@ class NvccDriver : public Driver {
     if (has(plan, "-- Filter Dependencies --")) facts.driverWords.emplace_back("-MMD");
   }
 
+  [[nodiscard]] Strings passMacroPrefixes() const override {
+    return {"__CUDA_",          "__CUDABE",        "__CUDANVVM", "__NV_",
+            "CUDA_DOUBLE_MATH", "CUDA_FLOAT_MATH", "CUDA_NO_SM_"};
+  }
+
   [[nodiscard]] bool compilesItsText() const override { return true; }
 
   // The dependency file comes after the text of all passes. Each line but its last ends in `\`.

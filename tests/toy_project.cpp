@@ -9,7 +9,7 @@ std::string ToyProject::build() {
   std::string header;
   for (const auto& [name, value] : values) {
     symbols.push_back({name, value, "", name, value});
-    append(header, name, '=', value, '\n');
+    append(header, "#define ", name, ' ', value, '\n');
   }
   write("gen/config.h", header);
   makeFolders(*this / "out");
@@ -44,7 +44,8 @@ bool ToyProject::expand(const std::string& file, const std::string& header, std:
                         Strings& read) {
   const auto valueOf = [&](std::string_view word) {
     for (const std::string_view line : split(header, '\n')) {
-      if (line.starts_with(strf("{}=", word))) return line.substr(word.size() + 1);
+      if (const std::string start = strf("#define {} ", word); line.starts_with(start))
+        return line.substr(start.size());
     }
     return word;
   };

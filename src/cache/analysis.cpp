@@ -74,11 +74,6 @@ std::vector<const FileScan*> Analyser::scansOf(const Inputs& inputs) {
   return scans;
 }
 
-bool Analyser::isInDoubt(const FileScan& scan) const {
-  return scan.doubt == Doubt::kAlways ||
-         (scan.doubt == Doubt::kInOldDialects && setup_.command.isOldDialect());
-}
-
 SymbolIndices Analyser::findReads(const std::vector<const FileScan*>& scans) const {
   const bool readsAll = setup_.limits.showsUnusedSwitches || setup_.limits.hidesNames ||
                         std::any_of(scans.begin(), scans.end(),
@@ -88,12 +83,10 @@ SymbolIndices Analyser::findReads(const std::vector<const FileScan*>& scans) con
 
 void Analyser::judge(const std::string& file, const FileScan& scan, Analysis& analysis) const {
   Inputs& inputs = analysis.inputs;
-  extend(inputs.names, scan.includedHeaders);
+  if (scan.owner == Owner::kProject) extend(inputs.names, scan.includedHeaders);
   extend(inputs.names, scan.askedHeaders);
   if (scan.owner == Owner::kProject) extend(inputs.asked, scan.askedHeaders);
   const bool inDoubt = isInDoubt(scan);
-  analysis.mayChangeSwitch =
-      analysis.mayChangeSwitch || inDoubt || mayChangeSwitch(scan, setup_.switches.symbols);
   if (!scan.wasRead || scan.assemblesFile) {
     analysis.isProven = false;
     analysis.note = file + (scan.wasRead ? " has the assembler read a file, so it is never reused"
@@ -113,13 +106,12 @@ Analysis Analyser::analyse(const Digest& unitKey, const CompilerRun& run) {
   const std::vector<const FileScan*> scans = scansOf(inputs);
   // Of the names that `..` multiplies, the scans have those that were really asked for.
   if (std::none_of(scans.begin(), scans.end(), [&](const FileScan* scan) {
-        return scan->includesComputedHeader || isInDoubt(*scan);
+        return (scan->owner == Owner::kProject && scan->includesComputedHeader) || isInDoubt(*scan);
       })) {
     std::erase_if(inputs.names, [&](const std::string& name) { return has(name, "/../"); });
   }
   analysis.isProven = !inputs.files.empty() && !setup_.limits.isForbidden;
   if (inputs.files.empty()) analysis.note = "what it read is not known, so it was not cached";
-  analysis.mayChangeSwitch = inputs.files.empty() || setup_.limits.hidesNames;
   inputs.hasUnknownNames = setup_.limits.hidesNames;
   for (size_t i = 0; i < scans.size(); ++i)
     judge(i < inputs.files.size() ? inputs.files[i] : "a -D option", *scans[i], analysis);
@@ -134,6 +126,9 @@ Analysis Analyser::analyse(const Digest& unitKey, const CompilerRun& run) {
   analysis.id = InputStore::idOf(unitKey, inputs);
   analysis.reads = findReads(scans);
   if (analysis.isProven) inputs_.store().put(readsKey(analysis.id), encode(analysis.reads));
+  if (analysis.isProven) analysis.fingerprint = walk(inputs);
+  analysis.mayChangeSwitch = mayChangeSwitch(inputs, analysis.fingerprint);
+  analysis.isQuiet = run.messages().empty();
   if (setup_.limits.textDecides)
     analysis.text = digestText(run, setup_.switches.symbols.select(analysis.reads), scans);
   return analysis;
@@ -144,6 +139,40 @@ bool Analyser::isStillSettled(const Inputs& inputs) {
          inputs_.files().areSettled(setup_.describedFiles);
 }
 
+bool Analyser::refresh(Inputs& inputs) {
+  return inputs_.refresh(inputs, setup_.switches.folder, [&](const std::string& file) {
+    return setup_.ownerOf(file) == Owner::kProject;
+  });
+}
+
+Digest Analyser::shapeOf(const Digest& unitKey, Inputs inputs) const {
+  for (size_t i = 0; i < inputs.digests.size(); ++i) {
+    if (setup_.ownerOf(inputs.files[i]) == Owner::kProject) inputs.digests[i] = {};
+  }
+  return InputStore::idOf(unitKey, inputs);
+}
+
+std::optional<Fingerprint> Analyser::walk(const Inputs& inputs) {
+  if (inputs.hasUnknownNames || setup_.walker() == nullptr) return std::nullopt;
+  return directives_.fingerprint(setup_, inputs);
+}
+
+Digest Analyser::appearance(const Inputs& inputs, const std::string& messages) {
+  return setup_.walker() != nullptr ? directives_.appearance(setup_, inputs, messages) : Digest();
+}
+
+bool Analyser::mayChangeSwitch(const Inputs& inputs,
+                               const std::optional<Fingerprint>& fingerprint) {
+  const bool wasWalked = fingerprint && fingerprint->obstacle.empty();
+  const auto mayChange = [&](const FileScan* scan) {
+    return isInDoubt(*scan) || ((!wasWalked || scan->owner == Owner::kToolchain) &&
+                                kflags::mayChangeSwitch(*scan, setup_.switches.symbols));
+  };
+  return inputs.files.empty() || setup_.limits.hidesNames ||
+         (wasWalked && fingerprint->mayChangeSwitch) ||
+         std::ranges::any_of(scansOf(inputs), mayChange);
+}
+
 Digest Analyser::readsKey(const Digest& id) const {
   return digestOf("reads", id, setup_.switches.symbols.namesKey());
 }
@@ -152,9 +181,8 @@ SymbolIndices Analyser::readsOf(const Inputs& inputs, const Digest& id) {
   if (auto known = inputs_.store().load<SymbolIndices>(readsKey(id))) return *known;
   const std::vector<const FileScan*> scans = scansOf(inputs);
   // The scans may be of other files than the inputs stand for.
-  if (!std::ranges::all_of(scans, &FileScan::wasRead) ||
-      !inputs_.areSettled(inputs, setup_.switches.folder)) {
-    return setup_.switches.symbols.all();
+  for (size_t i = 0; i < inputs.digests.size(); ++i) {
+    if (scans[i]->content != inputs.digests[i]) return setup_.switches.symbols.all();
   }
   SymbolIndices reads = findReads(scans);
   inputs_.store().put(readsKey(id), encode(reads));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler_run.h"
+#include "kflags/cache/directive_tier.h"
 
 namespace kflags {
 
@@ -11,16 +12,19 @@ struct Analysis {
   // They are all that it read, and none changed during the build, so the result may be cached.
   bool isProven = false;
   SymbolIndices reads;
-  std::optional<Digest> text;    // Nothing if it was not kept, or does not decide the object.
-  bool mayChangeSwitch = false;  // A file has a #define or #undef of one.
-  std::string note;              // What in its files limits its reuse, if anything does.
+  std::optional<Digest> text;  // Nothing if it was not kept, or does not decide the object.
+  std::optional<Fingerprint> fingerprint;  // Nothing if its directives were not walked.
+  bool mayChangeSwitch = false;            // A #define or #undef of one may be active.
+  bool isQuiet = false;                    // The compiler has printed nothing so far.
+  std::string note;                        // What in its files limits its reuse, if anything does.
 };
 
 // For the units of one setup.
 class Analyser {
  public:
-  Analyser(const CompileSetup& setup, InputStore& inputs, Scanner& scanner)
-      : setup_(setup), inputs_(inputs), scanner_(scanner) {}
+  Analyser(const CompileSetup& setup, InputStore& inputs, Scanner& scanner,
+           DirectiveTier& directives)
+      : setup_(setup), inputs_(inputs), scanner_(scanner), directives_(directives) {}
 
   Analysis analyse(const Digest& unitKey, const CompilerRun& run);
 
@@ -29,11 +33,16 @@ class Analyser {
 
   bool isStillSettled(const Inputs& inputs);
 
-  // Of every pass, for a unit that reads `symbols`; nothing if any pass cannot be judged by its
-  // text. `scans` may be left out if the digest is only compared with one that had them.
-  [[nodiscard]] std::optional<Digest> digestText(
-      const CompilerRun& run, const std::vector<Symbol>& symbols,
-      const std::vector<const FileScan*>& scans = {}) const;
+  // Takes in the edits of project files. False if anything else has changed.
+  bool refresh(Inputs& inputs);
+
+  // Covers all of the inputs but what their project files hold.
+  [[nodiscard]] Digest shapeOf(const Digest& unitKey, Inputs inputs) const;
+
+  // For inputs that are current. Nothing if the options or the files rule a walk out.
+  std::optional<Fingerprint> walk(const Inputs& inputs);
+  Digest appearance(const Inputs& inputs, const std::string& messages);
+  bool mayChangeSwitch(const Inputs& inputs, const std::optional<Fingerprint>& fingerprint);
 
   // An error for each #define or #undef in a listing that changes a switch.
   [[nodiscard]] std::vector<Diagnostic> switchChanges(const CompilerRun& listing) const;
@@ -41,7 +50,12 @@ class Analyser {
  private:
   Inputs filesOf(const CompilerRun& run);
   std::vector<const FileScan*> scansOf(const Inputs& inputs);
-  [[nodiscard]] bool isInDoubt(const FileScan& scan) const;
+  [[nodiscard]] bool isInDoubt(const FileScan& scan) const { return setup_.isInDoubt(scan.doubt); }
+  // Of every pass, for a unit that reads `symbols`; nothing if any pass cannot be judged by its
+  // text.
+  [[nodiscard]] std::optional<Digest> digestText(const CompilerRun& run,
+                                                 const std::vector<Symbol>& symbols,
+                                                 const std::vector<const FileScan*>& scans) const;
   void judge(const std::string& file, const FileScan& scan, Analysis& analysis) const;
   SymbolIndices findReads(const std::vector<const FileScan*>& scans) const;
   [[nodiscard]] Digest readsKey(const Digest& id) const;
@@ -49,6 +63,7 @@ class Analyser {
   const CompileSetup& setup_;
   InputStore& inputs_;
   Scanner& scanner_;
+  DirectiveTier& directives_;
 };
 
 }  // namespace kflags

@@ -14,6 +14,13 @@ bool readsFileFirst(const CompileCommand& command) {
          !valuesOf(command.hiddenArguments, Role::kForcedHeader).empty();
 }
 
+std::string directivesFor(const std::vector<MacroDefinition>& macros) {
+  std::string lines;
+  for (const MacroDefinition& macro : macros)
+    append(lines, "#define ", macro.name, ' ', macro.body, '\n');
+  return lines;
+}
+
 }  // namespace
 
 CompileSetup::CompileSetup(CompileCommand compiler, const SwitchSet& switchSet,
@@ -24,10 +31,15 @@ CompileSetup::CompileSetup(CompileCommand compiler, const SwitchSet& switchSet,
       switchOptions(dialectOf(command.backend)
                         .defines(readsFileFirst(command) ? switches.all : switches.early)),
       fixedOptions(dialectOf(command.backend).defines(fixedMacros)),
-      definitionScan(scanDefinitions(command.facts.macros)) {
+      definitionScan(scanDefinitions(command.facts.macros)),
+      fixedMacros_(fixedMacros),
+      isOldDialect_(command.isOldDialect()) {
   // A compiler in a library has no step that only preprocesses.
   limits.textDecides = limits.textDecides && command.library == nullptr;
+  limits.directivesDecide =
+      limits.directivesDecide && !readsFileFirst(command) && !isInDoubt(definitionScan.doubt);
   findSearchFolders();
+  if (contains(searchFolders, "-")) limits.directivesDecide = false;  // -I- changes the search.
   for (const std::string& folder : searchFolders) files.pin(folder);
   files.pin(switches.folder);
   describe(files);
@@ -78,9 +90,9 @@ void CompileSetup::describe(FileTable& files) {
   description.addWords("options", command.words);
   description.addWords("environment", command.environment);
   for (const std::string& file : limits.namedFiles) description.addDigest(file, contentOf(file));
-  description.addDigest(
-      "what the compiler makes of its options",
-      digestOf(command.facts.description, searchFolders, command.facts.driverWords));
+  description.addDigest("what the compiler makes of its options",
+                        digestOf(command.facts.description, searchFolders,
+                                 command.facts.driverWords, command.facts.predefined));
   description.addDigest("the kind of output",
                         digestOf(command.language, command.product, command.reportsFigures));
   description.addDigest("the manifest's name, namespace or guard",
@@ -90,14 +102,13 @@ void CompileSetup::describe(FileTable& files) {
   description.addDigest(kFolderSubject, holdsFolder ? hashOf(command.folder) : Digest());
 }
 
-std::string CompileSetup::forcedName(const std::string& headerFolder) const {
+std::string CompileSetup::forcedName() const {
   return dialectOf(command.backend)
-      .forcedName(joinPath(headerFolder, switches.header), command.folder);
+      .forcedName(joinPath(switches.folder, switches.header), command.folder);
 }
 
-void CompileSetup::refuseHiddenHeader(const std::string& source,
-                                      const std::string& headerFolder) const {
-  if (forcedName(headerFolder) != switches.header) return;
+void CompileSetup::refuseHiddenHeader(const std::string& source) const {
+  if (forcedName() != switches.header) return;
   Strings folders = searchFolders;
   folders.emplace_back(parentOf(source));
   const FileStatus own =
@@ -111,26 +122,57 @@ void CompileSetup::refuseHiddenHeader(const std::string& source,
   }
 }
 
-Strings CompileSetup::start(Goal goal, const std::string& headerFolder,
-                            const Strings& definitions) const {
+Strings CompileSetup::start(Goal goal) const {
   const Dialect& dialect = dialectOf(command.backend);
   const auto placed = [&](const std::string& path) {
     return command.library != nullptr ? joinPath(command.folder, path) : path;
   };
   Strings args = command.start(goal);
-  extend(args, definitions);
+  extend(args, switchOptions);
   extend(args, fixedOptions);
-  extend(args, dialect.includeFolder(placed(headerFolder)));
-  if (headerFolder != switches.folder) extend(args, dialect.includeFolder(placed(switches.folder)));
-  extend(args, dialect.forceInclude(placed(forcedName(headerFolder))));
+  extend(args, dialect.includeFolder(placed(switches.folder)));
+  extend(args, dialect.forceInclude(placed(forcedName())));
   extend(args, dialect.forceIncludes(command.forcedHeaders()));
   return args;
 }
 
 Strings CompileSetup::plainCommand(const std::string& source, const std::string& output) const {
-  Strings args = start(Goal::kCompile, switches.folder, switchOptions);
+  Strings args = start(Goal::kCompile);
   extend(args, command.finish({command.language, command.product, source, output}));
   return args;
+}
+
+bool CompileSetup::isInDoubt(Doubt doubt) const {
+  return doubt == Doubt::kAlways || (doubt == Doubt::kInOldDialects && isOldDialect_);
+}
+
+Detail CompileSetup::detail() const {
+  const bool hidesLines = command.hidesLinesInObjects();
+  if (limits.readsComments || (limits.recordsFolder && hidesLines)) return Detail::kBytes;
+  return limits.recordsLines || hidesLines ? Detail::kPlaces : Detail::kTokens;
+}
+
+WalkSettings CompileSetup::walkSettings() const {
+  WalkSettings settings{.sureMacros = command.facts.predefined,
+                        .unsureMacros = "",
+                        .unsurePrefixes = command.unsureMacroPrefixes(),
+                        .earlyMacros = directivesFor(switches.early) + directivesFor(fixedMacros_),
+                        .header = switches.headerText,
+                        .forcedHeaders = command.forcedHeaders(),
+                        .detail = detail(),
+                        .warnsOfUndefined = limits.warnsOfUndefined};
+  Strings unsure = settings.sureMacros.empty() ? command.facts.macros : Strings();
+  for (const std::string& word : command.facts.plannedWords) {
+    if (word.starts_with("-D")) unsure.push_back(word.substr(2));
+  }
+  settings.unsureMacros = definitionLines(unsure);
+  return settings;
+}
+
+const Walker* CompileSetup::walker() const {
+  if (!limits.directivesDecide || limits.isForbidden) return nullptr;
+  std::call_once(walkerOnce_, [&] { walker_.emplace(walkSettings(), switches.symbols); });
+  return walker_ ? &*walker_ : nullptr;
 }
 
 Owner CompileSetup::ownerOf(const std::string& file) const {

@@ -10,8 +10,6 @@ CompilerRun::CompilerRun(const CompileRequest& request, Goal goal, const Runner&
       setup_(request.setup),
       runner_(runner),
       goal_(goal),
-      headerFolder_(setup_.switches.folder),
-      switchOptions_(setup_.switchOptions),
       output_(scratch_ / ("unit" + setup_.command.outputExtension)) {
   if (setup_.limits.isInPlaceOnly && goal == Goal::kCompile) {
     output_ = request.output;
@@ -20,23 +18,17 @@ CompilerRun::CompilerRun(const CompileRequest& request, Goal goal, const Runner&
   }
 }
 
-void CompilerRun::useHeader(std::string_view text, const Strings& switchOptions) {
-  headerFolder_ = scratch_ / "gen";
-  switchOptions_ = switchOptions;
-  writeFile(joinPath(headerFolder_, setup_.switches.header), text);
-}
-
 GeneratedPaths CompilerRun::generatedPaths() const {
   const std::string& folder = setup_.switches.folder;
   const std::string whole = joinPath(setup_.command.folder, folder);
   const Encoding encoding = setup_.command.pathEncoding();
-  GeneratedPaths paths{{headerFolder_, folder, whole}, setup_.switches.header, encoding};
+  GeneratedPaths paths{{folder, whole}, setup_.switches.header, encoding};
   addOnce(paths.folders, afterRoundTrip(whole, encoding));
   return paths;
 }
 
 const ProcessResult& CompilerRun::runInProcess(Scanner& scanner, FileTable& files) {
-  command_.args = setup_.start(goal_, headerFolder_, switchOptions_);
+  command_.args = setup_.start(goal_);
   LibraryRun run = runLibrary(setup_, request_.source,
                               {command_.args.begin() + 1, command_.args.end()}, scanner, files);
   if (run.result.ok) writeFile(output_, run.result.output);
@@ -62,10 +54,9 @@ void CompilerRun::takeShownHeaders() {
 
 const ProcessResult& CompilerRun::run(const std::function<bool()>& enough) {
   const CompileCommand& compiler = setup_.command;
-  setup_.refuseHiddenHeader(request_.source, headerFolder_);
+  setup_.refuseHiddenHeader(request_.source);
   const bool isLaunched = goal_ == Goal::kCompile && !request_.launcher.empty();
-  command_ = {setup_.start(goal_, headerFolder_, switchOptions_), compiler.folder,
-              temporariesIn(scratch_.path())};
+  command_ = {setup_.start(goal_), compiler.folder, temporariesIn(scratch_.path())};
   extend(command_.args,
          compiler.finish({compiler.language, compiler.product, request_.source, output_,
                           scratch_.path(), goal_, setup_.limits.textDecides && !isLaunched},

@@ -10,9 +10,6 @@ class CompilerRun {
  public:
   CompilerRun(const CompileRequest& request, Goal goal, const Runner& runner);
 
-  // Reads an earlier config header, with its -D options, instead of the current one.
-  void useHeader(std::string_view text, const Strings& switchOptions);
-
   // Tells a launcher not to answer from its own cache.
   void distrustLauncher() { mustCompile_ = true; }
 
@@ -41,8 +38,6 @@ class CompilerRun {
   const Runner& runner_;
   Goal goal_;
   TempFolder scratch_{scratchParent()};
-  std::string headerFolder_;
-  Strings switchOptions_;
   std::string output_;
   bool mustCompile_ = false;
   Command command_;

@@ -69,6 +69,22 @@ std::optional<std::string> InputStore::whatChanged(const Inputs& inputs,
   return std::nullopt;
 }
 
+bool InputStore::refresh(Inputs& inputs, const std::string& generated,
+                         const std::function<bool(const std::string& file)>& mayDiffer) {
+  for (size_t i = 0; i < inputs.files.size(); ++i) {
+    const Digest now = files_.digest(located(inputs.files[i], generated));
+    if (now != inputs.digests[i] && (now == Digest() || !mayDiffer(inputs.files[i]))) return false;
+    inputs.digests[i] = now;
+  }
+  return !whatChanged(inputs, generated);
+}
+
+Strings InputStore::existing(const Strings& folders, const Strings& names) {
+  Strings found;
+  search_.search(folders, names, "", &found);
+  return found;
+}
+
 void InputStore::remember(const Digest& key, const Inputs& inputs, uint64_t milliseconds) {
   const Digest id = idOf(key, inputs);
   store_.put(id, encode(inputs));

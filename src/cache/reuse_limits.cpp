@@ -34,6 +34,12 @@ bool addFilesAt(const std::string& path, FileTable& files, Strings& found, int d
          });
 }
 
+bool mayLackLineComments(const Argument& argument) {
+  return argument.name == "-ansi" ||
+         (argument.role() == Role::kStandard &&
+          (has(argument.value, "89") || has(argument.value, "9:") || has(argument.value, "90")));
+}
+
 std::string noteOn(const Argument& argument) {
   const std::string name = argument.shown();
   if (argument.role() == Role::kUnknown)
@@ -44,6 +50,8 @@ std::string noteOn(const Argument& argument) {
     return name + " changes how sources are read, so every build preprocesses them";
   if ((argument.effects & kKeepsUnused) != 0)
     return name + " keeps what no code uses, so every switch counts";
+  if ((argument.effects & kJudgesMacros) != 0)
+    return name + " warns of directives, so only the preprocessed text is compared";
   return name + " changes the preprocessed text, so that is not compared";
 }
 
@@ -59,7 +67,12 @@ ReuseLimits::ReuseLimits(const std::vector<Argument>& own, const std::vector<Arg
   hidesNames = any(kChangesLexing);
   textDecides = !any(kWritesMore | kKeepsUnused | kChangesText);
   recordsFolder = any(kRecordsFolder);
-  for (const Effect effect : {kChangesText, kKeepsUnused, kChangesLexing, kWritesMore}) {
+  directivesDecide = textDecides && !any(kChangesLexing | kJudgesMacros);
+  recordsLines = any(kRecordsFolder | kRecordsLines);
+  readsComments = any(kReadsComments) || std::ranges::any_of(arguments, mayLackLineComments);
+  warnsOfUndefined = any(kWarnsOfUndefined);
+  for (const Effect effect :
+       {kJudgesMacros, kChangesText, kKeepsUnused, kChangesLexing, kWritesMore}) {
     if (const Argument* argument = findEffect(arguments, effect)) note = noteOn(*argument);
   }
 

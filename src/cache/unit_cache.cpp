@@ -5,12 +5,10 @@
 
 namespace kflags {
 
-Lookup UnitCache::lookUp(const CompileRequest& request) {
-  return UnitJob(request, inputs_, scanner_).lookUp();
-}
+Lookup UnitCache::lookUp(const CompileRequest& request) { return UnitJob(request, *this).lookUp(); }
 
 CompileResult UnitCache::compile(const CompileRequest& request, const Runner& runner) {
-  return UnitJob(request, inputs_, scanner_).finish(claims_, runner);
+  return UnitJob(request, *this).finish(runner);
 }
 
 std::string UnitCache::impact(UnitCache& earlier, const CompileRequest& before,
@@ -23,28 +21,57 @@ std::string UnitCache::impact(UnitCache& earlier, const CompileRequest& before,
   if (setup.limits.isForbidden) return setup.limits.note;
 
   // A compile that the store remembers spares the preprocessor.
-  UnitJob from(before, earlier.inputs_, earlier.scanner_);
-  UnitJob to(after, inputs_, scanner_);
-  std::optional<Analysis> first = from.recall();
-  if (!first) first = from.preprocess(runner);
+  UnitJob from(before, earlier);
+  UnitJob to(after, *this);
+  const auto known = from.recall();
+  std::optional<Analysis> first = known ? known->first : from.preprocess(runner);
   if (!first) return "it does not preprocess on the first side";
   if (!first->isProven && !first->note.empty()) return first->note;
-  if (auto change = inputs_.whatChanged(first->inputs, setup.switches.folder)) return *change;
-  const std::vector<Symbol> was = before.setup.switches.symbols.select(first->reads);
-  const std::vector<Symbol> now =
-      setup.switches.symbols.select(to.analyser.readsOf(first->inputs, first->id));
-  if (meaningOf(was) == meaningOf(now) && !first->inputs.hasUnknownNames) return "";
+  const std::string messages = known ? known->second.messages : "";
+  if (known && known->second.text != Digest()) first->text = known->second.text;
 
-  if (setup.limits.textDecides) {
-    if (!first->text) first = from.preprocess(runner);
-    const std::optional<Analysis> second = to.preprocess(runner);
-    if (first && second && first->text && first->text == second->text &&
-        first->inputs.files == second->inputs.files)
-      return "";
+  // The names.
+  Inputs inputs = first->inputs;
+  const std::optional<std::string> edit = inputs_.whatChanged(inputs, setup.switches.folder);
+  if (edit && !to.analyser.refresh(inputs)) return *edit;
+  Strings reasons;
+  if (!edit) {
+    const std::vector<Symbol> was = before.setup.switches.symbols.select(first->reads);
+    const std::vector<Symbol> now =
+        setup.switches.symbols.select(to.analyser.readsOf(inputs, first->id));
+    if (meaningOf(was) == meaningOf(now) && !inputs.hasUnknownNames) return "";
+    reasons = changedSwitches(was, now);
+    extend(reasons, removedSwitches(was, now));
   }
-  Strings reasons = changedSwitches(was, now);
-  extend(reasons, removedSwitches(was, now));
-  return reasons.empty() ? InputStore::kSearchChanged : join(reasons, ", ");
+  std::string reason =
+      edit.value_or(reasons.empty() ? InputStore::kSearchChanged : join(reasons, ", "));
+
+  // The directives.
+  const std::optional<Fingerprint> was =
+      known ? from.analyser.walk(first->inputs) : first->fingerprint;
+  const std::optional<Fingerprint> now = to.analyser.walk(inputs);
+  const bool wereWalked = was && now && was->obstacle.empty() && now->obstacle.empty();
+  if (wereWalked && was->whole == now->whole &&
+      from.analyser.appearance(first->inputs, messages) ==
+          to.analyser.appearance(inputs, messages)) {
+    return "";
+  }
+
+  // The text, if a compile of the first side leaves that. Without one, it takes a second run.
+  const bool leavesText = setup.command.compilesItsText() || inputs.hasUnknownNames;
+  const bool surelyDiffers =
+      (now && now->readsOtherFiles) || (wereWalked && was->sureCode != now->sureCode);
+  if (!setup.limits.textDecides || (!leavesText && !known) ||
+      (surelyDiffers && !(leavesText && known)) ||
+      (edit && !(setup.textOutlastsEdits() && messages.empty()))) {
+    return reason;
+  }
+  if (!first->text && inputs.hasUnknownNames) first = from.preprocess(runner);
+  const std::optional<Analysis> second =
+      first && first->text ? to.preprocess(runner) : std::nullopt;
+  return first && second && first->text == second->text && inputs.files == second->inputs.files
+             ? ""
+             : reason;
 }
 
 }  // namespace kflags

@@ -53,7 +53,7 @@ void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
   const std::string what = progress_.label("compile", request.source, planned_.variant);
   progress_.starting(what);
   if (setup.command.library != nullptr && !request.isDryRun)
-    progress_.running({setup.start(Goal::kCompile, setup.switches.folder, setup.switchOptions)});
+    progress_.running({setup.start(Goal::kCompile)});
 
   const CompileResult result = cache_.compile(request, progress_.runner());
   if (result.state == CompileResult::State::kFailed) {

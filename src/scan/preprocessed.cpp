@@ -135,12 +135,16 @@ Digest digestPass(std::string_view text, const GeneratedPaths& generated,
     if (at.startsFile) {
       unseen.collect(std::exchange(stretch, {}), declarations);
       inHeader = generated.isHeader(at.file);
-      if (!inHeader && file != at.file) {
-        file = at.file;
-        encodeTo(lines, pathWithinAny(file, generated.folders).value_or(file));
-      }
     }
     if (inHeader) continue;
+    if (at.line.starts_with("#define ") || at.line.starts_with("#undef ")) {
+      unseen.collect(std::exchange(stretch, {}), declarations);
+      continue;
+    }
+    if (file != at.file) {
+      file = at.file;
+      encodeTo(lines, pathWithinAny(file, generated.folders).value_or(file));
+    }
     stretch = {stretch.empty() ? at.line.begin() : stretch.begin(), at.line.end()};
     encodeTo(lines, at.number);
     append(lines, at.line, '\n');

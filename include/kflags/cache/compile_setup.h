@@ -3,7 +3,7 @@
 
 #include "kflags/cache/description.h"
 #include "kflags/cache/reuse_limits.h"
-#include "kflags/scan/symbols.h"
+#include "kflags/scan/walker.h"
 #include "kflags/toolchain/compile_command.h"
 
 namespace kflags {
@@ -25,18 +25,27 @@ struct CompileSetup {
   CompileSetup(CompileCommand compiler, const SwitchSet& switchSet,
                const std::vector<MacroDefinition>& fixedMacros, FileTable& files);
 
-  // The start of a job's command, with the header in `headerFolder` and these -D options.
-  [[nodiscard]] Strings start(Goal goal, const std::string& headerFolder,
-                              const Strings& definitions) const;
+  // The start of a job's command, with the switches.
+  [[nodiscard]] Strings start(Goal goal) const;
 
   // Throws if the header has to go by its bare name, and the compiler may find another file by
   // that.
-  void refuseHiddenHeader(const std::string& source, const std::string& headerFolder) const;
+  void refuseHiddenHeader(const std::string& source) const;
 
   // The command that editors are shown.
   [[nodiscard]] Strings plainCommand(const std::string& source, const std::string& output) const;
 
   [[nodiscard]] Owner ownerOf(const std::string& file) const;
+
+  [[nodiscard]] bool isInDoubt(Doubt doubt) const;
+
+  // Whether equal preprocessed text means an equal object also after its files have been edited.
+  [[nodiscard]] bool textOutlastsEdits() const {
+    return command.compilesItsText() && detail() != Detail::kBytes;
+  }
+
+  // Null if the directives cannot decide. It is made when it is first needed.
+  [[nodiscard]] const Walker* walker() const;
 
   // In the description, if the object holds the folder that the compiler ran in.
   static constexpr const char* kFolderSubject = "the project's folder";
@@ -53,11 +62,17 @@ struct CompileSetup {
   FileScan definitionScan;  // Of the command's own -D options.
 
  private:
-  [[nodiscard]] std::string forcedName(const std::string& headerFolder) const;
+  [[nodiscard]] std::string forcedName() const;
   void describe(FileTable& files);
   void findSearchFolders();
+  [[nodiscard]] Detail detail() const;
+  [[nodiscard]] WalkSettings walkSettings() const;
 
   std::vector<std::pair<std::string, Owner>> owners_;  // Of folders, the longest first.
+  std::vector<MacroDefinition> fixedMacros_;
+  bool isOldDialect_;
+  mutable std::once_flag walkerOnce_;
+  mutable std::optional<Walker> walker_;
 };
 
 }  // namespace kflags

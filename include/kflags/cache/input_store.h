@@ -49,6 +49,14 @@ class InputStore {
   // Nothing if they are all as they were; otherwise the first difference, in words.
   std::optional<std::string> whatChanged(const Inputs& inputs, const std::string& generated);
 
+  // Gives the files for which `mayDiffer` holds their present digests. False if anything else has
+  // changed.
+  bool refresh(Inputs& inputs, const std::string& generated,
+               const std::function<bool(const std::string& file)>& mayDiffer);
+
+  // The files that there are of these names in these folders.
+  Strings existing(const Strings& folders, const Strings& names);
+
   [[nodiscard]] Index index(const Digest& key) const {
     return store_.load<Index>(key).value_or(Index());
   }

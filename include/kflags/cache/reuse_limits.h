@@ -20,6 +20,10 @@ struct ReuseLimits {
   bool hidesNames = false;  // The scan cannot read the sources as the compiler does.
   bool textDecides = true;  // Equal preprocessed text means an equal object.
   bool recordsFolder = false;
+  bool directivesDecide = true;  // Equal active lines and macros mean an equal object.
+  bool recordsLines = false;
+  bool readsComments = false;
+  bool warnsOfUndefined = false;
   Strings namedFiles;  // Those that the options name, or that lie in a folder that they name.
   std::string note;    // The gravest limit in words, for --explain; empty if there is none.
 };

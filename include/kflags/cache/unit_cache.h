@@ -2,8 +2,7 @@
 #pragma once
 
 #include "kflags/cache/claims.h"
-#include "kflags/cache/compile_setup.h"
-#include "kflags/cache/input_store.h"
+#include "kflags/cache/directive_tier.h"
 
 namespace kflags {
 
@@ -29,7 +28,7 @@ struct CompileRequest {
 
 struct CompileResult {
   enum class State {
-    kReused,     // No file of the unit names a changed switch.
+    kReused,     // By the names in its files, or by their directives.
     kUnchanged,  // Its preprocessed text is as it was.
     kCompiled,
     kFailed,
@@ -54,7 +53,8 @@ struct Lookup {
 // Safe on any thread.
 class UnitCache {
  public:
-  explicit UnitCache(InputStore& inputs) : inputs_(inputs), scanner_(inputs.files().folder()) {}
+  explicit UnitCache(InputStore& inputs)
+      : inputs_(inputs), scanner_(inputs.files().folder()), directives_(inputs, scanner_) {}
 
   // Puts the output in place if that needs no process.
   Lookup lookUp(const CompileRequest& request);
@@ -64,13 +64,16 @@ class UnitCache {
   CompileResult compile(const CompileRequest& request, const Runner& runner);
 
   // Why `after` would be compiled once `earlier` had compiled `before`, whatever the store holds;
-  // empty if it would be reused. It may preprocess both.
+  // empty if it would be reused. It preprocesses each side once at most.
   std::string impact(UnitCache& earlier, const CompileRequest& before, const CompileRequest& after,
                      const Runner& runner);
 
  private:
+  friend class UnitJob;
+
   InputStore& inputs_;
   Scanner scanner_;
+  DirectiveTier directives_;
   Claims claims_;
 };
 

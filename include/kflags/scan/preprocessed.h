@@ -17,8 +17,8 @@ struct GeneratedPaths {
   [[nodiscard]] bool isHeader(std::string_view file) const;
 };
 
-// Covers each line with its file and number, apart from those of the config header; and the
-// declaration of each of `symbols` that the lines still name.
+// Covers each line with its file and number, apart from those of the config header and the
+// directives of a listing; and the declaration of each of `symbols` that the lines still name.
 Digest digestPass(std::string_view text, const GeneratedPaths& generated,
                   const std::vector<Symbol>& symbols);
 

@@ -1,0 +1,127 @@
+#include "kflags/cache/directive_tier.h"
+
+#include <charconv>
+
+#include "header_finder.h"
+
+namespace kflags {
+namespace {
+
+std::vector<size_t> numbersIn(std::string_view text) {
+  std::vector<size_t> numbers;
+  for (const char* at = text.data(); (at = std::find_if(at, text.end(), isDigit)) != text.end();)
+    at = std::from_chars(at, text.end(), numbers.emplace_back()).ptr;
+  sortUnique(numbers);
+  return numbers;
+}
+
+}  // namespace
+
+Outline DirectiveTier::read(const std::string& path) const {
+  Outline outline;
+  viewFile(joinPath(inputs_.files().folder(), path),
+           [&](std::string_view bytes) { outline = outlineOf(bytes); });
+  return outline;
+}
+
+const Outline& DirectiveTier::header(const std::string& path) {
+  std::unique_lock lock(mutex_);
+  Slot& slot = headers_[path];
+  lock.unlock();
+  std::call_once(slot.once, [&] { slot.outline = read(path); });
+  return slot.outline;
+}
+
+std::shared_ptr<const ToolchainWords> DirectiveTier::wordsOf(
+    const std::vector<const FileScan*>& scans) {
+  constexpr size_t kMostSets = 12;  // One for CUDA's headers takes some 2 MB.
+  std::unique_lock lock(mutex_);
+  const auto known = std::find_if(words_.begin(), words_.end(),
+                                  [&](const auto& entry) { return entry.first == scans; });
+  if (known != words_.end()) {
+    words_.splice(words_.begin(), words_, known);
+    return known->second;
+  }
+  lock.unlock();
+  auto words = std::make_shared<const ToolchainWords>(scans);
+  lock.lock();
+  words_.emplace_front(scans, words);
+  if (words_.size() > kMostSets) words_.pop_back();
+  return words;
+}
+
+Fingerprint DirectiveTier::fingerprint(const CompileSetup& setup, const Inputs& inputs) {
+  const auto obstacle = [](const std::string& path, std::string_view text) {
+    return Fingerprint{.obstacle = strf("{} {}", path, text)};
+  };
+  const auto placeOf = [&](size_t i) {
+    return InputStore::located(inputs.files[i], setup.switches.folder);
+  };
+  const Outline source = read(placeOf(0));
+  HeaderFinder finder(setup, inputs, inputs_);
+  std::vector<const FileScan*> scans;
+  Strings ownHeaders;
+  bool asksForCallersLine = false;
+  for (size_t i = 0; i < inputs.files.size(); ++i) {
+    const std::string path = placeOf(i);
+    const bool isOwn = i == 0 || setup.ownerOf(inputs.files[i]) == Owner::kProject;
+    const Outline* outline = i == 0 ? &source : isOwn ? &header(path) : nullptr;
+    if (isOwn) ownHeaders.push_back(path);
+    if (!isOwn) scans.push_back(&scanner_.scan(path, Owner::kToolchain));
+    if ((isOwn ? outline->content : scans.back()->content) != inputs.digests[i])
+      return obstacle(path, "changed during the build");
+    if (setup.isInDoubt(isOwn ? outline->doubt : scans.back()->doubt))
+      return obstacle(path, "may be read in different ways");
+    asksForCallersLine = asksForCallersLine || (isOwn && outline->asksForCallersLine);
+    finder.add(path, outline);
+  }
+  // Neither their order nor their spelling counts.
+  std::sort(scans.begin(), scans.end(),
+            [](const FileScan* a, const FileScan* b) { return a->content.low < b->content.low; });
+  const std::shared_ptr<const ToolchainWords> words = wordsOf(scans);
+  for (const std::string& path : ownHeaders) {
+    for (const std::string& folder : setup.searchFolders) {
+      const auto name = folder == "." ? path : pathWithin(path, folder);
+      if (name && words->includes(*name)) return obstacle(path, "may be read by the toolchain");
+    }
+  }
+
+  const auto find = [&](const std::string& includer, const std::string& name) {
+    return finder.find(includer, name);
+  };
+  Fingerprint result = setup.walker()->fingerprint(
+      {{FoundHeader::Kind::kProject, &source, placeOf(0)}, *words, asksForCallersLine, find});
+  // The list for a compiler in a library has every file that it might read.
+  const std::string missed = setup.command.library == nullptr ? finder.missedFile() : "";
+  if (!result.obstacle.empty() || missed.empty()) return result;
+  result = obstacle(missed, "is no longer included");
+  result.readsOtherFiles = true;
+  return result;
+}
+
+Digest DirectiveTier::appearance(const CompileSetup& setup, const Inputs& inputs,
+                                 const std::string& messages) {
+  if (messages.empty()) return {};
+  const std::vector<size_t> numbers = numbersIn(messages);
+  std::string shown;
+  for (size_t i = 0; i < inputs.files.size(); ++i) {
+    if (i > 0 && setup.ownerOf(inputs.files[i]) == Owner::kToolchain) continue;
+    const std::string path = InputStore::located(inputs.files[i], setup.switches.folder);
+    const Outline source = i == 0 ? read(path) : Outline();
+    const Outline& outline = i == 0 ? source : header(path);
+    // After a #line, a message has another name or number for its place.
+    if (outline.renumbers) return digestOf(inputs.digests);
+    if (!has(messages, fileName(path))) continue;
+    const std::string bytes = tryReadFile(joinPath(inputs_.files().folder(), path)).value_or("");
+    if (hashOf(bytes) != inputs.digests[i]) return digestOf(inputs.digests);
+    const std::string text = withLineFeeds(bytes);
+    const std::vector<std::string_view> lines = split(text, '\n');
+    encodeTo(shown, outline.layout);
+    for (const size_t number : numbers) {
+      if (number > 0 && number <= lines.size()) encodeTo(shown, lines[number - 1]);
+    }
+  }
+  return hashOf(shown);
+}
+
+}  // namespace kflags

@@ -57,7 +57,7 @@ class TextScanner {
     }
     finish(statement);
     scan_.words = distinct(scan_.words);
-    scan_.doubt = isUtf16(text_) ? Doubt::kAlways : std::max(scan_.doubt, lexer_.doubt());
+    scan_.doubt = isUtf16(text_) ? Doubt::kAlways : lexer_.doubt();
     if (scan_.doubt != Doubt::kNone) {
       std::string plain = lowered(text_);
       std::erase(plain, '\0');
@@ -121,15 +121,7 @@ class TextScanner {
       isComputed = header.empty();
       if (!isComputed) scan_.includedHeaders.emplace_back(header);
     }
-    // In a message, clang sees no comment, and so reads the next lines as code.
-    if (name.is("warning") || name.is("error") || name.is("pragma")) {
-      const std::string_view rest = text_.substr(name.offset);
-      const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-      const size_t opener = line.rfind("/*");
-      const bool isMessage = !name.is("pragma") || has(line, " mark ");
-      if (isMessage && opener != std::string_view::npos && !has(line.substr(opener + 2), "*/"))
-        scan_.doubt = Doubt::kAlways;
-    }
+    lexer_.startDirective(name);
     std::vector<WordId> words;
     const std::vector<Token> tokens = restOfLine(words, name.is("define"));
     scan_.includesComputedHeader = scan_.includesComputedHeader || isComputed;

@@ -178,6 +178,16 @@ Token Lexer::number() {
   return since(start, Token::Kind::kNumber);
 }
 
+// In a message, clang sees no comment, and so reads the next lines as code.
+void Lexer::startDirective(const Token& name) {
+  if (!name.is("warning") && !name.is("error") && !name.is("pragma")) return;
+  const std::string_view rest = text_.substr(name.offset);
+  const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+  const size_t opener = line.rfind("/*");
+  const bool isMessage = !name.is("pragma") || has(line, " mark ");
+  if (isMessage && opener != kNowhere && !has(line.substr(opener + 2), "*/")) raise(Doubt::kAlways);
+}
+
 std::string_view Lexer::headerName() {
   skipBlanks();
   const char opener = at(position_);

@@ -157,6 +157,7 @@ class Outliner {
     advance();
     if (token_.endsLine()) return;
     const Token name = token_;
+    lexer_.startDirective(name);
     const auto* const known = std::find_if(kDirectives.begin(), kDirectives.end(),
                                            [&](const auto& entry) { return name.is(entry.first); });
     line_.kind = known != kDirectives.end()          ? known->second

@@ -34,6 +34,9 @@ class Lexer {
   // Skips comments, blanks and line continuations.
   Token next();
 
+  // Tells it that this token, the last that it gave, is the name of a directive.
+  void startDirective(const Token& name);
+
   // Takes `<name>` or `"name"` if that comes next, and returns the name; else nothing, as "".
   std::string_view headerName();
 

@@ -36,6 +36,12 @@ const MacroStatePtr& MacroTable::lookUp(WordId name, std::string_view spelling) 
   return !isSwitch && starting_.mayBePredefined(spelling) ? foreignState() : undefinedState();
 }
 
+bool MacroTable::isUnheardOf(const MacroText& macro) const {
+  return starting_.knowsNoMacros() && !macro.spelling.starts_with('_') &&
+         find(macro.name) == nullptr && toolchain_.find(macro.name) == nullptr &&
+         starting_.find(macro.name) == nullptr;
+}
+
 void MacroTable::set(WordId name, const MacroStatePtr& before, const MacroStatePtr& after) {
   log_.push_back({name, before, after, moment});
   const bool isNew = states_.insert_or_assign(name, log_.back().after).second;

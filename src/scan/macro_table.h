@@ -32,6 +32,9 @@ class MacroTable {
   bool pop(const std::string& spelling);  // False if what it restores is not known.
   void set(WordId name, const MacroStatePtr& before, const MacroStatePtr& after);
 
+  // Only a header that is built into the compiler can have defined it, and no one has said so.
+  [[nodiscard]] bool isUnheardOf(const MacroText& macro) const;
+
   // A toolchain header has been read, and may have changed some of the macros that it names.
   void yieldToToolchain();
   [[nodiscard]] const std::vector<WordId>& namedByToolchain() const { return exposed_; }

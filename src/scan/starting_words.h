@@ -21,6 +21,7 @@ class StartingWords {
   [[nodiscard]] const Word* find(WordId id) const;
   [[nodiscard]] const std::unordered_map<WordId, Word>& all() const { return words_; }
   [[nodiscard]] bool mayBePredefined(std::string_view name) const;
+  [[nodiscard]] bool knowsNoMacros() const { return hasUnsurePrefix(""); }
 
  private:
   Word& add(const std::string& spelling);

@@ -89,9 +89,18 @@ void Walk::walkLine(const File& file, const Line& line) {
 Truth Walk::test(const File& file, const Line& line) {
   if (line.kind == Line::Kind::kElse) return Truth::kTrue;
   const Verdict verdict = judgeCondition(file.outline.operands[line.detail], table_);
-  if (verdict.truth == Truth::kUnknown ||
-      (verdict.readsUndefined && shared_.settings.warnsOfUndefined)) {
-    trace_->addDirective(file.outline, line);
+  const bool isUnknown = verdict.truth == Truth::kUnknown;
+  if (!file.isGenerated) {
+    if (isUnknown || (verdict.readsUndefined && shared_.settings.warnsOfUndefined))
+      trace_->addDirective(file.outline, line);
+  } else if (isUnknown) {
+    // The config header's lines move with the values above them, and it tests macros, not
+    // constants.
+    trace_->add(line.text);
+    for (const WordId word : file.outline.wordsOf(line)) {
+      if (const MacroStatePtr* state = table_.find(word))
+        trace_->add(hashPair(word, (*state)->hash));
+    }
   }
   return verdict.truth;
 }
@@ -153,8 +162,8 @@ void Walk::changeMacro(const File& file, const Line& line) {
       defines ? before.sureText() != nullptr && before.sureText()->hash == text->hash
               : before.isSurelyUndefined();
   // A compiler may warn of a second definition, or of the loss of one of its own.
-  const bool mayWarn =
-      defines ? !before.isSurelyUndefined() : !file.isGenerated && before.hash == 0;
+  const bool mayWarn = defines ? !before.isSurelyUndefined() && !table_.isUnheardOf(*text)
+                               : !file.isGenerated && before.hash == 0;
   if (line.isOdd || (mayWarn && !changesNothing)) trace_->add(hashPair(line.text, before.hash));
 
   const FixedMacro* fixed = file.isGenerated ? nullptr : shared_.symbols.fixedMacro(text->name);

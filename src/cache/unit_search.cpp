@@ -64,9 +64,10 @@ std::optional<CompileResult> UnitJob::reuseByDirectives(Inputs inputs, const Dig
   }
 
   const std::optional<Fingerprint>& walked = analysis.fingerprint;
-  if (walked && walked->readsOtherFiles) return std::nullopt;
-  if (walked && search_.obstacle.empty()) search_.obstacle = walked->obstacle;
   const std::optional<CompileRecord> latest = records_.latest(id);
+  // A walk that missed a file of the earlier compile too shows nothing.
+  if (walked && walked->readsOtherFiles && latest && latest->sureCode != 0) return std::nullopt;
+  if (walked && search_.obstacle.empty()) search_.obstacle = walked->obstacle;
   search_.textMayBeSame = search_.textMayBeSame || !walked || !walked->obstacle.empty() ||
                           (latest && latest->sureCode == walked->sureCode);
   search_.needsListing = search_.needsListing || analyser.mayChangeSwitch(analysis.inputs, walked);

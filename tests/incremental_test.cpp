@@ -313,7 +313,7 @@ TEST_CASE("each compile has its reason, and a dry run changes nothing") {
   CHECK_HAS(app.kflags("build --explain -D SOLVER=ROE").errors,
             "compile a.cpp: SOLVER HLLC -> ROE\n");
   app.edit("a.h", "1", "3");
-  CHECK_HAS(app.kflags("build --explain").errors, "compile b.cpp: a.h changed\n");
+  CHECK_HAS(app.kflags("build --explain").errors, "compile a.cpp: a.h changed\n");
   app.edit("flags.json", R"("targets")", R"("options": {"optimize": 1}, "targets")");
   CHECK_HAS(app.kflags("build --explain").errors, "compile main.c: options -O2 -> -O1\n");
 }

@@ -14,7 +14,7 @@ TEST_CASE("quick: a switch that no file names starts no process, and nor does an
   toy.values["B"] = "2";
   CHECK(toy.build().empty());
   toy.values["A"] = "2";
-  CHECK(toy.build() == "preprocess preprocess compile");
+  CHECK(toy.build() == "compile");
   CHECK(toy.result.reason == "A 1 -> 2");
   toy.values["A"] = "1";
   CHECK(toy.build().empty());
@@ -24,16 +24,14 @@ TEST_CASE("quick: a switch that no file names starts no process, and nor does an
   CHECK_HAS(toy.object(), "use 1");
 }
 
-TEST_CASE("quick: a switch that leaves the text as it was compiles nothing") {
+TEST_CASE("quick: a switch in an inactive branch starts no process") {
   ToyProject toy({{"a.cpp", "#if B\nuse A\n#endif\n"}});
   toy.values["B"] = "0";
   toy.build();
   toy.values["A"] = "2";
-  CHECK(toy.build() == "preprocess preprocess");
-  CHECK(toy.result.state == CompileResult::State::kUnchanged);
   CHECK(toy.build().empty());
   toy.values["B"] = "1";
-  CHECK(toy.build() == "preprocess compile");
+  CHECK(toy.build() == "compile");
   CHECK_HAS(toy.object(), "use 2");
 }
 
@@ -86,12 +84,12 @@ TEST_CASE("quick: each kind of option limits reuse as far as it must") {
     toy.values[name] = "2";
     return toy.build();
   };
-  CHECK(afterChange({"-O2"}, {}, "A") == "preprocess preprocess");
+  CHECK(afterChange({"-O2"}, {}, "A").empty());
   CHECK(afterChange({"-P"}, {}, "A") == "compile");
   CHECK(afterChange({"-P"}, {}, "B").empty());
   CHECK(afterChange({"--coverage"}, {}, "A") == "compile");
   CHECK(afterChange({"-g3"}, {}, "B") == "compile");
-  CHECK(afterChange({"-finput-charset=latin1"}, {}, "B") == "preprocess list");
+  CHECK(afterChange({"-finput-charset=latin1"}, {}, "B") == "list");
   CHECK(afterChange({"-fmodules"}, {}, "B") == "compile");
   CHECK(afterChange({"-MMD", "-MP"}, {}, "B").empty());
   CHECK(afterChange({}, {"-MMD"}, "B") == "compile");

@@ -10,6 +10,12 @@ std::string placeOf(Location where) {
   return strf("{}:{}", fileName(where.document->name()), where.line());
 }
 
+std::string lineAt(Location where) {
+  std::string_view rest =
+      std::string_view(where.document->text()).substr(where.document->lineStart(where.line()));
+  return oneLine(trim(takeLine(rest)));
+}
+
 Style styleOf(const Setting& setting) {
   if (!setting.active) return Style::kDim;
   const Origin::Kind kind = setting.origin.kind;
@@ -85,7 +91,8 @@ std::string showVariant(const Variant& variant, Color color) {
               configs.titled("Configurations", color));
 }
 
-std::string showSwitch(const Definitions& definitions, size_t index, Color color) {
+std::string showSwitch(const Definitions& definitions, size_t index,
+                       const std::vector<Location>& tests, Color color) {
   const Variant& variant = definitions.variant;
   const Definition& definition = definitions.switches[index];
   const Switch& spec = *definition.spec;
@@ -109,13 +116,18 @@ std::string showSwitch(const Definitions& definitions, size_t index, Color color
   for (const auto& [what, expression] : dependentsOf(*variant.manifest, index)) {
     dependents.add({what, {placeOf(expression->where), Style::kDim}, expression->text});
   }
-  return strf("{} = {}\n{}{}{}{}", paint(spec.name, Style::kBold, color),
+  Table lines;
+  for (const Location where : tests)
+    lines.add({{strf("{}:{}", where.document->name(), where.line()), Style::kDim}, lineAt(where)});
+  return strf("{} = {}\n{}{}{}{}{}", paint(spec.name, Style::kBold, color),
               oneLine(definition.setting->shown()),
               spec.doc.empty() ? "" : "  " + oneLine(spec.doc) + "\n", facts.render(color),
-              layers.titled("Layers, last one wins", color), dependents.titled("Read by", color));
+              layers.titled("Layers, last one wins", color), dependents.titled("Read by", color),
+              lines.titled("Tested in", color));
 }
 
-std::string showSwitchJson(const Definitions& definitions, size_t index) {
+std::string showSwitchJson(const Definitions& definitions, size_t index,
+                           const std::vector<Location>& tests) {
   constexpr auto kOneLine = JsonWriter::Layout::kOneLine;
   const Variant& variant = definitions.variant;
   JsonWriter json = jsonDocument();
@@ -131,6 +143,11 @@ std::string showSwitchJson(const Definitions& definitions, size_t index) {
   for (const auto& [what, expression] : dependentsOf(*variant.manifest, index)) {
     json.object(kOneLine).key("what").string(what).key("expression").string(expression->text);
     json.key("line").number(expression->where.line()).end();
+  }
+  json.end().key("tested_in").array();
+  for (const Location where : tests) {
+    json.object(kOneLine).key("file").string(where.document->name());
+    json.key("line").number(where.line()).key("text").string(lineAt(where)).end();
   }
   return json.finish();
 }

@@ -1,6 +1,7 @@
 // Finds a project's configurations and files, gathers the lints, and drops those that are silenced.
 #include "file_lint.h"
 #include "kflags/lint/findings.h"
+#include "kflags/lint/project_sources.h"
 #include "kflags/project/plan.h"
 #include "kflags/project/variant_symbols.h"
 #include "kflags/scan/symbols_read.h"
@@ -10,33 +11,6 @@ namespace kflags {
 namespace {
 
 constexpr std::string_view kIgnoreComment = "kflags-ignore:";
-
-bool isSourceName(std::string_view name) {
-  static const std::vector<std::string_view> kExtensions = split(
-      ".c .cc .cpp .cxx .c++ .cu .cl .hip .h .hh .hpp .hxx .cuh .clh .inc .inl .ipp .tpp .tcc .def",
-      ' ');
-  return contains(kExtensions, extensionOf(name));
-}
-
-// Leaves out hidden folders, build folders, other kflags projects and generated headers.
-void collectSources(const Project& project, const std::string& folder, Strings& out) {
-  const std::vector<FolderEntry> entries = listFolder(folder);
-  const auto holds = [&](std::string_view name) {
-    return std::any_of(entries.begin(), entries.end(),
-                       [&](const FolderEntry& entry) { return entry.name == name; });
-  };
-  if (folder != project.folder &&
-      (folder == project.outputRoot || holds("flags.json") || holds("CMakeCache.txt")))
-    return;
-  const bool generated = holds("nvcc.rsp");
-  for (const FolderEntry& entry : entries) {
-    if (entry.name.starts_with('.') ||
-        (generated && (entry.name.ends_with("_config.h") || entry.name.ends_with("_jit.h"))))
-      continue;
-    if (entry.isFolder) collectSources(project, joinPath(folder, entry.name), out);
-    if (!entry.isFolder && isSourceName(entry.name)) out.push_back(joinPath(folder, entry.name));
-  }
-}
 
 class Checker {
  public:
@@ -75,38 +49,6 @@ class Checker {
 
   [[nodiscard]] std::string manifestFile() const {
     return std::string(fileName(manifest_.document->name()));
-  }
-
-  // Whatever their `when`: a source that no configuration builds today is still the project's.
-  [[nodiscard]] Strings targetSources() const {
-    Strings files;
-    Globber globber(project_.folder, project_.outputRoot);
-    const auto expand = [&](const std::vector<Word>& patterns) {
-      Strings matches;
-      for (const Word& pattern : patterns) extend(matches, globber.expand(pattern.text));
-      return matches;
-    };
-    for (const Target& target : manifest_.targets) {
-      Strings own = expand(target.sources);
-      for (const Rule& rule : target.rules) extend(own, expand(rule.sources));
-      const Strings excluded = expand(target.exclude);
-      for (const std::string& file : own) {
-        if (!contains(excluded, file)) files.push_back(joinPath(project_.folder, file));
-      }
-    }
-    return files;
-  }
-
-  // As the manifest has them, so those of the project are relative.
-  [[nodiscard]] Strings includeFolders() const {
-    Strings folders;
-    forEachOptionEdit(manifest_, [&](const OptionEdit& edit) {
-      if (edit.option != Option::kIncludeDirs) return;
-      for (const OptionItem& item : edit.items) {
-        Problems().attempt([&] { addOnce(folders, project_.site(project_.folder).path(item)); });
-      }
-    });
-    return folders;
   }
 
   // A switch is used if code reads it, or if it decides something other than a constraint.
@@ -158,18 +100,10 @@ class Checker {
   }
 
   void lintSources() {
-    Strings everything;
-    collectSources(project_, project_.folder, everything);
-    Strings roots = manifest_.targets.empty() ? everything : targetSources();
-    for (const std::string& path : everything) {
-      if (path.ends_with(".cl")) roots.push_back(path);
-    }
-    const Strings written = includeFolders();
-    Strings folders;
-    for (const std::string& folder : written) folders.push_back(joinPath(project_.folder, folder));
-    const std::vector<const SourceFile*> reached = index_.withHeaders(roots, folders);
+    const ProjectSources sources(project_, index_);
+    Strings everything = sources.inFolder;
     LintContext context{manifest_, {}, {}};
-    for (const SourceFile* file : reached) {
+    for (const SourceFile* file : sources.reached) {
       everything.push_back(file->path);
       for (const auto& [directive, isDefault] : file->changes()) {
         // An include guard has the form of a default, but no value.
@@ -190,12 +124,12 @@ class Checker {
       unused.code = "unused-switch";
       add({unused, spec.name, manifestFile()}, spec.where);
     }
-    for (const SourceFile* file : reached) {
+    for (const SourceFile* file : sources.reached) {
       const std::string relative = relativePath(file->path, project_.folder);
       const auto isThirdParty = [&](const std::string& folder) {
         return file->path.starts_with(folder);
       };
-      if (relative.starts_with("..") && std::any_of(written.begin(), written.end(), isThirdParty))
+      if (relative.starts_with("..") && std::ranges::any_of(sources.includeFolders, isThirdParty))
         continue;
       for (const Lint& lint : lintFile(context, *file))
         add({lint.diagnostic, lint.spec->name, relative}, lint.where, lint.group);

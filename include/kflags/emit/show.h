@@ -8,8 +8,11 @@ namespace kflags {
 
 std::string showVariant(const Variant& variant, Color color);
 
-// One switch: what it becomes, every layer that set it, and what depends on it.
-std::string showSwitch(const Definitions& definitions, size_t index, Color color);
-std::string showSwitchJson(const Definitions& definitions, size_t index);
+// One switch: what it becomes, every layer that set it, what depends on it, and the lines of
+// sources that test it.
+std::string showSwitch(const Definitions& definitions, size_t index,
+                       const std::vector<Location>& tests, Color color);
+std::string showSwitchJson(const Definitions& definitions, size_t index,
+                           const std::vector<Location>& tests);
 
 }  // namespace kflags

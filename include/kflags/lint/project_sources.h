@@ -1,0 +1,23 @@
+// The sources and headers of a project, whichever configuration builds them.
+#pragma once
+
+#include "kflags/project/project.h"
+#include "kflags/scan/source_index.h"
+
+namespace kflags {
+
+struct ProjectSources {
+  ProjectSources(const Project& project, SourceIndex& index);
+
+  Strings inFolder;  // Each source or header below the manifest, but for build output.
+  // As the manifest has them, so those of the project are relative.
+  Strings includeFolders;
+  // The targets' sources and OpenCL files, with every header that they could include.
+  std::vector<const SourceFile*> reached;
+};
+
+// Each line with an #if, #elif, `if` or `switch` that goes on to name one of the words.
+std::vector<Location> linesThatTest(const std::vector<const SourceFile*>& files,
+                                    const Strings& words);
+
+}  // namespace kflags

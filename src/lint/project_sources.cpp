@@ -1,0 +1,108 @@
+#include "kflags/lint/project_sources.h"
+
+#include "kflags/scan/lexer.h"
+#include "kflags/support/glob.h"
+
+namespace kflags {
+namespace {
+
+bool isSourceName(std::string_view name) {
+  static const std::vector<std::string_view> kExtensions = split(
+      ".c .cc .cpp .cxx .c++ .cu .cl .hip .h .hh .hpp .hxx .cuh .clh .inc .inl .ipp .tpp .tcc .def",
+      ' ');
+  return contains(kExtensions, extensionOf(name));
+}
+
+// Leaves out hidden folders, build folders, other kflags projects and generated headers.
+void collectSources(const Project& project, const std::string& folder, Strings& out) {
+  const std::vector<FolderEntry> entries = listFolder(folder);
+  const auto holds = [&](std::string_view name) {
+    return std::any_of(entries.begin(), entries.end(),
+                       [&](const FolderEntry& entry) { return entry.name == name; });
+  };
+  if (folder != project.folder &&
+      (folder == project.outputRoot || holds("flags.json") || holds("CMakeCache.txt")))
+    return;
+  const bool generated = holds("nvcc.rsp");
+  for (const FolderEntry& entry : entries) {
+    if (entry.name.starts_with('.') ||
+        (generated && (entry.name.ends_with("_config.h") || entry.name.ends_with("_jit.h"))))
+      continue;
+    if (entry.isFolder) collectSources(project, joinPath(folder, entry.name), out);
+    if (!entry.isFolder && isSourceName(entry.name)) out.push_back(joinPath(folder, entry.name));
+  }
+}
+
+// Whatever their `when`: a source that no configuration builds today is still the project's.
+Strings targetSources(const Project& project) {
+  Strings files;
+  Globber globber(project.folder, project.outputRoot);
+  const auto expand = [&](const std::vector<Word>& patterns) {
+    Strings matches;
+    for (const Word& pattern : patterns) extend(matches, globber.expand(pattern.text));
+    return matches;
+  };
+  for (const Target& target : project.manifest->targets) {
+    Strings own = expand(target.sources);
+    for (const Rule& rule : target.rules) extend(own, expand(rule.sources));
+    const Strings excluded = expand(target.exclude);
+    for (const std::string& file : own) {
+      if (!contains(excluded, file)) files.push_back(joinPath(project.folder, file));
+    }
+  }
+  return files;
+}
+
+Strings includeFoldersOf(const Project& project) {
+  Strings folders;
+  forEachOptionEdit(*project.manifest, [&](const OptionEdit& edit) {
+    if (edit.option != Option::kIncludeDirs) return;
+    for (const OptionItem& item : edit.items) {
+      Problems().attempt([&] { addOnce(folders, project.site(project.folder).path(item)); });
+    }
+  });
+  return folders;
+}
+
+}  // namespace
+
+ProjectSources::ProjectSources(const Project& project, SourceIndex& index)
+    : includeFolders(includeFoldersOf(project)) {
+  collectSources(project, project.folder, inFolder);
+  Strings roots = project.manifest->targets.empty() ? inFolder : targetSources(project);
+  for (const std::string& path : inFolder) {
+    if (path.ends_with(".cl")) roots.push_back(path);
+  }
+  Strings folders;
+  for (const std::string& folder : includeFolders)
+    folders.push_back(joinPath(project.folder, folder));
+  reached = index.withHeaders(roots, folders);
+}
+
+std::vector<Location> linesThatTest(const std::vector<const SourceFile*>& files,
+                                    const Strings& words) {
+  constexpr std::array kTests = {"if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "switch"};
+  std::vector<Location> lines;
+  for (const SourceFile* file : files) {
+    if (std::ranges::none_of(words, [&](const std::string& word) { return file->mentions(word); }))
+      continue;
+    Lexer lexer(file->document.text());
+    bool isTesting = false;
+    for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
+      if (token.endsLine() || token.is("{") || token.is(";")) isTesting = false;
+      if (!token.isWord()) continue;
+      if (contains(kTests, token.text)) isTesting = true;
+      if (!isTesting || !contains(words, token.text)) continue;
+      const Location where = file->document.at(token.offset, token.text.size());
+      if (lines.empty() || lines.back().document != where.document ||
+          lines.back().line() != where.line())
+        lines.push_back(where);
+    }
+  }
+  std::stable_sort(lines.begin(), lines.end(), [](const Location& a, const Location& b) {
+    return a.document->name() < b.document->name();
+  });
+  return lines;
+}
+
+}  // namespace kflags

@@ -1,14 +1,29 @@
 #include "kflags/cache/unit_cache.h"
 
+#include "reuse_check.h"
 #include "symbol_changes.h"
 #include "unit_job.h"
 
 namespace kflags {
 
-Lookup UnitCache::lookUp(const CompileRequest& request) { return UnitJob(request, *this).lookUp(); }
+Lookup UnitCache::lookUp(const CompileRequest& request) {
+  CompileRequest asked = request;
+  asked.isDryRun = request.isDryRun || request.verifiesReuse;
+  Lookup lookup = UnitJob(asked, *this).lookUp();
+  if (request.verifiesReuse) lookup.result.reset();
+  return lookup;
+}
 
 CompileResult UnitCache::compile(const CompileRequest& request, const Runner& runner) {
-  return UnitJob(request, *this).finish(runner);
+  using State = CompileResult::State;
+  CompileResult result = UnitJob(request, *this).finish(runner);
+  if (!request.verifiesReuse || result.state == State::kCompiled || result.state == State::kFailed)
+    return result;
+  if (std::optional<Diagnostic> finding = checkReuse(request, scanner_, inputs_.files(), runner)) {
+    if (finding->severity == Severity::kError) result.state = State::kFailed;
+    result.errors.push_back(std::move(*finding));
+  }
+  return result;
 }
 
 std::string UnitCache::impact(UnitCache& earlier, const CompileRequest& before,

@@ -39,7 +39,7 @@ void buildInOnePool(const Project& project, std::span<const Variant> variants,
       const Digest signature = signatureOf(project, variant, plan, tools.toolchain);
       auto planned = std::make_unique<PlannedVariant>(project, variant, std::move(plan),
                                                       request.dryRun, console);
-      if (!request.dryRun && !request.measures &&
+      if (!request.dryRun && !request.measures && !request.verifiesReuse &&
           isCertified(*planned, signature, tools.toolchain)) {
         const StepResult reused{StepResult::State::kReused};
         reports[index] = reportOf(*planned, std::vector(planned->plan.units.size(), reused),
@@ -55,6 +55,12 @@ void buildInOnePool(const Project& project, std::span<const Variant> variants,
   }
   std::vector<BuildReport> built = buildPool(stale, request, tools, console);
   for (size_t i = 0; i < built.size(); ++i) reports[staleIndices[i]] = std::move(built[i]);
+}
+
+bool isAskedToVerifyReuse() {
+  const std::string value = environmentVariable("KFLAGS_VERIFY_REUSE").value_or("");
+  if (value.empty() || value == "0" || value == "1") return value == "1";
+  throw Error(strf("KFLAGS_VERIFY_REUSE is '{}'", value), "set it to 1 or 0");
 }
 
 }  // namespace
@@ -73,6 +79,7 @@ std::vector<BuildReport> build(const Project& project, std::span<const Variant> 
     static_cast<void>(project.manifest->findTarget(name));
   ProjectTools tools(project, request, console);
   BuildRequest located = request;
+  located.verifiesReuse = !request.dryRun && isAskedToVerifyReuse();
   if (!request.launcher.empty()) located.launcher = requiredProgram(request.launcher, "--launcher");
   // Folders are locked in the order of their names, so that two builds never wait for each other.
   std::vector<size_t> order(variants.size());

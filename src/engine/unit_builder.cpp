@@ -20,6 +20,7 @@ CompileRequest UnitBuilder::requestFor(size_t unit) {
   request.last = outputs_.traceOf(planned.output);
   request.launcher = request_.launcher;
   request.isDryRun = request_.dryRun;
+  request.verifiesReuse = request_.verifiesReuse;
   return request;
 }
 
@@ -62,12 +63,15 @@ void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
     for (const Diagnostic& error : result.errors) progress_.report(error);
     return;
   }
+  for (const Diagnostic& warning : result.errors) progress_.report(warning);
   settle(unit, request, result);
   if (result.state == CompileResult::State::kCompiled) {
     progress_.finished(what, result.reason, result.messages);
   } else if (result.state == CompileResult::State::kUnchanged) {
     progress_.finished(progress_.label("unchanged", request.source, planned_.variant),
                        result.trace.note, "");
+  } else if (request.verifiesReuse && result.errors.empty()) {
+    progress_.finished(progress_.label("verified", request.source, planned_.variant), "", "");
   } else {
     progress_.skipped();
   }

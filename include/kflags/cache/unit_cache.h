@@ -24,6 +24,7 @@ struct CompileRequest {
   std::string stableName = {};            // For the output, the same in every variant.
   std::string launcher = {};              // ccache or the like; may be empty.
   bool isDryRun = false;                  // It may preprocess, but compiles and writes nothing.
+  bool verifiesReuse = false;             // It also compiles what it reuses, and compares.
 };
 
 struct CompileResult {
@@ -37,8 +38,9 @@ struct CompileResult {
   State state = State::kFailed;
   Digest content = {};  // Of the output; zero if a dry run cannot know it.
   std::string messages = {};
-  std::string reason = {};              // Why it was compiled.
-  std::vector<Diagnostic> errors = {};  // Lines that change a switch.
+  std::string reason = {};  // Why it was compiled.
+  // The lines that change a switch, or what came of verifying a reuse, which may be a warning.
+  std::vector<Diagnostic> errors = {};
   // The output stays right for as long as the files that were looked at stay as they are.
   bool isProven = false;
   CompileTrace trace = {};

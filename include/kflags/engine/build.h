@@ -16,6 +16,7 @@ struct BuildRequest {
   bool explain = false;
   bool dryRun = false;    // May run the preprocessor, but writes nothing that lasts.
   bool measures = false;  // Get each kernel's figures, and print the messages of failures only.
+  bool verifiesReuse = false;  // Compile each reused unit too. KFLAGS_VERIFY_REUSE turns this on.
 
   // What stops a variant, even an Error, stops only that one. An inactive target is skipped.
   bool isOneOfMany = false;

@@ -1,0 +1,70 @@
+#include "reuse_check.h"
+
+#include "compiler_run.h"
+
+namespace kflags {
+namespace {
+
+bool readsClock(const CompileSetup& setup, const Strings& files, Scanner& scanner) {
+  const std::array clocks = {hash64("__DATE__"), hash64("__TIME__"), hash64("__TIMESTAMP__")};
+  return std::ranges::any_of(files, [&](const std::string& file) {
+    if (setup.ownerOf(file) != Owner::kProject) return false;
+    const std::vector<WordId>& words = scanner.scan(file, Owner::kProject).words;
+    return std::ranges::find_first_of(words, clocks) != words.end();
+  });
+}
+
+std::optional<std::string> withoutDebugInformation(const std::string& object) {
+  const TempFolder scratch{scratchParent()};
+  writeFile(scratch / "unit.o", object);
+  const std::optional<std::string> tool = findProgram("objcopy");
+  if (!tool || !runProcess({{*tool, "--strip-debug", scratch / "unit.o"}}).ok())
+    return std::nullopt;
+  return readFile(scratch / "unit.o");
+}
+
+}  // namespace
+
+std::optional<Diagnostic> checkReuse(const CompileRequest& request, Scanner& scanner,
+                                     FileTable& files, const Runner& runner) {
+  const CompileSetup& setup = request.setup;
+  const std::string reused = readFile(request.output);
+  CompileRequest direct = request;
+  direct.launcher.clear();
+  Strings dependencies;
+  std::string failure;
+  const auto compile = [&] {
+    CompilerRun run(direct, Goal::kCompile, runner);
+    const bool ok =
+        (setup.command.library != nullptr ? run.runInProcess(scanner, files) : run.run()).ok();
+    dependencies = run.dependencies();
+    if (!ok) failure = run.failure();
+    return ok ? run.output() : std::nullopt;
+  };
+  const auto unverified = [&](std::string_view cause) {
+    return Diagnostic({}, strf("cannot verify the reuse of {}, as {}", request.source, cause), "",
+                      Severity::kWarning);
+  };
+
+  const std::optional<std::string> fresh = compile();
+  if (fresh == reused) return std::nullopt;
+  if (fresh && readsClock(setup, dependencies, scanner))
+    return unverified("it reads the date or the time");
+  if (fresh && compile() != fresh) return unverified("two compiles of it differ");
+  // Debug information has the folder and the lines of the config header that was compiled.
+  if (fresh && setup.limits.recordsFolder && has(reused, setup.switches.header)) {
+    const std::optional<std::string> code = withoutDebugInformation(reused);
+    if (!code) return unverified("objcopy cannot take its debug information off");
+    if (code == withoutDebugInformation(*fresh)) return std::nullopt;
+  }
+  Diagnostic error({},
+                   strf("{} was reused, but {}", request.source,
+                        fresh ? "a new compile of it differs" : "it no longer compiles"),
+                   "run `kflags cache clear` and remove the variant's folder; if the manual's "
+                   "limits do not explain this, "
+                   "it is a fault of kflags");
+  if (!fresh) error.note({}, failure);
+  return error;
+}
+
+}  // namespace kflags

@@ -64,6 +64,13 @@ std::optional<CompileRecord> UnitRecords::byText(const Analysis& analysis) const
   return holds ? record : std::nullopt;
 }
 
+Digest UnitRecords::addValues(const Analysis& analysis, CompileRecord record) {
+  const Digest key = namesKey(analysis);
+  record.symbols = setup_.switches.symbols.select(analysis.reads);
+  inputs_.store().put(key, encode(record));
+  return key;
+}
+
 Digest UnitRecords::remember(const Analysis& analysis, const Digest& content,
                              const std::string& messages, uint64_t milliseconds) {
   Store& store = inputs_.store();

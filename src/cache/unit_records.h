@@ -44,6 +44,8 @@ class UnitRecords {
   // Makes it known to every tier, and returns its names key. `milliseconds` is 0 after a reuse.
   Digest remember(const Analysis& analysis, const Digest& content, const std::string& messages,
                   uint64_t milliseconds);
+  // The same for a record of the same files, whose links are all there.
+  Digest addValues(const Analysis& analysis, CompileRecord record);
 
  private:
   [[nodiscard]] std::optional<CompileRecord> follow(const Digest& link) const;

@@ -58,8 +58,9 @@ std::optional<CompileResult> UnitJob::reuseByDirectives(Inputs inputs, const Dig
   const std::optional<CompileRecord> record = records_.byDirectives(analysis);
   if (std::optional<CompileResult> result = record ? adopt(*record, {}) : std::nullopt) {
     analysis.reads = analyser.readsOf(analysis.inputs, analysis.id);
-    if (record->inputs == analysis.id && record->text != Digest()) analysis.text = record->text;
-    result->trace.record = records_.remember(analysis, record->content, record->messages, 0);
+    result->trace.record = record->inputs == id && analysis.id == id
+                               ? records_.addValues(analysis, *record)
+                               : records_.remember(analysis, record->content, record->messages, 0);
     return result;
   }
 

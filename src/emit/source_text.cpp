@@ -7,8 +7,6 @@
 namespace kflags {
 namespace {
 
-bool isAscii(char c) { return static_cast<unsigned char>(c) < 0x80; }
-
 std::string withUniversalNames(std::string_view text) {
   if (std::ranges::all_of(text, isAscii)) return std::string(text);
   std::string out;

@@ -250,7 +250,8 @@ Strings splitList(std::string_view list) {
 }
 
 bool isUtf8(std::string_view text) {
-  return nlohmann::json::parse(jsonQuote(text)).get_ref<const std::string&>() == text;
+  return std::ranges::all_of(text, isAscii) ||
+         nlohmann::json::parse(jsonQuote(text)).get_ref<const std::string&>() == text;
 }
 
 const Json* Json::find(std::string_view name) const {

@@ -9,6 +9,7 @@
 #include "kflags/scan/depfile.h"
 #include "kflags/scan/preprocessed.h"
 #include "kflags/scan/symbols_read.h"
+#include "kflags/scan/walker.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
@@ -71,6 +72,26 @@ void source(const std::string& text) {
   findDirectives(text, generated, [](std::string_view /*name*/) { return true; });
 }
 
+// What follows a NUL is the text of every header. A shared walk must give what a fresh one does.
+void directives(const std::string& text) {
+  const size_t end = std::min(text.find('\0'), text.size());
+  const Outline unit = outlineOf(text.substr(0, end));
+  const Outline header = outlineOf(text.substr(std::min(end + 1, text.size())));
+  static const FileScan kScan =
+      scanText("#undef T\n#define T(a) a##N\n#include U\n", Owner::kToolchain);
+  static const ToolchainWords kToolchain({&kScan});
+  static const SymbolTable kTable({{"N", "1", "int N = 1", "N", "1"}}, {}, {{"N", "", "1"}});
+  const Walker walker({"#define __cplusplus 1\n", "", {"P"}, "", "#define N 1\n", {}}, kTable);
+  const auto find = [&](const std::string& /*includer*/, const std::string& name) {
+    return name[0] == '<' ? FoundHeader{FoundHeader::Kind::kToolchain}
+                          : FoundHeader{FoundHeader::Kind::kProject, &header, name};
+  };
+  const WalkedUnit walked{{FoundHeader::Kind::kProject, &unit, "a.cpp"}, kToolchain, false, find};
+  const Fingerprint fresh = walker.fingerprint(walked);
+  const Fingerprint shared = walker.fingerprint(walked);
+  if (fresh.obstacle.empty() && fresh.whole != shared.whole) std::abort();
+}
+
 // What follows a NUL is the text of every response file.
 void database(const std::string& text) {
   const size_t end = std::min(text.find('\0'), text.size());
@@ -99,11 +120,10 @@ void stamp(const std::string& text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace kflags;
-  static const auto kParser =
-      std::map<std::string, void (*)(const std::string&)>{
-          {"expression", expression}, {"manifest", manifest}, {"depfile", depfile},
-          {"source", source},         {"database", database}, {"stamp", stamp}}
-          .at(environmentVariable("KFLAGS_FUZZ").value_or(""));
+  static const auto kParser = std::map<std::string, void (*)(const std::string&)>{
+      {"expression", expression}, {"manifest", manifest}, {"depfile", depfile},
+      {"source", source},         {"database", database}, {"stamp", stamp},
+      {"directives", directives}}.at(environmentVariable("KFLAGS_FUZZ").value_or(""));
   try {
     kParser({data, size});
   } catch (const Error& failure) {

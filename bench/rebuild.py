@@ -2,19 +2,25 @@
 """Times rebuilds after a switch changes: kflags, CMake+Ninja, and Ninja with ccache or sccache."""
 
 import argparse
+import operator
 import re
 import shutil
 import statistics
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+import central_project
 import project
-from timing import median_seconds, print_header, print_row, run, seconds
+from timing import Cost, cost, print_header, print_row, run
 from tools import Kflags, Ninja, Tool, installed
 
 UNITS = 100
+IDLE_RUNS = 21
 
 
 def function_sizes(program: Path) -> set[tuple[str, str]]:
@@ -41,62 +47,98 @@ def forget_changes(tool: Tool) -> None:
     shutil.copytree(saved_cache(tool), tool.cache)
 
 
+def edit_comment(header: Path, word: str) -> None:
+    """Replaces the first word of the first comment."""
+    text, count = re.subn(rb"(/[/*]\W*)\w+", rb"\g<1>" + word.encode(), header.read_bytes(), count=1)
+    if count == 0:
+        sys.exit(f"{header} has no comment")
+    header.write_bytes(text)
+
+
+def spread(runs: list[float]) -> str:
+    limits = f" ({min(runs):.3g} to {max(runs):.3g})" if 1 < len(runs) < IDLE_RUNS else ""
+    return f"{statistics.median(runs):.3g} s{limits}" if runs else ""
+
+
+@dataclass
 class Contest:
-    def __init__(self, kflags: Kflags, rivals: list[Tool], repeats: int, generated: bool) -> None:
-        self.kflags = kflags
-        self.tools = [kflags, *rivals]
-        self.repeats = repeats
-        self.generated = generated
-        print_header(["Step", "kflags compiles", *(tool.name for tool in self.tools)])
+    kflags: Kflags
+    ninja: Ninja
+    launchers: list[Tool]
+    repeats: int
+    expected: Callable[[dict[str, str]], str] | None  # The program's output, if it can be run.
+    changed: dict[str, str] = field(default_factory=dict)
+    cpu_rows: list[list[str]] = field(default_factory=list)
 
-    def is_right(self, tool: Tool, changed: dict[str, str]) -> bool:
-        if self.generated:
-            output = run([tool.program], tool.program.parent)
-            return output == project.expected_output(UNITS, changed)
-        return function_sizes(tool.program) == function_sizes(self.tools[1].program)
+    @property
+    def tools(self) -> list[Tool]:
+        return [self.kflags, self.ninja, *self.launchers]
 
-    def report(self, label: str, times: dict[Tool, list[float]], changed: dict[str, str]) -> None:
-        cells = [
-            f"{statistics.median(runs):.3g} s"
-            + (f" ({min(runs):.3g} to {max(runs):.3g})" if len(runs) > 1 else "")
-            + ("" if self.is_right(tool, changed) else " **stale**")
-            for tool, runs in times.items()
-        ]
-        print_row([label, self.kflags.compiled, *cells])
+    def is_right(self, tool: Tool) -> bool:
+        if self.expected:
+            return run([tool.program], tool.program.parent) == self.expected(self.changed)
+        return function_sizes(tool.program) == function_sizes(self.ninja.program)
 
-    def step(self, label: str, flip: str = "", undo: Callable[[Tool], None] | None = None) -> None:
-        """With `undo`, kflags and its fastest rival take further turns."""
-        changed = dict([flip.split("=", 1)]) if flip else {}
+    def report(self, label: str, costs: dict[Tool, list[Cost]], limit: list[Cost]) -> None:
+        columns = [limit, *costs.values()]
+        marks = ["", *("" if self.is_right(tool) else " **stale**" for tool in costs)]
+        walls = [spread([one.wall for one in runs]) for runs in columns]
+        print_row([label, len(self.kflags.compiled), *map(operator.add, walls, marks)])
+        self.cpu_rows.append([label, *(spread([one.cpu for one in runs]) for runs in columns)])
 
-        def once(tool: Tool) -> float:
-            tool.configure(changed)
-            return seconds(tool.build)
+    def step(self, label: str, undo: Callable[[Tool], None] | None = None) -> None:
+        """With `undo`, kflags, its fastest rival and the limit take further turns."""
 
-        times = {tool: [once(tool)] for tool in self.tools}
-        pair = [min(self.tools[1:], key=lambda tool: times[tool]), self.kflags]
-        for _ in range(self.repeats - 1):
+        def once(tool: Tool) -> Cost:
+            tool.configure(self.changed)
+            return cost(tool.build)
+
+        costs = {tool: [once(tool)] for tool in self.tools}
+        pair = [min(self.tools[1:], key=lambda tool: costs[tool]), self.kflags]
+        limit = []
+        for turn in range(self.repeats if undo else 0):
             for tool in pair:
-                if undo:
+                if undo and turn > 0:
                     undo(tool)
-                    times[tool].append(once(tool))
+                    costs[tool].append(once(tool))
+            if self.changed:
+                self.ninja.forget(self.kflags.compiled)
+                limit.append(cost(self.ninja.build))
             pair.reverse()
-        self.report(label, times, changed)
+        self.report(label, costs, limit)
 
-    def run(self, flips: list[str]) -> None:
-        self.step("Cold", undo=forget_all)
+    def idle(self) -> None:
+        turns = [{tool: cost(tool.build) for tool in self.tools} for _ in range(IDLE_RUNS)]
+        self.report("Nothing changed", {t: [turn[t] for turn in turns] for t in self.tools}, [])
+
+    def run(self, flips: list[str], header: Path | None) -> None:
+        names = ["Limit", *(tool.name for tool in self.tools)]
+        print_header(["Step", "kflags compiles", *names])
+        self.step("Cold", forget_all)
         for tool in self.tools:
             shutil.copytree(tool.cache, saved_cache(tool))
-        idle = {tool: [median_seconds(tool.build)] for tool in self.tools}
-        self.report("Nothing changed", idle, {})
-        self.step(flips[0], flips[0], forget_changes)
-        self.step("And back")
-        for flip in flips[1:]:
-            self.step(flip, flip, forget_changes)
+        self.idle()
+        for flip in flips:
+            self.changed = dict([flip.split("=", 1)])
+            self.step(flip, forget_changes)
+            if flip == flips[0]:
+                self.changed = {}
+                self.step("And back")
+        if header:
+            edit_comment(header, "Edited")
+            self.step(f"A comment in {header.name}")
+        print("\nCPU time\n")
+        print_header(["Step", *names])
+        for row in self.cpu_rows:
+            print_row(row)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--manifest", type=Path, help="your own project: plain JSON, one target")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--central", action="store_true", help="the project with a central header")
+    which.add_argument("--manifest", type=Path, help="your own project: plain JSON, one target")
+    parser.add_argument("--comment", type=Path, help="a header to edit last; it is put back")
     parser.add_argument("--launchers", default="ccache,sccache")
     parser.add_argument("--repeats", type=int, default=3, help="for kflags and its fastest rival")
     parser.add_argument("flips", nargs="*", metavar="NAME=VALUE", help="the first is also undone")
@@ -104,14 +146,27 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as name, ExitStack() as cleanup:
         scratch = Path(name)
-        manifest = args.manifest or project.write_project(scratch / "project", UNITS)
+        manifest, flips, header = args.manifest, args.flips, args.comment
+        expected: Callable[[dict[str, str]], str] | None = None
+        if args.central:
+            manifest = central_project.write_project(scratch / "project")
+            flips = flips or central_project.FLIPS
+            header = manifest.parent / central_project.HEADER
+            expected = central_project.expected_output
+        elif not manifest:
+            manifest = project.write_project(scratch / "project", UNITS)
+            flips = flips or ["LOCAL_0=2", "CENTRAL_0=2", "HOST_PASS=2"]
+            expected = partial(project.expected_output, UNITS)
+        if header:
+            cleanup.callback(header.write_bytes, header.read_bytes())
         kflags = Kflags(manifest.resolve(), scratch)
-        launchers = ["", *installed(args.launchers.split(","))]
-        rivals: list[Tool] = [Ninja(kflags, scratch, launcher) for launcher in launchers]
-        for tool in [kflags, *rivals]:
+        ninja = Ninja(kflags, scratch)
+        names = installed(args.launchers.split(","))
+        launchers: list[Tool] = [Ninja(kflags, scratch, launcher) for launcher in names]
+        contest = Contest(kflags, ninja, launchers, args.repeats, expected)
+        for tool in contest.tools:
             cleanup.callback(tool.close)
-        contest = Contest(kflags, rivals, args.repeats, generated=args.manifest is None)
-        contest.run(args.flips or ["LOCAL_0=2", "CENTRAL_0=2", "HOST_PASS=2"])
+        contest.run(flips, header)
 
 
 if __name__ == "__main__":

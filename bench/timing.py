@@ -1,12 +1,14 @@
 """Runs and times commands, and prints tables."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 KFLAGS = os.environ.get("KFLAGS", str(Path(__file__).parent.parent / "build/kflags"))
 
@@ -29,6 +31,21 @@ def seconds(action: Callable[[], object]) -> float:
     start = time.perf_counter()
     action()
     return time.perf_counter() - start
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float  # Of the processes that were waited for, so not of a server.
+
+
+def cost(action: Callable[[], object]) -> Cost:
+    def cpu() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before = cpu()
+    wall = seconds(action)
+    return Cost(wall, cpu() - before)
 
 
 def median_seconds(action: Callable[[], object], repeats: int = 21) -> float:

@@ -39,7 +39,7 @@ class Kflags:
         self.program = self.out / "bench" / next(iter(self.content["targets"]))
         self.cache = self.out / ".cache"
         self.objects = self.program.parent
-        self.compiled = 0
+        self.compiled: list[str] = []
 
     def configure(self, changed: dict[str, str]) -> None:
         command = [KFLAGS, "show", "--json", "-m", str(self.original), *defines(changed)]
@@ -54,7 +54,7 @@ class Kflags:
     def build(self) -> None:
         command = [KFLAGS, "build", "--json", "-c", "bench", "-m", str(self.manifest)]
         report = run([*command, "--out", self.out], self.manifest.parent, {"KFLAGS_CACHE_DIR": ""})
-        self.compiled = len(json.loads(report)["variants"][0]["compiled"])
+        self.compiled = json.loads(report)["variants"][0]["compiled"]
 
     def close(self) -> None:
         self.manifest.unlink(missing_ok=True)
@@ -62,6 +62,10 @@ class Kflags:
 
 def quoted(words: list[str]) -> str:
     return " ".join(f"[==[{word}]==]" for word in words)
+
+
+def device_link(option: str) -> str:
+    return f"$<DEVICE_LINK:{option.replace(',', '$<COMMA>')}>"
 
 
 class Ninja:
@@ -109,6 +113,12 @@ class Ninja:
             "find_package(CUDAToolkit REQUIRED)",
             f"target_link_libraries(app CUDA::{runtime} {quoted(shown['flags']['link'])})",
         ]
+        if shown["options"].get("rdc", {}).get("value"):
+            codes = [word for word in shown["flags"]["nvcc"] if word.startswith("-gencode")]
+            lines += [
+                "set_target_properties(app PROPERTIES CUDA_SEPARABLE_COMPILATION ON)",
+                f"target_link_options(app PRIVATE {quoted([device_link(word) for word in codes])})",
+            ]
         (self.folder / "CMakeLists.txt").write_text("\n".join(lines))
         command = ["cmake", "-G", "Ninja", "-B", "build", "-DCMAKE_CUDA_ARCHITECTURES=OFF"]
         for language, compiler in compilers.items():
@@ -118,6 +128,13 @@ class Ninja:
 
     def build(self) -> None:
         run(["ninja", "-C", "build"], self.folder, self.environment)
+
+    def forget(self, sources: list[str]) -> None:
+        """The next build compiles these and links, which is the least that any tool must do."""
+        wanted = {self.kflags.original.parent / source for source in sources}
+        for unit in json.loads(run(["ninja", "-t", "compdb"], self.objects)):
+            if Path(unit["file"]) in wanted:
+                (self.objects / unit["output"]).unlink()
 
     def close(self) -> None:
         if self.launcher == "sccache":

@@ -9,8 +9,9 @@ namespace {
 
 std::vector<size_t> numbersIn(std::string_view text) {
   std::vector<size_t> numbers;
-  for (const char* at = text.data(); (at = std::find_if(at, text.end(), isDigit)) != text.end();)
-    at = std::from_chars(at, text.end(), numbers.emplace_back()).ptr;
+  const char* const end = text.data() + text.size();
+  for (const char* at = text.data(); (at = std::find_if(at, end, isDigit)) != end;)
+    at = std::from_chars(at, end, numbers.emplace_back()).ptr;
   sortUnique(numbers);
   return numbers;
 }

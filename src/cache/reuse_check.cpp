@@ -61,8 +61,7 @@ std::optional<Diagnostic> checkReuse(const CompileRequest& request, Scanner& sca
                    strf("{} was reused, but {}", request.source,
                         fresh ? "a new compile of it differs" : "it no longer compiles"),
                    "run `kflags cache clear` and remove the variant's folder; if the manual's "
-                   "limits do not explain this, "
-                   "it is a fault of kflags");
+                   "limits do not explain this, it is a fault of kflags");
   if (!fresh) error.note({}, failure);
   return error;
 }

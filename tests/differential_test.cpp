@@ -26,9 +26,9 @@ std::string withPlainBlanks(std::string_view text) {
   return plain;
 }
 
-class Trial : public Sandbox {
+class ComparedProject : public Sandbox {
  public:
-  Trial(unsigned seed, Strings words, CompilerFacts facts)
+  ComparedProject(unsigned seed, Strings words, CompilerFacts facts)
       : project_(seed), words_(std::move(words)), facts_(std::move(facts)) {
     facts_.searchFolders.push_back(*this / "sys");
     facts_.plannedWords = {strf("-D{}=2", RandomHeaders::kPassMacro)};
@@ -156,7 +156,7 @@ TEST_CASE("where the directives say that a unit is the same, the preprocessor ag
        ++seed) {
     const auto& [words, facts] = compilers[seed % compilers.size()];
     INFO("seed " << seed << ": " << join(words, " "));
-    Trial(seed, words, facts).run(kChangesOfOneProject, tally);
+    ComparedProject(seed, words, facts).run(kChangesOfOneProject, tally);
   }
   WARN(strf("{} cases, {} reused, {} of them by their directives", tally.cases, tally.reused,
             tally.byDirectives));

@@ -18,7 +18,7 @@ const Files kToolchainFiles = {
      "#undef M4\n#define M4 4\n#ifndef SYS_VALUE\n#define SYS_VALUE 3\n#endif\n"
      "#define SYS_JOIN(a, b) a##b\n#define SYS_OR 0 || 1\n"}};
 
-constexpr std::string_view kPrelude =
+constexpr std::string_view kHelperMacros =
     "#define JOIN(a, b) JOIN_(a, b)\n#define JOIN_(a, b) a##b\n#define QUOTE(x) QUOTE_(x)\n"
     "#define QUOTE_(x) #x\n#define PRAGMA(x) _Pragma(QUOTE_(x))\n";
 
@@ -165,7 +165,7 @@ void RandomHeaders::addLines(size_t file, int depth, size_t count) {
 Files RandomHeaders::files() const {
   Files files = kToolchainFiles;
   files["a.cpp"] =
-      strf("{}#define F0(x) x\n#define F1(x) (x + 1)\n{}\n", kPrelude, join(lines_[0], "\n"));
+      strf("{}#define F0(x) x\n#define F1(x) (x + 1)\n{}\n", kHelperMacros, join(lines_[0], "\n"));
   for (size_t file = 1; file < kFileCount; ++file)
     files[strf("inc/h{}.h", file)] = join(lines_[file], "\n") + "\n";
   return files;

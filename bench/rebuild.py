@@ -49,7 +49,8 @@ def forget_changes(tool: Tool) -> None:
 
 def edit_comment(header: Path, word: str) -> None:
     """Replaces the first word of the first comment."""
-    text, count = re.subn(rb"(/[/*]\W*)\w+", rb"\g<1>" + word.encode(), header.read_bytes(), count=1)
+    replacement = rb"\g<1>" + word.encode()
+    text, count = re.subn(rb"(/[/*]\W*)\w+", replacement, header.read_bytes(), count=1)
     if count == 0:
         sys.exit(f"{header} has no comment")
     header.write_bytes(text)

@@ -59,7 +59,7 @@ class ComparedProject : public Sandbox {
       Strings args = start;
       extend(args, {pass, "-isystem", *this / "sys", "-E", "-P", "-MD", "-MF", depfile, "-o",
                     output, "a.cpp"});
-      const ProcessResult one = runProcess({args, folder});
+      ProcessResult one = runProcess({args, folder});
       if (!one.ok()) return one;
       all.output += one.output;
       text += withPlainBlanks(readFile(output)) + "\n";

@@ -6,6 +6,8 @@
 // have the same preprocessed text in every pass.
 #pragma once
 
+#include <functional>
+
 #include "kflags/scan/outline.h"
 #include "kflags/scan/symbols.h"
 #include "kflags/scan/toolchain_words.h"

@@ -63,14 +63,28 @@ Inputs Analyser::filesOf(const CompilerRun& run) {
   return inputs;
 }
 
-// One for each file, and then that of the -D options.
-std::vector<const FileScan*> Analyser::scansOf(const Inputs& inputs) {
-  std::vector<const FileScan*> scans;
-  for (const std::string& file : inputs.files) {
-    scans.push_back(
-        &scanner_.scan(InputStore::located(file, setup_.switches.folder), setup_.ownerOf(file)));
+std::shared_ptr<const ToolchainScan> Analyser::toolchainScanOf(const Inputs& inputs) {
+  std::vector<ToolchainScans::Header> headers;
+  for (size_t i = 1; i < inputs.files.size(); ++i) {
+    if (setup_.ownerOf(inputs.files[i]) == Owner::kToolchain)
+      headers.push_back({inputs.files[i], inputs.digests[i]});
   }
-  scans.push_back(&setup_.definitionScan);
+  return toolchainScans_.of(std::move(headers));
+}
+
+Analyser::Scans Analyser::scansOf(const Inputs& inputs) {
+  Scans scans{toolchainScanOf(inputs)};
+  scans.areOfInputs = scans.toolchain->scan().wasRead;
+  for (size_t i = 0; i < inputs.files.size(); ++i) {
+    const std::string& file = inputs.files[i];
+    if (i > 0 && setup_.ownerOf(file) == Owner::kToolchain) continue;
+    scans.all.push_back(
+        &scanner_.scan(InputStore::located(file, setup_.switches.folder), Owner::kProject));
+    scans.subjects.push_back(file);
+    scans.areOfInputs = scans.areOfInputs && scans.all.back()->content == inputs.digests[i];
+  }
+  extend(scans.all, {&scans.toolchain->scan(), &setup_.definitionScan});
+  extend(scans.subjects, {scans.toolchain->culprit(), "a -D option"});
   return scans;
 }
 
@@ -103,7 +117,9 @@ void Analyser::judge(const std::string& file, const FileScan& scan, Analysis& an
 Analysis Analyser::analyse(const Digest& unitKey, const CompilerRun& run) {
   Analysis analysis;
   Inputs& inputs = analysis.inputs = filesOf(run);
-  const std::vector<const FileScan*> scans = scansOf(inputs);
+  inputs_.addDigests(inputs, setup_.switches.folder);
+  const Scans named = scansOf(inputs);
+  const std::vector<const FileScan*>& scans = named.all;
   // Of the names that `..` multiplies, the scans have those that were really asked for.
   if (std::none_of(scans.begin(), scans.end(), [&](const FileScan* scan) {
         return (scan->owner == Owner::kProject && scan->includesComputedHeader) || isInDoubt(*scan);
@@ -113,8 +129,7 @@ Analysis Analyser::analyse(const Digest& unitKey, const CompilerRun& run) {
   analysis.isProven = !inputs.files.empty() && !setup_.limits.isForbidden;
   if (inputs.files.empty()) analysis.note = "what it read is not known, so it was not cached";
   inputs.hasUnknownNames = setup_.limits.hidesNames;
-  for (size_t i = 0; i < scans.size(); ++i)
-    judge(i < inputs.files.size() ? inputs.files[i] : "a -D option", *scans[i], analysis);
+  for (size_t i = 0; i < scans.size(); ++i) judge(named.subjects[i], *scans[i], analysis);
   sortUnique(inputs.names);
   sortUnique(inputs.asked);
 
@@ -154,7 +169,7 @@ Digest Analyser::shapeOf(const Digest& unitKey, Inputs inputs) const {
 
 std::optional<Fingerprint> Analyser::walk(const Inputs& inputs) {
   if (inputs.hasUnknownNames || setup_.walker() == nullptr) return std::nullopt;
-  return directives_.fingerprint(setup_, inputs);
+  return directives_.fingerprint(setup_, inputs, *toolchainScanOf(inputs));
 }
 
 Digest Analyser::appearance(const Inputs& inputs, const std::string& messages) {
@@ -170,7 +185,7 @@ bool Analyser::mayChangeSwitch(const Inputs& inputs,
   };
   return inputs.files.empty() || setup_.limits.hidesNames ||
          (wasWalked && fingerprint->mayChangeSwitch) ||
-         std::ranges::any_of(scansOf(inputs), mayChange);
+         std::ranges::any_of(scansOf(inputs).all, mayChange);
 }
 
 Digest Analyser::readsKey(const Digest& id) const {
@@ -179,12 +194,9 @@ Digest Analyser::readsKey(const Digest& id) const {
 
 SymbolIndices Analyser::readsOf(const Inputs& inputs, const Digest& id) {
   if (auto known = inputs_.store().load<SymbolIndices>(readsKey(id))) return *known;
-  const std::vector<const FileScan*> scans = scansOf(inputs);
-  // The scans may be of other files than the inputs stand for.
-  for (size_t i = 0; i < inputs.digests.size(); ++i) {
-    if (scans[i]->content != inputs.digests[i]) return setup_.switches.symbols.all();
-  }
-  SymbolIndices reads = findReads(scans);
+  const Scans scans = scansOf(inputs);
+  if (!scans.areOfInputs) return setup_.switches.symbols.all();
+  SymbolIndices reads = findReads(scans.all);
   inputs_.store().put(readsKey(id), encode(reads));
   return reads;
 }

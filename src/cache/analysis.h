@@ -23,8 +23,12 @@ struct Analysis {
 class Analyser {
  public:
   Analyser(const CompileSetup& setup, InputStore& inputs, Scanner& scanner,
-           DirectiveTier& directives)
-      : setup_(setup), inputs_(inputs), scanner_(scanner), directives_(directives) {}
+           ToolchainScans& toolchainScans, DirectiveTier& directives)
+      : setup_(setup),
+        inputs_(inputs),
+        scanner_(scanner),
+        toolchainScans_(toolchainScans),
+        directives_(directives) {}
 
   Analysis analyse(const Digest& unitKey, const CompilerRun& run);
 
@@ -48,8 +52,17 @@ class Analyser {
   [[nodiscard]] std::vector<Diagnostic> switchChanges(const CompilerRun& listing) const;
 
  private:
+  // One for each project file, one for all of the toolchain's, and one for the -D options.
+  struct Scans {
+    std::shared_ptr<const ToolchainScan> toolchain;
+    std::vector<const FileScan*> all = {};
+    Strings subjects = {};    // What a note calls each.
+    bool areOfInputs = true;  // No file has changed since it got its digest.
+  };
+
   Inputs filesOf(const CompilerRun& run);
-  std::vector<const FileScan*> scansOf(const Inputs& inputs);
+  std::shared_ptr<const ToolchainScan> toolchainScanOf(const Inputs& inputs);
+  Scans scansOf(const Inputs& inputs);
   [[nodiscard]] bool isInDoubt(const FileScan& scan) const { return setup_.isInDoubt(scan.doubt); }
   // Of every pass, for a unit that reads `symbols`; nothing if any pass cannot be judged by its
   // text.
@@ -63,6 +76,7 @@ class Analyser {
   const CompileSetup& setup_;
   InputStore& inputs_;
   Scanner& scanner_;
+  ToolchainScans& toolchainScans_;
   DirectiveTier& directives_;
 };
 

@@ -33,57 +33,37 @@ const Outline& DirectiveTier::header(const std::string& path) {
   return slot.outline;
 }
 
-std::shared_ptr<const ToolchainWords> DirectiveTier::wordsOf(
-    const std::vector<const FileScan*>& scans) {
-  constexpr size_t kMostSets = 12;  // One for CUDA's headers takes some 2 MB.
-  std::unique_lock lock(mutex_);
-  const auto known = std::find_if(words_.begin(), words_.end(),
-                                  [&](const auto& entry) { return entry.first == scans; });
-  if (known != words_.end()) {
-    words_.splice(words_.begin(), words_, known);
-    return known->second;
-  }
-  lock.unlock();
-  auto words = std::make_shared<const ToolchainWords>(scans);
-  lock.lock();
-  words_.emplace_front(scans, words);
-  if (words_.size() > kMostSets) words_.pop_back();
-  return words;
-}
-
-Fingerprint DirectiveTier::fingerprint(const CompileSetup& setup, const Inputs& inputs) {
+Fingerprint DirectiveTier::fingerprint(const CompileSetup& setup, const Inputs& inputs,
+                                       const ToolchainScan& toolchain) {
   const auto obstacle = [](const std::string& path, std::string_view text) {
     return Fingerprint{.obstacle = strf("{} {}", path, text)};
   };
   const auto placeOf = [&](size_t i) {
     return InputStore::located(inputs.files[i], setup.switches.folder);
   };
+  if (!toolchain.scan().wasRead) return obstacle(toolchain.culprit(), "changed during the build");
+  if (setup.isInDoubt(toolchain.scan().doubt))
+    return obstacle(toolchain.culprit(), "may be read in different ways");
   const Outline source = read(placeOf(0));
   HeaderFinder finder(setup, inputs, inputs_);
-  std::vector<const FileScan*> scans;
   Strings ownHeaders;
   bool asksForCallersLine = false;
   for (size_t i = 0; i < inputs.files.size(); ++i) {
     const std::string path = placeOf(i);
     const bool isOwn = i == 0 || setup.ownerOf(inputs.files[i]) == Owner::kProject;
     const Outline* outline = i == 0 ? &source : isOwn ? &header(path) : nullptr;
-    if (isOwn) ownHeaders.push_back(path);
-    if (!isOwn) scans.push_back(&scanner_.scan(path, Owner::kToolchain));
-    if ((isOwn ? outline->content : scans.back()->content) != inputs.digests[i])
-      return obstacle(path, "changed during the build");
-    if (setup.isInDoubt(isOwn ? outline->doubt : scans.back()->doubt))
-      return obstacle(path, "may be read in different ways");
-    asksForCallersLine = asksForCallersLine || (isOwn && outline->asksForCallersLine);
     finder.add(path, outline);
+    if (outline == nullptr) continue;
+    ownHeaders.push_back(path);
+    if (outline->content != inputs.digests[i]) return obstacle(path, "changed during the build");
+    if (setup.isInDoubt(outline->doubt)) return obstacle(path, "may be read in different ways");
+    asksForCallersLine = asksForCallersLine || outline->asksForCallersLine;
   }
-  // Neither their order nor their spelling counts.
-  std::sort(scans.begin(), scans.end(),
-            [](const FileScan* a, const FileScan* b) { return a->content.low < b->content.low; });
-  const std::shared_ptr<const ToolchainWords> words = wordsOf(scans);
+  const ToolchainWords& words = toolchain.words();
   for (const std::string& path : ownHeaders) {
     for (const std::string& folder : setup.searchFolders) {
       const auto name = folder == "." ? path : pathWithin(path, folder);
-      if (name && words->includes(*name)) return obstacle(path, "may be read by the toolchain");
+      if (name && words.includes(*name)) return obstacle(path, "may be read by the toolchain");
     }
   }
 
@@ -91,7 +71,7 @@ Fingerprint DirectiveTier::fingerprint(const CompileSetup& setup, const Inputs& 
     return finder.find(includer, name);
   };
   Fingerprint result = setup.walker()->fingerprint(
-      {{FoundHeader::Kind::kProject, &source, placeOf(0)}, *words, asksForCallersLine, find});
+      {{FoundHeader::Kind::kProject, &source, placeOf(0)}, words, asksForCallersLine, find});
   // The list for a compiler in a library has every file that it might read.
   const std::string missed = setup.command.library == nullptr ? finder.missedFile() : "";
   if (!result.obstacle.empty() || missed.empty()) return result;

@@ -17,10 +17,15 @@ Digest InputStore::search(const Inputs& inputs, const std::string& generated, St
   return search_.search(folders, inputs.names, generated, found);
 }
 
-bool InputStore::complete(Inputs& inputs, const std::string& generated) {
-  inputs.found = search(inputs, generated, nullptr);
+void InputStore::addDigests(Inputs& inputs, const std::string& generated) {
+  inputs.digests.clear();
   for (const std::string& file : inputs.files)
     inputs.digests.push_back(files_.digest(located(file, generated)));
+}
+
+bool InputStore::complete(Inputs& inputs, const std::string& generated) {
+  inputs.found = search(inputs, generated, nullptr);
+  addDigests(inputs, generated);
   return inputs.found != Digest() && !contains(inputs.digests, Digest()) &&
          areSettled(inputs, generated);
 }

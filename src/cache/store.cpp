@@ -9,7 +9,7 @@ namespace kflags {
 namespace {
 
 // Raise this when a key or an entry changes its meaning.
-constexpr std::string_view kFormat = "kflags-v5";
+constexpr std::string_view kFormat = "kflags-v6";
 constexpr std::string_view kUnits = "BKMGT";
 
 struct StoredFile {

@@ -11,7 +11,8 @@ using State = CompileResult::State;
 }  // namespace
 
 UnitJob::UnitJob(const CompileRequest& request, UnitCache& cache)
-    : analyser(request.setup, cache.inputs_, cache.scanner_, cache.directives_),
+    : analyser(request.setup, cache.inputs_, cache.scanner_, cache.toolchainScans_,
+               cache.directives_),
       request_(request),
       setup_(request.setup),
       cache_(cache),

@@ -1,6 +1,7 @@
 #include "kflags/scan/file_scan.h"
 
 #include <bit>
+#include <unordered_set>
 #include <utility>
 
 #include "kflags/support/files.h"
@@ -175,6 +176,37 @@ void addWordsIn(std::string_view text, std::vector<WordId>& words) {
 }
 
 FileScan scanText(std::string_view text, Owner owner) { return TextScanner(text, owner).scan(); }
+
+FileScan joinToolchainScans(const std::vector<const FileScan*>& scans) {
+  FileScan all{.owner = Owner::kToolchain};
+  std::string contents;
+  std::unordered_set<uint64_t> macros;
+  std::unordered_set<uint64_t> changes;
+  for (const FileScan* scan : scans) {
+    encodeTo(contents, scan->content);
+    all.wasRead = all.wasRead && scan->wasRead;
+    all.doubt = std::max(all.doubt, scan->doubt);
+    all.mayHideQuery = all.mayHideQuery || scan->mayHideQuery;
+    all.asksComputedHeader = all.asksComputedHeader || scan->asksComputedHeader;
+    all.includesComputedHeader = all.includesComputedHeader || scan->includesComputedHeader;
+    extend(all.words, scan->words);
+    extend(all.askedHeaders, scan->askedHeaders);
+    extend(all.includedHeaders, scan->includedHeaders);
+    extend(all.headerMacros, scan->headerMacros);
+    for (const FileScan::MacroBody& macro : scan->macros) {
+      if (macros.insert(hash64(encode(macro))).second) all.macros.push_back(macro);
+    }
+    for (const FileScan::Change& change : scan->changes) {
+      if (changes.insert(hash64(encode(change))).second) all.changes.push_back(change);
+    }
+  }
+  all.content = hashOf(contents);
+  all.words = distinct(all.words);
+  sortUnique(all.askedHeaders);
+  sortUnique(all.includedHeaders);
+  sortUnique(all.headerMacros);
+  return all;
+}
 
 std::string definitionLines(const Strings& macros) {
   std::string lines;

@@ -1,22 +1,18 @@
 #include "kflags/scan/toolchain_words.h"
 
+#include <bit>
 #include <utility>
 
 namespace kflags {
 
-ToolchainWords::ToolchainWords(const std::vector<const FileScan*>& scans) {
-  for (const FileScan* scan : scans) {
-    for (const WordId word : scan->words) add(word);
-    for (const FileScan::Change& change : scan->changes) add(change.macro).isChanged = true;
-    for (const FileScan::MacroBody& macro : scan->macros) {
-      macros_.push_back(&macro);
-      earlier_.push_back(std::exchange(add(macro.name).lastMacro, macros_.size()));
-    }
-    extend(headerMacros_, scan->headerMacros);
-    headers_.insert(scan->includedHeaders.begin(), scan->includedHeaders.end());
-    hash_ = hashPair(hash_, scan->content.low);
-  }
-  sortUnique(headerMacros_);
+// The name of each macro is among the words.
+ToolchainWords::ToolchainWords(const FileScan& scan)
+    : scan_(scan), slots_(std::bit_ceil(scan.words.size() + scan.words.size() / 4 + 1)) {
+  for (const WordId word : scan.words) add(word);
+  for (const FileScan::Change& change : scan.changes) add(change.macro).isChanged = true;
+  earlier_.reserve(scan.macros.size());
+  for (const FileScan::MacroBody& macro : scan.macros)
+    earlier_.push_back(std::exchange(add(macro.name).lastMacro, earlier_.size() + 1));
 }
 
 size_t ToolchainWords::slotOf(WordId id) const {
@@ -32,13 +28,8 @@ const ToolchainWords::Word* ToolchainWords::find(WordId id) const {
 }
 
 ToolchainWords::Word& ToolchainWords::add(WordId id) {
-  if (2 * count_ >= slots_.size()) {
-    for (const Word& word : std::exchange(slots_, std::vector<Word>(4 * slots_.size()))) {
-      if (word.id != 0) slots_[slotOf(word.id)] = word;
-    }
-  }
   Word& word = slots_[slotOf(id)];
-  if (std::exchange(word.id, id) == 0) ++count_;
+  word.id = id;
   return word;
 }
 

@@ -79,7 +79,7 @@ void directives(const std::string& text) {
   const Outline header = outlineOf(text.substr(std::min(end + 1, text.size())));
   static const FileScan kScan =
       scanText("#undef T\n#define T(a) a##N\n#include U\n", Owner::kToolchain);
-  static const ToolchainWords kToolchain({&kScan});
+  static const ToolchainWords kToolchain(kScan);
   static const SymbolTable kTable({{"N", "1", "int N = 1", "N", "1"}}, {}, {{"N", "", "1"}});
   const Walker walker({"#define __cplusplus 1\n", "", {"P"}, "", "#define N 1\n", {}}, kTable);
   const auto find = [&](const std::string& /*includer*/, const std::string& name) {

@@ -40,6 +40,8 @@ class InputStore {
 
   static constexpr const char* kSearchChanged = "a file that it looks for has come or gone";
 
+  void addDigests(Inputs& inputs, const std::string& generated);
+
   // Fills in `digests` and `found`. False if a file could not be read, or is not settled.
   bool complete(Inputs& inputs, const std::string& generated);
 

@@ -56,7 +56,10 @@ struct Lookup {
 class UnitCache {
  public:
   explicit UnitCache(InputStore& inputs)
-      : inputs_(inputs), scanner_(inputs.files().folder()), directives_(inputs, scanner_) {}
+      : inputs_(inputs),
+        scanner_(inputs.files().folder()),
+        toolchainScans_(inputs.store(), scanner_),
+        directives_(inputs) {}
 
   // Puts the output in place if that needs no process.
   Lookup lookUp(const CompileRequest& request);
@@ -75,6 +78,7 @@ class UnitCache {
 
   InputStore& inputs_;
   Scanner scanner_;
+  ToolchainScans toolchainScans_;
   DirectiveTier directives_;
   Claims claims_;
 };

@@ -23,33 +23,49 @@ struct FileScan {
     std::string spelling;
     bool pastes = false;
     std::vector<WordId> words;
+
+    static auto fields(auto& self) {
+      return std::tie(self.name, self.spelling, self.pastes, self.words);
+    }
   };
   // A #define or #undef.
   struct Change {
     WordId macro;
     bool onlyIfUndefined;  // It directly follows an #ifndef of the same name.
+
+    static auto fields(auto& self) { return std::tie(self.macro, self.onlyIfUndefined); }
   };
 
   Owner owner = Owner::kProject;
   bool wasRead = true;
-  Digest content;
+  Digest content = {};
   Doubt doubt = Doubt::kNone;
-  bool mayHideQuery = false;  // There is doubt, and the text may have a __has_include.
-  std::vector<WordId> words;  // Outside comments, once each.
-  std::vector<MacroBody> macros;
-  std::vector<Change> changes;
-  Strings askedHeaders;             // By __has_include.
+  bool mayHideQuery = false;       // There is doubt, and the text may have a __has_include.
+  std::vector<WordId> words = {};  // Outside comments, once each.
+  std::vector<MacroBody> macros = {};
+  std::vector<Change> changes = {};
+  Strings askedHeaders = {};        // By __has_include.
   bool asksComputedHeader = false;  // It has a __has_include of a macro.
-  Strings includedHeaders;
+  Strings includedHeaders = {};
   bool includesComputedHeader = false;
-  std::vector<WordId> headerMacros;  // The words of each such #include.
+  std::vector<WordId> headerMacros = {};  // The words of each such #include.
 
   // Only for a project file.
-  std::vector<std::vector<WordId>> statements;  // Each macro call lies within one.
-  bool assemblesFile = false;                   // A string has `.incbin` or `.include`.
+  std::vector<std::vector<WordId>> statements = {};  // Each macro call lies within one.
+  bool assemblesFile = false;                        // A string has `.incbin` or `.include`.
+
+  static auto fields(auto& self) {
+    return std::tie(self.owner, self.wasRead, self.content, self.doubt, self.mayHideQuery,
+                    self.words, self.macros, self.changes, self.askedHeaders,
+                    self.asksComputedHeader, self.includedHeaders, self.includesComputedHeader,
+                    self.headerMacros, self.statements, self.assemblesFile);
+  }
 };
 
 FileScan scanText(std::string_view text, Owner owner);
+
+// As of one file that could do all that these can.
+FileScan joinToolchainScans(const std::vector<const FileScan*>& scans);
 
 // Of macros from a command line, each as NAME or NAME=VALUE.
 std::string definitionLines(const Strings& macros);

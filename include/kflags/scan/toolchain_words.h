@@ -12,35 +12,33 @@ class ToolchainWords {
  public:
   struct Word {
     WordId id = 0;
-    uint32_t lastMacro = 0;  // A place in `macros_`, plus one.
+    uint32_t lastMacro = 0;  // A place in macros(), plus one.
     bool isChanged = false;
   };
 
-  // The scans must outlive this.
-  explicit ToolchainWords(const std::vector<const FileScan*>& scans);
+  // From joinToolchainScans. It must outlive this.
+  explicit ToolchainWords(const FileScan& scan);
 
   [[nodiscard]] const Word* find(WordId id) const;  // Null if no header names it.
 
   void forEachDefinition(const Word& word, const auto& visit) const {
-    for (uint32_t i = word.lastMacro; i != 0; i = earlier_[i - 1]) visit(*macros_[i - 1]);
+    for (uint32_t i = word.lastMacro; i != 0; i = earlier_[i - 1]) visit(scan_.macros[i - 1]);
   }
 
-  [[nodiscard]] const std::vector<const FileScan::MacroBody*>& macros() const { return macros_; }
-  [[nodiscard]] const std::vector<WordId>& headerMacros() const { return headerMacros_; }
-  [[nodiscard]] bool includes(std::string_view header) const { return headers_.contains(header); }
-  [[nodiscard]] uint64_t hash() const { return hash_; }
+  [[nodiscard]] const std::vector<FileScan::MacroBody>& macros() const { return scan_.macros; }
+  [[nodiscard]] const std::vector<WordId>& headerMacros() const { return scan_.headerMacros; }
+  [[nodiscard]] bool includes(std::string_view header) const {
+    return std::binary_search(scan_.includedHeaders.begin(), scan_.includedHeaders.end(), header);
+  }
+  [[nodiscard]] uint64_t hash() const { return scan_.content.low; }
 
  private:
   [[nodiscard]] size_t slotOf(WordId id) const;
   Word& add(WordId id);
 
-  std::vector<Word> slots_ = std::vector<Word>(1024);  // An open hash table, at most half full.
-  size_t count_ = 0;
-  std::vector<const FileScan::MacroBody*> macros_;
-  std::vector<uint32_t> earlier_;  // For each of those, the previous one of its name.
-  std::vector<WordId> headerMacros_;
-  std::unordered_set<std::string_view> headers_;
-  uint64_t hash_ = 0;
+  const FileScan& scan_;
+  std::vector<Word> slots_;        // An open hash table, at most four fifths full.
+  std::vector<uint32_t> earlier_;  // For each macro, the previous one of its name.
 };
 
 }  // namespace kflags

@@ -136,6 +136,11 @@ void writeFile(const std::string& path, std::string_view bytes, FileMode mode) {
   }
 }
 
+void appendToFile(const std::string& path, std::string_view bytes) {
+  const Descriptor file(create(path, O_WRONLY | O_APPEND, 0666));
+  if (!file.isOpen() || !writeAll(file.get(), bytes)) throw cannot("write", path);
+}
+
 void moveFile(const std::string& from, const std::string& to) {
   if (::rename(from.c_str(), to.c_str()) != 0) throw cannot("write", to);
 }

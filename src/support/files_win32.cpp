@@ -32,12 +32,12 @@ void refuseDeviceNames(const std::string& path) {
 }
 
 // Makes the file's folder if that is what is missing.
-HANDLE create(const std::string& path, DWORD creation) {
+HANDLE create(const std::string& path, DWORD creation, DWORD access = GENERIC_WRITE) {
   refuseDeviceNames(path);
-  HANDLE file = open(path, GENERIC_WRITE, creation);
+  HANDLE file = open(path, access, creation);
   if (file != INVALID_HANDLE_VALUE || GetLastError() != ERROR_PATH_NOT_FOUND) return file;
   makeFolders(std::string(parentOf(path)));
-  return open(path, GENERIC_WRITE, creation);
+  return open(path, access, creation);
 }
 
 // A reader, such as a virus scanner, holds off the rename for a moment.
@@ -152,6 +152,11 @@ void writeFile(const std::string& path, std::string_view bytes, FileMode /*mode*
   DeleteFileW(wide(temporary).c_str());
   SetLastError(cause);
   throw cannot("write", path);
+}
+
+void appendToFile(const std::string& path, std::string_view bytes) {
+  const Handle file(create(path, OPEN_ALWAYS, FILE_APPEND_DATA));
+  if (!file.isOpen() || !writeAll(file.get(), bytes)) throw cannot("write", path);
 }
 
 void moveFile(const std::string& from, const std::string& to) {

@@ -139,7 +139,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams
     if (ready == 0 && exited) break;
     if (pipes[0].revents != 0) output.drainTo(result.output);
     if (pipes[1].revents != 0) errors.drainTo(result.errors);
-    if (watcher && watcher(result.output)) {
+    if (watcher && watcher(result.output + result.errors)) {
       result.stopped = true;
       return result;
     }
@@ -148,7 +148,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams
   for (unsigned pause = 20; !child.hasExited(); pause = std::min(pause + pause / 4, 1000U)) {
     usleep(pause);
     throwIfInterrupted();
-    result.stopped = watcher && watcher(result.output);
+    result.stopped = watcher && watcher(result.output + result.errors);
     if (result.stopped) return result;
   }
   const int status = child.wait();
@@ -158,7 +158,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams
 }
 
 void becomeProcess(const Strings& args) {
-  execv(args[0].c_str(), pointersTo(args).data());
+  execvp(args[0].c_str(), pointersTo(args).data());
   throw cannot("run", args[0]);
 }
 

@@ -160,7 +160,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams
     throwIfInterrupted();
     output.drainTo(result.output);
     errors.drainTo(result.errors);
-    if (!exited && watcher && watcher(result.output)) {
+    if (!exited && watcher && watcher(result.output + result.errors)) {
       result.stopped = true;
       return result;
     }

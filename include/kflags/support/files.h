@@ -90,6 +90,9 @@ void writeFile(const std::string& path, std::string_view bytes, FileMode mode = 
 // Leaves a file that already has these bytes alone. Returns whether it wrote.
 bool writeFileIfChanged(const std::string& path, std::string_view bytes);
 
+// Adds to the end of a file in one step, so that processes need not take turns.
+void appendToFile(const std::string& path, std::string_view bytes);
+
 void moveFile(const std::string& from, const std::string& to);  // Replaces `to` atomically.
 void makeFolders(const std::string& path);
 void touchFile(const std::string& path);    // Never throws.

@@ -35,7 +35,7 @@ struct ProcessResult {
   [[nodiscard]] bool ok() const { return exitCode == 0 && !stopped; }
 };
 
-// Called every few milliseconds with the output so far. Returning true ends the process and all
+// Called every few milliseconds with all output so far. Returning true ends the process and all
 // that it started.
 using Watcher = std::function<bool(const std::string& output)>;
 

@@ -105,6 +105,9 @@ void Analyser::judge(const std::string& file, const FileScan& scan, Analysis& an
     analysis.isProven = false;
     analysis.note = file + (scan.wasRead ? " has the assembler read a file, so it is never reused"
                                          : " could not be read, so it was not cached");
+  } else if (setup_.command.given && scan.owner == Owner::kProject && readsClock(scan)) {
+    analysis.isProven = false;
+    analysis.note = file + " may read the date or the time, so it is never reused";
   } else if (scan.asksComputedHeader || (inDoubt && scan.mayHideQuery)) {
     inputs.hasUnknownNames = true;
     if (analysis.isProven)
@@ -112,6 +115,24 @@ void Analyser::judge(const std::string& file, const FileScan& scan, Analysis& an
   } else if (inDoubt && analysis.note.empty()) {
     analysis.note = "compilers may read " + file + " in different ways, so every switch counts";
   }
+}
+
+// GCC and clang take one in place of the first header, without being told to.
+std::string Analyser::precompiledHeader(const Inputs& inputs, const FileScan& source) const {
+  if (setup_.command.backend != Backend::kHost) return {};
+  Strings names;
+  for (const std::string& header : setup_.command.forcedHeaders())
+    extend(names, {header + ".gch", header + ".pch"});
+  for (const std::string& header : source.includedHeaders) names.push_back(header + ".gch");
+  Strings folders = setup_.searchFolders;
+  extend(folders, {".", std::string(parentOf(inputs.files.empty() ? "" : inputs.files[0]))});
+  for (const std::string& folder : folders) {
+    for (const std::string& name : names) {
+      std::string path = joinPath(InputStore::located(folder, setup_.switches.folder), name);
+      if (statusOf(joinPath(setup_.command.folder, path)).exists()) return path;
+    }
+  }
+  return {};
 }
 
 Analysis Analyser::analyse(const Digest& unitKey, const CompilerRun& run) {
@@ -130,6 +151,10 @@ Analysis Analyser::analyse(const Digest& unitKey, const CompilerRun& run) {
   if (inputs.files.empty()) analysis.note = "what it read is not known, so it was not cached";
   inputs.hasUnknownNames = setup_.limits.hidesNames;
   for (size_t i = 0; i < scans.size(); ++i) judge(named.subjects[i], *scans[i], analysis);
+  if (const std::string header = precompiledHeader(inputs, *scans[0]); !header.empty()) {
+    analysis.isProven = false;
+    analysis.note = header + " may stand for headers that nothing lists, so it is never reused";
+  }
   sortUnique(inputs.names);
   sortUnique(inputs.asked);
 
@@ -178,6 +203,7 @@ Digest Analyser::appearance(const Inputs& inputs, const std::string& messages) {
 
 bool Analyser::mayChangeSwitch(const Inputs& inputs,
                                const std::optional<Fingerprint>& fingerprint) {
+  if (setup_.command.given) return false;  // Its sources may do all that the compiler lets them.
   const bool wasWalked = fingerprint && fingerprint->obstacle.empty();
   const auto mayChange = [&](const FileScan* scan) {
     return isInDoubt(*scan) || ((!wasWalked || scan->owner == Owner::kToolchain) &&
@@ -218,7 +244,7 @@ std::optional<Digest> Analyser::digestText(const CompilerRun& run,
   // A #warning leaves no trace in the text, but is among the messages that a reuse replays.
   for (std::string_view rest = run.messages(); !rest.empty();) {
     const std::string_view line = takeLine(rest);
-    if (has(line, "[-Wcpp]") || has(line, "[-W#")) encodeTo(passes, line);
+    if (has(line, "-Wcpp") || has(line, "-W#")) encodeTo(passes, line);
   }
   return hashOf(passes);
 }

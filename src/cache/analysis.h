@@ -70,6 +70,7 @@ class Analyser {
                                                  const std::vector<Symbol>& symbols,
                                                  const std::vector<const FileScan*>& scans) const;
   void judge(const std::string& file, const FileScan& scan, Analysis& analysis) const;
+  [[nodiscard]] std::string precompiledHeader(const Inputs& inputs, const FileScan& source) const;
   SymbolIndices findReads(const std::vector<const FileScan*>& scans) const;
   [[nodiscard]] Digest readsKey(const Digest& id) const;
 

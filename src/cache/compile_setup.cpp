@@ -14,6 +14,11 @@ bool readsFileFirst(const CompileCommand& command) {
          !valuesOf(command.hiddenArguments, Role::kForcedHeader).empty();
 }
 
+bool holdsCudaHeaders(const std::string& folder) {
+  const std::string_view top = fileName(folder) == "cccl" ? parentOf(folder) : folder;
+  return isAbsolute(top) && statusOf(joinPath(top, "crt/host_config.h")).isFile();
+}
+
 std::string directivesFor(const std::vector<MacroDefinition>& macros) {
   std::string lines;
   for (const MacroDefinition& macro : macros)
@@ -28,8 +33,10 @@ CompileSetup::CompileSetup(CompileCommand compiler, const SwitchSet& switchSet,
     : command(std::move(compiler)),
       switches(switchSet),
       limits(command.parsed.arguments, command.hiddenArguments, files),
-      switchOptions(dialectOf(command.backend)
-                        .defines(readsFileFirst(command) ? switches.all : switches.early)),
+      switchOptions(command.given
+                        ? Strings()
+                        : dialectOf(command.backend)
+                              .defines(readsFileFirst(command) ? switches.all : switches.early)),
       fixedOptions(dialectOf(command.backend).defines(fixedMacros)),
       definitionScan(scanDefinitions(command.facts.macros)),
       fixedMacros_(fixedMacros),
@@ -61,8 +68,9 @@ void CompileSetup::findSearchFolders() {
     // GCC reports a system header by its real path where that is shorter.
     const std::string tidy = tidyPattern(folder);
     const std::string real = isAbsolute(tidy) ? realPath(tidy) : tidy;
-    const bool ofToolkit =
-        command.toolkit != nullptr && contains(command.toolkit->includeFolders, real);
+    const bool ofToolkit = command.toolkit != nullptr
+                               ? contains(command.toolkit->includeFolders, real)
+                               : contains(named, tidy) && holdsCudaHeaders(real);
     const bool ofToolchain = isAbsolute(tidy) && (ofToolkit || !contains(named, tidy));
     for (const std::string& spelling : {tidy, real}) {
       if (contains(searchFolders, spelling)) continue;
@@ -108,7 +116,7 @@ std::string CompileSetup::forcedName() const {
 }
 
 void CompileSetup::refuseHiddenHeader(const std::string& source) const {
-  if (forcedName() != switches.header) return;
+  if (command.given || forcedName() != switches.header) return;
   Strings folders = searchFolders;
   folders.emplace_back(parentOf(source));
   const FileStatus own =
@@ -123,6 +131,11 @@ void CompileSetup::refuseHiddenHeader(const std::string& source) const {
 }
 
 Strings CompileSetup::start(Goal goal) const {
+  if (command.given) {
+    Strings args = command.given->wrapper;
+    extend(args, command.given->start);
+    return args;
+  }
   const Dialect& dialect = dialectOf(command.backend);
   const auto placed = [&](const std::string& path) {
     return command.library != nullptr ? joinPath(command.folder, path) : path;
@@ -160,7 +173,8 @@ WalkSettings CompileSetup::walkSettings() const {
                         .header = switches.headerText,
                         .forcedHeaders = command.forcedHeaders(),
                         .detail = detail(),
-                        .warnsOfUndefined = limits.warnsOfUndefined};
+                        .warnsOfUndefined = limits.warnsOfUndefined,
+                        .hasBuiltInHeaders = command.library != nullptr};
   Strings unsure = settings.sureMacros.empty() ? command.facts.macros : Strings();
   for (const std::string& word : command.facts.plannedWords) {
     if (word.starts_with("-D")) unsure.push_back(word.substr(2));

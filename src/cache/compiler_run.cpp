@@ -75,12 +75,20 @@ const ProcessResult& CompilerRun::run(const std::function<bool()>& enough) {
       return enough();
     };
   }
-  result_ = runner_(command_, watcher);
-  result_.output =
-      tidyMessages(std::move(result_.output), compiler.facts.messageEncoding, {request_.source});
+  result_ = printed_ = runner_(command_, watcher);
+  result_.output = tidyMessages(result_.output + result_.errors, compiler.facts.messageEncoding,
+                                {request_.source});
   if (!compiler.facts.includeNote.empty()) takeShownHeaders();
   if (goal_ == Goal::kCompile && result_.ok()) result_.output += compiler.missingFigures(output_);
   return result_;
+}
+
+Transcript CompilerRun::transcript() const {
+  return {.exitCode = printed_.exitCode,
+          .dependencies = tryReadFile(scratch_ / kDepfile).value_or(""),
+          .output = printed_.output,
+          .errors = printed_.errors,
+          .generatedFolder = setup_.switches.folder};
 }
 
 Strings CompilerRun::dependencies() const {

@@ -5,21 +5,22 @@
 namespace kflags {
 namespace {
 
-// What was written before this call is older than the result, and what is written later is not.
-// Linux may stamp a file with the exact time, which is up to two ticks ahead of the files' clock.
-int64_t nextTick() {
-  const int64_t called =
-      std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
-  while (fileClock() <= called) std::this_thread::sleep_for(std::chrono::microseconds(200));
-  return fileClock();
-}
-
 Digest hashesKey(const std::string& folder) { return digestOf("file hashes", folder); }
 
 }  // namespace
 
-FileTable::FileTable(std::string folder, Store& store)
-    : folder_(std::move(folder)), store_(store), start_(nextTick()) {
+int64_t exactClock() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+// Linux may stamp a file with the exact time, which is up to two ticks ahead of the files' clock.
+int64_t tickAfter(int64_t time) {
+  while (fileClock() <= time) std::this_thread::sleep_for(std::chrono::microseconds(200));
+  return fileClock();
+}
+
+FileTable::FileTable(std::string folder, Store& store, int64_t start)
+    : folder_(std::move(folder)), store_(store), start_(start) {
   pin(".");
 }
 

@@ -5,12 +5,10 @@
 namespace kflags {
 namespace {
 
-bool readsClock(const CompileSetup& setup, const Strings& files, Scanner& scanner) {
-  const std::array clocks = {hash64("__DATE__"), hash64("__TIME__"), hash64("__TIMESTAMP__")};
+bool anyReadsClock(const CompileSetup& setup, const Strings& files, Scanner& scanner) {
   return std::ranges::any_of(files, [&](const std::string& file) {
-    if (setup.ownerOf(file) != Owner::kProject) return false;
-    const std::vector<WordId>& words = scanner.scan(file, Owner::kProject).words;
-    return std::ranges::find_first_of(words, clocks) != words.end();
+    return setup.ownerOf(file) == Owner::kProject &&
+           readsClock(scanner.scan(file, Owner::kProject));
   });
 }
 
@@ -48,7 +46,7 @@ std::optional<Diagnostic> checkReuse(const CompileRequest& request, Scanner& sca
 
   const std::optional<std::string> fresh = compile();
   if (fresh == reused) return std::nullopt;
-  if (fresh && readsClock(setup, dependencies, scanner))
+  if (fresh && anyReadsClock(setup, dependencies, scanner))
     return unverified("it reads the date or the time");
   if (fresh && compile() != fresh) return unverified("two compiles of it differ");
   // Debug information has the folder and the lines of the config header that was compiled.

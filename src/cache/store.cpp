@@ -1,6 +1,7 @@
 #include "kflags/cache/store.h"
 
 #include <cmath>
+#include <utility>
 
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
@@ -47,7 +48,14 @@ std::vector<StoredFile> entriesOf(const std::string& folder) {
 }  // namespace
 
 Store::Store(std::string folder, Access access, Console& console)
-    : folder_(std::move(folder)), access_(access), console_(console) {}
+    : folder_(std::move(folder)), access_(access), console_(&console) {}
+
+Store::Store(std::string folder) : folder_(std::move(folder)), access_(Access::kReadWrite) {}
+
+std::string Store::fault() {
+  const std::lock_guard lock(mutex_);
+  return fault_;
+}
 
 std::string Store::pathOf(const Digest& key) const {
   const std::string name = key.hex();
@@ -74,8 +82,9 @@ void Store::tolerate(const std::function<void()>& write) {
   try {
     write();
   } catch (const Error& failure) {
-    if (warned_.exchange(true)) return;
-    console_.report(
+    const std::lock_guard lock(mutex_);
+    if (!std::exchange(fault_, failure.what()).empty() || console_ == nullptr) return;
+    console_->report(
         {{}, strf("the cache is not being filled: {}", failure.what()), "", Severity::kWarning});
   }
 }

@@ -107,8 +107,13 @@ CompileResult UnitJob::compile(std::optional<Analysis> early, bool mayStop, cons
                                            : run.run();
   if (sooner) return *sooner;
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
-  const std::optional<std::string> bytes = process.ok() ? run.output() : std::nullopt;
-  if (!bytes) return {.state = State::kFailed, .messages = run.failure()};
+  std::optional<std::string> bytes = process.ok() ? run.output() : std::nullopt;
+  Transcript transcript = setup_.command.given ? run.transcript() : Transcript();
+  if (!bytes) return {.state = State::kFailed, .messages = run.failure(), .transcript = transcript};
+  if (setup_.command.given) {
+    transcript.product = std::move(*bytes);
+    bytes = encode(transcript);
+  }
 
   Analysis analysis = early ? *early : analyser.analyse(records_.key(), run);
   if (early && !analyser.isStillSettled(analysis.inputs)) analysis.isProven = false;
@@ -126,8 +131,9 @@ CompileResult UnitJob::compile(std::optional<Analysis> early, bool mayStop, cons
                        .messages = process.output,
                        .reason = explain(analysis.note),
                        .isProven = analysis.isProven && !analysis.inputs.hasUnknownNames,
-                       .trace = {setup_.description, {}, analysis.note}};
-  if (result.content != request_.present && !setup_.limits.isInPlaceOnly)
+                       .trace = {setup_.description, {}, analysis.note},
+                       .transcript = std::move(transcript)};
+  if (result.content != request_.present && !setup_.limits.isInPlaceOnly && !setup_.command.given)
     writeFile(request_.output, *bytes);
   if (result.isProven || (analysis.isProven && analysis.text)) {
     if (!setup_.limits.isInPlaceOnly) inputs_.store().add(*bytes);

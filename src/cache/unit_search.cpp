@@ -6,7 +6,11 @@
 namespace kflags {
 
 std::optional<CompileResult> UnitJob::adopt(const CompileRecord& record, const Digest& key) {
-  if (request_.present == record.content) {
+  std::optional<Transcript> transcript;
+  if (setup_.command.given) {
+    transcript = inputs_.store().load<Transcript>(record.content);
+    if (!transcript) return std::nullopt;
+  } else if (request_.present == record.content) {
     inputs_.store().touch(record.content);
   } else {
     const std::optional<std::string> bytes =
@@ -19,7 +23,8 @@ std::optional<CompileResult> UnitJob::adopt(const CompileRecord& record, const D
       .content = record.content,
       .messages = replaceAll(record.messages, InputStore::kGenerated, setup_.switches.folder),
       .isProven = true,
-      .trace = {setup_.description, key, request_.last ? request_.last->note : ""}};
+      .trace = {setup_.description, key, request_.last ? request_.last->note : ""},
+      .transcript = std::move(transcript).value_or(Transcript())};
 }
 
 // Nothing if the files are no longer as they were.
@@ -57,6 +62,7 @@ std::optional<CompileResult> UnitJob::reuseByDirectives(Inputs inputs, const Dig
   analysis.inputs = std::move(inputs);
   const std::optional<CompileRecord> record = records_.byDirectives(analysis);
   if (std::optional<CompileResult> result = record ? adopt(*record, {}) : std::nullopt) {
+    result->isByDirectives = true;
     analysis.reads = analyser.readsOf(analysis.inputs, analysis.id);
     result->trace.record = record->inputs == id && analysis.id == id
                                ? records_.addValues(analysis, *record)

@@ -177,6 +177,11 @@ void addWordsIn(std::string_view text, std::vector<WordId>& words) {
 
 FileScan scanText(std::string_view text, Owner owner) { return TextScanner(text, owner).scan(); }
 
+bool readsClock(const FileScan& scan) {
+  const std::array clocks = {hash64("__DATE__"), hash64("__TIME__"), hash64("__TIMESTAMP__")};
+  return std::ranges::find_first_of(scan.words, clocks) != scan.words.end();
+}
+
 FileScan joinToolchainScans(const std::vector<const FileScan*>& scans) {
   FileScan all{.owner = Owner::kToolchain};
   std::string contents;

@@ -24,7 +24,8 @@ std::string markedFile(std::string_view marker) {
   }
   // clang writes a relative path with "./" before it.
   file = slashedPath(file);
-  return file.starts_with("./") ? file.substr(2) : file;
+  while (file.starts_with("./")) file.erase(0, 2);
+  return file;
 }
 
 bool startsWithMarker(std::string_view text) {
@@ -118,7 +119,7 @@ class Unseen {
 
 bool GeneratedPaths::isHeader(std::string_view file) const {
   const std::optional<std::string_view> name = pathWithinAny(file, folders);
-  return name && pathKey(*name) == pathKey(header);
+  return (name || contains(folders, ".")) && pathKey(name.value_or(file)) == pathKey(header);
 }
 
 Digest digestPass(std::string_view text, const GeneratedPaths& generated,

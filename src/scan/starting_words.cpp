@@ -24,6 +24,11 @@ bool looksLikeGuard(std::string_view name) {
 
 }  // namespace
 
+bool mayBeBuiltIn(std::string_view name) {
+  const auto startsIt = [&](const char* prefix) { return name.starts_with(prefix); };
+  return name.starts_with('_') && std::ranges::any_of(kBuiltInPrefixes, startsIt);
+}
+
 StartingWords::StartingWords(const WalkSettings& settings, const SymbolTable& symbols)
     : unsurePrefixes_(settings.unsurePrefixes) {
   for (const Symbol& symbol : symbols.symbols()) {
@@ -65,9 +70,7 @@ bool StartingWords::hasUnsurePrefix(std::string_view name) const {
 }
 
 bool StartingWords::mayBePredefined(std::string_view name) const {
-  const auto startsIt = [&](const char* prefix) { return name.starts_with(prefix); };
-  const bool mayBe = hasUnsurePrefix(name) ||
-                     (name.starts_with('_') && std::ranges::any_of(kBuiltInPrefixes, startsIt));
+  const bool mayBe = hasUnsurePrefix(name) || mayBeBuiltIn(name);
   return mayBe && !name.starts_with("KFLAG") && !looksLikeGuard(name);
 }
 

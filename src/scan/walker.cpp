@@ -59,8 +59,7 @@ void Walk::start() {
     if (word->isChanged) named += hashPair(name, hash64(symbol.definition));
   }
   trace_->add(named);
-  // The headers that are built into a compiler are not known at all.
-  if (shared_.settings.sureMacros.empty()) trace_->add(shared_.earlyMacros.content.low);
+  if (shared_.settings.hasBuiltInHeaders) trace_->add(shared_.earlyMacros.content.low);
   walkFile({shared_.earlyMacros, kName, true});
   enterToolchain();
   walkFile({shared_.header, kName, true});

@@ -87,6 +87,7 @@ Strings CompileCommand::start(Goal goal) const {
 Strings CompileCommand::finish(CompileJob job, const std::string& stableName) const {
   if (driver == nullptr) return {};
   job.folder = folder;
+  if (given) job.sourceWords = given->sourceWords;
   job.toolkitVersion = toolkit != nullptr ? toolkit->majorVersion : 0;
   if (canNameProfile(*this)) job.profileName = stableName;
   return driver->arguments(job);

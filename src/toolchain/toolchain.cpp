@@ -1,6 +1,8 @@
 #include "kflags/toolchain/toolchain.h"
 
 #include "kflags/support/record.h"
+#include "kflags/toolchain/argument_meaning.h"
+#include "nvcc/nvcc_quoting.h"
 
 namespace kflags {
 namespace {
@@ -34,10 +36,29 @@ bool steersDriver(const Argument& argument) {
          (argument.effects & (kAsksMachine | kReadsPath | kReadsUnseen)) != 0;
 }
 
+bool namesHostCompiler(const Argument& argument) {
+  return argument.tool == Tool::kNvcc && ownerOf(argument) == Option::kCudaHost;
+}
+
+// The last -ccbin counts. Empty if there is none.
+std::string namedHostCompiler(const CompileCommand& command) {
+  std::map<std::string, std::vector<Argument>> variables;
+  for (auto& [name, arguments] : environmentArguments(Tool::kNvcc, {filesIn(command.folder)}))
+    variables[name] = std::move(arguments);
+  std::vector<Argument> all = variables["NVCC_PREPEND_FLAGS"];
+  extend(all, command.parsed.arguments);
+  extend(all, variables["NVCC_APPEND_FLAGS"]);
+  const auto last = std::find_if(all.rbegin(), all.rend(), namesHostCompiler);
+  return last != all.rend() ? last->value : environmentVariable("NVCC_CCBIN").value_or("");
+}
+
 }  // namespace
 
 Toolchain::Toolchain(Site site, const std::string& nvcc, ProbeMemory& memory)
     : site_(std::move(site)), nvcc_(findNvcc(nvcc)), memory_(memory) {}
+
+Toolchain::Toolchain(std::string folder, ProbeMemory& memory)
+    : site_{environmentVariable, std::move(folder), ""}, memory_(memory) {}
 
 std::string Toolchain::surroundings() const {
   return encode(site_.manifestFolder, nvcc_.value_or(""), environmentVariable("PATH").value_or(""),
@@ -68,11 +89,14 @@ T Toolchain::answer(const Digest& question, const std::function<std::pair<T, Str
 const Toolkit& Toolchain::toolkit(const Options& options) {
   const std::lock_guard lock(toolkitMutex_);
   if (!nvcc_) throw missingNvcc();
-  if (toolkit_) return *toolkit_;
-  const std::string host = findHostCompiler(Language::kCuda, options, site_);
+  return toolkit_ ? *toolkit_ : toolkitWith(findHostCompiler(Language::kCuda, options, site_));
+}
+
+const Toolkit& Toolchain::toolkitWith(const std::string& host) {
+  const std::string nvcc = nvcc_.value_or("");
   return toolkit_.emplace(answer<Toolkit>(digestOf("toolkit", host), [&] {
-    const Toolkit found = probeToolkit(*nvcc_, host);
-    return std::pair(found, isItself(*nvcc_, found.program("nvcc")) ? found.programs : Strings());
+    const Toolkit found = probeToolkit(nvcc, host);
+    return std::pair(found, isItself(nvcc, found.program("nvcc")) ? found.programs : Strings());
   }));
 }
 
@@ -145,7 +169,7 @@ CompileCommand Toolchain::command(const CompileProfile& profile) {
     return command;
   }
   try {
-    probe(command, profile);
+    probe(command, *profile.host, findHostCompiler(command.language, profile.options, site_));
   } catch (const Error&) {
     if (byNvcc) checkArchitectures(profile.options, *cuda);
     throw;
@@ -153,16 +177,37 @@ CompileCommand Toolchain::command(const CompileProfile& profile) {
   return command;
 }
 
-void Toolchain::probe(CompileCommand& command, const CompileProfile& profile) {
+CompileCommand Toolchain::givenCommand(const CompileProfile& profile, Strings words,
+                                       GivenCompile given) {
+  CompileCommand command(profile, std::move(words), site_.manifestFolder);
+  std::string host = command.words[0];
+  if (command.backend == Backend::kNvcc) {
+    nvcc_ = command.words[0];
+    const std::string named = namedHostCompiler(command);
+    const Toolkit& cuda = toolkit_ ? *toolkit_ : toolkitWith(named);
+    host = hostCompilerOf(cuda, named);
+    words = {cuda.nvcc, "-ccbin", nvccPath(host)};
+    extend(words, command.parsed.without(namesHostCompiler));
+    command = CompileCommand(profile, std::move(words), site_.manifestFolder);
+    command.toolkit = &cuda;
+  }
+  command.given = std::move(given);
+  probe(command, *profile.host, host);
+  return command;
+}
+
+void Toolchain::probe(CompileCommand& command, const HostDriver& driver, const std::string& host) {
   const bool byNvcc = command.backend == Backend::kNvcc;
-  const Strings start = command.start(Goal::kCompile);
-  const std::string host = findHostCompiler(command.language, profile.options, site_);
+  Strings start = command.given ? command.given->wrapper : Strings();
+  const bool hasWrapper = !start.empty();
+  extend(start, command.start(Goal::kCompile));
   const auto isWrapped = [&](const CompilerFacts& facts) {
-    return !isItself(host, facts.driver) || environmentVariable("CCC_OVERRIDE_OPTIONS") ||
+    return hasWrapper || !isItself(host, facts.driver) ||
+           environmentVariable("CCC_OVERRIDE_OPTIONS") ||
            (byNvcc && !isItself(start[0], command.toolkit->program("nvcc")));
   };
   auto facts = answer<CompilerFacts>(digestOf("compiler", start, command.language), [&] {
-    CompilerFacts found = profile.host->probe({start, command.folder}, command.language);
+    CompilerFacts found = driver.probe({start, command.folder}, command.language);
     if (byNvcc) {
       extend(found.programs, command.toolkit->programs);
       addOnce(found.programs, host);

@@ -7,8 +7,11 @@
 namespace kflags {
 
 struct Cache {
-  Cache(std::string folder, Store& store)
-      : files(std::move(folder), store), inputs(store, files), units(inputs), links(inputs) {}
+  Cache(std::string folder, Store& store, int64_t start = tickAfter(exactClock()))
+      : files(std::move(folder), store, start),
+        inputs(store, files),
+        units(inputs),
+        links(inputs) {}
 
   FileTable files;
   InputStore inputs;

@@ -27,12 +27,18 @@ struct HashedFile {
   static auto fields(auto& self) { return std::tie(self.path, self.status, self.digest); }
 };
 
+int64_t exactClock();
+
+// Waits until what was written before `time` is older than fileClock(), and returns that.
+int64_t tickAfter(int64_t time);
+
 // Each file is looked at once, and hashed only if no process has hashed it with the same status.
 // Relative paths start at the table's folder.
 class FileTable {
  public:
-  // The build starts now. A file that changes later may have been read in either state.
-  FileTable(std::string folder, Store& store);
+  // The build starts at `start`, a time of fileClock() that has come. A file that changes then or
+  // later may have been read in either state.
+  FileTable(std::string folder, Store& store, int64_t start = tickAfter(exactClock()));
 
   Digest digest(const std::string& path);  // All zero if it is no readable file.
   FileStatus status(const std::string& path);

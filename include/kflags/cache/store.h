@@ -23,6 +23,10 @@ class Store {
 
   // The console gets one warning if the cache cannot be written; the build goes on without it.
   Store(std::string folder, Access access, Console& console);
+  explicit Store(std::string folder);  // This one warns nobody.
+
+  // Why it cannot be written; empty if it could be so far.
+  [[nodiscard]] std::string fault();
 
   [[nodiscard]] std::optional<std::string> get(const Digest& key) const;
   void put(const Digest& key, std::string_view bytes);
@@ -51,10 +55,10 @@ class Store {
 
   std::string folder_;
   Access access_;
-  Console& console_;
+  Console* console_ = nullptr;
   std::atomic<uint64_t> written_ = 0;
-  std::atomic<bool> warned_ = false;
   std::mutex mutex_;
+  std::string fault_;
   std::unordered_set<uint64_t> added_;  // By this process.
 };
 

@@ -15,10 +15,25 @@ struct CompileTrace {
   static auto fields(auto& self) { return std::tie(self.setup, self.record, self.note); }
 };
 
+// All that a compiler has made and said, for a command that another build system gave.
+struct Transcript {
+  int exitCode = 0;
+  std::string product = {};
+  std::string dependencies = {};  // The text of its dependency file.
+  std::string output = {};
+  std::string errors = {};
+  std::string generatedFolder = {};  // As these texts have it.
+
+  static auto fields(auto& self) {
+    return std::tie(self.exitCode, self.product, self.dependencies, self.output, self.errors,
+                    self.generatedFolder);
+  }
+};
+
 struct CompileRequest {
   const CompileSetup& setup;
   std::string source;                     // As the compiler is given it.
-  std::string output;                     // Absolute.
+  std::string output;                     // Absolute. A given command writes none.
   Digest present = {};                    // The hash of what is there; zero if there is nothing.
   std::optional<CompileTrace> last = {};  // Of the compile that made that.
   std::string stableName = {};            // For the output, the same in every variant.
@@ -44,6 +59,8 @@ struct CompileResult {
   // The output stays right for as long as the files that were looked at stay as they are.
   bool isProven = false;
   CompileTrace trace = {};
+  bool isByDirectives = false;  // If it was reused.
+  Transcript transcript = {};   // Of a given command, in place of the output.
 };
 
 struct Lookup {

@@ -64,6 +64,8 @@ struct FileScan {
 
 FileScan scanText(std::string_view text, Owner owner);
 
+bool readsClock(const FileScan& scan);  // By __DATE__, __TIME__ or __TIMESTAMP__.
+
 // As of one file that could do all that these can.
 FileScan joinToolchainScans(const std::vector<const FileScan*>& scans);
 

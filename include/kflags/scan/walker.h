@@ -26,8 +26,12 @@ struct WalkSettings {
   std::string header;        // The config header's text.
   Strings forcedHeaders;
   Detail detail = Detail::kTokens;
-  bool warnsOfUndefined = false;  // In conditions, as -Wundef does.
+  bool warnsOfUndefined = false;   // In conditions, as -Wundef does.
+  bool hasBuiltInHeaders = false;  // They are not known at all.
 };
+
+// Whether a preprocessor may have a macro of this name that it does not list.
+bool mayBeBuiltIn(std::string_view name);
 
 struct FoundHeader {
   enum class Kind {

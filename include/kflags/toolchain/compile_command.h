@@ -21,6 +21,13 @@ struct CompileProfile {
   }
 };
 
+// Another build system's compile, which has to run as it was written.
+struct GivenCompile {
+  Strings wrapper;      // What stands before the compiler, and may change what that gets.
+  Strings start;        // The compiler and all options but those that a job has its own of.
+  Strings sourceWords;  // See CompileJob.
+};
+
 // Has no source and no output.
 struct CompileCommand {
   // `commandWords` start with the program. Response files are read from `runFolder`.
@@ -69,6 +76,7 @@ struct CompileCommand {
   ParsedCommand parsed;
   std::vector<Argument> hiddenArguments;  // From the environment, or from a wrapper.
   CompilerFacts facts;
+  std::optional<GivenCompile> given;  // If there is one, it runs in place of `words`.
 };
 
 }  // namespace kflags

@@ -34,18 +34,23 @@ struct Toolkit {
   Strings libraryFolders;  // The folder of link-time stubs comes last.
   Strings programs;        // All that decides what nvcc makes of a source.
   int majorVersion = 0;
+  std::string programPath;  // PATH, as the tools that nvcc runs have it.
 
   [[nodiscard]] std::string program(std::string_view name) const;
   [[nodiscard]] Strings runtimeFolders() const;  // Where its shared libraries are.
 
   static auto fields(auto& self) {
     return std::tie(self.nvcc, self.programFolder, self.includeFolders, self.libraryFolders,
-                    self.programs, self.majorVersion);
+                    self.programs, self.majorVersion, self.programPath);
   }
 };
 
-// Throws if nvcc does not run.
+// Throws if nvcc does not run. Without a host compiler, nvcc chooses one.
 Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler);
+
+// The host compiler that nvcc runs for this value of -ccbin, which may be empty. Throws if there is
+// none.
+std::string hostCompilerOf(const Toolkit& toolkit, const std::string& named);
 
 // Replaces `native` with the architectures of this machine's GPUs. Throws if it has none.
 void resolveNativeArch(Options& options, const Toolkit& toolkit);

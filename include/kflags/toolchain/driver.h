@@ -67,6 +67,9 @@ struct CompileJob {
   int toolkitVersion = 0;
   std::string folder = {};       // Where the compiler runs.
   std::string profileName = {};  // If not empty, names the profile in place of the output.
+  // For another build system's command: the source as that has it, with any words that say what it
+  // is. The job then gets nothing that would show in the object.
+  Strings sourceWords = {};
 };
 
 class Driver {
@@ -178,6 +181,7 @@ struct Launch {
 Command launched(Command command, const Launch& launch);
 
 const Driver& nvccDriver();
+const Driver& nvccPassingDriver();  // For C and C++, which nvcc passes on to the host compiler.
 const HostDriver& gccDriver();
 const HostDriver& msvcDriver();
 

@@ -25,6 +25,8 @@ class Toolchain {
  public:
   // Compilers run in the site's manifest folder. `nvcc` may be empty; see findNvcc.
   Toolchain(Site site, const std::string& nvcc, ProbeMemory& memory);
+  // Only for givenCommand().
+  Toolchain(std::string folder, ProbeMemory& memory);
 
   // These two start no process. The first covers what chooses compilers and steers them from
   // outside. The second is the compiler and the profile's options, without the toolkit's folders.
@@ -36,6 +38,10 @@ class Toolchain {
 
   // Throws if the compiler is missing, or refuses the options.
   CompileCommand command(const CompileProfile& profile);
+
+  // For another build system's compile. `words` are the compiler's path and those of its options
+  // that it is asked about. Throws like command().
+  CompileCommand givenCommand(const CompileProfile& profile, Strings words, GivenCompile given);
 
   // For host code, which needs no toolkit but may use one. Null if there is none that works.
   const Toolkit* optionalToolkit(const Options& options);
@@ -59,7 +65,8 @@ class Toolchain {
   T answer(const Digest& question, const std::function<std::pair<T, Strings>()>& ask);
   const Toolkit& toolkit(const Options& options);
   const Nvrtc& nvrtc(const Toolkit* toolkit);
-  void probe(CompileCommand& command, const CompileProfile& profile);
+  const Toolkit& toolkitWith(const std::string& host);
+  void probe(CompileCommand& command, const HostDriver& driver, const std::string& host);
 
   Site site_;
   std::optional<std::string> nvcc_;

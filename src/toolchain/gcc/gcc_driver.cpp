@@ -47,7 +47,8 @@ class GccDriver : public HostDriver {
                   compiles ? job.output : joinPath(job.scratch, "unit.ii")});
     if (job.goal == Goal::kListDirectives) args.emplace_back("-dD");
     if (compiles && !job.profileName.empty()) extend(args, {"-dumpbase", job.profileName});
-    extend(args, sourceArguments(job.language, job.source));
+    extend(args,
+           job.sourceWords.empty() ? sourceArguments(job.language, job.source) : job.sourceWords);
     return args;
   }
 

@@ -46,7 +46,8 @@ class MsvcDriver : public HostDriver {
                        : Strings{"/P", "/Fi" + joinPath(job.scratch, "unit.ii")};
     if (job.goal == Goal::kListDirectives) args.emplace_back("/d1PP");
     if (!job.scratch.empty()) args.emplace_back("/showIncludes");
-    args.push_back(sourceArgument(job.language, job.source));
+    extend(args, job.sourceWords.empty() ? Strings{sourceArgument(job.language, job.source)}
+                                         : job.sourceWords);
     return args;
   }
 

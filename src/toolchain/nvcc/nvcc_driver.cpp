@@ -33,6 +33,10 @@ class NvccDriver : public Driver {
     if (!compiles || job.keepsText) extend(args, {"--keep", "--keep-dir", nvccPath(job.scratch)});
     if (job.goal == Goal::kListDirectives)
       args.emplace_back(kWindows ? "-Xcompiler=/d1PP" : "-Xcompiler=-dD");
+    if (!job.sourceWords.empty()) {
+      extend(args, job.sourceWords);
+      return args;
+    }
     if (compiles && job.toolkitVersion >= 13)
       args.push_back(strf("--frandom-seed=0x{}", hashOf(job.source).hex(7)));  // For equal objects.
     extend(args, {"-x", "cu", nvccPath(job.source)});
@@ -60,7 +64,17 @@ class NvccDriver : public Driver {
   }
 };
 
+class NvccPassingDriver : public NvccDriver {
+ public:
+  [[nodiscard]] bool compilesItsText() const override { return false; }
+};
+
 }  // namespace
+
+const Driver& nvccPassingDriver() {
+  static const NvccPassingDriver kDriver;
+  return kDriver;
+}
 
 const Driver& nvccDriver() {
   static const NvccDriver kDriver;

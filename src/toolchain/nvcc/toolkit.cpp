@@ -43,10 +43,10 @@ Strings Toolkit::runtimeFolders() const {
 }
 
 Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler) {
-  ProcessResult result = runProcess(
-      {{nvcc, "--dryrun", "-ccbin", nvccPath(hostCompiler), "-E", "-x", "cu", kNullDevice},
-       "",
-       temporariesIn(scratchParent())});
+  Strings args = {nvcc, "--dryrun"};
+  if (!hostCompiler.empty()) extend(args, {"-ccbin", nvccPath(hostCompiler)});
+  extend(args, {"-E", "-x", "cu", kNullDevice});
+  ProcessResult result = runProcess({args, "", temporariesIn(scratchParent())});
   result.output = decoded(result.output, Encoding::kSystem);
   if (!result.ok()) throw refusal(nvcc, result);
   const auto setting = [&](std::string_view name) {
@@ -55,6 +55,7 @@ Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler) {
 
   Toolkit toolkit;
   toolkit.nvcc = nvcc;
+  toolkit.programPath = setting("PATH");
   toolkit.programFolder = slashedPath(setting("_HERE_"));
   toolkit.includeFolders = foldersIn(setting("INCLUDES") + " " + setting("SYSTEM_INCLUDES"));
   toolkit.libraryFolders = foldersIn(setting("LIBRARIES"));
@@ -72,6 +73,17 @@ Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler) {
                     toolkit.majorVersion);
   }
   return toolkit;
+}
+
+std::string hostCompilerOf(const Toolkit& toolkit, const std::string& named) {
+  const std::string usual = kWindows ? "cl" : "gcc";
+  std::string name = named.empty() ? usual : slashedPath(named);
+  if (!named.empty() && statusOf(name).isFolder()) name += "/" + usual;
+  if (has(name, "/")) return requiredProgram(name, "-ccbin");
+  for (const std::string_view folder : split(toolkit.programPath, kPathListSeparator)) {
+    if (const auto path = findProgram(strf("{}/{}", slashedPath(folder), name))) return *path;
+  }
+  throw Error(strf("cannot find {}, the host compiler of nvcc", name));
 }
 
 void resolveNativeArch(Options& options, const Toolkit& toolkit) {

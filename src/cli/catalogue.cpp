@@ -9,6 +9,8 @@ constexpr std::array kCommands = {
     CommandEntry{"generate", generateCommand, "Write the headers and option files"},
     CommandEntry{"build", buildCommand, "Compile and link, reusing all that a change leaves alone"},
     CommandEntry{"run", runCommand, "Build a target, then run it with the arguments after --"},
+    CommandEntry{"launch", launchCommand,
+                 "Stand before a compiler in any build, and reuse objects"},
     CommandEntry{"sweep", sweepCommand, "Build many combinations of values, and find the fastest"},
     CommandEntry{"diff", diffCommand, "Show how two configurations differ"},
     CommandEntry{"check", checkCommand, "Resolve every configuration, and lint the sources"},

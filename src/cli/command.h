@@ -54,6 +54,7 @@ SubcommandPtr flagsCommand();
 SubcommandPtr generateCommand();
 SubcommandPtr buildCommand();
 SubcommandPtr runCommand();
+SubcommandPtr launchCommand();
 SubcommandPtr sweepCommand();
 SubcommandPtr diffCommand();
 SubcommandPtr checkCommand();
@@ -63,6 +64,9 @@ SubcommandPtr auditCommand();
 SubcommandPtr initCommand();
 SubcommandPtr cacheCommand();
 SubcommandPtr completionCommand();
+
+// Runs `launch`, if that is what the words ask for, and gives its exit code.
+std::optional<int> launchDirectly(const Strings& words);
 
 inline void print(std::string_view text) { writeTo(Stream::kOut, text); }
 

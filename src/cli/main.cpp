@@ -75,6 +75,7 @@ class Program {
  public:
   int run(const Strings& words) {
     try {
+      if (const std::optional<int> exitCode = launchDirectly(words)) return *exitCode;
       return parseAndRun(withArgumentFiles(words));
     } catch (const Interrupted&) {
       writeTo(Stream::kErr, "kflags: interrupted\n");

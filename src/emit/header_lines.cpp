@@ -1,5 +1,6 @@
 #include "kflags/emit/header_lines.h"
 
+#include "kflags/emit/landmarks.h"
 #include "outside_checks.h"
 
 namespace kflags {
@@ -18,7 +19,7 @@ void writeConstants(const Definition& definition, LineSink& sink) {
 void writeMacro(const Definition& definition, const Macro& macro, LineSink& sink) {
   const Switch& spec = *definition.spec;
   std::string& out = sink.linesFor(definition.macroAudience(), macro.name);
-  if (!macro.body) return append(out, "/* ", macro.name, " is not defined. */\n");
+  if (!macro.body) return append(out, "/* ", macro.name, kUndefinedEnding, '\n');
   // The checks leave such a macro alone once the C library has raised it.
   const bool mayBeRaised = isFeatureTestMacro(macro.name);
   if (mayBeRaised) append(out, "#ifndef ", macro.name, '\n');

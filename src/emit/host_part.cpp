@@ -1,6 +1,7 @@
 #include "kflags/emit/host_part.h"
 
 #include "kflags/emit/config_header.h"
+#include "kflags/emit/landmarks.h"
 #include "kflags/support/hash.h"
 
 namespace kflags {
@@ -21,7 +22,6 @@ constexpr std::string_view kGuardMacro = R"(
 
 // `kflags build` puts the guard in one more object. A reference draws it out of an archive.
 constexpr std::string_view kAnchorText = R"(
-/* Objects that disagree on a switch fail to link. */
 #if defined({3})
 #elif defined({0}) && defined(_MSC_VER)
 #define KFLAGS_QUOTE(name) KFLAGS_QUOTE_(name)
@@ -120,13 +120,14 @@ void appendHostPart(std::string& out, const Definitions& definitions) {
   // The include guard would otherwise skip the second of two such headers in silence.
   out += sameValuesCheck(definitions);
   append(out, "\n#if !defined(", macro, ") && !defined(__ASSEMBLER__) && !",
-         factsOf(Backend::kNvrtc).detection, " && !", factsOf(Backend::kOpencl).detection,
-         "\n/* A line NAME=value for each switch, for logs and --version. */\n#define ", macro, ' ',
-         stringLiteral(definitions.text), "\n#ifdef __cplusplus\n", openNamespace(manifest),
-         " inline namespace kflags_", project, " {\n");
+         factsOf(Backend::kNvrtc).detection, " && !", factsOf(Backend::kOpencl).detection, '\n',
+         kTextHeading, "\n#define ", macro, ' ', stringLiteral(definitions.text),
+         "\n#ifdef __cplusplus\n", openNamespace(manifest), " inline namespace kflags_", project,
+         " {\n");
   appendTextFunction(out, definitions.text, macro);
   append(out, "} ", closeNamespace(manifest), "\n#endif\n");
   if (manifest.guard) {
+    append(out, '\n', kGuardHeading);
     out += strf(kAnchorText, anchorMacro(manifest), project, sharedObjectMacro(manifest),
                 factsOf(Backend::kNvcc).devicePassMacro);
     appendGuard(out, definitions);

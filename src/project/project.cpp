@@ -48,6 +48,16 @@ std::string cacheFolder(const std::string& outputRoot) {
   return named.empty() ? joinPath(outputRoot, ".cache") : absolutePath(named);
 }
 
+std::string userCacheFolder() {
+  for (const auto& [variable, within] : {std::pair{"KFLAGS_CACHE_DIR", "."},
+                                         {kWindows ? "LOCALAPPDATA" : "XDG_CACHE_HOME", "kflags"},
+                                         {"HOME", ".cache/kflags"}}) {
+    const std::string folder = environmentVariable(variable).value_or("");
+    if (!folder.empty()) return joinPath(absolutePath(folder), within);
+  }
+  return {};
+}
+
 Project loadProject(const std::string& named, const std::string& outputRoot) {
   const std::optional<std::string> path = findManifest(named);
   if (!path) {

@@ -30,6 +30,9 @@ std::optional<std::string> findManifest(const std::string& named);
 // KFLAGS_CACHE_DIR, or else `.cache` in the output folder.
 std::string cacheFolder(const std::string& outputRoot);
 
+// KFLAGS_CACHE_DIR, or else `kflags` in the user's folder for caches. Empty if there is none.
+std::string userCacheFolder();
+
 // Throws if there is no manifest, or a bad one. `outputRoot` may be empty, for the default.
 Project loadProject(const std::string& named, const std::string& outputRoot = {});
 

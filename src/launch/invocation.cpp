@@ -1,0 +1,226 @@
+#include "invocation.h"
+
+#include <utility>
+
+#include "kflags/support/files.h"
+#include "kflags/toolchain/argument_meaning.h"
+#include "kflags/toolchain/foreign_command.h"
+
+namespace kflags {
+namespace {
+
+bool isOneOf(std::string_view word, std::string_view list) {
+  return contains(split(list, ' '), word);
+}
+
+std::string stemOf(std::string_view path) {
+  const std::string_view name = fileName(path);
+  return std::string(name.substr(0, name.size() - extensionOf(name).size()));
+}
+
+// nvcc's -dc and -dw are -c with a value for -rdc.
+bool isDeviceCompile(const Argument& one) {
+  return one.tool == Tool::kNvcc && one.facts->key.starts_with("rdc=");
+}
+
+std::optional<Language> languageNamed(std::string_view name) {
+  if (name == "c" || name == ".c") return Language::kC;
+  if (name == "cu" || name == ".cu") return Language::kCuda;
+  if (isOneOf(name, "c++ .cc .cxx .cpp .cp .CPP .c++ .C")) return Language::kCxx;
+  return std::nullopt;
+}
+
+[[noreturn]] void refuseOption(const Argument& one, std::string_view why) {
+  throw Uncacheable{Launched::kOption, strf("{} {}", one.shown(), why)};
+}
+
+}  // namespace
+
+Invocation::Invocation(const Strings& words) {
+  findCompiler(words);
+  findProduct();
+  refuseOptions();
+  findSource();
+  findLanguage();
+  findOutput();
+}
+
+void Invocation::findCompiler(const Strings& words) {
+  const auto isProgram = [](const std::string& word) {
+    return !word.starts_with('-') && !languageNamed(extensionOf(word)) && findProgram(word);
+  };
+  const auto end = std::find_if_not(words.begin() + 1, words.end(), isProgram);
+  wrapper.assign(words.begin(), end - 1);
+  if (wrapper.size() == 1 &&
+      isOneOf(stemOf(lowered(wrapper[0])), "ccache sccache distcc icecc buildcache")) {
+    launcher = std::exchange(wrapper, {})[0];
+  }
+  compiler = *(end - 1);
+  compilerPath = findProgram(compiler).value_or(compiler);
+
+  const Strings rest(end, words.end());
+  const std::string name = lowered(fileName(compiler));
+  Backend backend = ForeignCommand({compiler}).backend;
+  // Another name may be a wrapper's, and the probe will tell.
+  const auto isCuda = [](const std::string& word) { return word.ends_with(".cu") || word == "cu"; };
+  const bool isHostCompiler = has(name, "clang") || has(name, "++") || has(name, "gcc");
+  if (backend == Backend::kHost &&
+      (has(name, "nvcc") || (!isHostCompiler && std::ranges::any_of(rest, isCuda)))) {
+    backend = Backend::kNvcc;
+  }
+  if (name.starts_with("hip"))
+    throw Uncacheable{Launched::kOtherLanguage, compiler + " compiles HIP"};
+  const bool hasMsvc = backend == Backend::kMsvc || (backend == Backend::kNvcc && kWindows);
+  if (hasMsvc && !wrapper.empty())
+    throw Uncacheable{Launched::kUnknownInputs, wrapper[0] + " may change what cl.exe gets"};
+  profile.host = hasMsvc ? &msvcDriver() : &gccDriver();
+  const bool endsOptions = rest.size() > 1 && rest[rest.size() - 2] == "--";
+  parsed = parseCommand(
+      factsOf(backend).tool, rest,
+      {filesIn("."), hasMsvc ? Tool::kMsvc : Tool::kGcc, endsOptions ? rest.back() : ""});
+}
+
+void Invocation::findProduct() {
+  Strings steps;
+  for (const Argument& one : parsed.arguments) {
+    if (one.tool != parsed.tool || one.name == "--") continue;
+    if (const std::optional<Product> product = productOf(one)) {
+      profile.product = *product;
+      addOnce(steps, productArgument(*product));
+    } else if (isDeviceCompile(one) || isOneOf(one.name, "-c /c --compile")) {
+      addOnce(steps, std::string("-c"));
+    } else if (one.role() == Role::kMode) {
+      throw Uncacheable{Launched::kNoCompile, one.name + " makes no object"};
+    }
+  }
+  if (steps.size() != 1) throw Uncacheable{Launched::kNoCompile, "it is no plain compile"};
+}
+
+void Invocation::refuseOptions() const {
+  for (const Argument& one : parsed.arguments) {
+    if (one.values.empty()) refuseOption(one, "has no value");
+    if (one.isUnreadFile()) refuseOption(one, "cannot be read");
+    if (one.role() == Role::kUnknown) refuseOption(one, "is an option that kflags does not know");
+    const bool isForCompiler = one.tool <= Tool::kMsvc || one.tool == Tool::kPreprocessor;
+    const bool isCarried = one.tool != parsed.tool || !one.carriers.empty();
+    const bool isKnownToBe = parsed.tool == Tool::kGcc && one.role() == Role::kDependencies &&
+                             one.carriers != Strings{"-Xclang"};
+    if (isForCompiler && isCarried && isOfJob(one) && !isKnownToBe)
+      refuseOption(one, "goes to another tool");
+    if ((isForCompiler && isOneOf(one.name, "-v --verbose")) ||
+        has(one.name, "record-command-line"))
+      refuseOption(one, "shows the whole command");
+    for (const MacroOption& macro : macrosOf(one)) {
+      if (macro.passage == MacroOption::Passage::kExpanded ||
+          (one.tool == Tool::kNvcc && one.values.size() > 1 && has(one.value, "$")))
+        refuseOption(one, "is expanded by nvcc's shell");
+    }
+  }
+  const ParseContext context{filesIn("."), factsOf(profile.host->backend()).tool};
+  for (const auto& [variable, arguments] : environmentArguments(parsed.tool, context)) {
+    const auto found = std::ranges::find_if(arguments, isOfJob);
+    if (found != arguments.end()) refuseOption(*found, "comes from " + variable);
+  }
+  for (const char* variable : {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"}) {
+    if (environmentVariable(variable))
+      throw Uncacheable{Launched::kOption, strf("{} asks for a dependency file", variable)};
+  }
+}
+
+void Invocation::findSource() {
+  for (const Argument& one : parsed.arguments) {
+    if (one.role() != Role::kInput || one.tool != parsed.tool) continue;
+    if (!source.empty())
+      throw Uncacheable{Launched::kSeveralSources, "it has more than one source"};
+    source = slashedPath(one.value);
+    sourceWords_ = one.words;
+    if (one.first > 0 && parsed.words[one.first - 1] == "--")
+      sourceWords_.insert(sourceWords_.begin(), "--");
+  }
+  if (!statusOf(source).isFile() || source.starts_with("/dev/") || source.starts_with("/proc/"))
+    throw Uncacheable{Launched::kNoCompile, "its source is no file"};
+}
+
+void Invocation::findLanguage() {
+  std::string name(extensionOf(source));
+  if (kWindows || parsed.tool == Tool::kMsvc) name = lowered(name);
+  Strings naming;
+  bool followsSource = false;
+  for (const Argument& one : parsed.arguments) {
+    if (one.tool == Tool::kMsvc && one.name.size() == 3 && one.name[1] == 'T')
+      name = toLower(one.name[2]) == 'c' ? "c" : "c++";
+    followsSource = followsSource || (one.role() == Role::kInput && one.tool == parsed.tool);
+    if (one.role() != Role::kLanguage) continue;
+    if ((followsSource && parsed.tool != Tool::kNvcc) || (!naming.empty() && name != one.value))
+      refuseOption(one, "may not be meant for the source");
+    name = one.value;
+    naming = one.words;
+  }
+  sourceWords_.insert(sourceWords_.begin(), naming.begin(), naming.end());
+  const std::optional<Language> named = languageNamed(name);
+  if (!named || (named == Language::kCuda && parsed.tool != Tool::kNvcc))
+    throw Uncacheable{Launched::kOtherLanguage, source + " is not C, C++ or nvcc's CUDA"};
+  language = *named;
+  if (name == ".c" && parsed.tool == Tool::kGcc) {
+    isLanguageGuessed = true;
+    if (has(fileName(compiler), "++")) language = Language::kCxx;
+  }
+  isPassedOn = parsed.tool == Tool::kNvcc && language != Language::kCuda;
+  profile.language = isPassedOn ? Language::kCuda : language;
+}
+
+void Invocation::findOutput() {
+  const std::string usual = stemOf(source) + std::string(profile.outputExtension());
+  for (const Argument& one : parsed.arguments) {
+    if (one.role() != Role::kOutput) continue;
+    if (!output.empty() || one.name.ends_with("Fe") || one.name.ends_with("Fi"))
+      refuseOption(one, "names a further output");
+    output = one.value;
+  }
+  if (parsed.tool == Tool::kMsvc && !output.empty()) {
+    if (output.ends_with('/') || output.ends_with('\\')) output += usual;
+    if (extensionOf(output).empty()) output += ".obj";
+  }
+  if (output.empty()) output = usual;
+  const FileStatus there = linkStatusOf(slashedPath(output));
+  if (output == "-" || (there.kind != FileStatus::Kind::kMissing && !there.isFile()) ||
+      there == statusOf(source) || !statusOf(std::string(parentOf(output))).isFolder() ||
+      (kWindows && stemOf(lowered(output)) == "nul"))
+    throw Uncacheable{Launched::kOption, output + " is no place for a plain file"};
+}
+
+bool Invocation::isOfJob(const Argument& argument) {
+  const Role role = argument.role();
+  const bool isForCompiler = argument.tool <= Tool::kMsvc || argument.tool == Tool::kPreprocessor;
+  return isForCompiler && (role == Role::kInput || role == Role::kOutput || role == Role::kMode ||
+                           role == Role::kProduct || role == Role::kLanguage ||
+                           role == Role::kDependencies || isDeviceCompile(argument));
+}
+
+Strings Invocation::relocation() const {
+  Strings words;
+  for (const Argument& one : parsed.arguments) {
+    if (isDeviceCompile(one)) words.push_back(strf("-{}", one.facts->key));
+  }
+  return words;
+}
+
+GivenCompile Invocation::given() const {
+  Strings start = {compiler};
+  extend(start, parsed.without(isOfJob));
+  extend(start, relocation());
+  return {wrapper, start, sourceWords_};
+}
+
+Strings Invocation::decidingWords(const std::function<bool(const Argument&)>& isSwitch) const {
+  Strings words = {compilerPath};
+  extend(words, parsed.without([&](const Argument& one) {
+    // CMake names a database for debug information even where nothing asks for one.
+    const bool namesDatabase = one.tool == Tool::kMsvc && one.name.ends_with("Fd");
+    return isOfJob(one) || one.role() == Role::kResponseFile || namesDatabase || isSwitch(one);
+  }));
+  extend(words, relocation());
+  return words;
+}
+
+}  // namespace kflags

@@ -1,0 +1,54 @@
+// What another build system's command asks for, if that is one compile of one source.
+#pragma once
+
+#include "kflags/launch/tally.h"
+#include "kflags/toolchain/compile_command.h"
+
+namespace kflags {
+
+// Thrown for a command that has to run unchanged.
+struct Uncacheable {
+  Launched outcome;
+  std::string reason;
+};
+
+struct Invocation {
+  // Paths start at the current folder. Throws Uncacheable.
+  explicit Invocation(const Strings& words);
+
+  // Whether a job of the cache has its own such argument: the source, the output, and the like.
+  [[nodiscard]] static bool isOfJob(const Argument& argument);
+
+  // The compiler as it was named, and all arguments but those.
+  [[nodiscard]] GivenCompile given() const;
+
+  // The compiler's path, and the arguments that decide the object, less `isSwitch` ones. Response
+  // files are spelt out.
+  [[nodiscard]] Strings decidingWords(const std::function<bool(const Argument&)>& isSwitch) const;
+
+  Strings wrapper;       // Unknown programs before the compiler.
+  std::string launcher;  // Or one that is known to change nothing, such as ccache.
+  std::string compiler;
+  std::string compilerPath;
+  ParsedCommand parsed;
+
+  CompileProfile profile;  // For nvcc, always that of CUDA.
+  Language language = Language::kCxx;
+  bool isPassedOn = false;         // By nvcc, to the host compiler.
+  bool isLanguageGuessed = false;  // For `.c`, which g++ takes for C++.
+  std::string source;
+  std::string output;
+
+ private:
+  void findCompiler(const Strings& words);
+  void refuseOptions() const;
+  void findSource();
+  void findLanguage();
+  void findProduct();
+  void findOutput();
+  [[nodiscard]] Strings relocation() const;
+
+  Strings sourceWords_;
+};
+
+}  // namespace kflags

@@ -93,25 +93,50 @@ void emit(const Setting& setting, Definition& out) {
   if (spec.sourceMayChange && !spec.macro.empty()) out.kflagBody = spec.macro;
 }
 
+// A consumer's `#if` would take the missing macro for 0.
+void refusePrivateNames(const Manifest& manifest, const Switch& spec, const std::string& body) {
+  bool isQuoted = false;
+  for (auto at = body.begin(); at != body.end();) {
+    const auto end = std::find_if_not(at, body.end(), isWordChar);
+    const auto owner = manifest.macroIndex.find(std::string(at, end));
+    if (*at == '"' && (at == body.begin() || at[-1] != '\\')) isQuoted = !isQuoted;
+    at = end == at ? at + 1 : end;
+    if (isQuoted || owner == manifest.macroIndex.end() ||
+        !manifest.switches[owner->second].isPrivate) {
+      continue;
+    }
+    throw Error(spec.where,
+                strf("{} is exported, but names the private {}", spec.name, owner->first),
+                "make both private, or neither");
+  }
+}
+
 }  // namespace
 
-Definitions::Definitions(const Variant& resolved)
-    : variant(resolved), switches(resolved.settings.size()) {
+Definitions::Definitions(const Variant& resolved, For whom) : variant(resolved) {
   std::string late;
   std::string early;
-  for (size_t i = 0; i < switches.size(); ++i) {
-    emit(resolved.settings[i], switches[i]);
-    if (const Setting& setting = resolved.settings[i]; setting.hasValue())
-      append(text, setting.spec->name, '=', shownValue(setting.spec->type, setting.value), '\n');
-    for (const Macro& macro : switches[i].macros) {
+  switches.reserve(resolved.settings.size());
+  for (const Setting& setting : resolved.settings) {
+    const Switch& spec = *setting.spec;
+    if (whom == For::kConsumers && spec.isPrivate) continue;
+    emit(setting, switches.emplace_back());
+    if (setting.hasValue())
+      append(text, spec.name, '=', shownValue(spec.type, setting.value), '\n');
+    for (const Macro& macro : switches.back().macros) {
       if (!macro.body || macro.number) continue;
-      append(switches[i].spec->early ? early : late, macro.name, switches[i].spec->macroParameters,
-             '=', *macro.body, '\n');
+      if (whom == For::kConsumers) refusePrivateNames(*resolved.manifest, spec, *macro.body);
+      append(spec.early ? early : late, macro.name, spec.macroParameters, '=', *macro.body, '\n');
     }
   }
   const std::string project = resolved.manifest->identifier();
   checksum = {"KFLAGS_DEFINES_" + project, "0x" + hashOf(late).hex(12)};
   earlyChecksum = {"KFLAGS_EARLY_" + project, "0x" + hashOf(early).hex(12)};
+}
+
+const Definition* Definitions::find(const Switch& spec) const {
+  const auto found = std::ranges::lower_bound(switches, &spec, {}, &Definition::spec);
+  return found != switches.end() && found->spec == &spec ? &*found : nullptr;
 }
 
 std::vector<MacroDefinition> Definitions::forBackend(Backend backend, Which which) const {

@@ -58,11 +58,11 @@ class SwitchReader {
 
  private:
   void readObject() {
-    const Fields fields(
-        json_,
-        {"type", "default", "expr", "min", "max", "values", "when", "macro", "constant", "emit",
-         "prefix", "jit", "jit_only", "source_may_change", "volatile", "early", "external", "doc"},
-        problems_);
+    const Fields fields(json_,
+                        {"type", "default", "expr", "min", "max", "values", "when", "macro",
+                         "constant", "emit", "prefix", "jit", "jit_only", "source_may_change",
+                         "volatile", "early", "external", "private", "doc"},
+                        problems_);
     if (json_.find("type") == nullptr) {
       throw Error(spec_.where, strf("{} has no \"type\"", spec_.name),
                   "expected one of: " + join(Strings(kTypeNames.begin(), kTypeNames.end()), ", "));
@@ -75,6 +75,7 @@ class SwitchReader {
     fields.read("volatile", spec_.isVolatile);
     fields.read("early", spec_.early);
     fields.read("external", spec_.external);
+    fields.read("private", spec_.isPrivate);
     fields.with("jit", [&](const Json& json) { readJit(json, spec_); });
     fields.with("macro", [&](const Json& json) { readMacro(json); });
     fields.with("constant", [&](const Json& json) {

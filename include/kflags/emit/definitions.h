@@ -43,7 +43,10 @@ struct ChecksumMacro {
 };
 
 struct Definitions {
-  explicit Definitions(const Variant& resolved);
+  // For kConsumers, of an installed library, `switches` lacks the private ones. That throws an
+  // Error if a token names one.
+  enum class For { kProject, kConsumers };
+  explicit Definitions(const Variant& resolved, For whom = For::kProject);
 
   enum class Which { kAll, kEarly };
 
@@ -53,6 +56,9 @@ struct Definitions {
   [[nodiscard]] const ChecksumMacro& checksumFor(const Switch& spec) const {
     return spec.early ? earlyChecksum : checksum;
   }
+
+  // Null for a private switch that is left out.
+  [[nodiscard]] const Definition* find(const Switch& spec) const;
 
   const Variant& variant;
   std::vector<Definition> switches;

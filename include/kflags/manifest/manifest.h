@@ -65,6 +65,7 @@ struct Switch {
   bool isVolatile = false;
   bool early = false;
   bool external = false;
+  bool isPrivate = false;  // The users of an installed library do not get it.
 
   // Every macro that this switch defines for one value or another.
   [[nodiscard]] Strings macros() const;

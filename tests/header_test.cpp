@@ -185,14 +185,14 @@ TEST_CASE("an outside definition must agree with the header") {
     INFO(define);
     const Run run = box.compile("", std::string("-D") + define);
     CHECK(!run.ok());
-    CHECK_HAS(run.errors, strf("#error \"kflags: {} is ", split(define, '=')[0]));
+    CHECK_HAS(run.errors, strf("\"kflags: {} is ", split(define, '=')[0]));
   }
   // Its own list of definitions is welcome, unless it is from other values.
   box.shellOk("eval g++ -fsyntax-only -x c++ $(kflags flags host --defines) gen/demo_config.h");
   CHECK_HAS(box.shell("eval g++ -fsyntax-only -x c++ $(kflags flags host --defines -D RATE=1) "
                       "gen/demo_config.h")
                 .errors,
-            "stale options");
+            "RATE is not as in the manifest");
 }
 
 TEST_CASE("the headers of two projects meet in one unit") {

@@ -67,6 +67,36 @@ TEST_CASE("a later -D of a float, string or token is an error in C, C++ and CUDA
   CHECK_HAS(box.shell(nvcc + " -w -DS=0.25").errors, messageFor("S"));
 }
 
+TEST_CASE("a -D that a project keeps is accepted if it agrees, whatever its type") {
+  const Sandbox box({{"flags.json", R"x({"switches": {"STEP": 0.001, "TEXT": "a b",
+    "HALF": {"type": "float", "default": -0.1}, "REAL": {"type": "token", "default": "long double"},
+    "PAIR": {"type": "token", "default": "pair<REAL>"},
+    "SOLVER": {"type": "enum", "values": ["HLLC", "ROE"], "default": "ROE", "emit": "token"}}})x"},
+                     {"a.c", "int x;\n"}});
+  box.ok("generate --out gen");
+  const Strings kept = {"STEP=1e-3",        "HALF=-0.1f",      "TEXT=\"a b\"",
+                        "REAL=long double", "PAIR=pair<REAL>", "SOLVER=ROE"};
+  for (const std::string compiler : {"gcc -std=c99", "clang -std=c99", "g++ -x c++ -std=c++11",
+                                     "clang++ -x c++", "nvcc -x cu"}) {
+    INFO(compiler);
+    const bool isNvcc = compiler[0] == 'n';
+    const auto compile = [&](const Strings& defines) {
+      Strings args = shellSplit(compiler + " -include gen/kflags_config.h -c a.c");
+      if (!isNvcc) extend(args, {"-Wall", "-Wextra", "-Wpedantic", "-Wundef", "-Wfloat-equal"});
+      for (const std::string& define : defines) args.push_back("-D" + define);
+      return box.run(args);
+    };
+    const Run agreeing = compile(kept);
+    CHECK(agreeing.ok());
+    CHECK(agreeing.errors.empty());
+    const Strings others = {"STEP=1e-4", "HALF=0.1f", "TEXT=\"a\"", "PAIR=pair<int>",
+                            "SOLVER=HLLC"};
+    const Run disagreeing = compile(others);
+    CHECK(!disagreeing.ok());
+    for (const std::string& define : others) CHECK_HAS(disagreeing.errors, messageFor(define));
+  }
+}
+
 TEST_CASE("the headers of two variants never meet") {
   const Sandbox box({{"flags.json", R"({"switches": {"N": 1}})"}, {"a.cpp", ""}});
   box.shellOk(

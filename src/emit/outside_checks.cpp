@@ -5,7 +5,9 @@
 namespace kflags {
 namespace {
 
-// `#if` compares only integers. The compiler proper can compare the spellings of anything else.
+// `#if` compares only integers. The compiler proper can compare floats, and the spellings of
+// anything. KFLAGS_COMPARE_AS is defined only where both kinds of check work. In C, clang takes
+// floats for constant only behind __builtin_constant_p.
 constexpr std::string_view kComparingMacros = R"(
 #ifndef KFLAGS_COMPARE
 #define KFLAGS_SPELL(text) KFLAGS_SPELL_(text)
@@ -30,6 +32,14 @@ constexpr bool kflags_equal(const char* kflags_a, const char* kflags_b, unsigned
 #else
 #define KFLAGS_COMPARE(a, b, message)
 #endif
+#endif
+#if defined(KFLAGS_COMPARE_AS) || defined(__ASSEMBLER__)
+#elif defined(__cplusplus) && !{0}
+#define KFLAGS_COMPARE_AS(type, a, b, message) \
+  static_assert(static_cast<type>(a) <= b && static_cast<type>(a) >= b, message);
+#elif defined(__GNUC__) || defined(__clang__)
+#define KFLAGS_COMPARE_AS(type, a, b, message) \
+  __extension__ _Static_assert(__builtin_constant_p(a) ? (type)(a) <= b && (type)(a) >= b : 0, message);
 #endif
 )";
 
@@ -57,44 +67,60 @@ bool hasBalancedParentheses(std::string_view body) {
 }
 
 // Whether the body can be expanded as an argument, twice over, with one result and no side effect.
-bool canCompare(const Manifest& manifest, const Switch& spec, const std::string& body) {
+bool canCompare(const Definitions& definitions, const Switch& spec, const std::string& body,
+                int depth = 0) {
   constexpr size_t kLongest = 2000;  // Compilers limit the length of a literal.
-  if (body.size() > kLongest) return false;
+  constexpr int kDeepest = 3;
+  if (body.size() > (depth == 0 ? kLongest : kLongest / 20) || depth > kDeepest) return false;
   if (spec.type != Type::kToken) return true;
   if (has(body, "##") || has(body, "%:") || !hasBalancedParentheses(body)) return false;
+  const Manifest& manifest = *definitions.variant.manifest;
   for (auto at = body.begin(); at != body.end();) {
     const auto end = std::find_if_not(at, body.end(), isWordChar);
     const std::string word(at, end);
     at = end == at ? at + 1 : end;
-    const auto owner = manifest.macroIndex.find(word);
     if (word == "_Pragma" || word == "__pragma" || word == "__COUNTER__" ||
-        word.starts_with("__has_") ||
-        (owner != manifest.macroIndex.end() &&
-         manifest.switches[owner->second].type == Type::kToken))
+        word.starts_with("__has_"))
       return false;
+    const auto owner = manifest.macroIndex.find(word);
+    if (owner == manifest.macroIndex.end() || manifest.switches[owner->second].type != Type::kToken)
+      continue;
+    const Definition* other = definitions.find(manifest.switches[owner->second]);
+    if (other == nullptr || other->spec == &spec) continue;
+    for (const Macro& macro : other->macros) {
+      if (macro.body && !canCompare(definitions, *other->spec, *macro.body, depth + 1))
+        return false;
+    }
   }
   return true;
 }
 
 // The checksum shows that kflags's own options are there, but not that no later -D has replaced
-// one.
+// one. Without it, a definition is accepted only where it can be compared.
 void appendTextCheck(std::string& out, const Definitions& definitions, const Switch& spec,
                      const Macro& macro) {
   const std::string& name = macro.name;
   const ChecksumMacro& checksum = definitions.checksumFor(spec);
+  const bool compares = canCompare(definitions, spec, *macro.body);
+  const bool isFloat = spec.type == Type::kFloat || spec.type == Type::kDouble;
+  const std::string message = strf("\"kflags: {} is not as in the manifest\")\n", name);
   append(out, "#if defined(", name, ") && !(defined(KFLAGS_BODY_", name, ") && KFLAGS_BODY_", name,
-         " == ", markOf(spec, macro), ")\n#if !(defined(", checksum.name, ") && ", checksum.name,
-         " == ", checksum.value, ")\n#error \"kflags: ", name,
-         " is defined outside the manifest, or by stale options\"\n");
-  if (canCompare(*definitions.variant.manifest, spec, *macro.body)) {
-    out += "#else\n";
+         " == ", markOf(spec, macro), ")\n#if (defined(", checksum.name, ") && ", checksum.name,
+         " == ", checksum.value,
+         compares && !isFloat ? ") || defined(KFLAGS_COMPARE_AS)\n" : ")\n");
+  if (compares) {
     const std::string opencl = dialectOf(Backend::kOpencl).receivedBody(*macro.body);
     appendDefine(out, {"", "KFLAGS_WANTED", spec.macroParameters}, *macro.body, opencl);
     append(out, "KFLAGS_COMPARE((", name, spec.macroParameters, "), (KFLAGS_WANTED",
-           spec.macroParameters, "), \"kflags: ", name,
-           " is not as in the manifest\")\n#undef KFLAGS_WANTED\n");
+           spec.macroParameters, "), ", message, "#undef KFLAGS_WANTED\n");
   }
-  out += "#endif\n#endif\n";
+  if (compares && isFloat) {
+    append(out, "#elif defined(KFLAGS_COMPARE_AS)\nKFLAGS_COMPARE_AS(",
+           spec.type == Type::kFloat ? "float, " : "double, ", name, ", ", *macro.body, ", ",
+           message);
+  }
+  append(out, "#else\n#error \"kflags: ", name,
+         " is defined outside the manifest, or by stale options\"\n#endif\n#endif\n");
 }
 
 void appendNumberCheck(std::string& out, const Macro& macro) {

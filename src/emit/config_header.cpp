@@ -30,7 +30,8 @@ constexpr std::string_view kSharedMacros = R"(
 // Without the guard, two variants may be linked together, and an inline variable would have one
 // value.
 constexpr std::string_view kInlineConstants =
-    R"(#if defined({}) && __cplusplus >= 201703L && !defined(_MSC_VER)
+    R"(#if (defined({}) || (defined(__ELF__) && !defined(KFLAGS_NO_GUARD))) && \
+  __cplusplus >= 201703L && !defined(_MSC_VER)
 #undef KFLAGS_CONSTANT
 #define KFLAGS_CONSTANT __attribute__((visibility("hidden"))) inline constexpr
 #endif

@@ -42,7 +42,7 @@ Strings namesInManifest(const Manifest& manifest, const std::string& role, std::
 
 // `role` is the last name of the argument that is being typed.
 Strings valuesFor(const std::string& role, std::string_view typed, const std::string& manifest) {
-  if (role == "compiler") return backendNames();
+  if (role == "compiler") return shellSplit(join(backendNames(), " ") + " link");
   if (role == "shell") return shellSplit("bash zsh fish man");
   if (role == "action") return shellSplit("show trim clear");
   if (role == "--error-format") return shellSplit("gcc msvc github");

@@ -7,7 +7,7 @@ namespace {
 class Flags : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
-    arguments.required("compiler", compiler_, "nvcc, host, msvc, nvrtc or opencl");
+    arguments.required("compiler", compiler_, "nvcc, host, msvc, nvrtc or opencl; or link");
     arguments.flag("--defines", defines_,
                    "Give a -D for each switch instead of the generated header");
     arguments.flag("--lines", lines_, "Print one argument a line, with no quoting");
@@ -16,6 +16,7 @@ class Flags : public Subcommand {
   }
 
   int run(const Context& context) override {
+    if (compiler_ == "link") return printLinkOptions(context);
     const Backend backend = findBackend(compiler_);
     const Project project = context.load(outputRoot_);
     const Variant variant = context.resolve(project);
@@ -28,7 +29,7 @@ class Flags : public Subcommand {
       const std::string folder = project.generatedFolder(variant);
       args = flagsWithHeader(definitions, backend, scoped.settings(), folder);
       const auto lock = project.lock(variant, context.console);
-      generateFiles(definitions, {optionsFor(variant), project.site()}, folder, {});
+      generateVariantFiles(project, definitions, folder);
     }
     warnOfDroppedFolders(backend, scoped.settings(), context.console);
     for (const Diagnostic& warning : scoped.fileRuleWarnings("", {&backend, 1}))
@@ -56,6 +57,19 @@ class Flags : public Subcommand {
   }
 
  private:
+  [[nodiscard]] int printLinkOptions(const Context& context) const {
+    const Project project = context.load(outputRoot_);
+    const Variant variant = context.resolve(project);
+    const ScopedOptions scoped(project, variant, scope_);
+    const Strings args = linkArguments(scoped.options, scoped.site);
+    if (context.json) {
+      print(jsonDocument().key("backend").string(compiler_).key("args").strings(args).finish());
+    } else if (!lines_ || !args.empty()) {
+      print((lines_ ? join(args, "\n") : commandLine(args)) + "\n");
+    }
+    return kSuccess;
+  }
+
   static void warnOfDroppedFolders(Backend backend, const CompileSettings& settings,
                                    Console& console) {
     for (const std::string& omitted : dialectOf(backend).omitted(settings)) {

@@ -1,5 +1,7 @@
 #include "planned_variant.h"
 
+#include "kflags/project/scope.h"
+
 namespace kflags {
 
 PlannedVariant::PlannedVariant(const Project& owner, const Variant& resolved, Plan steps,
@@ -16,10 +18,8 @@ PlannedVariant::PlannedVariant(const Project& owner, const Variant& resolved, Pl
   } else {
     lock_ = project.lock(variant, console);
   }
-  for (const GeneratedFile& file :
-       generateFiles(definitions, {optionsFor(variant), project.site()}, generated, {})) {
+  for (const GeneratedFile& file : generateVariantFiles(project, definitions, generated))
     generatedFiles.push_back({file.path, statusOf(file.path)});
-  }
 }
 
 // Relative where it can be, so that neither a tool's shell nor an object sees where the project is.

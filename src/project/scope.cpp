@@ -1,5 +1,6 @@
 #include "kflags/project/scope.h"
 
+#include "kflags/emit/makefile.h"
 #include "kflags/support/glob.h"
 
 namespace kflags {
@@ -18,26 +19,87 @@ std::string asWritten(const Project& project, const std::string& file) {
 ScopedOptions::ScopedOptions(const Project& project, const Variant& variant,
                              const ScopeRequest& request)
     : site(project.site(request.relativeTo.empty() ? "" : realPath(request.relativeTo))),
+      project_(project),
+      variant_(variant),
       hasFile_(!request.file.empty()) {
   const Manifest& manifest = *project.manifest;
-  const Target* target =
-      request.target.empty() ? nullptr : &manifest.targets[manifest.findTarget(request.target)];
+  if (!request.target.empty()) target_ = &manifest.targets[manifest.findTarget(request.target)];
   const Strings files =
       request.file.empty() ? Strings() : Strings{asWritten(project, request.file)};
-  options = optionsFor(variant, target, rulesFor(variant, target, files));
-  if (target != nullptr) product = target->product();
+  options = optionsUnder(rulesFor(variant, target_, files));
+  if (target_ != nullptr) product = target_->product();
   if (languageOf(options, request.file) == Language::kC) language = Language::kC;
   for (const std::string& list : request.omit) {
     for (const std::string_view key : split(list, ','))
-      options[findOption(trim(key), {}).id].clear();
+      options[omitted_.emplace_back(findOption(trim(key), {}).id)].clear();
   }
-  for (const std::vector<Rule>* rules :
-       {&manifest.rules, target != nullptr ? &target->rules : nullptr}) {
-    for (size_t i = 0; rules != nullptr && i < rules->size(); ++i) {
-      const Rule& rule = (*rules)[i];
-      if (!rule.files.empty() && variant.holds(rule.when)) fileRules_.push_back(&rule);
+  addFileRules(manifest.rules);
+  if (target_ != nullptr) addFileRules(target_->rules);
+}
+
+void ScopedOptions::addFileRules(const std::vector<Rule>& rules) {
+  for (const Rule& rule : rules) {
+    if (!rule.files.empty() && variant_.holds(rule.when)) fileRules_.push_back(&rule);
+  }
+}
+
+Options ScopedOptions::optionsUnder(const std::vector<const Rule*>& rules) const {
+  Options layered = optionsFor(variant_, target_, rules);
+  for (const Option option : omitted_) layered[option].clear();
+  return layered;
+}
+
+void ScopedOptions::adoptFileRules(const std::string& target) {
+  const Manifest& manifest = *project_.manifest;
+  const auto found = manifest.targetIndex.find(target);
+  if (found == manifest.targetIndex.end() || target_ != nullptr) return;
+  adopted_ = &manifest.targets[found->second];
+  addFileRules(adopted_->rules);
+}
+
+std::vector<FileGroup> ScopedOptions::groupsOf(const Strings& files) const {
+  const std::string namedFolder(parentOf(absolutePath(project_.manifest->document->name())));
+  std::vector<FileGroup> groups;
+  std::map<std::vector<const Rule*>, size_t> places;
+  for (const std::string& file : files) {
+    // A link may lead to the project, or out of it.
+    const std::string real = joinPath(realPath(std::string(parentOf(file))), fileName(file));
+    const Strings spellings = {file, relativePath(file, namedFolder),
+                               relativePath(file, project_.folder),
+                               relativePath(real, project_.folder)};
+    std::vector<const Rule*> rules =
+        rulesFor(variant_, adopted_ != nullptr ? adopted_ : target_, spellings);
+    std::erase_if(rules, [&](const Rule* rule) {
+      return adopted_ != nullptr && rule->files.empty() &&
+             std::ranges::any_of(adopted_->rules, [&](const Rule& own) { return &own == rule; });
+    });
+    const auto [place, added] = places.try_emplace(rules, groups.size());
+    if (added) groups.push_back({{}, optionsUnder(rules)});
+    groups[place->second].files.push_back(file);
+  }
+  return groups;
+}
+
+GeneratedFile ScopedOptions::generateMakefile(const Definitions& definitions,
+                                              const std::string& folder) const {
+  const auto findGroups = [&] {
+    Globber globber(project_.folder, project_.outputRoot);
+    Strings files;
+    for (const Rule* rule : fileRules_) {
+      for (const Word& pattern : rule->files) {
+        for (const std::string& file : globber.expand(pattern.text))
+          files.push_back(normalPath(joinPath(project_.folder, file)));
+      }
     }
-  }
+    sortUnique(files);
+    std::vector<FileGroup> groups = groupsOf(files);
+    for (FileGroup& group : groups) {
+      for (std::string& file : group.files) file = realPath(file);
+    }
+    return groups;
+  };
+  return generateFile(folder, kMakefileName,
+                      makefileText(definitions, settings(), folder, findGroups));
 }
 
 std::vector<Diagnostic> ScopedOptions::fileRuleWarnings(std::string_view system,
@@ -59,6 +121,16 @@ std::vector<Diagnostic> ScopedOptions::fileRuleWarnings(std::string_view system,
     }
   }
   return warnings;
+}
+
+std::vector<GeneratedFile> generateVariantFiles(const Project& project,
+                                                const Definitions& definitions,
+                                                const std::string& folder) {
+  const ScopedOptions scoped(project, definitions.variant, {});
+  std::vector<GeneratedFile> files =
+      generateFiles(definitions, {scoped.options, scoped.site}, folder, {});
+  files.push_back(scoped.generateMakefile(definitions, folder));
+  return files;
 }
 
 }  // namespace kflags

@@ -14,29 +14,34 @@ class Generate : public Subcommand {
     arguments.text("--build-type", buildType_, "NAME",
                    "Without -c, take the configuration of this name if there is one");
     arguments.text("--for", system_, "SYSTEM",
-                   "Add the files that kflags's cmake or msbuild code reads");
+                   "The build system that will read the files: make, cmake or msbuild");
     arguments.list("--owned", owned_, "KEY=VALUE", "For msbuild: an option that the project sets");
+    arguments.text("--cmake-target", cmakeTarget_, "NAME", "For cmake: the target that is served");
+    arguments.list("--source", sources_, "PATH", "For cmake-sources: a source of that target");
   }
 
   int run(const Context& given) override {
     Context context = given;
     const Project project = context.load();
+    if (system_ == "cmake-choices") return printScript(cmakeChoices(*project.manifest));
     if (context.selection.configs.empty() &&
         project.manifest->configIndex.contains(lowered(buildType_)))
       context.selection.configs = {buildType_};
     const Variant& variant = variant_.emplace(context.resolve(project));
     ScopedOptions scoped(project, variant, scope_);
+    scoped.adoptFileRules(cmakeTarget_);
+    if (system_ == "cmake-sources") {
+      return printScript(
+          cmakeSourceOptions(scoped.settings(), cmakeRequest(scoped), scoped.groupsOf(sources_)));
+    }
     const std::string folder =
         folder_.empty() ? project.generatedFolder(variant) : realPath(folder_);
     const auto lock = folder_.empty() ? project.lock(variant, context.console) : nullptr;
     const Definitions& definitions = definitions_.emplace(variant);
-    const Handover handover = handOver(definitions, scoped.settings(), folder);
+    const Handover handover = handOver(definitions, scoped, folder);
     // What has build types also chooses the C runtime for each.
     if (!buildType_.empty()) takeCRuntime(scoped.options, scoped.site, kWindows);
-    const char* system = system_.empty() ? "" : system_ == "cmake" ? "CMake" : "MSBuild";
-    for (const auto& warnings : {scoped.fileRuleWarnings(system, kBackends), handover.warnings}) {
-      for (const Diagnostic& warning : warnings) context.console.report(warning);
-    }
+    for (const Diagnostic& warning : handover.warnings) context.console.report(warning);
     // Another build system uses only what was handed over.
     std::vector<Backend> needed(kBackends.begin(),
                                 system_.empty() ? kBackends.end() : kBackends.begin());
@@ -48,6 +53,7 @@ class Generate : public Subcommand {
     }
     std::vector<GeneratedFile> files =
         generateFiles(definitions, scoped.settings(), folder, needed);
+    files.push_back(scoped.generateMakefile(definitions, folder));
     for (const auto& [name, text] : handover.files)
       files.push_back(generateFile(folder, name, text));
 
@@ -75,13 +81,26 @@ class Generate : public Subcommand {
   }
 
  private:
-  [[nodiscard]] Handover handOver(const Definitions& definitions, const CompileSettings& settings,
+  static int printScript(const std::string& script) {
+    print(script);
+    return kSuccess;
+  }
+
+  [[nodiscard]] CmakeRequest cmakeRequest(const ScopedOptions& scoped) const {
+    return {cmakeTarget_, !buildType_.empty(), scoped.fileRules()};
+  }
+
+  [[nodiscard]] Handover handOver(const Definitions& definitions, const ScopedOptions& scoped,
                                   const std::string& folder) const {
-    if (system_ == "cmake") return handToCmake(definitions, settings, folder, !buildType_.empty());
-    if (system_ == "msbuild") return handToMsbuild(definitions, settings, folder, owned_);
-    if (!system_.empty())
-      throw Error(strf("--for cannot be '{}'", system_), "use cmake or msbuild");
-    return {};
+    if (system_.empty()) return {{}, scoped.fileRuleWarnings("", kBackends)};
+    if (system_ == "make") return {};
+    if (system_ == "cmake")
+      return handToCmake(definitions, scoped.settings(), folder, cmakeRequest(scoped));
+    if (system_ != "msbuild")
+      throw Error(strf("--for cannot be '{}'", system_), "use make, cmake or msbuild");
+    Handover handover = handToMsbuild(definitions, scoped.settings(), folder, owned_);
+    extend(handover.warnings, scoped.fileRuleWarnings("MSBuild", kBackends));
+    return handover;
   }
 
   std::string folder_;
@@ -89,6 +108,8 @@ class Generate : public Subcommand {
   std::string buildType_;
   std::string system_;
   Strings owned_;
+  std::string cmakeTarget_;
+  Strings sources_;
 
   // Members are never destroyed. With thousands of switches, that saves a tenth of the time.
   std::optional<Variant> variant_;

@@ -1,36 +1,14 @@
 // The variables that kflags_target reads.
+#include "cmake_export.h"
+#include "cmake_file_rules.h"
+#include "cmake_text.h"
 #include "dependency_scan.h"
 #include "handover.h"
+#include "kflags/emit/stamp.h"
 #include "kflags/support/files.h"
 
 namespace kflags {
 namespace {
-
-// A bracket argument is taken as it is, but for a newline at its start.
-std::string bracketed(std::string_view text) {
-  std::string fence;
-  while (has(strf("{}]", text), strf("]{}]", fence))) fence += '=';
-  return strf("[{0}[{1}{2}]{0}]", fence, text.starts_with('\n') ? "\n" : "", text);
-}
-
-// Stays text inside a generator expression.
-std::string inert(const std::string& text) {
-  std::string out;
-  for (const char c : withoutSemicolon(text, "CMake")) {
-    out += c == '$'   ? "$<1:$>"
-           : c == '>' ? "$<ANGLE-R>"
-           : c == ',' ? "$<COMMA>"
-                      : std::string(1, c);
-  }
-  return out;
-}
-
-// As one group, since CMake would drop a word that it has seen before.
-std::string optionGroup(const Strings& args) {
-  std::string group;
-  for (const std::string& arg : args) append(group, " \"", backslashed(arg, "\\\""), '"');
-  return args.empty() ? "" : "SHELL:" + inert(group.substr(1));
-}
 
 std::string architectures(const Options& options) {
   Strings words;
@@ -49,12 +27,16 @@ class CmakeWriter {
         options_(statedOptions(settings.options)),
         site_(settings.site) {}
 
-  Handover write(const std::string& folder, bool hasBuildType) {
+  Handover write(const std::string& folder, const CmakeRequest& request) {
+    const std::string stamp = stampText(definitions_, options_, [&](JsonWriter& json) {
+      json.key("target").string(request.target);
+    });
     set("config", definitions_.variant.name);
     writeSwitches();
     writeProperties();
     writePaths(folder);
-    if (hasBuildType) {
+    leaveToSources(options_, request.fileRules);
+    if (request.hasBuildType) {
       options_[Option::kOptimize].clear();
       options_[Option::kDebug].clear();
     }
@@ -65,29 +47,39 @@ class CmakeWriter {
       Strings values = earlyFlags(definitions_, backend, order);
       const std::string forced = dialect.forcedName(header, "");
       if (forced != header) extend(values, dialect.includeFolder(folder));
+      if (backend == Backend::kHost) {
+        // GCC reads this header after those of a plain -include, and so after a precompiled one.
+        Strings late = values;
+        extend(late, {"-Xpreprocessor", "-include", "-Xpreprocessor", forced});
+        set("values_precompiled", cmakeOptionGroup(late));
+      }
       extend(values, dialect.forceInclude(forced));
       extend(order.options, dialect.forceIncludes(order.forcedHeaders));
-      set(strf("values_{}", backendName(backend)), optionGroup(values));
-      set(strf("options_{}", backendName(backend)), optionGroup(order.options));
+      set(strf("values_{}", backendName(backend)), cmakeOptionGroup(values));
+      set(strf("options_{}", backendName(backend)), cmakeOptionGroup(order.options));
     }
-    set("link", optionGroup(site_.texts(options_[Option::kLink])));
-    set("device_link", optionGroup(site_.texts(options_[Option::kDeviceLink])));
-    set("header", inert(header));
+    set("link", cmakeOptionGroup(site_.texts(options_[Option::kLink])));
+    set("device_link", cmakeOptionGroup(site_.texts(options_[Option::kDeviceLink])));
+    set("header", inertInCmake(header));
     set("fingerprint", fingerprintOf(definitions_, out_));
-    return withScan();
+    set("has_file_rules", request.fileRules.empty() ? "OFF" : "ON");
+    std::string installed = exportToCmake(definitions_.variant, out_);
+    Handover handover = withScan();
+    handover.files.emplace_back("kflags_installed.h", std::move(installed));
+    handover.files.emplace_back("kflags_stamp.h", stampHeader(stamp));
+    handover.warnings = unappliedOptions(request.fileRules);
+    return handover;
   }
 
  private:
-  void set(const std::string& name, std::string_view value) {
-    append(out_, "set(_kflags_", name, ' ', bracketed(value), ")\n");
-  }
+  void set(const std::string& name, std::string_view value) { setCmakeVariable(out_, name, value); }
 
   // Only the Visual Studio generators have a scan, so kflags.cmake decides whether to warn.
   Handover withScan() {
     Handover handover;
     const DependencyScan scan(definitions_, handover);
     set("scan_definitions", join(scan.definitions, ";"));
-    set("scan_options", optionGroup(scan.undoingOptions));
+    set("scan_options", cmakeOptionGroup(scan.undoingOptions));
     set("scan_warning", handover.warnings.empty()
                             ? ""
                             : render(handover.warnings[0], ErrorFormat::kMsvc, Color::kOff));
@@ -125,9 +117,9 @@ class CmakeWriter {
   }
 
   void writePaths(const std::string& folder) {
-    Strings includes = {inert(folder)};
+    Strings includes = {inertInCmake(folder)};
     for (const OptionItem& item : options_[Option::kIncludeDirs])
-      includes.push_back(inert(site_.path(item)));
+      includes.push_back(inertInCmake(site_.path(item)));
     options_[Option::kIncludeDirs].clear();
     set("include_dirs", join(includes, ";"));
 
@@ -137,7 +129,8 @@ class CmakeWriter {
     Strings libraries;
     for (const std::string& arg : linkArguments(linked, site_)) {
       const bool named = arg.starts_with("-L") || arg.starts_with("-l");
-      (arg.starts_with("-L") ? folders : libraries).push_back(inert(arg.substr(named ? 2 : 0)));
+      (arg.starts_with("-L") ? folders : libraries)
+          .push_back(inertInCmake(arg.substr(named ? 2 : 0)));
     }
     set("lib_dirs", join(folders, ";"));
     set("libs", join(libraries, ";"));
@@ -152,8 +145,8 @@ class CmakeWriter {
 }  // namespace
 
 Handover handToCmake(const Definitions& definitions, const CompileSettings& settings,
-                     const std::string& folder, bool hasBuildType) {
-  return CmakeWriter(definitions, settings).write(folder, hasBuildType);
+                     const std::string& folder, const CmakeRequest& request) {
+  return CmakeWriter(definitions, settings).write(folder, request);
 }
 
 }  // namespace kflags

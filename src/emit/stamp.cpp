@@ -46,6 +46,26 @@ std::string stampSource(const Definitions& definitions, const std::string& stamp
   return source;
 }
 
+std::string stampHeader(const std::string& stamp) {
+  std::string header = R"(#if defined(__CUDA_ARCH__)
+#elif defined(__ELF__)
+#pragma GCC system_header
+)";
+  append(header, elfStamp(stamp), R"(#elif defined(_WIN32)
+#ifdef _MSC_VER
+#pragma section(".kflags", read)
+#ifdef __cplusplus
+extern
+#endif
+__declspec(allocate(".kflags"))
+#else
+__attribute__((__used__, __section__(".kflags"))) static
+#endif
+const char KFLAGS_STAMP_NAME[] = )");
+  appendCharacterList(header, stamp);
+  return header += "#endif\n";
+}
+
 std::string stampedImage(std::string image, Product product, const std::string& stamp) {
   if (product == Product::kPtx) {
     image.insert(image.find_last_not_of('\0') + 1, strf("\n// {}\n", stamp));

@@ -7,6 +7,8 @@ namespace kflags {
 namespace {
 
 bool isLinkedProgram(const Snapshot& stamp) {
+  // CMake gives each program stamps of its own.
+  if (stamp.json.find("targets") == nullptr) return true;
   const std::string& kind = stamp.json["targets"][stamp.json["target"].text]["kind"].text;
   return kind == "executable" || kind == "shared";
 }
@@ -37,7 +39,8 @@ std::vector<Snapshot> stampsIn(const std::string& path, const std::string& bytes
   if (texts.empty() && path.ends_with(".json")) texts.push_back(bytes);
   if (texts.empty()) {
     throw Error(path + " has no stamp",
-                "`kflags build` stamps executables, libraries, PTX and cubins");
+                "`kflags build` stamps executables, libraries, PTX and cubins, and kflags_target "
+                "the first two");
   }
   std::vector<Snapshot> stamps;
   for (std::string& text : texts) stamps.emplace_back(path, std::move(text));

@@ -2,6 +2,7 @@
 // are installed together, so what passes between them is no stored format.
 #pragma once
 
+#include "kflags/emit/file_group.h"
 #include "kflags/emit/files.h"
 
 namespace kflags {
@@ -11,10 +12,22 @@ struct Handover {
   std::vector<Diagnostic> warnings;
 };
 
-// `folder` is the absolute path of the generated files. With no build type, CMake optimises
-// nothing.
+struct CmakeRequest {
+  std::string target;         // CMake's name for it.
+  bool hasBuildType = false;  // With none, CMake optimises nothing.
+  std::vector<const Rule*> fileRules = {};
+};
+
+// `folder` is the absolute path of the generated files.
 Handover handToCmake(const Definitions& definitions, const CompileSettings& settings,
-                     const std::string& folder, bool hasBuildType);
+                     const std::string& folder, const CmakeRequest& request);
+
+// The options that the sources of each group need besides those of handToCmake.
+std::string cmakeSourceOptions(const CompileSettings& settings, const CmakeRequest& request,
+                               const std::vector<FileGroup>& groups);
+
+// The names, docs and choices of the switches, for OPTIONS.
+std::string cmakeChoices(const Manifest& manifest);
 
 // `owned` has KEY=VALUE for what the project passes by itself: an option's key, and MSBuild's
 // value.

@@ -6,8 +6,8 @@
 namespace kflags {
 
 // A stamp is this marker, resolved.json on one line of ASCII, and a NUL or a newline. Its "version"
-// is that of resolved.json, to which it adds "target" and "targets". Users keep built files, so
-// this never changes.
+// is that of resolved.json, to which it adds "target" and, but under CMake, "targets". Users keep
+// built files, so this never changes.
 inline constexpr std::string_view kStampMarker = "KFLAGS-STAMP:";
 
 // `describeTarget` writes the members that a stamp adds.
@@ -17,6 +17,10 @@ std::string stampText(const Definitions& definitions, const Options& options,
 // C++ for the object that carries a target's stamp and its link guard. `anchor` may be empty.
 std::string stampSource(const Definitions& definitions, const std::string& stamp,
                         const std::string& anchor, Backend compiler);
+
+// C for any compiler, which puts the stamp in the object that includes it. Where that needs a
+// variable, the macro KFLAGS_STAMP_NAME has to name it.
+std::string stampHeader(const std::string& stamp);
 
 // The image with its stamp, for the formats whose readers ignore one.
 std::string stampedImage(std::string image, Product product, const std::string& stamp);

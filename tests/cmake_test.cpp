@@ -1,34 +1,8 @@
 // find_package(kflags), kflags_target and kflags_get, from an installation.
-#include "harness.h"
+#include "cmake_project.h"
 
 namespace kflags {
 namespace {
-
-struct CmakeProject : Sandbox {
-  CmakeProject(const Files& files, const std::string& languages, const std::string& body)
-      : Sandbox(files, "my project"), prefix(install()) {
-    write("CMakeLists.txt", strf("cmake_minimum_required(VERSION 3.22)\nproject(p {})\n"
-                                 "find_package(kflags 0.2 REQUIRED)\n{}",
-                                 languages, body));
-  }
-
-  [[nodiscard]] Run configure(const std::string& words = "-G Ninja") const {
-    return shell(strf("cmake -B build -DCMAKE_PREFIX_PATH={} {}", shellQuote(prefix), words));
-  }
-  void configureOk(const std::string& words = "-G Ninja") const {
-    const Run run = configure(words);
-    INFO(run.output << run.errors);
-    REQUIRE(run.ok());
-  }
-
-  // Builds, and returns what the program prints.
-  [[nodiscard]] std::string output(const std::string& type = "") const {
-    return shellOk(strf("cmake --build build {} >&2 && build/{}/app",
-                        type.empty() ? "" : "--config " + type, type));
-  }
-
-  std::string prefix;
-};
 
 const char* const kManifest = R"({"switches": {"VALUE": 1, "MHD": false},
   "options": {"arch": ["sm_80", "90-virtual"], "std": 17, "optimize": 1},

@@ -17,6 +17,7 @@ write_basic_package_version_file(package/kflagsConfigVersion.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES integrations/cmake/kflags.cmake ${PROJECT_BINARY_DIR}/package/kflagsConfig.cmake
   ${PROJECT_BINARY_DIR}/package/kflagsConfigVersion.cmake DESTINATION ${data}/cmake/kflags)
+install(DIRECTORY integrations/cmake/parts DESTINATION ${data}/cmake/kflags)
 
 # kflags prints these itself, in a cross-build through the emulator. They are part of its own
 # target, so that building that alone is enough to install.

@@ -1,0 +1,52 @@
+# Gives single sources the options of the manifest's rules with "files".
+
+# For `target`, of _kflags_finish.
+function(_kflags_apply_file_rules)
+  if(scope STREQUAL "INTERFACE")
+    return()
+  endif()
+  list(LENGTH types count)
+  foreach(type IN LISTS types)
+    get_property(has_rules TARGET ${target} PROPERTY _KFLAGS_HAS_FILE_RULES_${type})
+    if(NOT has_rules)
+      continue()
+    endif()
+    get_property(folder TARGET ${target} PROPERTY _KFLAGS_FOLDER_${type})
+    _kflags_list_sources(${target} sources)
+    list(TRANSFORM sources PREPEND "--source=")
+    list(JOIN sources "\n" lines)
+    file(WRITE "${folder}/sources.txt" "${lines}\n")
+    execute_process(
+      COMMAND "${program}" generate --for=cmake-sources --arguments "${folder}/arguments.txt"
+        --arguments "${folder}/sources.txt"
+      RESULT_VARIABLE status OUTPUT_VARIABLE script ERROR_VARIABLE errors ENCODING UTF8)
+    if(NOT status EQUAL 0)
+      message(NOTICE "${errors}")
+      message(FATAL_ERROR "kflags_target(${target}): kflags failed (${status}) on a rule")
+    endif()
+    # The other targets of a directory share the properties of its sources.
+    set(when "$<STREQUAL:$<TARGET_PROPERTY:NAME>,${target}>")
+    if(count GREATER 1)
+      string(APPEND when ",$<CONFIG:${type}>")
+    endif()
+    cmake_language(EVAL CODE "${script}")
+  endforeach()
+endfunction()
+
+# The script calls this for each group of sources.
+function(_kflags_set_source_options)
+  _kflags_variable_of(${target} MSVC is_msvc)
+  set(host host)
+  if(is_msvc)
+    set(host msvc)
+  endif()
+  set(is_nvcc "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>")
+  set(is_${host} "$<COMPILE_LANGUAGE:CXX>")
+  set(is_${host}_c "$<COMPILE_LANGUAGE:C>")
+  foreach(compiler nvcc ${host} ${host}_c)
+    if(NOT "${_kflags_file_${compiler}}" STREQUAL "")
+      set_property(SOURCE ${_kflags_files} TARGET_DIRECTORY ${target} APPEND PROPERTY
+        COMPILE_OPTIONS "$<$<AND:${when},${is_${compiler}}>:${_kflags_file_${compiler}}>")
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,23 @@
+# Puts `kflags launch` before the compilers of a target.
+option(KFLAGS_LAUNCHER "Compile the targets that have kflags's switches through its cache" ON)
+
+function(_kflags_set_launcher target)
+  get_target_property(kind ${target} TYPE)
+  if(NOT KFLAGS_LAUNCHER OR kind STREQUAL "INTERFACE_LIBRARY")
+    return()
+  endif()
+  # Such a rule comes before every launcher, where ccache would take kflags for the compiler.
+  get_property(rule TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE)
+  get_target_property(directory ${target} BINARY_DIR)
+  get_property(inherited DIRECTORY "${directory}" PROPERTY RULE_LAUNCH_COMPILE)
+  get_property(global GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
+  set(own "${program};launch;--out;${CMAKE_BINARY_DIR}/kflags;--")
+  foreach(language C CXX CUDA)
+    get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+    string(REPLACE "${own}" "" launcher "${launcher}")
+    if(NOT "${rule}${inherited}${global}" MATCHES "cache|distcc|icecc")
+      set(launcher "${own};${launcher}")
+    endif()
+    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${launcher})
+  endforeach()
+endfunction()

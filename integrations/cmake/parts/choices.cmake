@@ -1,0 +1,90 @@
+# OPTIONS: the switches as cache variables. Until the user chooses a value, a variable only shows
+# what the manifest gives. _KFLAGS_SHOWN_<variable> has that value, and is gone after a choice.
+
+# Sets `result` if the variable is in the cache with a value that kflags did not put there.
+function(_kflags_is_chosen variable result)
+  set(${result} OFF PARENT_SCOPE)
+  if(NOT DEFINED CACHE{${variable}})
+    return()
+  endif()
+  # Only this shows a -D of the value that was there already.
+  get_property(help CACHE ${variable} PROPERTY HELPSTRING)
+  if(NOT DEFINED CACHE{_KFLAGS_SHOWN_${variable}} OR help MATCHES "^No help, variable specified"
+      OR NOT "[$CACHE{${variable}}]" STREQUAL "$CACHE{_KFLAGS_SHOWN_${variable}}")
+    unset(_KFLAGS_SHOWN_${variable} CACHE)
+    set(${result} ON PARENT_SCOPE)
+  endif()
+endfunction()
+
+# For kflags_target: adds the user's choices to `lines`, and sets `hint` for the case of an error.
+function(_kflags_read_choices)
+  execute_process(COMMAND "${program}" generate --for=cmake-choices "--manifest=${manifest}"
+    RESULT_VARIABLE status OUTPUT_VARIABLE script ERROR_VARIABLE errors ENCODING UTF8)
+  if(NOT status EQUAL 0)
+    message(NOTICE "${errors}")
+    message(FATAL_ERROR "kflags_target(${target}): kflags failed (${status}) on ${manifest}")
+  endif()
+  cmake_language(EVAL CODE "${script}")
+
+  set(chosen "")
+  set(local "")
+  foreach(name IN LISTS _kflags_settable _kflags_derived)
+    set(variable ${options}${name})
+    _kflags_is_chosen(${variable} is_chosen)
+    # As with option(), a parent project may set a normal variable.
+    if(DEFINED _kflags_kind_${name} AND DEFINED ${variable} AND
+        (NOT DEFINED CACHE{${variable}} OR NOT "${${variable}}" STREQUAL "$CACHE{${variable}}"))
+      list(APPEND local ${name})
+      set(is_chosen ON)
+    endif()
+    set(value "${${variable}}")
+    if(NOT is_chosen OR (value STREQUAL "" AND NOT "${_kflags_kind_${name}}" STREQUAL "TEXT"))
+      continue()
+    elseif(value MATCHES "[\r\n]")
+      message(FATAL_ERROR "kflags_target(${target}): ${variable} has a line break")
+    elseif("${_kflags_kind_${name}}" STREQUAL "BOOL" AND value MATCHES "^[YyNn]$")
+      string(REGEX REPLACE "^[Yy]" "ON" value "${value}")
+      string(REGEX REPLACE "^[Nn]" "OFF" value "${value}")
+    endif()
+    string(APPEND lines "--define=${name}=${value}\n")
+    list(APPEND chosen ${name})
+  endforeach()
+
+  if(NOT chosen STREQUAL "")
+    list(JOIN chosen ", ${options}" listed)
+    string(CONCAT hint ". These variables set switches: ${options}${listed}. "
+      "After `cmake -U <variable>`, one follows the manifest again.")
+  endif()
+  foreach(variable lines hint script chosen local)
+    set(${variable} "${${variable}}" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+# For kflags_target, once the values are known.
+function(_kflags_show_choices)
+  cmake_language(EVAL CODE "${script}")
+  list(GET types 0 type)
+  foreach(name IN LISTS local)
+    list(REMOVE_ITEM _kflags_settable ${name})
+  endforeach()
+  foreach(name IN LISTS _kflags_settable)
+    set(variable ${options}${name})
+    get_property(value TARGET ${target} PROPERTY KFLAGS_${type}_${name})
+    set(kind STRING)
+    if(_kflags_kind_${name} STREQUAL "BOOL")
+      set(kind BOOL)
+      string(REPLACE true ON value "${value}")
+      string(REPLACE false OFF value "${value}")
+    endif()
+    if(name IN_LIST chosen)
+      set(value "$CACHE{${variable}}")
+    else()
+      # The cache keeps one line, and no space at its end.
+      string(REGEX REPLACE "[\r\n]" " " value "${value}")
+      string(REGEX REPLACE "^[ \t']+|[ \t']+$" "" value "${value}")
+      set(_KFLAGS_SHOWN_${variable} "[${value}]" CACHE INTERNAL "")
+    endif()
+    set(${variable} "${value}" CACHE ${kind} "${_kflags_doc_${name}}" FORCE)
+    set_property(CACHE ${variable} PROPERTY STRINGS "${_kflags_choices_${name}}")
+  endforeach()
+endfunction()

@@ -63,17 +63,17 @@ Inputs Analyser::filesOf(const CompilerRun& run) {
   return inputs;
 }
 
-std::shared_ptr<const ToolchainScan> Analyser::toolchainScanOf(const Inputs& inputs) {
+std::vector<ToolchainScans::Header> Analyser::toolchainHeaders(const Inputs& inputs) const {
   std::vector<ToolchainScans::Header> headers;
   for (size_t i = 1; i < inputs.files.size(); ++i) {
     if (setup_.ownerOf(inputs.files[i]) == Owner::kToolchain)
       headers.push_back({inputs.files[i], inputs.digests[i]});
   }
-  return toolchainScans_.of(std::move(headers));
+  return headers;
 }
 
 Analyser::Scans Analyser::scansOf(const Inputs& inputs) {
-  Scans scans{toolchainScanOf(inputs)};
+  Scans scans{toolchainScans_.of(toolchainHeaders(inputs))};
   scans.areOfInputs = scans.toolchain->scan().wasRead;
   for (size_t i = 0; i < inputs.files.size(); ++i) {
     const std::string& file = inputs.files[i];
@@ -194,7 +194,18 @@ Digest Analyser::shapeOf(const Digest& unitKey, Inputs inputs) const {
 
 std::optional<Fingerprint> Analyser::walk(const Inputs& inputs) {
   if (inputs.hasUnknownNames || setup_.walker() == nullptr) return std::nullopt;
-  return directives_.fingerprint(setup_, inputs, *toolchainScanOf(inputs));
+  const std::vector<ToolchainScans::Header> headers = toolchainHeaders(inputs);
+  const std::optional<ToolchainWords> kept =
+      setup_.command.given ? toolchainScans_.keptWords(headers) : std::nullopt;
+  if (kept && !setup_.isInDoubt(kept->doubt()))
+    return directives_.fingerprint(setup_, inputs, *kept);
+  const std::shared_ptr<const ToolchainScan> toolchain = toolchainScans_.of(headers);
+  if (!toolchain->scan().wasRead)
+    return Fingerprint{.obstacle = toolchain->culprit() + " changed during the build"};
+  if (isInDoubt(toolchain->scan()))
+    return Fingerprint{.obstacle = toolchain->culprit() + " may be read in different ways"};
+  if (setup_.command.given) toolchainScans_.keepWords(headers, toolchain->words());
+  return directives_.fingerprint(setup_, inputs, toolchain->words());
 }
 
 Digest Analyser::appearance(const Inputs& inputs, const std::string& messages) {
@@ -220,6 +231,8 @@ Digest Analyser::readsKey(const Digest& id) const {
 
 SymbolIndices Analyser::readsOf(const Inputs& inputs, const Digest& id) {
   if (auto known = inputs_.store().load<SymbolIndices>(readsKey(id))) return *known;
+  hasAvoidedScan = avoidsScans;
+  if (avoidsScans) return setup_.switches.symbols.all();
   const Scans scans = scansOf(inputs);
   if (!scans.areOfInputs) return setup_.switches.symbols.all();
   SymbolIndices reads = findReads(scans.all);

@@ -35,6 +35,10 @@ class Analyser {
   // For inputs that are current. Remembered in the store, until the switches get other names.
   SymbolIndices readsOf(const Inputs& inputs, const Digest& id);
 
+  // While this is set, readsOf answers with every symbol where it would have to scan the files.
+  bool avoidsScans = false;
+  bool hasAvoidedScan = false;
+
   bool isStillSettled(const Inputs& inputs);
 
   // Takes in the edits of project files. False if anything else has changed.
@@ -61,7 +65,7 @@ class Analyser {
   };
 
   Inputs filesOf(const CompilerRun& run);
-  std::shared_ptr<const ToolchainScan> toolchainScanOf(const Inputs& inputs);
+  [[nodiscard]] std::vector<ToolchainScans::Header> toolchainHeaders(const Inputs& inputs) const;
   Scans scansOf(const Inputs& inputs);
   [[nodiscard]] bool isInDoubt(const FileScan& scan) const { return setup_.isInDoubt(scan.doubt); }
   // Of every pass, for a unit that reads `symbols`; nothing if any pass cannot be judged by its

@@ -16,6 +16,12 @@ std::vector<size_t> numbersIn(std::string_view text) {
   return numbers;
 }
 
+// Null if the file can be walked.
+const char* faultOf(const Outline& outline, const Digest& content, const CompileSetup& setup) {
+  if (outline.content != content) return "changed during the build";
+  return setup.isInDoubt(outline.doubt) ? "may be read in different ways" : nullptr;
+}
+
 }  // namespace
 
 Outline DirectiveTier::read(const std::string& path) const {
@@ -34,32 +40,45 @@ const Outline& DirectiveTier::header(const std::string& path) {
 }
 
 Fingerprint DirectiveTier::fingerprint(const CompileSetup& setup, const Inputs& inputs,
-                                       const ToolchainScan& toolchain) {
+                                       const ToolchainWords& words) {
   const auto obstacle = [](const std::string& path, std::string_view text) {
     return Fingerprint{.obstacle = strf("{} {}", path, text)};
   };
   const auto placeOf = [&](size_t i) {
     return InputStore::located(inputs.files[i], setup.switches.folder);
   };
-  if (!toolchain.scan().wasRead) return obstacle(toolchain.culprit(), "changed during the build");
-  if (setup.isInDoubt(toolchain.scan().doubt))
-    return obstacle(toolchain.culprit(), "may be read in different ways");
   const Outline source = read(placeOf(0));
+  if (const char* fault = faultOf(source, inputs.digests[0], setup))
+    return obstacle(placeOf(0), fault);
   HeaderFinder finder(setup, inputs, inputs_);
   Strings ownHeaders;
-  bool asksForCallersLine = false;
+  std::vector<Digest> contents;
   for (size_t i = 0; i < inputs.files.size(); ++i) {
-    const std::string path = placeOf(i);
-    const bool isOwn = i == 0 || setup.ownerOf(inputs.files[i]) == Owner::kProject;
-    const Outline* outline = i == 0 ? &source : isOwn ? &header(path) : nullptr;
-    finder.add(path, outline);
-    if (outline == nullptr) continue;
-    ownHeaders.push_back(path);
-    if (outline->content != inputs.digests[i]) return obstacle(path, "changed during the build");
-    if (setup.isInDoubt(outline->doubt)) return obstacle(path, "may be read in different ways");
-    asksForCallersLine = asksForCallersLine || outline->asksForCallersLine;
+    const Owner owner = i == 0 ? Owner::kProject : setup.ownerOf(inputs.files[i]);
+    finder.add(placeOf(i), inputs.digests[i], owner);
+    if (i == 0 || owner == Owner::kToolchain) continue;
+    ownHeaders.push_back(placeOf(i));
+    contents.push_back(inputs.digests[i]);
   }
-  const ToolchainWords& words = toolchain.words();
+
+  // A launcher has one unit, so it finds the work of the others in the store, and may read no
+  // header.
+  const bool isAlone = setup.command.given.has_value();
+  Store& store = inputs_.store();
+  const Digest headersKey = digestOf("walkable", contents, setup.isInDoubt(Doubt::kInOldDialects));
+  std::optional<bool> asksForCallersLine = isAlone ? store.load<bool>(headersKey) : std::nullopt;
+  if (!asksForCallersLine) {
+    bool asks = false;
+    for (size_t i = 0; i < ownHeaders.size(); ++i) {
+      const Outline& outline = header(ownHeaders[i]);
+      if (const char* fault = faultOf(outline, contents[i], setup))
+        return obstacle(ownHeaders[i], fault);
+      asks = asks || outline.asksForCallersLine;
+    }
+    if (isAlone) store.put(headersKey, encode(asks));
+    asksForCallersLine = asks;
+  }
+  ownHeaders.push_back(placeOf(0));
   for (const std::string& path : ownHeaders) {
     for (const std::string& folder : setup.searchFolders) {
       const auto name = folder == "." ? path : pathWithin(path, folder);
@@ -70,8 +89,14 @@ Fingerprint DirectiveTier::fingerprint(const CompileSetup& setup, const Inputs& 
   const auto find = [&](const std::string& includer, const std::string& name) {
     return finder.find(includer, name);
   };
-  Fingerprint result = setup.walker()->fingerprint(
-      {{FoundHeader::Kind::kProject, &source, placeOf(0)}, words, asksForCallersLine, find});
+  WalkedUnit unit{source, placeOf(0),
+                  words,  source.asksForCallersLine || *asksForCallersLine,
+                  find,   [&](const std::string& path) -> const Outline& { return header(path); }};
+  if (isAlone) {
+    unit.kept = {[&](const Digest& key) { return store.get(key); },
+                 [&](const Digest& key, std::string_view bytes) { store.put(key, bytes); }};
+  }
+  Fingerprint result = setup.walker()->fingerprint(unit);
   // The list for a compiler in a library has every file that it might read.
   const std::string missed = setup.command.library == nullptr ? finder.missedFile() : "";
   if (!result.obstacle.empty() || missed.empty()) return result;

@@ -10,8 +10,8 @@ HeaderFinder::HeaderFinder(const CompileSetup& setup, const Inputs& inputs, Inpu
   addOnce(folders_, setup.switches.folder);
 }
 
-void HeaderFinder::add(const std::string& path, const Outline* outline) {
-  files_.push_back({path, store_.files().status(path), outline});
+void HeaderFinder::add(const std::string& path, const Digest& content, Owner owner) {
+  files_.push_back({path, store_.files().status(path), content, owner});
   places_.emplace(files_.back().status.inode, files_.size() - 1);
 }
 
@@ -21,13 +21,13 @@ FoundHeader HeaderFinder::choose(const Strings& candidates) {
   bool mayBeToolchains = false;
   for (const std::string& candidate : candidates) {
     if (candidate == joinPath(setup_.switches.folder, setup_.switches.header))
-      return {candidates.size() == 1 ? Kind::kConfigHeader : Kind::kAmbiguous, nullptr, candidate};
+      return {candidates.size() == 1 ? Kind::kConfigHeader : Kind::kAmbiguous, {}, candidate};
     const FileStatus status = store_.files().status(candidate);
     for (auto [place, end] = places_.equal_range(status.inode); place != end; ++place) {
       File& file = files_[place->second];
       if (file.status != status) continue;
-      mayBeToolchains = mayBeToolchains || file.outline == nullptr;
-      if (file.outline == nullptr) continue;
+      mayBeToolchains = mayBeToolchains || file.owner == Owner::kToolchain;
+      if (file.owner == Owner::kToolchain) continue;
       if (own != nullptr && own != &file) return {Kind::kAmbiguous};
       own = &file;
     }
@@ -42,7 +42,7 @@ FoundHeader HeaderFinder::choose(const Strings& candidates) {
   }
   if (mayBeToolchains || own == files_.data()) return {Kind::kAmbiguous};
   own->wasFound = true;
-  return {Kind::kProject, own->outline, own->path};
+  return {Kind::kProject, own->content, own->path};
 }
 
 FoundHeader HeaderFinder::find(const std::string& includer, const std::string& header) {
@@ -55,7 +55,7 @@ FoundHeader HeaderFinder::find(const std::string& includer, const std::string& h
 
 std::string HeaderFinder::missedFile() const {
   for (const File& file : std::span(files_).subspan(1)) {
-    if (file.outline != nullptr && !file.wasFound) return file.path;
+    if (file.owner == Owner::kProject && !file.wasFound) return file.path;
   }
   return {};
 }

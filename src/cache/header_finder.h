@@ -11,7 +11,7 @@ class HeaderFinder {
  public:
   HeaderFinder(const CompileSetup& setup, const Inputs& inputs, InputStore& store);
 
-  void add(const std::string& path, const Outline* outline);  // Null for a toolchain file.
+  void add(const std::string& path, const Digest& content, Owner owner);
 
   FoundHeader find(const std::string& includer, const std::string& header);
 
@@ -22,7 +22,8 @@ class HeaderFinder {
   struct File {
     std::string path;
     FileStatus status;
-    const Outline* outline;
+    Digest content;
+    Owner owner;
     bool wasFound = false;
   };
 

@@ -10,7 +10,7 @@ namespace kflags {
 namespace {
 
 // Raise this when a key or an entry changes its meaning.
-constexpr std::string_view kFormat = "kflags-v6";
+constexpr std::string_view kFormat = "kflags-v7";
 constexpr std::string_view kUnits = "BKMGT";
 
 struct StoredFile {
@@ -143,7 +143,7 @@ void Store::enforceLimit(uint64_t bytes) {
     uint64_t total = before.value_or(0) + written_.exchange(0);
     if (!before || total > bytes) total = size().bytes;
     if (total > bytes) total -= std::min(total, trim(bytes - bytes / 10).bytes);
-    writeFile(path, encode(total));
+    writeFileAnew(path, encode(total));
   });
 }
 

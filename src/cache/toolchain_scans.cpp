@@ -9,6 +9,19 @@ int gravityOf(const FileScan& scan) {
   return static_cast<int>(scan.doubt);
 }
 
+using Headers = std::vector<ToolchainScans::Header>;
+
+// Neither their order nor their spelling counts.
+Headers inOrder(Headers headers) {
+  std::ranges::sort(headers, {}, [](const auto& header) { return header.content.low; });
+  return headers;
+}
+
+Digest keyOf(std::string contents, const Headers& ordered) {
+  for (const ToolchainScans::Header& header : ordered) encodeTo(contents, header.content);
+  return hashOf(contents);
+}
+
 }  // namespace
 
 const ToolchainWords& ToolchainScan::words() const {
@@ -33,12 +46,8 @@ ToolchainScan::Joined ToolchainScans::join(const std::vector<Header>& headers) {
 
 std::shared_ptr<const ToolchainScan> ToolchainScans::of(std::vector<Header> headers) {
   constexpr size_t kMostSets = 8;  // One for CUDA's headers takes some 2 MB.
-  // Neither their order nor their spelling counts.
-  std::sort(headers.begin(), headers.end(),
-            [](const Header& a, const Header& b) { return a.content.low < b.content.low; });
-  std::string contents = "toolchain scan";
-  for (const Header& header : headers) encodeTo(contents, header.content);
-  const Digest key = hashOf(contents);
+  headers = inOrder(std::move(headers));
+  const Digest key = keyOf("toolchain scan", headers);
 
   std::unique_lock lock(mutex_);
   const auto known = std::find_if(recent_.begin(), recent_.end(),
@@ -59,6 +68,14 @@ std::shared_ptr<const ToolchainScan> ToolchainScans::of(std::vector<Header> head
   recent_.emplace_front(key, scan);
   if (recent_.size() > kMostSets) recent_.pop_back();
   return scan;
+}
+
+std::optional<ToolchainWords> ToolchainScans::keptWords(const Headers& headers) const {
+  return store_.load<ToolchainWords>(keyOf("toolchain words", inOrder(headers)));
+}
+
+void ToolchainScans::keepWords(const Headers& headers, const ToolchainWords& words) {
+  store_.put(keyOf("toolchain words", inOrder(headers)), encode(words));
 }
 
 }  // namespace kflags

@@ -34,6 +34,7 @@ class UnitJob {
 
   std::optional<Analysis> currentAnalysis(const Inputs& inputs, const Digest& id);
   std::optional<CompileResult> reuseWithoutProcess();
+  std::optional<CompileResult> searchRecords();
   std::optional<CompileResult> reuseByNames(const Inputs& inputs, const Digest& id);
   std::optional<CompileResult> reuseByDirectives(Inputs inputs, const Digest& id);
   std::optional<CompileResult> reuseByText(const Analysis& analysis, const Runner& runner);

@@ -81,7 +81,17 @@ std::optional<CompileResult> UnitJob::reuseByDirectives(Inputs inputs, const Dig
   return std::nullopt;
 }
 
+// When a -D comes or goes, the files would have to be scanned again for the names that they read.
+// A launcher cannot share that work among units, as it can the walks, so it tries those first.
 std::optional<CompileResult> UnitJob::reuseWithoutProcess() {
+  if (!setup_.command.given) return searchRecords();
+  analyser.avoidsScans = true;
+  std::optional<CompileResult> result = searchRecords();
+  analyser.avoidsScans = false;
+  return !result && std::exchange(analyser.hasAvoidedScan, false) ? searchRecords() : result;
+}
+
+std::optional<CompileResult> UnitJob::searchRecords() {
   // Each edit leaves a set of files behind. Most often one of the latest few decides.
   constexpr size_t kRecentSets = 4;
   search_ = {};

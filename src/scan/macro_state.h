@@ -25,6 +25,10 @@ struct MacroState {
 };
 using MacroStatePtr = std::shared_ptr<const MacroState>;
 
+// Of a macro that no file of the project has changed.
+const MacroStatePtr& undefinedState();
+const MacroStatePtr& foreignState();
+
 // What expanding a word may do. They combine with `|`.
 enum Trait : uint8_t {
   kReadsLine = 1 << 0,

@@ -8,6 +8,8 @@ constexpr uint64_t kYieldedHash = 2;
 
 WordId stackOf(WordId name) { return hashPair(name, 0); }
 
+}  // namespace
+
 const MacroStatePtr& undefinedState() {
   static const MacroStatePtr kState = std::make_shared<MacroState>();
   return kState;
@@ -19,8 +21,6 @@ const MacroStatePtr& foreignState() {
   return kState;
 }
 
-}  // namespace
-
 const MacroStatePtr* MacroTable::find(WordId name) const {
   const auto found = states_.find(name);
   return found != states_.end() ? &found->second : nullptr;
@@ -29,9 +29,9 @@ const MacroStatePtr* MacroTable::find(WordId name) const {
 const MacroStatePtr& MacroTable::lookUp(WordId name, std::string_view spelling) const {
   if (const MacroStatePtr* state = find(name)) return *state;
   const ToolchainWords::Word* foreign = toolchain_.find(name);
-  if (foreign != nullptr && foreign->isChanged) return foreignState();
+  if (foreign != nullptr && foreign->isChanged()) return foreignState();
   const StartingWords::Word* word = starting_.find(name);
-  if (word != nullptr && word->macro) return word->macro;
+  if (word != nullptr && word->isMacro()) return starting_.stateOf(*word);
   const bool isSwitch = word != nullptr && word->isSymbol && !spelling.starts_with('_');
   return !isSwitch && starting_.mayBePredefined(spelling) ? foreignState() : undefinedState();
 }
@@ -59,7 +59,7 @@ void MacroTable::undefine(const MacroText& text) {
   if (before->isSurelyUndefined()) return;
   const StartingWords::Word* word = starting_.find(text.name);
   const bool startedUndefined = toolchain_.find(text.name) == nullptr &&
-                                (word == nullptr || !word->macro) &&
+                                (word == nullptr || !word->isMacro()) &&
                                 !starting_.mayBePredefined(text.spelling);
   set(text.name, before,
       startedUndefined ? undefinedState()
@@ -101,7 +101,7 @@ bool MacroTable::pop(const std::string& spelling) {
 void MacroTable::yieldToToolchain() {
   for (const WordId name : exposed_) {
     const MacroStatePtr before = states_.at(name);
-    if (!toolchain_.find(name)->isChanged || before == foreignState() ||
+    if (!toolchain_.find(name)->isChanged() || before == foreignState() ||
         before->hash == kYieldedHash) {
       continue;
     }
@@ -114,14 +114,15 @@ void MacroTable::yieldToToolchain() {
 unsigned MacroTable::expandForeign(WordId word, std::vector<WordId>& pending) const {
   unsigned traits = 0;
   if (const ToolchainWords::Word* foreign = toolchain_.find(word)) {
-    toolchain_.forEachDefinition(*foreign, [&](const FileScan::MacroBody& macro) {
-      pending.insert(pending.end(), macro.words.begin(), macro.words.end());
-      if (macro.pastes) traits |= kPastes;
+    toolchain_.forEachDefinition(*foreign, [&](const ToolchainWords::Macro& macro) {
+      const std::span<const WordId> words = toolchain_.wordsOf(macro);
+      pending.insert(pending.end(), words.begin(), words.end());
+      if (macro.pastes != 0) traits |= kPastes;
     });
   }
   const StartingWords::Word* known = starting_.find(word);
-  if (known == nullptr || !known->macro) return traits;
-  for (const auto& text : known->macro->texts) {
+  if (known == nullptr || !known->isMacro()) return traits;
+  for (const auto& text : starting_.stateOf(*known)->texts) {
     pending.insert(pending.end(), text->words.begin(), text->words.end());
     pending.insert(pending.end(), text->quotedWords.begin(), text->quotedWords.end());
     traits |= traitsOf(*text);
@@ -140,7 +141,7 @@ MacroTable::Meaning MacroTable::follow(std::vector<WordId> pending,
     if (const StartingWords::Word* known = starting_.find(word)) {
       meaning.hash += known->declaration;
       meaning.traits |= known->traits;
-      if (known->macro && !known->spelling.starts_with('_')) meaning.traits |= kReadsProject;
+      if (known->isMacro() && !known->spelling.starts_with('_')) meaning.traits |= kReadsProject;
     }
     const MacroStatePtr* found = find(word);
     const MacroState* state = found != nullptr && (*found)->hash != 0 ? found->get() : nullptr;

@@ -22,6 +22,20 @@ bool looksLikeGuard(std::string_view name) {
   return std::ranges::any_of(kEndings, [&](const char* end) { return plain.ends_with(end); });
 }
 
+// Empty unless the line is one whole #define, which cannot ask where a function is called from.
+std::string_view nameOfPlainDefinition(std::string_view line) {
+  constexpr std::string_view kStart = "#define _";
+  const auto isPlain = [](char c) {
+    return isWordChar(c) || c == ' ' || c == '.' || c == '+' || c == '-' || c == '(' || c == ')';
+  };
+  if (!line.starts_with(kStart) || !std::all_of(line.begin() + 1, line.end(), isPlain) ||
+      has(line, "source_location") || has(line, "__builtin_")) {
+    return {};
+  }
+  line.remove_prefix(kStart.size() - 1);
+  return {line.begin(), std::find_if_not(line.begin(), line.end(), isWordChar)};
+}
+
 }  // namespace
 
 bool mayBeBuiltIn(std::string_view name) {
@@ -37,23 +51,45 @@ StartingWords::StartingWords(const WalkSettings& settings, const SymbolTable& sy
     if (!symbol.declaration.empty())
       word.declaration = hashPair(hash64(symbol.name), hash64(symbol.declaration));
   }
-  for (const auto& text : outlineOf(settings.sureMacros).macros) {
-    const bool isSure = !hasUnsurePrefix(text->spelling);
-    add(text->spelling).macro = std::make_shared<MacroState>(
-        MacroState{isSure ? Truth::kTrue : Truth::kUnknown, {text}, !isSure});
+  std::string others;
+  for (std::string_view rest = settings.sureMacros; !rest.empty();) {
+    const std::string_view line = takeLine(rest);
+    const std::string_view name = nameOfPlainDefinition(line);
+    if (name.empty()) {
+      append(others, line, '\n');
+    } else {
+      add(name).line = line;
+    }
   }
-  for (const auto& text : outlineOf(settings.unsureMacros).macros) {
-    MacroStatePtr& known = add(text->spelling).macro;
+  const Outline sure = outlineOf(others);
+  const Outline unsure = outlineOf(settings.unsureMacros);
+  asksForCallersLine_ = sure.asksForCallersLine || unsure.asksForCallersLine;
+  for (const auto& text : sure.macros) add(text->spelling).macro = sureState(text);
+  for (const auto& text : unsure.macros) {
+    Word& word = add(text->spelling);
     MacroState state{Truth::kUnknown, {text}, true};
-    if (known) extend(state.texts, known->texts);
-    known = std::make_shared<MacroState>(std::move(state));
+    if (word.isMacro()) extend(state.texts, stateOf(word)->texts);
+    word.macro = std::make_shared<MacroState>(std::move(state));
   }
   add("__LINE__").traits = kReadsLine;
   add("_Pragma").traits = kMakesPragma;
   add("__pragma").traits = kMakesPragma;
 }
 
-StartingWords::Word& StartingWords::add(const std::string& spelling) {
+MacroStatePtr StartingWords::sureState(const std::shared_ptr<const MacroText>& text) const {
+  const bool isSure = !hasUnsurePrefix(text->spelling);
+  return std::make_shared<MacroState>(
+      MacroState{isSure ? Truth::kTrue : Truth::kUnknown, {text}, !isSure});
+}
+
+const MacroStatePtr& StartingWords::stateOf(const Word& word) const {
+  if (word.line.empty()) return word.macro;
+  const std::lock_guard lock(mutex_);
+  if (!word.macro) word.macro = sureState(outlineOf(word.line).macros.at(0));
+  return word.macro;
+}
+
+StartingWords::Word& StartingWords::add(std::string_view spelling) {
   Word& word = words_[hash64(spelling)];
   word.spelling = spelling;
   return word;

@@ -130,8 +130,8 @@ void Trace::addPasted() {
     }
     for (const auto& [name, text] : texts) consider(name, text->spelling);
     for (const auto& [name, word] : table_.starting().all()) consider(name, word.spelling);
-    for (const FileScan::MacroBody& macro : table_.toolchain().macros())
-      consider(macro.name, macro.spelling);
+    for (const ToolchainWords::Macro& macro : table_.toolchain().macros())
+      consider(macro.name, table_.toolchain().spellingOf(macro));
     table_.steps += texts.size();
   }
 

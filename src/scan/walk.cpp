@@ -16,7 +16,7 @@ constexpr size_t kDeepestNesting = 300;    // Of files and conditionals together
 constexpr size_t kMostSteps = 20'000'000;  // About a second.
 
 // Stands for a macro that `#pragma once` defines. GCC knows such a file by its content.
-WordId onceMacroOf(const Outline& outline) { return hashPair(outline.content.low, 1); }
+WordId onceMacroOf(const Digest& content) { return hashPair(content.low, 1); }
 
 bool isQuoted(std::string_view text) {
   return text.size() > 2 && text.front() == '"' && text.back() == '"';
@@ -182,7 +182,7 @@ void Walk::followPragma(const File& file, const Line& line) {
   const std::vector<Piece>& words = outline.operands[line.detail];
   if (words.size() == 1 && words[0].is("once")) {
     trace_->add(line.text);
-    return table_.mark(onceMacroOf(outline), file.path);
+    return table_.mark(onceMacroOf(outline.content), file.path);
   }
   if (words.size() == 4 && (words[0].is("push_macro") || words[0].is("pop_macro")) &&
       words[1].is("(") && isQuoted(words[2].text) && words[3].is(")")) {
@@ -206,7 +206,7 @@ void Walk::include(const std::string& includer, const std::string& header) {
   trace_->endCall();
   const FoundHeader found = unit_.find(includer, header);
   if (found.kind != FoundHeader::Kind::kProject) return enter(includer, header);
-  share(hashPair(hash64(found.path), found.outline->content.low), [&] { enterProject(found); });
+  share(hashPair(hash64(found.path), found.content.low), [&] { enterProject(found); });
 }
 
 void Walk::enter(const std::string& includer, const std::string& header) {
@@ -227,16 +227,21 @@ void Walk::enter(const std::string& includer, const std::string& header) {
 }
 
 void Walk::enterProject(const FoundHeader& found) {
-  const File file{*found.outline, found.path, false};
-  const WordId once = onceMacroOf(file.outline);
+  const auto walk = [&] {
+    const Outline& outline = unit_.outlineOf(found.path);
+    if (outline.content != found.content)
+      throw Obstacle{strf("includes {}, which changed during the build", found.path)};
+    walkFile({outline, found.path, false});
+  };
+  const WordId once = onceMacroOf(found.content);
   const MacroStatePtr* mark = table_.find(once);
-  if (mark == nullptr || (*mark)->isSurelyUndefined()) return walkFile(file);
+  if (mark == nullptr || (*mark)->isSurelyUndefined()) return walk();
   if ((*mark)->texts.size() != 1 || (*mark)->texts[0]->spelling != found.path)
     throw Obstacle{strf("includes {}, which is a copy of another header", found.path)};
   if ((*mark)->isDefined == Truth::kTrue) return;
   trace_->add((*mark)->hash);
   Branches branches(table_, trace_->whole);
-  walkBranch([&] { walkFile(file); });
+  walkBranch(walk);
   branches.endBranch();
   branches.endBranch();
   branches.join(once);

@@ -1,24 +1,10 @@
 // One unit's walk.
 #pragma once
 
+#include "shared_walk.h"
 #include "trace.h"
 
 namespace kflags {
-
-// All that the walk of one #include did, and the answers that it rested on.
-struct SharedWalk {
-  struct Question {
-    std::string includer;
-    std::string header;
-    FoundHeader answer;
-  };
-
-  std::vector<Question> questions;
-  std::vector<MacroTable::Change> changes;
-  uint64_t changesHash = 0;
-  uint32_t moment = 0;
-  Fingerprint result;
-};
 
 struct Walker::Shared {
   Shared(WalkSettings walkSettings, const SymbolTable& symbolTable);
@@ -29,6 +15,7 @@ struct Walker::Shared {
   const Outline earlyMacros;
   const Outline header;
   const bool asksForCallersLine;  // One of the macros from outside the sources does.
+  const Digest identity;          // Covers all of the above.
 
   std::mutex mutex;
   std::unordered_multimap<uint64_t, std::shared_ptr<const SharedWalk>> walks;
@@ -53,6 +40,8 @@ class Walk {
   void start();
   void share(uint64_t what, const std::function<void()>& walk);
   std::shared_ptr<const SharedWalk> recall(uint64_t key);
+  bool replay(const SharedWalk& known);
+  [[nodiscard]] Digest keptKey(uint64_t key) const;
   std::shared_ptr<const SharedWalk> record(uint64_t key, const std::function<void()>& walk);
 
   void walkFile(const File& file);

@@ -6,6 +6,19 @@
 #include "walk.h"
 
 namespace kflags {
+namespace {
+
+Digest identityOf(const WalkSettings& settings, const SymbolTable& symbols) {
+  std::string all = encode(settings, symbols.symbols());
+  for (const Symbol& symbol : symbols.symbols()) {
+    if (const FixedMacro* fixed = symbols.fixedMacro(hash64(symbol.name)))
+      all += encode(fixed->name, fixed->parameters, fixed->body.has_value(),
+                    fixed->body.value_or(""), fixed->kind);
+  }
+  return hashOf(all);
+}
+
+}  // namespace
 
 Walker::Shared::Shared(WalkSettings walkSettings, const SymbolTable& symbolTable)
     : settings(std::move(walkSettings)),
@@ -13,9 +26,8 @@ Walker::Shared::Shared(WalkSettings walkSettings, const SymbolTable& symbolTable
       starting(settings, symbols),
       earlyMacros(outlineOf(settings.earlyMacros)),
       header(outlineOf(settings.header)),
-      asksForCallersLine(
-          header.asksForCallersLine ||
-          outlineOf(settings.sureMacros + settings.unsureMacros).asksForCallersLine) {}
+      asksForCallersLine(header.asksForCallersLine || starting.asksForCallersLine()),
+      identity(identityOf(settings, symbols)) {}
 
 Walker::Walker(WalkSettings settings, const SymbolTable& symbols)
     : shared_(std::make_shared<Shared>(std::move(settings), symbols)) {}
@@ -39,7 +51,7 @@ Fingerprint Walk::run() {
     share(0, [&] { start(); });
     for (const std::string& header : shared_.settings.forcedHeaders)
       include("", strf("\"{}\"", header));
-    walkFile({*unit_.source.outline, unit_.source.path, false});
+    walkFile({unit_.source, unit_.path, false});
     outerTrace_.addPasted();
   } catch (const Obstacle& obstacle) {
     return obstacle.result();
@@ -56,7 +68,7 @@ void Walk::start() {
     const ToolchainWords::Word* word = unit_.toolchain.find(name);
     if (word == nullptr) continue;
     named += shared_.starting.find(name)->declaration;
-    if (word->isChanged) named += hashPair(name, hash64(symbol.definition));
+    if (word->isChanged()) named += hashPair(name, hash64(symbol.definition));
   }
   trace_->add(named);
   if (shared_.settings.hasBuiltInHeaders) trace_->add(shared_.earlyMacros.content.low);
@@ -87,23 +99,33 @@ std::shared_ptr<const SharedWalk> Walk::recall(uint64_t key) {
   for (auto [entry, end] = shared_.walks.equal_range(key); entry != end; ++entry)
     candidates.push_back(entry->second);
   lock.unlock();
+  for (const auto& known : candidates) {
+    if (replay(*known)) return known;
+  }
+  const std::optional<std::string> kept = unit_.kept ? unit_.kept->get(keptKey(key)) : std::nullopt;
+  std::shared_ptr<const SharedWalk> known = kept ? decodeWalk(*kept) : nullptr;
+  return known && replay(*known) ? known : nullptr;
+}
+
+// False, with nothing done, if this unit would get another answer.
+bool Walk::replay(const SharedWalk& known) {
   const auto holds = [&](const SharedWalk::Question& question) {
     return unit_.find(question.includer, question.header) == question.answer;
   };
-  for (const auto& known : candidates) {
-    if (!std::ranges::all_of(known->questions, holds)) continue;
-    for (const MacroTable::Change& change : known->changes) {
-      table_.moment = change.moment;
-      table_.set(change.name, change.before, change.after);
-    }
-    table_.moment = known->moment;
-    return known;
+  if (!std::ranges::all_of(known.questions, holds)) return false;
+  for (const MacroTable::Change& change : known.changes) {
+    table_.moment = change.moment;
+    table_.set(change.name, change.before, change.after);
   }
-  return nullptr;
+  table_.moment = known.moment;
+  return true;
 }
+
+Digest Walk::keptKey(uint64_t key) const { return digestOf("walk", shared_.identity, key); }
 
 std::shared_ptr<const SharedWalk> Walk::record(uint64_t key, const std::function<void()>& walk) {
   constexpr size_t kMostKeptChanges = 100'000;  // Some 30 MB.
+  const size_t stepsBefore = table_.steps;
   const auto made = std::make_shared<SharedWalk>();
   const size_t mark = table_.log().size();
   const bool mayHaveChangedSwitch = std::exchange(mayChangeSwitch_, false);
@@ -126,6 +148,9 @@ std::shared_ptr<const SharedWalk> Walk::record(uint64_t key, const std::function
     made->changesHash =
         hashPair(made->changesHash + change.moment, hashPair(change.name, change.after->hash));
   }
+  if (unit_.kept && made->result.obstacle.empty() &&
+      table_.steps - stepsBefore >= unit_.kept->fewestSteps)
+    unit_.kept->put(keptKey(key), encodeWalk(*made));
 
   const std::lock_guard lock(shared_.mutex);
   if (shared_.keptChanges > kMostKeptChanges) {

@@ -153,6 +153,11 @@ void removeAll(const std::string& path) {
   fs::remove_all(nativePath(path), ignored);
 }
 
+void writeFileAnew(const std::string& path, std::string_view bytes) {
+  removeEmpty(path);
+  writeFile(path, bytes);
+}
+
 void removeEmpty(const std::string& path) {
   std::error_code ignored;
   fs::remove(nativePath(path), ignored);

@@ -5,6 +5,7 @@
 #include "../../src/import/database.h"
 #include "kflags/diff/diff.h"
 #include "kflags/emit/integration.h"
+#include "kflags/emit/makefile.h"
 #include "kflags/emit/show.h"
 #include "kflags/scan/depfile.h"
 #include "kflags/scan/preprocessed.h"
@@ -50,7 +51,10 @@ void manifest(const std::string& text) {
               if (name == "resolved.json" && !Problems().attempt([&] { Snapshot(name, file); }))
                 std::abort();
             });
-  handToCmake(definitions, {options, site}, "/project/gen", false);
+  handToCmake(definitions, {options, site}, "/project/gen", {"app"});
+  cmakeChoices(*read);
+  makefileText(definitions, {options, site}, "/project/gen",
+               [] { return std::vector<FileGroup>(); });
   handToMsbuild(definitions, {options, site}, "/project/gen", {"arch=", "std=", "cudart="});
 }
 
@@ -84,9 +88,11 @@ void directives(const std::string& text) {
   const Walker walker({"#define __cplusplus 1\n", "", {"P"}, "", "#define N 1\n", {}}, kTable);
   const auto find = [&](const std::string& /*includer*/, const std::string& name) {
     return name[0] == '<' ? FoundHeader{FoundHeader::Kind::kToolchain}
-                          : FoundHeader{FoundHeader::Kind::kProject, &header, name};
+                          : FoundHeader{FoundHeader::Kind::kProject, header.content, name};
   };
-  const WalkedUnit walked{{FoundHeader::Kind::kProject, &unit, "a.cpp"}, kToolchain, false, find};
+  const WalkedUnit walked{
+      unit,  "a.cpp", kToolchain,
+      false, find,    [&](const std::string& /*path*/) -> const Outline& { return header; }};
   const Fingerprint fresh = walker.fingerprint(walked);
   const Fingerprint shared = walker.fingerprint(walked);
   if (fresh.obstacle.empty() && fresh.whole != shared.whole) std::abort();

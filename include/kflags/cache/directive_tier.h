@@ -13,7 +13,7 @@ class DirectiveTier {
 
   // For a setup that has a walker. The first of the files is the source.
   Fingerprint fingerprint(const CompileSetup& setup, const Inputs& inputs,
-                          const ToolchainScan& toolchain);
+                          const ToolchainWords& words);
 
   // Covers how the project's files show in a compiler's messages: their lines and columns, and the
   // comments on the lines that it may have quoted.

@@ -42,6 +42,10 @@ class ToolchainScans {
   // A header that has another content by now counts as one that could not be read.
   std::shared_ptr<const ToolchainScan> of(std::vector<Header> headers);
 
+  // For a process that only walks, and needs no more than this.
+  [[nodiscard]] std::optional<ToolchainWords> keptWords(const std::vector<Header>& headers) const;
+  void keepWords(const std::vector<Header>& headers, const ToolchainWords& words);
+
  private:
   ToolchainScan::Joined join(const std::vector<Header>& headers);
 

@@ -16,6 +16,7 @@ struct Piece {
 
   [[nodiscard]] bool is(std::string_view spelling) const { return text == spelling; }
   [[nodiscard]] bool isWord() const { return kind == Token::Kind::kWord; }
+  static auto fields(auto& self) { return std::tie(self.kind, self.text, self.word); }
 };
 
 // A #define; or, with only a name, an #undef.
@@ -31,6 +32,12 @@ struct MacroText {
   std::vector<Piece> body;
   std::vector<WordId> words;  // Of the body, without the parameters.
   std::vector<WordId> quotedWords;
+
+  static auto fields(auto& self) {
+    return std::tie(self.name, self.spelling, self.hash, self.takesArguments, self.isVariadic,
+                    self.pastes, self.isUnbalanced, self.parameters, self.body, self.words,
+                    self.quotedWords);
+  }
 };
 
 struct Outline {

@@ -28,6 +28,12 @@ struct WalkSettings {
   Detail detail = Detail::kTokens;
   bool warnsOfUndefined = false;   // In conditions, as -Wundef does.
   bool hasBuiltInHeaders = false;  // They are not known at all.
+
+  static auto fields(auto& self) {
+    return std::tie(self.sureMacros, self.unsureMacros, self.unsurePrefixes, self.earlyMacros,
+                    self.header, self.forcedHeaders, self.detail, self.warnsOfUndefined,
+                    self.hasBuiltInHeaders);
+  }
 };
 
 // Whether a preprocessor may have a macro of this name that it does not list.
@@ -43,18 +49,29 @@ struct FoundHeader {
   };
 
   Kind kind = Kind::kUnread;
-  const Outline* outline = nullptr;  // Of a project file; it outlives the walker.
+  Digest content = {};  // Of a project file.
   std::string path = {};
 
   bool operator==(const FoundHeader&) const = default;
+  static auto fields(auto& self) { return std::tie(self.kind, self.content, self.path); }
+};
+
+// Where the walks of headers outlast a process that has only one unit.
+struct KeptWalks {
+  std::function<std::optional<std::string>(const Digest& key)> get;
+  std::function<void(const Digest& key, std::string_view bytes)> put;
+  size_t fewestSteps = 1000;  // A shorter walk takes less time than a file does.
 };
 
 struct WalkedUnit {
-  FoundHeader source;
+  const Outline& source;
+  std::string path;
   const ToolchainWords& toolchain;
   bool asksForCallersLine;  // Some project file of it does.
   // `header` has its delimiters. `includer` is empty for a forced header.
   std::function<FoundHeader(const std::string& includer, const std::string& header)> find;
+  std::function<const Outline&(const std::string& path)> outlineOf;  // Of a header that was found.
+  std::optional<KeptWalks> kept = {};
 };
 
 struct Fingerprint {

@@ -95,8 +95,12 @@ void appendToFile(const std::string& path, std::string_view bytes);
 
 void moveFile(const std::string& from, const std::string& to);  // Replaces `to` atomically.
 void makeFolders(const std::string& path);
-void touchFile(const std::string& path);    // Never throws.
-void removeAll(const std::string& path);    // Never throws.
+void touchFile(const std::string& path);  // Never throws.
+void removeAll(const std::string& path);  // Never throws.
+// Like writeFile, but for a moment there is no file. That is quicker, as ext4 starts to write a
+// file to the disk at once if it is renamed over another.
+void writeFileAnew(const std::string& path, std::string_view bytes);
+
 void removeEmpty(const std::string& path);  // A file or an empty folder; never throws.
 
 std::string temporaryFolder();  // The system's, which TMPDIR or TMP may name.

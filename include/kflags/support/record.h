@@ -16,6 +16,11 @@ concept PlainBytes = std::has_unique_object_representations_v<T> && !std::is_poi
                      !std::is_convertible_v<T, std::string_view>;
 
 template <typename T>
+concept PlainList = PlainBytes<typename T::value_type> && requires(T list) {
+  list.data();
+};
+
+template <typename T>
 void encodeTo(std::string& out, const T& value) {
   if constexpr (PlainBytes<T>) {
     out.append(reinterpret_cast<const char*>(&value), sizeof value);
@@ -25,6 +30,9 @@ void encodeTo(std::string& out, const T& value) {
     out += text;
   } else if constexpr (requires { T::fields(value); }) {
     std::apply([&](const auto&... field) { (encodeTo(out, field), ...); }, T::fields(value));
+  } else if constexpr (PlainList<T>) {
+    encodeTo(out, uint64_t{value.size()});
+    out.append(reinterpret_cast<const char*>(value.data()), value.size() * sizeof value[0]);
   } else {
     encodeTo(out, uint64_t{value.size()});
     for (const auto& item : value) encodeTo(out, item);
@@ -45,9 +53,12 @@ bool decodeFrom(std::string_view& in, T& value) {
   } else {
     uint64_t size = 0;
     if (!decodeFrom(in, size) || size > in.size()) return false;
-    if constexpr (std::is_same_v<T, std::string>) {
-      value = in.substr(0, size);
-      in.remove_prefix(size);
+    if constexpr (PlainList<T>) {
+      const size_t bytes = size * sizeof value[0];
+      if (bytes > in.size()) return false;
+      value.resize(size);
+      in.copy(reinterpret_cast<char*>(value.data()), bytes);
+      in.remove_prefix(bytes);
       return true;
     } else {
       value.resize(size);

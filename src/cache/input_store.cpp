@@ -14,6 +14,7 @@ std::string InputStore::located(const std::string& path, const std::string& gene
 Digest InputStore::search(const Inputs& inputs, const std::string& generated, Strings* found) {
   Strings folders;
   for (const std::string& folder : inputs.folders) folders.push_back(located(folder, generated));
+  if (keepsSearches_) search_.useStore(folders, inputs.names, store_);
   return search_.search(folders, inputs.names, generated, found);
 }
 

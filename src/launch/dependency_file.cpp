@@ -140,6 +140,7 @@ std::string DependencyFile::text(std::string_view listing, const CompileSetup& s
   if (omitsSystem_) {
     const std::unordered_set<std::string> kept = userHeaders(parseDepfile(listing), setup);
     std::erase_if(files, [&](const std::string& word) {
+      if (word.starts_with('/') && !has(word, "\\") && !has(word, "$")) return !kept.contains(word);
       return std::ranges::none_of(parseDepfile(":" + word),
                                   [&](const std::string& path) { return kept.contains(path); });
     });

@@ -30,6 +30,7 @@ LaunchedCompile::LaunchedCompile(const Invocation& invocation, Store& store, Too
       cache_(currentFolder(), store, start),
       dependencies_(invocation),
       switches_(invocation) {
+  cache_.inputs.keepSearches();
   CompileCommand command = askCompiler(toolchain);
   if (switches_.yieldTo(command)) command = askCompiler(toolchain);
   guard_ = switches_.guard(command);
@@ -164,8 +165,8 @@ void LaunchedCompile::deliver(CompileResult& result) {
       *text = replaceAll(*text, made.generatedFolder + "/", folder + "/");
   }
   if (!dependencies_.path().empty() && !made.dependencies.empty())
-    writeFile(dependencies_.path(), dependencies_.text(made.dependencies, *setup_));
-  if (result.state != State::kFailed) writeFile(slashedPath(invocation_.output), made.product);
+    writeFileAnew(dependencies_.path(), dependencies_.text(made.dependencies, *setup_));
+  if (result.state != State::kFailed) writeFileAnew(slashedPath(invocation_.output), made.product);
 
   const CompilerFacts& facts = setup_->command.facts;
   if (!facts.includeNote.empty() && !dependencies_.showsIncludes())

@@ -38,7 +38,8 @@ std::unordered_set<std::string> userHeaders(const Strings& files, const CompileS
   Strings others;
   Strings reachable = named;
   for (const std::string& file : files) {
-    const std::string path = tidyPattern(file);
+    const std::string path =
+        has(file, "./") || has(file, "//") || kWindows ? tidyPattern(file) : file;
     const auto nearest = [&](const Strings& folders) {
       size_t longest = 0;
       for (const std::string& folder : folders)

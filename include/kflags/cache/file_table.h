@@ -67,6 +67,7 @@ class FileTable {
   void save();
 
   [[nodiscard]] const std::string& folder() const { return folder_; }
+  [[nodiscard]] int64_t start() const { return start_; }
 
  private:
   struct Entry {

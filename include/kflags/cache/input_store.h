@@ -40,6 +40,9 @@ class InputStore {
 
   static constexpr const char* kSearchChanged = "a file that it looks for has come or gone";
 
+  // For a process that has one unit, whose listings of folders would serve no other.
+  void keepSearches() { keepsSearches_ = true; }
+
   void addDigests(Inputs& inputs, const std::string& generated);
 
   // Fills in `digests` and `found`. False if a file could not be read, or is not settled.
@@ -79,6 +82,7 @@ class InputStore {
   Store& store_;
   FileTable& files_;
   FileSearch search_;
+  bool keepsSearches_ = false;
 };
 
 }  // namespace kflags

@@ -2,8 +2,8 @@
 // are with the tests of those systems.
 #include <regex>
 
-#include "harness.h"
 #include "kflags/support/glob.h"
+#include "launcher.h"
 
 namespace kflags {
 namespace {
@@ -48,14 +48,14 @@ TEST_CASE("the manual's manifest builds its sample of the header, and takes its 
 }
 
 TEST_CASE("the guide to adopting kflags takes a CMake project to a build") {
-  const Sandbox box(threeLanguages());
+  const Launcher box(threeLanguages());
   box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
       project(p C CXX CUDA)
       add_executable(app main.cpp kernel.cu plain.c)
       target_compile_definitions(app PRIVATE VALUE=4))");
   box.edit("main.cpp", "kflags::kValue", "VALUE");
   box.shellOk("cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CUDA_ARCHITECTURES=80");
-  for (const char* mark : {"kflags audit", "kflags check", "kflags build"})
+  for (const char* mark : {"kflags;launch", "kflags audit", "kflags check", "kflags build"})
     box.shellOk("set -e\n" + docBlock("docs/adopting.md", mark));
   CHECK(box.ok("run app -D VALUE=5") == "5 5 5");
 }

@@ -1,13 +1,13 @@
 // The recipes in docs/recipes.md, as they are written there.
-#include "harness.h"
+#include "launcher.h"
 
 namespace kflags {
 namespace {
 
 std::string recipe(std::string_view mark) { return docBlock("docs/recipes.md", mark); }
 
-struct Recipe : Sandbox {
-  Recipe() : Sandbox(threeLanguages()) {
+struct Recipe : Launcher {
+  Recipe() : Launcher(threeLanguages()) {
     write("flags.json", R"({"switches": {"VALUE": 1, "TEXT": "a \"b\" \\"}, "options": {"arch": 80},
         "configs": {"five": {"set": {"VALUE": 5}}}, "targets": {"app": {"sources": "*.c*"}}})");
     write("plain.c", "");
@@ -35,6 +35,9 @@ TEST_CASE("the Make recipe follows the manifest and the command line") {
   box.write("Makefile", recipe("# Makefile"));
   box.followsEdits("make -j2", "./app");
   CHECK(box.shellOk("make KFLAGS='-c five' >&2 && ./app") == "5 5 5");
+  box.edit("flags.json", R"("VALUE": 2)", R"("VALUE": 2, "MHD": true)");
+  box.write("mhd.cpp", "extern \"C\" int printf(const char*, ...);\nint n = printf(\"mhd \");");
+  CHECK(box.shellOk("make >&2 && ./app") == "mhd 2 2 2");
 }
 
 TEST_CASE("the Meson recipe follows the manifest") {

@@ -42,6 +42,7 @@ TEST_CASE("CMake: each build type of Ninja Multi-Config has its configuration") 
   box.configureOk("-G 'Ninja Multi-Config'");
   CHECK(box.output("Debug") == "5 5 5");
   CHECK(box.output("Release") == "1 1 1");
+  CHECK_HAS(box.ok("inspect build/Debug/app"), "configuration debug");
   CHECK(box.shellOk("cat build/value-Debug build/value-Release") == "51");
   box.edit("flags.json", R"("VALUE": 5)", R"("VALUE": 6)");
   CHECK(box.output("Debug") == "6 6 6");
@@ -74,6 +75,8 @@ TEST_CASE("CMake: two libraries pass their switches on, and a private one does n
   box.write("main.cu", "#include <cstdio>\n" + box.read("main.cu"));
   box.configureOk("-G Ninja -DCMAKE_CUDA_ARCHITECTURES=80");
   CHECK(box.output() == "7 3 7 4");
+  const std::string stamps = box.ok("inspect build/app");
+  for (const char* name : {"a, target a", "b, target b", "c, target c"}) CHECK_HAS(stamps, name);
 
   box.edit("b.json", R"("name": "b")", R"("name": "a")");
   CHECK_HAS(box.shell("cmake --build build").output, "two headers for 'a' differ");

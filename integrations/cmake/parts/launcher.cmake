@@ -3,7 +3,7 @@ option(KFLAGS_LAUNCHER "Compile the targets that have kflags's switches through 
 
 function(_kflags_set_launcher target)
   get_target_property(kind ${target} TYPE)
-  if(NOT KFLAGS_LAUNCHER OR kind STREQUAL "INTERFACE_LIBRARY")
+  if(kind STREQUAL "INTERFACE_LIBRARY")
     return()
   endif()
   # Such a rule comes before every launcher, where ccache would take kflags for the compiler.

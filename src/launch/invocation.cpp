@@ -101,6 +101,9 @@ void Invocation::refuseOptions() const {
     if (one.values.empty()) refuseOption(one, "has no value");
     if (one.isUnreadFile()) refuseOption(one, "cannot be read");
     if (one.role() == Role::kUnknown) refuseOption(one, "is an option that kflags does not know");
+    // Before the compiler is asked about its options, which would write those files too.
+    if ((one.effects & kWritesMore) != 0 && !isOfJob(one))
+      refuseOption(one, "writes further files");
     const bool isForCompiler = one.tool <= Tool::kMsvc || one.tool == Tool::kPreprocessor;
     const bool isCarried = one.tool != parsed.tool || !one.carriers.empty();
     const bool isKnownToBe = parsed.tool == Tool::kGcc && one.role() == Role::kDependencies &&

@@ -76,7 +76,7 @@ void LaunchedCompile::limitReuse() {
   CompileSetup& setup = *setup_;
   ReuseLimits& limits = setup.limits;
   if (limits.isForbidden) throw Uncacheable{Launched::kUnknownInputs, limits.note};
-  for (const Argument& one : setup.command.allArguments()) {
+  for (const Argument& one : setup.command.hiddenArguments) {
     if ((one.effects & kWritesMore) != 0 && one.role() == Role::kUnknown)
       throw Uncacheable{Launched::kOption, one.shown() + " is an option that kflags does not know"};
     if ((one.effects & kWritesMore) != 0)

@@ -12,6 +12,15 @@ TEST_CASE("launch: concurrent launchers share a cache that keeps overflowing") {
         kflags launch gcc -c a.c -DN=$n -DUNREAD={} -o {}.o && cmp {}.o plain$n.o')");
 }
 
+TEST_CASE(
+    "launch: objects that appear among the headers during a compile do not stop its caching") {
+  const Launcher box({{"src/util/a.h", ""}, {"a.c", "#include \"src/util/a.h\"\nint a = N;"}});
+  box.script("cc", R"(case "$*" in *a.c*) touch src/$$.o src/util/$$.o;; esac; exec gcc "$@")");
+  CHECK(box.outcome("./cc -c a.c -DN=1") == "compiled");
+  CHECK(box.outcome("./cc -c a.c -DN=2") == "compiled");
+  CHECK(box.outcome("./cc -c a.c -DN=2") == "names");
+}
+
 TEST_CASE("launch: a cache that is damaged, full or out of reach fails no compile") {
   Launcher box({{"a.c", "#include <stdio.h>\nint value(void) { return N; }"}});
   const std::string command = "gcc -c a.c -DN=1";

@@ -1,5 +1,6 @@
 #include "launched_compile.h"
 
+#include "header_folders.h"
 #include "kflags/scan/depfile.h"
 
 namespace kflags {
@@ -132,12 +133,14 @@ LaunchReport LaunchedCompile::run() {
   const Digest traceKey = digestOf("launched", cache_.files.folder(), invocation_.output);
   CompileRequest asked = request();
   asked.last = store_.load<CompileTrace>(traceKey);
+  const HeaderFolders headerFolders(store_, cache_.files);
   CompileResult result =
       cache_.units.compile(asked, [](const Command& command, const Watcher& watcher) {
         return runProcess(command, watcher, Streams::kApart);
       });
   if (result.state == State::kFailed && !blamesSource(result.transcript))
     throw Uncacheable{Launched::kFailed, "it failed when kflags ran it"};
+  headerFolders.add(result.transcript.dependencies, *setup_);
   deliver(result);
   cache_.files.save();
   switch (result.state) {

@@ -24,6 +24,9 @@ add_module(support)
 target_include_directories(kflags_support PUBLIC ../include)
 target_link_libraries(kflags_support PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 target_precompile_headers(kflags_support PRIVATE ${standard_headers})
+# Unoptimised, hashing a compiler takes seconds.
+set_source_files_properties(support/hash.cpp PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
 
 add_module(expr USES support)
 add_module(toolchain USES support)

@@ -105,13 +105,13 @@ class ComparedProject : public Sandbox {
       extend(listing.args, {"-isystem", *this / "sys"});
       return runProcess(listing);
     };
-    const uint64_t entries = store.size().entries;
     const CompileResult result = cache.units.compile({setup, "a.cpp", root / "a.o"}, runner);
+    cache.files.save();
     if (tally == nullptr || result.state != CompileResult::State::kReused)
       return result.state != CompileResult::State::kFailed;
 
     ++tally->reused;
-    if (store.size().entries > entries) ++tally->byDirectives;
+    if (result.isByDirectives) ++tally->byDirectives;
     const ProcessResult real = preprocess(start, root / "real.ii", root / "real.d");
     INFO(real.output);
     REQUIRE(real.ok());

@@ -95,12 +95,13 @@ TEST_CASE("environment references expand only where they are used") {
 
 TEST_CASE("generate writes only what changes") {
   const Demo box;
-  CHECK(box.kflags("generate --json --out gen").json()["files"].items.size() == 7);
+  CHECK(box.kflags("generate --json --out gen").json()["files"].items.size() == 8);
   CHECK(box.read("gen/resolved.json") == box.ok("show --json"));
   const FileStatus before = statusOf(box / "gen/demo_config.h");
   CHECK(box.kflags("generate --json --out gen").json()["changed"].items.empty());
   CHECK(box.kflags("generate --json --out gen --option debug").json()["changed"].strings() ==
-        Strings{box / "gen/nvcc.rsp", box / "gen/host.rsp", box / "gen/resolved.json"});
+        Strings{box / "gen/nvcc.rsp", box / "gen/host.rsp", box / "gen/resolved.json",
+                box / "gen/kflags.mk"});
   CHECK(statusOf(box / "gen/demo_config.h") == before);
   CHECK_HAS(box.refused("generate --out gen -D BLOCK=x"), "<command line>:1:10: error");
   CHECK(statusOf(box / "gen/demo_config.h") == before);

@@ -9,7 +9,6 @@ from typing import NamedTuple, Protocol
 
 from timing import KFLAGS, run
 
-
 JOBS = f"-j{len(os.sched_getaffinity(0)) + 1}"  # As many as kflags takes.
 
 

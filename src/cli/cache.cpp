@@ -87,7 +87,7 @@ class CacheCommand : public Subcommand {
  private:
   [[nodiscard]] std::string chooseFolder(const Context& context) const {
     if (!outputRoot_.empty()) return cacheFolder(absolutePath(outputRoot_));
-    const std::string users = userCacheFolder();
+    std::string users = userCacheFolder();
     if (!isUsers_ && environmentVariable("KFLAGS_CACHE_DIR").value_or("").empty()) {
       if (context.manifest.empty() && statusOf("CMakeCache.txt").isFile() &&
           statusOf("kflags").isFolder()) {

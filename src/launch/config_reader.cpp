@@ -1,5 +1,6 @@
 #include "config_reader.h"
 
+#include <array>
 #include <charconv>
 
 #include "kflags/emit/landmarks.h"

@@ -54,6 +54,7 @@ TEST_CASE("CMake: rules for single files apply to the sources of their target") 
   const CmakeProject box({{"flags.json", R"({"switches": {"MORE": false},
           "options": {"host": ["-fPIC"], "arch": 80, "max_registers": 64},
           "rules": [{"files": "hot/*", "options": {"optimize": 2, "max_registers": 32}},
+                    {"files": "**/my project/*", "options": {"optimize": 1}},
                     {"files": "**/b.cpp", "when": "MORE", "options": {"host": null, "rdc": true}}],
           "targets": {"app": {"sources": "*.cpp",
                               "rules": [{"files": "hot/k.cu", "options": {"host": null}}]}}})"},

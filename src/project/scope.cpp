@@ -59,14 +59,18 @@ void ScopedOptions::adoptFileRules(const std::string& target) {
 
 std::vector<FileGroup> ScopedOptions::groupsOf(const Strings& files) const {
   const std::string namedFolder(parentOf(absolutePath(project_.manifest->document->name())));
+  // Otherwise `**` could match the folders above the project.
+  const bool hasAbsolutePattern = std::ranges::any_of(fileRules_, [](const Rule* rule) {
+    return std::ranges::any_of(rule->files, [](const Word& one) { return isAbsolute(one.text); });
+  });
   std::vector<FileGroup> groups;
   std::map<std::vector<const Rule*>, size_t> places;
   for (const std::string& file : files) {
     // A link may lead to the project, or out of it.
     const std::string real = joinPath(realPath(std::string(parentOf(file))), fileName(file));
-    const Strings spellings = {file, relativePath(file, namedFolder),
-                               relativePath(file, project_.folder),
-                               relativePath(real, project_.folder)};
+    Strings spellings = {relativePath(file, namedFolder), relativePath(file, project_.folder),
+                         relativePath(real, project_.folder)};
+    if (hasAbsolutePattern) spellings.push_back(file);
     std::vector<const Rule*> rules =
         rulesFor(variant_, adopted_ != nullptr ? adopted_ : target_, spellings);
     std::erase_if(rules, [&](const Rule* rule) {

@@ -126,7 +126,7 @@ class ComparedProject : public Sandbox {
   static std::string withoutCode(std::string_view header) {
     std::string directives;
     for (const std::string_view line : split(header, '\n'))
-      append(directives, line.starts_with('#') ? line : "", '\n');
+      append(directives, line.starts_with('#') || directives.ends_with("\\\n") ? line : "", '\n');
     return directives;
   }
 
@@ -151,12 +151,15 @@ TEST_CASE("where the directives say that a unit is the same, the preprocessor ag
     compilers.emplace_back(words, gccDriver().probe({words, currentFolder()}, Language::kCxx));
   }
   Tally tally;
+  size_t projects = 0;
   const size_t cases = numberFrom("KFLAGS_TEST_CASES", 400);
   for (auto seed = static_cast<unsigned>(numberFrom("KFLAGS_TEST_SEED", 1)); tally.cases < cases;
        ++seed) {
     const auto& [words, facts] = compilers[seed % compilers.size()];
     INFO("seed " << seed << ": " << join(words, " "));
     ComparedProject(seed, words, facts).run(kChangesOfOneProject, tally);
+    // Otherwise a header that never preprocesses would keep this going for ever.
+    REQUIRE(++projects <= cases);
   }
   WARN(strf("{} cases, {} reused, {} of them by their directives", tally.cases, tally.reused,
             tally.byDirectives));

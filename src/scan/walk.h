@@ -15,7 +15,6 @@ struct Walker::Shared {
   const Outline earlyMacros;
   const Outline header;
   const bool asksForCallersLine;  // One of the macros from outside the sources does.
-  const Digest identity;          // Covers all of the above.
 
   std::mutex mutex;
   std::unordered_multimap<uint64_t, std::shared_ptr<const SharedWalk>> walks;
@@ -59,6 +58,7 @@ class Walk {
 
   Walker::Shared& shared_;
   const WalkedUnit& unit_;
+  Digest identity_;  // Of the settings and the symbols, if walks are kept.
   Detail detail_;
   MacroTable table_;
   Trace outerTrace_;

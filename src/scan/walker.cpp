@@ -26,8 +26,7 @@ Walker::Shared::Shared(WalkSettings walkSettings, const SymbolTable& symbolTable
       starting(settings, symbols),
       earlyMacros(outlineOf(settings.earlyMacros)),
       header(outlineOf(settings.header)),
-      asksForCallersLine(header.asksForCallersLine || starting.asksForCallersLine()),
-      identity(identityOf(settings, symbols)) {}
+      asksForCallersLine(header.asksForCallersLine || starting.asksForCallersLine()) {}
 
 Walker::Walker(WalkSettings settings, const SymbolTable& symbols)
     : shared_(std::make_shared<Shared>(std::move(settings), symbols)) {}
@@ -37,6 +36,7 @@ Fingerprint Walker::fingerprint(const WalkedUnit& unit) const { return Walk(*sha
 Walk::Walk(Walker::Shared& shared, const WalkedUnit& unit)
     : shared_(shared),
       unit_(unit),
+      identity_(unit.kept ? identityOf(shared.settings, shared.symbols) : Digest()),
       detail_(shared.settings.detail),
       table_(shared.starting, unit.toolchain),
       outerTrace_(table_, detail_, 0),
@@ -121,7 +121,7 @@ bool Walk::replay(const SharedWalk& known) {
   return true;
 }
 
-Digest Walk::keptKey(uint64_t key) const { return digestOf("walk", shared_.identity, key); }
+Digest Walk::keptKey(uint64_t key) const { return digestOf("walk", identity_, key); }
 
 std::shared_ptr<const SharedWalk> Walk::record(uint64_t key, const std::function<void()>& walk) {
   constexpr size_t kMostKeptChanges = 100'000;  // Some 30 MB.

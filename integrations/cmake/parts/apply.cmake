@@ -1,5 +1,17 @@
 # Gives a target what kflags generated for one build type.
 
+# Sets `script` to what `kflags generate` prints for the arguments that follow `subject`.
+function(_kflags_get_script subject)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "")
+  execute_process(COMMAND "${program}" generate ${given_UNPARSED_ARGUMENTS}
+    RESULT_VARIABLE status OUTPUT_VARIABLE script ERROR_VARIABLE errors ENCODING UTF8)
+  if(NOT status EQUAL 0)
+    message(NOTICE "${errors}")
+    message(FATAL_ERROR "kflags_target(${target}): kflags failed (${status}) on ${subject}")
+  endif()
+  set(script "${script}" PARENT_SCOPE)
+endfunction()
+
 # Reads the variables of kflags_target.
 function(_kflags_serve_build_type)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/kflags/${target}/${type}")

@@ -18,12 +18,7 @@ endfunction()
 
 # For kflags_target: adds the user's choices to `lines`, and sets `hint` for the case of an error.
 function(_kflags_read_choices)
-  execute_process(COMMAND "${program}" generate --for=cmake-choices "--manifest=${manifest}"
-    RESULT_VARIABLE status OUTPUT_VARIABLE script ERROR_VARIABLE errors ENCODING UTF8)
-  if(NOT status EQUAL 0)
-    message(NOTICE "${errors}")
-    message(FATAL_ERROR "kflags_target(${target}): kflags failed (${status}) on ${manifest}")
-  endif()
+  _kflags_get_script("${manifest}" --for=cmake-choices "--manifest=${manifest}")
   cmake_language(EVAL CODE "${script}")
 
   set(chosen "")

@@ -16,14 +16,8 @@ function(_kflags_apply_file_rules)
     list(TRANSFORM sources PREPEND "--source=")
     list(JOIN sources "\n" lines)
     file(WRITE "${folder}/sources.txt" "${lines}\n")
-    execute_process(
-      COMMAND "${program}" generate --for=cmake-sources --arguments "${folder}/arguments.txt"
-        --arguments "${folder}/sources.txt"
-      RESULT_VARIABLE status OUTPUT_VARIABLE script ERROR_VARIABLE errors ENCODING UTF8)
-    if(NOT status EQUAL 0)
-      message(NOTICE "${errors}")
-      message(FATAL_ERROR "kflags_target(${target}): kflags failed (${status}) on a rule")
-    endif()
+    _kflags_get_script("a rule" --for=cmake-sources --arguments "${folder}/arguments.txt"
+      --arguments "${folder}/sources.txt")
     # The other targets of a directory share the properties of its sources.
     set(when "$<STREQUAL:$<TARGET_PROPERTY:NAME>,${target}>")
     if(count GREATER 1)
@@ -35,11 +29,7 @@ endfunction()
 
 # The script calls this for each group of sources.
 function(_kflags_set_source_options)
-  _kflags_variable_of(${target} MSVC is_msvc)
-  set(host host)
-  if(is_msvc)
-    set(host msvc)
-  endif()
+  _kflags_host_of(${target} host)
   set(is_nvcc "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>")
   set(is_${host} "$<COMPILE_LANGUAGE:CXX>")
   set(is_${host}_c "$<COMPILE_LANGUAGE:C>")

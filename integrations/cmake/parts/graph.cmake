@@ -129,3 +129,12 @@ function(_kflags_variable_of target name result)
   get_directory_property(value DIRECTORY "${directory}" DEFINITION ${name})
   set(${result} "${value}" PARENT_SCOPE)
 endfunction()
+
+# What the generated variables call the target's host compiler.
+function(_kflags_host_of target result)
+  _kflags_variable_of(${target} MSVC is_msvc)
+  set(${result} host PARENT_SCOPE)
+  if(is_msvc)
+    set(${result} msvc PARENT_SCOPE)
+  endif()
+endfunction()

@@ -1,4 +1,5 @@
 # Fails the build if a file of `module` includes a header of a module that is not among `uses`.
+# Every module may use the portable headers.
 cmake_minimum_required(VERSION 3.22)
 get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 file(GLOB_RECURSE files RELATIVE "${root}" "${root}/src/${module}/*" "${root}/include/kflags/${module}/*")
@@ -6,7 +7,7 @@ foreach(file IN LISTS files)
   file(STRINGS "${root}/${file}" lines REGEX "^#include \"(kflags|\\.\\.)/")
   foreach(line IN LISTS lines)
     string(REGEX REPLACE "^#include \"[^/]*/([^/]*)/.*" "\\1" imported "${line}")
-    if(NOT imported STREQUAL module AND NOT imported IN_LIST uses)
+    if(NOT imported STREQUAL module AND NOT imported STREQUAL "portable" AND NOT imported IN_LIST uses)
       message(FATAL_ERROR "${file} imports ${imported}, which src/CMakeLists.txt does not allow")
     endif()
   endforeach()

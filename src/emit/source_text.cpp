@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "kflags/support/encoding.h"
+#include "kflags/portable/unicode.h"
 
 namespace kflags {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 std::string withUniversalNames(std::string_view text) {
   if (std::ranges::all_of(text, isAscii)) return std::string(text);
   std::string out;
-  for (const uint32_t point : codePoints(text)) {
+  for (const uint32_t point : codePoints(text).value_or(U"")) {
     out += point < 0x80      ? std::string(1, static_cast<char>(point))
            : point <= 0xffff ? strf("\\u{:04x}", point)
                              : strf("\\U{:08x}", point);

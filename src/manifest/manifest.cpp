@@ -150,18 +150,6 @@ void forEachExpression(
   }
 }
 
-std::string camelCase(std::string_view name) {
-  const bool shouting = std::none_of(name.begin(), name.end(), isLower);
-  std::string out;
-  bool startsWord = true;
-  for (const char c : name) {
-    const bool separator = c == '_' || !isWordChar(c);
-    if (!separator) out += startsWord ? toUpper(c) : shouting ? toLower(c) : c;
-    startsWord = separator;
-  }
-  return out;
-}
-
 std::optional<Diagnostic> openclKeywordClash(const Switch& spec) {
   if (spec.openclKeyword.empty()) return std::nullopt;
   return Diagnostic(

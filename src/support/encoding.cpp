@@ -5,10 +5,6 @@
 
 namespace kflags {
 
-std::u32string codePoints(std::string_view utf8) {
-  return std::filesystem::path(std::u8string(utf8.begin(), utf8.end())).u32string();
-}
-
 std::optional<std::string> fromUtf16(std::string_view bytes) {
   if (bytes.size() % 2 != 0 || bytes.starts_with("\xfe\xff") || bytes.starts_with('\0'))
     return std::nullopt;

@@ -1,19 +1,9 @@
 #include "kflags/support/text.h"
 
-#include <functional>
 #include <numeric>
 #include <utility>
 
 namespace kflags {
-
-bool isIdentifier(std::string_view text) {
-  return !text.empty() && !isDigit(text[0]) && std::all_of(text.begin(), text.end(), isWordChar);
-}
-
-std::string withWordChars(std::string text) {
-  std::replace_if(text.begin(), text.end(), std::not_fn(isWordChar), '_');
-  return text;
-}
 
 bool isUtf16(std::string_view text) {
   return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||
@@ -28,18 +18,6 @@ size_t characterCount(std::string_view utf8) {
   return utf8.size() - std::count_if(utf8.begin(), utf8.end(), continuesCharacter);
 }
 
-std::string lowered(std::string_view text) {
-  std::string out(text);
-  std::transform(out.begin(), out.end(), out.begin(), toLower);
-  return out;
-}
-
-std::string_view trim(std::string_view text) {
-  while (!text.empty() && isSpace(text.front())) text.remove_prefix(1);
-  while (!text.empty() && isSpace(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
@@ -48,21 +26,6 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
   parts.push_back(text);
   return parts;
-}
-
-std::string join(const Strings& parts, std::string_view separator) {
-  std::string out;
-  for (size_t i = 0; i < parts.size(); ++i) append(out, i > 0 ? separator : "", parts[i]);
-  return out;
-}
-
-std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
-  std::string out;
-  for (size_t at = 0; (at = text.find(from)) != std::string_view::npos;) {
-    append(out, text.substr(0, at), to);
-    text.remove_prefix(at + from.size());
-  }
-  return out += text;
 }
 
 std::string_view takeLine(std::string_view& text) {
@@ -77,18 +40,6 @@ std::string backslashed(std::string_view text, std::string_view special) {
     if (contains(special, c)) out += '\\';
     out += c;
   }
-  return out;
-}
-
-void appendOctal(std::string& out, char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  out += '\\';
-  for (const int shift : {6, 3, 0}) out += static_cast<char>('0' + ((byte >> shift) & 7));
-}
-
-std::string oneLine(std::string_view text) {
-  std::string out(text);
-  std::replace_if(out.begin(), out.end(), isControl, ' ');
   return out;
 }
 

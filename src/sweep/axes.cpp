@@ -13,10 +13,10 @@ constexpr size_t kMostAxes = 1000;
 void addRange(Axis& axis, Integer first, Integer last, Integer step, Location where) {
   if (step <= 0 || last < first)
     throw Error(where, "this range is empty", "write FIRST..LAST or FIRST..LAST:STEP, upward");
-  if ((last - first) / step >= static_cast<Integer>(kMostValues - axis.values.size()))
+  if ((last - first) / step >= kMostValues - axis.values.size())
     throw Error(where, strf("{} has more than {} values to sweep", axis.spec->name, kMostValues),
                 "name fewer, or give the range a step: 32..1024:32");
-  for (Integer value = first; value <= last; value += step) axis.values.emplace_back(value);
+  for (Integer value = first; value <= last; value = value + step) axis.values.emplace_back(value);
 }
 
 void addItem(Axis& axis, std::string_view item, Location where) {

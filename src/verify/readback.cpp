@@ -32,7 +32,7 @@ std::string bytesOf(Type type, const Value& value) {
     return type == Type::kFloat ? encode(std::bit_cast<uint32_t>(static_cast<float>(real)))
                                 : encode(std::bit_cast<uint64_t>(real));
   }
-  const auto bits = static_cast<uint64_t>(std::get<Integer>(value));
+  const uint64_t bits = std::get<Integer>(value).bits();
   return type == Type::kInt64 || type == Type::kUint64 ? encode(bits)
                                                        : encode(static_cast<uint32_t>(bits));
 }

@@ -6,23 +6,14 @@
 #include <optional>
 
 #include "kflags/expr/value.h"
+#include "kflags/portable/tree.h"
 
 namespace kflags {
 
-struct Node {
-  enum class Kind { kLiteral, kName, kUnary, kBinary, kConditional, kIn, kCall };
-
-  Kind kind = Kind::kLiteral;
-  std::string word;  // The operator, the name of the switch or function, or a literal's spelling.
+struct Node : TreeOf<Node> {
   Location where;
-  std::vector<Node> operands;
-  Value value;  // Of a literal.
   int height = 1;
-
-  // Checking sets these. The type is bool, int64, uint64, float, double or string.
-  Type type = Type::kBool;
-  size_t index = 0;                  // Of the switch that a name stands for.
-  const Strings* choices = nullptr;  // The values of the enum that this is one of.
+  const Strings* choices = nullptr;  // The values of the enum that this is one of, once checked.
 };
 
 struct Expression {

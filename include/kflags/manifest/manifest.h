@@ -201,9 +201,6 @@ void forEachExpression(
     const Manifest& manifest,
     const std::function<void(const Expression&, const std::string& user)>& visit);
 
-// BLOCK_X and block_x give BlockX.
-std::string camelCase(std::string_view name);
-
 // The error for a switch's openclKeyword, if it has one.
 std::optional<Diagnostic> openclKeywordClash(const Switch& spec);
 

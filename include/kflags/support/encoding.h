@@ -18,8 +18,6 @@ inline std::string afterRoundTrip(std::string_view text, Encoding encoding) {
   return decoded(encoded(text, encoding), encoding);
 }
 
-std::u32string codePoints(std::string_view utf8);  // The text must be valid.
-
 // From little-endian bytes. Nothing if they are not valid.
 std::optional<std::string> fromUtf16(std::string_view bytes);
 

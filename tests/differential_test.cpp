@@ -84,7 +84,7 @@ class ComparedProject : public Sandbox {
     const Definitions definitions(variant);
     const SwitchSet switches{symbolsOf(definitions, Backend::kHost), "gen", "app_config.h",
                              // Its constants count only where they are named.
-                             withoutCode(portablePart(definitions))};
+                             withoutCode(literalPart(definitions))};
     writeFileIfChanged(*this / "gen/app_config.h", switches.headerText);
 
     CompileCommand compiler({Options(), Language::kCxx, Product::kObject, &gccDriver()}, words_,

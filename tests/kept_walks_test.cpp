@@ -36,7 +36,7 @@ Fingerprint fingerprintOf(const RandomHeaders& project, std::optional<KeptWalks>
                        definitionLines({RandomHeaders::kPassMacro}),
                        {},
                        "",
-                       portablePart(definitions),
+                       literalPart(definitions),
                        {}},
                       symbols);
   return walker.fingerprint(

@@ -40,7 +40,7 @@ class Flags : public Subcommand {
       json.key("backend").string(compiler_).key("args").strings(args);
       if (backend == Backend::kOpencl) json.key("string").string(join(args, " "));
       if (isJit(backend))
-        json.key("preamble").string(jitPreamble(portablePart(definitions), scoped.options));
+        json.key("preamble").string(jitPreamble(literalPart(definitions), scoped.options));
       print(json.finish());
     } else {
       if (needsPreamble(backend, scoped.options)) {

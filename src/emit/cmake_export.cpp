@@ -67,9 +67,7 @@ std::string exportToCmake(const Variant& variant, std::string& variables) {
         exportedOptions(backend, definitions.forBackend(backend, Definitions::Which::kEarly)));
   }
   setCmakeVariable(variables, "installed_fingerprint", fingerprintOf(definitions, ""));
-  std::string header = portablePart(definitions);
-  appendHostPart(header, definitions);
-  return header;
+  return configHeader(definitions, literalPart(definitions));
 }
 
 }  // namespace kflags

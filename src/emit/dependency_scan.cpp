@@ -34,7 +34,7 @@ std::vector<Scanned> scannedMacros(const Definitions& switches) {
   for (const Definition& definition : switches.switches) {
     const Switch& spec = *definition.spec;
     for (const Macro& macro : definition.macros) {
-      if (!macro.body || !definition.macroAudience().includes(Backend::kNvcc)) continue;
+      if (!macro.body || !reaches(definition.macroAudience(), Backend::kNvcc)) continue;
       // An early macro is among nvcc's own options too, and the two must be equal.
       if (spec.early && (!isPlain(*macro.body) || !spec.macroParameters.empty())) continue;
       const std::string body = macro.number && macro.body->starts_with("(-")

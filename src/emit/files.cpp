@@ -69,11 +69,9 @@ void emitFiles(const Definitions& definitions, const CompileSettings& settings,
       spelt[backend] = speltFor(definitions, backend, settings, folder, contains(needed, backend));
   }
   {
-    std::string header = portablePart(definitions);
-    const std::string preamble = jitPreamble(header, settings.options);
-    appendHostPart(header, definitions);
-    take(configHeaderName(manifest), header);
-    std::string().swap(header);  // The next file can have its memory.
+    std::string literals = literalPart(definitions);
+    const std::string preamble = jitPreamble(literals, settings.options);
+    take(configHeaderName(manifest), configHeader(definitions, std::move(literals)));
     take(jitHeaderName(manifest), jitHeader(definitions, preamble, spelt[Backend::kNvrtc].options,
                                             spelt[Backend::kOpencl].options));
   }

@@ -1,7 +1,7 @@
 #include "kflags/emit/host_part.h"
 
 #include "kflags/emit/config_header.h"
-#include "kflags/emit/landmarks.h"
+#include "kflags/portable/landmarks.h"
 #include "kflags/support/hash.h"
 
 namespace kflags {
@@ -96,9 +96,6 @@ std::string configTextMacro(const Manifest& manifest) {
 std::string valuesMacro(const Manifest& manifest) {
   return "KFLAGS_VALUES_" + manifest.identifier();
 }
-std::string sharedObjectMacro(const Manifest& manifest) {
-  return "KFLAGS_SHARED_OBJECT_" + manifest.identifier();
-}
 std::string anchorMacro(const Manifest& manifest) {
   return "KFLAGS_ANCHOR_" + manifest.identifier();
 }
@@ -122,13 +119,13 @@ void appendHostPart(std::string& out, const Definitions& definitions) {
   append(out, "\n#if !defined(", macro, ") && !defined(__ASSEMBLER__) && !",
          factsOf(Backend::kNvrtc).detection, " && !", factsOf(Backend::kOpencl).detection, '\n',
          kTextHeading, "\n#define ", macro, ' ', stringLiteral(definitions.text),
-         "\n#ifdef __cplusplus\n", openNamespace(manifest), " inline namespace kflags_", project,
+         "\n#ifdef __cplusplus\n", manifest.openNamespace(), " inline namespace kflags_", project,
          " {\n");
   appendTextFunction(out, definitions.text, macro);
-  append(out, "} ", closeNamespace(manifest), "\n#endif\n");
+  append(out, "} ", manifest.closeNamespace(), "\n#endif\n");
   if (manifest.guard) {
     append(out, '\n', kGuardHeading);
-    out += strf(kAnchorText, anchorMacro(manifest), project, sharedObjectMacro(manifest),
+    out += strf(kAnchorText, anchorMacro(manifest), project, manifest.sharedObjectMacro(),
                 factsOf(Backend::kNvcc).devicePassMacro);
     appendGuard(out, definitions);
     out += "#endif\n";

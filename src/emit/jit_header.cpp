@@ -2,6 +2,7 @@
 
 #include "kflags/emit/config_header.h"
 #include "kflags/emit/host_part.h"
+#include "kflags/portable/common_part.h"
 #include "kflags/support/record.h"
 
 namespace kflags {
@@ -76,12 +77,14 @@ bool needsPreamble(Backend backend, const Options& options) {
   return backend == Backend::kOpencl && options.text(Option::kFmad) == "false";
 }
 
-std::string jitPreamble(std::string_view portable, const Options& options) {
-  const bool staysApart = needsPreamble(Backend::kOpencl, options);
-  std::string text =
-      staysApart ? "#ifndef __CUDACC_RTC__\n#pragma OPENCL FP_CONTRACT OFF\n#endif\n" : "";
-  append(text, portable, "#line 1\n");
-  return text;
+std::string_view preambleStart(const Options& options) {
+  return needsPreamble(Backend::kOpencl, options)
+             ? "#ifndef __CUDACC_RTC__\n#pragma OPENCL FP_CONTRACT OFF\n#endif\n"
+             : "";
+}
+
+std::string jitPreamble(std::string_view literals, const Options& options) {
+  return preambleOf(preambleStart(options), literals);
 }
 
 std::string jitHeader(const Definitions& definitions, std::string_view preamble,
@@ -99,7 +102,7 @@ std::string jitHeader(const Definitions& definitions, std::string_view preamble,
       "#endif\n#define KFLAGS_OPTIONS_{0} 0x{1}\n",
       project, digestOf(nvrtc.flags, openclOptions).hex(7), manifest.name);
   append(out, "#ifndef KFLAGS_JIT_", project, "\n#define KFLAGS_JIT_", project, "\n\n",
-         openNamespace(manifest), " namespace jit { inline namespace kflags_", project, " {\n\n",
+         manifest.openNamespace(), " namespace jit { inline namespace kflags_", project, " {\n\n",
          "/* For nvrtcCompileProgram. */\n");
   if (nvrtc.fault.empty()) {
     out += "static constexpr const char* kNvrtcOptions[] = {\n";
@@ -118,7 +121,7 @@ std::string jitHeader(const Definitions& definitions, std::string_view preamble,
 
   out += "\n/* Source to put before a kernel that uses the constants or KFLAG. */\n";
   appendPreambles(out, preamble);
-  append(out, "\n}} ", closeNamespace(manifest), "\n\n#endif\n");
+  append(out, "\n}} ", manifest.closeNamespace(), "\n\n#endif\n");
   return out;
 }
 

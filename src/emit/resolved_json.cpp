@@ -31,7 +31,7 @@ void writeSwitch(JsonWriter& json, const Variant& variant, const Definition& def
   if (spec.audience != Audience{}) {
     json.key("jit").array();
     for (const Backend backend : {Backend::kNvrtc, Backend::kOpencl}) {
-      if (spec.audience.includes(backend)) json.string(backendName(backend));
+      if (reaches(spec.audience, backend)) json.string(backendName(backend));
     }
     json.end();
   }

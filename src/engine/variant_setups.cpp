@@ -50,7 +50,7 @@ const CompileSetup& VariantSetups::of(size_t profile) {
   if (settings.language == Language::kCuda)
     refuseSwitchesInEnvironment(manifest, settings.backend());
   std::vector<MacroDefinition> fixed;
-  if (!isJit(settings.backend())) fixed.push_back({sharedObjectMacro(manifest), "1"});
+  if (!isJit(settings.backend())) fixed.push_back({manifest.sharedObjectMacro(), "1"});
   if (!settings.anchor.empty()) fixed.push_back({anchorMacro(manifest), settings.anchor});
   findToolkit(planned_.plan, toolchain_);
   return slot.setup.emplace(toolchain_.command(settings), switchesFor(settings.backend()), fixed,

@@ -3,7 +3,7 @@
 #include <array>
 #include <charconv>
 
-#include "kflags/emit/landmarks.h"
+#include "kflags/portable/landmarks.h"
 #include "kflags/support/record.h"
 
 namespace kflags {

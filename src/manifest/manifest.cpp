@@ -47,12 +47,8 @@ void Switch::checkAllowed(const Value& value, Location at) const {
     return Error(Diagnostic(at, strf("{} cannot be {}: {}", name, shownValue(type, value), cause),
                             std::move(help)));
   };
-  if ((min && value < *min) || (max && value > *max)) {
-    if (!max) throw refuse("its minimum is " + valueText(type, *min));
-    if (!min) throw refuse("its maximum is " + valueText(type, *max));
-    throw refuse(strf("its range is {} to {}", valueText(type, *min), valueText(type, *max)));
-  }
-  if (values.empty() || valueSet.contains(value)) return;
+  if (const std::string cause = whyOutOfRange(value); !cause.empty()) throw refuse(cause);
+  if (lists(value)) return;
   Strings allowed;
   for (const Value& one : std::span(values).first(std::min(values.size(), kMostEnumValues)))
     allowed.push_back(shownValue(type, one));
@@ -109,8 +105,6 @@ Strings Manifest::allConfigs() const {
   if (defaultConfig.empty() && !incomplete) names.emplace(names.begin(), kDefaultConfig);
   return names;
 }
-
-std::string Manifest::identifier() const { return withWordChars(name); }
 
 void forEachOptionEdit(const Manifest& manifest,
                        const std::function<void(const OptionEdit&)>& visit) {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "kflags/emit/header_lines.h"
 #include "kflags/emit/host_part.h"
+#include "kflags/portable/header_lines.h"
 
 namespace kflags {
 namespace {
@@ -66,7 +66,7 @@ class SymbolCollector : private LineSink {
                         std::string_view otherName) override {
     assignLines();
     for (const std::string_view one : {name, otherName}) {
-      if (!one.empty() && audience.includes(backend_)) readers_.push_back(indexOf(one));
+      if (!one.empty() && reaches(audience, backend_)) readers_.push_back(indexOf(one));
     }
     return lines_;
   }
@@ -84,7 +84,7 @@ class SymbolCollector : private LineSink {
     // KFLAG(NAME) of such a switch expands to its macro, which may have another name.
     if (spec.sourceMayChange && !definition_->kflagName.empty())
       expansions_.push_back({indexOf(definition_->kflagName), "", spec.macro});
-    if (!definition_->macroAudience().includes(backend_)) return;
+    if (!reaches(definition_->macroAudience(), backend_)) return;
     for (const Macro& macro : definition_->macros) {
       const uint32_t index = indexOf(macro.name);
       const FixedMacro::Kind kind = macroKindOf(spec, macro);

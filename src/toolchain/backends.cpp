@@ -1,5 +1,6 @@
 #include "kflags/toolchain/backends.h"
 
+#include "kflags/portable/compilers.h"
 #include "kflags/support/diagnostics.h"
 
 namespace kflags {
@@ -7,11 +8,11 @@ namespace kflags {
 const BackendFacts& factsOf(Backend backend) {
   // clang-format off
   static constexpr std::array<BackendFacts, kBackends.size()> kFacts = {{
-    {"nvcc", Tool::kNvcc, false, "nvcc.rsp", "defined(__CUDACC__) && !defined(__CUDACC_RTC__)", "__CUDA_ARCH__", "sm_", "compute_"},
+    {"nvcc", Tool::kNvcc, false, "nvcc.rsp", kIsNvcc, "__CUDA_ARCH__", "sm_", "compute_"},
     {"host", Tool::kGcc, false, "host.rsp", "defined(__GNUC__)"},
     {"msvc", Tool::kMsvc, false, "", "defined(_MSC_VER)"},
-    {"nvrtc", Tool::kNvrtc, true, "nvrtc.txt", "defined(__CUDACC_RTC__)", "__CUDA_ARCH__", "sm_", "compute_"},
-    {"opencl", Tool::kOpencl, true, "opencl.txt", "(defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__))"},
+    {"nvrtc", Tool::kNvrtc, true, "nvrtc.txt", kIsNvrtc, "__CUDA_ARCH__", "sm_", "compute_"},
+    {"opencl", Tool::kOpencl, true, "opencl.txt", kIsOpencl},
   }};
   // clang-format on
   return kFacts[static_cast<size_t>(backend)];

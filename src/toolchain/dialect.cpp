@@ -113,18 +113,6 @@ std::string Dialect::optionsFile(const Strings& args) const {
   return text;
 }
 
-bool isFeatureTestMacro(std::string_view name) {
-  if (!name.starts_with('_')) return false;
-  return (name.starts_with("_ISOC") && name.ends_with("_SOURCE")) ||
-         contains(
-             split(
-                 "_XOPEN_SOURCE _XOPEN_SOURCE_EXTENDED _POSIX_SOURCE _POSIX_C_SOURCE "
-                 "_DEFAULT_SOURCE "
-                 "_ATFILE_SOURCE _LARGEFILE_SOURCE _LARGEFILE64_SOURCE _DYNAMIC_STACK_SIZE_SOURCE",
-                 ' '),
-             name);
-}
-
 bool isCxxKeyword(std::string_view name) {
   static const std::vector<std::string_view> kKeywords = split(
       "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t "

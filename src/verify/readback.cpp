@@ -71,7 +71,7 @@ Readback::Readback(const Definitions& definitions, Backend backend) {
     const Definition& definition = definitions.switches[owner];
     const Switch& spec = *definition.spec;
     for (const Macro& macro : definition.macros) {
-      if (definition.macroAudience().includes(backend)) addMacro(owner, definition, macro, backend);
+      if (reaches(definition.macroAudience(), backend)) addMacro(owner, definition, macro, backend);
     }
     if (isJit(backend) || definition.constant.empty()) continue;
     const std::string constant =

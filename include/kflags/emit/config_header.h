@@ -7,11 +7,10 @@ namespace kflags {
 
 std::string configHeaderName(const Manifest& manifest);
 
-// Its first part, which is also the preamble for run-time compilers. host_part.h has the rest.
-std::string portablePart(const Definitions& definitions);
+// Its part for every compiler, with a literal for each switch. host_part.h has the rest.
+std::string literalPart(const Definitions& definitions);
 
-// The manifest's namespace, in the form that C++11 takes.
-std::string openNamespace(const Manifest& manifest);
-std::string closeNamespace(const Manifest& manifest);
+// The whole header, from that part.
+std::string configHeader(const Definitions& definitions, std::string literals);
 
 }  // namespace kflags

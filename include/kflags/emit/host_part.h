@@ -19,10 +19,8 @@ inline constexpr std::string_view kConfigTextFunction = "configText";
 std::string sameValuesCheck(const Definitions& definitions);
 std::string valuesMacro(const Manifest& manifest);
 
-// `kflags build` defines these in its own compiles. They have the manifest's name in them, so that
-// the header of another manifest keeps its guard. The first says that variants share the object.
-// In a unit of a static library, the second names a symbol in the library's stamp.
-std::string sharedObjectMacro(const Manifest& manifest);
+// In a unit of a static library, `kflags build` defines this as a symbol in the library's stamp. It
+// has the manifest's name in it, so that the header of another manifest keeps its guard.
 std::string anchorMacro(const Manifest& manifest);
 
 }  // namespace kflags

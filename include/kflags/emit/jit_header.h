@@ -7,8 +7,9 @@ namespace kflags {
 
 std::string jitHeaderName(const Manifest& manifest);
 
-// Source to put before a kernel. `portable` is the first part of the config header.
-std::string jitPreamble(std::string_view portable, const Options& options);
+// Source to put before a kernel, and how that starts. `literals` is from literalPart().
+std::string jitPreamble(std::string_view literals, const Options& options);
+std::string_view preambleStart(const Options& options);
 
 // Whether some of the options reach this compiler only through that preamble.
 bool needsPreamble(Backend backend, const Options& options);

@@ -1,69 +1,35 @@
 // A manifest that has been read and found consistent. It holds no resolved value.
 #pragma once
 
-#include <set>
 #include <unordered_map>
 
 #include "kflags/expr/expression.h"
 #include "kflags/manifest/limits.h"
+#include "kflags/portable/manifest_names.h"
+#include "kflags/portable/shape.h"
 #include "kflags/toolchain/dialect.h"
 
 namespace kflags {
 
 using ExpressionPtr = std::unique_ptr<Expression>;
 
-// A set of compilers. The host compiler and nvcc always go together.
-struct Audience {
-  bool host = true;
-  bool nvrtc = true;
-  bool opencl = true;
+inline bool reaches(Audience audience, Backend backend) {
+  if (backend == Backend::kNvrtc) return audience.nvrtc;
+  return backend == Backend::kOpencl ? audience.opencl : audience.host;
+}
 
-  [[nodiscard]] bool includes(Backend backend) const {
-    return backend == Backend::kNvrtc ? nvrtc : backend == Backend::kOpencl ? opencl : host;
-  }
-  bool operator==(const Audience&) const = default;
-};
-
-enum class EnumStyle { kIndex, kToken, kFlags };
-
-struct Switch {
-  std::string name;
+struct Switch : SwitchShape {
   Location where;
-  Type type = Type::kFlag;
-  std::string doc;
 
   // Its own value comes from the first of these that gives one.
   std::string environmentVariable;
   ExpressionPtr expression;
   std::optional<Value> defaultValue;
   Location defaultWhere;
-  bool derived = false;
 
   ExpressionPtr when;
-  std::optional<Value> min;
-  std::optional<Value> max;
-  std::vector<Value> values;
-  std::set<Value> valueSet;  // The same, to look up.
 
-  // For an enum, each has one element for each value.
-  Strings choices;
-  Strings choiceMacros;  // An empty one stands for no macro.
-  EnumStyle style = EnumStyle::kIndex;
-
-  // Each of these names is empty where there is no such thing.
-  std::string macro;
-  std::string macroParameters;  // "(p,i)"
-  std::string constant;
-  std::string enumClass;
-
-  std::string openclKeyword;  // A macro that OpenCL would get, and cannot take.
-
-  Audience audience;
-  bool namesOpencl = false;  // A `jit` says so, rather than the default.
-  bool jitOnly = false;
-  bool sourceMayChange = false;
   bool isVolatile = false;
-  bool early = false;
   bool external = false;
   bool isPrivate = false;  // The users of an installed library do not get it.
 
@@ -155,11 +121,8 @@ inline constexpr std::array<std::string_view, 6> kFindingCodes = {
     "bad-config",     "unused-switch",         "near-miss",
     "always-defined", "source-changes-switch", "unreadable-source"};
 
-struct Manifest {
+struct Manifest : ManifestNames {
   std::unique_ptr<Document> document;
-  std::string name = "kflags";
-  std::string cxxNamespace = "kflags";
-  bool guard = true;
   std::vector<Ignore> ignores;
   std::vector<Switch> switches;
   std::vector<Constraint> constraints;
@@ -184,8 +147,6 @@ struct Manifest {
 
   // Each configuration, and `default` where a plain command means that.
   [[nodiscard]] Strings allConfigs() const;
-
-  [[nodiscard]] std::string identifier() const;  // `name`, fit to be part of a C name.
 };
 
 inline constexpr std::string_view kDefaultConfig = "default";

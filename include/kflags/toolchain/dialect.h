@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "kflags/portable/compilers.h"
 #include "kflags/toolchain/options.h"
 
 namespace kflags {
@@ -15,11 +16,6 @@ enum class Product { kObject, kPtx, kCubin, kFatbin, kOptixIr };
 // What asks nvcc for the product, and for device code alone, its file's extension.
 std::string productArgument(Product product);
 std::string_view imageExtension(Product product);
-
-struct MacroDefinition {
-  std::string name;  // With its parameters, if it is function-like.
-  std::string body;
-};
 
 // The options of one compile, and where they are used.
 struct CompileSettings {
@@ -59,9 +55,6 @@ class Dialect {
   // The text of a file that holds these arguments.
   [[nodiscard]] virtual std::string optionsFile(const Strings& args) const;
 
-  // What the preprocessor gets for a macro's body, by way of defines().
-  [[nodiscard]] virtual std::string receivedBody(const std::string& body) const { return body; }
-
   // Whether a macro of this name would break the compiler's own language, beyond C++.
   [[nodiscard]] virtual bool reserves(std::string_view /*name*/) const { return false; }
 
@@ -95,9 +88,5 @@ const Dialect& dialectOf(Backend backend);
 Strings linkArguments(const Options& options, const Site& site);
 
 bool isCxxKeyword(std::string_view name);
-
-// Whether the C library may raise the macro, as glibc's <features.h> does with _XOPEN_SOURCE.
-bool isFeatureTestMacro(std::string_view name);
-inline constexpr std::string_view kFeaturesWereRead = "defined(_FEATURES_H)";
 
 }  // namespace kflags

@@ -1,29 +1,31 @@
-#include "outside_checks.h"
+// The lines by which the config header refuses a definition from outside that disagrees with it.
+#pragma once
 
-#include "kflags/support/hash.h"
+#include "kflags/portable/line_sink.h"
+#include "kflags/portable/opencl_words.h"
+#include "kflags/portable/spelt_switches.h"
 
 namespace kflags {
-namespace {
 
 // `#if` compares only integers. The compiler proper can compare floats, and the spellings of
 // anything. KFLAGS_COMPARE_AS is defined only where both kinds of check work. In C, clang takes
 // floats for constant only behind __builtin_constant_p.
-constexpr std::string_view kComparingMacros = R"(
+inline constexpr std::string_view kComparingMacros = R"(
 #ifndef KFLAGS_COMPARE
 #define KFLAGS_SPELL(text) KFLAGS_SPELL_(text)
 #define KFLAGS_SPELL_(text) #text
 #if defined(__ASSEMBLER__)
 #define KFLAGS_COMPARE(a, b, message)
-#elif defined(__cplusplus) && !{0}
-#if {1}
+#elif defined(__cplusplus) && !@OPENCL
+#if @NVRTC
 __device__
 #endif
-constexpr bool kflags_equal(const char* kflags_a, const char* kflags_b, unsigned kflags_size) {{
+constexpr bool kflags_equal(const char* kflags_a, const char* kflags_b, unsigned kflags_size) {
   return kflags_size == 1 ? *kflags_a == *kflags_b
                           : kflags_equal(kflags_a, kflags_b, kflags_size / 2) &&
                                 kflags_equal(kflags_a + kflags_size / 2, kflags_b + kflags_size / 2,
                                              kflags_size - kflags_size / 2);
-}}
+}
 #define KFLAGS_COMPARE(a, b, message) static_assert(sizeof(KFLAGS_SPELL(a)) == sizeof(KFLAGS_SPELL(b)) && \
   kflags_equal(KFLAGS_SPELL(a), KFLAGS_SPELL(b), sizeof(KFLAGS_SPELL(a))), message);
 #elif defined(__GNUC__) || defined(__clang__)
@@ -34,7 +36,7 @@ constexpr bool kflags_equal(const char* kflags_a, const char* kflags_b, unsigned
 #endif
 #endif
 #if defined(KFLAGS_COMPARE_AS) || defined(__ASSEMBLER__)
-#elif defined(__cplusplus) && !{0}
+#elif defined(__cplusplus) && !@OPENCL
 #define KFLAGS_COMPARE_AS(type, a, b, message) \
   static_assert(static_cast<type>(a) <= b && static_cast<type>(a) >= b, message);
 #elif defined(__GNUC__) || defined(__clang__)
@@ -43,13 +45,12 @@ constexpr bool kflags_equal(const char* kflags_a, const char* kflags_b, unsigned
 #endif
 )";
 
-bool isSpeltOut(const Macro& macro) { return macro.body && !macro.number; }
 
-std::string markOf(const Switch& spec, const Macro& macro) {
-  return "0x" + hashOf(spec.macroParameters + '=' + *macro.body).hex(7);
+inline std::string markOf(const SwitchShape& spec, const Macro& macro) {
+  return "0x" + checksumOf(spec.macroParameters + '=' + *macro.body, 7);
 }
 
-bool hasBalancedParentheses(std::string_view body) {
+inline bool hasBalancedParentheses(std::string_view body) {
   int depth = 0;
   char quote = 0;
   for (size_t i = 0; i < body.size() && depth >= 0; ++i) {
@@ -67,49 +68,44 @@ bool hasBalancedParentheses(std::string_view body) {
 }
 
 // Whether the body can be expanded as an argument, twice over, with one result and no side effect.
-bool canCompare(const Definitions& definitions, const Switch& spec, const std::string& body,
+inline bool canCompare(const SpeltSwitches& switches, const SwitchShape& spec, const std::string& body,
                 int depth = 0) {
   constexpr size_t kLongest = 2000;  // Compilers limit the length of a literal.
   constexpr int kDeepest = 3;
   if (body.size() > (depth == 0 ? kLongest : kLongest / 20) || depth > kDeepest) return false;
   if (spec.type != Type::kToken) return true;
   if (has(body, "##") || has(body, "%:") || !hasBalancedParentheses(body)) return false;
-  const Manifest& manifest = *definitions.variant.manifest;
   for (auto at = body.begin(); at != body.end();) {
     const auto end = std::find_if_not(at, body.end(), isWordChar);
     const std::string word(at, end);
     at = end == at ? at + 1 : end;
     if (word == "_Pragma" || word == "__pragma" || word == "__COUNTER__" ||
-        word.starts_with("__has_"))
+        startsWith(word, "__has_"))
       return false;
-    const auto owner = manifest.macroIndex.find(word);
-    if (owner == manifest.macroIndex.end() || manifest.switches[owner->second].type != Type::kToken)
-      continue;
-    const Definition* other = definitions.find(manifest.switches[owner->second]);
-    if (other == nullptr || other->spec == &spec) continue;
-    for (const Macro& macro : other->macros) {
-      if (macro.body && !canCompare(definitions, *other->spec, *macro.body, depth + 1))
-        return false;
-    }
+    const auto other = switches.tokens.find(word);
+    if (other == switches.tokens.end() || other->second->shape == &spec) continue;
+    const Spelling& named = *other->second;
+    if (!canCompare(switches, *named.shape, named.macros[0].body.value_or(""), depth + 1))
+      return false;
   }
   return true;
 }
 
 // The checksum shows that kflags's own options are there, but not that no later -D has replaced
 // one. Without it, a definition is accepted only where it can be compared.
-void appendTextCheck(std::string& out, const Definitions& definitions, const Switch& spec,
+inline void appendTextCheck(std::string& out, const SpeltSwitches& switches, const SwitchShape& spec,
                      const Macro& macro) {
   const std::string& name = macro.name;
-  const ChecksumMacro& checksum = definitions.checksumFor(spec);
-  const bool compares = canCompare(definitions, spec, *macro.body);
+  const ChecksumMacro& checksum = switches.checksumFor(spec);
+  const bool compares = canCompare(switches, spec, *macro.body);
   const bool isFloat = spec.type == Type::kFloat || spec.type == Type::kDouble;
-  const std::string message = strf("\"kflags: {} is not as in the manifest\")\n", name);
+  const std::string message = joined("\"kflags: ", name, " is not as in the manifest\")\n");
   append(out, "#if defined(", name, ") && !(defined(KFLAGS_BODY_", name, ") && KFLAGS_BODY_", name,
          " == ", markOf(spec, macro), ")\n#if (defined(", checksum.name, ") && ", checksum.name,
          " == ", checksum.value,
          compares && !isFloat ? ") || defined(KFLAGS_COMPARE_AS)\n" : ")\n");
   if (compares) {
-    const std::string opencl = dialectOf(Backend::kOpencl).receivedBody(*macro.body);
+    const std::string opencl = withoutSpaces(*macro.body);
     appendDefine(out, {"", "KFLAGS_WANTED", spec.macroParameters}, *macro.body, opencl);
     append(out, "KFLAGS_COMPARE((", name, spec.macroParameters, "), (KFLAGS_WANTED",
            spec.macroParameters, "), ", message, "#undef KFLAGS_WANTED\n");
@@ -123,7 +119,7 @@ void appendTextCheck(std::string& out, const Definitions& definitions, const Swi
          " is defined outside the manifest, or by stale options\"\n#endif\n#endif\n");
 }
 
-void appendNumberCheck(std::string& out, const Macro& macro) {
+inline void appendNumberCheck(std::string& out, const Macro& macro) {
   const std::string& name = macro.name;
   if (macro.number == Integer{0}) {
     // An unknown word also equals 0 in an #if.
@@ -138,56 +134,47 @@ void appendNumberCheck(std::string& out, const Macro& macro) {
          ")\n#error \"kflags: ", name, " is ", *macro.body, " in the manifest\"\n#endif\n");
 }
 
-}  // namespace
 
-std::string comparingMacros(const Definitions& definitions) {
-  const auto hasText = [](const Definition& one) {
-    return std::any_of(one.macros.begin(), one.macros.end(), isSpeltOut);
-  };
-  if (std::none_of(definitions.switches.begin(), definitions.switches.end(), hasText)) return "";
-  return strf(kComparingMacros, factsOf(Backend::kOpencl).detection,
-              factsOf(Backend::kNvrtc).detection);
+// What the checks of floats, strings and tokens need before them. Empty if there are none.
+inline std::string comparingMacros(const SpeltSwitches& switches) {
+  for (const Spelling* one : switches.spellings) {
+    for (const Macro& macro : one->macros) {
+      if (macro.isSpeltOut())
+        return replaceAll(replaceAll(kComparingMacros, "@OPENCL", kIsOpencl), "@NVRTC", kIsNvrtc);
+    }
+  }
+  return "";
 }
 
-void writeOutsideChecks(const Definitions& definitions, const Definition& definition,
+// They leave each macro undefined.
+inline void writeOutsideChecks(const SpeltSwitches& switches, const Spelling& spelling,
                         LineSink& sink) {
-  const Switch& spec = *definition.spec;
-  if (!spec.namesOpencl && openclKeywordClash(spec)) {
+  const SwitchShape& spec = *spelling.shape;
+  if (!spec.namesOpencl && !spec.openclKeyword.empty()) {
     append(sink.linesFor({false, false, true}), "#error \"kflags: the macro of ", spec.name,
            " is a keyword of OpenCL; set its macro or its jit\"\n");
   }
-  for (const Macro& macro : definition.macros) {
-    std::string& out = sink.linesFor(definition.macroAudience());
+  for (const Macro& macro : spelling.macros) {
+    std::string& out = sink.linesFor(spelling.macroAudience());
     const bool mayBeRaised = isFeatureTestMacro(macro.name);
     if (mayBeRaised) append(out, "#if !", kFeaturesWereRead, '\n');
     if (!macro.body) {
       append(out, "#ifdef ", macro.name, "\n#error \"kflags: ", macro.name,
              " is defined, but not by the manifest\"\n#endif\n");
     } else {
-      macro.number ? appendNumberCheck(out, macro) : appendTextCheck(out, definitions, spec, macro);
+      macro.number ? appendNumberCheck(out, macro) : appendTextCheck(out, switches, spec, macro);
       append(out, "#undef ", macro.name, '\n');
     }
     if (mayBeRaised) out += "#endif\n";
   }
 }
 
-void appendBodyMark(std::string& out, const Switch& spec, const Macro& macro) {
+// Follows the #define of a float, string or token, so that the header of another manifest can tell
+// whether it agrees.
+inline void appendBodyMark(std::string& out, const SwitchShape& spec, const Macro& macro) {
   append(out, "#undef KFLAGS_BODY_", macro.name, "\n#define KFLAGS_BODY_", macro.name, ' ',
          markOf(spec, macro), '\n');
 }
 
-void appendDefine(std::string& out, const MacroHead& head, const std::string& body,
-                  const std::string& forOpencl) {
-  const auto line = [&](const std::string& text) {
-    append(out, "#define ", head.prefix, head.name, head.parameters, text.empty() ? "" : " ", text,
-           '\n');
-  };
-  if (forOpencl == body) return line(body);
-  append(out, "#if ", factsOf(Backend::kOpencl).detection, '\n');
-  line(forOpencl);
-  out += "#else\n";
-  line(body);
-  out += "#endif\n";
-}
 
 }  // namespace kflags

@@ -31,8 +31,9 @@ Strings namesInManifest(const Manifest& manifest, const std::string& role, std::
   Strings names;
   if (role == "--config" || role == "a" || role == "b") names = configNames(manifest);
   if (role == "--define" || role == "switches") names = assignments(manifest, typed);
-  if (role == "switch") {
-    for (const Switch& spec : manifest.switches) names.push_back(spec.name);
+  for (const Switch& spec : manifest.switches) {
+    if (role == "switch") names.push_back(spec.name);
+    if (role == "--bind") extend(names, {spec.name + "=runtime", spec.name + "=compile"});
   }
   if (role == "--target" || role == "target" || role == "targets") {
     for (const Target& target : manifest.targets) names.push_back(target.name);

@@ -60,6 +60,8 @@ void declareCommon(Arguments& arguments, Common& common) {
   arguments.list("-D,--define", common.selection.defines, "NAME=VALUE", "Set a switch");
   arguments.list("--option", common.selection.options, "KEY=VALUE",
                  "Set an option, or add to a list");
+  arguments.list("--bind", common.selection.binds, "NAME=WHEN",
+                 "Bind a switch at compile time or at runtime");
   arguments.flag("--json", common.json, "Print the result as JSON");
   arguments.text("--error-format", common.errorFormat, "STYLE", "gcc (default), msvc or github");
   arguments.text("--color", common.colorWhen, "WHEN", "auto (default), always or never");

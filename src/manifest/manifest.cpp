@@ -3,6 +3,8 @@
 
 #include <span>
 
+#include "kflags/support/glob.h"
+
 namespace kflags {
 namespace {
 
@@ -78,6 +80,16 @@ size_t Manifest::findSwitch(const std::string& wanted, Location where) const {
   }
   throw Error(where, strf("unknown switch '{}'", wanted),
               help.empty() ? didYouMeanOrList(wanted, namesOf(switches)) : help);
+}
+
+std::vector<size_t> Manifest::findSwitches(const std::string& pattern, Location where) const {
+  if (pattern.find_first_of("*?") == std::string::npos) return {findSwitch(pattern, where)};
+  std::vector<size_t> found;
+  for (size_t i = 0; i < switches.size(); ++i) {
+    if (!switches[i].derived && globMatches(pattern, switches[i].name)) found.push_back(i);
+  }
+  if (found.empty()) throw Error(where, strf("no switch matches '{}'", pattern));
+  return found;
 }
 
 size_t Manifest::findConfig(const std::string& wanted, Location where) const {

@@ -18,6 +18,10 @@ void readPatterns(const Fields& fields, std::string_view key, std::vector<Word>&
   for (Word& pattern : out) pattern.text = tidyPattern(pattern.text);
 }
 
+Binding readBinding(const Json& json) {
+  return static_cast<Binding>(readChoice(json, kBindingNames));
+}
+
 class ManifestReader {
  public:
   ManifestReader(Manifest& manifest, Problems& problems)
@@ -89,6 +93,8 @@ class ManifestReader {
     spec.audience = shared_.audience;
     spec.namesOpencl = shared_.namesOpencl;
     if (!problems_.attempt([&] { readSwitch(json, spec, problems_); })) broken_.push_back(index);
+    if (const Json* bind = json.is(Kind::kObject) ? json.find("bind") : nullptr)
+      manifest_.binds.push_back({index, readBinding(*bind), bind->where});
   }
 
   void addConstraint(const Json& json) {
@@ -142,7 +148,7 @@ class ManifestReader {
     Config& config = manifest_.configs.emplace_back();
     config.name = json.key;
     config.where = json.keyWhere;
-    const Fields fields(json, {"extends", "set", "options", "doc"}, problems_);
+    const Fields fields(json, {"extends", "set", "bind", "options", "doc"}, problems_);
     config.doc = fields.doc();
     fields.read("extends", config.extends);
     fields.read("options", config.options);
@@ -153,6 +159,11 @@ class ManifestReader {
       spec.checkSettable(member.keyWhere);
       config.set.push_back({index, readValue(spec, member), member.where});
       spec.checkAllowed(config.set.back().value, member.where);
+    });
+    fields.each("bind", Kind::kObject, [&](const Json& member) {
+      const Binding binding = readBinding(member);
+      for (const size_t index : manifest_.findSwitches(member.key, member.keyWhere))
+        config.binds.push_back({index, binding, member.where});
     });
   }
 

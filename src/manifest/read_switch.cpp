@@ -58,11 +58,12 @@ class SwitchReader {
 
  private:
   void readObject() {
-    const Fields fields(json_,
-                        {"type", "default", "expr", "min", "max", "values", "when", "macro",
-                         "constant", "emit", "prefix", "jit", "jit_only", "source_may_change",
-                         "volatile", "early", "external", "private", "doc"},
-                        problems_);
+    const Fields fields(
+        json_,
+        {"type",     "default",  "expr",     "min",     "max",  "values",   "when",
+         "macro",    "constant", "emit",     "prefix",  "jit",  "jit_only", "source_may_change",
+         "volatile", "early",    "external", "private", "bind", "doc"},
+        problems_);
     if (json_.find("type") == nullptr) {
       throw Error(spec_.where, strf("{} has no \"type\"", spec_.name),
                   "expected one of: " + join(Strings(kTypeNames.begin(), kTypeNames.end()), ", "));

@@ -1,4 +1,4 @@
-// The values and options of the command line.
+// The values, options and bindings of the command line.
 #include "kflags/manifest/raw_options.h"
 #include "kflags/support/record.h"
 #include "steps.h"
@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::string_view kDefineFlag = "-D ";
 constexpr std::string_view kOptionFlag = "--option ";
+constexpr std::string_view kBindFlag = "--bind ";
 
 struct Pair {
   Pair(const Document& document, size_t offset, const std::string& text)
@@ -58,12 +59,21 @@ OptionEdit readOption(const Pair& pair) {
   return edit;
 }
 
+Binding readBinding(const Pair& pair) {
+  for (const Binding binding : {Binding::kCompile, Binding::kRunTime}) {
+    if (pair.value == kBindingNames[static_cast<size_t>(binding)]) return binding;
+  }
+  throw Error(pair.valueWhere, strf("{} is bound at 'compile' or at 'runtime'", pair.key),
+              strf("write --bind {}=runtime", pair.key));
+}
+
 }  // namespace
 
 OverrideTexts readOverrides(const Selection& selection, Variant& variant, Problems& problems) {
   std::string lines;
   for (const std::string& text : selection.defines) append(lines, kDefineFlag, oneLine(text), '\n');
   for (const std::string& text : selection.options) append(lines, kOptionFlag, oneLine(text), '\n');
+  for (const std::string& text : selection.binds) append(lines, kBindFlag, oneLine(text), '\n');
   variant.commandLine = std::make_unique<Document>("<command line>", std::move(lines));
   const Document& document = *variant.commandLine;
   const Manifest& manifest = *variant.manifest;
@@ -85,6 +95,15 @@ OverrideTexts readOverrides(const Selection& selection, Variant& variant, Proble
       std::string& entry = canonical["=" + pair.key];
       encodeTo(entry, uint64_t{added.items.size()});
       for (const OptionItem& item : added.items) encodeTo(entry, item.text);
+    });
+  }
+  for (const std::string& text : selection.binds) {
+    const Pair pair(document, document.lineStart(++line) + kBindFlag.size(), text);
+    problems.attempt([&] {
+      for (const size_t index : manifest.findSwitches(pair.key, pair.keyWhere)) {
+        variant.bindOverrides.push_back({index, readBinding(pair), pair.valueWhere});
+        canonical["@" + manifest.switches[index].name] = pair.value.value_or("");
+      }
     });
   }
   return canonical;

@@ -74,6 +74,7 @@ Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selec
     if (readsAny(constraint.when, failed) || readsAny(constraint.require, failed)) continue;
     problems.attempt([&] { test(variant, constraint); });
   }
+  if (!contains(failed, true)) bindSwitches(variant, environment, problems);
   problems.finish();
   std::string pieces;
   for (const auto& [key, text] : overrides) pieces += namePiece(key, text);

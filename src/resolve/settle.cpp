@@ -89,6 +89,11 @@ void settleSwitch(Variant& variant, size_t index, bool assigned, const Environme
   }
 }
 
+std::optional<Value> heldValue(Setting& given, bool assigned, const Environment& environment) {
+  if (assigned || takeFromEnvironment(given, environment)) return given.value;
+  return given.spec->expression ? std::nullopt : given.spec->defaultValue;
+}
+
 bool readsAny(const ExpressionPtr& expression, const std::vector<bool>& switches) {
   return expression && std::any_of(expression->reads.begin(), expression->reads.end(),
                                    [&](size_t index) { return switches[index]; });

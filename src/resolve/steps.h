@@ -23,6 +23,12 @@ std::vector<bool> settleSwitches(Variant& variant, const std::vector<bool>& assi
                                  const std::vector<bool>& skipped, const Environment& environment,
                                  Problems& problems);
 
+// The value of a switch that is active and not yet settled, unless an expression gives that.
+std::optional<Value> heldValue(Setting& given, bool assigned, const Environment& environment);
+
+// For a variant that has its values.
+void bindSwitches(Variant& variant, const Environment& environment, Problems& problems);
+
 // An error about what was computed from a bad value would only be noise.
 bool readsAny(const ExpressionPtr& expression, const std::vector<bool>& switches);
 

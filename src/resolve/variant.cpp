@@ -71,6 +71,13 @@ bool Variant::holds(const ExpressionPtr& condition) const {
   return !condition || std::get<bool>(evaluate(*condition));
 }
 
+const Setting* Variant::runTimeOperand(const ExpressionPtr& expression) const {
+  if (!expression) return nullptr;
+  const auto found =
+      std::ranges::find_if(expression->reads, [&](size_t i) { return settings[i].isRunTime(); });
+  return found != expression->reads.end() ? &settings[*found] : nullptr;
+}
+
 std::vector<Setting> Variant::assignmentsTo(size_t index) const {
   std::vector<Setting> found;
   const auto collect = [&](const std::vector<Assignment>& list, Kind kind,

@@ -79,6 +79,16 @@ struct Assignment {
   Location where;
 };
 
+// When a switch gets its value.
+enum class Binding { kCompile, kRunTime };
+inline constexpr std::array<std::string_view, 2> kBindingNames = {"compile", "runtime"};
+
+struct Bind {
+  size_t index;  // Of the switch.
+  Binding binding;
+  Location where;
+};
+
 struct Config {
   std::string name;
   Location where;
@@ -86,6 +96,7 @@ struct Config {
   std::vector<Word> extends;
   std::vector<size_t> parents;
   std::vector<Assignment> set;
+  std::vector<Bind> binds;
   OptionEdits options;
 };
 
@@ -125,6 +136,7 @@ struct Manifest : ManifestNames {
   std::unique_ptr<Document> document;
   std::vector<Ignore> ignores;
   std::vector<Switch> switches;
+  std::vector<Bind> binds;  // Those that the switches state themselves.
   std::vector<Constraint> constraints;
   OptionEdits options;
   std::vector<Rule> rules;
@@ -144,6 +156,9 @@ struct Manifest : ManifestNames {
   [[nodiscard]] size_t findSwitch(const std::string& wanted, Location where = {}) const;
   [[nodiscard]] size_t findConfig(const std::string& wanted, Location where = {}) const;
   [[nodiscard]] size_t findTarget(const std::string& wanted, Location where = {}) const;
+
+  // The switch of that name; or with `*` or `?` in it, all that match and are not derived.
+  [[nodiscard]] std::vector<size_t> findSwitches(const std::string& pattern, Location where) const;
 
   // Each configuration, and `default` where a plain command means that.
   [[nodiscard]] Strings allConfigs() const;

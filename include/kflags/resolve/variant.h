@@ -10,6 +10,7 @@ struct Selection {
   Strings configs = {};  // Each may be a comma list.
   Strings defines = {};  // NAME=VALUE, or NAME.
   Strings options = {};  // KEY=VALUE.
+  Strings binds = {};    // NAME=runtime, or NAME=compile.
 };
 
 struct Origin {
@@ -30,6 +31,13 @@ struct Setting {
   Value value;  // False, whatever the type, if it is inactive.
   Origin origin;
 
+  Binding binding = Binding::kCompile;
+  // The rest is for a run-time switch.
+  Location boundWhere = {};
+  bool isConditional = false;      // Its `when` reads another.
+  std::optional<Value> held = {};  // What it has while active and not set, unless that is computed.
+
+  [[nodiscard]] bool isRunTime() const { return binding == Binding::kRunTime; }
   [[nodiscard]] bool hasValue() const { return active || isBoolean(spec->type); }
   [[nodiscard]] std::string shown() const;
 };
@@ -42,12 +50,16 @@ struct Variant {
 
   std::unique_ptr<Document> commandLine;  // The overrides, one a line, for their locations.
   std::vector<Assignment> overrides;
+  std::vector<Bind> bindOverrides;
   OptionEdits optionOverrides;
   std::vector<Diagnostic> warnings;
   mutable uint64_t longTextRead = 0;  // By expressions, which copy what they read.
 
   [[nodiscard]] Value evaluate(const Expression& expression) const;
   [[nodiscard]] bool holds(const ExpressionPtr& condition) const;  // True if there is none.
+
+  // The first run-time switch that the expression reads; null if there is none.
+  [[nodiscard]] const Setting* runTimeOperand(const ExpressionPtr& expression) const;
 
   // Every value that a configuration or the command line gave the switch, first to last.
   [[nodiscard]] std::vector<Setting> assignmentsTo(size_t index) const;

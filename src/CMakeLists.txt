@@ -35,6 +35,12 @@ add_module(cache USES support toolchain scan)
 add_module(manifest USES support expr toolchain)
 add_module(resolve USES support manifest)
 add_module(emit USES support toolchain resolve)
+file(GLOB_RECURSE portable_headers CONFIGURE_DEPENDS ../include/kflags/portable/*)
+set(portable_text ${CMAKE_CURRENT_BINARY_DIR}/portable_text.cpp)
+add_custom_command(OUTPUT ${portable_text} DEPENDS ${portable_headers} emit/embed_portable.cmake
+  COMMAND ${CMAKE_COMMAND} -Doutput=${portable_text}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/emit/embed_portable.cmake VERBATIM)
+target_sources(kflags_emit PRIVATE ${portable_text})
 add_module(project USES support toolchain scan emit)
 add_module(engine USES support toolchain cache emit project)
 add_module(launch USES support toolchain scan cache emit)

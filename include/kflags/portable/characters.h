@@ -58,6 +58,24 @@ inline std::string withWordChars(std::string text) {
   return text;
 }
 
+// For a symbol. Distinct names of switches give distinct ones.
+inline std::string symbolPart(std::string_view name) {
+  std::string out;
+  for (const char c : name) out += c == '.' ? "_dot_" : c == '-' ? "_dash_" : asPiece(c);
+  return out;
+}
+
+// Each run of letters, digits and underscores, also within quotes.
+inline Strings wordsIn(std::string_view text) {
+  Strings words;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (!isWordChar(text[i])) continue;
+    if (i == 0 || !isWordChar(text[i - 1])) words.emplace_back();
+    words.back() += text[i];
+  }
+  return words;
+}
+
 inline std::string lowered(std::string_view text) {
   std::string out(text);
   std::transform(out.begin(), out.end(), out.begin(), toLower);

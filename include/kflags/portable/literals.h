@@ -114,7 +114,8 @@ inline std::string literalOf(Type type, const Value& value) {
 
 // A macro's body as OpenCL C needs it, where `LL` would be 128 bits wide.
 inline std::string openclBody(Type type, const std::string& body) {
-  const bool wide = (type == Type::kInt64 || type == Type::kUint64) && !isIdentifier(body);
+  const bool wide =
+      (type == Type::kInt64 || type == Type::kUint64) && !isIdentifier(body) && !has(body, ".");
   return wide ? replaceAll(body, "LL", "L") : body;
 }
 

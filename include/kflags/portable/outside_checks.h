@@ -45,7 +45,6 @@ constexpr bool kflags_equal(const char* kflags_a, const char* kflags_b, unsigned
 #endif
 )";
 
-
 inline std::string markOf(const SwitchShape& spec, const Macro& macro) {
   return "0x" + checksumOf(spec.macroParameters + '=' + *macro.body, 7);
 }
@@ -68,17 +67,14 @@ inline bool hasBalancedParentheses(std::string_view body) {
 }
 
 // Whether the body can be expanded as an argument, twice over, with one result and no side effect.
-inline bool canCompare(const SpeltSwitches& switches, const SwitchShape& spec, const std::string& body,
-                int depth = 0) {
+inline bool canCompare(const SpeltSwitches& switches, const SwitchShape& spec,
+                       const std::string& body, int depth = 0) {
   constexpr size_t kLongest = 2000;  // Compilers limit the length of a literal.
   constexpr int kDeepest = 3;
   if (body.size() > (depth == 0 ? kLongest : kLongest / 20) || depth > kDeepest) return false;
   if (spec.type != Type::kToken) return true;
   if (has(body, "##") || has(body, "%:") || !hasBalancedParentheses(body)) return false;
-  for (auto at = body.begin(); at != body.end();) {
-    const auto end = std::find_if_not(at, body.end(), isWordChar);
-    const std::string word(at, end);
-    at = end == at ? at + 1 : end;
+  for (const std::string& word : wordsIn(body)) {
     if (word == "_Pragma" || word == "__pragma" || word == "__COUNTER__" ||
         startsWith(word, "__has_"))
       return false;
@@ -93,17 +89,19 @@ inline bool canCompare(const SpeltSwitches& switches, const SwitchShape& spec, c
 
 // The checksum shows that kflags's own options are there, but not that no later -D has replaced
 // one. Without it, a definition is accepted only where it can be compared.
-inline void appendTextCheck(std::string& out, const SpeltSwitches& switches, const SwitchShape& spec,
-                     const Macro& macro) {
+inline void appendTextCheck(std::string& out, const SpeltSwitches& switches,
+                            const Spelling& spelling, const Macro& macro) {
+  const SwitchShape& spec = *spelling.shape;
   const std::string& name = macro.name;
   const ChecksumMacro& checksum = switches.checksumFor(spec);
   const bool compares = canCompare(switches, spec, *macro.body);
-  const bool isFloat = spec.type == Type::kFloat || spec.type == Type::kDouble;
+  const bool isFloat = isReal(spec.type) && !spelling.readsMemory;
   const std::string message = joined("\"kflags: ", name, " is not as in the manifest\")\n");
-  append(out, "#if defined(", name, ") && !(defined(KFLAGS_BODY_", name, ") && KFLAGS_BODY_", name,
-         " == ", markOf(spec, macro), ")\n#if (defined(", checksum.name, ") && ", checksum.name,
-         " == ", checksum.value,
-         compares && !isFloat ? ") || defined(KFLAGS_COMPARE_AS)\n" : ")\n");
+  append(
+      out, "#if defined(", name, ") && !(defined(KFLAGS_BODY_", name, ") && KFLAGS_BODY_", name,
+      " == ", markOf(spec, macro), ")\n#if (defined(", checksum.name, ") && ", checksum.name,
+      " == ", checksum.value,
+      compares && !isFloat && !spelling.readsMemory ? ") || defined(KFLAGS_COMPARE_AS)\n" : ")\n");
   if (compares) {
     const std::string opencl = withoutSpaces(*macro.body);
     appendDefine(out, {"", "KFLAGS_WANTED", spec.macroParameters}, *macro.body, opencl);
@@ -116,7 +114,9 @@ inline void appendTextCheck(std::string& out, const SpeltSwitches& switches, con
            message);
   }
   append(out, "#else\n#error \"kflags: ", name,
-         " is defined outside the manifest, or by stale options\"\n#endif\n#endif\n");
+         spelling.readsMemory ? " is a run-time switch, so no -D can set it"
+                              : " is defined outside the manifest, or by stale options",
+         "\"\n#endif\n#endif\n");
 }
 
 inline void appendNumberCheck(std::string& out, const Macro& macro) {
@@ -134,7 +134,6 @@ inline void appendNumberCheck(std::string& out, const Macro& macro) {
          ")\n#error \"kflags: ", name, " is ", *macro.body, " in the manifest\"\n#endif\n");
 }
 
-
 // What the checks of floats, strings and tokens need before them. Empty if there are none.
 inline std::string comparingMacros(const SpeltSwitches& switches) {
   for (const Spelling* one : switches.spellings) {
@@ -148,7 +147,7 @@ inline std::string comparingMacros(const SpeltSwitches& switches) {
 
 // They leave each macro undefined.
 inline void writeOutsideChecks(const SpeltSwitches& switches, const Spelling& spelling,
-                        LineSink& sink) {
+                               LineSink& sink) {
   const SwitchShape& spec = *spelling.shape;
   if (!spec.namesOpencl && !spec.openclKeyword.empty()) {
     append(sink.linesFor({false, false, true}), "#error \"kflags: the macro of ", spec.name,
@@ -162,7 +161,8 @@ inline void writeOutsideChecks(const SpeltSwitches& switches, const Spelling& sp
       append(out, "#ifdef ", macro.name, "\n#error \"kflags: ", macro.name,
              " is defined, but not by the manifest\"\n#endif\n");
     } else {
-      macro.number ? appendNumberCheck(out, macro) : appendTextCheck(out, switches, spec, macro);
+      macro.number ? appendNumberCheck(out, macro)
+                   : appendTextCheck(out, switches, spelling, macro);
       append(out, "#undef ", macro.name, '\n');
     }
     if (mayBeRaised) out += "#endif\n";
@@ -175,6 +175,5 @@ inline void appendBodyMark(std::string& out, const SwitchShape& spec, const Macr
   append(out, "#undef KFLAGS_BODY_", macro.name, "\n#define KFLAGS_BODY_", macro.name, ' ',
          markOf(spec, macro), '\n');
 }
-
 
 }  // namespace kflags

@@ -1,0 +1,175 @@
+// How the copies of run-time values in one process find each other. Every unit of a variant with
+// run-time switches reads this, so it is C99 and C++11, includes nothing, and uses no name that a
+// switch's macro could have.
+//
+// Each program and shared library has a hidden store of its own. No symbol joins them, since a
+// version script, -Bsymbolic, dlopen or a DLL would part them again in silence. Instead an ELF note
+// or a PE section points to each store, and the loader lists those.
+#ifndef KFLAGS_STORES
+#define KFLAGS_STORES
+
+#ifdef __cplusplus
+#define KFLAGS_NULL nullptr
+#define KFLAGS_POINTER(kflags_type, kflags_from) reinterpret_cast<kflags_type*>(kflags_from)
+#define KFLAGS_ADDRESS(kflags_from) reinterpret_cast<kflags_address>(kflags_from)
+extern "C" {
+#else
+#define KFLAGS_NULL 0
+#define KFLAGS_POINTER(kflags_type, kflags_from) ((kflags_type*)(kflags_from))
+#define KFLAGS_ADDRESS(kflags_from) ((kflags_address)(kflags_from))
+#endif
+
+// A CUDA unit's copy. The function writes it in the current context, and gives an error's name.
+struct kflags_unit {
+  struct kflags_unit* kflags_next;
+  const char* (*kflags_upload)(const void*);
+};
+
+enum kflags_event { kflags_store_loaded, kflags_unit_loaded, kflags_device_reset };
+
+struct kflags_store {
+  const char* kflags_manifest;
+  const char* kflags_layout;
+  void* kflags_values;
+  struct kflags_unit* kflags_units;
+  // Null until values are applied. From then on it keeps new copies up to date.
+  void (*kflags_keeper)(struct kflags_store*, enum kflags_event);
+  unsigned kflags_size;
+  int kflags_has_joined;
+};
+
+#if defined(_WIN64)
+typedef unsigned long long kflags_address;
+#elif defined(_WIN32)
+typedef unsigned kflags_address;
+#else
+typedef __UINTPTR_TYPE__ kflags_address;
+#endif
+
+// For the store with the lowest address above that of another.
+struct kflags_search {
+  kflags_address kflags_after;
+  kflags_address kflags_found;
+};
+
+static inline void kflags_consider(struct kflags_search* kflags_for, kflags_address kflags_at) {
+  if (kflags_at > kflags_for->kflags_after &&
+      (kflags_for->kflags_found == 0 || kflags_at < kflags_for->kflags_found)) {
+    kflags_for->kflags_found = kflags_at;
+  }
+}
+
+// NOLINTBEGIN(performance-no-int-to-ptr): the loader's tables hold addresses as numbers.
+#define KFLAGS_READ(kflags_type, kflags_at) (*KFLAGS_POINTER(kflags_type const, kflags_at))
+
+#ifdef _WIN32
+struct HINSTANCE__;
+__declspec(dllimport) void* __stdcall GetCurrentProcess(void);
+int __stdcall K32EnumProcessModules(void*, struct HINSTANCE__**, unsigned long, unsigned long*);
+
+static inline void kflags_search_modules(struct kflags_search* kflags_for) {
+  struct HINSTANCE__* kflags_all[2048];
+  unsigned long kflags_bytes = 0;
+  unsigned kflags_i;
+  K32EnumProcessModules(GetCurrentProcess(), kflags_all, sizeof kflags_all, &kflags_bytes);
+  for (kflags_i = 0; kflags_i < 2048 && kflags_i < kflags_bytes / sizeof(void*); ++kflags_i) {
+    const kflags_address kflags_base = KFLAGS_ADDRESS(kflags_all[kflags_i]);
+    const kflags_address kflags_pe = kflags_base + KFLAGS_READ(unsigned, kflags_base + 60);
+    kflags_address kflags_row = kflags_pe + 24 + KFLAGS_READ(unsigned short, kflags_pe + 20);
+    unsigned kflags_rows = KFLAGS_READ(unsigned short, kflags_pe + 6);
+    for (; kflags_rows > 0; --kflags_rows, kflags_row += 40) {
+      kflags_address kflags_at = kflags_base + KFLAGS_READ(unsigned, kflags_row + 12);
+      const kflags_address kflags_end = kflags_at + KFLAGS_READ(unsigned, kflags_row + 8);
+      // The section's name is ".kflagsr".
+      if (KFLAGS_READ(unsigned long long, kflags_row) != 0x727367616c666b2eULL) continue;
+      for (; kflags_at + sizeof(void*) <= kflags_end; kflags_at += sizeof(void*))
+        kflags_consider(kflags_for, KFLAGS_READ(kflags_address, kflags_at));
+    }
+  }
+}
+#else
+// The starts of dl_phdr_info and of a program header.
+struct kflags_module {
+  kflags_address kflags_base;
+  const char* kflags_path;
+  const struct kflags_segment* kflags_segments;
+  unsigned short kflags_count;
+};
+
+struct kflags_segment {
+  unsigned kflags_kind;
+  kflags_address kflags_offset, kflags_start, kflags_physical, kflags_bytes, kflags_memory;
+  kflags_address kflags_rest[sizeof(void*) == 8 ? 1 : 2];
+};
+
+int kflags_each_module(int (*)(struct kflags_module*, kflags_address, void*),
+                       void*) __asm__("dl_iterate_phdr");
+
+// A note has two sizes, a type, a name, and here the distance to a store.
+static inline int kflags_search_notes(struct kflags_module* kflags_in, kflags_address kflags_size,
+                                      void* kflags_for) {
+  unsigned kflags_i;
+  for (kflags_i = 0; kflags_size > 0 && kflags_i < kflags_in->kflags_count; ++kflags_i) {
+    const struct kflags_segment* kflags_part = &kflags_in->kflags_segments[kflags_i];
+    kflags_address kflags_at = kflags_in->kflags_base + kflags_part->kflags_start;
+    const kflags_address kflags_end = kflags_at + kflags_part->kflags_memory;
+    while (kflags_part->kflags_kind == 4 && kflags_at + 24 <= kflags_end) {
+      const kflags_address kflags_name = KFLAGS_READ(unsigned, kflags_at);
+      const kflags_address kflags_data = KFLAGS_READ(unsigned, kflags_at + 4);
+      if (kflags_name == 7 && KFLAGS_READ(unsigned, kflags_at + 8) == 0x6b660001 &&
+          __builtin_memcmp(KFLAGS_POINTER(char, kflags_at + 12), "kflags", 7) == 0) {
+        const char* const kflags_field = KFLAGS_POINTER(char, kflags_at + 20);
+        kflags_consider(KFLAGS_POINTER(struct kflags_search, kflags_for),
+                        KFLAGS_ADDRESS(kflags_field + KFLAGS_READ(int, kflags_at + 20)));
+      }
+      kflags_at += 12 + (kflags_name + 3) / 4 * 4 + (kflags_data + 3) / 4 * 4;
+    }
+  }
+  return 0;
+}
+
+static inline void kflags_search_modules(struct kflags_search* kflags_for) {
+  kflags_each_module(kflags_search_notes, kflags_for);
+}
+#endif
+
+// Null comes before the first store, and after the last. No lock is held between the calls.
+static inline struct kflags_store* kflags_store_after(const struct kflags_store* kflags_last) {
+  struct kflags_search kflags_for = {0, 0};
+  kflags_for.kflags_after = KFLAGS_ADDRESS(kflags_last);
+  kflags_search_modules(&kflags_for);
+  return KFLAGS_POINTER(struct kflags_store, kflags_for.kflags_found);
+}
+// NOLINTEND(performance-no-int-to-ptr)
+
+// A library that is loaded late gets the values that have been applied.
+static inline void kflags_join(struct kflags_store* kflags_own) {
+  struct kflags_store* kflags_other = KFLAGS_NULL;
+  if (kflags_own->kflags_has_joined++) return;
+  while (!kflags_own->kflags_keeper &&
+         (kflags_other = kflags_store_after(kflags_other)) != KFLAGS_NULL) {
+    if (kflags_other->kflags_keeper) kflags_other->kflags_keeper(kflags_own, kflags_store_loaded);
+  }
+}
+
+static inline int kflags_enlist(struct kflags_store* kflags_own, struct kflags_unit* kflags_new) {
+  kflags_join(kflags_own);
+  kflags_new->kflags_next = kflags_own->kflags_units;
+  kflags_own->kflags_units = kflags_new;
+  if (kflags_own->kflags_keeper) kflags_own->kflags_keeper(kflags_own, kflags_unit_loaded);
+  return 0;
+}
+
+// A reset device loads each unit anew, with the variant's values.
+static inline int kflags_restore(int kflags_status) {
+  struct kflags_store* kflags_one = KFLAGS_NULL;
+  while (kflags_status == 0 && (kflags_one = kflags_store_after(kflags_one)) != KFLAGS_NULL) {
+    if (kflags_one->kflags_keeper) kflags_one->kflags_keeper(kflags_one, kflags_device_reset);
+  }
+  return kflags_status;
+}
+
+#ifdef __cplusplus
+}
+#endif
+#endif

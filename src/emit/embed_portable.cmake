@@ -1,0 +1,39 @@
+# Writes the portable headers to `output` as C++ strings, for the generated headers to carry. Their
+# namespace gets a hash of their text, so that those of two releases can meet in one program.
+cmake_minimum_required(VERSION 3.22)
+get_filename_component(headers "${CMAKE_CURRENT_LIST_DIR}/../../include" ABSOLUTE)
+
+# Adds the header to `literals` after those that it includes, and without its comment lines.
+function(embed name)
+  if(name IN_LIST seen)
+    return()
+  endif()
+  list(APPEND seen ${name})
+  file(READ "${headers}/${name}" text)
+  string(REGEX MATCHALL "\n#include \"[^\"]+" lines "${text}")
+  foreach(line IN LISTS lines)
+    string(REPLACE "\n#include \"" "" other "${line}")
+    embed(${other})
+  endforeach()
+  string(REGEX REPLACE "\n(#pragma once|#include \"| *//)[^\n]*" "" text "\n${text}")
+  set(literals "${literals}R\"embedded(${text})embedded\",\n" PARENT_SCOPE)
+  set(seen ${seen} PARENT_SCOPE)
+endfunction()
+
+set(literals "")
+embed(kflags/portable/runtime/stores.h)
+set(stores "${literals}")
+set(literals "")
+embed(kflags/portable/runtime/settings.h)
+embed(kflags/portable/runtime/apply.h)
+string(SHA256 hash "${stores}${literals}")
+string(SUBSTRING ${hash} 0 8 hash)
+string(REGEX REPLACE "\nnamespace kflags( |::)" "\nnamespace kflags_library_${hash}\\1"
+  literals "${literals}")
+file(WRITE "${output}" "#include \"portable_text.h\"
+namespace kflags {
+const std::string_view kLibraryNamespace = \"kflags_library_${hash}\";
+std::string storesText() { return join({${stores}}, \"\"); }
+std::string libraryText() { return join({${literals}}, \"\"); }
+}
+")

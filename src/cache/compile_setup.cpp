@@ -105,6 +105,7 @@ void CompileSetup::describe(FileTable& files) {
                         digestOf(command.language, command.product, command.reportsFigures));
   description.addDigest("the manifest's name, namespace or guard",
                         digestOf(switches.header, switches.frame, fixedOptions));
+  description.addDigest("the layout or the values of run-time switches", switches.storage);
   // cl.exe and NVRTC know headers by their full paths.
   const bool holdsFolder = limits.recordsFolder || kWindows || command.library != nullptr;
   description.addDigest(kFolderSubject, holdsFolder ? hashOf(command.folder) : Digest());

@@ -45,12 +45,15 @@ std::string exportToCmake(const Variant& variant, std::string& variables) {
   const Definitions definitions(variant, Definitions::For::kConsumers);
   Strings plain;
   std::vector<MacroDefinition> others;
-  for (const Definition& definition : definitions.switches) {
+  for (const Definition& definition : definitions.aheadOfTime().switches) {
     const Switch& spec = *definition.spec;
     for (const Macro& macro : definition.macros) {
       if (!macro.body || !definition.macroAudience().host) continue;
       MacroDefinition one{macro.name + spec.macroParameters,
                           withoutListMarks(*macro.body, spec.type == Type::kString)};
+      // Only a header can declare the memory. This fails wherever it is used, also in #if.
+      if (definition.readsMemory && macro.name == spec.macro)
+        one.body = strf("({}_is_a_run_time_switch_so_use_kflags_install.kflags)", macro.name);
       if (isPlainDefinition(one)) {
         plain.push_back(one.name + '=' + one.body);
       } else {

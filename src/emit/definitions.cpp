@@ -21,13 +21,40 @@ void refusePrivateNames(const Manifest& manifest, const Switch& spec, const std:
   }
 }
 
+std::vector<const Setting*> settingsFor(const Variant& variant, Definitions::For whom) {
+  std::vector<const Setting*> settings;
+  for (const Setting& setting : variant.settings) {
+    if (whom == Definitions::For::kProject || !setting.spec->isPrivate)
+      settings.push_back(&setting);
+  }
+  return settings;
+}
+
+void readMemory(Definition& definition, const Storage& storage) {
+  const Switch& spec = *definition.spec;
+  definition.constant.clear();
+  definition.pragmaConstant.clear();
+  if (!Storage::holds(*definition.setting)) {
+    definition.kflagName.clear();
+    return;
+  }
+  const std::string reading = storage.reading(spec);
+  if (!definition.kflagName.empty() && definition.kflagBody != spec.macro)
+    definition.kflagBody = reading;
+  if (spec.jitOnly || spec.macro.empty()) return;
+  definition.macros.back() = {spec.macro, reading, std::nullopt};
+  definition.readsMemory = true;
+}
+
 }  // namespace
 
-Definitions::Definitions(const Variant& resolved, For whom) : variant(resolved) {
+Definitions::Definitions(const Variant& resolved, For whom)
+    : variant(resolved), storage(*resolved.manifest, settingsFor(resolved, whom)) {
   switches.reserve(resolved.settings.size());
   for (const Setting& setting : resolved.settings) {
     const Switch& spec = *setting.spec;
     if (whom == For::kConsumers && spec.isPrivate) continue;
+    if (setting.isRunTime()) append(runTimeNames, spec.name, '\n');
     if (setting.hasValue())
       append(text, spec.name, '=', shownValue(spec.type, setting.value), '\n');
     for (const Macro& macro : switches.emplace_back(setting).macros) {
@@ -36,10 +63,24 @@ Definitions::Definitions(const Variant& resolved, For whom) : variant(resolved) 
     }
   }
   adopt(*resolved.manifest, switches);
+  // NOLINTNEXTLINE(modernize-make-unique): the constructor is private.
+  if (!runTimeNames.empty()) stored_.reset(new Definitions(*this, ReadingMemory()));
+}
+
+Definitions::Definitions(const Definitions& literals, ReadingMemory /*tag*/)
+    : variant(literals.variant),
+      switches(literals.switches),
+      text(literals.text),
+      runTimeNames(literals.runTimeNames),
+      storage(literals.storage) {
+  for (Definition& definition : switches) {
+    if (definition.setting->isRunTime()) readMemory(definition, storage);
+  }
+  adopt(*variant.manifest, switches);
 }
 
 std::vector<MacroDefinition> Definitions::forBackend(Backend backend, Which which) const {
-  if (!isJit(backend)) return macrosFor(Reader::kHost, which);
+  if (!isJit(backend)) return aheadOfTime().macrosFor(Reader::kHost, which);
   return macrosFor(backend == Backend::kOpencl ? Reader::kOpencl : Reader::kNvrtc, which);
 }
 

@@ -68,7 +68,7 @@ DependencyScan::DependencyScan(const Definitions& switches, Handover& handover) 
 
   // cl.exe defines no function-like macro, but this turns KFLAG(MHD) into (MHD).
   add({"KFLAG", ""}, false);
-  for (const Scanned& macro : scannedMacros(switches)) {
+  for (const Scanned& macro : scannedMacros(switches.aheadOfTime())) {
     if (bytes > kMostBytes) {
       handover.warnings.emplace_back(
           macro.spec->where,
@@ -81,7 +81,7 @@ DependencyScan::DependencyScan(const Definitions& switches, Handover& handover) 
     }
     add(macro, macro.spec->early);
     // With this, a source may include the config header by hand.
-    const ChecksumMacro& checksum = switches.checksumFor(*macro.spec);
+    const ChecksumMacro& checksum = switches.aheadOfTime().checksumFor(*macro.spec);
     if (!macro.isNumber) add({checksum.name, checksum.value}, macro.spec->early);
   }
 

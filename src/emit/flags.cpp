@@ -18,12 +18,20 @@ Strings earlyFlags(const Definitions& definitions, Backend backend, const Header
       definitions.forBackend(backend, order.readsMacrosFirst ? Which::kAll : Which::kEarly));
 }
 
+void refuseOpenclKeywords(const Manifest& manifest) {
+  for (const Switch& spec : manifest.switches) {
+    if (const auto clash = openclKeywordClash(spec)) throw Error(*clash);
+  }
+}
+
 Strings selfContainedFlags(const Definitions& definitions, Backend backend,
                            const CompileSettings& settings) {
-  if (backend == Backend::kOpencl) {
-    for (const Switch& spec : definitions.variant.manifest->switches) {
-      if (const auto clash = openclKeywordClash(spec)) throw Error(*clash);
-    }
+  if (backend == Backend::kOpencl) refuseOpenclKeywords(*definitions.variant.manifest);
+  for (const Definition& one : definitions.aheadOfTime().switches) {
+    if (isJit(backend) || !one.readsMemory) continue;
+    throw Error(one.setting->boundWhere,
+                strf("{} is a run-time switch, so no -D can stand for it", one.spec->name),
+                strf("use the generated header, or --bind {}=compile", one.spec->name));
   }
   const Dialect& dialect = dialectOf(backend);
   Strings args = dialect.options(settings);

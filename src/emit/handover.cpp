@@ -14,7 +14,8 @@ Options statedOptions(Options options) {
 
 std::string fingerprintOf(const Definitions& definitions, std::string_view options) {
   return "KFLAGS_FINGERPRINT_" +
-         digestOf(literalPart(definitions), definitions.text, options).hex(16);
+         digestOf(literalPart(definitions), definitions.text + definitions.runTimeNames, options)
+             .hex(16);
 }
 
 const std::string& withoutSemicolon(const std::string& text, std::string_view system) {

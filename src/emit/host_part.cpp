@@ -37,21 +37,11 @@ __attribute__((__used__)) static const char* const kflags_anchor_{1} = &{0};
 #elif !defined({2}) && !defined(KFLAGS_NO_GUARD)
 )";
 
-// Distinct names give distinct symbols.
-void appendSymbolPart(std::string& out, const std::string& name) {
-  if (std::all_of(name.begin(), name.end(), isWordChar)) {
-    out += name;
-  } else {
-    out += replaceAll(replaceAll(name, ".", "_dot_"), "-", "_dash_");
-  }
-}
-
-// Covers an enum's order too, as that decides its numbers.
+// Covers an enum's order too, as that decides its numbers, and the binding.
 uint64_t guardValue(const Definition& definition) {
   const uint64_t order = definition.enumClass.empty() ? 0 : hash64(definition.enumClass);
-  const uint64_t value = hash64(definition.setting->shown()) +
-                         2 * static_cast<uint64_t>(definition.spec->type) + order;
-  return (value & 0x7fffffff) | 1;
+  return hash64(definition.setting->shown()) + 2 * static_cast<uint64_t>(definition.spec->type) +
+         order + (definition.setting->isRunTime() ? 64 : 0);
 }
 
 // Every unit reads this, so only a compiler that needs the array is given it.
@@ -77,15 +67,20 @@ void appendGuard(std::string& out, const Definitions& definitions) {
   append(out, "#if defined(_MSC_VER) || defined(__ELF__)", kGuardMacro,
          "#ifndef _MSC_VER\n__attribute__((__used__)) static void kflags_guard_",
          manifest.identifier(), "(void) {\n#endif\n");
-  std::string start = "KFLAGS_GUARD(\"kflags_mismatch_in_";
-  appendSymbolPart(start, manifest.name);
-  start += "_of_";
+  const std::string start = "KFLAGS_GUARD(\"kflags_mismatch_in_" + symbolPart(manifest.name);
+  const auto guard = [&](std::string_view kind, std::string_view name, uint64_t value) {
+    append(out, start, kind, name, "\", \"", std::to_string((value & 0x7fffffff) | 1), "\")\n");
+  };
   for (const Definition& definition : definitions.switches) {
-    if (definition.spec->isVolatile || definition.spec->sourceMayChange) continue;
-    out += start;
-    appendSymbolPart(out, definition.spec->name);
-    append(out, "\", \"", std::to_string(guardValue(definition)), "\")\n");
+    // Each copy of the storage starts with such a switch's value, so they all have to agree.
+    const bool mayDiffer = (definition.spec->isVolatile || definition.spec->sourceMayChange) &&
+                           !Storage::holds(*definition.setting);
+    if (!mayDiffer) guard("_of_", symbolPart(definition.spec->name), guardValue(definition));
   }
+  const Storage& storage = definitions.storage;
+  if (!storage.empty()) guard("_run_time_layout", "", hash64(storage.publicLayout()));
+  if (storage.layout() != storage.publicLayout())
+    guard("_private_run_time_layout", "", hash64(storage.layout()));
   out += "#ifndef _MSC_VER\n}\n#endif\n#undef KFLAGS_GUARD\n#endif\n";
 }
 
@@ -107,7 +102,8 @@ std::string sameValuesCheck(const Definitions& definitions) {
       "#error \"kflags: two headers for '{2}' differ; use one variant, or give each manifest a "
       "name\"\n"
       "#endif\n#define {0} 0x{1}\n",
-      valuesMacro(manifest), hashOf(definitions.text).hex(7), manifest.name);
+      valuesMacro(manifest), hashOf(definitions.text + definitions.runTimeNames).hex(7),
+      manifest.name);
 }
 
 void appendHostPart(std::string& out, const Definitions& definitions) {

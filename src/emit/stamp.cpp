@@ -42,6 +42,7 @@ std::string stampSource(const Definitions& definitions, const std::string& stamp
     source += strf("extern \"C\" {}const char {} = 0;\n",
                    msvc ? "" : "__attribute__((__visibility__(\"hidden\"))) ", anchor);
   }
+  source += definitions.storage.stampText();
   appendGuard(source, definitions);
   return source;
 }

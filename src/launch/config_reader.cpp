@@ -32,6 +32,10 @@ class ConfigReader {
   ConfigText read(std::string_view text) {
     while (!text.empty()) {
       const std::string_view line = takeLogicalLine(text);
+      // With run-time switches the header starts anew, after a part for run-time compilers.
+      if (line.starts_with(kHeaderOpening)) {
+        for (auto& [name, named] : config_.symbols) named.macros.clear();
+      }
       if (line == kChecksHeading) part_ = Part::kChecks;
       if (line == kTextHeading) part_ = Part::kText;
       if (line == kGuardHeading || (part_ == Part::kChecks && line.empty())) part_ = Part::kOther;

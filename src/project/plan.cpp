@@ -126,6 +126,20 @@ class Planner {
     return sources;
   }
 
+  // NVRTC gets the macro of such a switch as a literal, which nothing could change later.
+  void refuseJitOnlyAtRunTime(const Target& target) {
+    for (const Setting& setting : variant_.settings) {
+      const Switch& spec = *setting.spec;
+      if (!setting.isRunTime() || !spec.jitOnly || !spec.audience.nvrtc || spec.macros().empty())
+        continue;
+      problems_.error(target.where,
+                      strf("NVRTC compiles the target {} ahead of time, so it cannot take the "
+                           "run-time, jit_only switch {}",
+                           target.name, spec.name),
+                      strf(R"(--bind {}=compile, or give the target a "when")", spec.name));
+    }
+  }
+
   size_t profileFor(size_t index, const Word& source) {
     const Target& target = manifest_.targets[index];
     const std::vector<const Rule*> rules = rulesFor(variant_, &target, {source.text});
@@ -148,6 +162,7 @@ class Planner {
                       strf("NVRTC compiles the target {} for one architecture", target.name),
                       "name it by number");
     }
+    if (target.usesNvrtc) refuseJitOnlyAtRunTime(target);
     const HostDriver& host =
         hostDriver(language.value_or(Language::kCxx), options, project_.site());
     plan_.profiles.push_back({{std::move(options), language.value_or(Language::kCxx),

@@ -8,10 +8,11 @@
 namespace kflags {
 namespace {
 
-FixedMacro::Kind macroKindOf(const Switch& spec, const Macro& macro) {
+FixedMacro::Kind macroKindOf(const Definition& definition, const Macro& macro) {
+  const Switch& spec = *definition.spec;
   if (spec.type == Type::kFlag) return FixedMacro::Kind::kFlag;
   if (macro.number) return FixedMacro::Kind::kInteger;
-  const bool isFloat = spec.type == Type::kFloat || spec.type == Type::kDouble;
+  const bool isFloat = isReal(spec.type) && !definition.readsMemory;
   return isFloat ? FixedMacro::Kind::kFloat : FixedMacro::Kind::kTokens;
 }
 
@@ -87,7 +88,7 @@ class SymbolCollector : private LineSink {
     if (!reaches(definition_->macroAudience(), backend_)) return;
     for (const Macro& macro : definition_->macros) {
       const uint32_t index = indexOf(macro.name);
-      const FixedMacro::Kind kind = macroKindOf(spec, macro);
+      const FixedMacro::Kind kind = macroKindOf(*definition_, macro);
       symbols_[index].definition += encode(spec.early, spec.sourceMayChange);
       if (macro.body && kind == FixedMacro::Kind::kTokens)
         expansions_.push_back({index, spec.macroParameters, *macro.body});
@@ -112,7 +113,7 @@ class SymbolCollector : private LineSink {
 }  // namespace
 
 SymbolTable symbolsOf(const Definitions& definitions, Backend backend) {
-  return SymbolCollector(definitions, backend).collect();
+  return SymbolCollector(definitions.aheadOfTime(), backend).collect();
 }
 
 }  // namespace kflags

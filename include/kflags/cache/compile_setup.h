@@ -18,6 +18,7 @@ struct SwitchSet {
   // As -D options: those that are needed before the header, and all, for when other files are too.
   std::vector<MacroDefinition> early = {};
   std::vector<MacroDefinition> all = {};
+  Digest storage = {};  // Covers the memory of run-time switches, which every unit declares.
 };
 
 struct CompileSetup {

@@ -14,7 +14,8 @@ inline constexpr std::string_view kStampMarker = "KFLAGS-STAMP:";
 std::string stampText(const Definitions& definitions, const Options& options,
                       const std::function<void(JsonWriter&)>& describeTarget);
 
-// C++ for the object that carries a target's stamp and its link guard. `anchor` may be empty.
+// C++ for the object that carries a target's stamp, link guard and run-time values. `anchor` may be
+// empty.
 std::string stampSource(const Definitions& definitions, const std::string& stamp,
                         const std::string& anchor, Backend compiler);
 

@@ -1,0 +1,270 @@
+#include "kflags/emit/storage.h"
+
+#include "kflags/portable/literals.h"
+#include "portable_text.h"
+
+namespace kflags {
+namespace {
+
+// In these texts, @ stands for the manifest's name, and <word> for what filled() puts there.
+
+// C has no enum class, so there the member is the int that such a class holds.
+constexpr std::string_view kTypes = R"(
+#ifndef KFLAGS_ENUM
+#ifdef __cplusplus
+#define KFLAGS_BOOL bool
+#define KFLAGS_ENUM(kflags_type) kflags_type
+#define KFLAGS_AS(kflags_type, kflags_from) static_cast<kflags_type>(kflags_from)
+#else
+#define KFLAGS_BOOL _Bool
+#define KFLAGS_ENUM(kflags_type) int
+#define KFLAGS_AS(kflags_type, kflags_from) (+kflags_from)
+#endif
+#endif
+#ifdef __cplusplus
+<open> inline namespace kflags_@ {<enums> } <close>
+#endif
+struct <struct> {
+<members>};
+)";
+
+constexpr std::string_view kHostType = R"(struct kflags_host_@_<layout> {
+  struct kflags_store kflags_head;
+  struct <struct> kflags_values;
+};
+#undef KFLAGS_HIDDEN
+#undef KFLAGS_MERGED
+#ifdef _WIN32
+#define KFLAGS_HIDDEN
+#define KFLAGS_MERGED __declspec(selectany)
+#else
+#define KFLAGS_HIDDEN __attribute__((__visibility__("hidden")))
+#define KFLAGS_MERGED __attribute__((__weak__, __used__))
+#endif
+)";
+
+constexpr std::string_view kHostDeclaration = R"(#define KFLAGS_HOST_@ <host>
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern KFLAGS_HIDDEN struct kflags_host_@_<layout> <host>;
+)";
+
+// The store has its values before any constructor of the user's runs.
+constexpr std::string_view kHostDefinition =
+    R"(KFLAGS_MERGED struct kflags_host_@_<layout> <host> = {
+    {"<name>", "<layout>", &<host>.kflags_values, KFLAGS_NULL, KFLAGS_NULL, sizeof(struct <struct>), 0},
+    <values>};
+#if defined(__CUDA_ARCH__)
+#elif defined(_MSC_VER)
+#pragma section(".kflagsr", read)
+#pragma section(".CRT$XCT", read)
+__declspec(allocate(".kflagsr")) static struct kflags_store* const kflags_entry_@ = &<host>.kflags_head;
+static void kflags_start_@(void) {
+  struct kflags_store* const volatile* kflags_entry = &kflags_entry_@;
+  kflags_join(*kflags_entry);
+}
+extern void (*const <host>_start)(void);
+__declspec(allocate(".CRT$XCT")) KFLAGS_MERGED void (*const <host>_start)(void) = kflags_start_@;
+#ifdef _M_IX86
+#pragma comment(linker, "/include:_<host>_start")
+#else
+#pragma comment(linker, "/include:<host>_start")
+#endif
+#elif defined(_WIN32)
+__attribute__((__used__, __section__(".kflagsr"))) static struct kflags_store* const volatile kflags_entry_@ = &<host>.kflags_head;
+__attribute__((__constructor__(101))) static void kflags_start_@(void) { kflags_join(kflags_entry_@); }
+#else
+__attribute__((__constructor__(101))) static void kflags_start_@(void) {
+  __asm__(".pushsection .note.kflags,\"a\",%note\n.balign 4\n.long 7, 4, 0x6b660001\n"
+          ".asciz \"kflags\"\n.balign 4\n.long <host> - .\n.popsection");
+  kflags_join(&<host>.kflags_head);
+}
+#endif
+)";
+
+constexpr std::string_view kHostEnd = "#ifdef __cplusplus\n}\n#endif\n";
+
+// The declaration in the toolkit's header, with `void`, stays as it is.
+constexpr std::string_view kReset = R"(#ifndef KFLAGS_RESET_
+#define cudaDeviceReset(...) KFLAGS_RESET_##__VA_ARGS__
+#define KFLAGS_RESET_void cudaDeviceReset(void)
+#ifdef __cplusplus
+template <class kflags_type> kflags_type kflags_restored(kflags_type kflags_status) { return static_cast<kflags_type>(kflags_restore(kflags_status)); }
+#define KFLAGS_RESET_ kflags_restored((cudaDeviceReset)())
+#else
+#define KFLAGS_RESET_ ((cudaError_t)kflags_restore((int)(cudaDeviceReset)()))
+#endif
+#endif
+)";
+
+// Under rdc the name has to be the unit's own. One merged copy would not do: code from two device
+// links has two, and a single address on the host would reach only one.
+constexpr std::string_view kDevice = R"(#ifdef __CUDACC__
+#if defined(__CUDACC_RDC__) && !defined(KFLAGS_IMAGE_@)
+static __constant__ struct <struct> <device> = <device values>;
+#else
+extern "C" { __constant__ struct <struct> <device> = <device values>; }
+#endif
+#ifndef __CUDACC_RTC__
+static const char* kflags_upload_@(const void* kflags_from) {
+  const cudaError_t kflags_status = cudaMemcpyToSymbol(<device>, kflags_from, sizeof <device>);
+  if (kflags_status == cudaSuccess) return nullptr;
+  cudaGetLastError();
+  return cudaGetErrorName(kflags_status);
+}
+static struct kflags_unit kflags_unit_@ = {nullptr, kflags_upload_@};
+static const int kflags_enlisted_@ = kflags_enlist(&KFLAGS_HOST_@.kflags_head, &kflags_unit_@);
+#endif
+#endif
+#ifdef __CUDA_ARCH__
+#define KFLAGS_RUN_TIME_@ <device>
+#else
+#define KFLAGS_RUN_TIME_@ KFLAGS_HOST_@.kflags_values
+#endif
+)";
+
+// A reference keeps the type of a constant, also in printf and in templates. The device pass
+// follows it to constant memory, but first warns that it is a host variable; a real one is still
+// an error there.
+constexpr std::string_view kConstants = R"(#ifdef __cplusplus
+#if defined(__CUDACC_RTC__)
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 177
+#elif defined(__CUDA_ARCH__) && defined(__NVCC__)
+#pragma nv_diag_suppress 20094
+#endif
+<open> inline namespace kflags_@ {
+<constants>} <close>
+#ifdef __CUDACC_RTC__
+#pragma nv_diagnostic pop
+#endif
+#endif
+)";
+
+std::string hostPart(const std::string& name, std::string_view definition) {
+  return replaceAll(joined(kHostDeclaration, definition, kHostEnd), "<host>", name);
+}
+
+constexpr std::string_view kStampsStore = "kflags_store_@_<layout>";
+
+}  // namespace
+
+Storage::Storage(const Manifest& manifest, const std::vector<const Setting*>& settings)
+    : manifest_(manifest) {
+  std::string description;
+  for (const bool isPrivate : {false, true}) {
+    for (const Setting* setting : settings) {
+      const Switch& spec = *setting->spec;
+      if (!holds(*setting) || spec.isPrivate != isPrivate) continue;
+      members_.push_back(setting);
+      append(description, spec.name, ' ', typeName(spec.type), ' ', join(spec.choices, ","), '\n');
+    }
+    (isPrivate ? layout_ : publicLayout_) = hashOf(description).hex(12);
+  }
+}
+
+bool Storage::holds(const Setting& setting) {
+  const Type type = setting.spec->type;
+  return setting.isRunTime() && type != Type::kToken && (!setting.isConditional || isBoolean(type));
+}
+
+std::string Storage::memberName(const Switch& spec) { return "kflags_" + symbolPart(spec.name); }
+
+std::string Storage::structName() const {
+  return strf("kflags_values_{}_{}", manifest_.identifier(), layout_);
+}
+std::string Storage::hostMacro() const { return "KFLAGS_HOST_" + manifest_.identifier(); }
+std::string Storage::deviceSymbol() const {
+  return strf("kflags_device_{}_{}", manifest_.identifier(), layout_);
+}
+std::string Storage::imageMacro(const Manifest& manifest) {
+  return "KFLAGS_IMAGE_" + manifest.identifier();
+}
+
+// Neither form can be assigned to, and each has the type that the literal would.
+std::string Storage::reading(const Switch& spec, const std::string& copy) const {
+  const std::string member = strf(
+      "{}.{}", copy.empty() ? "KFLAGS_RUN_TIME_" + manifest_.identifier() : copy, memberName(spec));
+  return spec.type == Type::kEnum ? strf("(KFLAGS_AS(int,{}))", member) : strf("(+{})", member);
+}
+
+std::string Storage::typeOf(const Switch& spec) const {
+  if (spec.type == Type::kEnum) {
+    return strf("KFLAGS_ENUM(::{}::kflags_{}::{})", manifest_.cxxNamespace, manifest_.identifier(),
+                spec.enumClass);
+  }
+  return std::string(isBoolean(spec.type) ? "KFLAGS_BOOL" : cxxType(spec.type));
+}
+
+std::string Storage::initialiser(Place place) const {
+  Strings values;
+  for (const Setting* setting : members_) {
+    const Switch& spec = *setting->spec;
+    if (spec.type == Type::kEnum) {
+      values.push_back(strf("KFLAGS_AS({}, {})", typeOf(spec), spec.placeOf(setting->value) + 1));
+    } else {
+      const bool isOnHostOnly = spec.type == Type::kString && place == Place::kDevice;
+      values.push_back(isOnHostOnly ? "nullptr" : literalOf(spec.type, setting->value));
+    }
+  }
+  return strf("{{{}}}", join(values, ", "));
+}
+
+std::string Storage::filled(std::string_view text) const {
+  std::string enums;
+  std::string members;
+  std::string constants;
+  for (const Setting* setting : members_) {
+    const Switch& spec = *setting->spec;
+    if (spec.type == Type::kEnum) append(enums, " enum class ", spec.enumClass, " : int;");
+    append(members, "  ", typeOf(spec), ' ', memberName(spec), ";\n");
+    if (spec.constant.empty()) continue;
+    const bool isString = spec.type == Type::kString;
+    const std::string line =
+        strf("static constexpr {} const& {} = {}.{};\n", typeOf(spec), spec.constant,
+             isString ? "KFLAGS_HOST_@.kflags_values" : "KFLAGS_RUN_TIME_@", memberName(spec));
+    constants += isString ? strf("#ifndef __CUDACC_RTC__\n{}#endif\n", line) : line;
+  }
+  std::string out =
+      replaceAll(replaceAll(text, "<constants>", constants), "@", manifest_.identifier());
+  // Users' strings come last, so that nothing in them is replaced.
+  for (const auto& [word, meaning] : std::initializer_list<std::pair<const char*, std::string>>{
+           {"<open>", manifest_.openNamespace()},
+           {"<close>", manifest_.closeNamespace()},
+           {"<name>", manifest_.name},
+           {"<layout>", layout_},
+           {"<struct>", structName()},
+           {"<device>", deviceSymbol()},
+           {"<enums>", enums},
+           {"<members>", members},
+           {"<device values>", initialiser(Place::kDevice)},
+           {"<values>", initialiser(Place::kHost)}}) {
+    out = replaceAll(out, word, meaning);
+  }
+  return out;
+}
+
+Digest Storage::declarations() const {
+  if (empty()) return {};
+  return hashOf(joined(storesText(), kHostType, kHostDeclaration, kHostDefinition, kReset, kDevice,
+                       filled(joined(kTypes, kConstants))));
+}
+
+std::string Storage::headerText() const {
+  std::string host = hostPart(joined(kStampsStore, '_', values().hex(8)), kHostDefinition);
+  if (isInStamps()) {
+    host = strf("#ifdef {}\n{}#else\n{}#endif\n", manifest_.sharedObjectMacro(),
+                hostPart(std::string(kStampsStore), ""), host);
+  }
+  return joined(filled(kTypes), "#ifndef __CUDACC_RTC__", storesText(),
+                filled(joined(kHostType, host, kReset, "#endif\n", kDevice, kConstants)));
+}
+
+std::string Storage::stampText() const {
+  if (!isInStamps()) return "";
+  return storesText() +
+         filled(joined(kTypes, kHostType, hostPart(std::string(kStampsStore), kHostDefinition)));
+}
+
+}  // namespace kflags

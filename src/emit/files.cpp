@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "kflags/emit/runtime_header.h"
 #include "kflags/support/platform.h"
 
 namespace kflags {
@@ -75,6 +76,7 @@ void emitFiles(const Definitions& definitions, const CompileSettings& settings,
     take(jitHeaderName(manifest), jitHeader(definitions, preamble, spelt[Backend::kNvrtc].options,
                                             spelt[Backend::kOpencl].options));
   }
+  take(runtimeHeaderName(manifest), runtimeHeader(definitions, settings));
   for (const auto& [backend, own] : spelt)
     take(std::string(factsOf(backend).optionsFile), own.file);
   take("resolved.json", resolvedJson(definitions, settings.options));

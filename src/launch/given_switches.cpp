@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "kflags/portable/landmarks.h"
 #include "kflags/toolchain/dialect.h"
 
 namespace kflags {
@@ -45,7 +46,8 @@ bool isPredefined(const std::string& name, const CompileCommand& command) {
 }
 
 bool holdsOnlyGeneratedFiles(const std::string& folder) {
-  constexpr std::array kEndings = {"_config.h", "_jit.h", ".rsp", ".txt", ".json", ".mk", ".cmake"};
+  constexpr std::array kEndings = {"_config.h", "_jit.h", "_runtime.h", ".rsp",
+                                   ".txt",      ".json",  ".mk",        ".cmake"};
   return std::ranges::all_of(listFolder(folder), [&](const FolderEntry& entry) {
     return entry.name.starts_with("kflags") || std::ranges::any_of(kEndings, [&](const char* end) {
              return entry.name.ends_with(end);
@@ -113,7 +115,8 @@ void GivenSwitches::keepAsOptions(const std::function<bool(const std::string&)>&
 bool GivenSwitches::agreesWithHeader(const MacroOption& macro, const ConfigText& config) const {
   const std::string body = macro.value();
   if (macro.name.starts_with("KFLAGS_DEFINES_") || macro.name.starts_with("KFLAGS_EARLY_"))
-    return has(headerText_, strf("{} == {})", macro.name, body));
+    return headerText_.find(strf("{} == {})", macro.name, body),
+                            headerText_.rfind(kHeaderOpening)) != std::string::npos;
   const auto own = config.symbols.find(macro.name);
   return own != config.symbols.end() &&
          contains(own->second.macros, macro.parameters + (body.empty() ? "" : " ") + body);

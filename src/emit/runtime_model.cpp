@@ -1,0 +1,62 @@
+#include "runtime_model.h"
+
+#include "kflags/emit/jit_header.h"
+#include "kflags/portable/runtime/model.h"
+
+namespace kflags {
+namespace {
+
+runtime::Tree treeOf(const Node& node) {
+  runtime::Tree tree{{static_cast<runtime::Tree::Kind>(node.kind),
+                      node.word,
+                      {},
+                      node.value,
+                      node.type,
+                      node.index}};
+  for (const Node& operand : node.operands) tree.operands.push_back(treeOf(operand));
+  return tree;
+}
+
+runtime::Formula formulaOf(const ExpressionPtr& expression) {
+  if (!expression) return {};
+  return {expression->text, treeOf(expression->root), expression->reads};
+}
+
+runtime::JitCompiler jitCompiler(const Manifest& manifest, Backend backend,
+                                 CompileSettings settings) {
+  settings.language = Language::kCuda;
+  try {
+    if (backend == Backend::kOpencl) refuseOpenclKeywords(manifest);
+    return {dialectOf(backend).options(settings), ""};
+  } catch (const Error& failure) {
+    return {{}, failure.what()};
+  }
+}
+
+}  // namespace
+
+std::string modelText(const Variant& variant, const CompileSettings& settings) {
+  const Manifest& manifest = *variant.manifest;
+  runtime::Model model;
+  static_cast<ManifestNames&>(model) = manifest;
+  model.switches.reserve(variant.settings.size());
+  for (const Setting& setting : variant.settings)
+    model.switches.push_back({*setting.spec, {setting.active, setting.value}, setting.isRunTime()});
+  for (const size_t index : manifest.evaluationOrder) {
+    const Setting& setting = variant.settings[index];
+    if (!setting.isRunTime()) continue;
+    model.runTime.push_back(
+        {index, formulaOf(setting.spec->when), setting.held, formulaOf(setting.spec->expression)});
+  }
+  for (const Constraint& one : manifest.constraints) {
+    if (variant.runTimeOperand(one.when) != nullptr ||
+        variant.runTimeOperand(one.require) != nullptr)
+      model.requirements.push_back({formulaOf(one.when), formulaOf(one.require), one.message});
+  }
+  model.nvrtc = jitCompiler(manifest, Backend::kNvrtc, settings);
+  model.opencl = jitCompiler(manifest, Backend::kOpencl, settings);
+  model.preambleStart = preambleStart(settings.options);
+  return runtime::ModelText::write(model);
+}
+
+}  // namespace kflags

@@ -67,25 +67,36 @@ bool hasBalancedParentheses(std::string_view text) {
 }  // namespace
 
 Readback::Readback(const Definitions& definitions, Backend backend) {
+  const Storage& storage = definitions.storage;
+  if (!isJit(backend) && !storage.empty()) {
+    start_ = strf("#ifdef __CUDACC__\nconstexpr {} kflags_start = {};\n#endif\n",
+                  storage.structName(), storage.initialiser(Storage::Place::kDevice));
+  }
   for (size_t owner = 0; owner < definitions.switches.size(); ++owner) {
     const Definition& definition = definitions.switches[owner];
     const Switch& spec = *definition.spec;
+    const bool isStored = !isJit(backend) && Storage::holds(*definition.setting);
     for (const Macro& macro : definition.macros) {
       if (reaches(definition.macroAudience(), backend)) addMacro(owner, definition, macro, backend);
     }
-    if (isJit(backend) || definition.constant.empty()) continue;
+    const std::string onDevice = isStored ? storage.reading(spec, "kflags_start") : "";
+    if (isStored && !spec.jitOnly && !spec.macro.empty()) items_.back().onDevice = onDevice;
+    if (isJit(backend) || definition.constant.empty() ||
+        (definition.setting->isRunTime() && !isStored))
+      continue;
     const std::string constant =
         strf("::{}::{}", definitions.variant.manifest->cxxNamespace, spec.constant);
     const Value& value = definition.setting->value;
     if (isNumber(spec.type)) {
-      items_.push_back({owner, spec.constant, "", constant, spec.type, bytesOf(spec.type, value)});
+      items_.push_back({owner, spec.constant, "", (isStored ? "+" : "") + constant, spec.type,
+                        bytesOf(spec.type, value), false, onDevice});
     } else if (spec.type != Type::kString) {
       const Integer number =
           isBoolean(spec.type)
               ? std::get<bool>(value)
               : std::find(spec.values.begin(), spec.values.end(), value) - spec.values.begin() + 1;
       items_.push_back({owner, spec.constant, "", strf("int({})", constant), Type::kInt,
-                        bytesOf(Type::kInt, number)});
+                        bytesOf(Type::kInt, number), false, onDevice});
     }
   }
 }
@@ -122,27 +133,29 @@ void Readback::addMacro(size_t owner, const Definition& definition, const Macro&
 }
 
 std::string Readback::declarations(
-    const std::function<std::string(size_t, const std::string&, bool)>& declare) const {
+    const std::function<std::string(size_t, const Item&)>& declare) const {
   std::string source = strf("{}{}", kSpelling, references_);
   for (size_t i = 0; i < items_.size(); ++i) {
     const Item& item = items_[i];
-    const std::string line = declare(i, item.expression, isText(item.type));
-    source += item.macro.empty() ? line
-                                 : strf("#ifdef {}\n{}#else\n{}#endif\n", item.macro, line,
-                                        declare(i, stringLiteral(kUndefined), true));
+    const std::string line = declare(i, item);
+    const Item undefined{item.owner, "", "", stringLiteral(kUndefined), Type::kString, ""};
+    source += item.macro.empty()
+                  ? line
+                  : strf("#ifdef {}\n{}#else\n{}#endif\n", item.macro, line, declare(i, undefined));
   }
   return source;
 }
 
 std::string Readback::cxxSource() const {
   std::string source =
-      std::string(kBoxes) + declarations([](size_t i, const std::string& value, bool isLiteral) {
-        const std::string type = isLiteral ? strf("kflags_text<sizeof({})>", value)
-                                           : strf("kflags_box<decltype({})>", value);
+      std::string(kBoxes) + start_ + declarations([](size_t i, const Item& item) {
+        const std::string& value = item.expression;
+        const std::string type = isText(item.type) ? strf("kflags_text<sizeof({})>", value)
+                                                   : strf("kflags_box<decltype({})>", value);
         return strf(
-            "#ifdef __CUDACC__\n__device__ {0} kflags_device_{1} = {{{2}}};\n#endif\n#ifndef "
+            "#ifdef __CUDACC__\n__device__ {0} kflags_device_{1} = {{{3}}};\n#endif\n#ifndef "
             "__CUDACC_RTC__\n{0} kflags_host_{1} = {{{2}}};\n#endif\n",
-            type, i, value);
+            type, i, value, item.onDevice.empty() ? value : item.onDevice);
       });
   source += R"(#ifndef __CUDACC_RTC__
 #ifdef _MSC_VER
@@ -165,9 +178,10 @@ int main() {
 }
 
 std::string Readback::openclSource() const {
-  std::string source = declarations([](size_t i, const std::string& value, bool isLiteral) {
-    return isLiteral ? strf("__constant char kflags_{}[] = {};\n", i, value)
-                     : strf("__constant __typeof__({1}) kflags_{0} = {1};\n", i, value);
+  std::string source = declarations([](size_t i, const Item& item) {
+    const std::string& value = item.expression;
+    return isText(item.type) ? strf("__constant char kflags_{}[] = {};\n", i, value)
+                             : strf("__constant __typeof__({1}) kflags_{0} = {1};\n", i, value);
   });
   source += strf(R"(#undef probe
 __attribute__((__noinline__)) int kflags_put(__global unsigned char* kflags_out, int kflags_at, __constant void* kflags_start, int kflags_size) {{

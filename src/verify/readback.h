@@ -32,15 +32,18 @@ class Readback {
     Type type;  // kToken for the spelling of a macro.
     std::string expected;
     bool isReference = false;  // Its own value is what the next item must have.
+    // For a run-time switch: the value that constant memory starts with, as a constant expression.
+    std::string onDevice = {};
   };
 
   void addMacro(size_t owner, const Definition& definition, const Macro& macro, Backend backend);
   [[nodiscard]] std::string declarations(
-      const std::function<std::string(size_t, const std::string&, bool)>& declare) const;
+      const std::function<std::string(size_t, const Item&)>& declare) const;
   void compare(const Strings& seen, Readings& readings) const;
 
   std::vector<Item> items_;
   std::string references_;  // #define lines that repeat each token, for the compiler to spell too.
+  std::string start_;       // Declares those first values.
 };
 
 }  // namespace kflags

@@ -27,7 +27,7 @@ Strings definesOf(const Json* setting, Backend backend) {
   if (setting == nullptr) return {};
   const Json* jit = setting->find("jit");
   if (isJit(backend) ? jit != nullptr && !contains(jit->strings(), backendName(backend))
-                     : isMarked(*setting, "jit_only")) {
+                     : isMarked(*setting, "jit_only") || isRunTime(*setting)) {
     return {};
   }
   const bool wide = (*setting)["type"].text.ends_with("int64") && backend == Backend::kOpencl;
@@ -45,6 +45,7 @@ bool isSame(const Json* a, const Json* b) {
   };
   const auto sameText = [&](std::string_view key) { return (*a)[key].text == (*b)[key].text; };
   return sameText("type") && sameText("text") && sameText("active") &&
+         isRunTime(*a) == isRunTime(*b) &&
          std::all_of(kBackends.begin(), kBackends.end(), sameDefines);
 }
 

@@ -22,6 +22,10 @@ std::string causeOf(const SwitchChange& change) {
   if (change.b == nullptr) return "removed";
   const Json& before = (*change.a)["origin"];
   const Json& after = (*change.b)["origin"];
+  if (isRunTime(*change.a) != isRunTime(*change.b) &&
+      (*change.a)["text"].text == (*change.b)["text"].text) {
+    return "its binding changed";
+  }
   if (shown(change.a) == shown(change.b)) return "its type or macros changed";
   const bool backToDefault = after["kind"].text == "default" && before["kind"].text != "default";
   return backToDefault ? strf("default; was {}", placed(before)) : placed(after);

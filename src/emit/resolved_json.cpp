@@ -35,6 +35,7 @@ void writeSwitch(JsonWriter& json, const Variant& variant, const Definition& def
     }
     json.end();
   }
+  if (definition.setting->isRunTime()) json.key("bind").string("runtime");
   if (spec.jitOnly) json.key("jit_only").boolean(true);
   if (!spec.choices.empty()) json.key("values").strings(spec.choices);
   if (spec.isVolatile) json.key("volatile").boolean(true);

@@ -62,12 +62,14 @@ std::string allowedValues(const Switch& spec) {
 std::string showVariant(const Variant& variant, Color color) {
   Table switches;
   for (const Setting& setting : variant.settings) {
-    switches.add({setting.spec->name,
-                  {setting.shown(), styleOf(setting)},
-                  {typeName(setting.spec->type), Style::kDim},
-                  {placeOf(setting.origin.where), Style::kDim},
-                  setting.origin.describe(),
-                  {setting.spec->doc, Style::kDim}});
+    switches.add(
+        {setting.spec->name,
+         {setting.shown(), styleOf(setting)},
+         {strf("{}{}", typeName(setting.spec->type), setting.isRunTime() ? ", run-time" : ""),
+          Style::kDim},
+         {placeOf(setting.origin.where), Style::kDim},
+         setting.origin.describe(),
+         {setting.spec->doc, Style::kDim}});
   }
   const Options options = optionsFor(variant);
   Table flags;
@@ -100,7 +102,9 @@ std::string showSwitch(const Definitions& definitions, size_t index,
   facts.add({"type", {typeName(spec.type)}});
   if (const std::string allowed = allowedValues(spec); !allowed.empty())
     facts.add({"allowed", allowed});
-  for (const Macro& macro : definition.macros) {
+  if (const Setting& setting = *definition.setting; setting.isRunTime())
+    facts.add({"bound", strf("at run time {}", placeOf(setting.boundWhere))});
+  for (const Macro& macro : definitions.aheadOfTime().switches[index].macros) {
     facts.add({"macro", macro.body
                             ? strf("#define {}{} {}", macro.name, spec.macroParameters, *macro.body)
                             : macro.name + " is not defined"});
@@ -134,6 +138,7 @@ std::string showSwitchJson(const Definitions& definitions, size_t index,
   json.key("name").string(variant.manifest->name).key("config").string(variant.name);
   writeSetting(json.key("switches").object().key(variant.settings[index].spec->name).object(),
                variant.settings[index]);
+  if (variant.settings[index].isRunTime()) json.key("bind").string("runtime");
   json.key("layers").array();
   for (const Setting& layer : layersOf(variant, index)) {
     writeSetting(json.object(kOneLine), layer);

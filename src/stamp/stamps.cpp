@@ -49,8 +49,16 @@ std::vector<Snapshot> stampsIn(const std::string& path, const std::string& bytes
 }
 
 std::string shownSetting(const Json& setting) {
-  if (!setting["active"].isTrue()) return "inactive";
-  return setting["type"].text == "string" ? jsonQuote(setting["text"].text) : setting["text"].text;
+  const std::string& text = setting["text"].text;
+  const std::string value = !setting["active"].isTrue()        ? "inactive"
+                            : setting["type"].text == "string" ? jsonQuote(text)
+                                                               : text;
+  return isRunTime(setting) ? value + " (run-time)" : value;
+}
+
+bool isRunTime(const Json& setting) {
+  const Json* binding = setting.find("bind");
+  return binding != nullptr && binding->text == "runtime";
 }
 
 bool isMarked(const Json& setting, std::string_view key) {

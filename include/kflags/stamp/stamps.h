@@ -22,6 +22,7 @@ std::vector<Snapshot> stampsIn(const std::string& path, const std::string& bytes
 
 // These take a switch's object.
 std::string shownSetting(const Json& setting);
+bool isRunTime(const Json& setting);
 bool isMarked(const Json& setting, std::string_view key);
 
 struct Inspection {

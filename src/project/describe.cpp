@@ -26,6 +26,12 @@ void writeTarget(JsonWriter& json, const Project& project, const Plan& plan,
             .options({profile.options, site, profile.language, profile.product}));
     json.key("sources").strings(files).end();
   }
+  for (const size_t index : target.openclUnits) {
+    const OpenclUnit& unit = plan.openclUnits[index];
+    json.object().key("backend").string(backendName(Backend::kOpencl));
+    json.key("flags").strings(dialectOf(Backend::kOpencl).options({unit.options, site}));
+    json.key("sources").strings({unit.source}).end();
+  }
   json.end().end();
 }
 

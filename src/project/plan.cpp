@@ -20,7 +20,8 @@ std::string objectPath(const Target& target, const std::string& source, const Pr
 }
 
 std::string imagePath(const Target& target, const std::string& source, size_t sourceCount) {
-  const std::string_view extension = imageExtension(target.product());
+  const std::string_view extension =
+      target.kind == TargetKind::kOpencl ? ".cl" : imageExtension(target.product());
   if (sourceCount == 1) return strf("{}{}", target.name, extension);
   std::string inside = replaceAll(source, "../", "__/");
   inside.erase(inside.size() - extensionOf(inside).size());
@@ -119,8 +120,7 @@ class Planner {
         if (seen.insert(file).second) sources.push_back({file, pattern.where});
       }
     }
-    if (sources.empty() && allMatched &&
-        (target.deps.empty() || target.product() != Product::kObject)) {
+    if (sources.empty() && allMatched && (target.deps.empty() || !target.isLinked())) {
       problems_.error(target.where, strf("the target {} has no sources", target.name));
     }
     return sources;
@@ -149,8 +149,11 @@ class Planner {
     Options options = optionsFor(variant_, &target, rules);
     const std::optional<Language> language = languageOf(options, source.text);
     if (!language) {
-      problems_.error(source.where, strf("cannot tell the language of {}", source.text),
-                      R"(leave it out with "exclude", or set the option "language" in a rule)");
+      problems_.error(
+          source.where, strf("cannot tell the language of {}", source.text),
+          source.text.ends_with(".cl")
+              ? R"(put it in a target of the kind "opencl", and depend on that)"
+              : R"(leave it out with "exclude", or set the option "language" in a rule)");
     } else if (target.product() != Product::kObject && language != Language::kCuda) {
       problems_.error(
           source.where,
@@ -173,6 +176,8 @@ class Planner {
 
   void addLibraries(TargetPlan& plan) const {
     for (const size_t dep : plan.target->deps) {
+      if (wanted_[dep] && manifest_.targets[dep].kind == TargetKind::kOpencl)
+        extend(plan.openclUnits, plan_.targets[planned_[dep]].openclUnits);
       if (!wanted_[dep] || !isLibrary(manifest_.targets[dep])) continue;
       addOnce(plan.libraries, planned_[dep]);
       for (const size_t further : plan_.targets[planned_[dep]].libraries)
@@ -205,18 +210,30 @@ class Planner {
     }
   }
 
+  void addUnit(size_t index, TargetPlan& plan, const Word& source) {
+    plan.units.push_back(plan_.units.size());
+    const size_t profile = profileFor(index, source);
+    plan_.units.push_back(
+        {source.text, profile, objectPath(*plan.target, source.text, plan_.profiles[profile])});
+  }
+
+  void addOpenclUnit(TargetPlan& plan, const Word& source) {
+    plan.openclUnits.push_back(plan_.openclUnits.size());
+    plan_.openclUnits.push_back(
+        {plan.target, source.text,
+         optionsFor(variant_, plan.target, rulesFor(variant_, plan.target, {source.text}))});
+  }
+
   void addTarget(size_t index) {
     const Target& target = manifest_.targets[index];
     checkFilePatterns(target.rules);
     const std::vector<Word> sources = sourcesOf(target);
-    const bool linked = target.product() == Product::kObject;
+    const bool linked = target.isLinked();
     TargetPlan plan{&target, {}, {}, {}, {}, anchorOf(manifest_, target)};
     Strings files;
     for (const Word& source : sources) {
-      plan.units.push_back(plan_.units.size());
-      const size_t profile = profileFor(index, source);
-      plan_.units.push_back(
-          {source.text, profile, objectPath(target, source.text, plan_.profiles[profile])});
+      target.kind == TargetKind::kOpencl ? addOpenclUnit(plan, source)
+                                         : addUnit(index, plan, source);
       files.push_back(source.text);
       if (!linked) plan.artifacts.push_back(imagePath(target, source.text, sources.size()));
     }

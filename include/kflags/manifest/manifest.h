@@ -101,9 +101,9 @@ struct Config {
 };
 
 // It starts as Binary does.
-enum class TargetKind { kExecutable, kStatic, kShared, kPtx, kCubin, kFatbin, kOptixIr };
-inline constexpr std::array<std::string_view, 7> kTargetKindNames = {
-    "executable", "static", "shared", "ptx", "cubin", "fatbin", "optix-ir"};
+enum class TargetKind { kExecutable, kStatic, kShared, kPtx, kCubin, kFatbin, kOptixIr, kOpencl };
+inline constexpr std::array<std::string_view, 8> kTargetKindNames = {
+    "executable", "static", "shared", "ptx", "cubin", "fatbin", "optix-ir", "opencl"};
 
 struct Target {
   std::string name;
@@ -118,6 +118,7 @@ struct Target {
   OptionEdits options;
   std::vector<Rule> rules;
 
+  [[nodiscard]] bool isLinked() const { return kind <= TargetKind::kShared; }
   [[nodiscard]] Product product() const;  // Of each of its sources.
 };
 

@@ -16,6 +16,13 @@ struct Unit {
   std::string output;  // Relative to the variant's folder, as are artifacts.
 };
 
+// A source of an opencl target. It has no object, but is embedded as text.
+struct OpenclUnit {
+  const Target* target;
+  std::string source;
+  Options options;
+};
+
 struct TargetPlan {
   const Target* target;
   std::vector<size_t> units;
@@ -29,7 +36,10 @@ struct TargetPlan {
 
   const HostDriver* host = nullptr;  // That links it.
 
-  [[nodiscard]] bool isLinked() const { return target->product() == Product::kObject; }
+  // Its own, and those of the opencl targets among its deps.
+  std::vector<size_t> openclUnits = {};
+
+  [[nodiscard]] bool isLinked() const { return target->isLinked(); }
   // For a target that is linked.
   [[nodiscard]] Binary binary() const { return static_cast<Binary>(target->kind); }
 };
@@ -37,6 +47,7 @@ struct TargetPlan {
 struct Plan {
   std::vector<Profile> profiles;
   std::vector<Unit> units;
+  std::vector<OpenclUnit> openclUnits;
   std::vector<TargetPlan> targets;  // Each after its deps.
 };
 

@@ -1,6 +1,8 @@
 // The run-time compilers. Their libraries are loaded when they are first needed, never linked.
 #pragma once
 
+#include <memory>
+
 #include "kflags/support/library.h"
 #include "kflags/toolchain/driver.h"
 
@@ -46,6 +48,14 @@ class OpenclDevice {
   // The first device of each platform; none if there is no OpenCL.
   static std::vector<OpenclDevice> all();
 
+  // The variables that choose drivers.
+  static Strings surroundings();
+
+  // Builds the source on each, and has the messages of the first that fails. Nothing if there is no
+  // device. Safe on any thread.
+  static std::optional<JitResult> compileOnAll(const std::string& source,
+                                               const std::string& options);
+
   [[nodiscard]] std::string description() const;
 
   // Runs one work item of `kernel void probe(global uchar*)`. The output is that buffer.
@@ -54,6 +64,16 @@ class OpenclDevice {
 
  private:
   OpenclDevice(Library library, void* device) : library_(library), device_(device) {}
+
+  using Handle = std::shared_ptr<void>;
+  struct Program {
+    Handle context;
+    Handle handle;
+  };
+
+  template <typename... Args>
+  Handle create(const char* function, const char* release, Args... args) const;
+  JitResult build(const std::string& source, const std::string& options, Program& program) const;
 
   Library library_;
   void* device_;

@@ -1,9 +1,10 @@
 // OpenCL's C interface, called by name so that kflags builds without its headers.
 #include <array>
 #include <cstdint>
-#include <memory>
+#include <mutex>
 
-#include "kflags/support/platform.h"
+#include "kflags/support/parallel.h"
+#include "kflags/support/process.h"
 #include "kflags/toolchain/jit.h"
 
 namespace kflags {
@@ -23,6 +24,21 @@ std::string infoText(const Library& library, const char* function, Subject... su
   std::string text(size + 1, '\0');
   library.call(function, subject..., size, text.data(), kNull);
   return text.erase(text.find('\0'));
+}
+
+// PoCL writes "error: k.cl:3:5: text", where editors look for "k.cl:3:5: error: text".
+std::string withPlacesFirst(std::string_view log) {
+  std::string out;
+  while (!log.empty()) {
+    std::string line(takeLine(log));
+    for (const std::string_view kind : {"error: ", "warning: "}) {
+      const size_t end = line.starts_with(kind) ? line.find(": ", kind.size()) : std::string::npos;
+      if (end != std::string::npos && isDigit(line[end - 1]))
+        line = joined(line.substr(kind.size(), end + 2 - kind.size()), kind, line.substr(end + 2));
+    }
+    if (!trim(line).empty()) append(out, line, '\n');
+  }
+  return out;
 }
 
 }  // namespace
@@ -48,30 +64,66 @@ std::string OpenclDevice::description() const {
   return infoText(library_, "clGetDeviceInfo", device_, kDeviceName);
 }
 
+Strings OpenclDevice::surroundings() {
+  Strings values;
+  for (const char* name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "CUDA_VISIBLE_DEVICES"})
+    values.push_back(environmentVariable(name).value_or(""));
+  return values;
+}
+
+template <typename... Args>
+OpenclDevice::Handle OpenclDevice::create(const char* function, const char* release,
+                                          Args... args) const {
+  return {library_.call<void*>(function, args..., kNull), [this, release](void* object) {
+            if (object != nullptr) library_.call(release, object);
+          }};
+}
+
+JitResult OpenclDevice::build(const std::string& source, const std::string& options,
+                              Program& program) const {
+  program.context =
+      create("clCreateContext", "clReleaseContext", kNull, 1U, &device_, kNull, kNull);
+  if (!program.context) return {false, "OpenCL cannot create a context", ""};
+  const char* text = source.c_str();
+  program.handle = create("clCreateProgramWithSource", "clReleaseProgram", program.context.get(),
+                          1U, &text, kNull);
+  void* const handle = program.handle.get();
+  const int built =
+      library_.call("clBuildProgram", handle, 1U, &device_, options.c_str(), kNull, kNull);
+  JitResult result{built == 0,
+                   infoText(library_, "clGetProgramBuildInfo", handle, device_, kBuildLog), ""};
+  if (built != 0) result.log += strf("\nclBuildProgram returned {}", built);
+  return result;
+}
+
+std::optional<JitResult> OpenclDevice::compileOnAll(const std::string& source,
+                                                    const std::string& options) {
+  constexpr unsigned kSeconds = 600;
+  static std::mutex mutex;  // Not every driver can start twice at once.
+  const std::lock_guard lock(mutex);
+  const auto result = std::make_shared<std::optional<JitResult>>();
+  const auto buildAll = [result, source, options] {
+    for (const OpenclDevice& device : all()) {
+      Program program;
+      JitResult& own = result->emplace(device.build(source, options, program));
+      own.log = withPlacesFirst(own.log);
+      if (!own.ok)
+        return append(own.log, "note: the OpenCL device is ", device.description(), '\n');
+    }
+  };
+  if (!finishesWithin(kSeconds, buildAll))
+    throw Error(strf("OpenCL has not built a source after {} s", kSeconds),
+                "its driver may be hung");
+  return *result;
+}
+
 JitResult OpenclDevice::run(const std::string& source, const std::string& options,
                             size_t bytes) const {
-  const auto create = [&](const char* function, const char* release, auto... args) {
-    return std::shared_ptr<void>(library_.call<void*>(function, args..., kNull),
-                                 [this, release](void* object) {
-                                   if (object != nullptr) library_.call(release, object);
-                                 });
-  };
-  const auto context =
-      create("clCreateContext", "clReleaseContext", kNull, 1U, &device_, kNull, kNull);
-  if (!context) return {false, "OpenCL cannot create a context", ""};
-  const char* text = source.c_str();
-  const auto program =
-      create("clCreateProgramWithSource", "clReleaseProgram", context.get(), 1U, &text, kNull);
-  const int built =
-      library_.call("clBuildProgram", program.get(), 1U, &device_, options.c_str(), kNull, kNull);
-  JitResult result{false,
-                   infoText(library_, "clGetProgramBuildInfo", program.get(), device_, kBuildLog),
-                   std::string(bytes, '\0')};
-  if (built != 0) {
-    result.log += strf("\nclBuildProgram returned {}", built);
-    return result;
-  }
-
+  Program built;
+  JitResult result = build(source, options, built);
+  if (!result.ok) return result;
+  result.output.assign(bytes, '\0');
+  const auto& [context, program] = built;
   const auto kernel = create("clCreateKernel", "clReleaseKernel", program.get(), "probe");
   const auto buffer = create("clCreateBuffer", "clReleaseMemObject", context.get(), kCopyHostMemory,
                              bytes, result.output.data());

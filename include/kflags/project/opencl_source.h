@@ -1,0 +1,18 @@
+// An OpenCL source with the headers that it includes written into it, so that a program can carry
+// it.
+#pragma once
+
+#include "kflags/emit/opencl_header.h"
+#include "kflags/project/plan.h"
+
+namespace kflags {
+
+// Conditions stay, as a run-time switch may decide them. Throws if a file cannot be read.
+EmbeddedSource embedSource(const Project& project, const OpenclUnit& unit);
+
+// Writes the header of each opencl target of the plan, and removes those of others.
+std::vector<GeneratedFile> generateOpenclHeaders(const Manifest& manifest, const Plan& plan,
+                                                 const std::vector<EmbeddedSource>& sources,
+                                                 const std::string& folder);
+
+}  // namespace kflags

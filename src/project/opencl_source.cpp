@@ -1,0 +1,151 @@
+#include "kflags/project/opencl_source.h"
+
+#include "kflags/portable/landmarks.h"
+#include "kflags/scan/lexer.h"
+
+namespace kflags {
+namespace {
+
+class Inliner {
+ public:
+  Inliner(const Project& project, Strings folders, EmbeddedSource& result)
+      : project_(project), folders_(std::move(folders)), result_(result) {}
+
+  // `path` is relative to the manifest, unless it is absolute.
+  void add(const std::string& path) {
+    constexpr size_t kLargest = size_t{64} << 20;
+    const std::string real = realPath(joinPath(project_.folder, path));
+    // Behind an include guard, the second copy is skipped, and this line with it.
+    if (std::ranges::count(open_, real) == 2) return refuse(path + " includes itself");
+    const std::string bytes = readFile(real);
+    if (isUtf16(bytes)) throw utf16Error(path);
+    if (contains(bytes, '\0')) throw Error(path + " holds a NUL, so it cannot be embedded");
+    if (result_.text.size() > kLargest)
+      throw Error(strf("with its headers, {} is larger than 64 MiB", result_.source));
+
+    open_.push_back(real);
+    const Document file(path, withLineFeeds(std::string(withoutByteOrderMark(bytes))));
+    const size_t start = result_.text.size();
+    if (copy(file)) {
+      addOnce(once_, real);
+      const auto number = std::ranges::find(once_, real) - once_.begin();
+      result_.text.insert(start,
+                          strf("#ifndef KFLAGS_ONCE_{0}\n#define KFLAGS_ONCE_{0}\n", number));
+      result_.text += "#endif\n";
+    }
+    open_.pop_back();
+  }
+
+ private:
+  void refuse(const std::string& cause) {
+    append(result_.text, "#error ", stringLiteral("kflags: " + cause), '\n');
+  }
+
+  // Returns whether the file has #pragma once.
+  bool copy(const Document& file) {
+    const std::string_view text = file.text();
+    size_t copied = 0;
+    const auto copyUpTo = [&](size_t end) { result_.text += text.substr(copied, end - copied); };
+    const auto resumeAt = [&](size_t offset) {
+      copied = std::min(offset, text.size());
+      result_.text += strf("#line {} {}\n", file.lineOf(copied), stringLiteral(file.name()));
+    };
+    resumeAt(0);
+    bool isOnce = false;
+    bool hasInlined = false;
+    Lexer lexer(text);
+    for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
+      const size_t start = token.offset;
+      const Token name = token.is("#") ? (token = lexer.next()) : Token();
+      if (name.isWord()) lexer.startDirective(name);
+      const std::string header(name.is("include") ? lexer.headerName() : "");
+      const bool isQuoted = !header.empty() && text[lexer.position() - 1] == '"';
+      const Token operand = token.endsLine() ? Token() : (token = lexer.next());
+      while (!token.endsLine()) token = lexer.next();
+      const size_t end = std::min(lexer.position(), text.size());
+
+      const std::string place = strf("{} {}", file.lineOf(start), stringLiteral(file.name()));
+      if (name.is("define") || name.is("undef")) result_.changes[std::string(operand.text)] = place;
+      if (name.text.starts_with("include") && header.empty())
+        result_.computedInclude = strf("{}:{}", file.name(), file.lineOf(start));
+      const bool saysOnce = name.is("pragma") && operand.is("once");
+      const std::string found = header.empty() ? "" : find(header, isQuoted, file.name());
+      if (saysOnce || isQuoted || !found.empty()) {
+        copyUpTo(start);
+        if (!saysOnce) found.empty() ? refuse("cannot find " + header) : add(found);
+        isOnce = isOnce || saysOnce;
+        hasInlined = true;
+        resumeAt(end);
+      } else if (hasInlined && (name.is("endif") || name.text.starts_with("el"))) {
+        // A skipped branch has more lines now, and its #line is skipped too.
+        copyUpTo(end);
+        result_.text += '\n';
+        resumeAt(end);
+      }
+    }
+    copyUpTo(text.size());
+    result_.text += "\n\n";  // The last line may end in a backslash.
+    return isOnce;
+  }
+
+  [[nodiscard]] std::string find(const std::string& name, bool isQuoted,
+                                 const std::string& includer) const {
+    Strings folders = folders_;
+    if (isQuoted) folders.emplace(folders.begin(), parentOf(includer));
+    for (const std::string& folder : folders) {
+      std::string path = joinPath(folder, name);
+      const FileStatus status = statusOf(joinPath(project_.folder, path));
+      if (status.isFile() || !status.isKnown()) return path;
+    }
+    return {};
+  }
+
+  const Project& project_;
+  Strings folders_;
+  EmbeddedSource& result_;
+  Strings open_;  // These two have real paths.
+  Strings once_;
+};
+
+}  // namespace
+
+EmbeddedSource embedSource(const Project& project, const OpenclUnit& unit) {
+  const Site near = project.site(project.folder);
+  Strings folders;
+  for (const OptionItem& item : unit.options[Option::kIncludeDirs])
+    folders.push_back(near.path(item));
+  extend(folders,
+         valuesOf(parseCommand(Tool::kOpencl, near.texts(unit.options[Option::kOpencl])).arguments,
+                  Role::kIncludeFolder));
+  EmbeddedSource result{unit.source};
+  result.options = join(dialectOf(Backend::kOpencl).options({unit.options, project.site()}), " ");
+  // The preamble has only what the variant's options say.
+  result.text = preambleStart(unit.options);
+  Inliner(project, std::move(folders), result).add(unit.source);
+  return result;
+}
+
+std::vector<GeneratedFile> generateOpenclHeaders(const Manifest& manifest, const Plan& plan,
+                                                 const std::vector<EmbeddedSource>& sources,
+                                                 const std::string& folder) {
+  std::map<const Target*, std::vector<const EmbeddedSource*>> targets;
+  for (size_t i = 0; i < sources.size(); ++i)
+    targets[plan.openclUnits[i].target].push_back(&sources[i]);
+  std::vector<GeneratedFile> files;
+  Strings names;
+  for (const auto& [target, own] : targets) {
+    names.push_back(target->name + std::string(kOpenclHeaderEnding));
+    files.push_back(generateFile(folder, names.back(), openclHeader(manifest, *target, own)));
+  }
+  // A source that includes one without depending on its target must not get an old text.
+  for (const FolderEntry& entry : listFolder(folder)) {
+    const std::string path = joinPath(folder, entry.name);
+    if (entry.name.ends_with(kOpenclHeaderEnding) && !contains(names, entry.name) &&
+        tryReadFile(path, kHeaderOpening.size()).value_or("").starts_with(kHeaderOpening)) {
+      removeEmpty(path);
+    }
+  }
+  return files;
+}
+
+}  // namespace kflags

@@ -43,6 +43,7 @@ void buildInOnePool(const Project& project, std::span<const Variant> variants,
           isCertified(*planned, signature, tools.toolchain)) {
         const StepResult reused{StepResult::State::kReused};
         reports[index] = reportOf(*planned, std::vector(planned->plan.units.size(), reused),
+                                  std::vector(planned->embedded.size(), reused),
                                   std::vector(planned->plan.targets.size(), reused));
         continue;
       }

@@ -53,6 +53,8 @@ Digest signatureOf(const Project& project, const Variant& variant, const Plan& p
   for (const Profile& profile : plan.profiles)
     all += encode(toolchain.baseCommand(profile), profile.language, profile.product);
   for (const Unit& unit : plan.units) all += encode(unit.source, unit.profile, unit.output);
+  for (const OpenclUnit& unit : plan.openclUnits)
+    all += encode(unit.source, OpenclDevice::surroundings());
   for (const TargetPlan& target : plan.targets) {
     all += encode(target.artifacts, target.units, target.libraries, linkSummary(project, target));
   }

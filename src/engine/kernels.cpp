@@ -9,6 +9,7 @@ namespace {
 Plan measuringPlan(const Subject& subject) {
   const Plan whole = makePlan(subject.project, subject.variant, {});
   Plan plan;
+  plan.openclUnits = whole.openclUnits;  // A CUDA unit may embed them.
   std::map<size_t, size_t> profiles;
   for (Unit unit : whole.units) {
     Profile profile = whole.profiles[unit.profile];

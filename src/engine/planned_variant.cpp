@@ -18,7 +18,10 @@ PlannedVariant::PlannedVariant(const Project& owner, const Variant& resolved, Pl
   } else {
     lock_ = project.lock(variant, console);
   }
-  for (const GeneratedFile& file : generateVariantFiles(project, definitions, generated))
+  for (const OpenclUnit& unit : plan.openclUnits) embedded.push_back(embedSource(project, unit));
+  std::vector<GeneratedFile> files = generateVariantFiles(project, definitions, generated);
+  extend(files, generateOpenclHeaders(*project.manifest, plan, embedded, generated));
+  for (const GeneratedFile& file : files)
     generatedFiles.push_back({file.path, statusOf(file.path)});
 }
 

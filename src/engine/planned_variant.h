@@ -3,7 +3,7 @@
 
 #include "kflags/cache/file_table.h"
 #include "kflags/engine/build.h"
-#include "kflags/project/plan.h"
+#include "kflags/project/opencl_source.h"
 #include "kflags/toolchain/toolchain.h"
 
 namespace kflags {
@@ -22,6 +22,7 @@ struct PlannedVariant {
   Plan plan;
   std::string folder;  // These two are absolute.
   std::string generated;
+  std::vector<EmbeddedSource> embedded;  // For each OpenCL unit.
   std::vector<WatchedFile> generatedFiles;
 
  private:

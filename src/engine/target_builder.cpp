@@ -73,6 +73,9 @@ bool TargetBuilder::make(size_t target) {
 
 void TargetBuilder::stampImages(const TargetPlan& target) {
   const std::string stamp = stampOf(target);
+  for (size_t i = 0; i < target.artifacts.size() && target.units.empty(); ++i)
+    outputs_.stage(target.artifacts[i], planned_.embedded[target.openclUnits[i]].text,
+                   FileMode::kData);
   for (size_t i = 0; i < target.units.size(); ++i) {
     const std::string image = readFile(outputs_.pathOf(plan_.units[target.units[i]].output));
     outputs_.stage(target.artifacts[i], stampedImage(image, target.target->product(), stamp),

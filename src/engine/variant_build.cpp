@@ -28,8 +28,10 @@ VariantBuild::VariantBuild(const PlannedVariant& planned, const BuildRequest& re
       outputs_(planned.folder),
       links_(planned, request.dryRun, cache.links, outputs_, progress),
       units_(planned, request, setups_, cache.units, outputs_, progress),
+      opencl_(planned, request, cache.inputs.store(), progress),
       targets_(planned, request.dryRun, units_.results(), setups_, toolchain, outputs_, links_),
-      lookups_(planned.plan.units.size()) {}
+      lookups_(planned.plan.units.size()),
+      compilers_(planned.plan.profiles.size()) {}
 
 // The step does not run once an earlier one has stopped the variant.
 std::function<bool()> VariantBuild::guarded(std::function<bool()> step) {
@@ -60,7 +62,8 @@ void VariantBuild::addActionsTo(ActionQueue& queue, Turns& turns) {
   std::vector<Id> probes;
   for (size_t i = 0; i < plan.profiles.size(); ++i) {
     const auto probe = [this, i] {
-      setups_.of(i);
+      const CompileCommand& command = setups_.of(i).command;
+      if (request_.measures) compilers_[i] = toolchain_.versionOf(command);
       return true;
     };
     probes.push_back(add(probe, {}, atStage(kProbing)));
@@ -95,6 +98,10 @@ void VariantBuild::addActionsTo(ActionQueue& queue, Turns& turns) {
     compiles.push_back(add(compile, {add(lookUp, {prepared}, atStage(kLookingUp))}, longestFirst));
   }
 
+  std::vector<Id> checks;
+  for (size_t i = 0; i < plan.openclUnits.size(); ++i)
+    checks.push_back(add([this, i] { return opencl_.check(i); }, {}, atStage(kLinking)));
+
   std::vector<Id> targets;
   for (size_t i = 0; i < plan.targets.size(); ++i) {
     const TargetPlan& target = plan.targets[i];
@@ -102,6 +109,7 @@ void VariantBuild::addActionsTo(ActionQueue& queue, Turns& turns) {
     std::vector<Id> needs = {
         add([this, i] { return targets_.makeStamp(i); }, {prepared}, atStage(kStamping))};
     for (const size_t unit : target.units) needs.push_back(compiles[unit]);
+    for (const size_t unit : target.openclUnits) needs.push_back(checks[unit]);
     for (const size_t library : target.libraries) needs.push_back(targets[library]);
     targets.push_back(add([this, i] { return targets_.make(i); }, needs, atStage(kLinking)));
   }
@@ -109,6 +117,7 @@ void VariantBuild::addActionsTo(ActionQueue& queue, Turns& turns) {
 
 bool VariantBuild::holdsForAll(bool (*test)(const StepResult&)) const {
   return errors_.empty() && std::ranges::all_of(units_.results(), test) &&
+         std::ranges::all_of(opencl_.results(), test) &&
          std::ranges::all_of(targets_.results(), test);
 }
 
@@ -148,25 +157,32 @@ BuildReport VariantBuild::report() const {
     refusal.folder = planned_.folder;
     return refusal;
   }
-  BuildReport report = reportOf(planned_, units_.results(), targets_.results());
+  BuildReport report = reportOf(planned_, units_.results(), opencl_.results(), targets_.results());
+  for (const std::string& compiler : compilers_) {
+    if (!compiler.empty()) addOnce(report.compilers, compiler);
+  }
   if (isHeldBack_) report.artifacts.clear();
   return report;
 }
 
 BuildReport reportOf(const PlannedVariant& planned, const std::vector<StepResult>& units,
+                     const std::vector<StepResult>& openclUnits,
                      const std::vector<StepResult>& targets) {
   using State = StepResult::State;
   BuildReport report;
   report.name = planned.variant.name;
   report.folder = planned.folder;
-  report.ok = std::ranges::all_of(units, wasMade) && std::ranges::all_of(targets, wasMade);
-  for (size_t i = 0; i < units.size(); ++i) {
-    const std::string& source = planned.plan.units[i].source;
-    if (units[i].state == State::kReused) report.reused.push_back(source);
-    if (units[i].state == State::kRan) report.compiled.push_back({source, units[i].reason});
-    if (units[i].state == State::kFailed) report.failed.push_back(source);
-    readKernelFigures(units[i].messages, source, report.kernels);
-  }
+  report.ok = std::ranges::all_of(targets, wasMade);
+  const auto addUnit = [&](const std::string& source, const StepResult& result) {
+    report.ok = report.ok && result.isMade();
+    if (result.state == State::kReused) report.reused.push_back(source);
+    if (result.state == State::kRan) report.compiled.push_back({source, result.reason});
+    if (result.state == State::kFailed) report.failed.push_back(source);
+    readKernelFigures(result.messages, source, report.kernels);
+  };
+  for (size_t i = 0; i < units.size(); ++i) addUnit(planned.plan.units[i].source, units[i]);
+  for (size_t i = 0; i < openclUnits.size(); ++i)
+    addUnit(planned.embedded[i].source, openclUnits[i]);
   for (size_t i = 0; i < targets.size(); ++i) {
     const TargetPlan& target = planned.plan.targets[i];
     const std::string& name = target.target->name;

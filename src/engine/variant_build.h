@@ -3,6 +3,7 @@
 
 #include "kflags/cache/cache.h"
 #include "kflags/engine/action_queue.h"
+#include "opencl_checker.h"
 #include "target_builder.h"
 #include "unit_builder.h"
 
@@ -39,17 +40,20 @@ class VariantBuild {
   Outputs outputs_;
   LinkRunner links_;
   UnitBuilder units_;
+  OpenclChecker opencl_;
   TargetBuilder targets_;
   std::vector<Lookup> lookups_;
 
   std::atomic<bool> isStopped_ = false;
   std::mutex mutex_;
   std::vector<Diagnostic> errors_;
-  bool isHeldBack_ = false;  // Its artifacts were not published.
+  std::vector<std::string> compilers_;  // Of each profile, if the request measures.
+  bool isHeldBack_ = false;             // Its artifacts were not published.
 };
 
 // For a variant whose steps had these results.
 BuildReport reportOf(const PlannedVariant& planned, const std::vector<StepResult>& units,
+                     const std::vector<StepResult>& openclUnits,
                      const std::vector<StepResult>& targets);
 
 }  // namespace kflags

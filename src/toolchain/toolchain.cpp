@@ -2,6 +2,7 @@
 
 #include "kflags/support/record.h"
 #include "kflags/toolchain/argument_meaning.h"
+#include "kflags/toolchain/machine.h"
 #include "nvcc/nvcc_quoting.h"
 
 namespace kflags {
@@ -222,6 +223,14 @@ void Toolchain::probe(CompileCommand& command, const HostDriver& driver, const s
   });
   const bool wrapped = isWrapped(facts);
   command.learn(std::move(facts), wrapped);
+}
+
+std::string Toolchain::versionOf(const CompileCommand& command) {
+  if (command.library != nullptr) return command.library->description();
+  const std::string& program = command.words[0];
+  return answer<std::string>(digestOf("version", program, command.facts.description), [&] {
+    return std::pair(compilerVersion(program), command.facts.programs);
+  });
 }
 
 LinkerFacts Toolchain::linker(const HostDriver& host, const Options& options) {

@@ -52,6 +52,7 @@ struct BuildReport {
   Strings failed;                  // Sources and targets.
   std::vector<Diagnostic> errors;  // Why kflags itself could not build it, if it is one of many.
   std::vector<KernelFigures> kernels;
+  Strings compilers;  // Their names and versions, if the request measures.
 
   static BuildReport refusal(std::string name, const Error& failure);
 

@@ -48,6 +48,8 @@ class Toolchain {
   // Why that was null although a toolkit is installed; else empty.
   std::string toolkitFailure();
 
+  std::string versionOf(const CompileCommand& command);  // For a report.
+
   LinkerFacts linker(const HostDriver& host, const Options& options);
 
   // False once an answer has come from a wrapper, or from the machine: with no file changed, the

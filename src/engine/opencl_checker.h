@@ -1,0 +1,37 @@
+// Has the OpenCL compilers check a variant's embedded sources. What passes is remembered.
+#pragma once
+
+#include "kflags/cache/store.h"
+#include "planned_variant.h"
+#include "progress.h"
+#include "step_result.h"
+
+namespace kflags {
+
+// Each source on any thread.
+class OpenclChecker {
+ public:
+  OpenclChecker(const PlannedVariant& planned, const BuildRequest& request, Store& store,
+                Progress& progress)
+      : planned_(planned),
+        request_(request),
+        store_(store),
+        progress_(progress),
+        results_(planned.embedded.size()) {}
+
+  bool check(size_t unit);  // False if the source does not compile.
+
+  [[nodiscard]] const std::vector<StepResult>& results() const { return results_; }
+
+ private:
+  StepResult compile(const EmbeddedSource& source, const std::string& text,
+                     const std::string& options, const Digest& key);
+
+  const PlannedVariant& planned_;
+  const BuildRequest& request_;
+  Store& store_;
+  Progress& progress_;
+  std::vector<StepResult> results_;
+};
+
+}  // namespace kflags

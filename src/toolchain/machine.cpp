@@ -1,0 +1,47 @@
+#include "kflags/toolchain/machine.h"
+
+#include "kflags/support/files.h"
+#include "kflags/support/parallel.h"
+#include "kflags/support/process.h"
+#include "kflags/toolchain/jit.h"
+
+namespace kflags {
+namespace {
+
+void addCudaDevices(Strings& names) {
+  const std::optional<Library> driver = Library::open({kWindows ? "nvcuda.dll" : "libcuda.so.1"});
+  int count = 0;
+  if (!driver || driver->call("cuInit", 0U) != 0) return;
+  driver->call("cuDeviceGetCount", &count);
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    std::array<char, 256> name{};
+    int device = 0;
+    driver->call("cuDeviceGet", &device, ordinal);
+    if (driver->call("cuDeviceGetName", name.data(), int{name.size() - 1}, device) == 0)
+      addOnce(names, std::string(name.data()));
+  }
+}
+
+}  // namespace
+
+Strings deviceNames() {
+  constexpr unsigned kSeconds = 30;
+  const auto names = std::make_shared<Strings>();
+  const auto ask = [names] {
+    addCudaDevices(*names);
+    for (const OpenclDevice& device : OpenclDevice::all()) addOnce(*names, device.description());
+  };
+  return finishesWithin(kSeconds, ask) ? *names : Strings();
+}
+
+std::string compilerVersion(const std::string& program) {
+  const std::string answer = runProcess({{program, "--version"}, "", {"LC_ALL=C"}}).output;
+  // nvcc starts with a copyright, and has its version later.
+  std::string_view rest = answer;
+  const size_t release = rest.find(", release ");
+  if (release == std::string_view::npos) return oneLine(trim(takeLine(rest)));
+  rest.remove_prefix(release + 1);
+  return strf("{} {}", fileName(program), oneLine(trim(takeLine(rest))));
+}
+
+}  // namespace kflags

@@ -49,7 +49,7 @@ add_module(verify USES support toolchain emit project)
 add_module(lint USES support scan manifest project)
 add_module(import USES support toolchain scan manifest resolve emit lint)
 add_module(diff USES support emit project engine stamp)
-add_module(sweep USES support resolve project engine)
+add_module(sweep USES support toolchain resolve project engine)
 
 # For the executable and the tests.
 add_library(kflags_core INTERFACE)

@@ -24,10 +24,16 @@ class Sweep : public Subcommand {
                    "Rank the variants by this shell command, which gets $KFLAGS_VARIANT_DIR");
     arguments.text("--metric", measuring.metric, "REGEX",
                    "Rank by the number that it prints, not by wall time");
+    arguments.text("--unit", measuring.unit, "TEXT",
+                   "Of that number; default: what follows it in --metric");
     arguments.flag("--maximize", measuring.maximize, "Higher is better");
     arguments.number("--warmup", measuring.warmups, "Runs that do not count; default: 1");
     arguments.number("--repeats", measuring.repeats, "Runs that count; default: 3");
     arguments.text("--timeout", timeout_, "SECONDS", "For each run; default: 300");
+    arguments.text("--kernel", request_.kernel, "NAME",
+                   "Show this kernel's registers; default: the most of any");
+    arguments.text("--device", request_.device, "TEXT",
+                   "For the report; default: this machine's devices");
     arguments.text("--results", request_.folder, "DIR", "Default: a folder in kflags-out/sweeps");
     arguments.flag("--fresh", request_.fresh, "Do not resume an unfinished sweep");
     declareBuild(arguments, request_.build, outputRoot_);
@@ -47,12 +53,23 @@ class Sweep : public Subcommand {
     const SweepResults results = sweep(project, space, request_, context.console);
     if (context.json) print(resultsJson(results));
     if (results.variants.empty()) return results.census.chosen > 0 ? kSuccess : kAnswerIsNo;
+    for (const auto& [subject, text] : circumstancesOf(results))
+      context.console.print(strf("{}: {}", subject, oneLine(text)));
     if (!context.json) print(resultsText(results, context.color));
     context.console.print(
         strf("report.html, results.csv and results.json are in {}", shownPath(results.folder)));
 
     const bool lacksWinner = !request_.measuring.command.empty() && results.winner() == nullptr;
-    int code = lacksWinner ? kAnswerIsNo : kSuccess;
+    const bool ignoresValues = std::ranges::any_of(results.variants, [](const SweptVariant& one) {
+      return one.measurement.failure.starts_with(Measurement::kIgnoredValues);
+    });
+    if (ignoresValues) {
+      context.console.report({{},
+                              "the program did not take the values of the run-time switches",
+                              "call readEnvironment(), resolve(), and then apply() or a function "
+                              "that gives options; or sweep with --bind NAME=compile"});
+    }
+    int code = lacksWinner || ignoresValues ? kAnswerIsNo : kSuccess;
     for (const SweptVariant& variant : results.variants)
       code = std::max(code, exitCodeOf(variant.build));
     return code;
@@ -69,6 +86,8 @@ class Sweep : public Subcommand {
     if (measuring.repeats == 0) throw Error("--repeats must be at least 1");
     if (measuring.command.empty() && (!measuring.metric.empty() || measuring.maximize))
       throw Error("--metric and --maximize need --run");
+    if (measuring.metric.empty() && !measuring.unit.empty()) throw Error("--unit needs --metric");
+    if (measuring.unit.empty()) measuring.unit = unitIn(measuring.metric);
     if (list_ && !measuring.command.empty()) throw Error("choose one of --list and --run");
   }
 

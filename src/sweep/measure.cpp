@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "kflags/portable/runtime/receipt.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
@@ -27,6 +28,21 @@ std::string failureOf(const ProcessResult& result, double timeoutSeconds) {
   if (result.stopped) return strf("it timed out after {:g} s", timeoutSeconds);
   if (result.signal != 0) return strf("it was ended by signal {}", result.signal);
   return result.ok() ? "" : strf("it exited with code {}", result.exitCode);
+}
+
+// What the program took last has to be the row's, or rows would be one variant under many names.
+std::string ignoredValue(const Batch::Member& row, const std::string& receipt) {
+  const std::string text = tryReadFile(receipt).value_or("");
+  std::string_view last;
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.starts_with(row.variant.manifest->name + ' ')) last = line;
+  }
+  for (const size_t index : row.runTime) {
+    const Setting& one = row.variant.settings[index];
+    if (!has(last, runtime::receiptWord(one.spec->name, one.spec->type, one.active, one.value)))
+      return joined(Measurement::kIgnoredValues, one.spec->name);
+  }
+  return "";
 }
 
 }  // namespace
@@ -56,10 +72,15 @@ std::optional<double> Measurer::metricIn(std::string_view output) const {
   return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
-Measurement Measurer::measure(const Variant& variant, const std::string& folder) const {
-  const Command command{{measuring_.command}, "", variablesOf(variant, folder), true};
+Measurement Measurer::measure(const Batch::Member& row, const std::string& folder,
+                              const std::string& receipt) const {
+  const Variant& variant = row.variant;
+  Command command{{measuring_.command}, "", variablesOf(variant, folder), true};
+  if (!row.runTime.empty())
+    command.environment.push_back(joined(runtime::kReceiptVariable, '=', receipt));
   Measurement measurement;
   for (uint64_t run = 0; run < uint64_t{measuring_.warmups} + measuring_.repeats; ++run) {
+    removeEmpty(receipt);
     const auto seconds = [start = std::chrono::steady_clock::now()] {
       return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     };
@@ -69,6 +90,8 @@ Measurement Measurer::measure(const Variant& variant, const std::string& folder)
     const double took = seconds();
     const std::optional<double> figure = measuring_.metric.empty() ? took : metricIn(result.output);
     std::string failure = failureOf(result, measuring_.timeoutSeconds);
+    if (failure.empty()) failure = ignoredValue(row, receipt);
+    removeEmpty(receipt);
     if (failure.empty() && !figure) failure = "it printed no number that --metric matches";
     if (!failure.empty()) {
       const size_t shown = std::min(result.output.size(), kShownOutput);

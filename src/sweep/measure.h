@@ -3,6 +3,7 @@
 
 #include <regex>
 
+#include "batch.h"
 #include "kflags/sweep/results.h"
 
 namespace kflags {
@@ -12,7 +13,9 @@ class Measurer {
   // Throws if the metric is no regular expression.
   Measurer(const Measuring& measuring, Console& console);
 
-  [[nodiscard]] Measurement measure(const Variant& variant, const std::string& folder) const;
+  // `folder` has what was built for the row. `receipt` is a path that its program can write to.
+  [[nodiscard]] Measurement measure(const Batch::Member& row, const std::string& folder,
+                                    const std::string& receipt) const;
 
  private:
   [[nodiscard]] std::optional<double> metricIn(std::string_view output) const;

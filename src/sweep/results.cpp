@@ -7,10 +7,22 @@ namespace {
 using Status = SweptVariant::Status;
 
 Strings usageCells(const SweptVariant& variant) {
-  const std::optional<KernelFigures> peak = variant.peakUsage();
+  const std::optional<KernelFigures> peak = variant.peak;
   if (!peak) return {"-", "-", "-"};
   return {std::to_string(peak->registers), strf("{} B", peak->spillStores),
           strf("{} B", peak->shared)};
+}
+
+// `signature` is like "void space::name<3>(float*)".
+bool isCalled(std::string_view signature, std::string_view name) {
+  const std::string whole = joined(' ', replaceAll(signature, "(anonymous namespace)", ""), '(');
+  for (size_t at = 0; (at = whole.find(name, at + 1)) != std::string::npos;) {
+    if (at < whole.find_first_of("<(") && has(" :", whole.substr(at - 1, 1)) &&
+        whole.find_first_of("<(", at + name.size()) == at + name.size()) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -39,15 +51,37 @@ std::string SweptVariant::problem() const {
   return build.ok ? measurement.failure : build.problem();
 }
 
-std::optional<KernelFigures> SweptVariant::peakUsage() const {
-  if (build.kernels.empty()) return std::nullopt;
-  KernelFigures peak;
-  for (const KernelFigures& kernel : build.kernels) {
-    peak.registers = std::max(peak.registers, kernel.registers);
-    peak.spillStores = std::max(peak.spillStores, kernel.spillStores);
-    peak.shared = std::max(peak.shared, kernel.shared);
+std::optional<KernelFigures> peakUsage(const std::vector<KernelFigures>& kernels,
+                                       std::string_view name) {
+  std::optional<KernelFigures> peak;
+  for (const KernelFigures& kernel : kernels) {
+    if (!name.empty() && !isCalled(kernel.name, name)) continue;
+    if (!peak) peak.emplace();
+    peak->registers = std::max(peak->registers, kernel.registers);
+    peak->spillStores = std::max(peak->spillStores, kernel.spillStores);
+    peak->shared = std::max(peak->shared, kernel.shared);
   }
   return peak;
+}
+
+std::string unitIn(std::string_view metric) {
+  if (std::ranges::count(metric, '(') != 1) return {};
+  std::string rest(metric.substr(metric.rfind(')') + 1));
+  for (const char* blank : {"\\s*", "\\s+", "\\s", " *", " +", " ?", "\\b", "$"})
+    rest = replaceAll(rest, blank, " ");
+  const auto isOfUnit = [](char c) { return isWordChar(c) || !isAscii(c) || c == '/' || c == '%'; };
+  return std::ranges::all_of(trim(rest), isOfUnit) ? std::string(trim(rest)) : "";
+}
+
+std::vector<std::pair<std::string, std::string>> circumstancesOf(const SweepResults& results) {
+  std::vector<std::pair<std::string, std::string>> lines;
+  for (const std::string& device : results.devices) lines.emplace_back("Device", device);
+  if (results.devices.empty() && !results.measuring.command.empty())
+    lines.emplace_back("Device", "none of CUDA or OpenCL");
+  for (const std::string& compiler : results.compilers) lines.emplace_back("Compiler", compiler);
+  lines.emplace_back("Date", results.date);
+  if (!results.kernel.empty()) lines.emplace_back("Kernel", results.kernel);
+  return lines;
 }
 
 std::vector<const SweptVariant*> SweepResults::ranked() const {
@@ -71,9 +105,8 @@ const SweptVariant* SweepResults::winner() const {
 ResultTable::ResultTable(const SweepResults& results) {
   const Measuring& measuring = results.measuring;
   const bool ran = !measuring.command.empty();
-  const bool hasUsage =
-      std::any_of(results.variants.begin(), results.variants.end(),
-                  [](const SweptVariant& one) { return one.peakUsage().has_value(); });
+  const bool hasUsage = std::any_of(results.variants.begin(), results.variants.end(),
+                                    [](const SweptVariant& one) { return one.peak.has_value(); });
   if (ran) columns.emplace_back("rank");
   for (const Axis& axis : results.axes) columns.push_back(axis.spec->name);
   if (hasUsage) extend(columns, {"registers", "spills", "shared"});
@@ -147,6 +180,9 @@ std::string winningConfig(const SweepResults& results) {
     if (winner.values[i])
       json.key(axis.spec->name).raw(jsonValue(axis.spec->type, axis.texts[*winner.values[i]]));
   }
+  json.end();
+  if (!results.binds.empty()) json.key("bind").object();
+  for (const auto& [name, binding] : results.binds) json.key(name).string(binding);
   return std::string(trim(json.finish()));
 }
 

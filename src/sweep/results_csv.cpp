@@ -26,7 +26,7 @@ std::string resultsCsv(const SweepResults& results) {
       const std::string text = variant->values[i] ? axis.texts[*variant->values[i]] : "";
       row.push_back(isText(axis.spec->type) ? textField(text) : text);
     }
-    const std::optional<KernelFigures> peak = variant->peakUsage();
+    const std::optional<KernelFigures> peak = variant->peak;
     extend(row, peak ? Strings{std::to_string(peak->registers), std::to_string(peak->spillStores),
                                std::to_string(peak->shared)}
                      : Strings(3));

@@ -10,6 +10,7 @@ constexpr std::string_view kStyle = R"(
 :root { color-scheme: light dark; --dot: #3b76c4; --best: #d9480f; --rule: #8884; }
 body { font: 15px/1.45 system-ui, sans-serif; margin: 2rem auto; padding: 0 1rem; max-width: 76rem; }
 pre { background: #8881; padding: .7rem; white-space: pre-wrap; }
+dl { display: grid; grid-template-columns: max-content 1fr; } dt { font-weight: 600; }
 .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(22rem, 1fr)); gap: 1rem; }
 figure { margin: 0; } figcaption { font-weight: 600; text-align: center; }
 svg text { fill: currentColor; font-size: 11px; } svg line { stroke: var(--rule); }
@@ -24,7 +25,7 @@ tr.best { color: var(--best); font-weight: 600; } tr.problem { opacity: .6; }
 
 constexpr double kWidth = 380;
 constexpr double kHeight = 240;
-constexpr double kLeft = 58;
+constexpr double kLeft = 72;
 constexpr double kTop = 10;
 constexpr double kBottom = kHeight - 26;
 
@@ -80,7 +81,7 @@ std::vector<Point> pointsOf(const SweepResults& results) {
   for (const SweptVariant* variant : results.ranked()) {
     if (variant->status() == SweptVariant::Status::kMeasured) {
       points.push_back({variant, variant->measurement.median()});
-    } else if (const auto peak = variant->peakUsage(); peak && !measured) {
+    } else if (const auto peak = variant->peak; peak && !measured) {
       points.push_back({variant, static_cast<double>(peak->registers)});
     }
   }
@@ -108,7 +109,8 @@ class Plotter {
 
  private:
   [[nodiscard]] std::string shown(double figure) const {
-    return winner_ != nullptr ? shownFigure(results_.measuring, figure) : strf("{:g}", figure);
+    return winner_ != nullptr ? escapedMarkup(shownFigure(results_.measuring, figure))
+                              : strf("{:g}", figure);
   }
 
   [[nodiscard]] std::string grid() const {
@@ -201,6 +203,10 @@ std::string summaryHtml(const SweepResults& results) {
                                          : "<code>" + escapedMarkup(measuring.metric) + "</code>",
                 measuring.maximize ? "higher" : "lower");
   }
+  out += "<dl>\n";
+  for (const auto& [subject, text] : circumstancesOf(results))
+    append(out, "<dt>", subject, "</dt><dd>", escapedMarkup(text), "</dd>\n");
+  out += "</dl>\n";
   Strings lines;
   const std::string census = results.census.text();
   for (const std::string_view line : split(trim(census), '\n'))

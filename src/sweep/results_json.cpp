@@ -19,7 +19,7 @@ void writeUsage(JsonWriter& json, const SweptVariant& variant) {
     json.key("shared").number(kernel.shared).end();
   }
   json.end();
-  if (const std::optional<KernelFigures> peak = variant.peakUsage()) {
+  if (const std::optional<KernelFigures> peak = variant.peak) {
     json.key("registers").number(peak->registers).key("spills").number(peak->spillStores);
     json.key("shared").number(peak->shared);
   }
@@ -54,9 +54,13 @@ std::string resultsJson(const SweepResults& results) {
   json.key("folder").string(results.folder).key("switches").array(kOneLine);
   for (const Axis& axis : results.axes) json.string(axis.spec->name);
   results.census.write(json.end());
+  json.key("date").string(results.date).key("devices").strings(results.devices, kOneLine);
+  json.key("compilers").strings(results.compilers, kOneLine);
+  if (!results.kernel.empty()) json.key("kernel").string(results.kernel);
   if (const Measuring& measuring = results.measuring; !measuring.command.empty()) {
     json.key("run").object().key("command").string(measuring.command);
     json.key("metric").string(measuring.metric).key("maximize").boolean(measuring.maximize);
+    json.key("unit").string(measuring.metric.empty() ? "s" : measuring.unit);
     json.key("warmups").number(measuring.warmups).key("repeats").number(measuring.repeats).end();
   }
   if (const SweptVariant* winner = results.winner()) {

@@ -1,11 +1,13 @@
 #include "kflags/sweep/sweep.h"
 
 #include <chrono>
-#include <unordered_set>
+#include <ctime>
+#include <utility>
 
 #include "kflags/engine/report.h"
 #include "kflags/support/process.h"
 #include "kflags/support/record.h"
+#include "kflags/toolchain/machine.h"
 #include "measure.h"
 #include "values.h"
 
@@ -17,6 +19,13 @@ using Clock = std::chrono::steady_clock;
 constexpr size_t kMostVariants = 10'000;
 constexpr size_t kBatchSize = 128;  // These are built together, and then run.
 
+std::string currentDate() {
+  const std::time_t now = std::time(nullptr);
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", std::gmtime(&now));
+  return text.data();
+}
+
 class Sweeper {
  public:
   Sweeper(const Project& project, Space& space, const SweepRequest& request, Console& console)
@@ -24,10 +33,13 @@ class Sweeper {
         space_(space),
         request_(request),
         console_(console),
+        batcher_(project, space, request.selection),
         measurer_(request.measuring, console) {
     results_.project = project.manifest->name;
     results_.axes = space.axes();
     results_.measuring = request.measuring;
+    results_.kernel = request.kernel;
+    results_.date = currentDate();
     // Without the sweep's values there may be no valid variant, and so no default.
     Problems().attempt([&] { default_ = project.resolve(request.selection); });
   }
@@ -39,6 +51,11 @@ class Sweeper {
       console_.print("kflags: waiting for another sweep that uses " + shownPath(results_.folder));
     });
     loadUnfinished();
+    if (!request_.device.empty()) {
+      results_.devices = {request_.device};
+    } else if (!request_.measuring.command.empty()) {
+      results_.devices = deviceNames();
+    }
     results_.variants.reserve(rows_.size());
     try {
       while (results_.variants.size() < rows_.size()) runBatch();
@@ -97,13 +114,18 @@ class Sweeper {
       fixed[&spec] = valueText(spec.type, set.value);
     }
     results_.fixed.assign(fixed.begin(), fixed.end());
+    for (const Bind& bind : variant.bindOverrides) {
+      results_.binds[variant.manifest->switches[bind.index].name] =
+          kBindingNames[static_cast<size_t>(bind.binding)];
+    }
   }
 
   [[nodiscard]] std::string keyOf(const Variant& variant, const BuildReport& report) const {
     const Measuring& how = request_.measuring;
     std::string all = encode(how.command, how.metric, how.warmups, how.repeats,
                              exactFigure(how.timeoutSeconds), currentFolder());
-    Strings files = {joinPath(project_.generatedFolder(variant), "resolved.json")};
+    Strings files = {joinPath(report.folder, "gen/resolved.json")};
+    all += encode(variant.name, Definitions(variant).text, results_.devices);
     for (const auto& [target, paths] : report.artifacts) extend(files, paths);
     for (const std::string& file : files)
       viewFile(file, [&](std::string_view bytes) { encodeTo(all, hashOf(bytes)); });
@@ -123,39 +145,55 @@ class Sweeper {
     if (report.ok && !request_.measuring.command.empty()) result.key = keyOf(variant, report);
     if (const auto found = saved_.find(result.key); found != saved_.end())
       result.measurement = found->second;
+    result.peak = peakUsage(report.kernels, request_.kernel);
+    for (const std::string& compiler : report.compilers) addOnce(results_.compilers, compiler);
     result.build = std::move(report);
+    result.build.name = variant.name;
+  }
+
+  // Before anything is run.
+  void checkKernel(const std::vector<BuildReport>& reports) {
+    Strings names;
+    for (const BuildReport& report : reports) {
+      hasKernel_ = hasKernel_ || peakUsage(report.kernels, request_.kernel);
+      for (const KernelFigures& kernel : report.kernels) addOnce(names, kernel.name);
+    }
+    if (hasKernel_ || request_.kernel.empty() || std::ranges::none_of(reports, &BuildReport::ok))
+      return;
+    throw Error(
+        strf("no kernel is called '{}'", request_.kernel),
+        names.empty() ? "ptxas gave the figures of none" : "the kernels are: " + join(names, ", "));
   }
 
   void runBatch() {
     const size_t first = results_.variants.size();
-    std::vector<Selection> selections;
-    std::vector<Variant> variants;
-    std::unordered_set<std::string>
-        names;  // Two with the same short hash take turns in one folder.
-    for (size_t i = first; i < std::min(rows_.size(), first + kBatchSize); ++i) {
-      if (!names.insert(space_.nameOf(rows_[i])).second) break;
-      variants.push_back(project_.resolve(selections.emplace_back(space_.selectionFor(rows_[i]))));
-    }
-    if (first == 0) describeCommon(variants[0]);
+    const Batch batch =
+        batcher_.next(std::span(rows_).subspan(first, std::min(kBatchSize, rows_.size() - first)));
+    if (first == 0) describeCommon(batch.members[0].variant);
     BuildRequest request = request_.build;
     request.isOneOfMany = request.measures = true;
-    std::vector<BuildReport> reports = build(project_, variants, request, console_);
+    std::vector<BuildReport> reports = build(project_, batch.builds, request, console_);
     reportErrors(reports, console_);
-    for (size_t i = 0; i < variants.size(); ++i) addResult(variants[i], std::move(reports[i]));
+    checkKernel(reports);
+    for (const Batch::Member& member : batch.members) {
+      BuildReport& report = reports[member.build];
+      addResult(member.variant, report);
+      // The rows after it find all of that built.
+      for (const BuildReport::Compile& one : std::exchange(report.compiled, {}))
+        report.reused.push_back(one.source);
+      report.linked.clear();
+    }
     if (request_.measuring.command.empty()) return;
 
-    for (size_t i = 0; i < variants.size(); ++i) {
+    for (size_t i = 0; i < batch.members.size(); ++i) {
       SweptVariant& result = results_.variants[first + i];
       if (!result.build.ok) continue;
       const bool resumed = result.status() != SweptVariant::Status::kBuilt;
-      const Strings& defines = selections[i].defines;
-      console_.progress(
-          strf("[{}/{}] {} {}", first + i + 1, rows_.size(), resumed ? "resume" : "run",
-               join({defines.begin() + static_cast<ptrdiff_t>(request_.selection.defines.size()),
-                     defines.end()},
-                    " ")));
+      console_.progress(strf("[{}/{}] {} {}", first + i + 1, rows_.size(),
+                             resumed ? "resume" : "run", join(batch.members[i].defines, " ")));
       if (resumed) continue;
-      result.measurement = measurer_.measure(variants[i], result.build.folder);
+      result.measurement = measurer_.measure(batch.members[i], result.build.folder,
+                                             joinPath(results_.folder, ".receipt"));
       unsaved_ = true;
       if (Clock::now() >= nextSave_) save();
     }
@@ -174,11 +212,13 @@ class Sweeper {
   Space& space_;
   const SweepRequest& request_;
   Console& console_;
+  Batcher batcher_;
   Measurer measurer_;
   std::optional<Variant> default_;
   std::vector<Row> rows_;
   std::map<std::string, Measurement> saved_;
   SweepResults results_;
+  bool hasKernel_ = false;
   bool unsaved_ = false;
   Clock::time_point nextSave_;
 };

@@ -11,9 +11,10 @@ inline std::string jsonValue(Type type, const std::string& text) {
 
 inline std::string exactFigure(double value) { return strf("{}", value); }
 
-// With its unit, if it is a wall time.
+// With its unit, if that is known.
 inline std::string shownFigure(const Measuring& measuring, double value) {
-  if (!measuring.metric.empty()) return strf("{:.5g}", value);
+  if (!measuring.metric.empty())
+    return strf("{:.5g}{}{}", value, measuring.unit.empty() ? "" : " ", measuring.unit);
   return value < 1 ? strf("{:.3g} ms", value * 1000) : strf("{:.3g} s", value);
 }
 

@@ -9,6 +9,7 @@ namespace kflags {
 struct Measuring {
   std::string command;  // For the shell. Empty if the variants are only built.
   std::string metric;   // A regular expression. Empty for the wall time.
+  std::string unit;     // Of the metric, if it is known.
   bool maximize = false;
   unsigned warmups = 1;
   unsigned repeats = 3;
@@ -18,6 +19,9 @@ struct Measuring {
 struct Measurement {
   std::vector<double> samples;
   std::string failure;  // Why the variant is disqualified; there are then no samples.
+
+  // As a failure, where the program did not use the run-time switches' values.
+  static constexpr std::string_view kIgnoredValues = "it did not take the value of ";
 
   // These need samples.
   [[nodiscard]] double median() const;
@@ -38,18 +42,24 @@ struct SweptVariant {
   [[nodiscard]] std::string_view statusName() const;
   [[nodiscard]] std::string problem() const;  // Empty unless it failed or is disqualified.
 
-  // The most that any of its kernels takes. Nothing if there are no figures.
-  [[nodiscard]] std::optional<KernelFigures> peakUsage() const;
+  // The most that any of its kernels takes, or of those that --kernel names. Nothing if there are
+  // no figures.
+  std::optional<KernelFigures> peak;
 };
 
 struct SweepResults {
   std::string project;
+  std::map<std::string, std::string> binds;                  // Of --bind.
   Strings configs;                                           // That all variants have,
   std::vector<std::pair<const Switch*, std::string>> fixed;  // and the values of -D.
   std::vector<Axis> axes;
   Census census;
   Measuring measuring;
   std::vector<SweptVariant> variants;
+  std::string kernel;  // Whose figures are shown; empty for all.
+  Strings devices;     // These three say where and when it ran.
+  Strings compilers;
+  std::string date;
   bool complete = false;
   std::string folder;  // Where they are saved.
 
@@ -57,6 +67,17 @@ struct SweepResults {
   [[nodiscard]] std::vector<const SweptVariant*> ranked() const;
   [[nodiscard]] const SweptVariant* winner() const;  // Null if none was measured.
 };
+
+// The most that the kernels of this name take: with or without namespace, template arguments and
+// parameters. An empty name stands for all.
+std::optional<KernelFigures> peakUsage(const std::vector<KernelFigures>& kernels,
+                                       std::string_view name);
+
+// The text that follows the number in a --metric, if that is plain.
+std::string unitIn(std::string_view metric);
+
+// A line for each of the devices, the compilers, the date and the kernel.
+std::vector<std::pair<std::string, std::string>> circumstancesOf(const SweepResults& results);
 
 // results.json, format version 1. Users keep these files, so keys are only ever added.
 std::string resultsJson(const SweepResults& results);

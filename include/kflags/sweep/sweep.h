@@ -11,6 +11,8 @@ struct SweepRequest {
   BuildRequest build;
   Measuring measuring;
   std::string folder;  // For the results. If empty, one under the output folder.
+  std::string kernel;
+  std::string device;  // For the report. If empty, those of this machine.
   bool fresh = false;  // Do not resume.
 };
 

@@ -5,9 +5,9 @@ KERNEL_SOURCE(
       return BORDER == BORDER_WRAP ? (at % size + size) % size : min(max(at, 0), size - 1);
     }
 
-    __global__ void convolve(GLOBAL const float* in, GLOBAL const float* taps, GLOBAL float* out) {
-      __shared__ float tile[TILE_Z * TILE_Y * TILE_X];
-      __shared__ float rows[TILE_Z * TILE_Y * BLOCK_X];
+    __global__ void convolve(GLOBAL const REAL* in, GLOBAL const REAL* taps, GLOBAL REAL* out) {
+      __shared__ REAL tile[TILE_Z * TILE_Y * TILE_X];
+      __shared__ REAL rows[TILE_Z * TILE_Y * BLOCK_X];
       const int thread = (threadIdx.z * BLOCK_Y + threadIdx.y) * BLOCK_X + threadIdx.x;
       const int x0 = blockIdx.x * BLOCK_X, y0 = blockIdx.y * BLOCK_Y, z0 = blockIdx.z * BLOCK_Z;
 
@@ -19,7 +19,7 @@ KERNEL_SOURCE(
       }
       __syncthreads();
       for (int i = thread; i < TILE_Z * TILE_Y * BLOCK_X; i += THREADS) {  // Along x.
-        float sum = 0;
+        REAL sum = 0;
         for (int t = 0; t < TAPS; ++t)
           sum += taps[t] * tile[i / BLOCK_X * TILE_X + i % BLOCK_X + t];
         rows[i] = sum;
@@ -27,12 +27,12 @@ KERNEL_SOURCE(
       __syncthreads();
       for (int i = thread; i < TILE_Z * BLOCK_Y * BLOCK_X; i += THREADS) {  // Along y.
         const int first = i + i / (BLOCK_Y * BLOCK_X) * 2 * RADIUS * BLOCK_X;
-        float sum = 0;
+        REAL sum = 0;
         for (int t = 0; t < TAPS; ++t) sum += taps[t] * rows[first + t * BLOCK_X];
         tile[i] = sum;
       }
       __syncthreads();
-      float sum = 0;  // Along z.
+      REAL sum = 0;  // Along z.
       for (int t = 0; t < TAPS; ++t) sum += taps[t] * tile[thread + t * BLOCK_Y * BLOCK_X];
       const int x = x0 + threadIdx.x, y = y0 + threadIdx.y, z = z0 + threadIdx.z;
       if (x < SIZE_X && y < SIZE_Y && z < SIZE_Z) out[(z * SIZE_Y + y) * SIZE_X + x] = sum;

@@ -10,14 +10,14 @@ static void check(cudaError_t status) {
   if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
 
-static void* upload(const Floats& data) {
+static void* upload(const Bytes& data) {
   void* buffer = nullptr;
-  check(cudaMalloc(&buffer, data.size() * sizeof(float)));
-  check(cudaMemcpy(buffer, data.data(), data.size() * sizeof(float), cudaMemcpyHostToDevice));
+  check(cudaMalloc(&buffer, data.size()));
+  check(cudaMemcpy(buffer, data.data(), data.size(), cudaMemcpyHostToDevice));
   return buffer;
 }
 
-Result launchOnCuda(const void* (*find)(), const Floats& volume, const Floats& taps) {
+Result launchOnCuda(const void* (*find)(), const Bytes& volume, const Bytes& taps) {
   const void* kernel = find();
   cudaDeviceProp device{};
   if (cudaGetDeviceProperties(&device, 0) != cudaSuccess) return {};
@@ -34,7 +34,7 @@ Result launchOnCuda(const void* (*find)(), const Floats& volume, const Floats& t
   const auto start = launch(20);
   const std::chrono::duration<double, std::micro> took = launch(100) - start;
   std::printf("convolution: a launch takes %.2f us\n", took.count() / 100);
-  Floats out(volume.size());
-  check(cudaMemcpy(out.data(), buffers[2], out.size() * sizeof(float), cudaMemcpyDeviceToHost));
+  Bytes out(volume.size());
+  check(cudaMemcpy(out.data(), buffers[2], out.size(), cudaMemcpyDeviceToHost));
   return {std::string(device.name) + " by CUDA", out};
 }

@@ -1,4 +1,3 @@
-#include <convolution_jit.h>
 #include <cuda_runtime.h>
 #include <nvrtc.h>
 
@@ -14,8 +13,11 @@ static const char* const kSource = "#define GLOBAL\n"
 static const void* compileKernel() {
   nvrtcProgram program = nullptr;
   nvrtcCreateProgram(&program, kSource, "kernel.inc", 0, nullptr, nullptr);
-  const bool compiled = nvrtcCompileProgram(program, kflags::jit::kNvrtcOptionCount,
-                                            kflags::jit::kNvrtcOptions) == NVRTC_SUCCESS;
+  const Words options = nvrtcOptions();
+  std::vector<const char*> pointers;
+  for (const std::string& option : options) pointers.push_back(option.c_str());
+  const bool compiled = nvrtcCompileProgram(program, static_cast<int>(pointers.size()),
+                                            pointers.data()) == NVRTC_SUCCESS;
   size_t size = 0;
   (compiled ? nvrtcGetPTXSize : nvrtcGetProgramLogSize)(program, &size);
   static std::string text(size, '\0');  // The library loads it lazily.
@@ -28,6 +30,6 @@ static const void* compileKernel() {
   return kernel;
 }
 
-Result convolveOnDevice(const Floats& volume, const Floats& taps) {
+Result convolveOnDevice(const Bytes& volume, const Bytes& taps) {
   return launchOnCuda(compileKernel, volume, taps);
 }

@@ -111,6 +111,8 @@ class MemberNames {
     return name;
   }
 
+  [[nodiscard]] bool isTaken(const std::string& name) const { return taken_.contains(name); }
+
  private:
   const Manifest& manifest_;
   // The classes' own functions, and macros of common headers.
@@ -151,10 +153,10 @@ std::string pieceLines(std::string_view text) {
   return lines;
 }
 
-std::string classesOf(const Definitions& definitions, const std::string& model) {
+std::string classesOf(const Definitions& definitions, const std::string& model,
+                      MemberNames& names) {
   const Variant& variant = definitions.variant;
   const std::string library = strf("::{}::runtime", kLibraryNamespace);
-  MemberNames names(*variant.manifest);
   std::string values;
   std::string settings;
   std::string eachValue;
@@ -182,16 +184,18 @@ std::string classesOf(const Definitions& definitions, const std::string& model) 
               fmt::arg("model", pieceLines(model)));
 }
 
-// The switches' macros that the header uses as words of its own. It sets them aside.
-Strings clashingMacros(const Manifest& manifest, std::string_view library) {
+// The switches' macros that the header uses as words of its own. It sets them aside. Host code
+// may have a macro of its own in place of a jit_only one.
+Strings clashingMacros(const Manifest& manifest, std::string_view library,
+                       const MemberNames& members) {
   static const std::unordered_set<std::string> kWords = [&] {
     const Strings words = wordsIn(joined(library, kClasses, kStorage));
     return std::unordered_set(words.begin(), words.end());
   }();
   Strings macros;
   for (const auto& [macro, owner] : manifest.macroIndex) {
-    const Switch& spec = manifest.switches[owner];
-    if (!spec.jitOnly && !spec.early && kWords.contains(macro)) macros.push_back(macro);
+    if (!manifest.switches[owner].early && (kWords.contains(macro) || members.isTaken(macro)))
+      macros.push_back(macro);
   }
   std::ranges::sort(macros);
   return macros;
@@ -219,13 +223,15 @@ std::string runtimeHeader(const Definitions& definitions, const CompileSettings&
 #endif
 )",
            sameValuesCheck(definitions), project, mark, manifest.name, configHeaderName(manifest));
-  const Strings macros = clashingMacros(manifest, kText);
+  MemberNames members(manifest);
+  const std::string classes = classesOf(definitions, model, members);
+  const Strings macros = clashingMacros(manifest, kText, members);
   for (const std::string& macro : macros)
     append(out, "#pragma push_macro(\"", macro, "\")\n#undef ", macro, '\n');
   // The inner namespace keeps the functions of two variants apart, in two libraries of a process.
   append(out, kText, '\n', manifest.openNamespace(), " inline namespace kflags_runtime_", project,
-         " { inline namespace kflags_", mark, " {\n", classesOf(definitions, model), "\n}} ",
-         manifest.closeNamespace(), '\n');
+         " { inline namespace kflags_", mark, " {\n", classes, "\n}} ", manifest.closeNamespace(),
+         '\n');
   for (const std::string& macro : macros) append(out, "#pragma pop_macro(\"", macro, "\")\n");
   return out += "#endif\n";
 }

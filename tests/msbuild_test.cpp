@@ -60,6 +60,20 @@ TEST_CASE("MSBuild: the example's configurations reach its PTX") {
   CHECK(has(box.read("x64/Shadows/main.obj"), "has shadows"));
 }
 
+TEST_CASE("MSBuild: KFlagsBind moves a switch to run time, in each kind of item") {
+  const Solution box;
+  box.useValues();
+  box.builds();
+  box.write("shade.cu", "__global__ void k(int* p) { *p = VALUE; }\n");
+  CHECK(box.builds("-p:KFlagsBind=VALUE=runtime") == 3);
+  CHECK_HAS(box.read("x64/Debug/shade.ptx"), "ld.const");
+  for (const char* file : {"main.obj", "kernel.cu.obj"})
+    CHECK(has(box.read(strf("x64/Debug/{}", file)), "kflags_values.kflags_VALUE"));
+  CHECK(box.builds("-p:KFlagsBind=VALUE=runtime") == 0);
+  CHECK(box.builds() == 3);
+  CHECK(!has(box.read("x64/Debug/shade.ptx"), "ld.const"));
+}
+
 TEST_CASE("MSBuild: the first build is right, and so is the one after each edit") {
   const Solution box;
   box.useValues();

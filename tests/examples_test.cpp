@@ -53,7 +53,9 @@ TEST_CASE("stencil: a branch on a constant leaves no trace") {
   CHECK((has(third, six) && !has(third, sixty)));
   CHECK((has(fifth, sixty) && !has(fifth, six)));
   CHECK(!has(fifth, "bra"));
-  CHECK(statusOf(box.artifact("stencil")).isFile());
+  const std::string both = readFile(box.artifact("kernel", "-c runtime"));
+  CHECK((has(both, sixty) && has(both, six) && has(both, "ld.const")));
+  CHECK(statusOf(box.artifact("stencil", "-c runtime --option optimize=0")).isFile());
 }
 
 TEST_CASE("stencil: runs on a GPU") {
@@ -61,14 +63,20 @@ TEST_CASE("stencil: runs on a GPU") {
   const Example box("stencil");
   CHECK_HAS(box.ok("run stencil"), "order 3");
   CHECK_HAS(box.ok("run stencil -c fifth"), "order 5");
+  const std::string changing = box.ok("run stencil -c runtime -- ORDER=5 DECAY_0=on SPEED_1=2");
+  CHECK(changing.starts_with("stencil: order 3"));
+  CHECK(occurrences(changing, "order 5") == 3);
 }
 
 TEST_CASE("convolution: OpenCL matches the CPU, and the CUDA programs build") {
   const Example box("convolution");
+  box.edit("flags.json", R"("configs")", R"("options": {"optimize": 0}, "configs")");
   box.ok("build");
   CHECK_HAS(box.ok("run opencl"), "100800 of 100800 values match");
-  CHECK_HAS(box.ok("run opencl -c wide -D BLOCK_X=16 -D BLOCK_Z=2 -D SIZE_X=10"),
-            "16800 of 16800 values match");
+  const std::string chosen = "run opencl -c wide,runtime -D SIZE_X=10 -- BLOCK_X=16 BLOCK_Z=2 ";
+  CHECK_HAS(box.ok(chosen), "16800 of 16800 values match");
+  CHECK_HAS(box.ok(chosen + "RADIUS=1 REAL=double"), "radius 1, double");
+  CHECK_HAS(box.kflags(chosen + "RADIUS=8").errors, "The tile must fit");
   // NVRTC compiles the kernel before the program looks for a GPU.
   CHECK(contains(std::array{0, 77}, box.kflags("run nvrtc").exitCode));
 }
@@ -76,7 +84,8 @@ TEST_CASE("convolution: OpenCL matches the CPU, and the CUDA programs build") {
 TEST_CASE("convolution: nvcc and NVRTC match the CPU on a GPU") {
   if (!hasGpuOrSkip()) return;
   const Example box("convolution");
-  for (const char* words : {"run cuda", "run nvrtc", "run cuda -c wide", "run nvrtc -c wide"}) {
+  for (const char* words : {"run cuda", "run nvrtc", "run cuda -c wide", "run nvrtc -c wide",
+                            "run nvrtc -c runtime -- RADIUS=3 REAL=double"}) {
     CHECK_HAS(box.ok(words), "100800 of 100800 values match");
   }
 }

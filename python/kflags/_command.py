@@ -1,0 +1,45 @@
+"""Runs the executable that came with this package."""
+
+import functools
+import importlib.metadata
+import json
+import subprocess
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+Value = bool | int | float | str
+
+
+class Error(Exception):
+    """kflags refused a manifest or a value. The text is its own message, with the place."""
+
+
+@functools.cache
+def executable() -> Path:
+    """This package's own, whatever is on PATH."""
+    for file in importlib.metadata.files("kflags") or []:
+        if file.name in ("kflags", "kflags.exe"):
+            return Path(str(file.locate())).resolve()
+    raise Error("this installation of the kflags package has no executable")
+
+
+def assignments(option: str, values: Mapping[str, object]) -> list[str]:
+    """kflags reads True, and every number, as Python prints it."""
+    return [f"{option}={name}={value}" for name, value in values.items()]
+
+
+def ask(arguments: Sequence[str]) -> Any:
+    done = subprocess.run(
+        [executable(), *arguments, "--json", "--color=never"],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if done.returncode != 0:
+        raise Error(done.stderr.strip() or f"kflags ended with the code {done.returncode}")
+    if "warning: " in done.stderr:
+        warnings.warn(done.stderr.strip(), stacklevel=2)
+    return json.loads(done.stdout)

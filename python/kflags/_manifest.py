@@ -1,0 +1,37 @@
+"""A manifest, and the choices that all its variants here have in common."""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from kflags._command import Value, assignments
+from kflags._space import Space
+from kflags._values import Values
+
+
+class Manifest:
+    """`path` is a flags.json or its folder. The rest are as -c, -D and --option."""
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] = "flags.json",
+        config: str | Sequence[str] = (),
+        *,
+        values: Mapping[str, Value] | None = None,
+        options: Mapping[str, Value] | None = None,
+    ) -> None:
+        configs = [config] if isinstance(config, str) else config
+        self._values = dict(values or {})
+        self._arguments = [
+            f"--manifest={os.path.abspath(path)}",
+            *(f"--config={name}" for name in configs),
+            *assignments("--define", self._values),
+            *assignments("--option", options or {}),
+        ]
+
+    def resolve(self, values: Mapping[str, Value] | None = None, /, **named: Value) -> Values:
+        """Sets switches as -D does. Raises Error if a value or a constraint is not kept."""
+        return Values(self._arguments + assignments("--define", {**(values or {}), **named}))
+
+    def space(self, *switches: str) -> Space:
+        """Takes the words of `kflags sweep`: "BLOCK_X", "BLOCK_X=16,32" or "RADIUS=1..4"."""
+        return Space(self._arguments, switches, self._values)

@@ -1,0 +1,78 @@
+"""One variant, as a run-time compiler takes it."""
+
+import functools
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from kflags._command import Value, ask
+
+
+class Values(Mapping[str, Value]):
+    """Each switch that has a value, derived ones too. Manifest.resolve makes these."""
+
+    def __init__(self, arguments: Sequence[str]) -> None:
+        self._arguments = list(arguments)
+        self._shown = ask(["show", *arguments])
+        self._switches: dict[str, Any] = self._shown["switches"]
+        self._values: dict[str, Value] = {
+            name: one["value"] for name, one in self._switches.items() if one["value"] is not None
+        }
+        self._answers: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Value:
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return f"Values({self._values})"
+
+    def _flags(self, compiler: str) -> Any:
+        if compiler not in self._answers:
+            self._answers[compiler] = ask(["flags", compiler, *self._arguments])
+        return self._answers[compiler]
+
+    def _without_switches(self, options: Sequence[str]) -> list[str]:
+        macros = {macro for one in self._switches.values() for macro in one["macros"]}
+        starts = ("-DKFLAGS_", *(f"-D{macro}=" for macro in macros))
+        return [option for option in options if not option.startswith(starts)]
+
+    @property
+    def variant(self) -> str:
+        """Its name, as the command line shows it."""
+        return str(self._shown["config"])
+
+    @property
+    def nvrtc_options(self) -> list[str]:
+        return list(self._flags("nvrtc")["args"])
+
+    @property
+    def cupy_options(self) -> tuple[str, ...]:
+        """For RawKernel and RawModule. CuPy names its device's architecture by itself."""
+        return tuple(option for option in self.nvrtc_options if not option.startswith("-arch="))
+
+    @property
+    def opencl_options(self) -> list[str]:
+        """Give PyOpenCL this list. It would split a string as a shell does, and lose escapes."""
+        return list(self._flags("opencl")["args"])
+
+    @property
+    def nvrtc_preamble(self) -> str:
+        """Source to put before a kernel. It refuses a -D that differs from these values."""
+        return str(self._flags("nvrtc")["preamble"])
+
+    @property
+    def opencl_preamble(self) -> str:
+        return str(self._flags("opencl")["preamble"])
+
+    @functools.cached_property
+    def key(self) -> str:
+        """For a cache of compiled kernels. It covers the options and the preambles."""
+        covered = [self.nvrtc_options, self.nvrtc_preamble, self._shown["flags"]["opencl"]]
+        return hashlib.sha256(json.dumps(covered).encode()).hexdigest()[:16]

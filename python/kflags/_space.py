@@ -14,6 +14,13 @@ Params = Mapping[str, Value]
 # Kernel Tuner looks the words in these arguments up among its parameters.
 NAMING_ARGUMENTS = ("block_size_names", "grid_div_x", "grid_div_y", "grid_div_z", "problem_size")
 
+# By Kernel Tuner's name for the language. It gives the architecture itself.
+OPTIONS: dict[str, Callable[[Values], Sequence[str]]] = {
+    "opencl": lambda values: values.opencl_options,
+    "cupy": lambda values: values.cupy_options,
+    "nvcuda": lambda values: values._options_for_any_device,
+}
+
 
 def words_in(argument: object) -> list[str]:
     if isinstance(argument, list | tuple):
@@ -103,14 +110,13 @@ class Space:
         """
         import kernel_tuner
 
-        if lang.lower() not in ("opencl", "cupy", "nvcuda"):
+        if lang.lower() not in OPTIONS:
             raise Error(f"lang is {lang!r}; use 'OpenCL', 'cupy' or 'nvcuda'")
         text = kernel_source if isinstance(kernel_source, str) else kernel_source.read_text("utf-8")
         is_opencl = lang.lower() == "opencl"
 
         def options_of(values: Values) -> list[str]:
-            own = values.opencl_options if is_opencl else values.cupy_options
-            return values._without_switches(own)
+            return values._without_switches(OPTIONS[lang.lower()](values))
 
         first = self._resolve(next(iter(self)))
         shared = options_of(first)

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from kflags._command import Value, ask
+from kflags._command import Error, Value, ask
 
 
 class Values(Mapping[str, Value]):
@@ -53,9 +53,15 @@ class Values(Mapping[str, Value]):
         return list(self._flags("nvrtc")["args"])
 
     @property
+    def _options_for_any_device(self) -> tuple[str, ...]:
+        return tuple(option for option in self.nvrtc_options if not option.startswith("-arch="))
+
+    @property
     def cupy_options(self) -> tuple[str, ...]:
         """For RawKernel and RawModule. CuPy names its device's architecture by itself."""
-        return tuple(option for option in self.nvrtc_options if not option.startswith("-arch="))
+        if "--ftz=false" in self.nvrtc_options:
+            raise Error("the option ftz is false, but CuPy always compiles with -ftz=true")
+        return self._options_for_any_device
 
     @property
     def opencl_options(self) -> list[str]:

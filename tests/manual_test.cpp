@@ -15,15 +15,18 @@ struct Readme : Sandbox {
                  {"kernel.cu", "__global__ void k(int* p) {\n#ifdef MHD\n*p = 1;\n#endif\n}"}}) {}
 };
 
-TEST_CASE("the README's transcript is what kflags prints") {
-  const Readme box;
-  const std::string transcript = docBlock("README.md", "$ kflags");
+void checkTranscript(const Sandbox& box, const std::string& page) {
+  const std::string transcript = docBlock(page, "$ kflags");
   std::string printed;
   for (const std::string_view line : split(transcript, '\n')) {
     if (line.starts_with("$ "))
       append(printed, line, '\n', box.shell(strf("{} 2>&1", line.substr(2))).output);
   }
   CHECK(printed == transcript);
+}
+
+TEST_CASE("the README's transcript is what kflags prints") {
+  checkTranscript(Readme(), "README.md");
 }
 
 TEST_CASE("the README's commands run") {
@@ -64,6 +67,32 @@ TEST_CASE("the sweeps in the manual run") {
   const Sandbox box;
   box.copyExample("convolution");
   CHECK_HAS(box.shellOk("set -e\n" + docBlock("docs/sweeps.md", "BLOCK_X=16,32")), "\"best\": {");
+}
+
+TEST_CASE("the manual's recipe compares two bindings on a GPU") {
+  if (!hasGpuOrSkip()) return;
+  const Sandbox box;
+  box.copyExample("stencil");
+  const std::string tables = box.shellOk("set -e\n" + docBlock("docs/sweeps.md", "for when in"));
+  CHECK(occurrences(tables, "\"best\": {") == 2);
+}
+
+// A page's manifest and program. Without optimisation the runtime header compiles sooner.
+Files projectOn(const std::string& page) {
+  return {{"flags.json", replaceAll(docBlock(page, "\"switches\""), "\"targets\"",
+                                    R"("options": {"optimize": 0}, "targets")")},
+          {"main.cpp", docBlock(page, "int main")}};
+}
+
+TEST_CASE("run time: the manual's programs print what it says") {
+  const Sandbox blur(projectOn("docs/run-time.md"));
+  blur.write("blur.cu", "__global__ void k(double* p) { *p = TAPS * GAIN; }");
+  blur.ok("build --all");
+  checkTranscript(blur, "docs/run-time.md");
+
+  const Sandbox fill(projectOn("docs/jit.md"));
+  fill.write("fill.cl", "kernel void fill(global REAL* p) { p[WIDTH] = 1; }");
+  CHECK_HAS(fill.read("main.cpp"), "// " + fill.ok("run app"));
 }
 
 Strings anchorsIn(const std::string& page) {

@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import re
 import subprocess
 import sys
 
@@ -13,7 +14,8 @@ import pytest
 
 import kflags
 
-CONVOLUTION = pathlib.Path(__file__).parent.parent / "kernels/convolution"
+ROOT = pathlib.Path(__file__).parent.parent
+CONVOLUTION = ROOT / "kernels/convolution"
 MANIFEST = {
     "switches": {
         "BLOCK": {"type": "int", "default": 8, "values": [16, 4, 8]},
@@ -72,6 +74,8 @@ def test_a_bad_value_raises_with_its_cause(folder):
         kflags.Manifest(folder).resolve(BLOCK=16, TWICE=True)
     with pytest.raises(kflags.Error, match="did you mean 'BLOCK'"):
         kflags.Manifest(folder).space("BLOK")
+    with pytest.raises(kflags.Error, match="CuPy always"):
+        _ = kflags.Manifest(folder, options={"ftz": False}).resolve().cupy_options
 
 
 def test_pyopencl_gets_each_value_bit_for_bit(folder):
@@ -152,3 +156,26 @@ def test_its_strategies_stay_within_the_space(folder):
 def test_a_switch_that_decides_an_option_is_refused(folder):
     with pytest.raises(kflags.Error, match="decides an option"):
         tune(kflags.Manifest(folder).space("GAIN=1,2"))
+
+
+def test_the_examples_in_the_manual_run(tmp_path, monkeypatch, capsys):
+    page = (ROOT / "docs/python.md").read_text()
+    manifest, *programs = re.findall(r"```(?:json|python)\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "flags.json").write_text(manifest)
+    monkeypatch.chdir(tmp_path)
+    exec("".join(programs), {})
+    best = json.loads(capsys.readouterr().out.splitlines()[-1])["best"]
+    assert best["set"] in list(kflags.Manifest().space("BLOCK", "PER_THREAD=2,4"))
+
+
+def test_cupy_compiles_with_the_options_and_the_preamble(folder):
+    cupy = pytest.importorskip("cupy", reason="this test needs CuPy and an NVIDIA GPU")
+    manifest = kflags.Manifest(folder, options={"arch": 80, "ftz": True, "std": 20})
+    values = manifest.resolve(TWICE=True, GAIN=1 / 3)
+    source = """extern "C" __global__ void probe(float* out) {
+        out[0] *= GAIN, out[1] = kflags::kLanes, out[2] = __cplusplus / 100;
+    }"""
+    out = cupy.ones(3, cupy.float32)
+    kernel = cupy.RawKernel(values.nvrtc_preamble + source, "probe", options=values.cupy_options)
+    kernel((1,), (1,), (out,))
+    assert out.get().tolist() == [numpy.float32(1 / 3), 16, 2020]

@@ -19,13 +19,11 @@ class Error(Exception):
 @functools.cache
 def executable() -> Path:
     """This package's own, whatever is on PATH."""
-    for file in importlib.metadata.files("kflags") or []:
-        if file.name not in ("kflags", "kflags.exe"):
-            continue
-        # `pip install --target` moves it beside the package, and leaves the record as it was.
-        for path in (Path(__file__).parent.parent / "bin" / file.name, Path(str(file.locate()))):
-            if path.is_file():
-                return path.resolve()
+    recorded = [Path(str(file.locate())) for file in importlib.metadata.files("kflags") or []]
+    # `pip install --target` moves it beside the package, and leaves the record as it was.
+    for path in [*recorded, *Path(__file__).parent.parent.glob("bin/*")]:
+        if path.name in ("kflags", "kflags.exe") and path.is_file():
+            return path.resolve()
     raise Error("this installation of the kflags package has no executable")
 
 

@@ -1,5 +1,6 @@
 // The opencl target kind: checked by the real compiler, and embedded.
 #include "harness.h"
+#include "kflags/toolchain/jit.h"
 
 namespace kflags {
 namespace {
@@ -66,6 +67,14 @@ TEST_CASE("opencl target: an error fails the build with its line, and nothing em
   box.environment = {"OCL_ICD_VENDORS=" + box / "none"};
   for (int i = 0; i < 2; ++i)
     CHECK_HAS(box.kflags("build kernels").errors, "is embedded unchecked");
+}
+
+TEST_CASE("quick: opencl messages name the user's lines, also where the compiler ignores #line") {
+  const char* const source = "preamble\n#line 1 \"my cl/k.cl\"\na\nb\n#line 7 \"h.h\"\nc\n";
+  CHECK(tidyOpenclLog("<kernel>:4:5: error: x\n<kernel>:6:1: note: y\n<kernel>:1:2: note: z\n"
+                      "error: k.cl:3:5: w\n",
+                      source) ==
+        "my cl/k.cl:2:5: error: x\nh.h:7:1: note: y\n<kernel>:1:2: note: z\nk.cl:3:5: error: w\n");
 }
 
 TEST_CASE("opencl target: a source cannot change a switch, and a computed include is named") {

@@ -43,6 +43,9 @@ class Nvrtc {
   Library library_;
 };
 
+// Each message starts with its place, as the source's #line directives name that.
+std::string tidyOpenclLog(std::string_view log, std::string_view source);
+
 class OpenclDevice {
  public:
   // The first device of each platform; none if there is no OpenCL.

@@ -26,11 +26,34 @@ std::string infoText(const Library& library, const char* function, Subject... su
   return text.erase(text.find('\0'));
 }
 
-// PoCL writes "error: k.cl:3:5: text", where editors look for "k.cl:3:5: error: text".
-std::string withPlacesFirst(std::string_view log) {
+// "k.cl:3", by the last #line before this line of the text. Empty if there is none.
+std::string placeOfLine(std::string_view text, size_t wanted) {
+  std::string place;
+  for (size_t number = 1; number < wanted && !text.empty(); ++number) {
+    const std::string_view line = takeLine(text);
+    const Strings words = line.starts_with("#line ") ? shellSplit(line) : Strings();
+    if (words.size() == 3)
+      place = strf("{}:{}", words[2],
+                   std::strtoul(words[1].c_str(), nullptr, 10) + wanted - number - 1);
+  }
+  return place;
+}
+
+}  // namespace
+
+std::string tidyOpenclLog(std::string_view log, std::string_view source) {
+  constexpr std::string_view kWholeText = "<kernel>:";
   std::string out;
   while (!log.empty()) {
     std::string line(takeLine(log));
+    // NVIDIA's compiler counts the lines of the whole text, whatever #line says.
+    if (line.starts_with(kWholeText)) {
+      char* end = nullptr;
+      const std::string place =
+          placeOfLine(source, std::strtoul(&line[kWholeText.size()], &end, 10));
+      if (!place.empty()) line = place + end;
+    }
+    // PoCL writes "error: k.cl:3:5: text", where editors look for "k.cl:3:5: error: text".
     for (const std::string_view kind : {"error: ", "warning: "}) {
       const size_t end = line.starts_with(kind) ? line.find(": ", kind.size()) : std::string::npos;
       if (end != std::string::npos && isDigit(line[end - 1]))
@@ -40,8 +63,6 @@ std::string withPlacesFirst(std::string_view log) {
   }
   return out;
 }
-
-}  // namespace
 
 std::vector<OpenclDevice> OpenclDevice::all() {
   std::vector<OpenclDevice> devices;
@@ -106,7 +127,7 @@ std::optional<JitResult> OpenclDevice::compileOnAll(const std::string& source,
     for (const OpenclDevice& device : all()) {
       Program program;
       JitResult& own = result->emplace(device.build(source, options, program));
-      own.log = withPlacesFirst(own.log);
+      own.log = tidyOpenclLog(own.log, source);
       if (!own.ok)
         return append(own.log, "note: the OpenCL device is ", device.description(), '\n');
     }

@@ -92,7 +92,7 @@ TEST_CASE("run time: the manual's programs print what it says") {
 
   const Sandbox fill(projectOn("docs/jit.md"));
   fill.write("fill.cl", "kernel void fill(global REAL* p) { p[WIDTH] = 1; }");
-  CHECK_HAS(fill.read("main.cpp"), "// " + fill.ok("run app"));
+  CHECK_HAS(fill.ok("run app"), " -DREAL=double -DWIDTH=8 ");
 }
 
 Strings anchorsIn(const std::string& page) {

@@ -137,7 +137,8 @@ TEST_CASE("apply: on a GPU, kernels follow in each unit, library, plugin and mod
     })")}});
   for (const std::string words : {"", "--option rdc=true", "--option device_debug=true"}) {
     INFO(words);
-    const std::string folder = box.kflags("build --json " + words).json()["folder"].text;
+    const std::string folder =
+        box.kflags("build --json " + words).json()["variants"].items.at(0)["folder"].text;
     CHECK(box.shellOk(strf("cd {} && ./app", shellQuote(folder))) ==
           "no CUDA yet\nstart 3: 3 3 3\nin flight 3\nthread 4: 4 4 4\nplugin 4\nreset 4: 4 4 4\n"
           "modules 3 5 5\nwith them 5: 5 5 5\n"

@@ -13,7 +13,7 @@ from pathlib import Path
 from timing import KFLAGS, print_header, print_row, run
 
 EXAMPLE = Path(__file__).parent.parent / "kernels/stencil"
-ROUNDS = 15
+ROUNDS = 7
 
 BY_HAND = {
     '#include "stencil.h"\n': """#include "stencil.h"

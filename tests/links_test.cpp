@@ -82,5 +82,15 @@ TEST_CASE("the folder for temporary files may have any name") {
   box.ok("verify");
 }
 
+TEST_CASE("a source with no global symbol may be in several libraries of one device link") {
+  const Sandbox box(
+      {{"flags.json", R"({"switches": {}, "guard": false, "options": {"rdc": true}, "targets": {
+      "a": {"kind": "static", "sources": "idle.cu"}, "b": {"kind": "static", "sources": "idle.cu"},
+      "app": {"sources": ["idle.cu", "main.cpp"], "deps": ["a", "b"]}}})"},
+       {"idle.cu", ""},
+       {"main.cpp", printing("7")}});
+  CHECK(box.ok("run app") == "7");
+}
+
 }  // namespace
 }  // namespace kflags

@@ -57,10 +57,11 @@ const ProcessResult& CompilerRun::run(const std::function<bool()>& enough) {
   setup_.refuseHiddenHeader(request_.source);
   const bool isLaunched = goal_ == Goal::kCompile && !request_.launcher.empty();
   command_ = {setup_.start(goal_), compiler.folder, temporariesIn(scratch_.path())};
-  extend(command_.args,
-         compiler.finish({compiler.language, compiler.product, request_.source, output_,
-                          scratch_.path(), goal_, setup_.limits.textDecides && !isLaunched},
-                         request_.stableName));
+  CompileJob job{compiler.language, compiler.product, request_.source,
+                 output_,           scratch_.path(),  goal_};
+  job.keepsText = setup_.limits.textDecides && !isLaunched;
+  job.owner = join(setup_.fixedOptions, " ");
+  extend(command_.args, compiler.finish(std::move(job), request_.stableName));
   if (isLaunched)
     command_ = launched(command_, {request_.launcher, setup_.key.hex(), mustCompile_});
 

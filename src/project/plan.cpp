@@ -28,8 +28,9 @@ std::string imagePath(const Target& target, const std::string& source, size_t so
   return strf("{}/{}{}", target.name, inside.substr(rootOf(inside).size()), extension);
 }
 
-std::string anchorOf(const Manifest& manifest, const Target& target) {
-  if (target.kind != TargetKind::kStatic || !manifest.guard) return "";
+// Without a guard it only keeps two libraries from sharing an object with relocatable device code.
+std::string anchorOf(const Manifest& manifest, const Target& target, bool isRelocatable = false) {
+  if (target.kind != TargetKind::kStatic || !(manifest.guard || isRelocatable)) return "";
   return strf("kflags_stamp_of_{}_{}", manifest.identifier(), hashOf(target.name).hex(8));
 }
 
@@ -168,9 +169,10 @@ class Planner {
     if (target.usesNvrtc) refuseJitOnlyAtRunTime(target);
     const HostDriver& host =
         hostDriver(language.value_or(Language::kCxx), options, project_.site());
+    std::string anchor = anchorOf(manifest_, target, options.isOn(Option::kRdc));
     plan_.profiles.push_back({{std::move(options), language.value_or(Language::kCxx),
                                target.product(), &host, inSharedLibrary_[index], target.usesNvrtc},
-                              anchorOf(manifest_, target)});
+                              std::move(anchor)});
     return entry->second = plan_.profiles.size() - 1;
   }
 

@@ -70,6 +70,7 @@ struct CompileJob {
   // For another build system's command: the source as that has it, with any words that say what it
   // is. The job then gets nothing that would show in the object.
   Strings sourceWords = {};
+  std::string owner = {};  // Tells apart the objects of one source that a program may link.
 };
 
 class Driver {

@@ -37,8 +37,10 @@ class NvccDriver : public Driver {
       extend(args, job.sourceWords);
       return args;
     }
+    // For equal objects. It names a module that has no global symbol, and no device link takes two
+    // modules of one name.
     if (compiles && job.toolkitVersion >= 13)
-      args.push_back(strf("--frandom-seed=0x{}", hashOf(job.source).hex(7)));  // For equal objects.
+      args.push_back(strf("--frandom-seed=0x{}", hashOf(job.source + job.owner).hex(7)));
     extend(args, {"-x", "cu", nvccPath(job.source)});
     return args;
   }

@@ -8,11 +8,10 @@ import subprocess
 import sys
 
 import kernel_tuner.searchspace
+import kflags
 import numpy
 import pyopencl
 import pytest
-
-import kflags
 
 ROOT = pathlib.Path(__file__).parent.parent
 CONVOLUTION = ROOT / "kernels/convolution"
@@ -79,7 +78,7 @@ def test_a_bad_value_raises_with_its_cause(folder):
 
 
 def test_pyopencl_gets_each_value_bit_for_bit(folder):
-    label = "it's \"a b\"\\ \N{SNOWMAN}"
+    label = 'it\'s "a b"\\ \N{SNOWMAN}'
     values = kflags.Manifest(folder).resolve({"LABEL": label}, GAIN=1 / 3)
     source = """__constant char label[] = LABEL;
         __kernel void probe(__global char* out) {
@@ -92,7 +91,8 @@ def test_pyopencl_gets_each_value_bit_for_bit(folder):
     for text in (source, values.opencl_preamble + source):
         out = numpy.zeros(len(expected), numpy.uint8)
         buffer = pyopencl.Buffer(context, pyopencl.mem_flags.WRITE_ONLY, out.size)
-        pyopencl.Program(context, text).build(values.opencl_options).probe(queue, (1,), None, buffer)
+        program = pyopencl.Program(context, text).build(values.opencl_options)
+        program.probe(queue, (1,), None, buffer)
         pyopencl.enqueue_copy(queue, out, buffer)
         assert out.tobytes() == expected
     with pytest.raises(pyopencl.Error, match="BLOCK is 8 in the manifest"):

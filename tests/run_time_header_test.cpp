@@ -56,10 +56,10 @@ TEST_CASE("run time: both headers are warning-free under each compiler") {
           strict,
       "clang --driver-mode=cl /W4 /Igen /FIkflags_config.h /c use.c",
       // There is no Windows SDK, so clang-cl gets MinGW's library.
-      "d=$(dirname $(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name))/include/c++; "
-      "clang --driver-mode=cl /W4 /std:c++17 /EHsc /Igen /Zs -fno-ms-compatibility "
-      "-fgnuc-version=12 -D__STDC__ -D_UCRT /imsvc$d /imsvc$d/x86_64-w64-mingw32 "
-      "/imsvc/usr/x86_64-w64-mingw32/include main.cpp"};
+      ("d=$(dirname $(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name))/include/c++; "
+       "clang --driver-mode=cl /W4 /std:c++17 /EHsc /Igen /Zs -fno-ms-compatibility "
+       "-fgnuc-version=12 -D__STDC__ -D_UCRT /imsvc$d /imsvc$d/x86_64-w64-mingw32 "
+       "/imsvc/usr/x86_64-w64-mingw32/include main.cpp")};
   for (const std::string compiler : {"gcc", "clang"}) {
     extend(commands,
            {compiler + " -std=c99 -c use.c -Wdeclaration-after-statement" + header + strict,

@@ -6,11 +6,11 @@ namespace kflags {
 
 void appendCharacterList(std::string& out, std::string_view text) {
   constexpr size_t kLine = 64;
-  struct Spelling {
+  struct Digits {
     std::array<char, 8> text;
     size_t size;
   };
-  std::array<Spelling, 256> spellings{};
+  std::array<Digits, 256> spellings{};
   for (size_t byte = 0; byte < spellings.size(); ++byte) {
     const std::string one = byte < 0x80 ? strf("{},", byte) : strf("'\\{:o}',", byte);
     spellings[byte].size = one.copy(spellings[byte].text.data(), one.size());
@@ -20,7 +20,7 @@ void appendCharacterList(std::string& out, std::string_view text) {
   for (; !text.empty(); text.remove_prefix(std::min(kLine, text.size()))) {
     char* end = line.data();
     for (const char c : text.substr(0, kLine)) {
-      const Spelling& spelling = spellings[static_cast<unsigned char>(c)];
+      const Digits& spelling = spellings[static_cast<unsigned char>(c)];
       std::copy(spelling.text.begin(), spelling.text.end(), end);  // A fixed size is quicker.
       end += spelling.size;
     }

@@ -10,6 +10,7 @@
 
 #ifdef __cplusplus
 #define KFLAGS_NULL nullptr
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot stand in them.
 #define KFLAGS_POINTER(kflags_type, kflags_from) reinterpret_cast<kflags_type*>(kflags_from)
 #define KFLAGS_ADDRESS(kflags_from) reinterpret_cast<kflags_address>(kflags_from)
 extern "C" {

@@ -10,10 +10,10 @@
 namespace kflags {
 namespace {
 
-std::string architectures(const Options& options) {
+std::string architectures(const Options& options, const Site& site) {
   Strings words;
   for (const OptionItem& item : options[Option::kArch]) {
-    const Arch arch = Arch::parse(item.text).value_or(Arch{});
+    const Arch arch = Arch::of(item, site);
     const char* kind = !arch.ptx ? "-real" : (!arch.machineCode ? "-virtual" : "");
     words.push_back(arch.number.empty() ? item.text : arch.number + kind);
   }
@@ -100,7 +100,7 @@ class CmakeWriter {
 
   // These options reach the compilers only through CMake.
   void writeProperties() {
-    set("CUDA_ARCHITECTURES", architectures(options_));
+    set("CUDA_ARCHITECTURES", architectures(options_, site_));
     set("CUDA_STANDARD", options_.text(Option::kStd));
     options_[Option::kArch].clear();
     const std::optional<OptionItem> runtime = takeCRuntime(options_, site_, kWindows);

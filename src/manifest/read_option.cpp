@@ -6,7 +6,7 @@ namespace {
 
 using Shape = OptionSpec::Shape;
 
-OptionItem readItem(const OptionSpec& spec, const Json& json) {
+std::vector<OptionItem> readItem(const OptionSpec& spec, const Json& json) {
   const bool numberWillDo = spec.shape == Shape::kArch || spec.id == Option::kOpenclStd;
   if (spec.shape == Shape::kBool) {
     json.expect(Json::Kind::kBool);
@@ -15,7 +15,7 @@ OptionItem readItem(const OptionSpec& spec, const Json& json) {
   } else if (!numberWillDo || !json.is(Json::Kind::kNumber)) {
     json.expect(Json::Kind::kString);
   }
-  return checkedItem(spec, {json.text, json.where});
+  return checkedItems(spec, {json.text, json.where});
 }
 
 }  // namespace
@@ -25,7 +25,7 @@ OptionEdit readOption(const Json& member, Problems& problems) {
   OptionEdit edit{spec.id};
   const auto readList = [&](const Json& list) {
     for (const Json& item : list.expect(Json::Kind::kArray).items) {
-      problems.attempt([&] { edit.items.push_back(readItem(spec, item)); });
+      problems.attempt([&] { extend(edit.items, readItem(spec, item)); });
     }
   };
   const bool isObject = member.is(Json::Kind::kObject);
@@ -43,7 +43,7 @@ OptionEdit readOption(const Json& member, Problems& problems) {
              (spec.shape == Shape::kArch && member.is(Json::Kind::kArray))) {
     readList(member);
   } else {
-    edit.items.push_back(readItem(spec, member));
+    edit.items = readItem(spec, member);
   }
   return edit;
 }

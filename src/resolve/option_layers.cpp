@@ -10,19 +10,21 @@ void applyEdits(const Variant& variant, const OptionEdits& edits, Options& optio
   for (const OptionEdit& edit : edits) {
     const OptionSpec& spec = specOf(edit.option);
     std::vector<OptionItem>& items = options[edit.option];
+    std::vector<OptionItem> given = expandedItems(spec, edit.items, variant.environment);
     if (edit.action == OptionEdit::Action::kReset) {
       options.reset(edit.option);
     } else if (edit.action == OptionEdit::Action::kRemove) {
       std::set<std::string_view> gone;
-      for (const OptionItem& item : edit.items) gone.insert(item.text);
+      for (const OptionItem& item : given) gone.insert(item.text);
       std::erase_if(items, [&](const OptionItem& item) { return gone.contains(item.text); });
     } else if (edit.expression) {
       const std::string text = valueText(Type::kDouble, variant.evaluate(*edit.expression));
-      items = {checkedItem(spec, {text, edit.expression->where})};
+      items = expandedItems(spec, checkedItems(spec, {text, edit.expression->where}),
+                            variant.environment);
     } else if (spec.shape == OptionSpec::Shape::kList) {
-      extend(items, edit.items);
+      extend(items, std::move(given));
     } else {
-      items = edit.items;
+      items = std::move(given);
     }
   }
 }

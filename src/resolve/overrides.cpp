@@ -52,11 +52,7 @@ OptionEdit readOption(const Pair& pair) {
   if (spec.shape == Shape::kBool) {
     text = valueText(Type::kBool, parseValue(Type::kBool, text, pair.valueWhere, spec.key));
   }
-  OptionEdit edit{spec.id};
-  for (const std::string_view item : split(text, spec.shape == Shape::kArch ? ',' : '\0')) {
-    edit.items.push_back(checkedItem(spec, {std::string(item), pair.valueWhere}));
-  }
-  return edit;
+  return {spec.id, OptionEdit::Action::kSet, checkedItems(spec, {text, pair.valueWhere})};
 }
 
 Binding readBinding(const Pair& pair) {

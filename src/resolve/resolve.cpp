@@ -55,6 +55,7 @@ Variant startVariant(std::shared_ptr<const Manifest> manifest, const Selection& 
                      OverrideTexts& overrides) {
   Variant variant;
   variant.manifest = std::move(manifest);
+  variant.selection = selection;
   chooseLayers(variant, selection.configs);
   Problems problems;
   overrides = readOverrides(selection, variant, problems);
@@ -66,6 +67,7 @@ Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selec
                 const Environment& environment) {
   OverrideTexts overrides;
   Variant variant = startVariant(std::move(manifest), selection, overrides);
+  variant.environment = environment;
   const std::vector<bool> assigned = assignSwitches(variant);
   Problems problems;
   const std::vector<bool> failed =
@@ -74,8 +76,11 @@ Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selec
     if (readsAny(constraint.when, failed) || readsAny(constraint.require, failed)) continue;
     problems.attempt([&] { test(variant, constraint); });
   }
-  if (!contains(failed, true)) bindSwitches(variant, environment, problems);
-  problems.finish();
+  if (!contains(failed, true)) {
+    bindSwitches(variant, environment, problems);
+    checkVariables(variant, problems);
+  }
+  extend(variant.warnings, problems.finish());
   std::string pieces;
   for (const auto& [key, text] : overrides) pieces += namePiece(key, text);
   variant.name = variantName(variant.name, pieces);

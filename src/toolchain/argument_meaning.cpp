@@ -142,7 +142,7 @@ bool addOwnedValue(const Argument& argument, OptionValues& values) {
                             : argument.role() == Role::kStandard ? standardOf(argument)
                                                                  : argument.value;
   const bool fits = spec.shape != OptionSpec::Shape::kBool || value == "true" || value == "false";
-  if (!fits || !Problems().attempt([&] { checkedItem(spec, {value, {}}); })) return false;
+  if (!fits || !Problems().attempt([&] { checkedItems(spec, {value, {}}); })) return false;
   if (spec.shape != OptionSpec::Shape::kList) values[*owner].clear();
   values[*owner].push_back(value);
   return true;

@@ -7,6 +7,7 @@ namespace kflags {
 namespace {
 
 constexpr std::string_view kReference = "${env:";
+constexpr std::string_view kWords = "${words:";
 
 // Calls `lookup(name, fallback)` for each reference in the item.
 template <typename Lookup>
@@ -29,6 +30,14 @@ std::string expanded(const OptionItem& item, const Lookup& lookup) {
   return out += rest;
 }
 
+// As a reference to the same variable, which is empty where that is not set.
+OptionItem wordsAsReference(const OptionItem& item) {
+  const std::string_view rest = std::string_view(item.text).substr(kWords.size());
+  return {
+      strf("{}{}{}}}", kReference, rest.substr(0, rest.size() - 1), has(rest, ":-") ? "" : ":-"),
+      item.where};
+}
+
 bool isRegisterCount(const std::string& text) {
   return text.size() <= 3 && std::all_of(text.begin(), text.end(), isDigit) && text[0] != '0' &&
          std::stoi(text) <= 255;
@@ -36,7 +45,7 @@ bool isRegisterCount(const std::string& text) {
 
 }  // namespace
 
-OptionItem checkedItem(const OptionSpec& spec, OptionItem item) {
+std::vector<OptionItem> checkedItems(const OptionSpec& spec, OptionItem item) {
   std::string& text = item.text;
   const auto refuse = [&](std::string help) {
     return Error(item.where, strf("{} cannot be {}", spec.key, text.empty() ? "empty" : text),
@@ -51,11 +60,31 @@ OptionItem checkedItem(const OptionSpec& spec, OptionItem item) {
   if (spec.id == Option::kMaxRegisters && !isRegisterCount(text)) {
     throw refuse("expected a whole number from 1 to 255");
   }
-  if (spec.id == Option::kArch && !Arch::parse(text)) {
-    throw refuse("expected a form like 90, 90a, 80-real, 90-virtual, sm_90, native or all-major");
+  const bool isWords = has(text, kWords);
+  if (isWords && (spec.shape != OptionSpec::Shape::kList || !text.starts_with(kWords) ||
+                  text.find('}') != text.size() - 1)) {
+    throw refuse("${words:NAME} has to be one whole element of a list; here, use ${env:NAME}");
   }
-  expanded(item, [](const std::string& name, auto /*fallback*/) { return name; });
-  return item;
+  expanded(isWords ? wordsAsReference(item) : item,
+           [](const std::string& name, auto /*fallback*/) { return name; });
+  return spec.id == Option::kArch && !has(text, kReference) ? Arch::list(item) : std::vector{item};
+}
+
+std::vector<OptionItem> expandedItems(const OptionSpec& spec, const std::vector<OptionItem>& items,
+                                      const Environment& environment) {
+  const Site site{environment, "", ""};
+  std::vector<OptionItem> out;
+  for (const OptionItem& item : items) {
+    const auto addArchitectures = [&] { extend(out, Arch::list({site.text(item), item.where})); };
+    if (environment && item.text.starts_with(kWords)) {
+      for (std::string& word : shellSplit(site.text(wordsAsReference(item)))) {
+        if (!word.empty()) out.push_back({std::move(word), item.where, true});
+      }
+    } else if (spec.id != Option::kArch || !Problems().attempt(addArchitectures)) {
+      out.push_back(item);
+    }
+  }
+  return out;
 }
 
 Options::Options() {
@@ -73,7 +102,7 @@ void Options::reset(Option option) {
 }
 
 std::string Site::text(const OptionItem& item) const {
-  if (!environment) return item.text;
+  if (!environment || item.isLiteral) return item.text;
   return expanded(item, [&](const std::string& name, std::optional<std::string_view> fallback) {
     const std::optional<std::string> value = environment(name);
     if (value && !(value->empty() && fallback)) return *value;
@@ -101,28 +130,6 @@ Strings Site::texts(const std::vector<OptionItem>& items) const {
 
 std::string Site::ownPath(const std::string& path) const {
   return relativeTo.empty() ? path : relativePath(path, relativeTo);
-}
-
-std::optional<Arch> Arch::parse(std::string_view text) {
-  Arch arch;
-  if (text == "native" || text == "all" || text == "all-major") return arch;
-  if (text.starts_with("sm_")) {
-    text.remove_prefix(3);
-  } else if (text.starts_with("compute_")) {
-    text.remove_prefix(8);
-    arch.machineCode = false;
-  } else if (text.ends_with("-real")) {
-    text.remove_suffix(5);
-    arch.ptx = false;
-  } else if (text.ends_with("-virtual")) {
-    text.remove_suffix(8);
-    arch.machineCode = false;
-  }
-  arch.number = text;
-  if (text.ends_with('a') || text.ends_with('f')) text.remove_suffix(1);
-  const bool valid = (text.size() == 2 || text.size() == 3) && text[0] != '0' &&
-                     std::all_of(text.begin(), text.end(), isDigit);
-  return valid ? std::optional(arch) : std::nullopt;
 }
 
 }  // namespace kflags

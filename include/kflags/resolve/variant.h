@@ -48,6 +48,9 @@ struct Variant {
   std::vector<const Config*> layers;  // Parents first.
   std::vector<Setting> settings;      // In the order of the manifest's switches.
 
+  Selection selection;  // These two are what it was resolved from.
+  Environment environment;
+
   std::unique_ptr<Document> commandLine;  // The overrides, one a line, for their locations.
   std::vector<Assignment> overrides;
   std::vector<Bind> bindOverrides;

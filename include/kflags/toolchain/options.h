@@ -71,10 +71,11 @@ const OptionSpec& findOption(std::string_view key, Location where);
 struct OptionItem {
   std::string text;
   Location where;
+  bool isLiteral = false;  // It came from a variable, so what looks like a reference is text.
 };
 
-// Checks one item, and returns it in its canonical spelling.
-OptionItem checkedItem(const OptionSpec& spec, OptionItem item);
+// Checks one item, and returns it in its canonical spelling. An `arch` may give several, or none.
+std::vector<OptionItem> checkedItems(const OptionSpec& spec, OptionItem item);
 
 // The options of one compile or link. A scalar has one item, or none if it is not set.
 class Options {
@@ -96,6 +97,11 @@ class Options {
 
 using Environment = std::function<std::optional<std::string>(const std::string& name)>;
 
+// Replaces each `${words:NAME}` with its words, and each reference in an `arch` with its
+// architectures. One that is at fault stays, and Arch::of reports it to a compiler that needs it.
+std::vector<OptionItem> expandedItems(const OptionSpec& spec, const std::vector<OptionItem>& items,
+                                      const Environment& environment);
+
 // Where options are used: this decides what `${env:NAME}` and a relative path come out as.
 struct Site {
   Environment environment;  // If there is none, references stay as they are written.
@@ -114,6 +120,12 @@ struct Site {
 // A GPU architecture, as the `arch` option states it.
 struct Arch {
   static std::optional<Arch> parse(std::string_view text);
+
+  // Of an item of the option. Throws if its variable is not set, or holds no architectures.
+  static Arch of(const OptionItem& item, const Site& site);
+
+  // Reads a list as CUDAARCHS or TORCH_CUDA_ARCH_LIST has it. Throws if a part is none.
+  static std::vector<OptionItem> list(const OptionItem& item);
 
   // "sm_90" or "compute_90", as the back end spells them.
   [[nodiscard]] std::string machineName(Backend backend) const {

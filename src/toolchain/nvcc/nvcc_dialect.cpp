@@ -68,8 +68,9 @@ class Nvcc : public Dialect {
     const std::vector<OptionItem>& items = settings.options[Option::kArch];
     Strings args;
     for (const OptionItem& item : items) {
-      const Arch arch = Arch::parse(item.text).value_or(Arch{});
+      const Arch arch = Arch::of(item, settings.site);
       const std::string& number = arch.number;
+      if (has(item.text, "${")) return {"-arch=" + item.text};  // It is only shown.
       if (number.empty() && (oneImage ? item.text != "native" : items.size() > 1)) {
         throw Error(item.where,
                     strf("arch {} {}", item.text,

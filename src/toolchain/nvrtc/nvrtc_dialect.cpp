@@ -18,7 +18,8 @@ class NvrtcDialect : public Dialect {
 
  private:
   [[nodiscard]] Strings architectures(const CompileSettings& settings) const override {
-    const Arch arch = Arch::parse(settings.options.text(Option::kArch)).value_or(Arch{});
+    const std::vector<OptionItem>& items = settings.options[Option::kArch];
+    const Arch arch = items.empty() ? Arch() : Arch::of(items[0], settings.site);
     if (arch.number.empty()) return {};
     return {"-arch=" + (arch.machineCode ? arch.machineName(Backend::kNvrtc)
                                          : arch.virtualName(Backend::kNvrtc))};

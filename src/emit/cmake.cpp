@@ -107,6 +107,10 @@ class CmakeWriter {
     set("c_runtime", runtime ? strf("MultiThreaded$<$<CONFIG:Debug>:Debug>{}",
                                     has(runtime->text, "MD") ? "DLL" : "")
                              : "");
+    for (const auto& [option, language] : {std::pair{Option::kStd, "CXX"}, {Option::kCStd, "C"}}) {
+      const bool isGnu = !options_[option].empty() && options_[option][0].isGnu;
+      set(strf("{}_EXTENSIONS", language), isGnu ? "ON" : "");
+    }
     for (const auto& [option, property] : {std::pair{Option::kStd, "CXX_STANDARD"},
                                            {Option::kCStd, "C_STANDARD"},
                                            {Option::kRdc, "CUDA_SEPARABLE_COMPILATION"},

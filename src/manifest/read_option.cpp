@@ -8,10 +8,11 @@ using Shape = OptionSpec::Shape;
 
 std::vector<OptionItem> readItem(const OptionSpec& spec, const Json& json) {
   const bool numberWillDo = spec.shape == Shape::kArch || spec.id == Option::kOpenclStd;
+  const bool isStandard = spec.id == Option::kStd || spec.id == Option::kCStd;
   if (spec.shape == Shape::kBool) {
     json.expect(Json::Kind::kBool);
   } else if (spec.shape == Shape::kNumber) {
-    json.expect(Json::Kind::kNumber);
+    if (!isStandard || !json.is(Json::Kind::kString)) json.expect(Json::Kind::kNumber);
   } else if (!numberWillDo || !json.is(Json::Kind::kNumber)) {
     json.expect(Json::Kind::kString);
   }

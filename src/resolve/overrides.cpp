@@ -90,7 +90,8 @@ OverrideTexts readOverrides(const Selection& selection, Variant& variant, Proble
       checkRawOptions(manifest, added, problems);
       std::string& entry = canonical["=" + pair.key];
       encodeTo(entry, uint64_t{added.items.size()});
-      for (const OptionItem& item : added.items) encodeTo(entry, item.text);
+      for (const OptionItem& item : added.items)
+        encodeTo(entry, item.isGnu ? "gnu" + item.text : item.text);
     });
   }
   for (const std::string& text : selection.binds) {

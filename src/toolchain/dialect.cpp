@@ -24,7 +24,10 @@ Strings Dialect::options(const CompileSettings& settings) const {
     const std::string_view value = settings.options.text(spec.id);
     if (value.empty() || isOtherLanguages(spec.id, settings.language)) continue;
     const std::string arg = spell(spec.spellings[static_cast<size_t>(backend_)], value);
-    if (!arg.empty()) addOnce(args, arg);
+    if (arg.empty()) continue;
+    extend(args, settings.options[spec.id][0].isGnu ? withExtensions(arg)
+                 : contains(args, arg)              ? Strings()
+                                                    : Strings{arg});
   }
   extend(args, architectures(settings));
   const std::vector<OptionItem>& folders = settings.options[Option::kIncludeDirs];

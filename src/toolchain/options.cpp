@@ -54,6 +54,12 @@ std::vector<OptionItem> checkedItems(const OptionSpec& spec, OptionItem item) {
   if (text.empty()) throw refuse("use null to reset an option");
   if (std::any_of(text.begin(), text.end(), isControl)) throw refuse("it has a control character");
   if (spec.id == Option::kOpenclStd && text.starts_with("CL")) text.erase(0, 2);
+  if (spec.id == Option::kStd || spec.id == Option::kCStd) {
+    item.isGnu = text.starts_with("gnu");
+    const std::string start =
+        strf("{}{}", item.isGnu ? "gnu" : "c", spec.id == Option::kStd ? "++" : "");
+    if (text.starts_with(start)) text.erase(0, start.size());
+  }
   if (!spec.allowed.empty() && !contains(split(spec.allowed, ' '), text)) {
     throw refuse("expected one of: " + replaceAll(spec.allowed, " ", ", "));
   }

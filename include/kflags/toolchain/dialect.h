@@ -64,6 +64,10 @@ class Dialect {
   [[nodiscard]] virtual Strings architectures(const CompileSettings& /*settings*/) const {
     return {};
   }
+  // For the argument that names a standard: that standard with GNU's extensions.
+  [[nodiscard]] virtual Strings withExtensions(const std::string& standard) const {
+    return {standard};
+  }
   [[nodiscard]] virtual bool takesFolder(std::string_view /*path*/) const { return true; }
   // `fromHere` is this folder of the include path, and those after it.
   [[nodiscard]] virtual Strings folderAmong(const std::string& path,

@@ -72,6 +72,7 @@ struct OptionItem {
   std::string text;
   Location where;
   bool isLiteral = false;  // It came from a variable, so what looks like a reference is text.
+  bool isGnu = false;      // A standard with GNU's extensions. The text is its number.
 };
 
 // Checks one item, and returns it in its canonical spelling. An `arch` may give several, or none.

@@ -139,7 +139,7 @@ function(_kflags_set_properties)
   endif()
 
   list(GET types 0 first)
-  foreach(property CUDA_ARCHITECTURES CUDA_STANDARD CXX_STANDARD C_STANDARD
+  foreach(property CUDA_ARCHITECTURES CUDA_STANDARD CXX_STANDARD C_STANDARD CXX_EXTENSIONS C_EXTENSIONS
       CUDA_SEPARABLE_COMPILATION CUDA_RUNTIME_LIBRARY)
     set(value "${_kflags_${property}}")
     get_property(earlier TARGET ${target} PROPERTY _KFLAGS_${property})

@@ -9,6 +9,10 @@ class Gcc : public Dialect {
   Gcc() : Dialect(Backend::kHost) {}
 
  private:
+  [[nodiscard]] Strings withExtensions(const std::string& standard) const override {
+    return {replaceAll(standard, "=c", "=gnu")};
+  }
+
   [[nodiscard]] Strings raw(const CompileSettings& settings) const override {
     return settings.site.texts(settings.options[Option::kHost]);
   }

@@ -62,6 +62,12 @@ class Nvcc : public Dialect {
     return {nvccCarrying("-Xcompiler", "/I" + nvccPath(path))};
   }
 
+  // nvcc knows only the strict ones. The host compiler gets both, and takes the last.
+  [[nodiscard]] Strings withExtensions(const std::string& standard) const override {
+    if (kWindows) return {standard};
+    return {standard, "-Xcompiler=" + replaceAll(standard, "=c", "=gnu")};
+  }
+
   [[nodiscard]] Strings architectures(const CompileSettings& settings) const override {
     const bool oneImage =
         settings.product != Product::kObject && settings.product != Product::kFatbin;

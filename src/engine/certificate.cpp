@@ -24,7 +24,7 @@ Strings linkSummary(const Project& project, const TargetPlan& target) {
   for (const Option option :
        {Option::kLink, Option::kDeviceLink, Option::kCudaHost, Option::kCudart})
     extend(summary, site.texts(target.options[option]));
-  summary.push_back(findHostCompiler(Language::kCxx, target.options, site));
+  extend(summary, compilerCommand(Language::kCxx, target.options, site, {}));
   return summary;
 }
 

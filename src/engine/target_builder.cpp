@@ -50,7 +50,7 @@ bool TargetBuilder::makeStamp(size_t target) {
   if (!isDryRun_) outputs_.write(name, source);
 
   LinkStep step{"", stampObject(plan)};
-  step.command.args = {findHostCompiler(Language::kCxx, plan.options, site_)};
+  step.command.args = compilerCommand(Language::kCxx, plan.options, site_, {});
   extend(step.command.args,
          plan.host->quickObject(step.input(name, hashOf(source)),
                                 joinPath(LinkRequest::kScratch, step.outputName()),

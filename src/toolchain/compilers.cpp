@@ -1,6 +1,7 @@
 // Where compilers are, and which environment variables they read.
 #include "compiler_answers.h"
 #include "kflags/support/files.h"
+#include "kflags/toolchain/foreign_command.h"
 #include "nvcc/nvcc_quoting.h"
 
 namespace kflags {
@@ -25,30 +26,75 @@ struct NamedCompiler {
   std::string source;  // The option or variable that names it.
   bool isDefault = false;
   Location where = {};
+  Strings arguments = {};
+  std::string launcher = {};
 };
 
-NamedCompiler namedCompiler(Language language, const Options& options, const Site& site) {
+// A path may have spaces, so the text is split only if it is no program as it stands. A relative
+// path starts at `folder`.
+NamedCompiler readCompiler(const std::string& text, std::string source,
+                           const std::string& folder = {}) {
+  const auto placed = [&](const std::string& name) {
+    return fileName(name) != name ? joinPath(folder, name) : name;
+  };
+  NamedCompiler named{placed(text), std::move(source)};
+  if (!has(text, " ") || findProgram(named.name)) return named;
+  Strings words = splitCommandLine(text, kWindows ? Quoting::kMicrosoft : Quoting::kPosix);
+  // A build has the cache of `kflags launch` already.
+  if (words.size() > 2 && fileName(words[0]).starts_with("kflags") && words[1] == "launch")
+    words.erase(words.begin(), words.begin() + (words[2] == "--" ? 3 : 2));
+  while (words.size() > 1 && isCompilerCache(words[0])) {
+    if (named.launcher.empty()) named.launcher = placed(words[0]);
+    words.erase(words.begin());
+  }
+  if (words.empty() || (isAbsolute(text) && !findProgram(words[0]))) return named;
+  named.name = placed(words[0]);
+  named.arguments.assign(words.begin() + 1, words.end());
+  return named;
+}
+
+// -ccbin takes one program. In "env A=1 g++" or "scorep g++", that is the compiler at the end.
+NamedCompiler behindNvcc(NamedCompiler named) {
+  Strings& words = named.arguments;
+  const auto options =
+      std::ranges::find_if(words, [](const std::string& one) { return one.starts_with('-'); });
+  if (options != words.begin() && findProgram(options[-1])) {
+    named.name = options[-1];
+    words.erase(words.begin(), options);
+  }
+  return named;
+}
+
+NamedCompiler statedCompiler(Language language, const Options& options, const Site& site) {
   const Option other = language == Language::kC ? Option::kCc : Option::kCxx;
   const Option option = language == Language::kCuda ? Option::kCudaHost : other;
   if (!options[option].empty()) {
     const OptionItem& item = options[option][0];
-    const std::string name = site.text(item);
-    return {fileName(name) != name ? joinPath(site.manifestFolder, name) : name,
-            strf("the option {}", specOf(option).key), false, item.where};
+    NamedCompiler named = readCompiler(site.text(item), strf("the option {}", specOf(option).key),
+                                       site.manifestFolder);
+    named.where = item.where;
+    return named;
   }
   const Strings variables = language == Language::kCuda
                                 ? Strings{"CUDAHOSTCXX", "NVCC_CCBIN"}
                                 : Strings{language == Language::kC ? "CC" : "CXX"};
   for (const std::string& name : variables) {
-    if (!variable(name).empty()) return {variable(name), name};
+    if (!variable(name).empty()) return readCompiler(variable(name), name);
   }
   if (language == Language::kCxx)
     return {kWindows ? "cl" : (findProgram("g++") ? "g++" : "c++"), "CXX", true};
-  NamedCompiler cxx = namedCompiler(Language::kCxx, options, site);
+  NamedCompiler cxx = statedCompiler(Language::kCxx, options, site);
   // cl.exe compiles C too.
   if (language == Language::kCuda || isMsvc(cxx.name)) return cxx;
   return {"cc", "CC", true};
 }
+
+NamedCompiler namedCompiler(Language language, const Options& options, const Site& site) {
+  const NamedCompiler named = statedCompiler(language, options, site);
+  return language == Language::kCuda ? behindNvcc(named) : named;
+}
+
+NamedCompiler namedNvcc() { return readCompiler(variable("CUDACXX"), "CUDACXX"); }
 
 // Read by the compiler drivers and by the MPI wrappers around them.
 constexpr std::string_view kDriverVariables =
@@ -59,14 +105,13 @@ constexpr std::string_view kDriverVariables =
 
 std::string requiredProgram(const std::string& program, std::string_view source, Location where) {
   if (std::optional<std::string> path = findProgram(program)) return *path;
-  throw Error(where, strf("cannot find the program '{}', which {} names", program, source),
-              has(program, " ") ? "name one program, without arguments" : "");
+  throw Error(where, strf("cannot find the program '{}', which {} names", program, source));
 }
 
 std::optional<std::string> findNvcc(const std::string& flag) {
   if (!flag.empty()) return requiredProgram(flag, "--nvcc");
-  if (const std::string named = variable("CUDACXX"); !named.empty())
-    return requiredProgram(named, "CUDACXX");
+  if (const NamedCompiler named = namedNvcc(); !named.name.empty())
+    return requiredProgram(named.name, named.source);
   if (const std::string root = variable("CUDA_PATH"); !root.empty()) {
     if (std::optional<std::string> nvcc = findProgram(joinPath(root, "bin/nvcc"))) return nvcc;
   }
@@ -103,10 +148,26 @@ const HostDriver& hostDriver(Language language, const Options& options, const Si
 
 Strings compilerCommand(Language language, const Options& options, const Site& site,
                         const std::optional<std::string>& nvcc) {
-  const std::string host = findHostCompiler(language, options, site);
-  if (language != Language::kCuda) return {host};
+  Strings command = {findHostCompiler(language, options, site)};
+  const Strings arguments = namedCompiler(language, options, site).arguments;
+  if (language != Language::kCuda) {
+    extend(command, arguments);
+    return command;
+  }
   if (!nvcc) throw missingNvcc();
-  return {*nvcc, "-ccbin", nvccPath(host)};
+  command = {*nvcc, "-ccbin", nvccPath(command[0])};
+  if (const NamedCompiler named = namedNvcc();
+      !named.arguments.empty() && findProgram(named.name) == nvcc)
+    extend(command, named.arguments);
+  for (const std::string& argument : arguments)
+    command.push_back(nvccCarrying("-Xcompiler", argument));
+  return command;
+}
+
+std::string namedLauncher(Language language, const Options& options, const Site& site) {
+  const NamedCompiler named =
+      language == Language::kCuda ? namedNvcc() : namedCompiler(language, options, site);
+  return named.launcher.empty() ? "" : requiredProgram(named.launcher, named.source, named.where);
 }
 
 Strings foldersInVariable(const std::string& name) {

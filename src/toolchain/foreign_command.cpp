@@ -12,12 +12,15 @@ std::string programName(const std::string& word) {
 
 bool isLauncherWord(const std::string& word) {
   const bool assignment = has(word, "=") && isIdentifier(word.substr(0, word.find('=')));
-  return assignment || word == "-E" || word == "--" ||
-         contains(split("ccache sccache distcc icecc buildcache env cmake time nice", ' '),
-                  programName(word));
+  return assignment || word == "-E" || word == "--" || isCompilerCache(word) ||
+         contains(split("env cmake time nice", ' '), programName(word));
 }
 
 }  // namespace
+
+bool isCompilerCache(const std::string& word) {
+  return contains(split("ccache sccache distcc icecc buildcache", ' '), programName(word));
+}
 
 ForeignCommand::ForeignCommand(Strings args) {
   if (args.empty()) return;

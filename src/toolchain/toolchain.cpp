@@ -169,6 +169,7 @@ CompileCommand Toolchain::command(const CompileProfile& profile) {
     command.learn(command.library->facts(), false);
     return command;
   }
+  command.launcher = namedLauncher(command.language, profile.options, site_);
   try {
     probe(command, *profile.host, findHostCompiler(command.language, profile.options, site_));
   } catch (const Error&) {
@@ -234,13 +235,14 @@ std::string Toolchain::versionOf(const CompileCommand& command) {
 }
 
 LinkerFacts Toolchain::linker(const HostDriver& host, const Options& options) {
-  Strings args = {findHostCompiler(Language::kCxx, options, site_)};
-  const Strings raw = site_.texts(options[Option::kLink]);
-  extend(args, raw);
+  Strings args = compilerCommand(Language::kCxx, options, site_, {});
+  extend(args, site_.texts(options[Option::kLink]));
   return answer<LinkerFacts>(digestOf("linker", args), [&] {
     const LinkerFacts found = host.probeLinker({args, site_.manifestFolder});
-    const bool lasts = isItself(args[0], found.driver) &&
-                       std::ranges::none_of(parseCommand(Tool::kGcc, raw).arguments, steersDriver);
+    const bool lasts =
+        isItself(args[0], found.driver) &&
+        std::ranges::none_of(parseCommand(Tool::kGcc, {args.begin() + 1, args.end()}).arguments,
+                             steersDriver);
     return std::pair(found, lasts ? found.programs : Strings());
   });
 }

@@ -72,7 +72,8 @@ struct CompileCommand {
 
   std::string folder;
   Strings words;
-  Strings environment;  // NAME=value, for each variable that it reads.
+  std::string launcher;  // That was named with the compiler; may be empty.
+  Strings environment;   // NAME=value, for each variable that it reads.
   ParsedCommand parsed;
   std::vector<Argument> hiddenArguments;  // From the environment, or from a wrapper.
   CompilerFacts facts;

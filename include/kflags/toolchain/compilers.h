@@ -16,9 +16,13 @@ Error missingNvcc();
 // The host compiler for a language; for CUDA, the one behind nvcc. Throws if there is none.
 std::string findHostCompiler(Language language, const Options& options, const Site& site);
 
-// The start of a compile: the host compiler, or nvcc and its choice of one.
+// The start of a compile: the host compiler, or nvcc and its choice of one, with any arguments
+// that were named with them, as in CXX="g++ -m32".
 Strings compilerCommand(Language language, const Options& options, const Site& site,
                         const std::optional<std::string>& nvcc);
+
+// What stands before the language's compiler in CXX="ccache g++" and its like; else empty.
+std::string namedLauncher(Language language, const Options& options, const Site& site);
 
 // Throws if there is no such program. `source` is the option or variable that names it.
 std::string requiredProgram(const std::string& program, std::string_view source,

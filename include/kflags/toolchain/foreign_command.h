@@ -6,6 +6,9 @@
 
 namespace kflags {
 
+// ccache and its kin, which take a compile command and give what the compiler would.
+bool isCompilerCache(const std::string& word);
+
 struct ForeignCommand {
   // Skips launchers, such as ccache and env.
   explicit ForeignCommand(Strings args);

@@ -111,7 +111,7 @@ class GccDriver : public HostDriver {
     const std::string output = joinPath(job.folder, job.name);
     const bool archives = job.kind == Binary::kStatic;
     Strings args = archives ? Strings{findTool("AR", "ar"), "qcsD", output}
-                            : Strings{findHostCompiler(Language::kCxx, job.options, job.site)};
+                            : compilerCommand(Language::kCxx, job.options, job.site, {});
     extend(args, job.inputs);
     if (archives) return {args};
     const Strings own = linkArguments(job.options, job.site);

@@ -58,8 +58,11 @@ class CmakeWriter {
       set(strf("values_{}", backendName(backend)), cmakeOptionGroup(values));
       set(strf("options_{}", backendName(backend)), cmakeOptionGroup(order.options));
     }
-    set("link", cmakeOptionGroup(site_.texts(options_[Option::kLink])));
-    set("device_link", cmakeOptionGroup(site_.texts(options_[Option::kDeviceLink])));
+    Options inherited;
+    for (const Option option : {Option::kLink, Option::kLto}) inherited[option] = options_[option];
+    set("link", cmakeOptionGroup(linkArguments(inherited, site_)));
+    set("link_private", cmakeOptionGroup(site_.texts(options_[Option::kLinkPrivate])));
+    set("device_link", cmakeOptionGroup(deviceLinkArguments(options_, site_)));
     set("header", inertInCmake(header));
     set("fingerprint", fingerprintOf(definitions_, out_));
     set("has_file_rules", request.fileRules.empty() ? "OFF" : "ON");
@@ -100,9 +103,12 @@ class CmakeWriter {
 
   // These options reach the compilers only through CMake.
   void writeProperties() {
-    set("CUDA_ARCHITECTURES", architectures(options_, site_));
+    // CMake asks for link-time optimisation of device code only together with that of host code.
+    const bool isLto = usesDeviceLto(options_);
+    set("CUDA_ARCHITECTURES", isLto ? "OFF" : architectures(options_, site_));
     set("CUDA_STANDARD", options_.text(Option::kStd));
-    options_[Option::kArch].clear();
+    if (isLto) options_[Option::kRdc] = {{"true", {}}};
+    if (!isLto) options_[Option::kArch].clear();
     const std::optional<OptionItem> runtime = takeCRuntime(options_, site_, kWindows);
     set("c_runtime", runtime ? strf("MultiThreaded$<$<CONFIG:Debug>:Debug>{}",
                                     has(runtime->text, "MD") ? "DLL" : "")
@@ -128,7 +134,8 @@ class CmakeWriter {
     set("include_dirs", join(includes, ";"));
 
     Options linked = options_;
-    linked[Option::kLink].clear();
+    for (const Option option : {Option::kLink, Option::kLinkPrivate, Option::kLto})
+      linked[option].clear();
     Strings folders;
     Strings libraries;
     for (const std::string& arg : linkArguments(linked, site_)) {

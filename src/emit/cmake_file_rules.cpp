@@ -11,7 +11,8 @@ bool isOfTarget(Option option) {
   constexpr std::array kOptions = {Option::kArch,       Option::kRdc,      Option::kCudart,
                                    Option::kLibDirs,    Option::kLibs,     Option::kLink,
                                    Option::kCxx,        Option::kCudaHost, Option::kCc,
-                                   Option::kDeviceLink, Option::kLanguage};
+                                   Option::kDeviceLink, Option::kLanguage, Option::kLinkPrivate,
+                                   Option::kDeviceLto};
   return contains(kOptions, option);
 }
 

@@ -47,7 +47,7 @@ class MakefileWriter {
     }
     out_ += '\n';
     assign("KFLAGS_LDFLAGS", [&] { return linkArguments(settings_.options, site); });
-    assign("KFLAGS_DLINKFLAGS", [&] { return deviceLinkOptions(); });
+    assign("KFLAGS_DLINKFLAGS", [&] { return deviceLinkArguments(settings_.options, site); });
     writeCompilers(findGroups);
     return std::move(out_);
   }
@@ -61,15 +61,6 @@ class MakefileWriter {
       append(out_, "kflags_fault_", name, " := ", forMake(failure.what()), '\n', name,
              " = $(error kflags: $(kflags_fault_", name, "))\n");
     }
-  }
-
-  [[nodiscard]] Strings deviceLinkOptions() const {
-    Options architectures;
-    for (const OptionSpec& spec : optionTable()) architectures[spec.id].clear();
-    architectures[Option::kArch] = settings_.options[Option::kArch];
-    Strings words = dialectOf(Backend::kNvcc).options({architectures, settings_.site});
-    extend(words, settings_.site.texts(settings_.options[Option::kDeviceLink]));
-    return words;
   }
 
   void writeCompilers(const std::function<std::vector<FileGroup>()>& findGroups) {

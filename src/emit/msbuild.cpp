@@ -94,9 +94,16 @@ Handover handToMsbuild(const Definitions& definitions, const CompileSettings& se
                        const std::string& folder, const Strings& owned) {
   Handover handover;
   Options options = statedOptions(settings.options);
+  for (const OptionItem& item : options[Option::kArch]) Arch::of(item, settings.site);
   for (const std::string& pair : owned) reportConflict(options, pair, handover);
-  for (const Option option : {Option::kArch, Option::kMaxRegisters, Option::kRdc, Option::kCudart,
-                              Option::kOptimize, Option::kDebug, Option::kCStd}) {
+  if (options.isOn(Option::kDeviceLto)) {
+    handover.warnings.emplace_back(options[Option::kDeviceLto][0].where,
+                                   "under MSBuild, device_lto does not apply",
+                                   "set CodeGeneration to compute_NN,lto_NN", Severity::kWarning);
+  }
+  for (const Option option :
+       {Option::kArch, Option::kMaxRegisters, Option::kRdc, Option::kCudart, Option::kDeviceLto,
+        Option::kOptimize, Option::kDebug, Option::kCStd}) {
     options[option].clear();
   }
   if (const auto runtime = takeCRuntime(options, settings.site, true))

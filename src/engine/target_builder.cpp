@@ -54,7 +54,7 @@ bool TargetBuilder::makeStamp(size_t target) {
   extend(step.command.args,
          plan.host->quickObject(step.input(name, hashOf(source)),
                                 joinPath(LinkRequest::kScratch, step.outputName()),
-                                site_.texts(plan.options[Option::kLink])));
+                                rawLinkArguments(plan.options, site_)));
   step.command.facts = toolchain_.linker(*plan.host, plan.options);
   stamps_[target] = links_.run(step);
   if (!stamps_[target].isMade()) results_[target] = stamps_[target];

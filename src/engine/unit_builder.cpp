@@ -59,7 +59,9 @@ void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
   const CompileResult result = cache_.compile(request, progress_.runner());
   if (result.state == CompileResult::State::kFailed) {
     results_[unit] = {StepResult::State::kFailed};
-    progress_.failed(what, result.errors.empty() ? result.messages + failureNote : "");
+    const Driver* driver = setup.command.driver;
+    const std::string advice = driver != nullptr ? driver->advice(result.messages) : "";
+    progress_.failed(what, result.errors.empty() ? result.messages + advice + failureNote : "");
     for (const Diagnostic& error : result.errors) progress_.report(error);
     return;
   }

@@ -7,7 +7,7 @@ namespace {
 
 bool takesOneArgumentEach(Option list) {
   return contains(std::array{Option::kNvcc, Option::kHost, Option::kNvrtc, Option::kLink,
-                             Option::kDeviceLink, Option::kLibs},
+                             Option::kLinkPrivate, Option::kDeviceLink, Option::kLibs},
                   list);
 }
 

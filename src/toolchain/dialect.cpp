@@ -12,8 +12,9 @@ std::string spell(std::string_view cases, std::string_view value) {
   return {};
 }
 
-bool isOtherLanguages(Option option, Language language) {
-  return option == (language == Language::kC ? Option::kStd : Option::kCStd);
+bool isForOtherCompiles(Option option, const CompileSettings& settings) {
+  return option == (settings.language == Language::kC ? Option::kStd : Option::kCStd) ||
+         (option == Option::kDeviceLto && settings.product != Product::kObject);
 }
 
 }  // namespace
@@ -22,7 +23,7 @@ Strings Dialect::options(const CompileSettings& settings) const {
   Strings args;
   for (const OptionSpec& spec : optionTable()) {
     const std::string_view value = settings.options.text(spec.id);
-    if (value.empty() || isOtherLanguages(spec.id, settings.language)) continue;
+    if (value.empty() || isForOtherCompiles(spec.id, settings)) continue;
     const std::string arg = spell(spec.spellings[static_cast<size_t>(backend_)], value);
     if (arg.empty()) continue;
     extend(args, settings.options[spec.id][0].isGnu ? withExtensions(arg)
@@ -70,6 +71,9 @@ Strings Dialect::omitted(const CompileSettings& settings) const {
   for (const OptionItem& folder : settings.options[Option::kIncludeDirs]) {
     const std::string path = settings.site.path(folder);
     if (!takesFolder(path)) keys.push_back("include_dirs " + path);
+  }
+  for (const OptionItem& item : settings.options[Option::kHost]) {
+    if (!takesHostOption(item.text)) keys.push_back("host " + item.text);
   }
   return keys;
 }

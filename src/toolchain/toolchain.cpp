@@ -236,7 +236,7 @@ std::string Toolchain::versionOf(const CompileCommand& command) {
 
 LinkerFacts Toolchain::linker(const HostDriver& host, const Options& options) {
   Strings args = compilerCommand(Language::kCxx, options, site_, {});
-  extend(args, site_.texts(options[Option::kLink]));
+  extend(args, rawLinkArguments(options, site_));
   return answer<LinkerFacts>(digestOf("linker", args), [&] {
     const LinkerFacts found = host.probeLinker({args, site_.manifestFolder});
     const bool lasts =

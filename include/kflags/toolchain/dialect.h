@@ -69,6 +69,7 @@ class Dialect {
     return {standard};
   }
   [[nodiscard]] virtual bool takesFolder(std::string_view /*path*/) const { return true; }
+  [[nodiscard]] virtual bool takesHostOption(std::string_view /*word*/) const { return true; }
   // `fromHere` is this folder of the include path, and those after it.
   [[nodiscard]] virtual Strings folderAmong(const std::string& path,
                                             std::span<const std::string> /*fromHere*/) const {
@@ -88,8 +89,13 @@ class Dialect {
 
 const Dialect& dialectOf(Backend backend);
 
-// `lib_dirs`, `link` and `libs`, in the words of the host compiler.
+// `lib_dirs`, `lto`, `link`, `link_private` and `libs`, in the words of the host compiler.
 Strings linkArguments(const Options& options, const Site& site);
+Strings rawLinkArguments(const Options& options, const Site& site);  // `link` and `link_private`.
+
+// For another build system's `nvcc -dlink`.
+Strings deviceLinkArguments(const Options& options, const Site& site);
+bool usesDeviceLto(const Options& options);  // By its key, or by a raw -dlto.
 
 bool isCxxKeyword(std::string_view name);
 

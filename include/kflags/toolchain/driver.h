@@ -88,6 +88,9 @@ class Driver {
   virtual void rehearse(const Command& /*command*/, Language /*language*/,
                         CompilerFacts& /*facts*/) const {}
 
+  // A note for the user, if a failure's messages have a cause that they do not name; else empty.
+  [[nodiscard]] virtual std::string advice(std::string_view /*messages*/) const { return {}; }
+
   // How the names of the macros start that differ between its passes.
   [[nodiscard]] virtual Strings passMacroPrefixes() const { return {}; }
 

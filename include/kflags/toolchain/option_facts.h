@@ -74,6 +74,8 @@ enum Effect : uint16_t {
   kReadsComments = 1 << 11,  // Any byte of a source may change the output or the warnings.
   kJudgesMacros = 1 << 12,   // It warns of macros that nothing uses.
   kWarnsOfUndefined = 1 << 13,  // Names in a condition that are no macros.
+  kRejectsNvccCode = 1 << 14,   // The host code that nvcc generates cannot be built with it.
+  kDescribesOutput = 1 << 15,  // It is about the file that a link makes, not about what that needs.
 };
 using Effects = unsigned;
 

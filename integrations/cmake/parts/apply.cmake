@@ -112,6 +112,10 @@ function(_kflags_link)
       set_property(TARGET ${target} APPEND PROPERTY ${prefix}_OPTIONS
         "$<${when}:$<HOST_LINK:${_kflags_link}>>")
     endif()
+    if(_kflags_link_private AND prefix STREQUAL "LINK")
+      set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS
+        "$<${when}:$<HOST_LINK:${_kflags_link_private}>>")
+    endif()
     if(_kflags_device_link)
       set_property(TARGET ${target} APPEND PROPERTY ${prefix}_OPTIONS
         "$<${when}:$<DEVICE_LINK:${_kflags_device_link}>>")

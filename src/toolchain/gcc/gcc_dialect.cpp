@@ -20,11 +20,18 @@ class Gcc : public Dialect {
 
 }  // namespace
 
+Strings rawLinkArguments(const Options& options, const Site& site) {
+  Strings args = site.texts(options[Option::kLink]);
+  extend(args, site.texts(options[Option::kLinkPrivate]));
+  return args;
+}
+
 Strings linkArguments(const Options& options, const Site& site) {
   Strings args;
   for (const OptionItem& folder : options[Option::kLibDirs])
     args.push_back("-L" + site.path(folder));
-  extend(args, site.texts(options[Option::kLink]));
+  if (options.isOn(Option::kLto) && !kWindows) args.emplace_back("-flto=auto");
+  extend(args, rawLinkArguments(options, site));
   for (const OptionItem& library : options[Option::kLibs]) {
     const std::string name = site.text(library);
     if (name.empty()) continue;

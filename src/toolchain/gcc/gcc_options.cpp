@@ -112,7 +112,10 @@ constexpr OptionFacts kGccRows[] = {
    "-Weverything -Wtraditional -Wsystem-headers", kJoined, kPlain, kJudgesMacros},
   {"-Wdocumentation -Werror=documentation -Wimplicit-fallthrough=1 -Werror=implicit-fallthrough=1 -Wnewline-eof "
    "-Werror=newline-eof -Wtrailing-whitespace -Wleading-whitespace -Wc90-c99-compat -Wbidi-chars=", kJoined, kPlain, kReadsComments},
-  {"-w -v -pedantic -pedantic-errors --pedantic --pedantic-errors -pipe -Qunused-arguments -fcolor-diagnostics "
+  {"-pedantic -pedantic-errors --pedantic --pedantic-errors -Wpedantic -Werror=pedantic -Wold-style-cast "
+   "-Werror=old-style-cast -Wredundant-decls -Werror=redundant-decls -Wlong-long -Werror=long-long "
+   "-Wzero-as-null-pointer-constant -Werror=zero-as-null-pointer-constant", kNone, kPlain, kRejectsNvccCode},
+  {"-w -v -pipe -Qunused-arguments -fcolor-diagnostics "
    "-fansi-escape-codes -fcaret-diagnostics -fshow-column -fpermissive -ftime-report -fmem-report -fspell-checking "
    "-felide-type -fpretty-templates -no-canonical-prefixes -fcanonical-system-headers -fintegrated-as "
    "-fintegrated-cc1 -integrated-as -no-integrated-as"},
@@ -135,7 +138,8 @@ constexpr OptionFacts kGccRows[] = {
    "-fexec-charset= -fwide-exec-charset= -ffile-prefix-map= -fdebug-prefix-map= -fmacro-prefix-map= "
    "-fprofile-prefix- -frandom-seed= -fvar-tracking -fstrict-flex-arrays -fms-compatibility-version= "
    "-fgnuc-version= -fclang-abi-compat= -ffixed- -fcall-used- -fcall-saved- -femit-struct-debug-", kJoined},
-  {"-flto -foffload", kJoined, kPlain, kRecordsLines},
+  {"-flto", kJoined, kPlain, kRecordsLines | kRejectsNvccCode},
+  {"-foffload", kJoined, kPlain, kRecordsLines},
 
   // Checks and instrumentation.
   {"-fsanitize=", kJoined, kPlain, kRecordsLines},

@@ -145,7 +145,8 @@ class MsvcDriver : public HostDriver {
     const size_t firstOwn = args.size();
     for (const OptionItem& folder : job.options[Option::kLibDirs])
       args.push_back("/libpath:" + job.site.path(folder));
-    extend(args, job.site.texts(job.options[Option::kLink]));
+    if (job.options.isOn(Option::kLto)) args.emplace_back("/ltcg");
+    extend(args, rawLinkArguments(job.options, job.site));
     for (const OptionItem& library : job.options[Option::kLibs]) {
       const std::string name = job.site.text(library);
       if (name.empty()) continue;

@@ -1,12 +1,22 @@
 #include "dialects.h"
 #include "kflags/support/files.h"
 #include "nvcc_quoting.h"
+#include "option_lookup.h"
 
 namespace kflags {
 namespace {
 
 // All definitions share one shell string, which fails near 100 KB, at times with no message.
 constexpr size_t kMostDefinitionBytes = 90'000;
+
+bool asksForLto(const OptionItem& item) {
+  return item.text == "-dlto" || item.text == "--dlink-time-opt";
+}
+
+// nvcc refuses -dlto beside a -gencode, which has to say `lto_80` instead.
+bool hasNumberedArch(const Options& options) {
+  return !Arch::parse(options.text(Option::kArch)).value_or(Arch{}).number.empty();
+}
 
 class Nvcc : public Dialect {
  public:
@@ -72,6 +82,7 @@ class Nvcc : public Dialect {
     const bool oneImage =
         settings.product != Product::kObject && settings.product != Product::kFatbin;
     const std::vector<OptionItem>& items = settings.options[Option::kArch];
+    const bool isLto = settings.product == Product::kObject && usesDeviceLto(settings.options);
     Strings args;
     for (const OptionItem& item : items) {
       const Arch arch = Arch::of(item, settings.site);
@@ -89,10 +100,16 @@ class Nvcc : public Dialect {
       const std::string ptx = arch.virtualName(Backend::kNvcc);
       if (oneImage) return {"-arch=" + (settings.product == Product::kCubin ? machine : ptx)};
       // Two plain arguments need no quoting, where `code=[sm_90,compute_90]` would.
-      if (arch.machineCode) addOnce(args, strf("-gencode=arch={},code={}", ptx, machine));
+      if (arch.machineCode)
+        addOnce(args, strf("-gencode=arch={},code={}", ptx, isLto ? "lto_" + number : machine));
       if (arch.ptx) addOnce(args, strf("-gencode=arch={0},code={0}", ptx));
     }
     return args;
+  }
+
+  [[nodiscard]] bool takesHostOption(std::string_view word) const override {
+    const OptionFacts* facts = lookUpOption(Tool::kGcc, word).facts;
+    return facts == nullptr || (facts->effects & kRejectsNvccCode) == 0;
   }
 
   [[nodiscard]] Strings raw(const CompileSettings& settings) const override {
@@ -102,11 +119,15 @@ class Nvcc : public Dialect {
       args.push_back(strf("-Xcompiler={}", kConformingPreprocessor));
     for (const OptionItem& item : settings.options[Option::kHost]) {
       const std::string arg = settings.site.text(item);
-      if (arg.empty()) continue;
+      if (arg.empty() || !takesHostOption(arg)) continue;
       extend(args, spellItem(item, settings, arg,
                              [&] { return Strings{nvccCarrying("-Xcompiler", arg)}; }));
     }
+    if (settings.product == Product::kObject && usesDeviceLto(settings.options) &&
+        !hasNumberedArch(settings.options))
+      args.emplace_back("-dlto");
     for (const OptionItem& item : settings.options[Option::kNvcc]) {
+      if (asksForLto(item)) continue;
       const std::string arg = settings.site.text(item);
       if (has(arg, "$(") || has(arg, "`")) {
         throw Error(item.where, "nvcc's shell would run this as a command",
@@ -120,8 +141,24 @@ class Nvcc : public Dialect {
 
 }  // namespace
 
+bool usesDeviceLto(const Options& options) {
+  return options.isOn(Option::kDeviceLto) ||
+         std::ranges::any_of(options[Option::kNvcc], asksForLto);
+}
+
+Strings deviceLinkArguments(const Options& options, const Site& site) {
+  Options architectures;
+  for (const OptionSpec& spec : optionTable()) architectures[spec.id].clear();
+  architectures[Option::kArch] = options[Option::kArch];
+  Strings words = nvccDialect().options({architectures, site});
+  if (usesDeviceLto(options)) words.emplace_back("-dlto");
+  extend(words, site.texts(options[Option::kDeviceLink]));
+  return words;
+}
+
 Strings nvccLibraryArguments(Options options, const Site& site) {
   options.reset(Option::kLink);
+  options.reset(Option::kLinkPrivate);
   Strings args;
   for (const std::string& arg : linkArguments(options, site)) {
     if (!arg.starts_with("-L") && !arg.starts_with("-l") && !arg.ends_with(".a")) continue;

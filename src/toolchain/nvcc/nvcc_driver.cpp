@@ -52,6 +52,25 @@ class NvccDriver : public Driver {
     if (has(plan, "-- Filter Dependencies --")) facts.driverWords.emplace_back("-MMD");
   }
 
+  [[nodiscard]] std::string advice(std::string_view messages) const override {
+    constexpr std::string_view kTag = "[-Werror=";
+    while (!messages.empty()) {
+      const std::string_view line = trim(takeLine(messages));
+      const std::string_view place = line.substr(0, line.find(": error"));
+      const size_t tag = line.rfind(kTag);
+      // nvcc names the toolkit's headers by way of its own folder.
+      if (tag == std::string_view::npos || !(has(place, ".cudafe1.") || has(place, "/bin/../")))
+        continue;
+      const std::string_view name =
+          line.substr(tag + kTag.size(), line.size() - tag - kTag.size() - 1);
+      return strf(
+          "kflags: note: -W{0} objects to nvcc's own code, not to yours; add "
+          "\"-Xcompiler=-Wno-{0}\" to the option nvcc\n",
+          name);
+    }
+    return {};
+  }
+
   [[nodiscard]] Strings passMacroPrefixes() const override {
     return {"__CUDA_",          "__CUDABE",        "__CUDANVVM", "__NV_",
             "CUDA_DOUBLE_MATH", "CUDA_FLOAT_MATH", "CUDA_NO_SM_"};

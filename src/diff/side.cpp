@@ -1,6 +1,7 @@
 // From the words of the command line to a side.
 #include "kflags/diff/diff.h"
 #include "kflags/emit/stamp.h"
+#include "kflags/project/manifest_file.h"
 #include "kflags/project/plan.h"
 #include "kflags/support/process.h"
 
@@ -43,10 +44,10 @@ Project projectAt(const std::string& revision, const std::string& manifest,
   project.folder = realPath(joinPath(scratch / "tree", relativePath(folder, top)));
   project.outputRoot = scratch / "out";
   project.cacheFolder = cacheFolder(joinPath(folder, "kflags-out"));
-  std::optional<std::string> text = tryReadFile(joinPath(project.folder, fileName(path)));
-  if (!text) throw Error(strf("{} does not exist in the revision {}", path, revision));
-  project.manifest = std::make_shared<Manifest>(
-      readManifest(strf("{}@{}", path, replaceAll(revision, "/", "-")), std::move(*text)));
+  const std::string checkedOut = joinPath(project.folder, fileName(path));
+  if (!statusOf(checkedOut).isFile())
+    throw Error(strf("{} does not exist in the revision {}", path, revision));
+  project.manifest = loadManifest(checkedOut, strf("{}@{}", path, replaceAll(revision, "/", "-")));
   return project;
 }
 

@@ -65,6 +65,7 @@ class CmakeWriter {
     set("device_link", cmakeOptionGroup(deviceLinkArguments(options_, site_)));
     set("header", inertInCmake(header));
     set("fingerprint", fingerprintOf(definitions_, out_));
+    set("included", join(includedFiles(*definitions_.variant.manifest), ";"));
     set("has_file_rules", request.fileRules.empty() ? "OFF" : "ON");
     std::string installed = exportToCmake(definitions_.variant, out_);
     Handover handover = withScan();

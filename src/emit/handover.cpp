@@ -1,5 +1,6 @@
 #include "handover.h"
 
+#include "kflags/support/files.h"
 #include "kflags/support/record.h"
 
 namespace kflags {
@@ -16,6 +17,12 @@ std::string fingerprintOf(const Definitions& definitions, std::string_view optio
   return "KFLAGS_FINGERPRINT_" +
          digestOf(literalPart(definitions), definitions.text + definitions.runTimeNames, options)
              .hex(16);
+}
+
+Strings includedFiles(const Manifest& manifest) {
+  Strings paths;
+  for (const auto& document : manifest.included) paths.push_back(absolutePath(document->name()));
+  return paths;
 }
 
 const std::string& withoutSemicolon(const std::string& text, std::string_view system) {

@@ -15,4 +15,7 @@ std::string fingerprintOf(const Definitions& definitions, std::string_view optio
 // Both systems cut text into lists at each semicolon.
 const std::string& withoutSemicolon(const std::string& text, std::string_view system);
 
+// The absolute paths of the files that the manifest includes. A build system has to watch them.
+Strings includedFiles(const Manifest& manifest);
+
 }  // namespace kflags

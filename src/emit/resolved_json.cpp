@@ -9,7 +9,7 @@ namespace {
 constexpr auto kOneLine = JsonWriter::Layout::kOneLine;
 
 void writePlace(JsonWriter& json, Location where) {
-  json.key("file").string(where.document != nullptr ? fileName(where.document->name()) : "");
+  json.key("file").string(where.document != nullptr ? where.document->label() : "");
   json.key("line").number(where.line());
 }
 

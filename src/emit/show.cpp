@@ -7,7 +7,7 @@ namespace {
 
 std::string placeOf(Location where) {
   if (where.document == nullptr || where.document->name().starts_with('<')) return "";
-  return strf("{}:{}", fileName(where.document->name()), where.line());
+  return strf("{}:{}", where.document->label(), where.line());
 }
 
 std::string lineAt(Location where) {

@@ -42,13 +42,20 @@ class Checker {
         if (diagnostic.file.empty() || diagnostic.file.starts_with('<')) throw;
         diagnostic.code = "bad-config";
         diagnostic.message = strf("in the configuration {}: {}", name, diagnostic.message);
-        add({diagnostic, "", manifestFile()}, declared);
+        add({diagnostic, "", labelOf(diagnostic.file)}, declared);
       }
     }
   }
 
   [[nodiscard]] std::string manifestFile() const {
     return std::string(fileName(manifest_.document->name()));
+  }
+
+  [[nodiscard]] std::string labelOf(const std::string& file) const {
+    for (const auto& document : manifest_.included) {
+      if (document->name() == file) return std::string(document->label());
+    }
+    return manifestFile();
   }
 
   // A switch is used if code reads it, or if it decides something other than a constraint.

@@ -24,8 +24,8 @@ Binding readBinding(const Json& json) {
 
 class ManifestReader {
  public:
-  ManifestReader(Manifest& manifest, Problems& problems)
-      : manifest_(manifest), problems_(problems) {}
+  ManifestReader(Manifest& manifest, Includer* includer, Problems& problems)
+      : manifest_(manifest), includer_(includer), problems_(problems) {}
 
   void read(const Json& root) {
     checkVersion(root);
@@ -33,7 +33,7 @@ class ManifestReader {
     const Fields fields(
         root,
         {"$schema", "version", "name", "namespace", "doc", "jit", "switches", "constraints",
-         "options", "rules", "configs", "default_config", "targets", "guard", "ignore"},
+         "options", "rules", "configs", "default_config", "targets", "guard", "ignore", "include"},
         problems_);
     std::string unused;
     fields.read("$schema", unused);
@@ -51,7 +51,7 @@ class ManifestReader {
     fields.each("rules", Kind::kArray, [&](const Json& json) {
       manifest_.rules.push_back(readRule(json, {"when", "files", "options", "doc"}));
     });
-    fields.each("configs", Kind::kObject, [&](const Json& json) { addConfig(json); });
+    addConfigs(fields, *manifest_.document);
     fields.with("default_config", [&](const Json& json) {
       if (lowered(json.expect(Kind::kString).text) == kDefaultConfig) return;
       manifest_.defaultConfig = manifest_.configs[manifest_.findConfig(json.text, json.where)].name;
@@ -133,6 +133,45 @@ class ManifestReader {
     return rule;
   }
 
+  // Those of one file, and then those of the files that it includes.
+  void addConfigs(const Fields& fields, const Document& document) {
+    fields.each("configs", Kind::kObject, [&](const Json& json) { addConfig(json); });
+    std::vector<Word> patterns;
+    fields.read("include", patterns);
+    for (const Word& pattern : patterns) {
+      if (includer_ == nullptr) throw Error(pattern.where, "no file can be included here");
+      const std::string identity = includer_->identity(document.name());
+      includers_.emplace_back(identity, pattern.where);
+      problems_.attempt([&] {
+        for (const std::string& path : includer_->find(pattern)) include(path, pattern.where);
+      });
+      includers_.pop_back();
+    }
+  }
+
+  void include(const std::string& path, Location where) {
+    const std::string identity = includer_->identity(path);
+    const auto start = std::ranges::find(includers_, identity, &Includers::value_type::first);
+    if (start != includers_.end()) {
+      Strings names;
+      for (auto link = start; link != includers_.end(); ++link)
+        names.emplace_back(link->second.document->label());
+      throw Error(where, strf("a cycle of includes: {} -> {}", join(names, " -> "), names[0]));
+    }
+    if (!included_.insert(identity).second) return;
+    if (included_.size() > kMostIncludedFiles)
+      throw Error(where, strf("more than {} files are included", kMostIncludedFiles));
+    const Document& document = *manifest_.included.emplace_back(includer_->read(path));
+    if ((bytes_ += document.text().size()) > kLargestManifest)
+      throw Error(where,
+                  strf("with {}, the included files are larger than 16 MiB", document.label()));
+    const Json root = parseJson(document, problems_, kMostJsonValues);
+    checkVersion(root);
+    checkSizes(root);
+    addConfigs(Fields(root, {"$schema", "version", "doc", "include", "configs"}, problems_),
+               document);
+  }
+
   void addConfig(const Json& json) {
     checkName(json.key, json.keyWhere, "a configuration");
     if (lowered(json.key) == kDefaultConfig) {
@@ -142,8 +181,13 @@ class ManifestReader {
     const auto [other, added] =
         manifest_.configIndex.emplace(lowered(json.key), manifest_.configs.size());
     if (!added) {
-      throw Error(json.keyWhere, strf("'{}' and '{}' differ only in letter case", json.key,
-                                      manifest_.configs[other->second].name));
+      const Config& first = manifest_.configs[other->second];
+      throw Error(
+          Diagnostic(json.keyWhere,
+                     first.name == json.key
+                         ? strf("there is a configuration '{}' already", json.key)
+                         : strf("'{}' and '{}' differ only in letter case", json.key, first.name))
+              .note(first.where, "the other is here"));
     }
     Config& config = manifest_.configs.emplace_back();
     config.name = json.key;
@@ -199,22 +243,28 @@ class ManifestReader {
     });
   }
 
+  using Includers = std::vector<std::pair<std::string, Location>>;
+
   Manifest& manifest_;
+  Includer* includer_;
   Problems& problems_;
-  Switch shared_;  // Holds the manifest's own `jit`.
+  Includers includers_;  // Each open file's identity, and where it includes the next.
+  std::set<std::string> included_;
+  size_t bytes_ = 0;  // Of those.
+  Switch shared_;     // Holds the manifest's own `jit`.
   std::vector<size_t> broken_;
 };
 
 }  // namespace
 
-Manifest readManifest(std::string path, std::string text) {
+Manifest readManifest(std::string path, std::string text, Includer* includer) {
   if (text.size() > kLargestManifest)
     throw Error(path + " is larger than a manifest may be, 16 MiB");
   Manifest manifest;
   manifest.document = std::make_unique<Document>(std::move(path), std::move(text));
   Problems problems;
   problems.attempt([&] {
-    ManifestReader(manifest, problems)
+    ManifestReader(manifest, includer, problems)
         .read(parseJson(*manifest.document, problems, kMostJsonValues));
   });
   manifest.warnings = problems.finish();

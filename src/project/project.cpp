@@ -1,5 +1,6 @@
 #include "kflags/project/project.h"
 
+#include "kflags/project/manifest_file.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
@@ -65,8 +66,7 @@ Project loadProject(const std::string& named, const std::string& outputRoot) {
                 "name a manifest with -m, or write one with `kflags init`");
   }
   Project project;
-  project.manifest =
-      std::make_shared<Manifest>(readManifest(*path, readFile(*path, kLargestManifest + 1)));
+  project.manifest = loadManifest(*path, *path);
   project.folder = realPath(std::string(parentOf(*path)));
   project.outputRoot =
       outputRoot.empty() ? joinPath(project.folder, "kflags-out") : realPath(outputRoot);

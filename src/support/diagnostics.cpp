@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "kflags/support/files.h"
+
 namespace kflags {
 namespace {
 
@@ -89,13 +91,15 @@ std::string renderGithub(const Diagnostic& d) {
 
 int Location::line() const { return document != nullptr ? document->lineOf(offset) : 0; }
 
-Document::Document(std::string name, std::string text)
-    : name_(std::move(name)), text_(std::move(text)) {
+Document::Document(std::string name, std::string text, std::string label)
+    : name_(std::move(name)), text_(std::move(text)), label_(std::move(label)) {
   lineStarts_.push_back(text_.size() - withoutByteOrderMark(text_).size());
   for (size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;) {
     lineStarts_.push_back(++at);
   }
 }
+
+std::string_view Document::label() const { return label_.empty() ? fileName(name_) : label_; }
 
 Location Document::at(size_t offset, size_t length) const {
   return {this, static_cast<uint32_t>(std::clamp(offset, lineStarts_[0], text_.size())),
@@ -173,8 +177,9 @@ void Problems::warn(Location where, std::string message, std::string help) {
 std::vector<Diagnostic> Problems::takeSorted() {
   std::vector<Diagnostic> all = std::move(list_);
   list_.clear();
-  std::stable_sort(all.begin(), all.end(),
-                   [](const Diagnostic& a, const Diagnostic& b) { return a.line < b.line; });
+  std::stable_sort(all.begin(), all.end(), [](const Diagnostic& a, const Diagnostic& b) {
+    return std::tie(a.file, a.line) < std::tie(b.file, b.line);
+  });
   return all;
 }
 

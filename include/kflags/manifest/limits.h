@@ -13,6 +13,7 @@ inline constexpr size_t kMostJsonValues = 1'000'000;
 inline constexpr size_t kMostSwitches = 100'000;
 inline constexpr size_t kMostConfigs = 100'000;
 
+inline constexpr size_t kMostIncludedFiles = 1'000;
 inline constexpr size_t kMostTargets = 2'000;
 inline constexpr size_t kMostEnumValues = 2'000;
 inline constexpr size_t kLongestName = 1'000;

@@ -135,6 +135,7 @@ inline constexpr std::array<std::string_view, 6> kFindingCodes = {
 
 struct Manifest : ManifestNames {
   std::unique_ptr<Document> document;
+  std::vector<std::unique_ptr<Document>> included;
   std::vector<Ignore> ignores;
   std::vector<Switch> switches;
   std::vector<Bind> binds;  // Those that the switches state themselves.
@@ -167,8 +168,20 @@ struct Manifest : ManifestNames {
 
 inline constexpr std::string_view kDefaultConfig = "default";
 
-// Throws one Error with everything that is wrong. `path` is for messages; nothing is opened.
-Manifest readManifest(std::string path, std::string text);
+// Finds and reads the files that a manifest includes.
+class Includer {
+ public:
+  virtual ~Includer() = default;
+  // The files that `pattern` means in the document where it stands. Throws if one is missing.
+  virtual Strings find(const Word& pattern) = 0;
+  // The same for every spelling of one file.
+  [[nodiscard]] virtual std::string identity(const std::string& path) const = 0;
+  virtual std::unique_ptr<Document> read(const std::string& path) = 0;
+};
+
+// Throws one Error with everything that is wrong. `path` is for messages; nothing is opened. With
+// no includer, `include` is an error.
+Manifest readManifest(std::string path, std::string text, Includer* includer = nullptr);
 
 void forEachOptionEdit(const Manifest& manifest,
                        const std::function<void(const OptionEdit&)>& visit);

@@ -23,9 +23,11 @@ struct Location {
 // A named text that locations point into.
 class Document {
  public:
-  Document(std::string name, std::string text);
+  // `label` is what stored files call it, if not its name without the folder.
+  Document(std::string name, std::string text, std::string label = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::string_view label() const;
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] Location at(size_t offset, size_t length = 1) const;
   [[nodiscard]] int lineOf(size_t offset) const;
@@ -34,6 +36,7 @@ class Document {
  private:
   std::string name_;
   std::string text_;
+  std::string label_;
   std::vector<size_t> lineStarts_;
 };
 

@@ -32,6 +32,7 @@ function(_kflags_serve_build_type)
   endif()
   include("${folder}/variables.cmake")
   message(STATUS "kflags: ${target} (${type}) uses ${_kflags_config}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${_kflags_included})
 
   set_property(TARGET ${target} PROPERTY _KFLAGS_FOLDER_${type} "${folder}")
   set_property(TARGET ${target} PROPERTY _KFLAGS_HAS_FILE_RULES_${type} ${_kflags_has_file_rules})

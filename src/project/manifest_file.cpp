@@ -1,0 +1,60 @@
+#include "kflags/project/manifest_file.h"
+
+#include "kflags/support/glob.h"
+#include "kflags/support/process.h"
+
+namespace kflags {
+namespace {
+
+class DiskIncluder : public Includer {
+ public:
+  DiskIncluder(const std::string& path, const std::string& name) : path_(path), name_(name) {}
+
+  Strings find(const Word& pattern) override {
+    const std::string text = Site{environmentVariable, "", ""}.text(pattern);
+    if (text.empty()) return {};
+    const std::string includer = onDisk(pattern.where.document->name());
+    const std::string folder(parentOf(includer));
+    const bool isPattern = text.find_first_of("*?") != std::string::npos;
+    Strings paths;
+    for (const std::string& file : Globber(absolutePath(folder), "").expand(tidyPattern(text))) {
+      const std::string path = joinPath(folder, file);
+      // "*.json" means the files beside this one.
+      if (!isPattern || identity(path) != identity(includer)) paths.push_back(path);
+    }
+    if (paths.empty() && !isPattern) {
+      throw Error(pattern.where, strf("cannot include {}: there is no such file", text),
+                  "a path is relative to the file that names it; a pattern may match nothing");
+    }
+    return paths;
+  }
+
+  [[nodiscard]] std::string identity(const std::string& path) const override {
+    return pathKey(realPath(onDisk(path)));
+  }
+
+  std::unique_ptr<Document> read(const std::string& path) override {
+    const std::string whole = absolutePath(path);
+    const std::string near = relativePath(whole, parentOf(absolutePath(path_)));
+    return std::make_unique<Document>(path, readFile(path, kLargestManifest + 1),
+                                      near.starts_with("../..") ? whole : near);
+  }
+
+ private:
+  [[nodiscard]] std::string onDisk(const std::string& name) const {
+    return name == name_ ? path_ : name;
+  }
+
+  const std::string& path_;
+  const std::string& name_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Manifest> loadManifest(const std::string& path, const std::string& name) {
+  DiskIncluder includer(path, name);
+  return std::make_shared<Manifest>(
+      readManifest(name, readFile(path, kLargestManifest + 1), &includer));
+}
+
+}  // namespace kflags

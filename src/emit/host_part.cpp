@@ -73,8 +73,7 @@ void appendGuard(std::string& out, const Definitions& definitions) {
   };
   for (const Definition& definition : definitions.switches) {
     // Each copy of the storage starts with such a switch's value, so they all have to agree.
-    const bool mayDiffer = (definition.spec->isVolatile || definition.spec->sourceMayChange) &&
-                           !Storage::holds(*definition.setting);
+    const bool mayDiffer = definition.spec->mayDiffer() && !Storage::holds(*definition.setting);
     if (!mayDiffer) guard("_of_", symbolPart(definition.spec->name), guardValue(definition));
   }
   const Storage& storage = definitions.storage;

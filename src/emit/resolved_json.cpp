@@ -39,6 +39,7 @@ void writeSwitch(JsonWriter& json, const Variant& variant, const Definition& def
   if (spec.jitOnly) json.key("jit_only").boolean(true);
   if (!spec.choices.empty()) json.key("values").strings(spec.choices);
   if (spec.isVolatile) json.key("volatile").boolean(true);
+  if (!spec.isGuarded) json.key("unguarded").boolean(true);
   if (spec.isPrivate) json.key("private").boolean(true);
   if (!spec.doc.empty()) json.key("doc").string(spec.doc);
   json.end();

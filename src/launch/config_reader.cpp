@@ -82,7 +82,9 @@ class ConfigReader {
       symbolNamed(enumName_).symbol.declaration += conditions() + std::string(line);
       return true;
     }
-    if (line.starts_with("KFLAGS_CONSTANT ") && has(line, " = ")) return assignConstant(line);
+    if ((line.starts_with("KFLAGS_CONSTANT ") || line.starts_with(kValueNamespace)) &&
+        has(line, " = "))
+      return assignConstant(line);
     // Only a unit that reads a second header gets to this #error, and that names the macro.
     return line.starts_with("#undef KFLAGS_BODY_") ||
            (line.starts_with("#error ") && has(conditions(), "KFLAGS_VALUES_"));
@@ -143,8 +145,8 @@ class ConfigReader {
     append(symbol.declaration, conditions(), line);
     if (!enumName_.empty() && has(head, strf(" {} ", enumName_)))
       symbol.declaration += symbolNamed(enumName_).symbol.declaration;
-    symbol.shown = line.substr(equals + 3, line.size() - equals - 4);
-    return line.ends_with(';');
+    symbol.shown = line.substr(equals + 3, line.rfind(';') - equals - 3);
+    return line.ends_with(line.starts_with(kValueNamespace) ? "; }" : ";");
   }
 
   // Of `symbol", "value")`.

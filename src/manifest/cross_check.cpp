@@ -176,6 +176,12 @@ class Linker {
                 },
                 "reads"},
                problems_);
+    // What is derived from such a switch differs with it.
+    const auto isUnguarded = [&](size_t index) { return !switches[index].isGuarded; };
+    for (const size_t index : manifest_.evaluationOrder) {
+      Switch& spec = switches[index];
+      if (spec.derived && std::ranges::any_of(spec.reads(), isUnguarded)) spec.isGuarded = false;
+    }
   }
 
   void linkConfigs() {

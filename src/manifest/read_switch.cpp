@@ -60,9 +60,9 @@ class SwitchReader {
   void readObject() {
     const Fields fields(
         json_,
-        {"type",     "default",  "expr",     "min",     "max",  "values",   "when",
-         "macro",    "constant", "emit",     "prefix",  "jit",  "jit_only", "source_may_change",
-         "volatile", "early",    "external", "private", "bind", "doc"},
+        {"type",     "default",  "expr",     "min",     "max",   "values",   "when",
+         "macro",    "constant", "emit",     "prefix",  "jit",   "jit_only", "source_may_change",
+         "volatile", "early",    "external", "private", "guard", "bind",     "doc"},
         problems_);
     if (json_.find("type") == nullptr) {
       throw Error(spec_.where, strf("{} has no \"type\"", spec_.name),
@@ -77,6 +77,7 @@ class SwitchReader {
     fields.read("early", spec_.early);
     fields.read("external", spec_.external);
     fields.read("private", spec_.isPrivate);
+    fields.read("guard", spec_.isGuarded);
     fields.with("jit", [&](const Json& json) { readJit(json, spec_); });
     fields.with("macro", [&](const Json& json) { readMacro(json); });
     fields.with("constant", [&](const Json& json) {

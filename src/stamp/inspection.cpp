@@ -51,7 +51,7 @@ Inspection::Inspection(std::vector<File> read) : files(std::move(read)) {
     for (const Snapshot& stamp : stamps) {
       const bool own = &stamp == stamps.data();
       for (const Json& setting : stamp.json["switches"].items) {
-        if (isMarked(setting, "volatile")) continue;
+        if (isMarked(setting, "volatile") || isMarked(setting, "unguarded")) continue;
         Seen& seen = switches[{stamp.json["name"].text, setting.key}];
         seen.all.name = setting.key;
         seen.all.values.emplace_back(own ? path : strf("{} ({})", path, targetOf(stamp)),

@@ -33,6 +33,9 @@ struct Switch : SwitchShape {
   bool external = false;
   bool isPrivate = false;  // The users of an installed library do not get it.
 
+  // Whether objects with different values of it may be linked.
+  [[nodiscard]] bool mayDiffer() const { return isVolatile || sourceMayChange || !isGuarded; }
+
   // Every macro that this switch defines for one value or another.
   [[nodiscard]] Strings macros() const;
 

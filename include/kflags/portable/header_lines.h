@@ -14,13 +14,19 @@ enum class HeaderPart { kChecks, kConstants, kPragmaConstants, kMacros };
 // KFLAG(NAME) expands a macro of this name and NAME.
 inline constexpr std::string_view kKflagPrefix = "KFLAGS_VALUE_";
 
+// An inline variable has one value in a program, so each value of such a switch gets its own.
+inline void appendConstant(std::string& out, const SwitchShape& spec, const std::string& constant) {
+  if (spec.isGuarded) return append(out, "KFLAGS_CONSTANT ", constant, ";\n");
+  append(out, kValueNamespace, withWordChars(markOf(spec, {spec.name, constant, std::nullopt})),
+         " { KFLAGS_CONSTANT ", constant, "; }\n");
+}
+
 inline void writeConstants(const Spelling& spelling, LineSink& sink) {
   const SwitchShape& spec = *spelling.shape;
   if (!spelling.enumClass.empty())
     append(sink.linesFor(spec.audience, spec.enumClass, spec.constant), spelling.enumClass, ";\n");
   if (!spelling.constant.empty())
-    append(sink.linesFor(spec.audience, spec.constant), "KFLAGS_CONSTANT ", spelling.constant,
-           ";\n");
+    appendConstant(sink.linesFor(spec.audience, spec.constant), spec, spelling.constant);
 }
 
 inline void writeMacro(const Spelling& spelling, const Macro& macro, LineSink& sink) {
@@ -52,8 +58,8 @@ inline void writeLines(const SpeltSwitches& switches, const Spelling& spelling, 
   if (part == HeaderPart::kChecks) writeOutsideChecks(switches, spelling, sink);
   if (part == HeaderPart::kConstants) writeConstants(spelling, sink);
   if (part == HeaderPart::kPragmaConstants && !spelling.pragmaConstant.empty())
-    append(sink.linesFor({}, spelling.shape->macro), "KFLAGS_CONSTANT ", spelling.pragmaConstant,
-           ";\n");
+    appendConstant(sink.linesFor({}, spelling.shape->macro), *spelling.shape,
+                   spelling.pragmaConstant);
   if (part == HeaderPart::kMacros) writeMacros(spelling, sink);
 }
 

@@ -14,4 +14,7 @@ inline constexpr std::string_view kTextHeading =
 inline constexpr std::string_view kGuardHeading =
     "/* Objects that disagree on a switch fail to link. */";
 
+// Starts the line of a constant that may have several values in one program.
+inline constexpr std::string_view kValueNamespace = "inline namespace kflags_value_";
+
 }  // namespace kflags

@@ -51,6 +51,7 @@ struct SwitchShape {
   bool jitOnly = false;
   bool sourceMayChange = false;
   bool early = false;
+  bool isGuarded = true;  // Otherwise objects that differ in it may be linked.
 
   // The place of a value among `values`, or else their number.
   [[nodiscard]] size_t placeOf(const Value& value) const {

@@ -90,7 +90,8 @@ class ModelText {
     each(it.name, it.type, it.doc, it.derived, it.min, it.max, it.values, it.choices,
          it.choiceMacros, it.style, it.macro, it.macroParameters, it.constant, it.enumClass,
          it.openclKeyword, it.audience.nvrtc, it.audience.opencl, it.namesOpencl, it.jitOnly,
-         it.sourceMayChange, it.early, it.state.isActive, it.state.value, it.isRunTime);
+         it.sourceMayChange, it.early, it.isGuarded, it.state.isActive, it.state.value,
+         it.isRunTime);
   }
   void pass(RunTimeSwitch& it) { each(it.index, it.when, it.held, it.formula); }
   void pass(Requirement& it) { each(it.when, it.require, it.message); }

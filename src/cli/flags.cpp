@@ -19,14 +19,16 @@ class Flags : public Subcommand {
     if (compiler_ == "link") return printLinkOptions(context);
     const Backend backend = findBackend(compiler_);
     const Project project = context.load(outputRoot_);
-    const Variant variant = context.resolve(project);
+    const Variant whole = context.resolve(project);
+    const ValueSet values = valuesInScope(whole, scope_);
+    const Variant& variant = values.checked();
     const Definitions definitions(variant);
     const ScopedOptions scoped(project, variant, scope_);
     Strings args;
     if (defines_ || isJit(backend)) {
       args = selfContainedFlags(definitions, backend, scoped.settings());
     } else {
-      const std::string folder = project.generatedFolder(variant);
+      const std::string folder = project.generatedFolder(variant) + values.suffix;
       args = flagsWithHeader(definitions, backend, scoped.settings(), folder);
       const auto lock = project.lock(variant, context.console);
       generateVariantFiles(project, definitions, folder);
@@ -60,7 +62,8 @@ class Flags : public Subcommand {
   [[nodiscard]] int printLinkOptions(const Context& context) const {
     const Project project = context.load(outputRoot_);
     const Variant variant = context.resolve(project);
-    const ScopedOptions scoped(project, variant, scope_);
+    const ValueSet values = valuesInScope(variant, scope_);
+    const ScopedOptions scoped(project, values.checked(), scope_);
     const Strings args = linkArguments(scoped.options, scoped.site);
     if (context.json) {
       print(jsonDocument().key("backend").string(compiler_).key("args").strings(args).finish());

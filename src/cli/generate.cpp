@@ -27,7 +27,8 @@ class Generate : public Subcommand {
     if (context.selection.configs.empty() &&
         project.manifest->configIndex.contains(lowered(buildType_)))
       context.selection.configs = {buildType_};
-    const Variant& variant = variant_.emplace(context.resolve(project));
+    values_ = valuesInScope(variant_.emplace(context.resolve(project)), scope_);
+    const Variant& variant = values_.checked();
     ScopedOptions scoped(project, variant, scope_);
     scoped.adoptFileRules(cmakeTarget_);
     if (system_ == "cmake-sources") {
@@ -35,7 +36,7 @@ class Generate : public Subcommand {
           cmakeSourceOptions(scoped.settings(), cmakeRequest(scoped), scoped.groupsOf(sources_)));
     }
     const std::string folder =
-        folder_.empty() ? project.generatedFolder(variant) : realPath(folder_);
+        folder_.empty() ? project.generatedFolder(variant) + values_.suffix : realPath(folder_);
     const auto lock = folder_.empty() ? project.lock(variant, context.console) : nullptr;
     const Definitions& definitions = definitions_.emplace(variant);
     const Handover handover = handOver(definitions, scoped, folder);
@@ -113,6 +114,7 @@ class Generate : public Subcommand {
 
   // Members are never destroyed. With thousands of switches, that saves a tenth of the time.
   std::optional<Variant> variant_;
+  ValueSet values_;
   std::optional<Definitions> definitions_;
 };
 

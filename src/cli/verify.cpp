@@ -19,7 +19,8 @@ class Verify : public Subcommand {
     const std::vector<size_t> required = requiredBackends();
     const Project project = context.load();
     const Variant variant = context.resolve(project);
-    const Verification verification = verify(project, variant, request_);
+    const ValueSet values = valuesInScope(variant, request_.scope);
+    const Verification verification = verify(project, values.checked(), request_);
     print(context.json ? verification.json() : verification.text(context.color));
     for (const Diagnostic& warning : verification.warnings) context.console.report(warning);
     for (const Verification::Result& result : verification.backends) {

@@ -75,15 +75,29 @@ struct Source {
   Strings flags;
 };
 
+// Adds the words of a list that the target may have.
+Strings withMarked(Strings flags, const Json& target, std::string_view key,
+                   const std::string& mark) {
+  if (const Json* list = target.find(key)) {
+    for (const Json& word : list->items) flags.push_back(mark + word.text);
+  }
+  return flags;
+}
+
 // `target` may be null.
 std::map<std::string, Source> sourcesOf(const Json* target) {
   std::map<std::string, Source> sources;
   if (target == nullptr) return sources;
   for (const Json& group : (*target)["groups"].items) {
     for (const Json& file : group["sources"].items)
-      sources[file.text] = {group["backend"].text, group["flags"].strings()};
+      sources[file.text] = {group["backend"].text,
+                            withMarked(group["flags"].strings(), *target, "set", "-D")};
   }
   return sources;
+}
+
+Source linkOf(const Json& target) {
+  return {"link", withMarked(target["link"].strings(), target, "whole_archive", "whole_archive:")};
 }
 
 // What changes for the file beyond what changes for its whole back end.
@@ -126,8 +140,7 @@ void Difference::compareTargets() {
     for (const auto& [file, source] : old) moved.removed.push_back(file);
     if (!moved.empty()) sources.push_back(moved);
     if (first == nullptr || second == nullptr) continue;
-    const ListChange link = ownChange(*this, {"link", (*first)["link"].strings()},
-                                      {"link", (*second)["link"].strings()});
+    const ListChange link = ownChange(*this, linkOf(*first), linkOf(*second));
     if (!link.empty()) files.push_back({name, {}, link});
   }
 }

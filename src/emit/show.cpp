@@ -86,8 +86,19 @@ std::string showVariant(const Variant& variant, Color color) {
     configs.add({{config.name, contains(variant.layers, &config) ? Style::kGreen : Style::kPlain},
                  {config.doc, Style::kDim}});
   }
-  return strf("{}, configuration {}\n{}{}{}{}", variant.manifest->name,
+  Table targets;
+  for (const Target& target : variant.manifest->targets) {
+    for (const Assignment& set : target.set) {
+      const Switch& spec = *variant.settings[set.index].spec;
+      targets.add({target.name,
+                   spec.name,
+                   {shownValue(spec.type, set.value), Style::kGreen},
+                   {placeOf(set.where), Style::kDim}});
+    }
+  }
+  return strf("{}, configuration {}\n{}{}{}{}{}", variant.manifest->name,
               paint(variant.name, Style::kBold, color), switches.titled("Switches", color),
+              targets.titled("Set by targets, for themselves and their deps", color),
               flags.titled("Options", color),
               omitted.titled("Left out, as the compiler has no such option", color),
               configs.titled("Configurations", color));

@@ -39,8 +39,11 @@ std::string stampSource(const Definitions& definitions, const std::string& stamp
   const bool msvc = compiler == Backend::kMsvc;
   std::string source = msvc ? coffStamp(stamp) : elfStamp(stamp);
   if (!anchor.empty()) {
-    source += strf("extern \"C\" {}const char {} = 0;\n",
-                   msvc ? "" : "__attribute__((__visibility__(\"hidden\"))) ", anchor);
+    // A link may take one library whole under two sets of values.
+    source += strf(
+        "extern \"C\" {} const char {} = 0;\n",
+        msvc ? "__declspec(selectany)" : "__attribute__((__weak__, __visibility__(\"hidden\")))",
+        anchor);
   }
   source += definitions.storage.stampText();
   appendGuard(source, definitions);

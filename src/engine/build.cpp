@@ -14,7 +14,10 @@ Plan planFor(const Project& project, const Variant& variant, const BuildRequest&
   const Manifest& manifest = *project.manifest;
   Strings targets = request.targets;
   std::erase_if(targets, [&](const std::string& name) {
-    return request.isOneOfMany && !variant.holds(manifest.targets[manifest.findTarget(name)].when);
+    const auto isNamed = [&](const TargetInstance& one) { return one.name == name; };
+    return request.isOneOfMany &&
+           !variant.holds(manifest.targets[manifest.findTarget(name)].when) &&
+           std::ranges::none_of(TargetGraph(variant).instances, isNamed);
   });
   // A sweep needs no targets: its command may compile at run time.
   if (targets.empty() &&

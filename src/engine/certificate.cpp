@@ -51,12 +51,15 @@ Digest signatureOf(const Project& project, const Variant& variant, const Plan& p
   std::string all =
       encode(statusOf(ownExecutable()), project.variantFolder(variant), toolchain.surroundings());
   for (const Profile& profile : plan.profiles)
-    all += encode(toolchain.baseCommand(profile), profile.language, profile.product);
+    all += encode(toolchain.baseCommand(profile), profile.language, profile.product, profile.anchor,
+                  profile.values);
   for (const Unit& unit : plan.units) all += encode(unit.source, unit.profile, unit.output);
   for (const OpenclUnit& unit : plan.openclUnits)
     all += encode(unit.source, OpenclDevice::surroundings());
   for (const TargetPlan& target : plan.targets) {
-    all += encode(target.artifacts, target.units, target.libraries, linkSummary(project, target));
+    all +=
+        encode(target.artifacts, target.units, target.libraries, target.wholeArchives,
+               target.values, target.target->resolvesDeviceSymbols, linkSummary(project, target));
   }
   return hashOf(all);
 }

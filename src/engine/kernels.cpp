@@ -9,7 +9,12 @@ namespace {
 Plan measuringPlan(const Subject& subject) {
   const Plan whole = makePlan(subject.project, subject.variant, {});
   Plan plan;
+  plan.valueSets = whole.valueSets;
   plan.openclUnits = whole.openclUnits;  // A CUDA unit may embed them.
+  for (const TargetPlan& target : whole.targets) {
+    if (target.target->kind == TargetKind::kOpencl)
+      plan.targets.emplace_back(target).libraries.clear();
+  }
   std::map<size_t, size_t> profiles;
   for (Unit unit : whole.units) {
     Profile profile = whole.profiles[unit.profile];

@@ -5,7 +5,8 @@
 namespace kflags {
 
 bool OpenclChecker::check(size_t unit) {
-  const Definitions& definitions = planned_.definitions;
+  const Definitions& definitions =
+      planned_.generated(planned_.plan.openclUnits[unit].values).definitions;
   const EmbeddedSource& source = planned_.embedded[unit];
   refuseOpenclKeywords(*planned_.project.manifest);
   const std::string text = checkedOpenclText(definitions, source);

@@ -1,6 +1,7 @@
 #include "planned_variant.h"
 
 #include "kflags/project/scope.h"
+#include "kflags/support/record.h"
 
 namespace kflags {
 
@@ -8,21 +9,41 @@ PlannedVariant::PlannedVariant(const Project& owner, const Variant& resolved, Pl
                                bool isDryRun, Console& console)
     : project(owner),
       variant(resolved),
-      definitions(resolved),
       plan(std::move(steps)),
-      folder(owner.variantFolder(resolved)),
-      generated(owner.generatedFolder(resolved)) {
+      folder(owner.variantFolder(resolved)) {
   if (isDryRun) {
     scratch_ = std::make_shared<TempFolder>(scratchParent());
-    generated = scratch_->path();
   } else {
     lock_ = project.lock(variant, console);
   }
   for (const OpenclUnit& unit : plan.openclUnits) embedded.push_back(embedSource(project, unit));
-  std::vector<GeneratedFile> files = generateVariantFiles(project, definitions, generated);
-  extend(files, generateOpenclHeaders(*project.manifest, plan, embedded, generated));
-  for (const GeneratedFile& file : files)
-    generatedFiles.push_back({file.path, statusOf(file.path)});
+  std::set<size_t> used = {0};
+  for (const Profile& profile : plan.profiles) used.insert(profile.values);
+  for (const TargetPlan& target : plan.targets) used.insert(target.values);
+  for (const size_t values : used) {
+    const std::string suffix = values == 0 ? "" : plan.valueSets[values].suffix;
+    const std::string path =
+        (scratch_ ? *scratch_ / "gen" : project.generatedFolder(variant)) + suffix;
+    const Generated& own =
+        generated_.try_emplace(values, values == 0 ? variant : plan.variantOf(values), path)
+            .first->second;
+    std::vector<GeneratedFile> files = generateVariantFiles(project, own.definitions, path);
+    extend(files, generateOpenclHeaders(*project.manifest, plan, values, embedded, path));
+    for (const GeneratedFile& file : files)
+      generatedFiles.push_back({file.path, statusOf(file.path)});
+  }
+}
+
+Digest PlannedVariant::valuesDigest() const {
+  std::string text = generated(0).definitions.text;
+  const Manifest& manifest = *project.manifest;
+  for (const Target& target : manifest.targets) {
+    for (const Assignment& set : target.set) {
+      const Switch& spec = manifest.switches[set.index];
+      text += encode(target.name, spec.name, valueText(spec.type, set.value));
+    }
+  }
+  return hashOf(text);
 }
 
 // Relative where it can be, so that neither a tool's shell nor an object sees where the project is.

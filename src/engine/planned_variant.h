@@ -16,16 +16,28 @@ struct PlannedVariant {
   // A path as it is given to a tool, which runs in the project's folder.
   [[nodiscard]] std::string forTools(const std::string& path) const;
 
+  // One set of values, and the absolute path of the files that are generated for it.
+  struct Generated {
+    Generated(const Variant& values, std::string path)
+        : definitions(values), folder(std::move(path)) {}
+
+    Definitions definitions;
+    std::string folder;
+  };
+  [[nodiscard]] const Generated& generated(size_t values) const { return generated_.at(values); }
+
+  // Covers the values of every target, whichever of them the plan has.
+  [[nodiscard]] Digest valuesDigest() const;
+
   const Project& project;
   const Variant& variant;
-  Definitions definitions;
   Plan plan;
-  std::string folder;  // These two are absolute.
-  std::string generated;
+  std::string folder;                    // Absolute.
   std::vector<EmbeddedSource> embedded;  // For each OpenCL unit.
   std::vector<WatchedFile> generatedFiles;
 
  private:
+  std::map<size_t, Generated> generated_;  // The variant's own, and those that the plan uses.
   std::unique_ptr<FileLock> lock_;
   std::shared_ptr<const TempFolder> scratch_;
 };

@@ -2,6 +2,7 @@
 
 #include "kflags/emit/stamp.h"
 #include "kflags/toolchain/device_link.h"
+#include "twin_symbols.h"
 
 namespace kflags {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 bool isShared(const TargetPlan& target) { return target.binary() == Binary::kShared; }
 
 std::string buildFile(const TargetPlan& target, std::string_view stem, std::string_view extension) {
-  return strf(".build/{}/{}{}", target.target->name, stem, extension);
+  return strf(".build/{}/{}{}", target.name, stem, extension);
 }
 
 std::string stampObject(const TargetPlan& target) {
@@ -20,7 +21,8 @@ std::string stampObject(const TargetPlan& target) {
 
 TargetBuilder::TargetBuilder(const PlannedVariant& planned, bool isDryRun,
                              const std::vector<StepResult>& units, VariantSetups& setups,
-                             Toolchain& toolchain, Outputs& outputs, LinkRunner& links)
+                             Toolchain& toolchain, Outputs& outputs, LinkRunner& links,
+                             Progress& progress)
     : planned_(planned),
       plan_(planned.plan),
       isDryRun_(isDryRun),
@@ -29,13 +31,15 @@ TargetBuilder::TargetBuilder(const PlannedVariant& planned, bool isDryRun,
       toolchain_(toolchain),
       outputs_(outputs),
       links_(links),
+      progress_(progress),
       site_(planned.project.site(planned.project.folder)),
       stamps_(plan_.targets.size()),
       results_(plan_.targets.size()) {}
 
 std::string TargetBuilder::stampOf(const TargetPlan& target) const {
-  return stampText(planned_.definitions, optionsFor(planned_.variant), [&](JsonWriter& json) {
-    json.key("target").string(target.target->name).key("targets").object();
+  const Definitions& definitions = planned_.generated(target.values).definitions;
+  return stampText(definitions, optionsFor(definitions.variant), [&](JsonWriter& json) {
+    json.key("target").string(target.name).key("targets").object();
     writeTarget(json, planned_.project, plan_, target);
     json.end();
   });
@@ -45,8 +49,8 @@ bool TargetBuilder::makeStamp(size_t target) {
   const TargetPlan& plan = plan_.targets[target];
   if (!plan.isLinked()) return true;
   const std::string name = buildFile(plan, "kflags-stamp", ".cpp");
-  const std::string source =
-      stampSource(planned_.definitions, stampOf(plan), plan.anchor, plan.host->backend());
+  const std::string source = stampSource(planned_.generated(plan.values).definitions, stampOf(plan),
+                                         plan.anchor, plan.host->backend());
   if (!isDryRun_) outputs_.write(name, source);
 
   LinkStep step{"", stampObject(plan)};
@@ -83,17 +87,18 @@ void TargetBuilder::stampImages(const TargetPlan& target) {
   }
 }
 
-Strings TargetBuilder::objects(const TargetPlan& target, LinkStep& step) const {
+Strings TargetBuilder::objects(const std::vector<size_t>& units, LinkStep& step) const {
   Strings paths;
-  for (const size_t unit : target.units)
+  for (const size_t unit : units)
     paths.push_back(step.input(plan_.units[unit].output, units_[unit].content));
   return paths;
 }
 
-// Of the objects that the link takes in. A shared library has had its own link.
-std::vector<const CompileCommand*> TargetBuilder::compilesIn(const TargetPlan& target) {
+// Of the objects that the target has of its own and in these libraries.
+std::vector<const CompileCommand*> TargetBuilder::compilesIn(const TargetPlan& target,
+                                                             const std::vector<size_t>& libraries) {
   std::vector<size_t> units = target.units;
-  for (const size_t library : target.libraries) {
+  for (const size_t library : libraries) {
     if (!isShared(plan_.targets[library])) extend(units, plan_.targets[library].units);
   }
   std::vector<const CompileCommand*> compiles;
@@ -101,35 +106,60 @@ std::vector<const CompileCommand*> TargetBuilder::compilesIn(const TargetPlan& t
   return compiles;
 }
 
+// The archives whose device code no other link has taken.
+std::vector<size_t> TargetBuilder::unresolvedArchives(const TargetPlan& target) const {
+  std::set<size_t> resolved;
+  for (const size_t index : target.libraries) {
+    const TargetPlan& library = plan_.targets[index];
+    if (!library.target->resolvesDeviceSymbols) continue;
+    resolved.insert(index);
+    resolved.insert(library.archives.begin(), library.archives.end());
+  }
+  std::vector<size_t> archives =
+      target.binary() == Binary::kStatic ? target.archives : target.libraries;
+  std::erase_if(archives,
+                [&](size_t i) { return isShared(plan_.targets[i]) || resolved.contains(i); });
+  return archives;
+}
+
+// Returns the names of the shared ones.
+Strings TargetBuilder::addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job) const {
+  using Kind = LinkedLibrary::Kind;
+  Strings loaded;
+  for (const size_t other : target.libraries) {
+    const TargetPlan& library = plan_.targets[other];
+    const Kind ofArchive =
+        contains(target.wholeArchives, other) ? Kind::kWholeArchive : Kind::kArchive;
+    job.libraries.push_back(
+        {step.input(library.host->importName(library.artifacts[0]), results_[other].content),
+         isShared(library) ? Kind::kShared : ofArchive});
+    if (isShared(library)) loaded.push_back(library.artifacts[0]);
+  }
+  return loaded;
+}
+
 StepResult TargetBuilder::link(size_t index) {
   const TargetPlan& target = plan_.targets[index];
   const bool archives = target.binary() == Binary::kStatic;
-  std::vector<const CompileCommand*> compiles = compilesIn(target);
+  const std::vector<const CompileCommand*> compiles = compilesIn(target, target.libraries);
   const Options options = withRawRuntime(target.options, compiles);
   LinkStep step{archives ? "archive" : "link", target.artifacts[0],
                 LinkStep::Place::kAmongArtifacts};
   LinkJob job{target.binary(), options, site_, std::string(LinkRequest::kScratch), step.output};
-  job.inputs = objects(target, step);
+  job.inputs = objects(target.units, step);
   job.inputs.push_back(step.input(stampObject(target), stamps_[index].content));
 
-  StepResult device;
-  Outputs::Loader loader{step.output, hashOf(planned_.definitions.text), {}};
+  const std::string deviceObject = buildFile(target, "device-link", target.host->objectExtension());
+  const std::optional<StepResult> device = !archives || target.target->resolvesDeviceSymbols
+                                               ? deviceLink(target, deviceObject)
+                                               : std::nullopt;
+  if (device && !device->isMade()) return *device;
+  if (device) job.inputs.push_back(step.input(deviceObject, device->content));
+
+  Outputs::Loader loader{step.output, planned_.valuesDigest(), {}};
   if (!archives) {
-    std::erase_if(compiles, [](const CompileCommand* one) { return !one->isRelocatable(); });
-    if (!compiles.empty()) {
-      const std::string object = buildFile(target, "device-link", target.host->objectExtension());
-      device = deviceLink(target, object, compiles);
-      if (!device.isMade()) return device;
-      job.inputs.push_back(step.input(object, device.content));
-      job.deviceLinked = true;
-    }
-    for (const size_t other : target.libraries) {
-      const TargetPlan& library = plan_.targets[other];
-      job.inputs.push_back(
-          step.input(library.host->importName(library.artifacts[0]), results_[other].content));
-      if (isShared(library)) loader.libraries.push_back(library.artifacts[0]);
-    }
-    job.loadsLibraries = !loader.libraries.empty();
+    loader.libraries = addLibraries(target, step, job);
+    job.deviceLinked = std::ranges::any_of(compiles, &CompileCommand::isRelocatable);
     job.toolkit = toolchain_.optionalToolkit(options);
     step.mode = FileMode::kExecutable;
   }
@@ -139,20 +169,37 @@ StepResult TargetBuilder::link(size_t index) {
     step.command.facts = toolchain_.linker(*target.host, options);
   }
   StepResult result = links_.run(step);
-  result.isProven = result.isProven && device.isProven && stamps_[index].isProven;
-  if (result.isMade()) outputs_.record(std::move(loader));
+  result.isProven = result.isProven && (!device || device->isProven) && stamps_[index].isProven;
+  if (!result.isMade()) return result;
+  outputs_.record(std::move(loader));
+  if (isDryRun_) return result;
+  // The programs of the build look for the library under the soname that the user gave it.
+  if (const std::string& name = step.command.loadName;
+      !name.empty() && name != step.output && fileName(name) == name)
+    outputs_.stage(name, readFile(outputs_.pathOf(step.output)), FileMode::kExecutable);
+  if (!archives && result.state == StepResult::State::kRan) {
+    for (const Diagnostic& warning : twinSymbolWarnings(plan_, target, outputs_))
+      progress_.report(warning);
+  }
   return result;
 }
 
-StepResult TargetBuilder::deviceLink(const TargetPlan& target, const std::string& object,
-                                     const std::vector<const CompileCommand*>& relocatable) {
+std::optional<StepResult> TargetBuilder::deviceLink(const TargetPlan& target,
+                                                    const std::string& object) {
+  const std::vector<size_t> archives = unresolvedArchives(target);
+  std::vector<const CompileCommand*> relocatable = compilesIn(target, archives);
+  std::erase_if(relocatable, [](const CompileCommand* one) { return !one->isRelocatable(); });
+  if (relocatable.empty()) return std::nullopt;
   LinkStep step{"device link", object};
   LinkJob job{target.binary(), target.options, site_, std::string(LinkRequest::kScratch),
               step.outputName()};
-  job.inputs = objects(target, step);
-  for (const size_t other : target.libraries) {
-    if (!isShared(plan_.targets[other]))
-      job.inputs.push_back(step.input(plan_.targets[other].artifacts[0], results_[other].content));
+  job.inputs = objects(target.units, step);
+  for (const size_t other : archives) {
+    const TargetPlan& library = plan_.targets[other];
+    // A static library does not wait for the archives of its deps.
+    extend(job.inputs, target.binary() == Binary::kStatic
+                           ? objects(library.units, step)
+                           : Strings{step.input(library.artifacts[0], results_[other].content)});
   }
   step.command = deviceLinkCommand(job, planned_.forTools(planned_.folder), relocatable);
   step.isExpected = false;

@@ -11,7 +11,8 @@ class TargetBuilder {
  public:
   // `units` has the result of each of a target's units by the time that it is made.
   TargetBuilder(const PlannedVariant& planned, bool isDryRun, const std::vector<StepResult>& units,
-                VariantSetups& setups, Toolchain& toolchain, Outputs& outputs, LinkRunner& links);
+                VariantSetups& setups, Toolchain& toolchain, Outputs& outputs, LinkRunner& links,
+                Progress& progress);
 
   // Compiles the object with the target's stamp and guard, which needs none of its units.
   bool makeStamp(size_t target);
@@ -25,10 +26,13 @@ class TargetBuilder {
   [[nodiscard]] std::string stampOf(const TargetPlan& target) const;
   void stampImages(const TargetPlan& target);
   StepResult link(size_t index);
-  StepResult deviceLink(const TargetPlan& target, const std::string& object,
-                        const std::vector<const CompileCommand*>& relocatable);
-  Strings objects(const TargetPlan& target, LinkStep& step) const;
-  std::vector<const CompileCommand*> compilesIn(const TargetPlan& target);
+  // Nothing if there is no relocatable code to link.
+  std::optional<StepResult> deviceLink(const TargetPlan& target, const std::string& object);
+  Strings objects(const std::vector<size_t>& units, LinkStep& step) const;
+  Strings addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job) const;
+  std::vector<const CompileCommand*> compilesIn(const TargetPlan& target,
+                                                const std::vector<size_t>& libraries);
+  [[nodiscard]] std::vector<size_t> unresolvedArchives(const TargetPlan& target) const;
 
   const PlannedVariant& planned_;
   const Plan& plan_;
@@ -38,6 +42,7 @@ class TargetBuilder {
   Toolchain& toolchain_;
   Outputs& outputs_;
   LinkRunner& links_;
+  Progress& progress_;
   Site site_;
   std::vector<StepResult> stamps_;
   std::vector<StepResult> results_;

@@ -29,7 +29,8 @@ VariantBuild::VariantBuild(const PlannedVariant& planned, const BuildRequest& re
       links_(planned, request.dryRun, cache.links, outputs_, progress),
       units_(planned, request, setups_, cache.units, outputs_, progress),
       opencl_(planned, request, cache.inputs.store(), progress),
-      targets_(planned, request.dryRun, units_.results(), setups_, toolchain, outputs_, links_),
+      targets_(planned, request.dryRun, units_.results(), setups_, toolchain, outputs_, links_,
+               progress),
       lookups_(planned.plan.units.size()),
       compilers_(planned.plan.profiles.size()) {}
 
@@ -102,16 +103,23 @@ void VariantBuild::addActionsTo(ActionQueue& queue, Turns& turns) {
   for (size_t i = 0; i < plan.openclUnits.size(); ++i)
     checks.push_back(add([this, i] { return opencl_.check(i); }, {}, atStage(kLinking)));
 
-  std::vector<Id> targets;
-  for (size_t i = 0; i < plan.targets.size(); ++i) {
-    const TargetPlan& target = plan.targets[i];
-    if (target.isLinked()) progress_.expect(1);
-    std::vector<Id> needs = {
-        add([this, i] { return targets_.makeStamp(i); }, {prepared}, atStage(kStamping))};
-    for (const size_t unit : target.units) needs.push_back(compiles[unit]);
-    for (const size_t unit : target.openclUnits) needs.push_back(checks[unit]);
-    for (const size_t library : target.libraries) needs.push_back(targets[library]);
-    targets.push_back(add([this, i] { return targets_.make(i); }, needs, atStage(kLinking)));
+  // Static libraries may need each other, but none needs another's archive to make its own.
+  std::vector<Id> targets(plan.targets.size());
+  for (const bool archives : {true, false}) {
+    for (size_t i = 0; i < plan.targets.size(); ++i) {
+      const TargetPlan& target = plan.targets[i];
+      if ((target.target->kind == TargetKind::kStatic) != archives) continue;
+      if (target.isLinked()) progress_.expect(1);
+      std::vector<Id> needs = {
+          add([this, i] { return targets_.makeStamp(i); }, {prepared}, atStage(kStamping))};
+      for (const size_t unit :
+           target.target->resolvesDeviceSymbols ? unitsWithArchives(plan, target) : target.units)
+        needs.push_back(compiles[unit]);
+      for (const size_t unit : target.openclUnits) needs.push_back(checks[unit]);
+      for (const size_t library : archives ? std::vector<size_t>() : target.libraries)
+        needs.push_back(targets[library]);
+      targets[i] = add([this, i] { return targets_.make(i); }, needs, atStage(kLinking));
+    }
   }
 }
 
@@ -137,7 +145,7 @@ std::optional<std::vector<WatchedFile>> VariantBuild::finish() {
                         shownPath(planned_.folder)));
   }
   const auto publish = [&] {
-    for (const std::string& name : outputs_.publish(hashOf(planned_.definitions.text))) {
+    for (const std::string& name : outputs_.publish(planned_.valuesDigest())) {
       progress_.note(strf("removed {}, as a library that it loads now has other values",
                           shownPath(joinPath(planned_.folder, name))));
     }
@@ -185,7 +193,7 @@ BuildReport reportOf(const PlannedVariant& planned, const std::vector<StepResult
     addUnit(planned.embedded[i].source, openclUnits[i]);
   for (size_t i = 0; i < targets.size(); ++i) {
     const TargetPlan& target = planned.plan.targets[i];
-    const std::string& name = target.target->name;
+    const std::string& name = target.name;
     if (targets[i].state == State::kRan) report.linked.push_back(name);
     if (targets[i].state == State::kFailed) report.failed.push_back(name);
     if (!targets[i].isMade()) continue;

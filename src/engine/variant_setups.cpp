@@ -23,27 +23,28 @@ void refuseSwitchesInEnvironment(const Manifest& manifest, Backend backend) {
 
 }  // namespace
 
-const SwitchSet& VariantSetups::switchesFor(Backend backend) {
+const SwitchSet& VariantSetups::switchesFor(size_t values, Backend backend) {
+  const PlannedVariant::Generated& generated = planned_.generated(values);
   // Those ahead of time see the same, but a CUDA unit also holds the values of run-time switches.
-  const bool hasCopy = isCudaCompiler(backend) && !planned_.definitions.storage.empty();
+  const bool hasCopy = isCudaCompiler(backend) && !generated.definitions.storage.empty();
   if (!isJit(backend) && !hasCopy) backend = Backend::kHost;
   const std::lock_guard lock(mutex_);
-  if (const auto known = switchSets_.find(backend); known != switchSets_.end())
+  if (const auto known = switchSets_.find({values, backend}); known != switchSets_.end())
     return known->second;
-  const Definitions& definitions = planned_.definitions.aheadOfTime();
+  const Definitions& definitions = generated.definitions.aheadOfTime();
   const Storage& storage = definitions.storage;
   const Manifest& manifest = *planned_.project.manifest;
   const std::string header = configHeaderName(manifest);
   SwitchSet switches{symbolsOf(definitions, backend),
-                     planned_.forTools(planned_.generated),
+                     planned_.forTools(generated.folder),
                      header,
-                     readFile(joinPath(planned_.generated, header)),
+                     readFile(joinPath(generated.folder, header)),
                      digestOf(manifest.name, manifest.cxxNamespace, manifest.guard),
                      definitions.forBackend(backend, Definitions::Which::kEarly),
                      definitions.forBackend(backend, Definitions::Which::kAll),
                      digestOf(definitions.runTimeNames, storage.declarations(),
                               storage.isInStamps() && !hasCopy ? Digest() : storage.values())};
-  return switchSets_.emplace(backend, std::move(switches)).first->second;
+  return switchSets_.emplace(std::pair(values, backend), std::move(switches)).first->second;
 }
 
 const CompileSetup& VariantSetups::of(size_t profile) {
@@ -56,12 +57,13 @@ const CompileSetup& VariantSetups::of(size_t profile) {
     refuseSwitchesInEnvironment(manifest, settings.backend());
   std::vector<MacroDefinition> fixed;
   if (!isJit(settings.backend())) fixed.push_back({manifest.sharedObjectMacro(), "1"});
-  if (settings.product != Product::kObject && !planned_.definitions.runTimeNames.empty())
+  if (settings.product != Product::kObject &&
+      !planned_.generated(settings.values).definitions.runTimeNames.empty())
     fixed.push_back({Storage::imageMacro(manifest), "1"});
   if (!settings.anchor.empty()) fixed.push_back({anchorMacro(manifest), settings.anchor});
   findToolkit(planned_.plan, toolchain_);
-  return slot.setup.emplace(toolchain_.command(settings), switchesFor(settings.backend()), fixed,
-                            files_);
+  return slot.setup.emplace(toolchain_.command(settings),
+                            switchesFor(settings.values, settings.backend()), fixed, files_);
 }
 
 CompileRequest VariantSetups::requestFor(const Unit& unit) {

@@ -29,14 +29,14 @@ class VariantSetups {
     std::optional<CompileSetup> setup;
   };
 
-  const SwitchSet& switchesFor(Backend backend);
+  const SwitchSet& switchesFor(size_t values, Backend backend);
 
   const PlannedVariant& planned_;
   Toolchain& toolchain_;
   FileTable& files_;
   std::deque<Slot> slots_;
   std::mutex mutex_;
-  std::map<Backend, SwitchSet> switchSets_;
+  std::map<std::pair<size_t, Backend>, SwitchSet> switchSets_;
 };
 
 }  // namespace kflags

@@ -1,4 +1,6 @@
 // Joins the parts of a manifest by their names, and checks what no part can check alone.
+#include <utility>
+
 #include "kflags/manifest/raw_options.h"
 #include "reading.h"
 
@@ -10,6 +12,7 @@ struct Graph {
   std::function<std::vector<size_t>(size_t)> edges;
   std::function<Word(size_t)> label;
   std::string_view verb;
+  std::function<bool(size_t)> mayBeInCycle = {};
 };
 
 Diagnostic cycleError(const Graph& graph, const std::vector<size_t>& cycle) {
@@ -37,7 +40,9 @@ std::vector<size_t> sorted(const Graph& graph, Problems& problems) {
   std::vector<std::vector<size_t>> pending;
   const auto enter = [&](size_t node) {
     if (states[node] == State::kOpen) {
-      problems.add(cycleError(graph, {std::find(path.begin(), path.end(), node), path.end()}));
+      const std::vector<size_t> cycle(std::find(path.begin(), path.end(), node), path.end());
+      if (!graph.mayBeInCycle || !std::ranges::all_of(cycle, graph.mayBeInCycle))
+        problems.add(cycleError(graph, cycle));
     } else if (states[node] == State::kNew) {
       states[node] = State::kOpen;
       path.push_back(node);
@@ -211,13 +216,51 @@ class Linker {
       for (const Word& dep : target.depNames) {
         problems_.attempt([&] { addOnce(target.deps, manifest_.findTarget(dep.text, dep.where)); });
       }
+      for (const Word& name : target.wholeArchiveNames)
+        problems_.attempt([&] { addWholeArchive(target, name); });
     }
-    manifest_.targetOrder = sorted({targets.size(), [&](size_t i) { return targets[i].deps; },
-                                    [&](size_t i) {
-                                      return Word{targets[i].name, targets[i].where};
-                                    },
-                                    "depends on"},
-                                   problems_);
+    manifest_.targetOrder =
+        sorted({targets.size(), [&](size_t i) { return targets[i].deps; },
+                [&](size_t i) {
+                  return Word{targets[i].name, targets[i].where};
+                },
+                "depends on", [&](size_t i) { return targets[i].kind == TargetKind::kStatic; }},
+               problems_);
+    refuseLinkBeforeItsInputs();
+  }
+
+  void addWholeArchive(Target& target, const Word& name) {
+    const size_t index = manifest_.findTarget(name.text, name.where);
+    if (manifest_.targets[index].kind != TargetKind::kStatic)
+      throw Error(name.where,
+                  strf("{} is no static library, so it cannot be linked whole", name.text));
+    addOnce(target.deps, index);
+    addOnce(target.wholeArchives, index);
+  }
+
+  // The search for cycles lets a target pass whose way back to itself joins a cycle of static
+  // libraries. That target then comes before something that it needs.
+  void refuseLinkBeforeItsInputs() {
+    const std::vector<Target>& targets = manifest_.targets;
+    std::vector<size_t> place(targets.size());
+    for (size_t i = 0; i < place.size(); ++i) place[manifest_.targetOrder[i]] = i;
+    std::vector<size_t> latest = place;  // Of all that it reaches through static libraries.
+    for (bool changed = true; std::exchange(changed, false);) {
+      for (const size_t i : manifest_.targetOrder) {
+        for (const size_t dep : targets[i].deps) {
+          if (targets[dep].kind != TargetKind::kStatic || latest[dep] <= latest[i]) continue;
+          latest[i] = latest[dep];
+          changed = true;
+        }
+      }
+    }
+    for (size_t i = 0; i < targets.size(); ++i) {
+      if (targets[i].kind == TargetKind::kStatic || latest[i] == place[i]) continue;
+      const Target& other = targets[manifest_.targetOrder[latest[i]]];
+      problems_.error(targets[i].where,
+                      strf("a cycle: {0} -> ... -> {1} -> ... -> {0}", targets[i].name, other.name),
+                      "only static libraries may need each other");
+    }
   }
 
   Manifest& manifest_;

@@ -133,6 +133,17 @@ class ManifestReader {
     return rule;
   }
 
+  void readSet(const Fields& fields, std::vector<Assignment>& set) const {
+    fields.each("set", Kind::kObject, [&](const Json& member) {
+      const size_t index = manifest_.findSwitch(member.key, member.keyWhere);
+      if (contains(broken_, index)) return;
+      const Switch& spec = manifest_.switches[index];
+      spec.checkSettable(member.keyWhere);
+      set.push_back({index, readValue(spec, member), member.where});
+      spec.checkAllowed(set.back().value, member.where);
+    });
+  }
+
   // Those of one file, and then those of the files that it includes.
   void addConfigs(const Fields& fields, const Document& document) {
     fields.each("configs", Kind::kObject, [&](const Json& json) { addConfig(json); });
@@ -196,14 +207,7 @@ class ManifestReader {
     config.doc = fields.doc();
     fields.read("extends", config.extends);
     fields.read("options", config.options);
-    fields.each("set", Kind::kObject, [&](const Json& member) {
-      const size_t index = manifest_.findSwitch(member.key, member.keyWhere);
-      if (contains(broken_, index)) return;
-      const Switch& spec = manifest_.switches[index];
-      spec.checkSettable(member.keyWhere);
-      config.set.push_back({index, readValue(spec, member), member.where});
-      spec.checkAllowed(config.set.back().value, member.where);
-    });
+    readSet(fields, config.set);
     fields.each("bind", Kind::kObject, [&](const Json& member) {
       const Binding binding = readBinding(member);
       for (const size_t index : manifest_.findSwitches(member.key, member.keyWhere))
@@ -217,9 +221,10 @@ class ManifestReader {
     Target& target = manifest_.targets.emplace_back();
     target.name = json.key;
     target.where = json.keyWhere;
-    const Fields fields(
-        json, {"kind", "compiler", "sources", "exclude", "deps", "options", "rules", "when", "doc"},
-        problems_);
+    const Fields fields(json,
+                        {"kind", "compiler", "sources", "exclude", "deps", "options", "rules",
+                         "when", "doc", "set", "whole_archive", "resolve_device_symbols"},
+                        problems_);
     fields.with("kind", [&](const Json& kind) {
       target.kind = static_cast<TargetKind>(readChoice(kind, kTargetKindNames));
     });
@@ -236,6 +241,15 @@ class ManifestReader {
     readPatterns(fields, "sources", target.sources);
     readPatterns(fields, "exclude", target.exclude);
     fields.read("deps", target.depNames);
+    fields.read("whole_archive", target.wholeArchiveNames);
+    fields.with("resolve_device_symbols", [&](const Json& wanted) {
+      target.resolvesDeviceSymbols = wanted.expect(Kind::kBool).isTrue();
+      if (target.resolvesDeviceSymbols && target.kind != TargetKind::kStatic) {
+        throw Error(wanted.where, "resolve_device_symbols is only for a static library",
+                    "a program or a shared library always has its device link");
+      }
+    });
+    readSet(fields, target.set);
     fields.read("options", target.options);
     fields.each("rules", Kind::kArray, [&](const Json& rule) {
       target.rules.push_back(

@@ -8,11 +8,21 @@ namespace kflags {
 void writeTarget(JsonWriter& json, const Project& project, const Plan& plan,
                  const TargetPlan& target) {
   const Site site = project.site(project.folder);
-  json.key(target.target->name).object();
+  json.key(target.name).object();
   json.key("kind").string(kTargetKindNames[static_cast<size_t>(target.target->kind)]);
   const bool links =
       target.target->kind == TargetKind::kExecutable || target.target->kind == TargetKind::kShared;
   json.key("link").strings(links ? linkArguments(target.options, site) : Strings());
+
+  Strings ownValues;
+  for (const auto& [setter, set] : plan.variantOf(target.values).targetValues) {
+    const Setting& setting = plan.variantOf(target.values).settings[set->index];
+    ownValues.push_back(strf("{}={}", setting.spec->name, setting.shown()));
+  }
+  if (!ownValues.empty()) json.key("set").strings(ownValues);
+  Strings whole;
+  for (const size_t archive : target.wholeArchives) addOnce(whole, plan.targets[archive].name);
+  if (!whole.empty()) json.key("whole_archive").strings(whole);
 
   std::map<size_t, Strings> sources;
   for (const size_t unit : target.units)

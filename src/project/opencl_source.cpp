@@ -126,11 +126,18 @@ EmbeddedSource embedSource(const Project& project, const OpenclUnit& unit) {
 }
 
 std::vector<GeneratedFile> generateOpenclHeaders(const Manifest& manifest, const Plan& plan,
+                                                 size_t values,
                                                  const std::vector<EmbeddedSource>& sources,
                                                  const std::string& folder) {
   std::map<const Target*, std::vector<const EmbeddedSource*>> targets;
-  for (size_t i = 0; i < sources.size(); ++i)
-    targets[plan.openclUnits[i].target].push_back(&sources[i]);
+  std::map<const Target*, size_t> instances;
+  for (const TargetPlan& user : plan.targets) {
+    for (const size_t i : user.values == values ? user.openclUnits : std::vector<size_t>()) {
+      const OpenclUnit& unit = plan.openclUnits[i];
+      if (instances.try_emplace(unit.target, unit.values).first->second == unit.values)
+        addOnce(targets[unit.target], &sources[i]);
+    }
+  }
   std::vector<GeneratedFile> files;
   Strings names;
   for (const auto& [target, own] : targets) {

@@ -5,77 +5,91 @@
 
 #include "kflags/support/glob.h"
 #include "kflags/support/hash.h"
+#include "link_plan.h"
 
 namespace kflags {
 namespace {
 
-bool isLibrary(const Target& target) {
-  return target.kind == TargetKind::kStatic || target.kind == TargetKind::kShared;
-}
-
 // Objects differ in their base names too, since that is all that an archive keeps.
-std::string objectPath(const Target& target, const std::string& source, const Profile& profile) {
+std::string objectPath(const TargetPlan& target, const std::string& source,
+                       const Profile& profile) {
   return strf(".build/{}/{}-{}{}", target.name, fileName(source), hashOf(source).hex(8),
               profile.outputExtension());
 }
 
-std::string imagePath(const Target& target, const std::string& source, size_t sourceCount) {
+std::string imagePath(const TargetPlan& plan, const std::string& source, size_t sourceCount) {
+  const Target& target = *plan.target;
   const std::string_view extension =
       target.kind == TargetKind::kOpencl ? ".cl" : imageExtension(target.product());
-  if (sourceCount == 1) return strf("{}{}", target.name, extension);
+  if (sourceCount == 1) return strf("{}{}", plan.name, extension);
   std::string inside = replaceAll(source, "../", "__/");
   inside.erase(inside.size() - extensionOf(inside).size());
-  return strf("{}/{}{}", target.name, inside.substr(rootOf(inside).size()), extension);
+  return strf("{}/{}{}", plan.name, inside.substr(rootOf(inside).size()), extension);
 }
 
 // Without a guard it only keeps two libraries from sharing an object with relocatable device code.
-std::string anchorOf(const Manifest& manifest, const Target& target, bool isRelocatable = false) {
-  if (target.kind != TargetKind::kStatic || !(manifest.guard || isRelocatable)) return "";
-  return strf("kflags_stamp_of_{}_{}", manifest.identifier(), hashOf(target.name).hex(8));
+std::string anchorOf(const Manifest& manifest, const TargetPlan& plan, bool isRelocatable) {
+  if (plan.target->kind != TargetKind::kStatic || !(manifest.guard || isRelocatable)) return "";
+  return strf("kflags_stamp_of_{}_{}", manifest.identifier(),
+              hashOf(isRelocatable ? plan.name : plan.target->name).hex(8));
+}
+
+bool isRelocatable(const Options& options) {
+  return options.isOn(Option::kRdc) || usesDeviceLto(options);
 }
 
 class Planner {
  public:
   Planner(const Project& project, const Variant& variant)
-      : project_(project),
-        variant_(variant),
-        manifest_(*variant.manifest),
-        wanted_(manifest_.targets.size()),
-        inSharedLibrary_(manifest_.targets.size()),
-        planned_(manifest_.targets.size()) {}
+      : project_(project), manifest_(*variant.manifest), graph_(variant) {}
 
   Plan plan(const Strings& names) {
-    chooseTargets(names);
-    checkFilePatterns(manifest_.rules);
-    for (const size_t index : manifest_.targetOrder) {
-      if (wanted_[index]) addTarget(index);
+    const std::vector<size_t> chosen = chooseInstances(names);
+    plan_.valueSets = graph_.valueSets;
+    checkFilePatterns(plan_.variantOf(0), manifest_.rules);
+    std::vector<size_t> places(graph_.instances.size());
+    for (size_t i = 0; i < chosen.size(); ++i) places[chosen[i]] = i;
+    for (const size_t index : chosen) {
+      TargetPlan& added = addTarget(index);
+      for (const size_t dep : graph_.instances[index].deps) added.deps.push_back(places[dep]);
     }
+    planLinks(plan_, project_.site(), problems_);
     problems_.finish();
     return std::move(plan_);
   }
 
  private:
-  void chooseTargets(const Strings& names) {
-    const std::vector<Target>& targets = manifest_.targets;
-    for (const std::string& name : names) {
-      const size_t index = manifest_.findTarget(name);
-      wanted_[index] = true;
-      if (variant_.holds(targets[index].when)) continue;
-      throw Error(targets[index].when->where,
-                  strf("the target {} is inactive in the configuration {}", name, variant_.name));
-    }
-    const std::vector<size_t> usersFirst(manifest_.targetOrder.rbegin(),
-                                         manifest_.targetOrder.rend());
-    for (const size_t i : usersFirst) {
-      const Target& target = targets[i];
-      const bool active = variant_.holds(target.when);
-      wanted_[i] = active && (wanted_[i] || names.empty());
-      inSharedLibrary_[i] = active && (inSharedLibrary_[i] || target.kind == TargetKind::kShared);
-      for (const size_t dep : target.deps) {
-        if (wanted_[i]) wanted_[dep] = true;
-        if (inSharedLibrary_[i] && isLibrary(targets[dep])) inSharedLibrary_[dep] = true;
+  // Marks these instances, and all that they need through deps that `follows` accepts.
+  [[nodiscard]] std::vector<bool> reach(std::vector<size_t> pending,
+                                        bool (*follows)(const Target&)) const {
+    std::vector<bool> reached(graph_.instances.size());
+    while (!pending.empty()) {
+      const size_t index = pending.back();
+      pending.pop_back();
+      if (reached[index]) continue;
+      reached[index] = true;
+      for (const size_t dep : graph_.instances[index].deps) {
+        if (follows(*graph_.instances[dep].target)) pending.push_back(dep);
       }
     }
+    return reached;
+  }
+
+  std::vector<size_t> chooseInstances(const Strings& names) {
+    std::vector<size_t> roots = names.empty() ? graph_.all() : std::vector<size_t>();
+    for (const std::string& name : names) roots.push_back(graph_.named(name));
+    const std::vector<bool> wanted = reach(roots, [](const Target&) { return true; });
+    std::vector<size_t> shared;
+    std::map<const Target*, std::vector<size_t>> byTarget;
+    for (size_t i = 0; i < wanted.size(); ++i) {
+      if (graph_.instances[i].target->kind == TargetKind::kShared) shared.push_back(i);
+      if (wanted[i]) byTarget[graph_.instances[i].target].push_back(i);
+    }
+    inSharedLibrary_ = reach(shared, [](const Target& dep) { return dep.isLibrary(); });
+    std::vector<size_t> chosen;
+    for (const size_t target : manifest_.targetOrder)
+      extend(chosen, byTarget[&manifest_.targets[target]]);
+    return chosen;
   }
 
   Strings expand(const Word& pattern) {
@@ -93,18 +107,18 @@ class Planner {
   }
 
   // A misspelt pattern would silently leave out a rule's options.
-  void checkFilePatterns(const std::vector<Rule>& rules) {
+  void checkFilePatterns(const Variant& variant, const std::vector<Rule>& rules) {
     for (const Rule& rule : rules) {
-      if (!variant_.holds(rule.when)) continue;
+      if (!variant.holds(rule.when)) continue;
       for (const Word& pattern : rule.files) expand(pattern);
     }
   }
 
-  std::vector<Word> sourcesOf(const Target& target) {
+  std::vector<Word> sourcesOf(const Variant& variant, const Target& target) {
     std::vector<Word> included = target.sources;
     std::vector<Word> excluded = target.exclude;
     for (const Rule& rule : target.rules) {
-      if (!variant_.holds(rule.when)) continue;
+      if (!variant.holds(rule.when)) continue;
       extend(included, rule.sources);
       extend(excluded, rule.exclude);
     }
@@ -128,8 +142,8 @@ class Planner {
   }
 
   // NVRTC gets the macro of such a switch as a literal, which nothing could change later.
-  void refuseJitOnlyAtRunTime(const Target& target) {
-    for (const Setting& setting : variant_.settings) {
+  void refuseJitOnlyAtRunTime(const Variant& variant, const Target& target) {
+    for (const Setting& setting : variant.settings) {
       const Switch& spec = *setting.spec;
       if (!setting.isRunTime() || !spec.jitOnly || !spec.audience.nvrtc || spec.macros().empty())
         continue;
@@ -141,13 +155,14 @@ class Planner {
     }
   }
 
-  size_t profileFor(size_t index, const Word& source) {
-    const Target& target = manifest_.targets[index];
-    const std::vector<const Rule*> rules = rulesFor(variant_, &target, {source.text});
+  size_t profileFor(size_t index, const TargetPlan& plan, const Word& source) {
+    const Target& target = *plan.target;
+    const Variant& variant = plan_.variantOf(plan.values);
+    const std::vector<const Rule*> rules = rulesFor(variant, &target, {source.text});
     const auto [entry, added] =
         profiles_.try_emplace({index, rules, std::string(extensionOf(source.text))});
     if (!added) return entry->second;
-    Options options = optionsFor(variant_, &target, rules);
+    Options options = optionsFor(variant, &target, rules);
     const std::optional<Language> language = languageOf(options, source.text);
     if (!language) {
       problems_.error(
@@ -166,36 +181,14 @@ class Planner {
                       strf("NVRTC compiles the target {} for one architecture", target.name),
                       "name it by number");
     }
-    if (target.usesNvrtc) refuseJitOnlyAtRunTime(target);
+    if (target.usesNvrtc) refuseJitOnlyAtRunTime(variant, target);
     const HostDriver& host =
         hostDriver(language.value_or(Language::kCxx), options, project_.site());
-    std::string anchor = anchorOf(manifest_, target, options.isOn(Option::kRdc));
     plan_.profiles.push_back({{std::move(options), language.value_or(Language::kCxx),
                                target.product(), &host, inSharedLibrary_[index], target.usesNvrtc},
-                              std::move(anchor)});
+                              plan.anchor,
+                              plan.values});
     return entry->second = plan_.profiles.size() - 1;
-  }
-
-  void addLibraries(TargetPlan& plan) const {
-    for (const size_t dep : plan.target->deps) {
-      if (wanted_[dep] && manifest_.targets[dep].kind == TargetKind::kOpencl)
-        extend(plan.openclUnits, plan_.targets[planned_[dep]].openclUnits);
-      if (!wanted_[dep] || !isLibrary(manifest_.targets[dep])) continue;
-      addOnce(plan.libraries, planned_[dep]);
-      for (const size_t further : plan_.targets[planned_[dep]].libraries)
-        addOnce(plan.libraries, further);
-    }
-    std::sort(plan.libraries.rbegin(), plan.libraries.rend());
-    for (const size_t library : plan.libraries) {
-      for (const Option option : {Option::kLibDirs, Option::kLink, Option::kLibs}) {
-        std::vector<OptionItem>& items = plan.options[option];
-        for (const OptionItem& item : plan_.targets[library].options[option]) {
-          // What the manifest says once, for all targets, is passed once.
-          const auto same = [&](const OptionItem& other) { return other.where == item.where; };
-          if (std::none_of(items.begin(), items.end(), same)) items.push_back(item);
-        }
-      }
-    }
   }
 
   void claimArtifacts(const TargetPlan& plan) {
@@ -214,47 +207,54 @@ class Planner {
 
   void addUnit(size_t index, TargetPlan& plan, const Word& source) {
     plan.units.push_back(plan_.units.size());
-    const size_t profile = profileFor(index, source);
+    const size_t profile = profileFor(index, plan, source);
     plan_.units.push_back(
-        {source.text, profile, objectPath(*plan.target, source.text, plan_.profiles[profile])});
+        {source.text, profile, objectPath(plan, source.text, plan_.profiles[profile])});
   }
 
   void addOpenclUnit(TargetPlan& plan, const Word& source) {
+    const Variant& variant = plan_.variantOf(plan.values);
     plan.openclUnits.push_back(plan_.openclUnits.size());
     plan_.openclUnits.push_back(
         {plan.target, source.text,
-         optionsFor(variant_, plan.target, rulesFor(variant_, plan.target, {source.text}))});
+         optionsFor(variant, plan.target, rulesFor(variant, plan.target, {source.text})),
+         plan.values});
   }
 
-  void addTarget(size_t index) {
-    const Target& target = manifest_.targets[index];
-    checkFilePatterns(target.rules);
-    const std::vector<Word> sources = sourcesOf(target);
-    const bool linked = target.isLinked();
-    TargetPlan plan{&target, {}, {}, {}, {}, anchorOf(manifest_, target)};
+  TargetPlan& addTarget(size_t index) {
+    const TargetInstance& instance = graph_.instances[index];
+    const Target& target = *instance.target;
+    const Variant& variant = plan_.variantOf(instance.values);
+    // A program finds an image by its name, and would load the one with other values.
+    if (target.product() != Product::kObject && instance.name != target.name) {
+      problems_.error(target.where,
+                      strf("the target {} is needed with several sets of values", target.name),
+                      "give each user of a different \"set\" a target of its own for this image");
+    }
+    checkFilePatterns(variant, target.rules);
+    const std::vector<Word> sources = sourcesOf(variant, target);
     Strings files;
+    for (const Word& source : sources) files.push_back(source.text);
+    TargetPlan plan{&target, instance.name, instance.values};
+    plan.options = optionsFor(variant, &target, rulesFor(variant, &target, files));
+    plan.host = &hostDriver(Language::kCxx, plan.options, project_.site());
+    plan.anchor = anchorOf(manifest_, plan, isRelocatable(plan.options));
     for (const Word& source : sources) {
       target.kind == TargetKind::kOpencl ? addOpenclUnit(plan, source)
                                          : addUnit(index, plan, source);
-      files.push_back(source.text);
-      if (!linked) plan.artifacts.push_back(imagePath(target, source.text, sources.size()));
+      if (!target.isLinked())
+        plan.artifacts.push_back(imagePath(plan, source.text, sources.size()));
     }
-    plan.options = optionsFor(variant_, &target, rulesFor(variant_, &target, files));
-    plan.host = &hostDriver(Language::kCxx, plan.options, project_.site());
-    if (linked) plan.artifacts = {plan.host->binaryName(plan.binary(), target.name)};
-    addLibraries(plan);
+    if (target.isLinked()) plan.artifacts = {plan.host->binaryName(plan.binary(), plan.name)};
     claimArtifacts(plan);
-    planned_[index] = plan_.targets.size();
-    plan_.targets.push_back(std::move(plan));
+    return plan_.targets.emplace_back(std::move(plan));
   }
 
   const Project& project_;
-  const Variant& variant_;
   const Manifest& manifest_;
+  TargetGraph graph_;
   Globber globber_{project_.folder, project_.outputRoot};
-  std::vector<bool> wanted_;
-  std::vector<bool> inSharedLibrary_;
-  std::vector<size_t> planned_;
+  std::vector<bool> inSharedLibrary_;  // By instance.
   std::map<std::tuple<size_t, std::vector<const Rule*>, std::string>, size_t> profiles_;
   std::map<std::string, const Target*> owners_ = {{"gen", nullptr},
                                                   {"compile_commands.json", nullptr}};

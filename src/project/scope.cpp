@@ -16,6 +16,16 @@ std::string asWritten(const Project& project, const std::string& file) {
 
 }  // namespace
 
+ValueSet valuesInScope(const Variant& variant, const ScopeRequest& request) {
+  const Manifest& manifest = *variant.manifest;
+  const auto setsValues = [](const Target& target) { return !target.set.empty(); };
+  if (request.target.empty() || std::ranges::none_of(manifest.targets, setsValues))
+    return ValueSet::of(variant);
+  TargetGraph graph(variant);
+  const size_t instance = graph.named(request.target);
+  return graph.valueSets[graph.instances[instance].values];
+}
+
 ScopedOptions::ScopedOptions(const Project& project, const Variant& variant,
                              const ScopeRequest& request)
     : site(project.site(request.relativeTo.empty() ? "" : realPath(request.relativeTo))),

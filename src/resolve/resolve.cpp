@@ -64,10 +64,11 @@ Variant startVariant(std::shared_ptr<const Manifest> manifest, const Selection& 
 }
 
 Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selection,
-                const Environment& environment) {
+                const Environment& environment, std::vector<TargetValue> targetValues) {
   OverrideTexts overrides;
   Variant variant = startVariant(std::move(manifest), selection, overrides);
   variant.environment = environment;
+  variant.targetValues = std::move(targetValues);
   const std::vector<bool> assigned = assignSwitches(variant);
   Problems problems;
   const std::vector<bool> failed =

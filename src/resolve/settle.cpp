@@ -71,6 +71,7 @@ std::vector<bool> assignSwitches(Variant& variant) {
     for (const Assignment& set : config->set) assign(set, Kind::kConfig, config->name);
   }
   for (const Assignment& set : variant.overrides) assign(set, Kind::kCommandLine, {});
+  for (const auto& [target, set] : variant.targetValues) assign(*set, Kind::kTarget, target->name);
   return assigned;
 }
 
@@ -78,7 +79,8 @@ void settleSwitch(Variant& variant, size_t index, bool assigned, const Environme
   Setting& setting = variant.settings[index];
   const Switch& spec = *setting.spec;
   if (!variant.holds(spec.when)) {
-    if (setting.origin.kind == Kind::kCommandLine) {
+    // A target may turn off what the command line has set for the others.
+    if (setting.origin.kind == Kind::kCommandLine && variant.targetValues.empty()) {
       Diagnostic error(setting.origin.where, strf("{} is inactive, so it cannot be set", spec.name),
                        strf("it is active when {}", spec.when->text));
       throw Error(noteOperands(error, variant, *spec.when));

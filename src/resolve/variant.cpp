@@ -24,8 +24,8 @@ Diagnostic& noteOperands(Diagnostic& error, const Variant& variant, const Expres
 }
 
 std::string_view Origin::kindName() const {
-  constexpr std::array kNames = {"default", "environment",  "derived",
-                                 "config",  "command-line", "inactive"};
+  constexpr std::array kNames = {"default",      "environment", "derived", "config",
+                                 "command-line", "inactive",    "target"};
   return kNames[static_cast<size_t>(kind)];
 }
 
@@ -34,6 +34,7 @@ std::string Origin::describe() const {
     case Kind::kEnvironment: return strf("from ${}", detail);
     case Kind::kDerived: return "derived: " + expression->text;
     case Kind::kConfig: return strf("set by {}", detail);
+    case Kind::kTarget: return strf("set by the target {}", detail);
     case Kind::kCommandLine: return "set on the command line";
     case Kind::kInactive: return "needs " + expression->text;
     case Kind::kDefault: break;

@@ -88,6 +88,20 @@ std::vector<Argument> parseLines(Tool tool, const Strings& lines, Quoting quotin
   return arguments;
 }
 
+// `command` has a word for each item. What is left of a word stays at that word's place.
+void dropFrom(std::vector<OptionItem>& items, const ParsedCommand& command,
+              const std::function<bool(const Argument&)>& isDropped) {
+  const auto first = std::ranges::find_if(command.arguments, isDropped);
+  if (first == command.arguments.end()) return;
+  const std::vector<OptionItem> before = std::exchange(items, {});
+  for (const std::string& word : command.without(isDropped)) {
+    const auto at =
+        static_cast<size_t>(std::ranges::find(command.words, word) - command.words.begin());
+    items.push_back(at < before.size() ? before[at]
+                                       : OptionItem{word, before[first->last].where, true});
+  }
+}
+
 }  // namespace
 
 std::vector<MacroOption> macrosOf(const Argument& argument) {
@@ -202,14 +216,27 @@ std::optional<OptionItem> takeCRuntime(Options& options, const Site& site, bool 
     const ParsedCommand command = parseCommand(tool, words, {{}, Tool::kMsvc});
     const auto choice = std::find_if(command.arguments.rbegin(), command.arguments.rend(), chooses);
     if (choice == command.arguments.rend()) continue;
-    const std::vector<OptionItem> before = std::exchange(options[list], {});
-    last = OptionItem{choice->shown(), before[choice->last].where};
-    for (const std::string& word : command.without(chooses)) {
-      const size_t at = std::find(words.begin(), words.end(), word) - words.begin();
-      options[list].push_back(at < words.size() ? before[at] : OptionItem{word, last->where});
-    }
+    last = OptionItem{choice->shown(), options[list][choice->last].where};
+    dropFrom(options[list], command, chooses);
   }
   return last;
+}
+
+void dropOutputArguments(std::vector<OptionItem>& items, Backend host, const Site& site) {
+  Strings words;
+  for (const OptionItem& item : items) {
+    // A variable that is not set is an error once the link needs it.
+    words.push_back(item.text);
+    Problems().attempt([&] { words.back() = site.text(item); });
+  }
+  const bool isMsvc = host == Backend::kMsvc;
+  dropFrom(items,
+           parseCommand(isMsvc ? Tool::kMsvcLinker : Tool::kGcc, words,
+                        {filesIn(site.manifestFolder), factsOf(host).tool}),
+           [](const Argument& one) {
+             return (one.effects & kDescribesOutput) != 0 ||
+                    (one.name == "-z" && one.value == "defs");
+           });
 }
 
 HeaderOrder separateForcedHeaders(const ParsedCommand& command) {

@@ -118,10 +118,15 @@ struct Target {
   std::vector<Word> exclude;
   std::vector<Word> depNames;
   std::vector<size_t> deps;
+  std::vector<Word> wholeArchiveNames;
+  std::vector<size_t> wholeArchives;  // Each is among `deps` too.
+  bool resolvesDeviceSymbols = false;
+  std::vector<Assignment> set;
   OptionEdits options;
   std::vector<Rule> rules;
 
   [[nodiscard]] bool isLinked() const { return kind <= TargetKind::kShared; }
+  [[nodiscard]] bool isLibrary() const { return isLinked() && kind != TargetKind::kExecutable; }
   [[nodiscard]] Product product() const;  // Of each of its sources.
 };
 
@@ -155,7 +160,7 @@ struct Manifest : ManifestNames {
   std::unordered_map<std::string, size_t> configIndex;  // By the name in lower case.
   std::unordered_map<std::string, size_t> targetIndex;
   std::vector<size_t> evaluationOrder;  // Each switch after those that it reads.
-  std::vector<size_t> targetOrder;      // Each target after its deps.
+  std::vector<size_t> targetOrder;      // Each after its deps, but in a cycle of static ones.
 
   // These throw an Error at `where`, with a suggestion, if there is no such name.
   [[nodiscard]] size_t findSwitch(const std::string& wanted, Location where = {}) const;

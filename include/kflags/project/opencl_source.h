@@ -10,8 +10,10 @@ namespace kflags {
 // Conditions stay, as a run-time switch may decide them. Throws if a file cannot be read.
 EmbeddedSource embedSource(const Project& project, const OpenclUnit& unit);
 
-// Writes the header of each opencl target of the plan, and removes those of others.
+// Writes the header of each opencl target that the targets with these values embed, and removes
+// those of others.
 std::vector<GeneratedFile> generateOpenclHeaders(const Manifest& manifest, const Plan& plan,
+                                                 size_t values,
                                                  const std::vector<EmbeddedSource>& sources,
                                                  const std::string& folder);
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "kflags/project/project.h"
+#include "kflags/resolve/target_graph.h"
 #include "kflags/toolchain/compile_command.h"
 
 namespace kflags {
 
 struct Profile : CompileProfile {
   std::string anchor = {};  // That of its target.
+  size_t values = 0;        // An index of Plan::valueSets, as in the structs below.
 };
 
 struct Unit {
@@ -21,18 +23,26 @@ struct OpenclUnit {
   const Target* target;
   std::string source;
   Options options;
+  size_t values;
 };
 
 struct TargetPlan {
   const Target* target;
-  std::vector<size_t> units;
-  std::vector<size_t> libraries;  // All that it links, as indices of Plan::targets, users first.
-  Options options;                // For linking, with what its libraries pass on.
-  Strings artifacts;
+  std::string name;  // See TargetInstance.
+  size_t values;
+  std::vector<size_t> units = {};
+  Options options = {};  // For linking, with what its libraries pass on.
+  Strings artifacts = {};
+
+  // These are indices of Plan::targets.
+  std::vector<size_t> deps = {};
+  std::vector<size_t> libraries = {};  // All that it links: as written, but users first.
+  std::vector<size_t> archives = {};   // Those that no shared library stands before.
+  std::vector<size_t> wholeArchives = {};
 
   // For a guarded static library: a symbol that each of its objects refers to, and that the object
   // with the guard defines.
-  std::string anchor;
+  std::string anchor = {};
 
   const HostDriver* host = nullptr;  // That links it.
 
@@ -45,14 +55,23 @@ struct TargetPlan {
 };
 
 struct Plan {
+  std::vector<ValueSet> valueSets;  // Those that no target has may be invalid.
   std::vector<Profile> profiles;
   std::vector<Unit> units;
   std::vector<OpenclUnit> openclUnits;
-  std::vector<TargetPlan> targets;  // Each after its deps.
+  std::vector<TargetPlan> targets;  // Each after its deps, but in a cycle of static libraries.
+
+  [[nodiscard]] const Variant& variantOf(size_t values) const {
+    return valueSets[values].checked();
+  }
 };
 
-// For the named targets and their deps, or for every active one if `names` is empty.
+// For the named targets and their deps, or for every active one if `names` is empty. It refers to
+// the variant.
 Plan makePlan(const Project& project, const Variant& variant, const Strings& names);
+
+// The target's own units, and those of its `archives`.
+std::vector<size_t> unitsWithArchives(const Plan& plan, const TargetPlan& target);
 
 // A member named after the target: its kind, its link, and its sources grouped by their options.
 void writeTarget(JsonWriter& json, const Project& project, const Plan& plan,

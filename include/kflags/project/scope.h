@@ -3,6 +3,7 @@
 
 #include "kflags/emit/file_group.h"
 #include "kflags/project/project.h"
+#include "kflags/resolve/target_graph.h"
 
 namespace kflags {
 
@@ -13,6 +14,9 @@ struct ScopeRequest {
   std::string relativeTo;
   Strings omit;  // Comma lists of option keys.
 };
+
+// The values that the request's target is built with; with no target, the variant's own.
+ValueSet valuesInScope(const Variant& variant, const ScopeRequest& request);
 
 struct ScopedOptions {
   ScopedOptions(const Project& project, const Variant& variant, const ScopeRequest& request);

@@ -14,11 +14,11 @@ struct Selection {
 };
 
 struct Origin {
-  enum class Kind { kDefault, kEnvironment, kDerived, kConfig, kCommandLine, kInactive };
+  enum class Kind { kDefault, kEnvironment, kDerived, kConfig, kCommandLine, kInactive, kTarget };
 
   Kind kind = Kind::kDefault;
   Location where;
-  std::string_view detail = {};            // The name of the variable or configuration.
+  std::string_view detail = {};            // The name of the variable, configuration or target.
   const Expression* expression = nullptr;  // What computed the value, or made it inactive.
 
   [[nodiscard]] std::string_view kindName() const;
@@ -42,6 +42,12 @@ struct Setting {
   [[nodiscard]] std::string shown() const;
 };
 
+// A value from a target's `set`.
+struct TargetValue {
+  const Target* target;
+  const Assignment* assignment;
+};
+
 struct Variant {
   std::shared_ptr<const Manifest> manifest;
   std::string name;                   // "mhd+debug", with a hash after it if there are overrides.
@@ -53,6 +59,7 @@ struct Variant {
 
   std::unique_ptr<Document> commandLine;  // The overrides, one a line, for their locations.
   std::vector<Assignment> overrides;
+  std::vector<TargetValue> targetValues;  // On top of all else.
   std::vector<Bind> bindOverrides;
   OptionEdits optionOverrides;
   std::vector<Diagnostic> warnings;
@@ -70,7 +77,7 @@ struct Variant {
 
 // Throws one Error with every value that is missing or not allowed, and every broken constraint.
 Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selection,
-                const Environment& environment);
+                const Environment& environment, std::vector<TargetValue> targetValues = {});
 
 // The rules that apply to any of `files`, which are sources as written. Without a target, or
 // without files, only the rules that ask for neither.

@@ -63,6 +63,9 @@ bool setsCompilersApart(Option list, const Argument& argument);
 // the host compiler is known to be cl.exe, -MD and -MT may be GCC's, and stay.
 std::optional<OptionItem> takeCRuntime(Options& options, const Site& site, bool isForMsvc);
 
+// Takes out of a raw `link` list what is about that link's own output, such as a version script.
+void dropOutputArguments(std::vector<OptionItem>& items, Backend host, const Site& site);
+
 // A compiler's options, arranged so that the config header can come before all other headers.
 struct HeaderOrder {
   Strings options;                // Without forced headers.

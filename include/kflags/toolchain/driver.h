@@ -102,6 +102,13 @@ class Driver {
 
 enum class Binary { kExecutable, kStatic, kShared };
 
+struct LinkedLibrary {
+  enum class Kind { kArchive, kWholeArchive, kShared };
+
+  std::string path;
+  Kind kind;
+};
+
 struct LinkJob {
   Binary kind;
   const Options& options;
@@ -109,9 +116,9 @@ struct LinkJob {
   std::string folder;  // For the output, and for `kLinkDepfile`.
   std::string name;    // Of the output.
   Strings inputs = {};
+  std::vector<LinkedLibrary> libraries = {};  // Those of the build. They follow the inputs.
   const Toolkit* toolkit = nullptr;
   bool deviceLinked = false;
-  bool loadsLibraries = false;  // Shared ones, from its own folder.
 };
 
 inline constexpr std::string_view kLinkDepfile = "link.d";
@@ -127,7 +134,8 @@ class HostDriver;
 
 struct LinkCommand {
   Strings args;
-  Strings companions = {};  // Further files that it may write beside the output.
+  Strings companions = {};    // Further files that it may write beside the output.
+  std::string loadName = {};  // Under which the users of a shared library look for it.
   // If not 0, the arguments from this one on go in a response file.
   size_t responseFrom = 0;
   std::vector<Argument> userArguments = {};  // Those of `args` that came from the manifest.
@@ -174,6 +182,9 @@ class HostDriver : public Driver {
   [[nodiscard]] virtual LibrarySearch librarySearch(const LinkCommand& command,
                                                     const std::string& folder) const = 0;
 };
+
+// The demangled symbols that a file defines for others, but for weak ones; sorted. None without nm.
+Strings strongSymbols(const std::string& path, Binary kind);
 
 struct Launch {
   std::string program;

@@ -35,6 +35,31 @@ void addToolkit(const LinkJob& job, Strings& args) {
   if (runtime == "static") extend(args, {"-lcudart_static", "-lrt", "-lpthread", "-ldl"});
 }
 
+// In a group the first definition still wins, but an archive may also need one that comes before
+// it.
+void addLibraries(const LinkJob& job, const ParsedCommand& own, Strings& args) {
+  const auto isLibrary = [](const Argument& one) {
+    return one.role() == Role::kLibrary || one.role() == Role::kInput;
+  };
+  const auto startsGroup = [](const Argument& one) {
+    return one.name == "--start-group" || one.name == "-(";
+  };
+  // Groups do not nest, so the user's own has to stay outside.
+  const bool takesOwn = std::ranges::none_of(own.arguments, startsGroup);
+  const bool groups =
+      std::ssize(job.libraries) + (takesOwn ? std::ranges::count_if(own.arguments, isLibrary) : 0) >
+      1;
+  if (groups) args.emplace_back("-Wl,--start-group");
+  for (const auto& [path, kind] : job.libraries) {
+    extend(args, kind == LinkedLibrary::Kind::kWholeArchive
+                     ? Strings{"-Wl,--whole-archive", path, "-Wl,--no-whole-archive"}
+                     : Strings{path});
+  }
+  if (takesOwn) extend(args, own.words);
+  if (groups) args.emplace_back("-Wl,--end-group");
+  if (!takesOwn) extend(args, own.words);
+}
+
 class GccDriver : public HostDriver {
  public:
   [[nodiscard]] Backend backend() const override { return Backend::kHost; }
@@ -114,15 +139,23 @@ class GccDriver : public HostDriver {
                             : compilerCommand(Language::kCxx, job.options, job.site, {});
     extend(args, job.inputs);
     if (archives) return {args};
-    const Strings own = linkArguments(job.options, job.site);
-    extend(args, own);
+    const ParsedCommand own = parseCommand(Tool::kGcc, linkArguments(job.options, job.site),
+                                           {filesIn(job.site.manifestFolder)});
+    addLibraries(job, own, args);
     if (job.toolkit != nullptr) addToolkit(job, args);
-    if (job.kind == Binary::kShared) extend(args, {"-shared", "-Wl,-soname," + job.name});
-    if (job.loadsLibraries) args.emplace_back("-Wl,-rpath,$ORIGIN");
+    std::string soname;
+    for (const Argument& one : own.arguments) {
+      if (one.tool == Tool::kLinker && (one.name.ends_with("-soname") || one.name == "-h"))
+        soname = one.value;
+    }
+    if (job.kind == Binary::kShared) args.emplace_back("-shared");
+    if (job.kind == Binary::kShared && soname.empty()) args.push_back("-Wl,-soname," + job.name);
+    if (std::ranges::count(job.libraries, LinkedLibrary::Kind::kShared, &LinkedLibrary::kind) > 0)
+      args.emplace_back("-Wl,-rpath,$ORIGIN");
     extend(args, {"-o", output});
     LinkCommand command{args};
-    command.userArguments =
-        parseCommand(Tool::kGcc, own, {filesIn(job.site.manifestFolder)}).arguments;
+    if (job.kind == Binary::kShared) command.loadName = soname;
+    command.userArguments = own.arguments;
     command.listInputs = {"-Xlinker", "--dependency-file=" + joinPath(job.folder, kLinkDepfile)};
     command.searcher = this;
     return command;

@@ -171,9 +171,11 @@ constexpr OptionFacts kGccRows[] = {
   // The link.
   {"-l", kEither, kLibrary},
   {"-L", kEither, kLibraryFolder},
-  {"-T", kEither, kPlain, kReadsPath},
-  {"-u -z -e", kNext},
-  {"-shared -static -static-pie -pie -no-pie -rdynamic -s -r -nostdlib -nostdlib++ -nostartfiles -nodefaultlibs "
+  {"-T", kEither, kPlain, kReadsPath | kDescribesOutput},
+  {"-u -z", kNext},
+  {"-e", kNext, kPlain, kDescribesOutput},
+  {"-shared", kNone, kPlain, kDescribesOutput},
+  {"-static -static-pie -pie -no-pie -rdynamic -s -r -nostdlib -nostdlib++ -nostartfiles -nodefaultlibs "
    "-nolibc -shared-libgcc -shared-libasan -shared-libsan -static-openmp"},
   {"-static-lib -fuse-ld= --ld-path=", kJoined},
 };
@@ -194,18 +196,26 @@ constexpr OptionFacts kAssemblerRows[] = {
 constexpr OptionFacts kLinkerRows[] = {
   {"-l", kEither, kLibrary},
   {"-L", kEither, kLibraryFolder},
-  {"-rpath --rpath -rpath-link --rpath-link -soname --soname --defsym --wrap -wrap --exclude-libs -u --undefined "
-   "-e --entry --hash-style --icf --unresolved-symbols --dynamic-linker --sort-section -m", kNext},
+  {"-rpath --rpath -rpath-link --rpath-link --defsym --wrap -wrap -u --undefined "
+   "--hash-style --icf --unresolved-symbols --dynamic-linker --sort-section -m", kNext},
   {"-z -O", kEither},
-  {"--version-script -version-script --dynamic-list --script --retain-symbols-file --symbol-ordering-file", kNext, kPlain, kReadsPath},
-  {"-T", kEither, kPlain, kReadsPath},
+  {"--symbol-ordering-file", kNext, kPlain, kReadsPath},
   {"--as-needed --no-as-needed --whole-archive --no-whole-archive --start-group --end-group -( -) --push-state "
-   "--pop-state --gc-sections --no-gc-sections --no-undefined --allow-shlib-undefined --no-allow-shlib-undefined "
-   "--allow-multiple-definition -E --export-dynamic -export-dynamic -Bstatic -Bdynamic -Bsymbolic "
-   "-Bsymbolic-functions --enable-new-dtags --disable-new-dtags -s -S --strip-all --strip-debug --fatal-warnings "
+   "--pop-state --gc-sections --no-gc-sections --allow-shlib-undefined --no-allow-shlib-undefined "
+   "--allow-multiple-definition -E --export-dynamic -export-dynamic -Bstatic -Bdynamic "
+   "--enable-new-dtags --disable-new-dtags -s -S --strip-all --strip-debug --fatal-warnings "
    "--warn-common --relax --no-relax --eh-frame-hdr --gdb-index --copy-dt-needed-entries --no-keep-memory"},
   {"--build-id --sort-common --compress-debug-sections= --threads", kJoined},
-  {"-Map --Map --out-implib --dependency-file", kNext, kPlain, kWritesMore},
+
+  // The output itself.
+  {"-soname --soname -h --exclude-libs -e --entry -init -fini --export-dynamic-symbol --auxiliary --filter",
+   kNext, kPlain, kDescribesOutput},
+  {"-Bsymbolic -Bsymbolic-functions --no-undefined --no-undefined-version --undefined-version --default-symver",
+   kNone, kPlain, kDescribesOutput},
+  {"--version-script -version-script --dynamic-list --export-dynamic-symbol-list --script --retain-symbols-file",
+   kNext, kPlain, kReadsPath | kDescribesOutput},
+  {"-T", kEither, kPlain, kReadsPath | kDescribesOutput},
+  {"-Map --Map --out-implib --dependency-file", kNext, kPlain, kWritesMore | kDescribesOutput},
 };
 // clang-format on
 

@@ -133,6 +133,8 @@ class MsvcDriver : public HostDriver {
     extend(args, {"/nologo", "/out:" + joinPath(job.folder, job.name)});
     extend(args, job.inputs);
     if (job.kind == Binary::kStatic) return command;
+    for (const auto& [path, kind] : job.libraries)
+      args.push_back(kind == LinkedLibrary::Kind::kWholeArchive ? "/wholearchive:" + path : path);
 
     if (job.kind == Binary::kShared) {
       args.emplace_back("/dll");

@@ -51,8 +51,10 @@ constexpr OptionFacts kMsvcRows[] = {
 // Those of link.exe and lld-link, in lower case.
 constexpr OptionFacts kMsvcLinkerRows[] = {
   {"-libpath:", kJoined, kLibraryFolder},
-  {"-def: -natvis: -manifestinput: -stub: -wholearchive:", kJoined, kPlain, kReadsPath},
-  {"-map -pdb: -pdbstripped: -implib: -manifestfile: -genprofile -fastgenprofile", kJoined, kPlain, kWritesMore},
+  {"-def: -stub:", kJoined, kPlain, kReadsPath | kDescribesOutput},
+  {"-natvis: -manifestinput: -wholearchive:", kJoined, kPlain, kReadsPath},
+  {"-map -pdb: -pdbstripped: -implib: -manifestfile:", kJoined, kPlain, kWritesMore | kDescribesOutput},
+  {"-genprofile -fastgenprofile", kJoined, kPlain, kWritesMore},
   {"-order: -useprofile", kJoined, kPlain, kReadsUnseen},
   {"-nologo -dll -noentry -wholearchive -brepro -release -profile -incremental:no -manifest:no -manifest:embed"},
   {"-debug -opt: -machine: -subsystem: -entry: -stack: -heap: -base: -export: -include: -ignore: -wx -ltcg -force "

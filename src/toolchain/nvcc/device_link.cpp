@@ -71,7 +71,7 @@ LinkCommand deviceLinkCommand(const LinkJob& job, const std::string& inputFolder
   extend(args, agreedArguments(compiles));
   const std::string_view independence =
       hostDriver(Language::kCuda, job.options, job.site).positionIndependence();
-  if (job.kind == Binary::kShared && !independence.empty())
+  if (job.kind != Binary::kExecutable && !independence.empty())
     args.push_back(strf("-Xcompiler={}", independence));
   Strings own = job.site.texts(job.options[Option::kDeviceLink]);
   extend(args, own);

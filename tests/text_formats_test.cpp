@@ -2,8 +2,8 @@
 #include "harness.h"
 #include "kflags/scan/depfile.h"
 #include "kflags/scan/lexer.h"
-#include "kflags/support/cpu_quota.h"
 #include "kflags/support/glob.h"
+#include "kflags/support/quotas.h"
 #include "kflags/support/record.h"
 
 namespace kflags {

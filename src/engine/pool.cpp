@@ -23,11 +23,12 @@ std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
   const std::string& folder = members[0].planned->project.folder;
   Cache cache(folder, tools.store);
   Progress progress(console, request, folder);
+  MemoryKeeper memory(cache.units, tools.store, progress, jobsFor(request));
   ActionQueue queue;
   Turns turns;
   std::deque<VariantBuild> builds;
   for (const PoolMember& member : members) {
-    builds.emplace_back(*member.planned, request, tools.toolchain, cache, progress)
+    builds.emplace_back(*member.planned, request, tools.toolchain, cache, memory, progress)
         .addActionsTo(queue, turns);
   }
   queue.run(jobsFor(request));

@@ -3,12 +3,13 @@
 namespace kflags {
 
 UnitBuilder::UnitBuilder(const PlannedVariant& planned, const BuildRequest& request,
-                         VariantSetups& setups, UnitCache& cache, Outputs& outputs,
-                         Progress& progress)
+                         VariantSetups& setups, UnitCache& cache, MemoryKeeper& memory,
+                         Outputs& outputs, Progress& progress)
     : planned_(planned),
       request_(request),
       setups_(setups),
       cache_(cache),
+      memory_(memory),
       outputs_(outputs),
       progress_(progress),
       results_(planned.plan.units.size()) {}
@@ -56,7 +57,7 @@ void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
   if (setup.command.library != nullptr && !request.isDryRun)
     progress_.running({setup.start(Goal::kCompile)});
 
-  const CompileResult result = cache_.compile(request, progress_.runner());
+  const CompileResult result = memory_.compile(request);
   if (result.state == CompileResult::State::kFailed) {
     results_[unit] = {StepResult::State::kFailed};
     const Driver* driver = setup.command.driver;

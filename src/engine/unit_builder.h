@@ -1,6 +1,7 @@
 // Takes the units of a variant through the cache, and tells the user.
 #pragma once
 
+#include "memory_keeper.h"
 #include "outputs.h"
 #include "progress.h"
 #include "step_result.h"
@@ -12,7 +13,7 @@ namespace kflags {
 class UnitBuilder {
  public:
   UnitBuilder(const PlannedVariant& planned, const BuildRequest& request, VariantSetups& setups,
-              UnitCache& cache, Outputs& outputs, Progress& progress);
+              UnitCache& cache, MemoryKeeper& memory, Outputs& outputs, Progress& progress);
 
   // Settles the unit if that needs no process. The lookup has no result.
   Lookup lookUp(size_t unit);
@@ -30,6 +31,7 @@ class UnitBuilder {
   const BuildRequest& request_;
   VariantSetups& setups_;
   UnitCache& cache_;
+  MemoryKeeper& memory_;
   Outputs& outputs_;
   Progress& progress_;
   std::vector<StepResult> results_;

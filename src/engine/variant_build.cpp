@@ -19,7 +19,8 @@ bool wasProven(const StepResult& result) { return result.isProven; }
 }  // namespace
 
 VariantBuild::VariantBuild(const PlannedVariant& planned, const BuildRequest& request,
-                           Toolchain& toolchain, Cache& cache, Progress& progress)
+                           Toolchain& toolchain, Cache& cache, MemoryKeeper& memory,
+                           Progress& progress)
     : planned_(planned),
       request_(request),
       toolchain_(toolchain),
@@ -27,7 +28,7 @@ VariantBuild::VariantBuild(const PlannedVariant& planned, const BuildRequest& re
       setups_(planned, toolchain, cache.files),
       outputs_(planned.folder),
       links_(planned, request.dryRun, cache.links, outputs_, progress),
-      units_(planned, request, setups_, cache.units, outputs_, progress),
+      units_(planned, request, setups_, cache.units, memory, outputs_, progress),
       opencl_(planned, request, cache.inputs.store(), progress),
       targets_(planned, request.dryRun, units_.results(), setups_, toolchain, outputs_, links_,
                progress),

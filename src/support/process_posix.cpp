@@ -2,6 +2,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -11,10 +12,10 @@
 #include <system_error>
 
 #include "descriptor_posix.h"
-#include "kflags/support/cpu_quota.h"
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
+#include "kflags/support/quotas.h"
 
 namespace kflags {
 namespace {
@@ -105,9 +106,9 @@ class Child {
     return waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
   }
 
-  int wait() {
+  int wait(rusage* usage = nullptr) {
     int status = 0;
-    while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+    while (wait4(id_, &status, 0, usage) < 0 && errno == EINTR) {
     }
     id_ = 0;
     return status;
@@ -151,7 +152,9 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams
     result.stopped = watcher && watcher(result.output + result.errors);
     if (result.stopped) return result;
   }
-  const int status = child.wait();
+  rusage usage{};
+  const int status = child.wait(&usage);
+  result.peakMemory = static_cast<uint64_t>(usage.ru_maxrss) << 10;
   result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   result.exitCode = result.signal != 0 ? 128 + result.signal : WEXITSTATUS(status);
   return result;
@@ -181,6 +184,8 @@ std::optional<std::string> environmentVariable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
 }
+
+std::optional<uint64_t> availableMemory() { return memoryLeft(); }
 
 unsigned usableCores() {
   cpu_set_t cores;

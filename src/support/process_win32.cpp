@@ -90,6 +90,13 @@ class Child {
     return WaitForSingleObject(process_.get(), milliseconds) == WAIT_OBJECT_0;
   }
 
+  [[nodiscard]] uint64_t peakMemory() const {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION usage{};
+    QueryInformationJobObject(job_.get(), JobObjectExtendedLimitInformation, &usage, sizeof usage,
+                              nullptr);
+    return usage.PeakJobMemoryUsed;
+  }
+
   // Returns the exit code. A server that the process has started, such as sccache, lives on.
   [[nodiscard]] int release() const {
     setLimits(0);
@@ -165,6 +172,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams
       return result;
     }
   }
+  result.peakMemory = child.peakMemory();
   result.exitCode = child.release();
   return result;
 }
@@ -215,6 +223,13 @@ Strings programArguments(int /*count*/, char** /*values*/) {
   for (int i = 1; i < count; ++i) args.push_back(narrow(values[i]));
   LocalFree(values);
   return args;
+}
+
+std::optional<uint64_t> availableMemory() {
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof status;
+  return GlobalMemoryStatusEx(&status) != 0 ? std::optional<uint64_t>(status.ullAvailPhys)
+                                            : std::nullopt;
 }
 
 unsigned usableCores() { return std::max(1U, std::thread::hardware_concurrency()); }

@@ -31,6 +31,7 @@ struct ProcessResult {
   bool stopped = false;  // By its watcher.
   std::string output;    // Standard output and, unless it is kept apart, standard error.
   std::string errors;
+  uint64_t peakMemory = 0;  // In bytes: of the largest process, and on Windows of all together.
 
   [[nodiscard]] bool ok() const { return exitCode == 0 && !stopped; }
 };
@@ -61,6 +62,8 @@ std::optional<std::string> findProgram(const std::string& name);
 Strings programArguments(int count, char** values);  // From those of main; without the name.
 std::string ownExecutable();
 std::optional<std::string> environmentVariable(const std::string& name);
+// What further processes can take now, within a container's limit. Nothing if that is not known.
+std::optional<uint64_t> availableMemory();
 unsigned usableCores();  // No more than a container's quota allows.
 
 // Where a standard stream is closed, the next file to be opened would get what is printed.

@@ -1,0 +1,47 @@
+#include "kflags/engine/memory_gate.h"
+
+#include <utility>
+
+#include "kflags/support/process.h"
+
+namespace kflags {
+
+// The second test notices other programs, and jobs that take more than they were expected to.
+bool MemoryGate::fits(uint64_t bytes) {
+  const uint64_t free = available_().value_or(kAll);
+  if (running_ == 0) budget_ = free;
+  return running_ == 0 || (bytes <= budget_ - held_ && bytes <= free);
+}
+
+std::shared_ptr<void> MemoryGate::enter(uint64_t bytes,
+                                        const std::function<void(uint64_t)>& onWait) {
+  std::unique_lock lock(mutex_);
+  while (!fits(bytes)) {
+    if (!std::exchange(hasWaited_, true)) onWait(budget_);
+    left_.wait_until(lock, std::chrono::system_clock::now() + std::chrono::milliseconds(100));
+    throwIfInterrupted();
+  }
+  bytes = std::min(bytes, budget_);
+  held_ += bytes;
+  ++running_;
+  return {nullptr, [this, bytes](void*) {
+            const std::lock_guard leaving(mutex_);
+            held_ -= bytes;
+            --running_;
+            left_.notify_all();
+          }};
+}
+
+uint64_t MemoryGate::usualPeak() {
+  constexpr uint64_t kFirstGuess = uint64_t{512} << 20;
+  const std::lock_guard lock(mutex_);
+  return knownJobs_ == 0 ? kFirstGuess : knownBytes_ / knownJobs_;
+}
+
+void MemoryGate::learn(uint64_t peak) {
+  const std::lock_guard lock(mutex_);
+  knownBytes_ += peak;
+  ++knownJobs_;
+}
+
+}  // namespace kflags

@@ -1,0 +1,63 @@
+#include "memory_keeper.h"
+
+#include "kflags/support/record.h"
+
+namespace kflags {
+namespace {
+
+MemoryGate::Gauge memoryGauge() {
+  const std::string named = environmentVariable("KFLAGS_MEMORY").value_or("");
+  const uint64_t limit = named.empty() ? UINT64_MAX : parseSize(named, "KFLAGS_MEMORY");
+  return [limit] { return std::min(limit, availableMemory().value_or(limit)); };
+}
+
+// A driver reports its child's end in its own words; nvcc, in those of its shell.
+bool ranOutOfMemory(const ProcessResult& result) {
+  constexpr int kKilled = 128 + 9;
+  const std::string& text = result.output;
+  return !result.ok() && !result.stopped &&
+         (result.exitCode == kKilled || has(text, "Killed signal terminated") ||
+          has(text, "command: Killed") || has(text, "died due to signal 9") ||
+          text.starts_with("Killed") || has(text, "\nKilled"));
+}
+
+}  // namespace
+
+MemoryKeeper::MemoryKeeper(UnitCache& cache, Store& store, Progress& progress, unsigned jobs)
+    : cache_(cache), store_(store), progress_(progress), jobs_(jobs), gate_(memoryGauge()) {}
+
+CompileResult MemoryKeeper::compile(const CompileRequest& request) {
+  // Not by the options, so that the figure serves every variant.
+  const Digest key =
+      digestOf("peak", request.setup.command.folder, request.source, request.setup.command.backend);
+  const std::optional<uint64_t> known = store_.load<uint64_t>(key);
+  uint64_t peak = 0;
+  bool wasKilled = false;
+  const auto attempt = [&](uint64_t bytes) {
+    const std::shared_ptr<void> memory = gate_.enter(bytes, [&](uint64_t budget) {
+      progress_.note(
+          strf("some compiles wait for memory, of which {} is available", shownSize(budget)));
+    });
+    const Runner real = progress_.runner();
+    return cache_.compile(request, [&](const Command& command, const Watcher& watcher) {
+      ProcessResult result = real(command, watcher);
+      peak = std::max(peak, result.peakMemory);
+      wasKilled = ranOutOfMemory(result);
+      return result;
+    });
+  };
+  CompileResult result = attempt(request.isDryRun ? 0 : known.value_or(gate_.usualPeak()));
+  if (result.state == CompileResult::State::kFailed && wasKilled && jobs_ > 1) {
+    progress_.note(
+        strf("the compiler of {} was killed, perhaps for want of memory; it runs again, alone",
+             request.source));
+    result = attempt(MemoryGate::kAll);
+  }
+  if (result.state != CompileResult::State::kCompiled || peak == 0 || request.isDryRun)
+    return result;
+  gate_.learn(peak);
+  store_.put(key, encode(peak));
+  return result;
+}
+
+}  // namespace kflags

@@ -1,0 +1,27 @@
+// Runs compiles within the machine's memory, and remembers how much each unit took.
+#pragma once
+
+#include "kflags/cache/unit_cache.h"
+#include "kflags/engine/memory_gate.h"
+#include "progress.h"
+
+namespace kflags {
+
+// Safe on any thread.
+class MemoryKeeper {
+ public:
+  // Throws if KFLAGS_MEMORY is no size.
+  MemoryKeeper(UnitCache& cache, Store& store, Progress& progress, unsigned jobs);
+
+  // A compile that the system kills beside others gets one more try, alone.
+  CompileResult compile(const CompileRequest& request);
+
+ private:
+  UnitCache& cache_;
+  Store& store_;
+  Progress& progress_;
+  unsigned jobs_;
+  MemoryGate gate_;
+};
+
+}  // namespace kflags

@@ -155,13 +155,13 @@ std::string UnitJob::explain(const std::string& note) {
   return withNote(reason, limit);
 }
 
-// Since the last compile of this output, or else the latest of these files. Empty if unknown.
+// Since the last compile of this output, or else the nearest of these files. Empty if unknown.
 std::string UnitJob::whatChanged() {
   const std::optional<CompileTrace>& last = request_.last;
   if (auto change = last ? setup_.description.changeFrom(last->setup) : std::nullopt)
     return *change;
   std::optional<CompileRecord> before = last ? records_.load(last->record) : std::nullopt;
-  if (!before && search_.currentInputs) before = records_.latest(*search_.currentInputs);
+  if (!before && search_.currentInputs) before = records_.nearest(*search_.currentInputs);
   if (!before) return search_.changedInput;
   const SymbolTable& symbols = setup_.switches.symbols;
   Strings reasons;

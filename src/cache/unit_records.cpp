@@ -1,9 +1,14 @@
 #include "unit_records.h"
 
+#include "symbol_changes.h"
+
 namespace kflags {
 namespace {
 
-Digest latestLink(const Digest& inputs) { return digestOf("latest", inputs); }
+constexpr size_t kMostRecent = 16;
+
+// Holds the names keys of compiles, the latest first.
+Digest recentList(const Digest& inputs) { return digestOf("recent", inputs); }
 
 }  // namespace
 
@@ -44,7 +49,26 @@ std::optional<CompileRecord> UnitRecords::follow(const Digest& link) const {
 }
 
 std::optional<CompileRecord> UnitRecords::latest(const Digest& inputs) const {
-  return follow(latestLink(inputs));
+  const auto keys = inputs_.store().load<std::vector<Digest>>(recentList(inputs));
+  return keys && !keys->empty() ? load(keys->front()) : std::nullopt;
+}
+
+std::optional<CompileRecord> UnitRecords::nearest(const Digest& inputs) const {
+  std::optional<CompileRecord> best;
+  size_t fewest = SIZE_MAX;
+  const std::optional<Inputs> files = inputs_.load(inputs);
+  if (!files) return best;
+  const std::vector<Symbol> now = setup_.switches.symbols.select(analyser_.readsOf(*files, inputs));
+  for (const Digest& key : inputs_.store()
+                               .load<std::vector<Digest>>(recentList(inputs))
+                               .value_or(std::vector<Digest>())) {
+    std::optional<CompileRecord> record = load(key);
+    if (!record) continue;
+    const size_t count = changedSwitches(record->symbols, now).size();
+    if (count < fewest) best = std::move(record);
+    fewest = std::min(fewest, count);
+  }
+  return best;
 }
 
 std::optional<CompileRecord> UnitRecords::byDirectives(const Analysis& analysis) const {
@@ -80,10 +104,16 @@ Digest UnitRecords::remember(const Analysis& analysis, const Digest& content,
                                  content, messages, analyser_.appearance(analysis.inputs, messages),
                                  analysis.fingerprint ? analysis.fingerprint->sureCode : 0,
                                  analysis.text.value_or(Digest())}));
-  for (const std::optional<Digest>& link :
-       {std::optional(latestLink(analysis.id)), directiveLink(analysis), textLink(analysis)}) {
+  for (const std::optional<Digest>& link : {directiveLink(analysis), textLink(analysis)}) {
     if (link) store.put(*link, encode(key));
   }
+  auto recent =
+      store.load<std::vector<Digest>>(recentList(analysis.id)).value_or(std::vector<Digest>());
+  std::erase(recent, key);
+  recent.insert(recent.begin(), key);
+  // The oldest stays, as it is most often that of the defaults.
+  if (recent.size() > kMostRecent) recent.erase(recent.end() - 2);
+  store.put(recentList(analysis.id), encode(recent));
   inputs_.remember(key_, analysis.inputs, milliseconds);
   return key;
 }

@@ -37,6 +37,8 @@ class UnitRecords {
 
   [[nodiscard]] std::optional<CompileRecord> load(const Digest& namesKey) const;
   [[nodiscard]] std::optional<CompileRecord> latest(const Digest& inputs) const;
+  // Of the recent compiles of these files, the one that differs in the fewest switches.
+  [[nodiscard]] std::optional<CompileRecord> nearest(const Digest& inputs) const;
   // These give only a record whose messages are right for the analysis too.
   [[nodiscard]] std::optional<CompileRecord> byDirectives(const Analysis& analysis) const;
   [[nodiscard]] std::optional<CompileRecord> byText(const Analysis& analysis) const;

@@ -1,5 +1,6 @@
 // g++, clang++ and their wrappers. They take every argument as it is.
 #include "dialects.h"
+#include "kflags/support/platform.h"
 
 namespace kflags {
 namespace {

@@ -79,6 +79,7 @@ const ProcessResult& CompilerRun::run(const std::function<bool()>& enough) {
   result_ = printed_ = runner_(command_, watcher);
   result_.output = tidyMessages(result_.output + result_.errors, compiler.facts.messageEncoding,
                                 {request_.source});
+  if (goal_ == Goal::kCompile && compiler.keepsFigures()) figures_ = takeFigures(result_.output);
   if (!compiler.facts.includeNote.empty()) takeShownHeaders();
   if (goal_ == Goal::kCompile && result_.ok()) result_.output += compiler.missingFigures(output_);
   return result_;

@@ -27,6 +27,7 @@ class CompilerRun {
   [[nodiscard]] GeneratedPaths generatedPaths() const;
   [[nodiscard]] const std::string& messages() const { return result_.output; }
   [[nodiscard]] std::optional<std::string> output() const { return tryReadFile(output_); }
+  [[nodiscard]] const std::optional<std::string>& figures() const { return figures_; }  // If kept.
   [[nodiscard]] Transcript transcript() const;  // Without the product.
   [[nodiscard]] std::string failure() const { return failureMessages(command_, result_); }
 
@@ -43,7 +44,8 @@ class CompilerRun {
   bool mustCompile_ = false;
   Command command_;
   ProcessResult result_;
-  ProcessResult printed_;                // Untidied.
+  ProcessResult printed_;  // Untidied.
+  std::optional<std::string> figures_;
   std::optional<Strings> dependencies_;  // If they are in no file.
 };
 

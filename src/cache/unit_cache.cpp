@@ -26,6 +26,12 @@ CompileResult UnitCache::compile(const CompileRequest& request, const Runner& ru
   return result;
 }
 
+std::optional<std::string> UnitCache::figuresOf(CompileRequest request) {
+  request.isDryRun = true;
+  const std::optional<CompileResult> result = UnitJob(request, *this).lookUp().result;
+  return result ? inputs_.store().get(figuresKey(result->content)) : std::nullopt;
+}
+
 std::string UnitCache::impact(UnitCache& earlier, const CompileRequest& before,
                               const CompileRequest& after, const Runner& runner) {
   const CompileSetup& setup = after.setup;

@@ -137,6 +137,8 @@ CompileResult UnitJob::compile(std::optional<Analysis> early, bool mayStop, cons
     writeFile(request_.output, *bytes);
   if (result.isProven || (analysis.isProven && analysis.text)) {
     if (!setup_.limits.isInPlaceOnly) inputs_.store().add(*bytes);
+    if (const auto& figures = run.figures())
+      inputs_.store().put(UnitCache::figuresKey(result.content), *figures);
     const std::string messages = replaceAll(process.output, setup_.switches.folder + "/",
                                             strf("{}/", InputStore::kGenerated));
     result.trace.record = records_.remember(analysis, result.content, messages,

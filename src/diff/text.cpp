@@ -16,6 +16,35 @@ void addStacked(Table& table, const std::vector<Field>& row) {
   }
 }
 
+// The start has a kernel's name, and the end often what tells two of a template apart.
+std::string shortened(const std::string& name, size_t room) {
+  if (name.size() <= room) return name;
+  const std::string bare = name.substr(0, name.rfind('('));
+  if (bare.size() + 5 <= room) return bare + "(...)";
+  size_t head = room * 2 / 3;
+  size_t tail = bare.size() - std::min(bare.size() - std::min(head, bare.size()), room - head - 3);
+  while (head < bare.size() && continuesCharacter(bare[head])) --head;
+  while (tail < bare.size() && continuesCharacter(bare[tail])) ++tail;
+  return bare.substr(0, head) + "..." + bare.substr(tail);
+}
+
+// Shortens the last column to what the others leave of a line.
+Section fitted(Section section) {
+  constexpr size_t kUsualWidth = 100;
+  constexpr size_t kLeastRoom = 16;
+  const size_t width = terminalWidth(Stream::kOut) > 0 ? terminalWidth(Stream::kOut) : kUsualWidth;
+  size_t used = 2;
+  for (size_t i = 0; i + 1 < section.columns.size(); ++i) {
+    size_t widest = section.columns[i].size();
+    for (const std::vector<Field>& row : section.rows)
+      widest = std::max(widest, row[i].text.size());
+    used += widest + 2;
+  }
+  for (std::vector<Field>& row : section.rows)
+    row.back().text = shortened(row.back().text, std::max(width, used + kLeastRoom) - used);
+  return section;
+}
+
 Table tableOf(const Section& section) {
   Table table;
   if (section.showsColumns && !section.rows.empty()) {
@@ -45,7 +74,7 @@ std::string diffText(const Difference& difference, Color color) {
   const std::vector<Section> sections = sectionsOf(difference);
   for (const Section& section : sections) {
     append(out, '\n', paint(section.title, Style::kBold, color), '\n',
-           tableOf(section).render(color));
+           tableOf(section.showsColumns ? fitted(section) : section).render(color));
   }
   return sections.empty() ? out + "No difference.\n" : out;
 }

@@ -1,32 +1,11 @@
 // Compares two variants as a build would, with no object of either.
 #include "kflags/engine/survey.h"
 
-#include "kflags/cache/cache.h"
+#include "dry_build.h"
 #include "kflags/support/parallel.h"
-#include "pool.h"
 #include "progress.h"
-#include "variant_setups.h"
 
 namespace kflags {
-namespace {
-
-struct DryBuild {
-  DryBuild(const Subject& subject, const BuildRequest& request, Console& console)
-      : tools(subject.project, request, console),
-        planned(subject.project, subject.variant,
-                forThisMachine(makePlan(subject.project, subject.variant, {}), tools.toolchain),
-                true, console),
-        cache(subject.project.folder, tools.store),
-        setups(planned, tools.toolchain, cache.files) {}
-
-  ProjectTools tools;
-  PlannedVariant planned;
-  Cache cache;
-  VariantSetups setups;
-};
-
-}  // namespace
-
 std::vector<BuildReport::Compile> findImpact(const Subject& from, const Subject& to,
                                              const BuildRequest& request, Console& console) {
   BuildRequest dry = request;

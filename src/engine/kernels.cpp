@@ -1,13 +1,36 @@
-// Compiles a variant for the figures of its kernels alone.
-#include "kflags/engine/survey.h"
-#include "pool.h"
+// The figures of a variant's kernels: from its build if there has been one, or else from compiles.
+#include "dry_build.h"
+#include "kernel_figures.h"
 
 namespace kflags {
 namespace {
 
+bool runsPtxasForAll(const Profile& profile) {
+  const auto isVirtual = [](const OptionItem& item) {
+    return !Arch::parse(item.text).value_or(Arch{}).machineCode;
+  };
+  return profile.language == Language::kCuda && !usesDeviceLto(profile.options) &&
+         std::ranges::none_of(profile.options[Option::kArch], isVirtual);
+}
+
+// Adds the figures that builds have left in the cache, and returns the plan of the other units.
+Plan takeKnownFigures(const Subject& subject, BuildRequest request, Console& console,
+                      std::vector<KernelFigures>& kernels) {
+  request.dryRun = true;
+  DryBuild build(subject, request, console);
+  Plan rest = build.planned.plan;
+  std::erase_if(rest.units, [&](const Unit& unit) {
+    const auto figures = runsPtxasForAll(rest.profiles[unit.profile])
+                             ? build.cache.units.figuresOf(build.setups.requestFor(unit))
+                             : std::nullopt;
+    if (figures) readKernelFigures(*figures, unit.source, kernels);
+    return figures.has_value();
+  });
+  return rest;
+}
+
 // Only the CUDA units, each as machine code for all its architectures.
-Plan measuringPlan(const Subject& subject) {
-  const Plan whole = makePlan(subject.project, subject.variant, {});
+Plan measuringPlan(const Plan& whole) {
   Plan plan;
   plan.valueSets = whole.valueSets;
   plan.openclUnits = whole.openclUnits;  // A CUDA unit may embed them.
@@ -40,6 +63,9 @@ Plan measuringPlan(const Subject& subject) {
 std::optional<std::vector<KernelFigures>> measureKernels(const Subject& subject,
                                                          const BuildRequest& request,
                                                          Console& console) {
+  std::vector<KernelFigures> kernels;
+  Plan plan = measuringPlan(takeKnownFigures(subject, request, console, kernels));
+  if (plan.units.empty()) return kernels;
   const TempFolder scratch{scratchParent()};
   Project project = subject.project;
   project.outputRoot = scratch.path();
@@ -47,11 +73,11 @@ std::optional<std::vector<KernelFigures>> measureKernels(const Subject& subject,
   quiet.measures = true;
   ProjectTools tools(project, quiet, console);
   std::vector<PoolMember> members;
-  members.push_back({std::make_unique<PlannedVariant>(
-      project, subject.variant, forThisMachine(measuringPlan(subject), tools.toolchain), false,
-      console)});
+  members.push_back({std::make_unique<PlannedVariant>(project, subject.variant, std::move(plan),
+                                                      false, console)});
   BuildReport report = buildPool(members, quiet, tools, console)[0];
-  return report.ok ? std::optional(std::move(report.kernels)) : std::nullopt;
+  extend(kernels, std::move(report.kernels));
+  return report.ok ? std::optional(std::move(kernels)) : std::nullopt;
 }
 
 }  // namespace kflags

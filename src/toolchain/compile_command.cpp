@@ -89,6 +89,7 @@ Strings CompileCommand::finish(CompileJob job, const std::string& stableName) co
   job.folder = folder;
   if (given) job.sourceWords = given->sourceWords;
   job.toolkitVersion = toolkit != nullptr ? toolkit->majorVersion : 0;
+  job.keepsFigures = keepsFigures();
   if (canNameProfile(*this)) job.profileName = stableName;
   return driver->arguments(job);
 }
@@ -141,6 +142,15 @@ Strings CompileCommand::unsureMacroPrefixes() const {
 
 bool CompileCommand::searchesBesideEveryIncluder() const {
   return kWindows || backend == Backend::kMsvc || library != nullptr;
+}
+
+bool CompileCommand::keepsFigures() const {
+  const auto asks = [](const Argument& one) {
+    return (one.tool == Tool::kNvcc || one.tool == Tool::kDeviceTool) &&
+           contains(std::array{"-v", "--verbose", "-res-usage", "--resource-usage"}, one.name);
+  };
+  return backend == Backend::kNvcc && !given && product != Product::kPtx &&
+         product != Product::kOptixIr && std::ranges::none_of(allArguments(), asks);
 }
 
 std::string CompileCommand::missingFigures(const std::string& output) const {

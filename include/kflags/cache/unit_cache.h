@@ -85,6 +85,9 @@ class UnitCache {
   // compile is a result; all else throws an Error.
   CompileResult compile(const CompileRequest& request, const Runner& runner);
 
+  // What ptxas said of the unit's kernels, if the store has its object. This starts no process.
+  std::optional<std::string> figuresOf(CompileRequest request);
+
   // Why `after` would be compiled once `earlier` had compiled `before`, whatever the store holds;
   // empty if it would be reused. It preprocesses each side once at most.
   std::string impact(UnitCache& earlier, const CompileRequest& before, const CompileRequest& after,
@@ -92,6 +95,8 @@ class UnitCache {
 
  private:
   friend class UnitJob;
+
+  static Digest figuresKey(const Digest& object) { return digestOf("figures", object); }
 
   InputStore& inputs_;
   Scanner scanner_;

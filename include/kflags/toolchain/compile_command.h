@@ -58,6 +58,8 @@ struct CompileCommand {
   // clang puts a line into the name of a lambda, and with debug information a checksum of each
   // file into the object. Any compiler but GCC is taken to do likewise.
   [[nodiscard]] bool hidesLinesInObjects() const { return facts.gccVersion == 0; }
+  // Whether a job asks ptxas for its figures though the user has not, to keep them for `diff`.
+  [[nodiscard]] bool keepsFigures() const;
   // The figures of ptxas for an output, if they are wanted and the compile did not give them.
   [[nodiscard]] std::string missingFigures(const std::string& output) const;
 

@@ -70,7 +70,8 @@ struct CompileJob {
   // For another build system's command: the source as that has it, with any words that say what it
   // is. The job then gets nothing that would show in the object.
   Strings sourceWords = {};
-  std::string owner = {};  // Tells apart the objects of one source that a program may link.
+  bool keepsFigures = false;  // See takeFigures.
+  std::string owner = {};     // Tells apart the objects of one source that a program may link.
 };
 
 class Driver {
@@ -150,6 +151,9 @@ struct LinkCommand {
 // What a tool printed, in UTF-8. One that prints in a code page is cl.exe, or runs that: it also
 // loses its carriage returns, and the lines that only name a file that it starts on.
 std::string tidyMessages(std::string output, Encoding encoding, const Strings& inputs);
+
+// Removes what `ptxas -v` says of each kernel from the messages, and returns that.
+std::string takeFigures(std::string& messages);
 
 class HostDriver : public Driver {
  public:

@@ -33,6 +33,7 @@ class NvccDriver : public Driver {
     if (!compiles || job.keepsText) extend(args, {"--keep", "--keep-dir", nvccPath(job.scratch)});
     if (job.goal == Goal::kListDirectives)
       args.emplace_back(kWindows ? "-Xcompiler=/d1PP" : "-Xcompiler=-dD");
+    if (compiles && job.keepsFigures) args.emplace_back("-Xptxas=-v");
     if (!job.sourceWords.empty()) {
       extend(args, job.sourceWords);
       return args;
@@ -91,6 +92,24 @@ class NvccPassingDriver : public NvccDriver {
 };
 
 }  // namespace
+
+std::string takeFigures(std::string& messages) {
+  constexpr std::array kSigns = {
+      " bytes gmem", "Compiling entry function", "Function properties for",
+      ": Used ",     "Compile time = ",          ": Overriding "};
+  std::string figures;
+  std::string others;
+  for (std::string_view rest = messages; !rest.empty();) {
+    const std::string_view line = takeLine(rest);
+    const bool isFigure =
+        line.starts_with("ptxas info")
+            ? std::ranges::any_of(kSigns, [&](const char* sign) { return has(line, sign); })
+            : !figures.empty() && has(line, " bytes stack frame, ");
+    append(isFigure ? figures : others, line, '\n');
+  }
+  if (!figures.empty()) messages = std::move(others);
+  return figures;
+}
 
 const Driver& nvccPassingDriver() {
   static const NvccPassingDriver kDriver;

@@ -1,0 +1,26 @@
+// All that it takes to ask the cache about a variant's units, with nothing written that lasts.
+#pragma once
+
+#include "kflags/cache/cache.h"
+#include "kflags/engine/survey.h"
+#include "pool.h"
+#include "variant_setups.h"
+
+namespace kflags {
+
+struct DryBuild {
+  DryBuild(const Subject& subject, const BuildRequest& request, Console& console)
+      : tools(subject.project, request, console),
+        planned(subject.project, subject.variant,
+                forThisMachine(makePlan(subject.project, subject.variant, {}), tools.toolchain),
+                true, console),
+        cache(subject.project.folder, tools.store),
+        setups(planned, tools.toolchain, cache.files) {}
+
+  ProjectTools tools;
+  PlannedVariant planned;
+  Cache cache;
+  VariantSetups setups;
+};
+
+}  // namespace kflags

@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "certificate.h"
+#include "compile_database.h"
 #include "pool.h"
 #include "variant_build.h"
 
@@ -91,11 +92,15 @@ std::vector<BuildReport> build(const Project& project, std::span<const Variant> 
   std::sort(order.begin(), order.end(),
             [&](size_t a, size_t b) { return variants[a].name < variants[b].name; });
   std::vector<BuildReport> reports(variants.size());
+  const bool isForEditors = !request.dryRun && !request.measures && !variants.empty() &&
+                            !project.manifest->targets.empty();
+  if (isForEditors) leadEditorsToBuilds(project);
   for (std::span<const size_t> rest = order; !rest.empty();) {
     const size_t count = std::min(rest.size(), kLargestPool);
     buildInOnePool(project, variants, rest.first(count), located, tools, console, reports);
     rest = rest.subspan(count);
   }
+  if (isForEditors) showToEditors(project, project.variantFolder(variants[0]));
   return reports;
 }
 

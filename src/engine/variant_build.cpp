@@ -72,8 +72,7 @@ void VariantBuild::addActionsTo(ActionQueue& queue, Turns& turns) {
   }
   const auto writeDatabase = [this] {
     if (!request_.dryRun)
-      outputs_.write(kCompileDatabase,
-                     compileDatabase(planned_, setups_, !request_.targets.empty()));
+      writeCompileDatabases(planned_, setups_, !request_.targets.empty(), outputs_);
     return true;
   };
   const Id prepared = add(writeDatabase, probes, atStage(kProbing));

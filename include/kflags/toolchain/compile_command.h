@@ -43,6 +43,10 @@ struct CompileCommand {
   // The rest of a job's command. `stableName` is the same for the unit in every variant.
   [[nodiscard]] Strings finish(CompileJob job, const std::string& stableName = {}) const;
 
+  // `start` is this command with more options. Gives it in the words of clang, which editors run:
+  // only what decides how a source reads.
+  [[nodiscard]] Strings forEditors(const Strings& start) const;
+
   [[nodiscard]] Strings forcedHeaders() const;
   [[nodiscard]] std::vector<Argument> allArguments() const;
   [[nodiscard]] bool compilesItsText() const {

@@ -1,0 +1,63 @@
+// A compile in the words of clangd, which takes neither nvcc's options nor all of GCC's.
+#include "kflags/toolchain/argument_meaning.h"
+#include "kflags/toolchain/compile_command.h"
+
+namespace kflags {
+namespace {
+
+Strings inClangsWords(const Argument& argument) {
+  Strings words;
+  const auto forEachValue = [&](const std::string& option) {
+    for (const std::string& path : valuesOf({argument}, argument.role()))
+      extend(words, {option, path});
+  };
+  switch (argument.role()) {
+    case Role::kDefine:
+      for (const MacroOption& macro : macrosOf(argument))
+        words.push_back(strf("-D{}{}={}", macro.name, macro.parameters, macro.value()));
+      break;
+    case Role::kUndefine: forEachValue("-U"); break;
+    case Role::kIncludeFolder:
+      forEachValue(argument.name == "-iquote" ? argument.name : "-I");
+      break;
+    case Role::kSystemFolder: forEachValue("-isystem"); break;
+    case Role::kForcedHeader: forEachValue("-include"); break;
+    case Role::kForcedMacros: forEachValue("-imacros"); break;
+    case Role::kStandard: words = {"-std=" + argument.value}; break;
+    default:
+      const bool setsMacros =
+          contains(split("-O -fopenmp -pthread -march= -ffast-math --sysroot", ' '),
+                   argument.name) ||
+          argument.shown().starts_with("-mavx") || argument.name == "-fno-exceptions";
+      const bool warns = argument.name == "-W" && !argument.value.starts_with("error");
+      if (argument.tool == Tool::kGcc && (setsMacros || warns)) words = argument.words;
+  }
+  return words;
+}
+
+}  // namespace
+
+Strings CompileCommand::forEditors(const Strings& start) const {
+  if (backend == Backend::kMsvc) return start;
+  Strings args = {backend == Backend::kNvcc ? "clang++" : start[0], "-Wno-unknown-warning-option"};
+  std::vector<Argument> arguments =
+      parseCommand(parsed.tool, {start.begin() + 1, start.end()},
+                   {filesIn(folder), kWindows ? Tool::kMsvc : Tool::kGcc})
+          .arguments;
+  extend(arguments, hiddenArguments);
+  for (const Argument& argument : arguments) {
+    // nvcc tells its host compiler which pass it is in.
+    if (!argument.value.starts_with("__") || argument.tool == parsed.tool)
+      extend(args, inClangsWords(argument));
+  }
+  extend(args, {"-x", language == Language::kCuda ? "cuda"
+                      : language == Language::kC  ? "c"
+                                                  : "c++"});
+  if (backend != Backend::kNvcc) return args;
+  extend(args, {"--cuda-host-only", strf("--cuda-path={}", parentOf(toolkit->programFolder)),
+                "-nocudalib", "--no-cuda-version-check", "-Wno-unknown-cuda-version"});
+  for (const std::string& path : toolkit->includeFolders) extend(args, {"-isystem", path});
+  return args;
+}
+
+}  // namespace kflags

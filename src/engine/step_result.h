@@ -12,7 +12,7 @@ struct StepResult {
   Digest content = {};        // Of the output; zero if a dry run cannot know it.
   bool isProven = true;       // The output stays right while no watched file changes.
   std::string reason = {};    // Why it ran.
-  std::string messages = {};  // Only of a compile, if the request measures.
+  std::string messages = {};  // Only of a compile, if the request measures or it failed.
 
   [[nodiscard]] bool isMade() const { return state == State::kReused || state == State::kRan; }
 };

@@ -59,7 +59,9 @@ void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
 
   const CompileResult result = memory_.compile(request);
   if (result.state == CompileResult::State::kFailed) {
-    results_[unit] = {StepResult::State::kFailed};
+    results_[unit] = {
+        .state = StepResult::State::kFailed,
+        .messages = result.errors.empty() ? result.messages : "error: " + result.errors[0].message};
     const Driver* driver = setup.command.driver;
     const std::string advice = driver != nullptr ? driver->advice(result.messages) : "";
     progress_.failed(what, result.errors.empty() ? result.messages + advice + failureNote : "");

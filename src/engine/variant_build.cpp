@@ -13,6 +13,17 @@ std::function<ActionQueue::Rank()> atStage(Stage stage) {
   return [stage] { return ActionQueue::Rank{stage}; };
 }
 
+std::string firstErrorIn(std::string_view messages) {
+  constexpr size_t kLongest = 200;
+  for (const std::string_view line : split(messages, '\n')) {
+    if (!has(line, "error") && !has(line, "fatal")) continue;
+    size_t end = std::min(line.size(), kLongest);
+    while (end < line.size() && continuesCharacter(line[end])) --end;
+    return oneLine(trim(line.substr(0, end)));
+  }
+  return {};
+}
+
 bool wasMade(const StepResult& result) { return result.isMade(); }
 bool wasProven(const StepResult& result) { return result.isProven; }
 
@@ -186,7 +197,9 @@ BuildReport reportOf(const PlannedVariant& planned, const std::vector<StepResult
     if (result.state == State::kReused) report.reused.push_back(source);
     if (result.state == State::kRan) report.compiled.push_back({source, result.reason});
     if (result.state == State::kFailed) report.failed.push_back(source);
-    readKernelFigures(result.messages, source, report.kernels);
+    if (result.state != State::kFailed) readKernelFigures(result.messages, source, report.kernels);
+    if (result.state == State::kFailed && report.firstError.empty())
+      report.firstError = firstErrorIn(result.messages);
   };
   for (size_t i = 0; i < units.size(); ++i) addUnit(planned.plan.units[i].source, units[i]);
   for (size_t i = 0; i < openclUnits.size(); ++i)

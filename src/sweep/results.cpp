@@ -48,7 +48,9 @@ std::string_view SweptVariant::statusName() const {
 }
 
 std::string SweptVariant::problem() const {
-  return build.ok ? measurement.failure : build.problem();
+  if (build.ok) return measurement.failure;
+  return build.firstError.empty() ? build.problem()
+                                  : strf("{}: {}", build.problem(), build.firstError);
 }
 
 std::optional<KernelFigures> peakUsage(const std::vector<KernelFigures>& kernels,

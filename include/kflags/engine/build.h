@@ -50,6 +50,7 @@ struct BuildReport {
   Strings reused;
   Strings linked;                  // Targets.
   Strings failed;                  // Sources and targets.
+  std::string firstError;          // The first line in which a compiler says "error".
   std::vector<Diagnostic> errors;  // Why kflags itself could not build it, if it is one of many.
   std::vector<KernelFigures> kernels;
   Strings compilers;  // Their names and versions, if the request measures.

@@ -1,38 +1,11 @@
 #include "kflags/lint/project_sources.h"
 
+#include "kflags/project/source_files.h"
 #include "kflags/scan/lexer.h"
 #include "kflags/support/glob.h"
 
 namespace kflags {
 namespace {
-
-bool isSourceName(std::string_view name) {
-  static const std::vector<std::string_view> kExtensions = split(
-      ".c .cc .cpp .cxx .c++ .cu .cl .hip .h .hh .hpp .hxx .cuh .clh .inc .inl .ipp .tpp .tcc .def",
-      ' ');
-  return contains(kExtensions, extensionOf(name));
-}
-
-// Leaves out hidden folders, build folders, other kflags projects and generated headers.
-void collectSources(const Project& project, const std::string& folder, Strings& out) {
-  const std::vector<FolderEntry> entries = listFolder(folder);
-  const auto holds = [&](std::string_view name) {
-    return std::any_of(entries.begin(), entries.end(),
-                       [&](const FolderEntry& entry) { return entry.name == name; });
-  };
-  if (folder != project.folder &&
-      (folder == project.outputRoot || holds("flags.json") || holds("CMakeCache.txt")))
-    return;
-  const bool generated = holds("nvcc.rsp");
-  for (const FolderEntry& entry : entries) {
-    if (entry.name.starts_with('.') ||
-        (generated && (entry.name.ends_with("_config.h") || entry.name.ends_with("_jit.h") ||
-                       entry.name.ends_with("_runtime.h"))))
-      continue;
-    if (entry.isFolder) collectSources(project, joinPath(folder, entry.name), out);
-    if (!entry.isFolder && isSourceName(entry.name)) out.push_back(joinPath(folder, entry.name));
-  }
-}
 
 // Whatever their `when`: a source that no configuration builds today is still the project's.
 Strings targetSources(const Project& project) {
@@ -68,8 +41,7 @@ Strings includeFoldersOf(const Project& project) {
 }  // namespace
 
 ProjectSources::ProjectSources(const Project& project, SourceIndex& index)
-    : includeFolders(includeFoldersOf(project)) {
-  collectSources(project, project.folder, inFolder);
+    : inFolder(sourcesBelow(project)), includeFolders(includeFoldersOf(project)) {
   Strings roots = project.manifest->targets.empty() ? inFolder : targetSources(project);
   for (const std::string& path : inFolder) {
     if (path.ends_with(".cl")) roots.push_back(path);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kflags/engine/report.h"
+#include "kflags/project/source_files.h"
 #include "kflags/support/process.h"
 #include "kflags/support/record.h"
 #include "kflags/toolchain/machine.h"
@@ -24,6 +25,21 @@ std::string currentDate() {
   std::array<char, 32> text{};
   std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", std::gmtime(&now));
   return text.data();
+}
+
+// Covers what a run may read though no artifact holds it: a kernel's source, or a script.
+Digest runTimeInputs(const Project& project, const std::string& command) {
+  Strings files = sourcesBelow(project);
+  for (const std::string& word : shellSplit(command)) {
+    const bool isScript =
+        statusOf(word).isFile() && tryReadFile(word, 2).value_or("").starts_with("#!");
+    if (isScript || contains(std::array{".py", ".sh", ".cl", ".cu"}, extensionOf(word)))
+      files.push_back(word);
+  }
+  std::string all;
+  for (const std::string& file : files)
+    viewFile(file, [&](std::string_view bytes) { all += encode(file, hashOf(bytes)); });
+  return hashOf(all);
 }
 
 class Sweeper {
@@ -51,6 +67,8 @@ class Sweeper {
       console_.print("kflags: waiting for another sweep that uses " + shownPath(results_.folder));
     });
     loadUnfinished();
+    if (!request_.measuring.command.empty())
+      inputs_ = runTimeInputs(project_, request_.measuring.command);
     if (!request_.device.empty()) {
       results_.devices = {request_.device};
     } else if (!request_.measuring.command.empty()) {
@@ -125,7 +143,7 @@ class Sweeper {
     std::string all = encode(how.command, how.metric, how.warmups, how.repeats,
                              exactFigure(how.timeoutSeconds), currentFolder());
     Strings files = {joinPath(report.folder, "gen/resolved.json")};
-    all += encode(variant.name, Definitions(variant).text, results_.devices);
+    all += encode(variant.name, Definitions(variant).text, results_.devices, inputs_);
     for (const auto& [target, paths] : report.artifacts) extend(files, paths);
     for (const std::string& file : files)
       viewFile(file, [&](std::string_view bytes) { encodeTo(all, hashOf(bytes)); });
@@ -218,6 +236,7 @@ class Sweeper {
   std::vector<Row> rows_;
   std::map<std::string, Measurement> saved_;
   SweepResults results_;
+  Digest inputs_;
   bool hasKernel_ = false;
   bool unsaved_ = false;
   Clock::time_point nextSave_;

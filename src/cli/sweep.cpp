@@ -22,8 +22,9 @@ class Sweep : public Subcommand {
     arguments.list("--target", request_.build.targets, "NAME", "Default: every active target");
     arguments.text("--run", measuring.command, "CMD",
                    "Rank the variants by this shell command, which gets $KFLAGS_VARIANT_DIR");
-    arguments.text("--metric", measuring.metric, "REGEX",
-                   "Rank by the number that it prints, not by wall time");
+    arguments.list(
+        "--metric", metrics_, "REGEX",
+        "Rank by the number that it prints, not by wall time; further ones are recorded");
     arguments.text("--unit", measuring.unit, "TEXT",
                    "Of that number; default: what follows it in --metric");
     arguments.flag("--maximize", measuring.maximize, "Higher is better");
@@ -78,6 +79,10 @@ class Sweep : public Subcommand {
  private:
   void completeRequest(const Context& context) {
     Measuring& measuring = request_.measuring;
+    if (!metrics_.empty()) {
+      measuring.metric = metrics_[0];
+      measuring.otherMetrics.assign(metrics_.begin() + 1, metrics_.end());
+    }
     request_.selection = context.selection;
     request_.choice.shard = Shard::parse(shard_);
     measuring.timeoutSeconds =
@@ -92,6 +97,7 @@ class Sweep : public Subcommand {
   }
 
   Strings axes_;
+  Strings metrics_;
   bool list_ = false;
   std::string shard_;
   std::string timeout_ = "300";

@@ -45,31 +45,31 @@ std::string ignoredValue(const Batch::Member& row, const std::string& receipt) {
   return "";
 }
 
-}  // namespace
-
-Measurer::Measurer(const Measuring& measuring, Console& console)
-    : measuring_(measuring), console_(console) {
-  try {
-    metric_ = std::regex(measuring.metric);
-  } catch (const std::regex_error& failure) {
-    throw Error(strf("--metric is no regular expression: {}", failure.what()),
-                "write it like 'time: ([0-9.]+)'");
-  }
-}
-
 // The last match counts.
-std::optional<double> Measurer::metricIn(std::string_view output) const {
+std::optional<double> metricIn(std::string_view output, const std::regex& metric) {
   std::string found;
   while (!output.empty()) {
     const std::string line(trim(takeLine(output).substr(0, kLongestLine)));
-    for (std::sregex_iterator match(line.begin(), line.end(), metric_), end; match != end;
-         ++match) {
+    for (std::sregex_iterator match(line.begin(), line.end(), metric), end; match != end; ++match) {
       if (match->length() > 0) found = match->str(match->size() > 1 ? 1 : 0);
     }
   }
   double value = NAN;
   Problems().attempt([&] { value = std::get<double>(parseValue(Type::kDouble, found, {}, "")); });
   return std::isnan(value) ? std::nullopt : std::optional(value);
+}
+
+}  // namespace
+
+Measurer::Measurer(const Measuring& measuring, Console& console)
+    : measuring_(measuring), console_(console) {
+  try {
+    metrics_.emplace_back(measuring.metric);
+    for (const std::string& other : measuring.otherMetrics) metrics_.emplace_back(other);
+  } catch (const std::regex_error& failure) {
+    throw Error(strf("--metric is no regular expression: {}", failure.what()),
+                "write it like 'time: ([0-9.]+)'");
+  }
 }
 
 Measurement Measurer::measure(const Batch::Member& row, const std::string& folder,
@@ -79,6 +79,7 @@ Measurement Measurer::measure(const Batch::Member& row, const std::string& folde
   if (!row.runTime.empty())
     command.environment.push_back(joined(runtime::kReceiptVariable, '=', receipt));
   Measurement measurement;
+  measurement.others.resize(measuring_.otherMetrics.size());
   for (uint64_t run = 0; run < uint64_t{measuring_.warmups} + measuring_.repeats; ++run) {
     removeEmpty(receipt);
     const auto seconds = [start = std::chrono::steady_clock::now()] {
@@ -88,7 +89,8 @@ Measurement Measurer::measure(const Batch::Member& row, const std::string& folde
       return seconds() > measuring_.timeoutSeconds || output.size() > kMostOutput;
     });
     const double took = seconds();
-    const std::optional<double> figure = measuring_.metric.empty() ? took : metricIn(result.output);
+    const std::optional<double> figure =
+        measuring_.metric.empty() ? took : metricIn(result.output, metrics_[0]);
     std::string failure = failureOf(result, measuring_.timeoutSeconds);
     if (failure.empty()) failure = ignoredValue(row, receipt);
     removeEmpty(receipt);
@@ -99,7 +101,12 @@ Measurement Measurer::measure(const Batch::Member& row, const std::string& folde
                           result.output.substr(result.output.size() - shown)));
       return {{}, failure};
     }
-    if (run >= measuring_.warmups) measurement.samples.push_back(*figure);
+    if (run < measuring_.warmups) continue;
+    measurement.samples.push_back(*figure);
+    for (size_t i = 1; i < metrics_.size(); ++i) {
+      if (const auto other = metricIn(result.output, metrics_[i]))
+        measurement.others[i - 1].push_back(*other);
+    }
   }
   return measurement;
 }

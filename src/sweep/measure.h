@@ -18,11 +18,9 @@ class Measurer {
                                     const std::string& receipt) const;
 
  private:
-  [[nodiscard]] std::optional<double> metricIn(std::string_view output) const;
-
   const Measuring& measuring_;
   Console& console_;
-  std::regex metric_;
+  std::vector<std::regex> metrics_;  // The first ranks.
 };
 
 }  // namespace kflags

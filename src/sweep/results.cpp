@@ -27,10 +27,16 @@ bool isCalled(std::string_view signature, std::string_view name) {
 
 }  // namespace
 
-double Measurement::median() const {
-  std::vector<double> sorted = samples;
-  std::sort(sorted.begin(), sorted.end());
-  return sorted[sorted.size() / 2] / 2 + sorted[(sorted.size() - 1) / 2] / 2;
+double medianOf(std::vector<double> samples) {
+  std::sort(samples.begin(), samples.end());
+  return samples[samples.size() / 2] / 2 + samples[(samples.size() - 1) / 2] / 2;
+}
+
+double Measurement::median() const { return medianOf(samples); }
+
+std::optional<double> Measurement::otherMedian(size_t metric) const {
+  return metric < others.size() && !others[metric].empty() ? std::optional(medianOf(others[metric]))
+                                                           : std::nullopt;
 }
 
 double Measurement::lowest() const { return *std::min_element(samples.begin(), samples.end()); }
@@ -113,6 +119,8 @@ ResultTable::ResultTable(const SweepResults& results) {
   for (const Axis& axis : results.axes) columns.push_back(axis.spec->name);
   if (hasUsage) extend(columns, {"registers", "spills", "shared"});
   if (ran) extend(columns, {measuring.metric.empty() ? "time" : "metric", "spread"});
+  for (size_t i = 0; i < measuring.otherMetrics.size(); ++i)
+    columns.push_back(strf("metric {}", i + 2));
   extend(columns, {"variant", "note"});
 
   for (const SweptVariant* variant : results.ranked()) {
@@ -131,6 +139,12 @@ ResultTable::ResultTable(const SweepResults& results) {
                           shownFigure(measuring, runs.highest()))});
     } else if (ran) {
       extend(cells, {"-", "-"});
+    }
+    for (size_t i = 0; i < measuring.otherMetrics.size(); ++i) {
+      const std::optional<double> figure = runs.otherMedian(i);
+      const std::string text =
+          figure ? strf("{:.5g} {}", *figure, unitIn(measuring.otherMetrics[i])) : "-";
+      cells.emplace_back(trim(text));
     }
     const std::string problem = variant->problem();
     extend(cells,

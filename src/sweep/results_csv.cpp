@@ -17,8 +17,10 @@ std::string textField(std::string_view text) {
 std::string resultsCsv(const SweepResults& results) {
   Strings header = {"variant"};
   for (const Axis& axis : results.axes) header.push_back(textField(axis.spec->name));
-  std::string out =
-      join(header, ",") + ",registers,spills,shared,median,min,max,status,problem\r\n";
+  header.emplace_back("registers,spills,shared,median,min,max,status,problem");
+  const size_t otherMetrics = results.measuring.otherMetrics.size();
+  for (size_t i = 0; i < otherMetrics; ++i) header.push_back(strf("metric_{}", i + 2));
+  std::string out = join(header, ",") + "\r\n";
   for (const SweptVariant* variant : results.ranked()) {
     Strings row = {textField(variant->build.name)};
     for (size_t i = 0; i < results.axes.size(); ++i) {
@@ -36,6 +38,10 @@ std::string resultsCsv(const SweepResults& results) {
                     : Strings{exactFigure(runs.median()), exactFigure(runs.lowest()),
                               exactFigure(runs.highest())});
     extend(row, {std::string(variant->statusName()), textField(variant->problem())});
+    for (size_t i = 0; i < otherMetrics; ++i) {
+      const std::optional<double> median = runs.otherMedian(i);
+      row.push_back(median ? exactFigure(*median) : "");
+    }
     append(out, join(row, ","), "\r\n");
   }
   return out;

@@ -43,7 +43,23 @@ void writeVariant(JsonWriter& json, const std::vector<Axis>& axes, const SweptVa
     json.key("median").raw(exactFigure(runs.median())).key("min").raw(exactFigure(runs.lowest()));
     json.key("max").raw(exactFigure(runs.highest()));
   }
+  if (!runs.others.empty()) json.key("other_metrics").array();
+  for (size_t i = 0; i < runs.others.size(); ++i) {
+    json.object(kOneLine).key("samples").array();
+    for (const double sample : runs.others[i]) json.raw(exactFigure(sample));
+    const std::optional<double> median = runs.otherMedian(i);
+    json.end().key("median").raw(median ? exactFigure(*median) : "null").end();
+  }
+  if (!runs.others.empty()) json.end();
   json.end();
+}
+
+std::vector<double> samplesIn(const Json& json) {
+  std::vector<double> samples;
+  for (const Json& sample : json["samples"].items)
+    samples.push_back(
+        std::get<double>(parseValue(Type::kDouble, sample.text, sample.where, "a sample")));
+  return samples;
 }
 
 }  // namespace
@@ -61,6 +77,8 @@ std::string resultsJson(const SweepResults& results) {
     json.key("run").object().key("command").string(measuring.command);
     json.key("metric").string(measuring.metric).key("maximize").boolean(measuring.maximize);
     json.key("unit").string(measuring.metric.empty() ? "s" : measuring.unit);
+    if (!measuring.otherMetrics.empty())
+      json.key("other_metrics").strings(measuring.otherMetrics, kOneLine);
     json.key("warmups").number(measuring.warmups).key("repeats").number(measuring.repeats).end();
   }
   if (const SweptVariant* winner = results.winner()) {
@@ -85,9 +103,9 @@ std::map<std::string, Measurement> readUnfinished(const Document& document) {
   for (const Json& variant : variants.items) {
     Measurement measurement;
     if (variant["status"].text == "disqualified") measurement.failure = variant["problem"].text;
-    for (const Json& sample : variant["samples"].items) {
-      measurement.samples.push_back(
-          std::get<double>(parseValue(Type::kDouble, sample.text, sample.where, "a sample")));
+    measurement.samples = samplesIn(variant);
+    if (const Json* others = variant.find("other_metrics")) {
+      for (const Json& other : others->items) measurement.others.push_back(samplesIn(other));
     }
     if (!measurement.samples.empty() || !measurement.failure.empty())
       saved[variant["key"].text] = measurement;

@@ -140,7 +140,7 @@ class Sweeper {
 
   [[nodiscard]] std::string keyOf(const Variant& variant, const BuildReport& report) const {
     const Measuring& how = request_.measuring;
-    std::string all = encode(how.command, how.metric, how.warmups, how.repeats,
+    std::string all = encode(how.command, how.metric, how.otherMetrics, how.warmups, how.repeats,
                              exactFigure(how.timeoutSeconds), currentFolder());
     Strings files = {joinPath(report.folder, "gen/resolved.json")};
     all += encode(variant.name, Definitions(variant).text, results_.devices, inputs_);

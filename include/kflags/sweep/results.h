@@ -7,21 +7,28 @@
 namespace kflags {
 
 struct Measuring {
-  std::string command;  // For the shell. Empty if the variants are only built.
-  std::string metric;   // A regular expression. Empty for the wall time.
-  std::string unit;     // Of the metric, if it is known.
+  std::string command;   // For the shell. Empty if the variants are only built.
+  std::string metric;    // A regular expression. Empty for the wall time.
+  std::string unit;      // Of the metric, if it is known.
+  Strings otherMetrics;  // These are recorded, but do not rank.
   bool maximize = false;
   unsigned warmups = 1;
   unsigned repeats = 3;
   double timeoutSeconds = 0;
 };
 
+double medianOf(std::vector<double> samples);
+
 struct Measurement {
   std::vector<double> samples;
   std::string failure;  // Why the variant is disqualified; there are then no samples.
+  // For each other metric, what the runs printed of it.
+  std::vector<std::vector<double>> others = {};
 
   // As a failure, where the program did not use the run-time switches' values.
   static constexpr std::string_view kIgnoredValues = "it did not take the value of ";
+
+  [[nodiscard]] std::optional<double> otherMedian(size_t metric) const;
 
   // These need samples.
   [[nodiscard]] double median() const;

@@ -104,8 +104,10 @@ OptionValues guessLibraries(const Import& import) {
   });
   std::set<std::string> headers;
   for (const SourceFile* file : import.files) {
-    if (!isAbsolute(import.pathFor(file->path)))
-      headers.insert(file->includes.begin(), file->includes.end());
+    if (isAbsolute(import.pathFor(file->path))) continue;
+    for (const SourceFile::Directive& directive : file->directives) {
+      if (!directive.header.empty()) headers.insert(directive.header);
+    }
   }
   for (const std::string& header : headers) {
     std::string name = header.substr(0, header.find_first_of("./"));

@@ -178,13 +178,16 @@ class ConditionParser {
 
 }  // namespace
 
-Verdict judgeCondition(std::span<const Piece> operands, const MacroTable& table) {
+Verdict judgeExpanded(std::span<const Piece> pieces, bool isCxx) {
   constexpr size_t kLongestCondition = 1000;  // This bounds the parser's recursion too.
+  return pieces.size() > kLongestCondition ? Verdict() : ConditionParser(pieces, isCxx).judge();
+}
+
+Verdict judgeCondition(std::span<const Piece> operands, const MacroTable& table) {
   constexpr std::string_view kCxx = "__cplusplus";
   const std::optional<std::vector<Piece>> pieces = expandOperands(operands, table);
-  if (!pieces || pieces->size() > kLongestCondition) return {};
-  return ConditionParser(*pieces, table.lookUp(hash64(kCxx), kCxx)->isDefined == Truth::kTrue)
-      .judge();
+  if (!pieces) return {};
+  return judgeExpanded(*pieces, table.lookUp(hash64(kCxx), kCxx)->isDefined == Truth::kTrue);
 }
 
 }  // namespace kflags

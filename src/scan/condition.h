@@ -13,4 +13,7 @@ struct Verdict {
 
 Verdict judgeCondition(std::span<const Piece> operands, const MacroTable& table);
 
+// For pieces in which no macro is left.
+Verdict judgeExpanded(std::span<const Piece> pieces, bool isCxx);
+
 }  // namespace kflags

@@ -1,6 +1,7 @@
 // Sources and headers as they are written: every branch of every conditional counts.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -14,9 +15,19 @@ struct SourceFile {
     Location where;
   };
 
+  // The code between two directives.
+  struct Stretch {
+    std::vector<uint64_t> wordHashes = {};  // Sorted.
+    bool shapesTypes = false;  // It has a data member, a virtual function or a type's alias.
+  };
+
   struct Directive {
     std::string name;         // "ifdef"
     std::vector<Word> words;  // Its other tokens.
+    std::string header = {};  // Of an #include.
+
+    [[nodiscard]] bool opens() const { return name.starts_with("if"); }
+    [[nodiscard]] bool tests() const { return opens() || name.starts_with("elif"); }
   };
 
   // A #define or #undef.
@@ -35,7 +46,7 @@ struct SourceFile {
   Document document;
   std::optional<Diagnostic> warning;  // From unreadableSource. The file then mentions every word.
   std::vector<Directive> directives;
-  Strings includes;
+  std::vector<Stretch> stretches;    // One before each directive, and one at the end.
   std::vector<uint64_t> wordHashes;  // Sorted.
   bool definesMain = false;
 };
@@ -52,14 +63,21 @@ class SourceIndex {
   const SourceFile& file(const std::string& path);
 
   // The files, and each header that they could include from beside them or from `folders`.
-  std::vector<const SourceFile*> withHeaders(const Strings& paths, const Strings& folders);
+  // `follows` may refuse the #include that is a file's directive of that index.
+  std::vector<const SourceFile*> withHeaders(
+      const Strings& paths, const Strings& folders,
+      const std::function<bool(const SourceFile&, size_t)>& follows = {});
   [[nodiscard]] std::vector<Diagnostic> warnings() const;  // Of the files so far.
 
  private:
+  using Headers = std::vector<std::pair<size_t, const SourceFile*>>;  // By directive.
+
   bool exists(const std::string& path);
+  Headers headersOf(const SourceFile& includer, const Strings& folders);
 
   std::map<std::string, SourceFile> files_;
   std::map<std::string, bool> exists_;
+  std::map<Strings, std::map<const SourceFile*, Headers>> headers_;  // By the folders.
 };
 
 }  // namespace kflags

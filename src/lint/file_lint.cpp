@@ -1,5 +1,7 @@
 #include "file_lint.h"
 
+#include "change_proof.h"
+
 namespace kflags {
 namespace {
 
@@ -43,12 +45,18 @@ class Linter {
       if (!change.isDefault) checkChange(*change.directive);
     }
     for (const Directive& directive : file_.directives) {
-      if (!directive.name.starts_with("if") && !directive.name.starts_with("elif")) continue;
+      if (!directive.tests()) continue;
       for (size_t i = 0; i < directive.words.size(); ++i) {
         const SourceFile::Word& word = directive.words[i];
         if (!isIdentifier(word.text) || word.text == "defined") continue;
         const Switch* spec = ownerOf(word.text);
-        spec != nullptr ? checkDefinedTest(*spec, directive, i) : checkSpelling(word);
+        if (spec != nullptr) {
+          checkDefinedTest(*spec, directive, i);
+        } else if (const Switch* compared = tokenEnumBeside(directive.words, i)) {
+          checkComparison(*compared, word);
+        } else {
+          checkSpelling(word);
+        }
       }
     }
     return std::move(lints_);
@@ -73,6 +81,7 @@ class Linter {
     const Switch* spec = ownerOf(name.text);
     if (spec == nullptr || spec->sourceMayChange || (spec->jitOnly && !file_.path.ends_with(".cl")))
       return;
+    if (changesNothing(context_.sample, file_, &directive - file_.directives.data())) return;
     add("source-changes-switch", Severity::kError, *spec, name.where,
         strf("this {} {}, which is the manifest's to set",
              directive.name == "undef" ? "undefines" : "defines", name.text),
@@ -106,6 +115,42 @@ class Linter {
                           spec.type == Type::kBool ? ", or make it a flag" : ""));
   }
 
+  // The switch, if the word is one side of a comparison whose other is an enum that emits a token.
+  [[nodiscard]] const Switch* tokenEnumBeside(const std::vector<SourceFile::Word>& words,
+                                              size_t index) const {
+    for (const size_t other : {index - 2, index + 2}) {
+      if (other >= words.size() ||
+          !contains(std::array{"==", "!="}, words[(index + other) / 2].text))
+        continue;
+      const Switch* spec = ownerOf(words[other].text);
+      if (spec != nullptr && spec->type == Type::kEnum && spec->style == EnumStyle::kToken)
+        return spec;
+    }
+    return nullptr;
+  }
+
+  // In an #if, each name that is no macro is 0, so all such names are equal.
+  void checkComparison(const Switch& spec, const SourceFile::Word& word) {
+    const auto isUndefined = [&](const std::string& name) {
+      return !name.empty() && !context_.allMacros.contains(name) && ownerOf(name) == nullptr;
+    };
+    if (spec.external) return;
+    if (isUndefined(word.text) && !contains(spec.choiceMacros, word.text)) {
+      add("near-miss", Severity::kWarning, spec, word.where,
+          strf("{} is no value of {}, and nothing defines it, so it counts as 0", word.text,
+               spec.name),
+          didYouMeanOrList(word.text, spec.choiceMacros))
+          .group = word.text;
+    }
+    for (const std::string& value : spec.choiceMacros) {
+      if (!isUndefined(value) || !reportedValues_.insert(value).second) continue;
+      add("undefined-value", Severity::kWarning, spec, word.where,
+          strf("{} may be {}, which nothing defines, so here it counts as 0", spec.name, value),
+          R"(define it as a number, or set "emit": "index")")
+          .group = spec.name + "=" + value;
+    }
+  }
+
   void checkSpelling(const SourceFile::Word& word) {
     const Manifest& manifest = context_.manifest;
     if (word.text.starts_with('_') || context_.ownMacros.contains(word.text) ||
@@ -129,6 +174,7 @@ class Linter {
   const LintContext& context_;
   const SourceFile& file_;
   std::set<std::string> defaults_;
+  std::set<std::string> reportedValues_;
   std::vector<Lint> lints_;
 };
 

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "kflags/manifest/manifest.h"
+#include "kflags/resolve/variant.h"
 #include "kflags/scan/source_index.h"
 
 namespace kflags {
@@ -19,6 +19,8 @@ struct LintContext {
   const Manifest& manifest;
   std::vector<bool> used;           // For each switch.
   std::set<std::string> ownMacros;  // That sources define for themselves, other than as a default.
+  std::set<std::string> allMacros;  // Also those.
+  const Variant& sample;            // Any valid one.
 };
 
 std::vector<Lint> lintFile(const LintContext& context, const SourceFile& file);

@@ -82,8 +82,11 @@ class Checker {
         }
       }
     }
-    forEachExpression(manifest_, [&](const Expression& expression, const std::string& user) {
-      if (user.starts_with("constraint")) return;
+    std::set<const Expression*> constraints;
+    for (const Constraint& one : manifest_.constraints)
+      constraints.insert({one.require.get(), one.when.get()});
+    forEachExpression(manifest_, [&](const Expression& expression, const std::string& /*user*/) {
+      if (constraints.contains(&expression)) return;
       for (const size_t index : expression.reads) used[index] = true;
     });
     for (size_t i = 0; i < used.size(); ++i) {
@@ -109,10 +112,11 @@ class Checker {
   void lintSources() {
     const ProjectSources sources(project_, index_);
     Strings everything = sources.inFolder;
-    LintContext context{manifest_, {}, {}};
+    LintContext context{manifest_, {}, {}, {}, variants_[0]};
     for (const SourceFile* file : sources.reached) {
       everything.push_back(file->path);
       for (const auto& [directive, isDefault] : file->changes()) {
+        if (directive->name == "define") context.allMacros.insert(directive->words[0].text);
         // An include guard has the form of a default, but no value.
         if (!isDefault || directive->words.size() == 1)
           context.ownMacros.insert(directive->words[0].text);

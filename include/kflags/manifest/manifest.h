@@ -137,9 +137,9 @@ struct Ignore {
   std::vector<Word> files;
 };
 
-inline constexpr std::array<std::string_view, 6> kFindingCodes = {
-    "bad-config",     "unused-switch",         "near-miss",
-    "always-defined", "source-changes-switch", "unreadable-source"};
+inline constexpr std::array<std::string_view, 7> kFindingCodes = {
+    "bad-config",        "unused-switch",  "near-miss", "always-defined", "source-changes-switch",
+    "unreadable-source", "undefined-value"};
 
 struct Manifest : ManifestNames {
   std::unique_ptr<Document> document;

@@ -64,11 +64,18 @@ bool addCodes(std::string_view codes, Strings& archs) {
 
 bool addArchitectures(const Argument& argument, Strings& archs) {
   const std::string& value = argument.value;
-  if (!has(argument.name, "arch"))
-    return addCodes(std::string_view(value).substr(has(value, "code=") ? value.find("code=") : 0),
-                    archs);
+  if (!has(argument.name, "arch")) {
+    const size_t start = has(value, "code=") ? value.find("code=") : 0;
+    const std::string codes = replaceAll(value.substr(start), "lto_", "sm_");
+    // No key says that code for one architecture is made from the PTX of another.
+    Strings own;
+    const auto isOfItsPtx = [&](const std::string& arch) {
+      return start == 0 || has(value, strf("compute_{},code=", arch.substr(0, arch.find('-'))));
+    };
+    return addCodes(codes, own) && std::ranges::all_of(own, isOfItsPtx) && addCodes(codes, archs);
+  }
   if (!Arch::parse(value)) return false;
-  archs = {value.starts_with("sm_") ? value.substr(3) : value};
+  addOnce(archs, value.starts_with("sm_") ? value.substr(3) : value);
   return true;
 }
 
@@ -130,6 +137,23 @@ std::string standardOf(const Argument& argument) {
   return drafts.contains(version) ? drafts.at(version) : version;
 }
 
+Strings impliedMacrosOf(const Argument& argument) {
+  static const std::map<std::string, Strings> kMacros = {
+      {"-fopenmp", {"_OPENMP"}},
+      {"-openmp", {"_OPENMP"}},
+      {"/openmp", {"_OPENMP"}},
+      {"-qopenmp", {"_OPENMP"}},
+      {"-fopenacc", {"_OPENACC"}},
+      {"-ffast-math", {"__FAST_MATH__"}},
+      {"-Ofast", {"__FAST_MATH__"}},
+      {"-mavx", {"__AVX__"}},
+      {"-mavx2", {"__AVX__", "__AVX2__"}},
+      {"-mavx512f", {"__AVX__", "__AVX2__", "__AVX512F__"}}};
+  const std::string word = argument.shown();
+  const auto found = kMacros.find(word.substr(0, word.find_first_of("=:")));
+  return found != kMacros.end() ? found->second : Strings();
+}
+
 std::optional<Product> productOf(const Argument& argument) {
   for (const Product product :
        {Product::kPtx, Product::kCubin, Product::kFatbin, Product::kOptixIr}) {
@@ -149,7 +173,11 @@ std::optional<Option> ownerOf(const Argument& argument) {
 bool addOwnedValue(const Argument& argument, OptionValues& values) {
   const std::optional<Option> owner = ownerOf(argument);
   if (!owner) return false;
-  if (owner == Option::kArch) return addArchitectures(argument, values[*owner]);
+  if (owner == Option::kArch) {
+    const bool isSaid = addArchitectures(argument, values[*owner]);
+    if (isSaid && has(argument.value, "lto_")) values[Option::kDeviceLto] = {"true"};
+    return isSaid;
+  }
   const OptionSpec& spec = specOf(*owner);
   const std::string_view key = argument.facts->key;
   const std::string value = has(key, "=") ? std::string(key.substr(key.find('=') + 1))

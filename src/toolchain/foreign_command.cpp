@@ -16,6 +16,32 @@ bool isLauncherWord(const std::string& word) {
          contains(split("env cmake time nice", ' '), programName(word));
 }
 
+bool startsWithAny(const std::string& word, std::string_view starts) {
+  return std::ranges::any_of(split(starts, ' '),
+                             [&](std::string_view start) { return word.starts_with(start); });
+}
+
+// Takes away what only decides which compiler runs.
+Strings withoutChoosers(Strings args) {
+  const auto isNamed = [](const char* name) {
+    return [name](const std::string& word) { return programName(word) == name; };
+  };
+  // `kokkos_launch_compiler WRAPPER CXX COMPILER ARG...` runs the wrapper for the users of Kokkos.
+  if (const auto chooser = std::ranges::find_if(args, isNamed("kokkos_launch_compiler"));
+      args.end() - chooser > 3) {
+    if (contains(args, "-DKOKKOS_DEPENDENCE") && chooser[2] == chooser[3]) chooser[3] = chooser[1];
+    args.erase(chooser, chooser + 3);
+  }
+  if (const auto own = std::ranges::find_if(args, isNamed("kflags"));
+      args.end() - own > 2 && own[1] == "launch")
+    args.erase(own, own + 2);
+  // CMake's helpers, for clang-tidy and for link.exe, have the real command after two dashes.
+  if (args.size() > 2 && args[1] == "-E" && startsWithAny(args[2], "__run_ vs_link_") &&
+      contains(args, "--"))
+    args.erase(args.begin(), std::ranges::find(args, "--") + 1);
+  return args;
+}
+
 }  // namespace
 
 bool isCompilerCache(const std::string& word) {
@@ -27,6 +53,7 @@ ForeignCommand::ForeignCommand(Strings args) {
   const auto program = std::find_if_not(args.begin(), args.end() - 1, isLauncherWord);
   compiler = *program;
   words.assign(program + 1, args.end());
+  before.assign(args.begin(), program);
   const std::string name = programName(compiler);
   if (name.starts_with("nvcc")) backend = Backend::kNvcc;
   if (name == "cl" || name.starts_with("clang-cl") || std::erase(words, "--driver-mode=cl") > 0)
@@ -34,14 +61,87 @@ ForeignCommand::ForeignCommand(Strings args) {
   isOnWindows = backend == Backend::kMsvc || lowered(compiler).ends_with(".exe");
 }
 
-ForeignCommand ForeignCommand::split(std::string_view line) {
-  const ForeignCommand forWindows(splitCommandLine(line, Quoting::kMicrosoft));
-  return forWindows.isOnWindows ? forWindows : ForeignCommand(shellSplit(line));
+std::vector<ForeignCommand> ForeignCommand::chain(const Strings& words) {
+  if (words.size() == 3 && words[1] == "-c" &&
+      contains(split("sh bash dash", ' '), programName(words[0])))
+    return chain(shellSplit(words[2]));
+  std::vector<ForeignCommand> commands;
+  std::string folder;
+  Strings args;
+  const auto finish = [&] {
+    if (args.size() > 1 && args[0] == "cd") {
+      folder = joinPath(folder, args.back());
+    } else if (!args.empty() && args[0] != ":" && args[0] != "true") {
+      commands.emplace_back(withoutChoosers(args)).folder = folder;
+    }
+    args.clear();
+  };
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    const bool endsCommand =
+        word.ends_with(';') && !word.starts_with("-D") && !word.starts_with("/D");
+    if (startsWithAny(word, "> 1> 2> &> <")) {
+      if (word.ends_with('>') || word == "<") ++i;
+    } else if (word == "&&" || word == "||" || word == "|" || endsCommand) {
+      if (endsCommand && word.size() > 1) args.push_back(word.substr(0, word.size() - 1));
+      finish();
+    } else {
+      args.push_back(word);
+    }
+  }
+  finish();
+  return commands;
+}
+
+std::vector<ForeignCommand> ForeignCommand::chain(std::string_view line) {
+  std::vector<ForeignCommand> forWindows = chain(splitCommandLine(line, Quoting::kMicrosoft));
+  return std::ranges::any_of(forWindows, &ForeignCommand::isOnWindows) ? forWindows
+                                                                       : chain(shellSplit(line));
+}
+
+bool ForeignCommand::isChild() const {
+  const auto isOfNvcc = [](const std::string& word) {
+    return word == "-D__NVCC__" || has(word, "/tmpxft_");
+  };
+  return contains(split("cc1 cc1plus cicc cudafe++ ptxas fatbinary nvlink collect2 ld as", ' '),
+                  programName(compiler)) ||
+         contains(words, "-cc1") ||
+         (backend != Backend::kNvcc && std::ranges::any_of(words, isOfNvcc));
+}
+
+bool ForeignCommand::isWrapper() const {
+  const std::string name = programName(compiler);
+  return name.ends_with("_wrapper") || startsWithAny(name, "mpi h5c h5pc scorep");
+}
+
+bool ForeignCommand::isArchiver() const {
+  const std::string name = "-" + programName(compiler) + "-";  // x86_64-linux-gnu-gcc-ar-12
+  return has(name, "-ar-");
+}
+
+bool ForeignCommand::isCompiler() const {
+  const std::string name = programName(compiler);
+  return !isArchiver() && !has(name, "ranlib") &&
+         (backend != Backend::kHost || isWrapper() || has(name, "++") || has(name, "cc") ||
+          startsWithAny(name, "clang icpx icx icpc nvc gfortran"));
+}
+
+Language ForeignCommand::languageOf(Language usual) const {
+  const std::string name = programName(compiler);
+  if (name == "nvcc_wrapper" && usual == Language::kCxx && !contains(words, "--host-only"))
+    return Language::kCuda;
+  return usual == Language::kC && (has(name, "++") || name.ends_with("cxx")) ? Language::kCxx
+                                                                             : usual;
 }
 
 ParsedCommand ForeignCommand::parse(const FileReader& reader, const std::string& source) const {
   const bool hasMsvcHost = isOnWindows && backend == Backend::kNvcc;
-  return parseCommand(factsOf(backend).tool, words,
+  Strings given = words;
+  if (programName(compiler) == "nvcc_wrapper") {
+    std::erase(given, "--host-only");
+    given.insert(given.begin(), "-forward-unknown-to-host-compiler");
+  }
+  return parseCommand(factsOf(backend).tool, given,
                       {reader, hasMsvcHost ? Tool::kMsvc : Tool::kGcc, source});
 }
 

@@ -34,6 +34,9 @@ std::vector<MacroOption> macrosOf(const Argument& argument);
 // Every macro that a -D or -U may set, also by a comma that was meant as part of a value.
 Strings macroNamesOf(const Argument& argument);
 
+// Those that the compiler defines for such an option as -fopenmp.
+Strings impliedMacrosOf(const Argument& argument);
+
 // "17" for c++17, gnu++1z and the like.
 std::string standardOf(const Argument& argument);
 

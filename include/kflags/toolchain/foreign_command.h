@@ -1,8 +1,8 @@
 // A compile command that another build system wrote: which compiler it runs, and with what.
 #pragma once
 
-#include "kflags/toolchain/backends.h"
 #include "kflags/toolchain/command_parser.h"
+#include "kflags/toolchain/dialect.h"
 
 namespace kflags {
 
@@ -13,8 +13,20 @@ struct ForeignCommand {
   // Skips launchers, such as ccache and env.
   explicit ForeignCommand(Strings args);
 
-  // From one line, in the quoting of the system that its compiler is for.
-  static ForeignCommand split(std::string_view line);
+  // The commands of a shell's line, without redirections and without `cd`, which sets `folder`.
+  static std::vector<ForeignCommand> chain(const Strings& words);
+  // Likewise from text, in the quoting of the system that its compiler is for.
+  static std::vector<ForeignCommand> chain(std::string_view line);
+
+  // Whether a compiler started it, as a step of a command of the user's.
+  [[nodiscard]] bool isChild() const;
+  // Whether it adds options of its own and runs another compiler, as mpicxx does.
+  [[nodiscard]] bool isWrapper() const;
+  [[nodiscard]] bool isArchiver() const;
+  [[nodiscard]] bool isCompiler() const;  // By its name.
+
+  // What the compiler takes a source for, if no option says. `usual` is what the extension says.
+  [[nodiscard]] Language languageOf(Language usual) const;
 
   // `source` is the file that it compiles, as the command spells it.
   [[nodiscard]] ParsedCommand parse(const FileReader& reader, const std::string& source) const;
@@ -22,7 +34,9 @@ struct ForeignCommand {
   std::string compiler;  // Empty if the command is.
   Backend backend = Backend::kHost;
   bool isOnWindows = false;
-  Strings words;  // After the compiler.
+  Strings words;       // After the compiler.
+  Strings before;      // The launchers and variables.
+  std::string folder;  // From where the line starts.
 };
 
 }  // namespace kflags

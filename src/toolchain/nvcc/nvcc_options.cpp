@@ -58,7 +58,8 @@ constexpr OptionFacts kNvccRows[] = {
   {"-prec-div --prec-div", kNext, kPlain, 0, "prec_div"},
   {"-prec-sqrt --prec-sqrt", kNext, kPlain, 0, "prec_sqrt"},
 
-  {"-dlto --dlink-time-opt -lto --lto -m64 --m64 -allow-unsupported-compiler --allow-unsupported-compiler "
+  {"-dlto --dlink-time-opt", kNone, kPlain, kForDeviceLink, "device_lto=true"},
+  {"-lto --lto -m64 --m64 -allow-unsupported-compiler --allow-unsupported-compiler "
    "-Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets", kNone, kPlain, kForDeviceLink},
   {"-m --machine -target-dir --target-directory", kNext, kPlain, kForDeviceLink},
 

@@ -41,7 +41,7 @@ add_custom_command(OUTPUT ${portable_text} DEPENDS ${portable_headers} emit/embe
   COMMAND ${CMAKE_COMMAND} -Doutput=${portable_text}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/emit/embed_portable.cmake VERBATIM)
 target_sources(kflags_emit PRIVATE ${portable_text})
-add_module(project USES support toolchain scan emit)
+add_module(project USES support toolchain scan manifest resolve emit)
 add_module(engine USES support toolchain cache emit project)
 add_module(launch USES support toolchain scan cache emit)
 add_module(stamp USES support emit)

@@ -12,7 +12,20 @@ class Audit : public Subcommand {
   }
 
   int run(const Context& context) override {
-    return reportFindings(context, auditDatabase(database_, context.console), "macro");
+    const AuditResult audit = auditDatabase(database_, context.console);
+    JsonWriter json = jsonDocument();
+    json.key("units")
+        .object(JsonWriter::Layout::kOneLine)
+        .key("host")
+        .number(static_cast<int64_t>(audit.hostUnits));
+    json.key("cuda").number(static_cast<int64_t>(audit.cudaUnits)).end();
+    writeFindings(json.key("notes"), audit.notes, "macro");
+    if (!context.json) {
+      for (const Finding& note : audit.notes) context.console.report(note.diagnostic);
+      context.console.print(strf("Read {} and {}.", counted(audit.hostUnits, "host unit"),
+                                 counted(audit.cudaUnits, "CUDA unit")));
+    }
+    return reportFindings(context, audit.findings, "macro", std::move(json));
   }
 
  private:

@@ -42,9 +42,10 @@ void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outp
 }
 
 int reportFindings(const Context& context, const std::vector<Finding>& findings,
-                   std::string_view subjectKey) {
+                   std::string_view subjectKey, JsonWriter json) {
   if (context.json) {
-    print(findingsJson(findings, subjectKey));
+    writeFindings(json.key("findings"), findings, subjectKey);
+    print(json.finish());
   } else {
     for (const Finding& finding : findings)
       print(render(finding.diagnostic, context.console.format(), context.color));

@@ -21,8 +21,8 @@ int exitCodeOf(const BuildReport& report);
 // For those and `run`.
 void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot);
 
-// For `check` and `audit`. Returns the exit code.
+// For `check` and `audit`. Returns the exit code. `json` may have further members already.
 int reportFindings(const Context& context, const std::vector<Finding>& findings,
-                   std::string_view subjectKey);
+                   std::string_view subjectKey, JsonWriter json = jsonDocument());
 
 }  // namespace kflags

@@ -1,119 +1,160 @@
 #include "kflags/import/audit.h"
 
-#include <set>
-
-#include "database.h"
-#include "kflags/scan/source_index.h"
+#include "macro_reads.h"
 
 namespace kflags {
 namespace {
 
 using Units = std::vector<const DatabaseUnit*>;
+using Weight = MacroRead::Weight;
 
-bool isCuda(const DatabaseUnit* unit) { return unit->language == Language::kCuda; }
-std::string_view sideOf(const DatabaseUnit* unit) { return isCuda(unit) ? "CUDA" : "host"; }
+std::string_view sideOf(const DatabaseUnit* unit) { return unit->isCuda() ? "CUDA" : "host"; }
 
 std::optional<std::string> valueIn(const DatabaseUnit* unit, const std::string& name) {
   const auto found = unit->macros.find(name);
-  return found != unit->macros.end() ? std::optional(found->second.value()) : std::nullopt;
+  if (found != unit->macros.end()) return found->second.value();
+  return unit->impliedMacros.contains(name) ? std::optional<std::string>("defined") : std::nullopt;
+}
+
+Units unitsOf(const Database& database) {
+  Units units;
+  for (const DatabaseUnit& unit : database.units) units.push_back(&unit);
+  return units;
 }
 
 class Auditor {
  public:
-  Auditor(const Database& database, Console& console) : console_(console) {
-    for (const DatabaseUnit& unit : database.units) {
-      all_.push_back(&unit);
-      targets_[unit.target].push_back(&unit);
+  Auditor(const Database& database, Console& console)
+      : console_(console), all_(unitsOf(database)), reads_(all_) {
+    for (const DatabaseUnit* unit : all_) {
+      targets_[unit->target].push_back(unit);
+      ++(unit->isCuda() ? result_.cudaUnits : result_.hostUnits);
+      if (hasMain(unit)) programs_.insert(unit->target);
+      for (const auto& [name, macro] : unit->macros) names_.insert(name);
+      names_.insert(unit->impliedMacros.begin(), unit->impliedMacros.end());
     }
     const auto isMissing = [](const DatabaseUnit* unit) { return !statusOf(unit->path).isFile(); };
-    if (const auto missing = std::find_if(all_.begin(), all_.end(), isMissing);
-        missing != all_.end()) {
-      console.report(
-          {(*missing)->where,
-           "some sources, such as this one, are not here; they are taken to read every macro", "",
-           Severity::kWarning});
-    }
+    if (const auto missing = std::ranges::find_if(all_, isMissing); missing != all_.end())
+      warn((*missing)->where,
+           "some sources, such as this one, are not here; they are taken to read every macro", "");
   }
 
-  std::vector<Finding> run() {
+  AuditResult run() {
     for (const DatabaseUnit* unit : all_) checkMangling(unit);
     for (const DatabaseUnit* unit : all_) {
-      const Units others = otherSide(unit);
-      std::set<std::string> names;
-      for (const DatabaseUnit* other : others) {
-        for (const auto& [name, macro] : other->macros) names.insert(name);
-      }
-      for (const std::string& name : names) {
+      for (const std::string& name : names_) {
         if (!isExportMacro(name) && !reported_.contains("mangled-value " + name))
-          checkMacro(unit, others, name);
+          checkMacro(unit, name);
       }
-      checkStandard(unit, others);
+      checkStandard(unit);
     }
-    for (const Diagnostic& warning : sources_.warnings()) console_.report(warning);
-    return std::move(findings_);
+    for (const Diagnostic& warning : reads_.sources().warnings()) console_.report(warning);
+    if (result_.cudaUnits == 0) {
+      warn({}, "nothing was compared, as the database has no CUDA unit",
+           "FindCUDA and custom commands leave nvcc out; record the build with `bear --` instead");
+    } else if (result_.hostUnits == 0) {
+      warn({}, "no macro was compared, as the database has only CUDA units", "");
+    }
+    for (auto& [key, note] : notes_) {
+      if (!reported_.contains(key)) result_.notes.push_back(std::move(note));
+    }
+    return std::move(result_);
   }
 
  private:
-  // Those of the unit's own target, if it has any; otherwise those of the whole project.
-  Units otherSide(const DatabaseUnit* unit) {
-    const auto opposite = [&](Units units) {
-      std::erase_if(units,
-                    [&](const DatabaseUnit* other) { return isCuda(other) == isCuda(unit); });
-      return units;
+  void warn(Location where, std::string message, std::string help) {
+    console_.report({where, std::move(message), std::move(help), Severity::kWarning});
+  }
+
+  bool hasMain(const DatabaseUnit* unit) { return reads_.sources().file(unit->path).definesMain; }
+
+  // Those of the unit's own target, if it has any; otherwise all that it may be linked with.
+  const Units& otherSide(const DatabaseUnit* unit) {
+    const auto [entry, added] = otherSides_.try_emplace({unit->target, unit->isCuda()});
+    Units& others = entry->second;
+    if (!added) return others;
+    const auto isOpposite = [&](const DatabaseUnit* other) {
+      return other->isCuda() != unit->isCuda();
     };
-    const Units own = opposite(targets_[unit->target]);
-    return own.empty() ? opposite(all_) : own;
+    std::ranges::copy_if(targets_[unit->target], std::back_inserter(others), isOpposite);
+    if (!others.empty()) return others;
+    std::ranges::copy_if(all_, std::back_inserter(others), [&](const DatabaseUnit* other) {
+      return isOpposite(other) &&
+             !(programs_.contains(unit->target) && programs_.contains(other->target));
+    });
+    return others;
   }
 
-  const std::vector<const SourceFile*>& filesOf(const DatabaseUnit* unit) {
-    const auto [entry, added] = files_.try_emplace(unit);
-    if (!added) return entry->second;
-    Strings folders = unit->includeFolders;
-    extend(folders, unit->systemFolders);
-    std::erase_if(folders, isToolkitFolder);
-    Strings roots = unit->forcedIncludes;
-    roots.insert(roots.begin(), unit->path);
-    return entry->second = sources_.withHeaders(roots, folders);
-  }
-
-  // Where the unit names the macro; for one that toolchain headers read, the unit itself.
-  const SourceFile* readerOf(const DatabaseUnit* unit, const std::string& name) {
-    const std::vector<const SourceFile*>& files = filesOf(unit);
-    for (const SourceFile* file : files) {
-      if (file->mentions(name) || (name == "NDEBUG" && file->mentions("assert"))) return file;
+  // The weightiest read in a file that both have. Toolchain headers count as one such file.
+  std::optional<MacroRead> sharedRead(const DatabaseUnit* unit, const DatabaseUnit* other,
+                                      const std::string& name) {
+    std::optional<MacroRead> best;
+    for (const MacroRead& read : reads_.of(*unit, name)) {
+      const auto isSame = [&](const MacroRead& theirs) { return theirs.file == read.file; };
+      if ((!best || read.weight > best->weight) &&
+          std::ranges::any_of(reads_.of(*other, name), isSame))
+        best = read;
     }
-    const bool toolchainReadsIt = name.starts_with("_GLIBCXX_") || name == "_FILE_OFFSET_BITS" ||
-                                  name == "_ITERATOR_DEBUG_LEVEL" ||
-                                  (name == "CUDA_API_PER_THREAD_DEFAULT_STREAM" && isCuda(unit));
-    return toolchainReadsIt || !statusOf(unit->path).isFile() ? files[0] : nullptr;
+    return best;
   }
 
-  void checkMacro(const DatabaseUnit* unit, const Units& others, const std::string& name) {
+  // A source that one target compiles with several values is a template for them.
+  bool isInstantiated(const DatabaseUnit* unit, const std::string& name) {
+    return std::ranges::any_of(targets_[unit->target], [&](const DatabaseUnit* other) {
+      return other->path == unit->path && valueIn(other, name) != valueIn(unit, name);
+    });
+  }
+
+  void checkMacro(const DatabaseUnit* unit, const std::string& name) {
+    const Units& others = otherSide(unit);
     const std::optional<std::string> own = valueIn(unit, name);
     const auto agrees = [&](const DatabaseUnit* other) { return valueIn(other, name) == own; };
-    if (reported_.contains("macro-differs " + name) ||
-        std::all_of(others.begin(), others.end(), agrees))
+    if (reported_.contains("macro-differs " + name) || std::ranges::all_of(others, agrees) ||
+        reads_.of(*unit, name).empty())
       return;
-    const SourceFile* reader = readerOf(unit, name);
-    if (reader == nullptr) return;
     // Units that neither read nor define the macro say nothing about it.
     Units peers = others;
     std::erase_if(peers,
-                  [&](const DatabaseUnit* other) { return readerOf(other, name) == nullptr; });
-    if (peers.empty()) {
-      peers = others;
-      std::erase_if(peers, [&](const DatabaseUnit* other) { return !valueIn(other, name); });
+                  [&](const DatabaseUnit* other) { return reads_.of(*other, name).empty(); });
+    if (peers.empty())
+      std::ranges::copy_if(others, std::back_inserter(peers), [&](const DatabaseUnit* other) {
+        return valueIn(other, name).has_value();
+      });
+    const bool hasAgreeingPeer = std::ranges::any_of(peers, agrees);
+    for (const DatabaseUnit* peer : peers) {
+      if (agrees(peer) || !valueIn(peer, name) || (hasMain(unit) && hasMain(peer))) continue;
+      const std::optional<MacroRead> shared = sharedRead(unit, peer, name);
+      const bool isOneTarget = peer->target == unit->target;
+      if (hasAgreeingPeer &&
+          !(shared && isOneTarget && !isInstantiated(unit, name) && !isInstantiated(peer, name)))
+        continue;
+      const MacroRead read = shared.value_or(
+          *std::ranges::max_element(reads_.of(*unit, name), {}, &MacroRead::weight));
+      Finding finding = findingOf(
+          "macro-differs", name, unit,
+          strf("{} is {} for {} code ({}), but {} for {} code ({})", name,
+               own.value_or("not defined"), sideOf(unit), shownPath(unit->path),
+               valueIn(peer, name).value_or(""), sideOf(peer), shownPath(peer->path)),
+          peer->macros.contains(name)
+              ? "give both compilers the same definition"
+              : "give both compilers the option that defines it; for nvcc, behind -Xcompiler");
+      finding.diagnostic.note(
+          read.where, strf("it is read in {}", read.file != nullptr ? read.file->document.name()
+                                                                    : "the toolchain's headers"));
+      if (add(std::move(finding), excuseFor(unit, peer, name, read, shared.has_value()))) return;
     }
-    const auto definer = std::find_if(peers.begin(), peers.end(), [&](const DatabaseUnit* other) {
-      return valueIn(other, name).has_value();
-    });
-    if (definer == peers.end() || std::any_of(peers.begin(), peers.end(), agrees)) return;
-    add("macro-differs", name, unit,
-        strf("{} is {} for {} code ({}), but {} for {} code ({})", name,
-             own.value_or("not defined"), sideOf(unit), shownPath(unit->path),
-             valueIn(*definer, name).value_or(""), sideOf(*definer), shownPath((*definer)->path)),
-        "give both compilers the same definition")
-        .note({}, strf("it is read in {}", reader->document.name()));
+  }
+
+  // Why the difference most likely does no harm; empty if it may.
+  static std::string excuseFor(const DatabaseUnit* unit, const DatabaseUnit* peer,
+                               const std::string& name, const MacroRead& read, bool isShared) {
+    const bool shapesBoth = isShared && read.weight == Weight::kLayout;
+    if (read.weight == Weight::kExports) return "it only decides how symbols are exported";
+    if (!peer->macros.contains(name) && !shapesBoth)
+      return "no type that both sides have depends on it";
+    if (peer->target != unit->target && !isShared)
+      return "they are in different targets, and read it in different files";
+    return {};
   }
 
   void checkMangling(const DatabaseUnit* unit) {
@@ -125,7 +166,7 @@ class Auditor {
       const bool expands = macro.passage == MacroOption::Passage::kExpanded;
       const std::string& key = name;
       const std::string received = macro.value();
-      const Units others = otherSide(unit);
+      const Units& others = otherSide(unit);
       const bool hostHasIt =
           std::any_of(others.begin(), others.end(),
                       [&](const DatabaseUnit* other) { return valueIn(other, key).has_value(); });
@@ -135,57 +176,78 @@ class Auditor {
                                                     })
                                       : macro.passage == MacroOption::Passage::kEscaped;
       if (intended && !expands) continue;
-      add("mangled-value", name, unit,
-          expands ? strf("nvcc's shell expands or runs a part of -D{}", macro.written)
-                  : strf("nvcc turns -D{} into {}={}", macro.written, name, received),
-          strf("nvcc splits at commas{}; put the value in a header",
-               unit->isOnWindows ? " and drops backslashes"
-                                 : ", drops backslashes and starts a shell"));
+      add(findingOf("mangled-value", name, unit,
+                    expands ? strf("nvcc's shell expands or runs a part of -D{}", macro.written)
+                            : strf("nvcc turns -D{} into {}={}", macro.written, name, received),
+                    strf("nvcc splits at commas{}; put the value in a header",
+                         unit->isOnWindows ? " and drops backslashes"
+                                           : ", drops backslashes and starts a shell")),
+          "");
     }
   }
 
-  void checkStandard(const DatabaseUnit* unit, Units others) {
-    // Current versions of GCC, clang and nvcc default to C++17.
-    const auto standardOf = [](const DatabaseUnit* one) {
-      return one->standard.empty() ? "17" : one->standard;
-    };
+  void checkStandard(const DatabaseUnit* unit) {
+    if (!unit->isCuda() || reported_.contains("std-differs __cplusplus")) return;
+    Units others = otherSide(unit);
     std::erase_if(others,
                   [](const DatabaseUnit* other) { return other->language == Language::kC; });
     const auto agrees = [&](const DatabaseUnit* other) {
-      return standardOf(other) == standardOf(unit);
+      return effectiveStandard(*other) == effectiveStandard(*unit);
     };
-    if (!isCuda(unit) || others.empty() || reported_.contains("std-differs ") ||
-        std::any_of(others.begin(), others.end(), agrees))
-      return;
-    add("std-differs", "", unit,
-        strf("CUDA code ({}) is C++{}, but host code ({}) is C++{}", shownPath(unit->path),
-             standardOf(unit), shownPath(others[0]->path), standardOf(others[0])),
-        "use one -std: headers that test __cplusplus can give one type two layouts");
-    findings_.back().subject = "__cplusplus";
+    if (std::ranges::any_of(others, agrees)) return;
+    for (const DatabaseUnit* other : others) {
+      Finding finding = findingOf(
+          "std-differs", "__cplusplus", unit,
+          strf("CUDA code ({}) is C++{}, but host code ({}) is C++{}", shownPath(unit->path),
+               effectiveStandard(*unit), shownPath(other->path), effectiveStandard(*other)),
+          "use one -std: headers that test __cplusplus can give one type two layouts");
+      const SourceFile* test = reads_.standardTest(*unit, *other);
+      if (test != nullptr)
+        finding.diagnostic.note({}, strf("the standard is tested in {}", test->document.name()));
+      const bool isKnown = statusOf(unit->path).isFile() && statusOf(other->path).isFile();
+      if (add(std::move(finding),
+              test == nullptr && isKnown ? "no file that both sides have tests the standard" : ""))
+        return;
+    }
   }
 
-  Diagnostic& add(const std::string& code, const std::string& macro, const DatabaseUnit* unit,
-                  std::string message, std::string help) {
-    reported_.insert(strf("{} {}", code, macro));
-    findings_.push_back({{unit->where, std::move(message), std::move(help), Severity::kWarning},
-                         macro,
-                         unit->file});
-    findings_.back().diagnostic.code = code;
-    return findings_.back().diagnostic;
+  static Finding findingOf(const std::string& code, const std::string& macro,
+                           const DatabaseUnit* unit, std::string message, std::string help) {
+    Finding finding{
+        {unit->where, std::move(message), std::move(help), Severity::kWarning}, macro, unit->file};
+    finding.diagnostic.code = code;
+    return finding;
+  }
+
+  // With an excuse it is only a note, and this returns false.
+  bool add(Finding finding, const std::string& excuse) {
+    const std::string key = strf("{} {}", finding.diagnostic.code, finding.subject);
+    if (excuse.empty()) {
+      reported_.insert(key);
+      result_.findings.push_back(std::move(finding));
+      return true;
+    }
+    finding.diagnostic.severity = Severity::kNote;
+    finding.diagnostic.help = "this is most likely harmless, as " + excuse;
+    notes_.try_emplace(key, std::move(finding));
+    return false;
   }
 
   Console& console_;
   Units all_;
+  MacroReads reads_;
   std::map<std::string, Units> targets_;
-  SourceIndex sources_;
-  std::map<const DatabaseUnit*, std::vector<const SourceFile*>> files_;
+  std::set<std::string> programs_;  // The targets that have a main.
+  std::set<std::string> names_;
+  std::map<std::pair<std::string, bool>, Units> otherSides_;
   std::set<std::string> reported_;  // Each macro is reported once.
-  std::vector<Finding> findings_;
+  std::map<std::string, Finding> notes_;
+  AuditResult result_;
 };
 
 }  // namespace
 
-std::vector<Finding> auditDatabase(const std::string& path, Console& console) {
+AuditResult auditDatabase(const std::string& path, Console& console) {
   const Database database(path, console);
   return Auditor(database, console).run();
 }

@@ -3,122 +3,213 @@
 #include "kflags/resolve/variant.h"
 #include "kflags/support/files.h"
 #include "kflags/support/json.h"
-#include "kflags/toolchain/foreign_command.h"
 
 namespace kflags {
 namespace {
 
 std::string slashed(std::string_view path) { return replaceAll(path, "\\", "/"); }
 
+// By the innermost of the folders that CMake and Meson make for each target.
 std::string targetOf(const std::string& object) {
-  const std::string path = slashed(object);
-  for (const std::string_view part : split(path, '/')) {
-    for (const std::string_view mark : {".dir", ".p"}) {  // CMake's and Meson's.
-      if (part.ends_with(mark)) return std::string(part.substr(0, part.size() - mark.size()));
+  std::string target;
+  for (const std::string_view part : split(parentOf(object), '/')) {
+    for (const std::string_view mark : {".dir", ".p"}) {
+      if (part.ends_with(mark)) target = part.substr(0, part.size() - mark.size());
     }
   }
-  return "";
+  return target;
 }
 
-std::string pathFrom(const std::string& folder, std::string_view text) {
-  return normalPath(joinPath(folder, slashed(replaceAll(text, "\"", ""))));
-}
-
-void addArgument(const Argument& argument, const std::string& folder, DatabaseUnit& unit) {
+void addArgument(const Argument& argument, DatabaseUnit& unit) {
   const auto addPaths = [&](Strings& list) {
-    for (const std::string& value : argument.values) addOnce(list, pathFrom(folder, value));
+    for (const std::string& value : argument.values) addOnce(list, pathFrom(unit.folder, value));
   };
+  for (const std::string& name : impliedMacrosOf(argument)) unit.impliedMacros.insert(name);
   switch (argument.role()) {
     case Role::kDefine:
-      for (const MacroOption& macro : macrosOf(argument)) unit.macros[macro.name] = macro;
+      for (const MacroOption& macro : macrosOf(argument)) {
+        unit.macros[macro.name] = macro;
+        unit.undefined.erase(macro.name);
+      }
       return;
     case Role::kUndefine:
-      for (const std::string& name : macroNamesOf(argument)) unit.macros.erase(name);
+      for (const std::string& name : macroNamesOf(argument)) {
+        if (unit.macros.erase(name) == 0) unit.undefined.insert(name);
+      }
       return;
-    case Role::kIncludeFolder: return addPaths(unit.includeFolders);
-    case Role::kSystemFolder: return addPaths(unit.systemFolders);
-    case Role::kForcedHeader: return addPaths(unit.forcedIncludes);
-    case Role::kStandard: unit.standard = standardOf(argument); return;
-    case Role::kOutput: unit.target = targetOf(argument.value); return;
-    case Role::kProduct: unit.product = productOf(argument).value_or(unit.product); return;
+    case Role::kIncludeFolder: addPaths(unit.includeFolders); break;
+    case Role::kSystemFolder: addPaths(unit.systemFolders); break;
+    case Role::kForcedMacros:
+    case Role::kForcedHeader: addPaths(unit.forcedIncludes); break;
+    case Role::kStandard: unit.standard = standardOf(argument); break;
+    case Role::kOutput: unit.output = pathFrom(unit.folder, argument.value); return;
+    case Role::kProduct: unit.product = productOf(argument).value_or(unit.product); [[fallthrough]];
+    case Role::kMode: unit.links = false; return;
     case Role::kLanguage:
       if (argument.value.starts_with("cu")) unit.language = Language::kCuda;
-      if (argument.value == "c++" && !isCudaCompiler(unit.backend)) unit.language = Language::kCxx;
+      if (argument.value == "c++") unit.language = Language::kCxx;
+      if (argument.value == "c") unit.language = Language::kC;
       return;
-    case Role::kMode:
     case Role::kDependencies:
     case Role::kForwardsUnknown:
     case Role::kResponseFile:
     case Role::kToHost:
     case Role::kToPreprocessor: return;
-    default:
-      // What goes on to a further tool stays in the argument that carries it.
-      const bool isCarried =
-          argument.tool > Tool::kPreprocessor || contains(argument.carriers, "-Xclang");
-      const bool isSource =
-          argument.role() == Role::kInput && pathFrom(folder, argument.value) == unit.path;
-      if (!isCarried && !isSource) unit.others.push_back(argument);
+    default: break;
   }
+  if (ownerOf(argument) == Option::kRdc && argument.value.empty()) unit.links = false;  // -dc
+  // What goes on to a further tool stays in the argument that carries it.
+  const bool isCarried =
+      argument.tool > Tool::kPreprocessor || contains(argument.carriers, "-Xclang");
+  const bool isSource = argument.role() == Role::kInput && languageOf(Options(), argument.value);
+  const bool isOwnSource =
+      argument.role() == Role::kInput && pathFrom(unit.folder, argument.value) == unit.path;
+  if (!isCarried && !isSource && !isOwnSource) unit.others.push_back(argument);
 }
 
-std::optional<DatabaseUnit> readEntry(const Json& entry, const std::string& base,
-                                      const FileReader& reader, Console& console) {
-  const Json* list = entry.find("arguments");
-  const ForeignCommand command =
-      list != nullptr ? ForeignCommand(list->strings())
-                      : ForeignCommand::split(entry["command"].expect(Json::Kind::kString).text);
-  if (command.compiler.empty()) throw Error(entry.where, "this entry has an empty command");
-
-  DatabaseUnit unit;
-  const std::string folder = joinPath(base, slashed(entry["directory"].text));
-  unit.where = entry["file"].where;
-  unit.file = entry["file"].text;
-  unit.path = normalPath(joinPath(folder, slashed(unit.file)));
-  unit.compiler = command.compiler;
-  unit.backend = command.backend;
-  unit.isOnWindows = command.isOnWindows;
-  const std::optional<Language> language = languageOf(Options(), unit.path);
-  unit.language = language.value_or(Language::kCxx);
-  if (const Json* output = entry.find("output")) unit.target = targetOf(output->text);
-
-  const auto readFromFolder = [&](const std::string& name) {
-    return reader(pathFrom(folder, name));
-  };
-  for (const Argument& argument : command.parse(readFromFolder, unit.file).arguments) {
-    addArgument(argument, folder, unit);
-    // CMake writes its module maps only when it builds.
-    if (!argument.isUnreadFile() || argument.value.ends_with(".modmap")) continue;
-    console.report({unit.where,
-                    strf("cannot read the options in {}, so the result may be wrong",
-                         pathFrom(folder, argument.value)),
-                    "it must be a file of UTF-8 or UTF-16 text", Severity::kWarning});
-  }
-  return language || unit.language == Language::kCuda ? std::optional(std::move(unit))
-                                                      : std::nullopt;
+bool makesNoCode(const Argument& argument) {
+  constexpr std::array kModes = {"-E",
+                                 "--preprocess",
+                                 "-fsyntax-only",
+                                 "-M",
+                                 "-MM",
+                                 "--generate-dependencies",
+                                 "--generate-nonsystem-dependencies"};
+  return argument.carriers.empty() && contains(kModes, argument.name);
 }
+
+class EntryReader {
+ public:
+  EntryReader(const std::string& base, const FileReader& reader, Console& console)
+      : base_(base), reader_(reader), console_(console) {}
+
+  DatabaseEntries read(const Json& entries) {
+    for (const Json& entry : entries.expect(Json::Kind::kArray).items) readEntry(entry);
+    return std::move(found_);
+  }
+
+ private:
+  void readEntry(const Json& entry) {
+    const Json* list = entry.find("arguments");
+    const std::vector<ForeignCommand> chain =
+        list != nullptr ? ForeignCommand::chain(list->strings())
+                        : ForeignCommand::chain(
+                              std::string_view(entry["command"].expect(Json::Kind::kString).text));
+    const std::string folder = joinPath(base_, slashed(entry["directory"].text));
+    const Json& file = entry["file"];
+    const bool isSource = languageOf(Options(), file.text).has_value();
+    if (chain.empty() && isSource) throw Error(entry.where, "this entry has an empty command");
+
+    bool isFound = false;
+    for (const ForeignCommand& command : chain) {
+      DatabaseUnit unit;
+      unit.where = file.where;
+      unit.file = file.text;
+      unit.path = pathFrom(folder, file.text);
+      unit.folder = pathFrom(folder, command.folder.empty() ? "." : command.folder);
+      if (const Json* output = entry.find("output")) unit.output = pathFrom(folder, output->text);
+      if (command.isChild()) {
+        omit(file, command.compiler, "another compiler started it");
+      } else if (!isFound && (chain.size() == 1 || command.isCompiler()) &&
+                 readCommand(command, unit)) {
+        isFound = true;
+        if (unit.links) found_.others.push_back({command, unit.folder, file.where});
+        add(std::move(unit));
+      } else {
+        found_.others.push_back({command, unit.folder, file.where});
+        if (isSource && chain.size() > 1)
+          omit(file, command.compiler + " in a chain", "it compiles nothing more");
+      }
+    }
+    constexpr std::array kLinked = {"", ".o", ".obj", ".a", ".lib", ".so"};
+    if (!isFound && !isSource && !contains(kLinked, extensionOf(file.text)) && !chain.empty())
+      omit(file, strf("each {} file", extensionOf(file.text)),
+           "kflags compiles only C, C++ and CUDA");
+  }
+
+  // False if it compiles no C, C++ or CUDA.
+  bool readCommand(const ForeignCommand& command, DatabaseUnit& unit) {
+    const auto readFromFolder = [&](const std::string& name) {
+      return reader_(pathFrom(unit.folder, name));
+    };
+    const std::vector<Argument> arguments = command.parse(readFromFolder, unit.file).arguments;
+    const std::optional<Language> usual = languageOf(Options(), unit.path);
+    const Strings stated = valuesOf(arguments, Role::kLanguage);
+    const bool isStated =
+        !stated.empty() && contains(std::array{"c", "c++", "cu", "cuda"}, stated.back());
+    if (!stated.empty() && stated.back().ends_with("-header")) {
+      found_.omissions.push_back({unit.where, "a precompiled header", "its text is read instead"});
+      return false;
+    }
+    if ((!usual && !isStated) || std::ranges::any_of(arguments, makesNoCode)) return false;
+    unit.language = command.languageOf(usual.value_or(Language::kCxx));
+    unit.compiler = command.compiler;
+    unit.before = command.before;
+    unit.backend = command.backend;
+    unit.isOnWindows = command.isOnWindows;
+    unit.isWrapped = command.isWrapper();
+    for (const Argument& argument : arguments) {
+      addArgument(argument, unit);
+      // CMake writes its module maps only when it builds.
+      if (!argument.isUnreadFile() || argument.value.ends_with(".modmap")) continue;
+      console_.report({unit.where,
+                       strf("cannot read the options in {}, so the result may be wrong",
+                            pathFrom(unit.folder, argument.value)),
+                       "it must be a file of UTF-8 or UTF-16 text", Severity::kWarning});
+    }
+    const std::string_view name = fileName(unit.path);
+    if (unit.output.empty())
+      unit.output = joinPath(unit.folder,
+                             unit.links ? "a.out" : strf("{}.o", name.substr(0, name.rfind('.'))));
+    unit.target = targetOf(unit.output);
+    return true;
+  }
+
+  // A recorder sees a wrapper's command, and then that of the compiler behind it.
+  void add(DatabaseUnit unit) {
+    const auto [entry, added] = places_.try_emplace({unit.path, unit.output}, found_.units.size());
+    if (added) return found_.units.push_back(std::move(unit));
+    DatabaseUnit& earlier = found_.units[entry->second];
+    if (earlier.isWrapped == unit.isWrapped) return found_.units.push_back(std::move(unit));
+    if (unit.isWrapped) std::swap(earlier, unit);
+    found_.omissions.push_back({unit.where, unit.compiler, "another compiler started it"});
+  }
+
+  void omit(const Json& file, std::string what, const char* why) {
+    found_.omissions.push_back({file.where, std::move(what), why});
+  }
+
+  const std::string& base_;
+  const FileReader& reader_;
+  Console& console_;
+  DatabaseEntries found_;
+  std::map<std::pair<std::string, std::string>, size_t> places_;
+};
 
 }  // namespace
 
-bool isToolkitFolder(const std::string& folder) {
-  return statusOf(joinPath(folder, "cuda_runtime.h")).exists() || fileName(folder) == "cccl";
+std::string pathFrom(const std::string& folder, std::string_view text) {
+  return normalPath(joinPath(folder, slashed(replaceAll(text, "\"", ""))));
 }
 
-std::vector<DatabaseUnit> readUnits(const Document& document, const std::string& base,
-                                    const FileReader& reader, Console& console) {
-  std::vector<DatabaseUnit> units;
-  const Json entries = parseJson(document);
-  for (const Json& entry : entries.expect(Json::Kind::kArray).items) {
-    if (std::optional<DatabaseUnit> unit = readEntry(entry, base, reader, console))
-      units.push_back(std::move(*unit));
-  }
-  return units;
+bool isToolkitFolder(const std::string& folder) {
+  const std::string_view top = fileName(folder) == "cccl" ? parentOf(folder) : folder;
+  return statusOf(joinPath(top, "cuda_runtime.h")).exists() &&
+         statusOf(joinPath(top, "crt")).isFolder();
+}
+
+DatabaseEntries readEntries(const Document& document, const std::string& base,
+                            const FileReader& reader, Console& console) {
+  return EntryReader(base, reader, console).read(parseJson(document));
 }
 
 Database::Database(const std::string& path, Console& console) {
   const std::string file =
       statusOf(path).isFolder() ? joinPath(path, "compile_commands.json") : path;
   document = std::make_unique<Document>(file, readFile(file));
-  units = readUnits(*document, absolutePath(parentOf(file)), filesIn("."), console);
+  folder = std::string(parentOf(realPath(file)));
+  static_cast<DatabaseEntries&>(*this) =
+      readEntries(*document, absolutePath(parentOf(file)), filesIn("."), console);
   if (units.empty()) throw Error(file + " has no C, C++ or CUDA unit");
 }
 

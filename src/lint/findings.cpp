@@ -2,9 +2,9 @@
 
 namespace kflags {
 
-std::string findingsJson(const std::vector<Finding>& findings, std::string_view subjectKey) {
-  JsonWriter json = jsonDocument();
-  json.key("findings").array();
+void writeFindings(JsonWriter& json, const std::vector<Finding>& findings,
+                   std::string_view subjectKey) {
+  json.array();
   for (const auto& [diagnostic, subject, file] : findings) {
     json.object(JsonWriter::Layout::kOneLine).key("code").string(diagnostic.code).key(subjectKey);
     subject.empty() ? json.raw("null") : json.string(subject);
@@ -16,7 +16,7 @@ std::string findingsJson(const std::vector<Finding>& findings, std::string_view 
         .number(diagnostic.column);
     json.key("message").string(diagnostic.message).key("help").string(diagnostic.help).end();
   }
-  return json.finish();
+  json.end();
 }
 
 }  // namespace kflags

@@ -102,7 +102,7 @@ void directives(const std::string& text) {
 void database(const std::string& text) {
   const size_t end = std::min(text.find('\0'), text.size());
   Console console(ErrorFormat::kGcc, Color::kOff);
-  readUnits(
+  readEntries(
       Document("compile_commands.json", text.substr(0, end)), "/project",
       [&](const std::string& /*path*/) { return text.substr(end); }, console);
 }

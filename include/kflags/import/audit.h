@@ -5,7 +5,14 @@
 
 namespace kflags {
 
-// For any project. The console gets warnings about what could not be read.
-std::vector<Finding> auditDatabase(const std::string& path, Console& console);
+struct AuditResult {
+  std::vector<Finding> findings;
+  std::vector<Finding> notes;  // Differences that most likely do no harm.
+  size_t hostUnits = 0;
+  size_t cudaUnits = 0;
+};
+
+// For any project. The console gets warnings about what could not be read or compared.
+AuditResult auditDatabase(const std::string& path, Console& console);
 
 }  // namespace kflags

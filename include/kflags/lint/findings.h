@@ -14,7 +14,8 @@ struct Finding {
 // Resolves every configuration, after `selection`'s own, and lints the sources.
 std::vector<Finding> checkProject(const Project& project, const Selection& selection);
 
-// `subjectKey` is "switch" or "macro".
-std::string findingsJson(const std::vector<Finding>& findings, std::string_view subjectKey);
+// As a list. `subjectKey` is "switch" or "macro".
+void writeFindings(JsonWriter& json, const std::vector<Finding>& findings,
+                   std::string_view subjectKey);
 
 }  // namespace kflags

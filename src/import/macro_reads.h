@@ -1,0 +1,67 @@
+// Where the units of compile databases read a macro, leaving out branches that are not for them.
+#pragma once
+
+#include "database.h"
+#include "kflags/scan/live_parts.h"
+
+namespace kflags {
+
+struct MacroRead {
+  // What depends on the macro there, from the least to the most.
+  enum class Weight { kNothing, kExports, kCode, kLayout };
+
+  const SourceFile* file;
+  Weight weight;
+  Location where = {};  // Of a directive.
+};
+
+class MacroReads {
+ public:
+  explicit MacroReads(const std::vector<const DatabaseUnit*>& units);
+
+  // The weightiest in each file. A unit is taken to read what toolchain headers do, and one that is
+  // missing to read everything.
+  const std::vector<MacroRead>& of(const DatabaseUnit& unit, const std::string& name);
+
+  // A test in a file of both units whose result depends on their standards; null if there is none.
+  const SourceFile* standardTest(const DatabaseUnit& first, const DatabaseUnit& second);
+
+  // The units and every header that they could include, in any branch.
+  [[nodiscard]] const std::set<const SourceFile*>& files() const { return files_; }
+  [[nodiscard]] bool isChangedBySource(const std::string& name) const {
+    return changed_.contains(name);
+  }
+  SourceIndex& sources() { return sources_; }
+
+ private:
+  // Units with equal options see equal branches.
+  struct View {
+    const DatabaseUnit* sample;
+    std::map<const SourceFile*, LiveParts> parts = {};
+    std::map<std::pair<const SourceFile*, std::string>, std::optional<MacroRead>> reads = {};
+  };
+  struct Reader {
+    View* view;
+    std::vector<const SourceFile*> files;
+    std::map<std::string, std::vector<MacroRead>> reads = {};
+  };
+
+  [[nodiscard]] MacroFact factOf(const DatabaseUnit& unit, const std::string& name) const;
+  const LiveParts& partsOf(View& view, const SourceFile& file);
+  Reader& readerOf(const DatabaseUnit& unit);
+
+  SourceIndex sources_;
+  std::set<const SourceFile*> files_;
+  std::set<std::string> defined_;  // By a source, in any way.
+  std::set<std::string> changed_;  // Other than as a default.
+  std::set<std::string> valued_;   // A test takes them for numbers.
+  std::map<std::string, View> views_;
+  std::map<const DatabaseUnit*, Reader> readers_;
+};
+
+// Current versions of GCC, clang and nvcc default to C++17.
+inline std::string effectiveStandard(const DatabaseUnit& unit) {
+  return unit.standard.empty() ? "17" : unit.standard;
+}
+
+}  // namespace kflags

@@ -8,8 +8,11 @@ namespace {
 class Init : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
-    arguments.text("--from", database_, "FILE",
-                   "Take switches, options and sources from a compile_commands.json");
+    arguments.list("--from", request_.databases, "[NAME=]FILE",
+                   "Take switches, options and targets from a compile_commands.json; several give "
+                   "configurations");
+    arguments.list("--from-header", request_.headers, "[NAME=]FILE",
+                   "Take switches from a generated header");
   }
 
   int run(const Context& context) override {
@@ -17,10 +20,10 @@ class Init : public Subcommand {
         findManifest(context.manifest.empty() ? "." : context.manifest).value_or("");
     if (statusOf(path).exists()) throw Error(path + " exists already", "name another file with -m");
     const std::string folder = realPath(std::string(parentOf(path)));
-    auto files = database_.empty()
-                     ? starterFiles(folder)
-                     : std::vector{std::pair(
-                           path, manifestFromDatabase(database_, folder, context.console))};
+    const bool isStarter = request_.databases.empty() && request_.headers.empty();
+    auto files =
+        isStarter ? starterFiles(folder)
+                  : std::vector{std::pair(path, importManifest(request_, folder, context.console))};
     files[0].first = fileName(path);
     Strings paths;
     for (const auto& [name, text] : files)
@@ -31,15 +34,14 @@ class Init : public Subcommand {
       return kSuccess;
     }
     for (const std::string& written : paths) print(strf("wrote {}\n", shownPath(written)));
-    context.console.print(
-        database_.empty()
-            ? "Next: kflags run app"
-            : "A compile database has no links, so libs and deps are guesses. Next: kflags build");
+    context.console.print(isStarter                    ? "Next: kflags run app"
+                          : request_.databases.empty() ? "Next: kflags show"
+                                                       : "Next: kflags build");
     return kSuccess;
   }
 
  private:
-  std::string database_;
+  ImportRequest request_;
 };
 
 }  // namespace

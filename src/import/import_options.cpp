@@ -1,9 +1,7 @@
-// An argument that a key owns becomes that option. The rest stay raw.
-#include <set>
-
+// An argument that a key owns becomes that option. The rest stay raw, or the user hears of them.
 #include "importing.h"
+#include "kflags/resolve/variant.h"
 #include "kflags/support/files.h"
-#include "kflags/toolchain/compilers.h"
 
 namespace kflags {
 namespace {
@@ -15,110 +13,154 @@ Strings rawWords(const Argument& argument) {
   return joins ? Strings{join(argument.words, "=")} : argument.words;
 }
 
-void addOther(const DatabaseUnit& unit, const Argument& argument, OptionValues& options) {
-  const bool isOwn = argument.tool == factsOf(unit.backend).tool;
-  if (isOwn && addOwnedValue(argument, options)) {
-    Strings& host = options[Option::kCudaHost];
-    if (!host.empty() && statusOf(host[0]).isFolder()) host = {joinPath(host[0], "g++")};
-  } else if (isOwn && isCudaCompiler(unit.backend)) {
-    extend(options[Option::kNvcc], rawWords(argument));
-  } else if (isCudaCompiler(unit.backend)
-                 ? !unit.isOnWindows
-                 : unit.backend == Backend::kHost && unit.language != Language::kCuda) {
-    extend(options[Option::kHost], rawWords(argument));
-  }
-}
+class OptionImporter {
+ public:
+  OptionImporter(Import& import, const DatabaseUnit& unit) : import_(import), unit_(unit) {}
 
-// The library that goes with a header, if `folder` or one like it holds that.
-void addLibrary(const std::string& name, const std::string& includeFolder, OptionValues& options) {
-  const std::string root(parentOf(includeFolder));
-  Strings folders = {root + "/lib", root + "/lib64"};
-  if (includeFolder.starts_with("/usr/include/")) {  // Debian's layout.
-    for (const FolderEntry& entry : listFolder("/usr/lib")) {
-      if (has(entry.name, "-linux-"))
-        folders.push_back(strf("/usr/lib/{}/{}", entry.name, includeFolder.substr(13)));
+  OptionValues read(const std::set<std::string>& switchMacros) {
+    addDefaults();
+    for (const std::string& word : unit_.before) {
+      if (has(word, "=")) leaveOut(word, "a manifest sets no variables");
+      if (isCompilerCache(word))
+        import_.leaveOut(unit_.where, word, "kflags has a cache; --launcher adds another",
+                         Severity::kNote);
+    }
+    for (const Argument& argument : unit_.others) take(argument);
+    for (const std::string& name : unit_.undefined) {
+      if (!switchMacros.contains(name)) addRaw({"-U" + name});
+    }
+    for (const auto& [name, macro] : unit_.macros) {
+      if (isCxxKeyword(name)) addRaw({strf("-D{}{}={}", name, macro.parameters, macro.value())});
+    }
+    std::erase_if(options_, [](const auto& entry) { return entry.second.empty(); });
+    return std::move(options_);
+  }
+
+ private:
+  [[nodiscard]] Option standardKey() const {
+    return unit_.language == Language::kC ? Option::kCStd : Option::kStd;
+  }
+
+  // What the compilers do with no option.
+  void addDefaults() {
+    options_[Option::kOptimize] = {"0"};
+    if (unit_.language != Language::kC && !unit_.isOnWindows) options_[Option::kStd] = {"gnu++17"};
+    if (languageOf(Options(), unit_.path) != unit_.language)
+      options_[Option::kLanguage] = {unit_.isCuda()                   ? "cuda"
+                                     : unit_.language == Language::kC ? "c"
+                                                                      : "c++"};
+    if (unit_.backend != Backend::kHost) return;
+    if (unit_.isCuda())
+      return leaveOut(unit_.compiler + " as the CUDA compiler", "kflags builds CUDA with nvcc");
+    if (const std::string compiler = compilerOption(import_, unit_.compiler, unit_.folder);
+        !compiler.empty())
+      options_[unit_.language == Language::kC ? Option::kCc : Option::kCxx] = {compiler};
+  }
+
+  void leaveOut(const std::string& what, const std::string& why) {
+    import_.leaveOut(unit_.where, what, why);
+  }
+
+  void addRaw(const Strings& words) { extend(options_[Option::kHost], words); }
+
+  void takePaths(const Argument& argument) {
+    for (const std::string& written : valuesOf({argument}, argument.role())) {
+      const std::string whole = pathFrom(unit_.folder, written);
+      const bool isHeader = argument.role() >= Role::kForcedHeader;
+      // A forced header that is not where the compiler ran is found as an #include is.
+      const std::string path = isHeader && !statusOf(whole).exists() && !isAbsolute(written)
+                                   ? written
+                                   : import_.pathFor(whole);
+      const bool hasOwnName = argument.name == "-iquote" || argument.name == "-idirafter" ||
+                              argument.name == "-imacros";
+      if (!isHeader && isToolkitFolder(whole)) continue;
+      if (argument.role() == Role::kForcedHeader) {
+        extend(options_[unit_.isCuda() ? Option::kNvcc : Option::kHost],
+               {unit_.backend == Backend::kMsvc && kWindows ? "/FI" : "-include", path});
+      } else if (hasOwnName) {
+        addRaw({argument.name + path});
+      } else if (argument.role() == Role::kSystemFolder && !unit_.isOnWindows) {
+        addOnce(options_[Option::kHost], "-isystem" + path);
+      } else {
+        addOnce(options_[Option::kIncludeDirs], path);
+      }
     }
   }
-  for (const std::string& folder : folders) {
-    if (!statusOf(strf("{}/lib{}.so", folder, name)).exists() &&
-        !statusOf(strf("{}/lib{}.a", folder, name)).exists())
-      continue;
-    addOnce(options[Option::kLibs], name);
-    if (!isToolkitFolder(includeFolder)) addOnce(options[Option::kLibDirs], folder);
-    return;
+
+  bool takeOwned(const Argument& argument) {
+    const std::optional<Option> owner = ownerOf(argument);
+    // The standard of nvcc's host compiler is not that of nvcc.
+    const bool isBehindNvcc =
+        unit_.isCuda() && argument.tool != Tool::kNvcc && owner == Option::kStd;
+    if (isBehindNvcc || !addOwnedValue(argument, options_)) {
+      if (owner == Option::kOptimize || owner == standardKey())
+        options_[*owner] = {isBehindNvcc ? unit_.standard : "null"};
+      return false;
+    }
+    if (argument.value.starts_with("gnu") && owner == standardKey())
+      options_[*owner][0].insert(0, owner == Option::kStd ? "gnu++" : "gnu");
+    if (owner != Option::kCudaHost) return true;
+    std::string& host = options_[*owner][0];
+    if (statusOf(host).isFolder()) host = joinPath(host, "g++");
+    return true;
   }
-}
+
+  void take(Argument argument) {
+    const Role role = argument.role();
+    const bool isOfNvcc = argument.tool == Tool::kNvcc;
+    if (role >= Role::kIncludeFolder && role <= Role::kForcedMacros) return takePaths(argument);
+    if (role == Role::kInput || role == Role::kLibrary || role == Role::kLibraryFolder ||
+        role == Role::kToLinker || argument.name.ends_with("-shared")) {
+      if (!unit_.links) leaveOut(argument.shown(), "it has no effect on a compile");
+      return;
+    }
+    if (takeOwned(argument)) return;
+    if (ownerOf(argument) == Option::kMaxRegisters && argument.value == "0") return;  // No limit.
+    if ((argument.effects & kWritesMore) != 0 && role != Role::kUnknown &&
+        (argument.tool != Tool::kGcc || argument.name == "-MJ"))
+      return leaveOut(argument.name, "kflags chooses where a compile's files go");
+    if ((argument.effects & kReadsPath) != 0 && role != Role::kUnknown && !argument.value.empty()) {
+      const std::string path = import_.pathFor(pathFrom(unit_.folder, argument.value));
+      if (statusOf(pathFrom(unit_.folder, argument.value)).exists())
+        argument.words.back() = replaceAll(argument.words.back(), argument.value, path);
+    }
+    if (isOfNvcc && !unit_.isCuda()) {
+      import_.leaveOut(unit_.where, argument.shown() + ", for host sources,",
+                       "the host compiler takes those directly", Severity::kNote);
+    } else if (isOfNvcc) {
+      extend(options_[Option::kNvcc], rawWords(argument));
+    } else if (unit_.isOnWindows != kWindows) {
+      leaveOut(argument.shown(), "it is for the compiler of another system");
+    } else if (unit_.isCuda() && unit_.backend == Backend::kHost) {
+      leaveOut(argument.shown(), "it is for another CUDA compiler");
+    } else {
+      addRaw(rawWords(argument));
+    }
+  }
+
+  Import& import_;
+  const DatabaseUnit& unit_;
+  OptionValues options_;
+};
 
 }  // namespace
 
-OptionValues importOptions(const Import& import, const DatabaseUnit& unit) {
-  OptionValues options;
-  options[Option::kOptimize] = {"0"};
-  const Option standard = unit.language == Language::kC ? Option::kCStd : Option::kStd;
-  if (contains(split(specOf(standard).allowed, ' '), unit.standard))
-    options[standard] = {unit.standard};
-  const bool isCuda = unit.language == Language::kCuda;
-  if (isCuda && !unit.path.ends_with(".cu")) options[Option::kLanguage] = {"cuda"};
-  if (!isCuda && unit.backend == Backend::kHost &&
-      !contains(split("c++ g++ cc gcc", ' '), fileName(unit.compiler))) {
-    options[unit.language == Language::kC ? Option::kCc : Option::kCxx] = {unit.compiler};
-  }
-
-  for (const Argument& argument : unit.others) addOther(unit, argument, options);
-  for (const std::string& folder : unit.includeFolders) {
-    if (!isToolkitFolder(folder)) options[Option::kIncludeDirs].push_back(import.pathFor(folder));
-  }
-  for (const std::string& folder : unit.systemFolders) {
-    if (!isToolkitFolder(folder))
-      options[Option::kHost].push_back("-isystem" + import.pathFor(folder));
-  }
-  for (const std::string& file : unit.forcedIncludes) {
-    extend(options[isCuda ? Option::kNvcc : Option::kHost], {"-include", import.pathFor(file)});
-  }
-  std::erase_if(options, [](const auto& entry) { return entry.second.empty(); });
-  return options;
+std::string compilerOption(const Import& import, const std::string& compiler,
+                           const std::string& folder) {
+  const std::string name(fileName(compiler));
+  const std::string path = name == compiler ? name : pathFrom(folder, compiler);
+  if (compiler.empty() || !contains(split("c++ g++ cc gcc", ' '), name))
+    return name == compiler                 ? name
+           : has(import.pathFor(path), "/") ? import.pathFor(path)
+                                            : "./" + name;
+  const std::optional<std::string> named = findProgram(path);
+  const std::optional<std::string> usual = findProgram(name);
+  return named && usual && realPath(*named) != realPath(*usual) ? path : "";
 }
 
-OptionValues guessLibraries(const Import& import) {
-  OptionValues options;
-  Strings folders;
-  for (const DatabaseUnit& unit : import.database.units) {
-    for (const Strings* list : {&unit.includeFolders, &unit.systemFolders}) {
-      for (const std::string& folder : *list) {
-        if (isAbsolute(import.pathFor(folder))) addOnce(folders, folder);
-      }
-    }
-    for (const Argument& argument : unit.others) {
-      if (contains(
-              split("-fopenmp -pthread --coverage -fsanitize=address -fsanitize=undefined", ' '),
-              argument.shown()))
-        addOnce(options[Option::kLink], argument.shown());
-    }
-  }
-  Problems().attempt([&] {
-    const std::optional<std::string> nvcc = findNvcc("");
-    if (nvcc)
-      extend(
-          folders,
-          probeToolkit(*nvcc, findHostCompiler(Language::kCuda, Options(), Site())).includeFolders);
-  });
-  std::set<std::string> headers;
-  for (const SourceFile* file : import.files) {
-    if (isAbsolute(import.pathFor(file->path))) continue;
-    for (const SourceFile::Directive& directive : file->directives) {
-      if (!directive.header.empty()) headers.insert(directive.header);
-    }
-  }
-  for (const std::string& header : headers) {
-    std::string name = header.substr(0, header.find_first_of("./"));
-    for (const std::string_view suffix : {"_v2", "Dn", "Sp"}) {  // cublas_v2.h, cusolverDn.h
-      if (name.ends_with(suffix)) name.erase(name.size() - suffix.size());
-    }
-    for (const std::string& folder : folders) {
-      if (statusOf(joinPath(folder, header)).isFile()) addLibrary(name, folder, options);
-    }
-  }
-  return options;
+OptionValues importOptions(Import& import, const DatabaseUnit& unit,
+                           const std::set<std::string>& switchMacros) {
+  return OptionImporter(import, unit).read(switchMacros);
 }
 
 }  // namespace kflags

@@ -52,7 +52,8 @@ int main() {
 
 std::string plainName(std::string_view text) {
   std::string name;
-  for (const char c : text) name += isWordChar(c) || c == '-' ? c : '_';
+  for (const char c : text)
+    name += isWordChar(c) || c == '-' || (c == '.' && !name.empty()) ? c : '_';
   return name.empty() ? "project" : name;
 }
 

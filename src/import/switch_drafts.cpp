@@ -1,92 +1,227 @@
-// Each -D becomes a switch, of the type that its spelling suggests.
-#include <set>
+// Each macro becomes a switch. Its default is what most targets of the first build have.
+#include "switch_drafts.h"
 
-#include "importing.h"
-#include "kflags/manifest/manifest.h"
+#include <utility>
+
+#include "kflags/support/json.h"
 
 namespace kflags {
 namespace {
 
-struct Guess {
-  Type type;
-  std::string text;
-};
-
-bool isValid(Type type, const std::string& text) {
-  return Problems().attempt([&] { parseValue(type, text, {}, ""); });
+std::string spellingOf(const MacroOption* state) {
+  return state != nullptr ? strf("{}={}", state->parameters, state->value()) : "";
 }
 
-// A type is chosen only if its macro then means just what the -D did.
-Guess guessType(const MacroOption& macro) {
-  if (!macro.body) return {Type::kFlag, "true"};
-  const std::string& body = *macro.body;
-  if (macro.parameters.empty() && !body.empty()) {
-    if (isValid(Type::kInt, body) &&
-        valueText(Type::kInt, parseValue(Type::kInt, body, {}, "")) == body)
-      return {Type::kInt, body};
-    const Type real = toLower(body.back()) == 'f' ? Type::kFloat : Type::kDouble;
-    if (body.find_first_of(".eE") != std::string::npos && isValid(real, body))
-      return {real, valueText(real, parseValue(real, body, {}, ""))};
-    std::optional<std::string> text;
-    if (body[0] == '"') Problems().attempt([&] { text = parseJson(Document("", body)).text; });
-    if (text) return {Type::kString, *text};
-  }
-  return {Type::kToken, body};
-}
-
-// The definition that most units have.
-const MacroOption& commonest(const Import& import, const std::string& name,
-                             const std::vector<const DatabaseUnit*>& units) {
-  std::map<std::string, size_t> counts;
-  const DatabaseUnit* best = units[0];
-  for (const DatabaseUnit* unit : units) ++counts[unit->macros.at(name).value()];
-  const auto rank = [&](const DatabaseUnit* unit) {
-    return std::pair(unit->macros.at(name).written.empty(), counts[unit->macros.at(name).value()]);
-  };
-  for (const DatabaseUnit* unit : units) best = rank(unit) > rank(best) ? unit : best;
-  const size_t total = import.database.units.size();
-  if (counts.size() > 1 || units.size() < total) {
-    import.warn(best->where, strf("{} was {} in {} of {} units; as a switch, it is that in all",
-                                  name, best->macros.at(name).value(), rank(best).second, total));
-  }
-  return best->macros.at(name);
+const MacroOption* find(const MacroOptions& macros, const std::string& name) {
+  const auto found = macros.find(name);
+  return found != macros.end() ? &found->second : nullptr;
 }
 
 }  // namespace
 
-void importSwitches(const Import& import, JsonWriter& json) {
-  std::map<std::string, std::vector<const DatabaseUnit*>> definers;
-  for (const DatabaseUnit& unit : import.database.units) {
-    for (const auto& [name, macro] : unit.macros) {
-      if (!isExportMacro(name) && !name.starts_with("KFLAGS_")) definers[name].push_back(&unit);
+SwitchDrafts::SwitchDrafts(Import& import, const std::vector<ForeignBuild>& builds)
+    : import_(import), builds_(builds) {
+  for (const ForeignBuild& build : builds) {
+    for (const auto& [name, macro] : build.headerMacros) macros_.insert(name);
+    macros_.insert(build.headerUndefined.begin(), build.headerUndefined.end());
+    for (const ForeignTarget& target : build.targets) {
+      for (const auto& [name, macro] : target.macros) macros_.insert(name);
     }
   }
-  std::set<std::string> changed;
-  for (const SourceFile* file : import.files) {
-    for (const auto& [directive, isDefault] : file->changes()) {
-      if (!isDefault) changed.insert(directive->words[0].text);
+  // The first stay raw options, and the second are kflags's own.
+  std::erase_if(macros_, [&](const std::string& name) {
+    return isCxxKeyword(name) || name.starts_with("KFLAGS_") || isOnlyCmakes(name);
+  });
+  for (const std::string& name : macros_) addMacro(name);
+  if (builds.size() > 1) joinExclusiveFlags();
+}
+
+bool SwitchDrafts::isOnlyCmakes(const std::string& macro) {
+  if (!isExportMacro(macro)) return false;
+  const auto decides = [](const MacroRead& read) {
+    return read.weight != MacroRead::Weight::kNothing;
+  };
+  for (const ForeignBuild& build : builds_) {
+    for (const ForeignTarget& target : build.targets) {
+      for (const DatabaseUnit* unit : target.units) {
+        if (unit->macros.contains(macro) &&
+            std::ranges::any_of(import_.reads.of(*unit, macro), decides))
+          return false;
+      }
     }
   }
+  import_.leaveOut({}, "-D" + macro, "no code depends on it", Severity::kNote);
+  return true;
+}
+
+// A target can take any value of a macro that it lacks and does not read. One that no file of the
+// project names must be for some header that was not read.
+bool SwitchDrafts::matters(const ForeignTarget& target, const std::string& macro) {
+  const auto names = [&](const SourceFile* file) { return file->mentions(macro); };
+  const auto reads = [&](const DatabaseUnit* unit) {
+    return !import_.reads.of(*unit, macro).empty();
+  };
+  return !target.units.empty() && (target.macros.contains(macro) || macro.starts_with('_') ||
+                                   macro == "NDEBUG" || std::ranges::any_of(target.units, reads) ||
+                                   std::ranges::none_of(import_.reads.files(), names));
+}
+
+// A target's `set` is the same in every configuration.
+SwitchDrafts::TargetStates SwitchDrafts::ownStates(const std::string& macro,
+                                                   const std::vector<TargetStates>& states,
+                                                   const std::vector<State>& usual) {
+  TargetStates own;
+  for (size_t i = 0; i < states.size(); ++i) {
+    for (const auto& [target, state] : states[i]) {
+      if (spellingOf(state) != spellingOf(usual[i])) own.emplace(target, state);
+    }
+  }
+  for (size_t i = 0; i < states.size(); ++i) {
+    for (const auto& [target, state] : states[i]) {
+      if (own.contains(target) && spellingOf(own[target]) != spellingOf(state))
+        import_.say(
+            {}, strf("in {}, the target {} had another value of {} than its \"set\" can give it",
+                     builds_[i].name, target, macro));
+    }
+  }
+  return own;
+}
+
+// A dep would take its user's value, where the foreign build made it once. Returns whether a link
+// then has several values.
+bool SwitchDrafts::pinDeps(TargetStates& own, const std::vector<TargetStates>& states,
+                           const std::vector<State>& usual) const {
+  bool isMixed = false;
+  for (bool grew = true; std::exchange(grew, false);) {
+    for (size_t i = 0; i < builds_.size(); ++i) {
+      const auto stateOf = [&](const std::string& target) {
+        return own.contains(target) ? own[target] : usual[i];
+      };
+      for (const ForeignTarget& user : builds_[i].targets) {
+        for (const std::string& dep : user.deps) {
+          if (spellingOf(stateOf(dep)) == spellingOf(stateOf(user.name))) continue;
+          isMixed = true;
+          if (own.emplace(dep, states[i].contains(dep) ? states[i].at(dep) : usual[i]).second)
+            grew = true;
+        }
+      }
+    }
+  }
+  return isMixed;
+}
+
+void SwitchDrafts::addMacro(const std::string& macro) {
+  std::vector<TargetStates> states(builds_.size());
+  std::vector<State> usual;
+  std::vector<MacroOption> definitions;
+  for (size_t i = 0; i < builds_.size(); ++i) {
+    const ForeignBuild& build = builds_[i];
+    State best = find(build.headerMacros, macro);
+    std::map<std::string, size_t> weights;
+    for (const ForeignTarget& target : build.targets) {
+      if (build.headerMacros.contains(macro) || !matters(target, macro)) continue;
+      const State state = states[i][target.name] = find(target.macros, macro);
+      if ((weights[spellingOf(state)] += target.units.size()) > weights[spellingOf(best)])
+        best = state;
+      if (state != nullptr) definitions.push_back(*state);
+    }
+    usual.push_back(best);
+    if (best != nullptr) definitions.push_back(*best);
+  }
+  TargetStates own = ownStates(macro, states, usual);
+  const bool isMixed = pinDeps(own, states, usual);
+  const bool mayBeAbsent =
+      contains(usual, nullptr) ||
+      std::ranges::any_of(own, [](const auto& entry) { return entry.second == nullptr; });
+  const MacroType type(macro, definitions, mayBeAbsent);
+  if (!type.isValid)
+    return import_.leaveOut({}, "-D" + macro, "no switch can have its name or its value");
+
+  SwitchDraft draft{type.type, {}, {}, {macro}, type.isVolatile};
+  const std::string gate = mayBeAbsent && type.type != Type::kFlag ? freeName("HAS_" + macro) : "";
+  SwitchDraft gateDraft{Type::kFlag, {}, {{"macro", "null"}}};
+  const auto jsonOf = [&](State state) {
+    return state != nullptr ? type.jsonOf(*state) : type.type == Type::kFlag ? "false" : "";
+  };
+  for (const State state : usual) {
+    draft.values.push_back(jsonOf(state));
+    gateDraft.values.emplace_back(state != nullptr ? "true" : "false");
+  }
+  for (const auto& [target, state] : own) {
+    if (!jsonOf(state).empty()) ofTargets_[target][macro] = jsonOf(state);
+    if (!gate.empty()) ofTargets_[target][gate] = state != nullptr ? "true" : "false";
+  }
+  draft.fallback = definitions.empty() ? "false" : type.jsonOf(definitions[0]);
+  if (!type.choices.empty()) {
+    JsonWriter list;
+    draft.keys = {
+        {"values",
+         std::string(trim(list.strings(type.choices, JsonWriter::Layout::kOneLine).finish()))},
+        {"emit", R"("token")"}};
+  }
+  if (!definitions.empty() && !definitions[0].parameters.empty())
+    draft.keys.emplace_back("macro", jsonQuote(macro + definitions[0].parameters));
+  if (!gate.empty()) draft.keys.emplace_back("when", jsonQuote(gate));
+  const auto isInHeader = [&](const ForeignBuild& build) {
+    return build.headerMacros.contains(macro) || build.headerUndefined.contains(macro);
+  };
+  if (import_.reads.isChangedBySource(macro) && std::ranges::none_of(builds_, isInHeader))
+    draft.keys.emplace_back("source_may_change", "true");
+  if (type.isVolatile) draft.keys.emplace_back("volatile", "true");
+  for (SwitchDraft* one : {&draft, &gateDraft}) {
+    if (isMixed) one->keys.emplace_back("guard", "false");
+  }
+  if (isMixed)
+    import_.say({},
+                strf("the parts of one program differ in {}, so it has \"guard\": false", macro),
+                Severity::kNote);
+  drafts_.emplace(macro, std::move(draft));
+  if (!gate.empty()) drafts_.emplace(gate, std::move(gateDraft));
+}
+
+std::string SwitchDrafts::freeName(std::string wanted) const {
+  while (macros_.contains(wanted) || drafts_.contains(wanted)) wanted += "_";
+  return wanted;
+}
+
+bool SwitchDrafts::isSetByTarget(const std::string& name) const {
+  return std::ranges::any_of(ofTargets_,
+                             [&](const auto& entry) { return entry.second.contains(name); });
+}
+
+DraftValues SwitchDrafts::ofBuild(size_t build) const {
+  DraftValues values;
+  for (const auto& [name, draft] : drafts_) {
+    if (!draft.values[build].empty() && draft.values[build] != draft.initial())
+      values[name] = draft.values[build];
+  }
+  return values;
+}
+
+DraftValues SwitchDrafts::ofTarget(const std::string& target) const {
+  const auto found = ofTargets_.find(target);
+  return found != ofTargets_.end() ? found->second : DraftValues();
+}
+
+void SwitchDrafts::write(JsonWriter& json) const {
   std::set<std::string> constants;
-  for (const auto& [name, units] : definers) {
-    const MacroOption& macro = commonest(import, name, units);
-    const auto [type, text] = guessType(macro);
-    if (!isIdentifier(name) || isCxxKeyword(name) || !isValid(type, text)) {
-      import.warn(units[0]->where,
-                  strf("-D{}={} cannot be a switch, and is left out", name, macro.value()));
+  for (const auto& [name, draft] : drafts_) {
+    const bool lacksConstant =
+        draft.type != Type::kToken &&
+        (!constants.insert(camelCase(name)).second || camelCase(name).empty());
+    json.key(name);
+    if (draft.keys.empty() && !lacksConstant && draft.type != Type::kFloat &&
+        draft.type != Type::kToken) {
+      json.raw(draft.initial());
       continue;
     }
-    const bool constantIsTaken = type != Type::kToken && !constants.insert(camelCase(name)).second;
-    const bool isShorthand =
-        type != Type::kFloat && type != Type::kToken && !changed.contains(name) && !constantIsTaken;
-    json.key(name);
-    if (!isShorthand)
-      json.object(JsonWriter::Layout::kOneLine).key("type").string(typeName(type)).key("default");
-    isText(type) ? json.string(text) : json.raw(text);
-    if (isShorthand) continue;
-    if (!macro.parameters.empty()) json.key("macro").string(name + macro.parameters);
-    if (constantIsTaken) json.key("constant").raw("null");
-    if (changed.contains(name)) json.key("source_may_change").boolean(true);
+    json.object(JsonWriter::Layout::kOneLine)
+        .key("type")
+        .string(typeName(draft.type))
+        .key("default")
+        .raw(draft.initial());
+    for (const auto& [key, value] : draft.keys) json.key(key).raw(value);
+    if (lacksConstant) json.key("constant").raw("null");
     json.end();
   }
 }

@@ -152,6 +152,8 @@ class Auditor {
     if (read.weight == Weight::kExports) return "it only decides how symbols are exported";
     if (!peer->macros.contains(name) && !shapesBoth)
       return "no type that both sides have depends on it";
+    if (peer->target != unit->target && name == "NDEBUG" && !shapesBoth)
+      return "they are in different targets, and no type that both have depends on it";
     if (peer->target != unit->target && !isShared)
       return "they are in different targets, and read it in different files";
     return {};

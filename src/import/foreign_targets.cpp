@@ -43,9 +43,10 @@ class Guesser {
       const std::string name =
           key.first.empty() ? std::string(fileName(import_.folder)) : targetNameOf(key.first);
       if (key.second != Product::kObject) {
-        add(name,
-            static_cast<TargetKind>(static_cast<int>(TargetKind::kShared) +
-                                    static_cast<int>(key.second)),
+        const auto kind = static_cast<TargetKind>(static_cast<int>(TargetKind::kShared) +
+                                                  static_cast<int>(key.second));
+        // A program loads an image by its name.
+        add(key.first.empty() && members.size() == 1 ? stemOf(members[0]->output) : name, kind,
             members);
         continue;
       }

@@ -9,7 +9,7 @@ namespace {
 // The library that goes with a header, if `folder` or one like it holds that.
 void addLibrary(const std::string& name, const std::string& includeFolder, OptionValues& options) {
   const std::string root(parentOf(includeFolder));
-  Strings folders = {root + "/lib", root + "/lib64"};
+  Strings folders = {root + "/lib", root + "/lib64", root + "/lib/stubs", root + "/lib64/stubs"};
   if (includeFolder.starts_with("/usr/include/")) {  // Debian's layout.
     for (const FolderEntry& entry : listFolder("/usr/lib")) {
       if (has(entry.name, "-linux-"))

@@ -91,7 +91,7 @@ Weight weightOfTest(const SourceFile& file, size_t test) {
 }
 
 std::optional<MacroRead> readIn(const SourceFile& file, const LiveParts& parts,
-                                const std::string& name) {
+                                const std::string& name, const MacroFacts& facts) {
   if (file.warning) return MacroRead{&file, Weight::kCode};
   std::optional<MacroRead> read;
   const auto take = [&](Weight weight, Location where) {
@@ -100,8 +100,14 @@ std::optional<MacroRead> readIn(const SourceFile& file, const LiveParts& parts,
   for (size_t i = 0; i < file.directives.size(); ++i) {
     const Directive& directive = file.directives[i];
     const bool changes = directive.name == "define" || directive.name == "undef";
+    // As in `defined(USE_CUDA) || defined(__CUDACC__)`, the rest of a test may decide it.
+    const auto isMoot = [&] {
+      return directive.tests() && truthOf(directive, [&](const std::string& other) {
+                                    return other == name ? MacroFact() : facts(other);
+                                  }).has_value();
+    };
     for (size_t at = changes ? 1 : 0; parts.directives[i] && at < directive.words.size(); ++at) {
-      if (directive.words[at].text == name)
+      if (directive.words[at].text == name && !isMoot())
         take(directive.tests() ? weightOfTest(file, i) : Weight::kCode, directive.words[at].where);
     }
   }
@@ -122,7 +128,7 @@ MacroReads::MacroReads(const std::vector<const DatabaseUnit*>& units) {
   for (const SourceFile* file : files_) {
     for (const auto& [directive, isDefault] : file->changes()) {
       defined_.insert(directive->words[0].text);
-      if (!isDefault) changed_.insert(directive->words[0].text);
+      if (!isDefault) changed_[directive->words[0].text].push_back(directive);
     }
     for (const Directive& directive : file->directives) {
       for (size_t i = 1; directive.tests() && i < directive.words.size(); ++i) {
@@ -146,8 +152,20 @@ MacroFact MacroReads::factOf(const DatabaseUnit& unit, const std::string& name) 
 }
 
 const LiveParts& MacroReads::partsOf(View& view, const SourceFile& file) {
-  const MacroFacts facts = [&](const std::string& name) { return factOf(*view.sample, name); };
-  return view.parts.try_emplace(&file, file, facts).first->second;
+  return view.parts.try_emplace(&file, file, factsFor(*view.sample)).first->second;
+}
+
+MacroFacts MacroReads::factsFor(const DatabaseUnit& unit) const {
+  return [this, &unit](const std::string& name) { return factOf(unit, name); };
+}
+
+const Directive* MacroReads::changeOf(const std::string& name, const std::string& value) const {
+  const auto changes = changed_.find(name);
+  if (changes == changed_.end()) return nullptr;
+  const auto other = std::ranges::find_if(changes->second, [&](const Directive* one) {
+    return one->name == "undef" || one->words.size() != 2 || one->words[1].text != value;
+  });
+  return other != changes->second.end() ? *other : nullptr;
 }
 
 MacroReads::Reader& MacroReads::readerOf(const DatabaseUnit& unit) {
@@ -171,7 +189,7 @@ const std::vector<MacroRead>& MacroReads::of(const DatabaseUnit& unit, const std
     for (const std::string& word : name == "NDEBUG" ? Strings{name, "assert"} : Strings{name}) {
       if (!file->mentions(word)) continue;
       const auto [known, isNew] = reader.view->reads.try_emplace({file, word});
-      if (isNew) known->second = readIn(*file, partsOf(*reader.view, *file), word);
+      if (isNew) known->second = readIn(*file, partsOf(*reader.view, *file), word, factsFor(unit));
       if (const std::optional<MacroRead>& read = known->second) reads.push_back(*read);
     }
   }

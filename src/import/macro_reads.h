@@ -28,9 +28,9 @@ class MacroReads {
 
   // The units and every header that they could include, in any branch.
   [[nodiscard]] const std::set<const SourceFile*>& files() const { return files_; }
-  [[nodiscard]] bool isChangedBySource(const std::string& name) const {
-    return changed_.contains(name);
-  }
+  // A line of theirs that gives the macro another value, or none; null if there is no such line.
+  [[nodiscard]] const SourceFile::Directive* changeOf(const std::string& name,
+                                                      const std::string& value) const;
   SourceIndex& sources() { return sources_; }
 
  private:
@@ -47,14 +47,16 @@ class MacroReads {
   };
 
   [[nodiscard]] MacroFact factOf(const DatabaseUnit& unit, const std::string& name) const;
+  [[nodiscard]] MacroFacts factsFor(const DatabaseUnit& unit) const;
   const LiveParts& partsOf(View& view, const SourceFile& file);
   Reader& readerOf(const DatabaseUnit& unit);
 
   SourceIndex sources_;
   std::set<const SourceFile*> files_;
   std::set<std::string> defined_;  // By a source, in any way.
-  std::set<std::string> changed_;  // Other than as a default.
-  std::set<std::string> valued_;   // A test takes them for numbers.
+  std::map<std::string, std::vector<const SourceFile::Directive*>>
+      changed_;                   // Other than as a default.
+  std::set<std::string> valued_;  // A test takes them for numbers.
   std::map<std::string, View> views_;
   std::map<const DatabaseUnit*, Reader> readers_;
 };

@@ -34,6 +34,11 @@ SwitchDrafts::SwitchDrafts(Import& import, const std::vector<ForeignBuild>& buil
   });
   for (const std::string& name : macros_) addMacro(name);
   if (builds.size() > 1) joinExclusiveFlags();
+  if (unguarded_.empty()) return;
+  import.say({},
+             strf("the parts of one program differ in {}, so the link guard is off for that",
+                  join(unguarded_, ", ")),
+             Severity::kNote);
 }
 
 bool SwitchDrafts::isOnlyCmakes(const std::string& macro) {
@@ -165,16 +170,20 @@ void SwitchDrafts::addMacro(const std::string& macro) {
   const auto isInHeader = [&](const ForeignBuild& build) {
     return build.headerMacros.contains(macro) || build.headerUndefined.contains(macro);
   };
-  if (import_.reads.isChangedBySource(macro) && std::ranges::none_of(builds_, isInHeader))
+  const SourceFile::Directive* change = nullptr;
+  for (const MacroOption& one : definitions)
+    change = change != nullptr ? change : import_.reads.changeOf(macro, one.value());
+  if (change != nullptr && std::ranges::none_of(builds_, isInHeader)) {
     draft.keys.emplace_back("source_may_change", "true");
+    import_.say(change->words[0].where,
+                strf("this line may overrule {}, so it has \"source_may_change\"", macro),
+                Severity::kNote);
+  }
   if (type.isVolatile) draft.keys.emplace_back("volatile", "true");
   for (SwitchDraft* one : {&draft, &gateDraft}) {
     if (isMixed) one->keys.emplace_back("guard", "false");
   }
-  if (isMixed)
-    import_.say({},
-                strf("the parts of one program differ in {}, so it has \"guard\": false", macro),
-                Severity::kNote);
+  if (isMixed) unguarded_.push_back(macro);
   drafts_.emplace(macro, std::move(draft));
   if (!gate.empty()) drafts_.emplace(gate, std::move(gateDraft));
 }

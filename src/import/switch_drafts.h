@@ -57,6 +57,7 @@ class SwitchDrafts {
   std::set<std::string> macros_;
   std::map<std::string, SwitchDraft> drafts_;
   std::map<std::string, DraftValues> ofTargets_;
+  Strings unguarded_;
   std::string buildSwitch_;
 };
 

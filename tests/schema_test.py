@@ -20,7 +20,7 @@ MEANING = re.compile(
     r"unknown (switch|configuration|target) |cannot be \S+: its |has no value in|constraint does"
     r"|not a value of this enum|below its minimum|cannot compare|this expression gives"
     r"|cannot take text|takes integers|reads manifest version|both give|is inactive"
-    r"|cannot be bound at run time"
+    r"|cannot be bound at run time|cannot include|is no static library"
 )
 
 

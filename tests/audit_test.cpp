@@ -6,11 +6,11 @@ namespace {
 
 struct Foreign : Sandbox {
   Foreign()
-      : Sandbox(
-            {{"inc/shared.h",
-              "#ifdef WIDE\n#endif\nint size = SIZE; // HOST_ONLY\n#ifdef lib_EXPORTS\n#endif\n"},
-             {"a.cpp", "#include <shared.h>\nint only = HOST_ONLY;"},
-             {"k.cu", "#include \"inc/shared.h\"\n"}}) {}
+      : Sandbox({{"inc/shared.h",
+                  "#ifdef WIDE\n#endif\nint size = SIZE; // HOST_ONLY\n#ifdef lib_EXPORTS\n#endif\n"
+                  "#if __cplusplus >= 201703L\n#endif\n#if __cplusplus > 201703L\n#endif\n"},
+                 {"a.cpp", "#include <shared.h>\nint only = HOST_ONLY;"},
+                 {"k.cu", "#include \"inc/shared.h\"\n"}}) {}
 
   // "code macro" for each finding.
   [[nodiscard]] std::string audit(const std::string& host, const std::string& cuda) const {
@@ -104,11 +104,54 @@ TEST_CASE("audit finds exactly the values that nvcc really mangles") {
 
 TEST_CASE("audit compares standards, not their spellings") {
   const Foreign box;
-  CHECK(box.audit("g++ -std=c++20", "nvcc --std c++17") == "std-differs __cplusplus");
-  CHECK(box.audit("g++ -std=gnu++2a", "nvcc -std=c++20").empty());
+  CHECK(box.audit("g++ -Iinc -std=c++20", "nvcc --std c++17") == "std-differs __cplusplus");
+  CHECK(box.audit("g++ -Iinc -std=gnu++2a", "nvcc -std=c++20").empty());
+  box.write("inc/shared.h", "#ifdef __cplusplus\n#endif\n#if __cplusplus >= 201103L\n#endif\n");
+  CHECK(box.audit("g++ -Iinc -std=c++20", "nvcc --std c++17").empty());
   box.write("compile_commands.json", R"([{"directory": ".", "file": "a.cpp"}])");
   CHECK_HAS(box.refused("audit ."),
             "compile_commands.json:1:2: error: the key 'command' is missing");
+}
+
+TEST_CASE("audit minds a macro only where it decides something") {
+  const Foreign box;
+  const auto auditWith = [&](const char* header, const char* option) {
+    box.write("inc/shared.h", header);
+    return box.audit(strf("g++ -Iinc {}", option), "nvcc");
+  };
+  CHECK(auditWith("#ifdef _WIN32\n#ifdef W\nint w;\n#endif\n#endif", "-DW").empty());
+  CHECK(auditWith("#if defined(_WIN32) && W > 1\nint w;\n#endif", "-DW").empty());
+  CHECK(auditWith("#if defined(W) || defined(__CUDACC__)\nint w;\n#endif", "-DW").empty());
+  CHECK(auditWith("#ifdef _WIN32\n#elif W\nint w;\n#endif", "-DW") == "macro-differs W");
+  CHECK(auditWith("#if CUDART_VERSION > 1 && W\nint w;\n#endif", "-DW") == "macro-differs W");
+  CHECK(auditWith("#ifdef W\n#define API __attribute__((visibility(\"default\")))\n#else\n#define "
+                  "API\n#endif",
+                  "-DW")
+            .empty());
+  CHECK_HAS(box.kflags("audit .").errors, "it only decides how symbols are exported");
+  CHECK(auditWith("struct S {\n#ifdef _OPENMP\nint lock;\n#endif\n};", "-fopenmp") ==
+        "macro-differs _OPENMP");
+  CHECK(box.audit("g++ -Iinc -fopenmp", "nvcc -Xcompiler=-fopenmp").empty());
+  CHECK(auditWith("#ifdef _OPENMP\n#include <omp.h>\n#endif\nstruct S { void f() {\n#ifdef "
+                  "_OPENMP\nint n;\n#endif\n} };",
+                  "-fopenmp")
+            .empty());
+}
+
+TEST_CASE("audit finds a difference in one target, though each unit has a partner that agrees") {
+  const std::string reader = "#include \"w.h\"";
+  const Sandbox box({{"w.h", "#ifdef WIDE\nusing Real = double;\n#endif"},
+                     {"h.cpp", reader},
+                     {"g.cpp", reader},
+                     {"a.cu", reader},
+                     {"b.cu", reader}});
+  box.writeDatabase("all.json",
+                    {"g++ -DWIDE -c h.cpp", "g++ -c g.cpp", "nvcc -c a.cu", "nvcc -DWIDE -c b.cu"});
+  CHECK(box.kflags("audit all.json").exitCode == 1);
+  box.writeDatabase("host.json", {"g++ -DWIDE -c h.cpp", "g++ -c g.cpp"});
+  const Run run = box.kflags("audit host.json");
+  CHECK(run.ok());
+  CHECK_HAS(run.errors, "nothing was compared, as the database has no CUDA unit");
 }
 
 TEST_CASE("a CMake project is audited, and becomes a manifest that builds the same program") {

@@ -48,6 +48,20 @@ void Sandbox::edit(const std::string& path, std::string_view from, std::string_v
   write(path, replaceAll(text, from, to));
 }
 
+void Sandbox::writeDatabase(const std::string& path, const Strings& commands) const {
+  JsonWriter json;
+  json.array();
+  for (const std::string& command : commands) {
+    json.object()
+        .key("directory")
+        .string(folder)
+        .key("file")
+        .string(command.substr(command.rfind(' ') + 1));
+    json.key("command").string(command).end();
+  }
+  write(path, json.finish());
+}
+
 void Sandbox::copyExample(const std::string& name) const {
   const std::string source = joinPath(KFLAGS_SOURCE_DIR "/kernels", name);
   for (const std::string& file : Globber(source, "").expand("**/*"))

@@ -40,6 +40,8 @@ class Sandbox {
   }
   void script(const std::string& path, const std::string& body) const;
   void edit(const std::string& path, std::string_view from, std::string_view to) const;
+  // A compile database of commands that run in the project's folder, and end in their source.
+  void writeDatabase(const std::string& path, const Strings& commands) const;
   void copyExample(const std::string& name) const;
   [[nodiscard]] std::string read(const std::string& path) const { return readFile(*this / path); }
 

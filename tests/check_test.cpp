@@ -116,5 +116,39 @@ TEST_CASE("findings can be silenced one by one") {
         "source-changes-switch FAST main.cpp:2; always-defined BLOCK_X old.cpp:3");
 }
 
+// "code switch" for each finding.
+std::string findingsFor(const std::string& switches, const std::string& source,
+                        const std::string& more = "") {
+  const Sandbox box({{"flags.json", appManifest(switches, more)}, {"main.cpp", source}});
+  const Json report = box.kflags("check --json").json();
+  Strings lines;
+  for (const Json& one : report["findings"].items)
+    lines.push_back(strf("{} {}", one["code"].text, one["switch"].text));
+  return join(lines, "; ");
+}
+
+TEST_CASE("check finds the names that make a token enum compare 0 with 0") {
+  const std::string solver =
+      R"("SOLVER": {"type": "enum", "values": ["ROE", "HLLC", "HLLE"], "default": "ROE", "emit": "token"})";
+  const std::string two = "#define ROE 1\n#define HLLC 2\n";
+  CHECK(findingsFor(solver, two + "#if SOLVER == HLCC\n#endif") ==
+        "near-miss SOLVER; undefined-value SOLVER");
+  CHECK(findingsFor(solver, two + "#define HLLE 3\n#if (HLLC != SOLVER)\n#endif").empty());
+  CHECK(findingsFor(solver, "enum { ROE, HLLC, HLLE }; bool roe = SOLVER == ROE;").empty());
+}
+
+TEST_CASE("check accepts a change that no valid variant would see") {
+  const std::string undo = "#ifndef A\n#undef B\n#endif\nint b = B;";
+  CHECK(
+      findingsFor(R"("A": false, "B": {"type": "int", "default": 2, "when": "A"})", undo).empty());
+  CHECK(findingsFor(R"("A": false, "B": false)", undo, R"("constraints": ["A || !B"])").empty());
+  CHECK(findingsFor(R"("A": false, "B": false)", undo) == "source-changes-switch B");
+  CHECK(findingsFor(R"("N": 1, "B": false)", "#if N > 5\n#undef B\n#endif") ==
+        "source-changes-switch B");
+  CHECK(findingsFor(R"("A": 1, "constraint_tol": {"type": "int", "expr": "A * 2"})",
+                    "int t = constraint_tol;")
+            .empty());
+}
+
 }  // namespace
 }  // namespace kflags

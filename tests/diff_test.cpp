@@ -125,5 +125,21 @@ TEST_CASE("diff sets each kernel's resources side by side") {
   CHECK(box.kflags("diff default mhd --kernels").exitCode == 1);
 }
 
+TEST_CASE("diff --kernels compiles nothing that is built, and its rows fit a terminal") {
+  const Sandbox box({{"flags.json", appManifest(R"("N": 8)")},
+                     {"main.cu", strf("template <class T> __global__ void {0}(T* p) {{ __shared__ "
+                                      "T s[N]; s[*p] = 1; *p = s[p[1]]; }}\n"
+                                      "int main() {{ {0}<int><<<1, 1>>>(nullptr); }}",
+                                      "long_name_" + std::string(150, 'x'))}});
+  CHECK_FALSE(has(box.kflags("build").errors, "ptxas"));
+  box.ok("build -D N=16");
+  const Run run = box.kflags("diff default N=16 --kernels");
+  CHECK(run.errors.empty());
+  CHECK_HAS(run.output, "32 -> 64");
+  CHECK_HAS(run.output, "void long_name_");
+  for (const std::string_view line : split(run.output, '\n')) CHECK(line.size() <= 100);
+  CHECK_HAS(box.ok("diff default N=32 --kernels"), "32 -> 128");
+}
+
 }  // namespace
 }  // namespace kflags

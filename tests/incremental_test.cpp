@@ -324,5 +324,13 @@ TEST_CASE("the longest job starts first") {
   CHECK(app.kflags("build -j 1").errors.starts_with("[1/4] compile z.c\n"));
 }
 
+TEST_CASE("--explain compares with the nearest earlier compile") {
+  const Sandbox box(
+      {{"flags.json", appManifest(R"("A": 1, "B": 1)")}, {"main.cpp", printing("A * 0 + B")}});
+  box.ok("build");
+  box.ok("build -D A=2");
+  CHECK_HAS(box.kflags("build --explain -D B=2").errors, "compile main.cpp: B 1 -> 2\n");
+}
+
 }  // namespace
 }  // namespace kflags

@@ -147,5 +147,40 @@ TEST_CASE("a sweep needs no targets, and a value stays text in all that it write
   CHECK(box.read("out/results.json") == R"({"version": 2})");
 }
 
+TEST_CASE("a sweep records every metric, and ranks by the first") {
+  const Sandbox box({{"flags.json", R"({"switches": {"N": 1}})"}});
+  const std::string words =
+      R"(sweep N=1,2 --results r --run 'echo $((9 - KFLAGS_VALUE_N)) ms, ${KFLAGS_VALUE_N}0 W' --metric '(\d+) ms' --metric '(\d+) W')";
+  CHECK_HAS(box.ok(words), "7 ms to 7 ms  20 W");
+  const Json best = box.kflags(words + " --json").json()["variants"].items.at(0);
+  CHECK(best["set"]["N"].text == "2");
+  CHECK(std::stod(best["other_metrics"].items.at(0)["median"].text) == 20);
+  CHECK_HAS(box.read("r/results.csv"), ",metric_2\r\n");
+}
+
+TEST_CASE("a sweep that is resumed after an edit of a kernel keeps no old result") {
+  const Sandbox box({{"flags.json", R"({"switches": {"N": 1}})"}, {"k.cl", "5"}, {"stop", ""}});
+  const std::string words =
+      R"sh(sweep N=1,2 --json --warmup 0 --repeats 1 --metric '\d+' --run 'test $KFLAGS_VALUE_N = 2 && rm stop 2>/dev/null && kill -INT $PPID && sleep 9; cat *.cl')sh";
+  CHECK(box.kflags(words).exitCode == 130);
+  box.write("k.cl", "7");
+  const Json results = box.kflags(words).json();
+  for (const Json& variant : results["variants"].items)
+    CHECK(std::stod(variant["median"].text) == 7);
+}
+
+TEST_CASE("a sweep's table has the error of a kernel that takes too much shared memory") {
+  const Sandbox box(
+      {{"flags.json",
+        R"({"switches": {"N": 1}, "targets": {"k": {"kind": "cubin", "compiler": "nvrtc", "sources": "k.cu"}}})"},
+       {"k.cu",
+        "extern \"C\" __global__ void k(int* p) { __shared__ int s[N]; s[*p] = 1; *p = s[p[1]]; "
+        "}"}});
+  const Run run = box.kflags("sweep N=8,99999");
+  CHECK(run.exitCode == 1);
+  CHECK_HAS(run.errors, "too much shared data");
+  CHECK_HAS(run.output, "too much shared data");
+}
+
 }  // namespace
 }  // namespace kflags

@@ -324,7 +324,7 @@ TEST_CASE("the longest job starts first") {
   CHECK(app.kflags("build -j 1").errors.starts_with("[1/4] compile z.c\n"));
 }
 
-TEST_CASE("--explain compares with the nearest earlier compile") {
+TEST_CASE("an explanation compares with the nearest earlier compile") {
   const Sandbox box(
       {{"flags.json", appManifest(R"("A": 1, "B": 1)")}, {"main.cpp", printing("A * 0 + B")}});
   box.ok("build");

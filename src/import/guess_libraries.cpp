@@ -64,7 +64,10 @@ OptionValues guessLibraries(const Import& import, const Database& database) {
       if (name.ends_with(suffix)) name.erase(name.size() - suffix.size());
     }
     for (const std::string& folder : folders) {
-      if (statusOf(joinPath(folder, header)).isFile()) addLibrary(name, folder, options);
+      if (!statusOf(joinPath(folder, header)).isFile()) continue;
+      addLibrary(name, folder, options);
+      if (name == "mpi")
+        addLibrary("mpi_cxx", folder, options);  // Open MPI's header needs it in C++.
     }
   }
   return options;

@@ -49,6 +49,7 @@ std::string guardOf(const SourceFile& file) {
 void readHeaderMacros(Import& import, const std::string& path, ForeignBuild& build) {
   if (isUtf16(readFile(path))) throw utf16Error(path);
   const SourceFile& file = import.reads.sources().file(absolutePath(path));
+  import.headers.insert(&file.document);
   const std::string guard = guardOf(file);
   bool holdsMore = std::ranges::any_of(
       file.stretches, [](const SourceFile::Stretch& one) { return !one.wordHashes.empty(); });

@@ -47,6 +47,7 @@ struct Import {
   const std::string& folder;
   Console& console;
   MacroReads& reads;
+  std::set<const Document*> headers = {};  // Those whose macros have become switches.
   std::set<std::string> said = {};
 };
 

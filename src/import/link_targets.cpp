@@ -58,14 +58,15 @@ class LinkReader {
       target.link[Option::kCxx] = {driver};
   }
 
-  // The link that makes the file. A shared library also goes by the start of its name.
+  // The link that makes the file. A shared library goes by its name with any version.
   [[nodiscard]] std::optional<size_t> makerOf(const std::string& path) const {
     for (size_t i = 0; i < links_.size(); ++i) {
       const std::string& made = links_[i].output;
       const bool isImportLibrary =
           path.ends_with(".lib") && made == path.substr(0, path.size() - 4) + ".dll";
       if (made == path || isImportLibrary ||
-          (links_[i].kind == Kind::kShared && made.starts_with(path + ".")))
+          (links_[i].kind == Kind::kShared &&
+           (made.starts_with(path + ".") || path.starts_with(made + "."))))
         return i;
     }
     return std::nullopt;

@@ -103,7 +103,8 @@ std::optional<MacroRead> readIn(const SourceFile& file, const LiveParts& parts,
     // As in `defined(USE_CUDA) || defined(__CUDACC__)`, the rest of a test may decide it.
     const auto isMoot = [&] {
       return directive.tests() && truthOf(directive, [&](const std::string& other) {
-                                    return other == name ? MacroFact() : facts(other);
+                                    return other.starts_with("_") && other != name ? facts(other)
+                                                                                   : MacroFact();
                                   }).has_value();
     };
     for (size_t at = changes ? 1 : 0; parts.directives[i] && at < directive.words.size(); ++at) {
@@ -127,7 +128,7 @@ MacroReads::MacroReads(const std::vector<const DatabaseUnit*>& units) {
   }
   for (const SourceFile* file : files_) {
     for (const auto& [directive, isDefault] : file->changes()) {
-      defined_.insert(directive->words[0].text);
+      defined_[directive->words[0].text].push_back(directive);
       if (!isDefault) changed_[directive->words[0].text].push_back(directive);
     }
     for (const Directive& directive : file->directives) {
@@ -159,13 +160,16 @@ MacroFacts MacroReads::factsFor(const DatabaseUnit& unit) const {
   return [this, &unit](const std::string& name) { return factOf(unit, name); };
 }
 
-const Directive* MacroReads::changeOf(const std::string& name, const std::string& value) const {
-  const auto changes = changed_.find(name);
-  if (changes == changed_.end()) return nullptr;
-  const auto other = std::ranges::find_if(changes->second, [&](const Directive* one) {
-    return one->name == "undef" || one->words.size() != 2 || one->words[1].text != value;
+std::vector<const Directive*> MacroReads::changesOf(const std::string& name,
+                                                    const MacroOption* given) const {
+  const auto& known = given != nullptr ? changed_ : defined_;
+  std::vector<const Directive*> changes =
+      known.contains(name) ? known.at(name) : std::vector<const Directive*>();
+  std::erase_if(changes, [&](const Directive* one) {
+    if (given == nullptr) return one->name == "undef";
+    return one->name == "define" && one->words.size() == 2 && one->words[1].text == given->value();
   });
-  return other != changes->second.end() ? *other : nullptr;
+  return changes;
 }
 
 MacroReads::Reader& MacroReads::readerOf(const DatabaseUnit& unit) {

@@ -28,9 +28,9 @@ class MacroReads {
 
   // The units and every header that they could include, in any branch.
   [[nodiscard]] const std::set<const SourceFile*>& files() const { return files_; }
-  // A line of theirs that gives the macro another value, or none; null if there is no such line.
-  [[nodiscard]] const SourceFile::Directive* changeOf(const std::string& name,
-                                                      const std::string& value) const;
+  // Their lines that would change the macro from this definition, or with null from none.
+  [[nodiscard]] std::vector<const SourceFile::Directive*> changesOf(const std::string& name,
+                                                                    const MacroOption* given) const;
   SourceIndex& sources() { return sources_; }
 
  private:
@@ -53,9 +53,9 @@ class MacroReads {
 
   SourceIndex sources_;
   std::set<const SourceFile*> files_;
-  std::set<std::string> defined_;  // By a source, in any way.
-  std::map<std::string, std::vector<const SourceFile::Directive*>>
-      changed_;                   // Other than as a default.
+  using Lines = std::map<std::string, std::vector<const SourceFile::Directive*>>;
+  Lines defined_;                 // By a source, in any way.
+  Lines changed_;                 // Other than as a default.
   std::set<std::string> valued_;  // A test takes them for numbers.
   std::map<std::string, View> views_;
   std::map<const DatabaseUnit*, Reader> readers_;

@@ -92,27 +92,47 @@ SwitchDrafts::TargetStates SwitchDrafts::ownStates(const std::string& macro,
   return own;
 }
 
-// A dep would take its user's value, where the foreign build made it once. Returns whether a link
+// A dep would take each user's value, where the foreign build made it once. Returns whether a link
 // then has several values.
 bool SwitchDrafts::pinDeps(TargetStates& own, const std::vector<TargetStates>& states,
                            const std::vector<State>& usual) const {
   bool isMixed = false;
   for (bool grew = true; std::exchange(grew, false);) {
+    isMixed = false;
     for (size_t i = 0; i < builds_.size(); ++i) {
       const auto stateOf = [&](const std::string& target) {
         return own.contains(target) ? own[target] : usual[i];
       };
+      std::map<std::string, std::map<std::string, State>> ofUsers;
       for (const ForeignTarget& user : builds_[i].targets) {
-        for (const std::string& dep : user.deps) {
-          if (spellingOf(stateOf(dep)) == spellingOf(stateOf(user.name))) continue;
-          isMixed = true;
-          if (own.emplace(dep, states[i].contains(dep) ? states[i].at(dep) : usual[i]).second)
-            grew = true;
-        }
+        for (const std::string& dep : user.deps)
+          ofUsers[dep][spellingOf(stateOf(user.name))] = stateOf(user.name);
+      }
+      for (const auto& [dep, wanted] : ofUsers) {
+        if (wanted.size() == 1 && wanted.contains(spellingOf(stateOf(dep)))) continue;
+        isMixed = true;
+        const State free = wanted.size() == 1 ? wanted.begin()->second : usual[i];
+        if (own.emplace(dep, states[i].contains(dep) ? states[i].at(dep) : free).second)
+          grew = true;
       }
     }
   }
   return isMixed;
+}
+
+bool SwitchDrafts::isOverruled(const std::string& macro,
+                               const std::vector<MacroOption>& definitions, bool mayBeAbsent) {
+  std::vector<const SourceFile::Directive*> changes;
+  if (mayBeAbsent) changes = import_.reads.changesOf(macro, nullptr);
+  for (const MacroOption& one : definitions) extend(changes, import_.reads.changesOf(macro, &one));
+  std::erase_if(changes, [&](const SourceFile::Directive* one) {
+    return import_.headers.contains(one->words[0].where.document);
+  });
+  if (changes.empty()) return false;
+  import_.say(changes[0]->words[0].where,
+              strf(R"(this line may overrule {}, so it has "source_may_change")", macro),
+              Severity::kNote);
+  return true;
 }
 
 void SwitchDrafts::addMacro(const std::string& macro) {
@@ -167,18 +187,8 @@ void SwitchDrafts::addMacro(const std::string& macro) {
   if (!definitions.empty() && !definitions[0].parameters.empty())
     draft.keys.emplace_back("macro", jsonQuote(macro + definitions[0].parameters));
   if (!gate.empty()) draft.keys.emplace_back("when", jsonQuote(gate));
-  const auto isInHeader = [&](const ForeignBuild& build) {
-    return build.headerMacros.contains(macro) || build.headerUndefined.contains(macro);
-  };
-  const SourceFile::Directive* change = nullptr;
-  for (const MacroOption& one : definitions)
-    change = change != nullptr ? change : import_.reads.changeOf(macro, one.value());
-  if (change != nullptr && std::ranges::none_of(builds_, isInHeader)) {
+  if (isOverruled(macro, definitions, mayBeAbsent))
     draft.keys.emplace_back("source_may_change", "true");
-    import_.say(change->words[0].where,
-                strf("this line may overrule {}, so it has \"source_may_change\"", macro),
-                Severity::kNote);
-  }
   if (type.isVolatile) draft.keys.emplace_back("volatile", "true");
   for (SwitchDraft* one : {&draft, &gateDraft}) {
     if (isMixed) one->keys.emplace_back("guard", "false");

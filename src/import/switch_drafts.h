@@ -43,6 +43,8 @@ class SwitchDrafts {
 
   bool matters(const ForeignTarget& target, const std::string& macro);
   [[nodiscard]] bool isOnlyCmakes(const std::string& macro);
+  bool isOverruled(const std::string& macro, const std::vector<MacroOption>& definitions,
+                   bool mayBeAbsent);
   void addMacro(const std::string& macro);
   TargetStates ownStates(const std::string& macro, const std::vector<TargetStates>& states,
                          const std::vector<State>& usual);

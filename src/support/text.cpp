@@ -176,7 +176,7 @@ std::string didYouMean(std::string_view name, const Strings& candidates, std::st
 }
 
 std::string didYouMeanOrList(std::string_view name, const Strings& candidates) {
-  constexpr size_t kLongestList = 30;
+  constexpr size_t kLongestList = 40;
   const bool list = !candidates.empty() && candidates.size() <= kLongestList;
   return didYouMean(name, candidates, list ? "expected one of: " + join(candidates, ", ") : "");
 }

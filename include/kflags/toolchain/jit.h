@@ -20,6 +20,7 @@ struct NvrtcJob {
   std::string path = "kernel.cu";  // Names the source, and tells where its own headers are.
   Product product = Product::kPtx;
   bool reportsFigures = false;  // The log gets ptxas's figures.
+  bool wantsErrors = false;  // In their place: where it has figures, the log lacks ptxas's errors.
 };
 
 // Safe on any thread.

@@ -65,7 +65,7 @@ Strings Nvrtc::completedOptions(const NvrtcJob& job) const {
   }
   if (real && !ownedValues(parseCommand(Tool::kNvrtc, options).arguments).contains(Option::kArch))
     options.emplace_back(version().first >= 13 ? "-arch=sm_75" : "-arch=sm_52");  // As nvcc.
-  if (job.reportsFigures) options.emplace_back("--ptxas-options=-v");
+  if (job.reportsFigures && !job.wantsErrors) options.emplace_back("--ptxas-options=-v");
   // Its own cache would start the GPU driver, and skip ptxas with its figures.
   if (version() >= std::pair(12, 9)) options.emplace_back("--no-cache");
   return options;
@@ -99,7 +99,11 @@ JitResult Nvrtc::compile(const NvrtcJob& job) const {
   const bool ptx = job.product == Product::kPtx;
   if (result.ok) result.output = fetch(ptx ? "nvrtcGetPTX" : "nvrtcGetCUBIN", ptx);
   library_.call("nvrtcDestroyProgram", &program);
-  return result;
+  if (result.ok || !job.reportsFigures || job.wantsErrors || has(result.log, "error"))
+    return result;
+  NvrtcJob again = job;
+  again.wantsErrors = true;
+  return {false, compile(again).log, ""};
 }
 
 }  // namespace kflags

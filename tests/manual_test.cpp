@@ -95,6 +95,18 @@ TEST_CASE("run time: the manual's programs print what it says") {
   CHECK_HAS(fill.ok("run app"), " -DREAL=double -DWIDTH=8 ");
 }
 
+TEST_CASE("the manual's targets with values of their own build") {
+  const Sandbox two({{"flags.json", docBlock("docs/targets.md", "\"cpu\"")},
+                     {"core.cpp", "int f() { return kflags::kGpu; }"},
+                     {"main.cpp", printing("f()", "int f();")}});
+  CHECK_HAS(two.ok("build"), "libcore+gpu.a");
+  CHECK(two.ok("run gpu") + two.ok("run cpu") == "10");
+  const Sandbox one({{"flags.json", docBlock("docs/targets.md", "\"single\"")},
+                     {"solver.cpp", "int f(REAL) { return sizeof(REAL); }"},
+                     {"main.cpp", printing("f(1.f) * 10 + f(1.)", "int f(float), f(double);")}});
+  CHECK(one.ok("run app") == "48");
+}
+
 Strings anchorsIn(const std::string& page) {
   Strings anchors = {""};
   for (const std::string_view line : split(page, '\n')) {

@@ -6,8 +6,6 @@
 namespace kflags {
 namespace {
 
-using Words = std::vector<SourceFile::Word>;
-
 Piece numberPiece(std::string text) { return {Token::Kind::kNumber, std::move(text)}; }
 
 Piece truthPiece(std::optional<bool> truth) {
@@ -28,7 +26,7 @@ Piece valuePiece(std::string name, const MacroFacts& facts) {
 }
 
 // The place of the parenthesis that closes the one at `at`.
-size_t closingOf(const Words& words, size_t at) {
+size_t closingOf(const std::vector<SourceFile::Word>& words, size_t at) {
   for (int depth = 0; at < words.size(); ++at) {
     depth += words[at].text == "(" ? 1 : words[at].text == ")" ? -1 : 0;
     if (depth == 0) break;
@@ -39,7 +37,7 @@ size_t closingOf(const Words& words, size_t at) {
 }  // namespace
 
 std::optional<bool> truthOf(const SourceFile::Directive& directive, const MacroFacts& facts) {
-  const Words& words = directive.words;
+  const std::vector<SourceFile::Word>& words = directive.words;
   if (words.empty()) return std::nullopt;
   if (directive.name.ends_with("def")) {
     const std::optional<bool> isDefined = facts(words[0].text).isDefined;

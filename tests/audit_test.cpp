@@ -204,5 +204,28 @@ TEST_CASE("init writes a starter that builds, and overwrites nothing") {
   CHECK(box.read("flags.json") == manifest);
 }
 
+TEST_CASE("audit blames no difference between units that are never linked together") {
+  const Sandbox box({{"data.h", "struct Data {\n#ifdef USE_CUDA\nvoid* device;\n#endif\nint n; };"},
+                     {"cpu.cpp", "#include \"data.h\""},
+                     {"gpu.cu", "#include \"data.h\""},
+                     {"main.cpp", "int main() {}"}});
+  const Strings compiles = {"g++ -c -o cpu.dir/cpu.o cpu.cpp",
+                            "nvcc -DUSE_CUDA -c -o gpu.dir/gpu.o gpu.cu",
+                            "g++ -c -o app.dir/main.o main.cpp"};
+  const auto audited = [&](const Strings& more) {
+    Strings commands = compiles;
+    extend(commands, more);
+    box.writeDatabase("compile_commands.json", commands);
+    return box.kflags("audit .");
+  };
+  CHECK(audited({}).exitCode == 1);
+  CHECK(audited({"g++ -DUSE_CUDA -c -o twin.dir/cpu.o cpu.cpp"}).exitCode == 0);
+  CHECK(audited({"g++ -o app app.dir/main.o cpu.dir/cpu.o gpu.dir/gpu.o"}).exitCode == 1);
+  const Run apart = audited(
+      {"g++ -o app app.dir/main.o cpu.dir/cpu.o", "g++ -o other app.dir/main.o gpu.dir/gpu.o"});
+  CHECK(apart.exitCode == 0);
+  CHECK_HAS(apart.errors, "no link of this build brings the two together");
+}
+
 }  // namespace
 }  // namespace kflags

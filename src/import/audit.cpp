@@ -1,12 +1,14 @@
 #include "kflags/import/audit.h"
 
-#include "macro_reads.h"
+#include "link_partners.h"
 
 namespace kflags {
 namespace {
 
 using Units = std::vector<const DatabaseUnit*>;
 using Weight = MacroRead::Weight;
+
+constexpr const char* kNeverLinked = "no link of this build brings the two together";
 
 std::string_view sideOf(const DatabaseUnit* unit) { return unit->isCuda() ? "CUDA" : "host"; }
 
@@ -25,7 +27,10 @@ Units unitsOf(const Database& database) {
 class Auditor {
  public:
   Auditor(const Database& database, Console& console)
-      : console_(console), all_(unitsOf(database)), reads_(all_) {
+      : console_(console),
+        all_(unitsOf(database)),
+        reads_(all_),
+        partners_(database, reads_, console) {
     for (const DatabaseUnit* unit : all_) {
       targets_[unit->target].push_back(unit);
       ++(unit->isCuda() ? result_.cudaUnits : result_.hostUnits);
@@ -105,6 +110,14 @@ class Auditor {
     });
   }
 
+  // As where one source makes a library for the CPU and another for the GPU.
+  [[nodiscard]] bool hasTwinLike(const DatabaseUnit* unit, const DatabaseUnit* peer,
+                                 const std::string& name) const {
+    return !partners_.knows(unit) && std::ranges::any_of(all_, [&](const DatabaseUnit* other) {
+      return other->path == unit->path && valueIn(other, name) == valueIn(peer, name);
+    });
+  }
+
   void checkMacro(const DatabaseUnit* unit, const std::string& name) {
     const Units& others = otherSide(unit);
     const std::optional<std::string> own = valueIn(unit, name);
@@ -146,8 +159,9 @@ class Auditor {
   }
 
   // Why the difference most likely does no harm; empty if it may.
-  static std::string excuseFor(const DatabaseUnit* unit, const DatabaseUnit* peer,
-                               const std::string& name, const MacroRead& read, bool isShared) {
+  [[nodiscard]] std::string excuseFor(const DatabaseUnit* unit, const DatabaseUnit* peer,
+                                      const std::string& name, const MacroRead& read,
+                                      bool isShared) const {
     const bool shapesBoth = isShared && read.weight == Weight::kLayout;
     if (read.weight == Weight::kExports) return "it only decides how symbols are exported";
     if (!peer->macros.contains(name) && !shapesBoth)
@@ -156,6 +170,9 @@ class Auditor {
       return "they are in different targets, and no type that both have depends on it";
     if (peer->target != unit->target && !isShared)
       return "they are in different targets, and read it in different files";
+    if (!partners_.mayMeet(unit, peer)) return kNeverLinked;
+    if (peer->target != unit->target && hasTwinLike(unit, peer, name))
+      return "another target compiles the same source with the other side's value";
     return {};
   }
 
@@ -207,9 +224,11 @@ class Auditor {
       if (test != nullptr)
         finding.diagnostic.note({}, strf("the standard is tested in {}", test->document.name()));
       const bool isKnown = statusOf(unit->path).isFile() && statusOf(other->path).isFile();
-      if (add(std::move(finding),
-              test == nullptr && isKnown ? "no file that both sides have tests the standard" : ""))
-        return;
+      const char* excuse = test == nullptr && isKnown
+                               ? "no file that both sides have tests the standard"
+                           : partners_.mayMeet(unit, other) ? ""
+                                                            : kNeverLinked;
+      if (add(std::move(finding), excuse)) return;
     }
   }
 
@@ -238,6 +257,7 @@ class Auditor {
   Console& console_;
   Units all_;
   MacroReads reads_;
+  LinkPartners partners_;
   std::map<std::string, Units> targets_;
   std::set<std::string> programs_;  // The targets that have a main.
   std::set<std::string> names_;

@@ -142,7 +142,7 @@ std::string Import::pathFor(const std::string& absolute) const {
 
 void Import::say(Location where, const std::string& message, Severity severity,
                  const std::string& help) {
-  if (said.insert(message).second) console.report({where, message, help, severity});
+  if (!isQuiet && said.insert(message).second) console.report({where, message, help, severity});
 }
 
 std::string importManifest(const ImportRequest& request, const std::string& folder,

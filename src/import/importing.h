@@ -49,6 +49,7 @@ struct Import {
   MacroReads& reads;
   std::set<const Document*> headers = {};  // Those whose macros have become switches.
   std::set<std::string> said = {};
+  bool isQuiet = false;
 };
 
 // With each character that a name cannot have replaced.

@@ -142,7 +142,9 @@ TEST_CASE("init takes links from a Ninja file, CMake's link scripts or its file 
     INFO(box.read("flags.json"));
     CHECK(box.ok("run app") == "21");
     CHECK(manifestOf(box)["targets"]["app"]["deps"].strings() == Strings{"core", "plugins"});
-    CHECK(box.shellOk("nm -Dj --defined-only kflags-out/default/libcore.so.1") == "core\n");
+    // The file API does not give the soname.
+    CHECK(box.shellOk(strf("nm -Dj --defined-only kflags-out/default/libcore.so{}",
+                           source == "api" ? "" : ".1")) == "core\n");
   }
 }
 

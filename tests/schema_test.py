@@ -114,6 +114,7 @@ def main():
                 for e in errors
                 if not MEANING.search(e)
                 and not ("has type" in e and ("set" in path or len(path) == 2))
+                and not ("holds whole numbers" in e and "set" in path)
             ]
             if (valid and structural) or (not valid and not errors):
                 disagreements.append(

@@ -77,7 +77,7 @@ TEST_CASE("a crash, an exit code, a hang or a failed build loses only its own va
   CHECK(column(run.json(), "X") == "5 1 2 3 4 9");
   CHECK(column(run.json(), "problem") ==
         " it was ended by signal 11 it exited with code 3 it timed out after 1 s it printed no "
-        "number that --metric matches main.cpp");
+        "number that --metric matches main.cpp:2:17: error: static assertion failed");
   CHECK(box.kflags("sweep X=1,2 --run 'test $KFLAGS_VALUE_X = 2'").exitCode == 0);
   CHECK(box.kflags("sweep X=1,2 --run false").exitCode == 1);
   CHECK_HAS(box.refused("sweep X=1 --run true --metric '('"), "no regular expression");

@@ -37,6 +37,16 @@ bool servesEditors(const Project& project) {
   return project.outputRoot == parentOf(joinPath(project.folder, kEditorFolder));
 }
 
+// clangd looks for its set-up only in the folders above a source.
+bool hasSourcesInside(const Manifest& manifest) {
+  const auto isInside = [](const Word& pattern) {
+    return !isAbsolute(pattern.text) && !pattern.text.starts_with("../");
+  };
+  return std::ranges::any_of(manifest.targets, [&](const Target& target) {
+    return target.sources.empty() || std::ranges::any_of(target.sources, isInside);
+  });
+}
+
 }  // namespace
 
 void writeCompileDatabases(const PlannedVariant& planned, VariantSetups& setups, bool keepsOthers,
@@ -68,7 +78,9 @@ void leadEditorsToBuilds(const Project& project) {
   };
   constexpr std::array kSetUps = {".clangd", kCompileDatabase, "compile_flags.txt",
                                   "build/compile_commands.json"};
-  if (!servesEditors(project) || std::ranges::any_of(kSetUps, isThere)) return;
+  if (!servesEditors(project) || !hasSourcesInside(*project.manifest) ||
+      std::ranges::any_of(kSetUps, isThere))
+    return;
   // The folder may be read-only, and no build needs the file.
   Problems().attempt([&] {
     writeFile(joinPath(project.folder, ".clangd"),

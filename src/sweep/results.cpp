@@ -55,8 +55,10 @@ std::string_view SweptVariant::statusName() const {
 
 std::string SweptVariant::problem() const {
   if (build.ok) return measurement.failure;
-  return build.firstError.empty() ? build.problem()
-                                  : strf("{}: {}", build.problem(), build.firstError);
+  const std::string failed = build.problem();
+  if (build.firstError.empty()) return failed;
+  return build.firstError.starts_with(failed) ? build.firstError
+                                              : strf("{}: {}", failed, build.firstError);
 }
 
 std::optional<KernelFigures> peakUsage(const std::vector<KernelFigures>& kernels,

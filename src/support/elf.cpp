@@ -1,0 +1,80 @@
+#include "kflags/support/elf.h"
+
+#include <algorithm>
+
+namespace kflags {
+namespace {
+
+// Where ELF has each field, in its file header, in a section's header and in a symbol.
+struct ElfLayout {
+  size_t word;
+  size_t sectionsAt, sectionSizeAt, sectionCountAt, sectionNamesAt;
+  size_t addressAt, offsetAt, sizeAt, linkAt;
+  size_t symbolSize, valueAt, symbolSizeAt, sectionAt;
+};
+
+constexpr ElfLayout kElf32{4, 32, 46, 48, 50, 12, 16, 20, 24, 16, 4, 8, 14};
+constexpr ElfLayout kElf64{8, 40, 58, 60, 62, 16, 24, 32, 40, 24, 8, 16, 6};
+constexpr uint64_t kSymbolTableType = 2;
+constexpr uint64_t kZerosType = 8;
+
+std::string_view sliceOf(std::string_view bytes, uint64_t at, uint64_t size) {
+  return at <= bytes.size() && size <= bytes.size() - at ? bytes.substr(at, size)
+                                                         : std::string_view();
+}
+
+std::string_view nameAt(std::string_view names, uint64_t at) {
+  names.remove_prefix(std::min<uint64_t>(at, names.size()));
+  return names.substr(0, names.find('\0'));
+}
+
+}  // namespace
+
+uint64_t littleEndianAt(std::string_view bytes, uint64_t at, size_t size) {
+  const std::string_view field = sliceOf(bytes, at, size);
+  uint64_t value = 0;
+  for (size_t i = field.size(); i-- > 0;) value = value << 8 | static_cast<unsigned char>(field[i]);
+  return value;
+}
+
+ElfFile::ElfFile(std::string_view bytes) : isNarrow_(littleEndianAt(bytes, 4, 1) == 1) {
+  if (!bytes.starts_with("\177ELF") || littleEndianAt(bytes, 5, 1) != 1) return;
+  const ElfLayout& elf = isNarrow_ ? kElf32 : kElf64;
+  const auto read = [&](uint64_t at, size_t size) { return littleEndianAt(bytes, at, size); };
+  const uint64_t first = read(elf.sectionsAt, elf.word);
+  const uint64_t step = read(elf.sectionSizeAt, 2);
+  // With very many sections, the first one's header has these two numbers.
+  uint64_t count = read(elf.sectionCountAt, 2);
+  if (count == 0) count = read(first + elf.sizeAt, elf.word);
+  uint64_t namesIndex = read(elf.sectionNamesAt, 2);
+  if (namesIndex == 0xffff) namesIndex = read(first + elf.linkAt, 4);
+  const auto contentAt = [&](uint64_t at) {
+    return sliceOf(bytes, read(at + elf.offsetAt, elf.word), read(at + elf.sizeAt, elf.word));
+  };
+  const std::string_view names = contentAt(first + namesIndex * step);
+  for (uint64_t index = 0; index < std::min<uint64_t>(count, bytes.size() / elf.linkAt); ++index) {
+    const uint64_t at = first + index * step;
+    const uint64_t type = read(at + 4, 4);
+    sections_.push_back({nameAt(names, read(at, 4)), type, read(at + elf.addressAt, elf.word),
+                         read(at + elf.linkAt, 4),
+                         type == kZerosType ? std::string_view() : contentAt(at)});
+  }
+}
+
+std::vector<ElfFile::Symbol> ElfFile::symbols() const {
+  const ElfLayout& elf = isNarrow_ ? kElf32 : kElf64;
+  std::vector<Symbol> all;
+  for (const Section& table : sections_) {
+    if (table.type != kSymbolTableType || table.link >= sections_.size()) continue;
+    for (std::string_view rest = table.bytes; rest.size() >= elf.symbolSize;
+         rest.remove_prefix(elf.symbolSize)) {
+      all.push_back(
+          {nameAt(sections_[table.link].bytes, littleEndianAt(rest, 0, 4)),
+           littleEndianAt(rest, elf.sectionAt, 2), littleEndianAt(rest, elf.valueAt, elf.word),
+           littleEndianAt(rest, elf.symbolSizeAt, elf.word), rest.substr(elf.valueAt, elf.word)});
+    }
+  }
+  return all;
+}
+
+}  // namespace kflags

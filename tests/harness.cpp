@@ -69,7 +69,7 @@ void Sandbox::copyExample(const std::string& name) const {
 }
 
 Run Sandbox::run(const Strings& args) const {
-  return {runProcess({args, folder, environment}, {}, Streams::kApart)};
+  return {runProcess(withStreamsApart({args, folder, environment}))};
 }
 
 Run Sandbox::kflags(const std::string& words) const {

@@ -21,7 +21,7 @@ size_t revisionMark(const std::string& text) {
 
 std::string git(const std::string& folder, Strings args, const Strings& environment = {}) {
   args.insert(args.begin(), "git");
-  const ProcessResult result = runProcess({args, folder, environment}, {}, Streams::kApart);
+  const ProcessResult result = runProcess(withStreamsApart({args, folder, environment}));
   if (!result.ok())
     throw Error(strf("{} failed: {}", shellJoin(args), trim(result.errors)),
                 "in a shallow clone, fetch that revision first");

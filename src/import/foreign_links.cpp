@@ -54,7 +54,7 @@ Commands ninjaCommands(Import& import, const std::string& folder) {
   if (!statusOf(joinPath(folder, "build.ninja")).isFile()) return {};
   const std::optional<std::string> ninja = findProgram("ninja");
   const ProcessResult listing =
-      ninja ? runProcess({{*ninja, "-t", "compdb", "-x"}, folder}, {}, Streams::kApart)
+      ninja ? runProcess(withStreamsApart({{*ninja, "-t", "compdb", "-x"}, folder}))
             : ProcessResult();
   if (!ninja || !listing.ok()) {
     import.leaveOut(

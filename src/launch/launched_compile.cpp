@@ -136,7 +136,7 @@ LaunchReport LaunchedCompile::run() {
   const HeaderFolders headerFolders(store_, cache_.files);
   CompileResult result =
       cache_.units.compile(asked, [](const Command& command, const Watcher& watcher) {
-        return runProcess(command, watcher, Streams::kApart);
+        return runProcess(withStreamsApart(command), watcher);
       });
   if (result.state == State::kFailed && !blamesSource(result.transcript))
     throw Uncacheable{Launched::kFailed, "it failed when kflags ran it"};

@@ -120,12 +120,12 @@ class Child {
 
 }  // namespace
 
-ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams streams) {
+ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   throwIfInterrupted();
   Pipe output;
   Pipe errors;
   Child child(command, output.writer.get(),
-              (streams == Streams::kApart ? errors : output).writer.get());
+              (command.streams == Streams::kApart ? errors : output).writer.get());
   output.writer.close();
   errors.writer.close();
 

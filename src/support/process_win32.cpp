@@ -152,7 +152,7 @@ class Child {
 
 }  // namespace
 
-ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams streams) {
+ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   throwIfInterrupted();
   SECURITY_ATTRIBUTES attributes = inheritable();
   const Handle input(CreateFileW(L"NUL", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE,
@@ -160,7 +160,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher, Streams
   const Pipe output;
   const Pipe errors;
   const Child child(command, {input.get(), output.writer.get(),
-                              (streams == Streams::kApart ? errors : output).writer.get()});
+                              (command.streams == Streams::kApart ? errors : output).writer.get()});
   ProcessResult result;
   for (bool exited = false; !exited;) {
     exited = child.waitFor(kWatchIntervalMs);

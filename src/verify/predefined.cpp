@@ -28,7 +28,7 @@ std::optional<Macros> predefinedBy(const Project& project, const Profile& profil
   Strings command = compilerCommand(profile.language, profile.options, site, nvcc);
   extend(command, dialectOf(profile.backend()).options({profile.options, site, profile.language}));
   const ProcessResult result = runProcess(
-      preprocessNothing({command, project.folder}, profile.language, "-dM"), {}, Streams::kApart);
+      withStreamsApart(preprocessNothing({command, project.folder}, profile.language, "-dM")));
   if (!result.ok()) return std::nullopt;
   Macros macros;
   for (std::string_view rest = result.output; !rest.empty();) {

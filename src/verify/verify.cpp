@@ -96,7 +96,7 @@ class Verifier {
                                    scratch_.path(), "-cudart=static"}
                          : host.quickProgram(source, program));
     ProcessResult process = runProcess({command, project_.folder, temporariesIn(scratch_.path())});
-    if (process.ok()) process = runProcess({{program}, scratch_.path()}, {}, Streams::kApart);
+    if (process.ok()) process = runProcess(withStreamsApart({{program}, scratch_.path()}));
     if (process.ok()) {
       probe.readOutput(process.output, result.readings);
       return true;

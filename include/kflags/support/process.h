@@ -10,6 +10,8 @@
 
 namespace kflags {
 
+enum class Streams { kMerged, kApart };
+
 // A program and its arguments.
 struct Command {
   Strings args;
@@ -18,7 +20,13 @@ struct Command {
 
   // The one argument is a user's line for the system's shell. Otherwise no shell is involved.
   bool isScript = false;
+  Streams streams = Streams::kMerged;
 };
+
+inline Command withStreamsApart(Command command) {
+  command.streams = Streams::kApart;
+  return command;
+}
 
 // A command as this system's shell would take it, to show to the user.
 inline std::string commandLine(const Strings& args) {
@@ -40,12 +48,9 @@ struct ProcessResult {
 // that it started.
 using Watcher = std::function<bool(const std::string& output)>;
 
-enum class Streams { kMerged, kApart };
-
 // Waits for the command and captures what it prints. Throws an Error if it cannot be started, and
 // Interrupted after Ctrl-C, once it and its descendants are gone. Safe on any thread.
-ProcessResult runProcess(const Command& command, const Watcher& watcher = {},
-                         Streams streams = Streams::kMerged);
+ProcessResult runProcess(const Command& command, const Watcher& watcher = {});
 
 // What stands between the cache and runProcess, so that it can be watched or replaced.
 using Runner = std::function<ProcessResult(const Command& command, const Watcher& watcher)>;

@@ -82,7 +82,7 @@ class GccDriver : public HostDriver {
     Command question = preprocessNothing(command, language, "-v");
     question.args.emplace_back(language == Language::kCuda ? "-Xcompiler=-dM" : "-dM");
     question.environment.push_back("TMPDIR=" + scratch.path());
-    ProcessResult result = runProcess(question, {}, Streams::kApart);
+    ProcessResult result = runProcess(withStreamsApart(question));
     const std::string listing = std::exchange(result.output, std::move(result.errors));
     if (!result.ok()) throw refusal(command.args[0], result);
     CompilerFacts facts;

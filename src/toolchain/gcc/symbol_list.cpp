@@ -7,8 +7,8 @@ Strings strongSymbols(const std::string& path, Binary kind) {
   const std::optional<std::string> nm = findProgram("nm");
   if (!nm) return {};
   const std::string listing =
-      runProcess({{*nm, kind == Binary::kShared ? "-D" : "-g", "-C", "--defined-only", path}}, {},
-                 Streams::kApart)
+      runProcess(withStreamsApart(
+                     {{*nm, kind == Binary::kShared ? "-D" : "-g", "-C", "--defined-only", path}}))
           .output;
   Strings symbols;
   for (const std::string_view line : split(listing, '\n')) {

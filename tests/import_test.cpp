@@ -73,6 +73,18 @@ TEST_CASE("init keeps the values of each target and of single files") {
   }
 }
 
+TEST_CASE("init does not turn off a macro where the compiler defines it by itself") {
+  const Sandbox box({{"old.c", "int main(void) { return _GNU_SOURCE + _REENTRANT + __AVX__ - 3; }"},
+                     {"new.cpp", printing("_GNU_SOURCE + _REENTRANT + __AVX__")}});
+  box.writeDatabase("cc.json",
+                    {"cc -D_GNU_SOURCE -D_REENTRANT -D__AVX__ -c -o CMakeFiles/old.dir/o.o old.c",
+                     "c++ -pthread -mavx -c -o CMakeFiles/new.dir/n.o new.cpp"});
+  box.ok("init --from cc.json");
+  INFO(box.read("flags.json"));
+  box.ok("run old");
+  CHECK(box.ok("run new") == "3");
+}
+
 TEST_CASE("init makes configurations, enums and conditional sources of several databases") {
   const Sandbox box(
       {{"m.cpp",

@@ -186,6 +186,32 @@ class EntryReader {
   std::map<std::pair<std::string, std::string>, size_t> places_;
 };
 
+// As 1, with no -D.
+bool compilerDefines(const DatabaseUnit& unit, const std::string& name) {
+  if (unit.isOnWindows || unit.undefined.contains(name)) return false;
+  if (name == "_GNU_SOURCE") return unit.language != Language::kC;
+  if (name == "_REENTRANT") {
+    return unit.impliedMacros.contains("_OPENMP") ||
+           std::ranges::count(unit.others, "-pthread", &Argument::name) > 0;
+  }
+  return name.starts_with("__") && unit.impliedMacros.contains(name);
+}
+
+// Units do not differ in a macro that some get from a -D, and others from their compiler.
+void addCompilersMacros(std::vector<DatabaseUnit>& units) {
+  std::set<std::string> stated;
+  for (const DatabaseUnit& unit : units) {
+    for (const auto& [name, macro] : unit.macros) {
+      if (name.starts_with('_')) stated.insert(name);
+    }
+  }
+  for (DatabaseUnit& unit : units) {
+    for (const std::string& name : stated) {
+      if (compilerDefines(unit, name)) unit.macros.try_emplace(name, MacroOption{name});
+    }
+  }
+}
+
 }  // namespace
 
 std::string pathFrom(const std::string& folder, std::string_view text) {
@@ -211,6 +237,7 @@ Database::Database(const std::string& path, Console& console) {
   static_cast<DatabaseEntries&>(*this) =
       readEntries(*document, absolutePath(parentOf(file)), filesIn("."), console);
   if (units.empty()) throw Error(file + " has no C, C++ or CUDA unit");
+  addCompilersMacros(units);
 }
 
 }  // namespace kflags

@@ -14,9 +14,10 @@ bool readsFileFirst(const CompileCommand& command) {
          !valuesOf(command.hiddenArguments, Role::kForcedHeader).empty();
 }
 
-bool holdsCudaHeaders(const std::string& folder) {
+bool holdsToolkitHeaders(const std::string& folder) {
   const std::string_view top = fileName(folder) == "cccl" ? parentOf(folder) : folder;
-  return isAbsolute(top) && statusOf(joinPath(top, "crt/host_config.h")).isFile();
+  return isAbsolute(top) && (statusOf(joinPath(top, "crt/host_config.h")).isFile() ||
+                             statusOf(joinPath(top, "hip/hip_version.h")).isFile());
 }
 
 std::string directivesFor(const std::vector<MacroDefinition>& macros) {
@@ -70,7 +71,7 @@ void CompileSetup::findSearchFolders() {
     const std::string real = isAbsolute(tidy) ? realPath(tidy) : tidy;
     const bool ofToolkit = command.toolkit != nullptr
                                ? contains(command.toolkit->includeFolders, real)
-                               : contains(named, tidy) && holdsCudaHeaders(real);
+                               : contains(named, tidy) && holdsToolkitHeaders(real);
     const bool ofToolchain = isAbsolute(tidy) && (ofToolkit || !contains(named, tidy));
     for (const std::string& spelling : {tidy, real}) {
       if (contains(searchFolders, spelling)) continue;
@@ -152,7 +153,10 @@ Strings CompileSetup::start(Goal goal) const {
 
 Strings CompileSetup::plainCommand(const std::string& source, const std::string& output) const {
   Strings args = start(Goal::kCompile);
-  extend(args, command.finish({command.language, command.product, source, output}));
+  if (command.driver != nullptr) {
+    extend(args, command.driver->arguments(
+                     command.completed({command.language, command.product, source, output})));
+  }
   return args;
 }
 

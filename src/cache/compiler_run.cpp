@@ -55,13 +55,18 @@ void CompilerRun::takeShownHeaders() {
 const ProcessResult& CompilerRun::run(const std::function<bool()>& enough) {
   const CompileCommand& compiler = setup_.command;
   setup_.refuseHiddenHeader(request_.source);
-  const bool isLaunched = goal_ == Goal::kCompile && !request_.launcher.empty();
+  const Driver& driver = *compiler.driver;
+  const bool isLaunched =
+      goal_ == Goal::kCompile && !request_.launcher.empty() && !driver.printsItsFiles();
   command_ = {setup_.start(goal_), compiler.folder, temporariesIn(scratch_.path())};
+  if (!compiler.given) extend(command_.environment, driver.variables());
+  if (driver.printsItsFiles()) command_.streams = Streams::kApart;
   CompileJob job{compiler.language, compiler.product, request_.source,
                  output_,           scratch_.path(),  goal_};
   job.keepsText = setup_.limits.textDecides && !isLaunched;
-  job.owner = join(setup_.fixedOptions, " ");
-  extend(command_.args, compiler.finish(std::move(job), request_.stableName));
+  job.owner = compiler.given ? compiler.given->output : join(setup_.fixedOptions, " ");
+  job = compiler.completed(std::move(job), request_.stableName);
+  extend(command_.args, driver.arguments(job));
   if (isLaunched)
     command_ = launched(command_, {request_.launcher, setup_.key.hex(), mustCompile_});
 
@@ -70,18 +75,21 @@ const ProcessResult& CompilerRun::run(const std::function<bool()>& enough) {
   if (enough) {
     // The second sighting comes after a further read, which has the last of the messages.
     watcher = [&](const std::string& output) {
-      if (sightings >= 2 || !compiler.driver->hasPreprocessed(scratch_.path()) || ++sightings < 2)
+      if (sightings >= 2 || !driver.hasPreprocessed(scratch_.path()) || ++sightings < 2)
         return false;
       result_.output = output;
       return enough();
     };
   }
-  result_ = printed_ = runner_(command_, watcher);
+  printed_ = runner_(command_, watcher);
+  driver.collect(job, printed_);
+  result_ = printed_;
   result_.output = tidyMessages(result_.output + result_.errors, compiler.facts.messageEncoding,
                                 {request_.source});
-  if (goal_ == Goal::kCompile && compiler.keepsFigures()) figures_ = takeFigures(result_.output);
+  if (goal_ == Goal::kCompile && result_.ok() && (compiler.reportsFigures || job.keepsFigures))
+    result_.output += compiler.unprintedFigures(output_);
+  if (goal_ == Goal::kCompile && job.keepsFigures) figures_ = takeFigures(result_.output);
   if (!compiler.facts.includeNote.empty()) takeShownHeaders();
-  if (goal_ == Goal::kCompile && result_.ok()) result_.output += compiler.missingFigures(output_);
   return result_;
 }
 

@@ -55,7 +55,7 @@ class Reach {
 };
 
 // With no preprocessed text to read, the end of the source checks that each switch is as it was.
-std::string finalChecks(const SymbolTable& table, const Reach& reach) {
+std::string finalChecks(const SymbolTable& table, const Reach& reach, const JitLibrary& library) {
   std::string text = "\n\n#line 1 \"<kflags>\"\n";
   for (const Symbol& symbol : table.symbols()) {
     const FixedMacro* macro = table.fixedMacro(hash64(symbol.name));
@@ -67,8 +67,8 @@ std::string finalChecks(const SymbolTable& table, const Reach& reach) {
         macro->name, macro->body ? "!" : "",
         isInteger ? strf(" || ({} + 0) != {}", macro->name, *macro->body) : "");
     if (macro->body && macro->kind > FixedMacro::Kind::kInteger) {
-      text += strf("#pragma nv_diag_error 47\n#define {}{} {}\n", macro->name, macro->parameters,
-                   *macro->body);  // 47 is "incompatible redefinition".
+      text += strf("{}#define {}{} {}\n", library.refusingRedefinition(), macro->name,
+                   macro->parameters, *macro->body);
     }
   }
   return text;
@@ -81,8 +81,8 @@ LibraryRun runLibrary(const CompileSetup& setup, const std::string& source, cons
   const CompileCommand& command = setup.command;
   const Reach reach(setup, source, scanner, files);
   const std::string path = joinPath(command.folder, source);
-  const NvrtcJob job{readFile(path) + finalChecks(setup.switches.symbols, reach), options, path,
-                     command.product, command.reportsFigures};
+  const JitJob job{readFile(path) + finalChecks(setup.switches.symbols, reach, *command.library),
+                   options, path, command.product, command.reportsFigures};
   return {command.library->compile(job), reach.isComplete ? reach.files : Strings()};
 }
 

@@ -83,6 +83,7 @@ class ToolJob {
       const bool isWanted = name == request_.output || statusOf(scratch / name).exists();
       if (!isWanted) continue;
       std::optional<std::string> bytes = process.ok() ? tryReadFile(scratch / name) : std::nullopt;
+      if (bytes && command_.unpack != nullptr) bytes = command_.unpack(*bytes);
       if (!bytes) return {LinkResult::State::kFailed, {}, failureMessages(command, process)};
       result.files.push_back({name, hashOf(*bytes), std::move(bytes)});
     }
@@ -128,6 +129,7 @@ class ToolJob {
       places.emplace(input.standIn, input.path);
     Command command{command_.args, files_.folder(), temporariesIn(scratch.path())};
     extend(command.args, more);
+    extend(command.environment, command_.variables);
     for (std::string& arg : command.args) {
       const size_t start = std::min(arg.find('<'), arg.size());
       const auto place = places.find(std::string_view(arg).substr(start));

@@ -3,6 +3,7 @@
 
 #include "catalogue.h"
 #include "kflags/support/process.h"
+#include "kflags/toolchain/jit.h"
 
 namespace kflags {
 namespace {
@@ -76,6 +77,7 @@ class Program {
   int run(const Strings& words) {
     try {
       if (const std::optional<int> exitCode = launchDirectly(words)) return *exitCode;
+      if (const std::optional<int> exitCode = Hiprtc::serve(words)) return *exitCode;
       return parseAndRun(withArgumentFiles(words));
     } catch (const Interrupted&) {
       writeTo(Stream::kErr, "kflags: interrupted\n");

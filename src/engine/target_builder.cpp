@@ -1,7 +1,7 @@
 #include "target_builder.h"
 
 #include "kflags/emit/stamp.h"
-#include "kflags/toolchain/device_link.h"
+#include "kflags/toolchain/gpu_driver.h"
 #include "twin_symbols.h"
 
 namespace kflags {
@@ -107,11 +107,16 @@ std::vector<const CompileCommand*> TargetBuilder::compilesIn(const TargetPlan& t
 }
 
 // The archives whose device code no other link has taken.
-std::vector<size_t> TargetBuilder::unresolvedArchives(const TargetPlan& target) const {
+std::vector<size_t> TargetBuilder::unresolvedArchives(const TargetPlan& target) {
+  const auto linksOnce = [](const CompileCommand* one) {
+    return one->gpu != nullptr && one->gpu->linksOnce();
+  };
   std::set<size_t> resolved;
   for (const size_t index : target.libraries) {
     const TargetPlan& library = plan_.targets[index];
-    if (!library.target->resolvesDeviceSymbols) continue;
+    if (!library.target->resolvesDeviceSymbols ||
+        std::ranges::any_of(compilesIn(library, library.archives), linksOnce))
+      continue;
     resolved.insert(index);
     resolved.insert(library.archives.begin(), library.archives.end());
   }
@@ -160,7 +165,11 @@ StepResult TargetBuilder::link(size_t index) {
   if (!archives) {
     loader.libraries = addLibraries(target, step, job);
     job.deviceLinked = std::ranges::any_of(compiles, &CompileCommand::isRelocatable);
-    job.toolkit = toolchain_.optionalToolkit(options);
+    job.toolkits = {toolchain_.optionalToolkit(options)};
+    for (const CompileCommand* compile : compiles) {
+      if (compile->gpu != nullptr) addOnce(job.toolkits, compile->toolkit);
+    }
+    std::erase(job.toolkits, nullptr);
     step.mode = FileMode::kExecutable;
   }
   step.command = target.host->link(job);
@@ -190,6 +199,14 @@ std::optional<StepResult> TargetBuilder::deviceLink(const TargetPlan& target,
   std::vector<const CompileCommand*> relocatable = compilesIn(target, archives);
   std::erase_if(relocatable, [](const CompileCommand* one) { return !one->isRelocatable(); });
   if (relocatable.empty()) return std::nullopt;
+  const GpuDriver& driver = *relocatable[0]->gpu;
+  for (const CompileCommand* compile : relocatable) {
+    if (compile->toolkit == relocatable[0]->toolkit) continue;
+    throw Error(target.target->where,
+                strf("the target {} has relocatable code of both {} and {}", target.name,
+                     backendName(driver.backend()), backendName(compile->backend)),
+                "put that of one in a shared library");
+  }
   LinkStep step{"device link", object};
   LinkJob job{target.binary(), target.options, site_, std::string(LinkRequest::kScratch),
               step.outputName()};
@@ -197,11 +214,11 @@ std::optional<StepResult> TargetBuilder::deviceLink(const TargetPlan& target,
   for (const size_t other : archives) {
     const TargetPlan& library = plan_.targets[other];
     // A static library does not wait for the archives of its deps.
-    extend(job.inputs, target.binary() == Binary::kStatic
+    extend(job.inputs, target.binary() == Binary::kStatic || driver.linksOnce()
                            ? objects(library.units, step)
                            : Strings{step.input(library.artifacts[0], results_[other].content)});
   }
-  step.command = deviceLinkCommand(job, planned_.forTools(planned_.folder), relocatable);
+  step.command = driver.deviceLink(job, planned_.forTools(planned_.folder), relocatable);
   step.isExpected = false;
   return links_.run(step);
 }

@@ -32,7 +32,7 @@ class TargetBuilder {
   Strings addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job) const;
   std::vector<const CompileCommand*> compilesIn(const TargetPlan& target,
                                                 const std::vector<size_t>& libraries);
-  [[nodiscard]] std::vector<size_t> unresolvedArchives(const TargetPlan& target) const;
+  std::vector<size_t> unresolvedArchives(const TargetPlan& target);
 
   const PlannedVariant& planned_;
   const Plan& plan_;

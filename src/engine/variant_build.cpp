@@ -99,7 +99,7 @@ void VariantBuild::addActionsTo(ActionQueue& queue, Turns& turns) {
       units_.compile(
           i, cause.empty()
                  ? ""
-                 : strf("kflags: note: host code goes without the CUDA toolkit, as {}\n", cause));
+                 : strf("kflags: note: host code goes without the GPU's toolkit, as {}\n", cause));
       return units_.results()[i].isMade();
     };
     const auto longestFirst = [this, i, &turns] {

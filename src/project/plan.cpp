@@ -5,6 +5,7 @@
 
 #include "kflags/support/glob.h"
 #include "kflags/support/hash.h"
+#include "kflags/toolchain/gpu_driver.h"
 #include "link_plan.h"
 
 namespace kflags {
@@ -27,15 +28,15 @@ std::string imagePath(const TargetPlan& plan, const std::string& source, size_t 
   return strf("{}/{}{}", plan.name, inside.substr(rootOf(inside).size()), extension);
 }
 
-// Without a guard it only keeps two libraries from sharing an object with relocatable device code.
-std::string anchorOf(const Manifest& manifest, const TargetPlan& plan, bool isRelocatable) {
-  if (plan.target->kind != TargetKind::kStatic || !(manifest.guard || isRelocatable)) return "";
+// Without a guard it only keeps two libraries from sharing an object that exports a name for
+// itself.
+std::string anchorOf(const Manifest& manifest, const TargetPlan& plan) {
+  const Options& options = plan.options;
+  const bool exportsName = options.isOn(Option::kRdc) || usesDeviceLto(options) ||
+                           gpuDriver(gpuBackend(options)).namesEachObject();
+  if (plan.target->kind != TargetKind::kStatic || !(manifest.guard || exportsName)) return "";
   return strf("kflags_stamp_of_{}_{}", manifest.identifier(),
-              hashOf(isRelocatable ? plan.name : plan.target->name).hex(8));
-}
-
-bool isRelocatable(const Options& options) {
-  return options.isOn(Option::kRdc) || usesDeviceLto(options);
+              hashOf(exportsName ? plan.name : plan.target->name).hex(8));
 }
 
 class Planner {
@@ -163,6 +164,8 @@ class Planner {
         profiles_.try_emplace({index, rules, std::string(extensionOf(source.text))});
     if (!added) return entry->second;
     Options options = optionsFor(variant, &target, rules);
+    if (source.text.ends_with(".hip") && options[Option::kLanguage].empty())
+      options[Option::kGpuCompiler] = {{"hip", source.where}};
     const std::optional<Language> language = languageOf(options, source.text);
     if (!language) {
       problems_.error(
@@ -176,7 +179,14 @@ class Planner {
           strf("{} is not CUDA, so it cannot be in the device target {}", source.text, target.name),
           R"(set the option "language" to "cuda" if it is)");
     }
-    if (target.usesNvrtc && options.text(Option::kArch).starts_with("all")) {
+    if (const Backend backend = gpuBackend(options); !gpuDriver(backend).makes(target.product())) {
+      problems_.error(target.where,
+                      strf("{} cannot make the {} target {}", backendName(backend),
+                           kTargetKindNames[static_cast<size_t>(target.kind)], target.name),
+                      R"(use the kind "cubin" or "fatbin", or give the target a "when")");
+    }
+    if (target.usesNvrtc && reaches(Option::kArch, gpuJitBackend(options)) &&
+        options.text(Option::kArch).starts_with("all")) {
       problems_.error(options[Option::kArch][0].where,
                       strf("NVRTC compiles the target {} for one architecture", target.name),
                       "name it by number");
@@ -238,7 +248,7 @@ class Planner {
     TargetPlan plan{&target, instance.name, instance.values};
     plan.options = optionsFor(variant, &target, rulesFor(variant, &target, files));
     plan.host = &hostDriver(Language::kCxx, plan.options, project_.site());
-    plan.anchor = anchorOf(manifest_, plan, isRelocatable(plan.options));
+    plan.anchor = anchorOf(manifest_, plan);
     for (const Word& source : sources) {
       target.kind == TargetKind::kOpencl ? addOpenclUnit(plan, source)
                                          : addUnit(index, plan, source);

@@ -70,7 +70,7 @@ Options optionsFor(const Variant& variant) {
 std::optional<Language> languageOf(const Options& options, std::string_view file) {
   std::string_view word = options.text(Option::kLanguage);
   if (word.empty()) word = extensionOf(file);
-  if (word == "cuda" || word == ".cu") return Language::kCuda;
+  if (word == "cuda" || word == ".cu" || word == ".hip") return Language::kCuda;
   if (word == "c" || word == ".c") return Language::kC;
   constexpr std::array<std::string_view, 6> kCxx = {"c++", ".cpp", ".cc", ".cxx", ".c++", ".C"};
   return contains(kCxx, word) ? std::optional(Language::kCxx) : std::nullopt;

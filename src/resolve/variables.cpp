@@ -6,9 +6,8 @@ namespace kflags {
 namespace {
 
 bool takesOneArgumentEach(Option list) {
-  return contains(std::array{Option::kNvcc, Option::kHost, Option::kNvrtc, Option::kLink,
-                             Option::kLinkPrivate, Option::kDeviceLink, Option::kLibs},
-                  list);
+  return specOf(list).shape == OptionSpec::Shape::kList &&
+         !contains(std::array{Option::kOpencl, Option::kIncludeDirs, Option::kLibDirs}, list);
 }
 
 void checkItem(const Variant& variant, Option list, const OptionItem& item, Problems& problems) {
@@ -33,7 +32,9 @@ void checkItem(const Variant& variant, Option list, const OptionItem& item, Prob
 void checkVariables(const Variant& variant, Problems& problems) {
   const auto check = [&](const OptionEdits& edits, const ExpressionPtr& when) {
     for (const OptionEdit& edit : edits) {
-      if (edit.action != OptionEdit::Action::kSet || edit.option == Option::kArch) continue;
+      if (edit.action != OptionEdit::Action::kSet ||
+          specOf(edit.option).shape == OptionSpec::Shape::kArch)
+        continue;
       for (const OptionItem& item : edit.items) {
         if (!item.text.starts_with("${")) continue;
         bool applies = false;

@@ -249,6 +249,13 @@ Strings splitList(std::string_view list) {
   return items;
 }
 
+std::string jsonOfMessagePack(std::string_view bytes) {
+  const auto value = nlohmann::json::from_msgpack(bytes, true, false);
+  return value.is_discarded()
+             ? ""
+             : value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
 bool isUtf8(std::string_view text) {
   return std::ranges::all_of(text, isAscii) ||
          nlohmann::json::parse(jsonQuote(text)).get_ref<const std::string&>() == text;

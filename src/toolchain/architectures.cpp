@@ -26,6 +26,30 @@ std::string_view numbersOf(std::string_view word) {
   return found != kGenerations.end() ? found->second : word;
 }
 
+// A processor, and after colons its features, each with a sign.
+bool isHipArch(std::string_view word) {
+  const std::vector<std::string_view> parts = split(word, ':');
+  const auto isPlain = [](std::string_view text) {
+    return std::ranges::all_of(text, [](char c) { return isWordChar(c) || c == '-'; });
+  };
+  const auto isFeature = [&](std::string_view part) {
+    return part.size() > 1 && has("+-", part.substr(part.size() - 1)) &&
+           isPlain(part.substr(0, part.size() - 1));
+  };
+  return word == "native" || word == "amdgcnspirv" ||
+         (word.size() > 4 && word.starts_with("gfx") && isDigit(word[3]) && isPlain(parts[0]) &&
+          std::all_of(parts.begin() + 1, parts.end(), isFeature));
+}
+
+Strings wordsOfList(const std::string& text) {
+  const std::string spaced = replaceAll(replaceAll(text, ";", " "), ",", " ");
+  Strings words;
+  for (const std::string_view word : split(spaced, ' ')) {
+    if (!word.empty() && word != "OFF") words.emplace_back(word);
+  }
+  return words;
+}
+
 }  // namespace
 
 std::optional<Arch> Arch::parse(std::string_view text) {
@@ -58,17 +82,40 @@ Arch Arch::of(const OptionItem& item, const Site& site) {
 
 std::vector<OptionItem> Arch::list(const OptionItem& item) {
   std::vector<OptionItem> items;
-  const std::string spaced = replaceAll(replaceAll(item.text, ";", " "), ",", " ");
-  for (const std::string_view written : split(spaced, ' ')) {
-    if (written.empty() || written == "OFF") continue;
+  for (const std::string& written : wordsOfList(item.text)) {
     for (const std::string_view word : split(numbersOf(written), ' ')) {
       if (parse(items.emplace_back(OptionItem{fromDotted(word), item.where}).text)) continue;
-      throw Error(item.where, strf("arch cannot be {}", written),
-                  "expected a form like 90, 90a, 80-real, 90-virtual, sm_90, 8.6+PTX, native or "
-                  "all-major");
+      throw Error(
+          item.where, strf("arch cannot be {}", written),
+          isHipArch(written)
+              ? "AMD's architectures go in hip_arch"
+              : "expected a form like 90, 90a, 80-real, 90-virtual, sm_90, 8.6+PTX, native or "
+                "all-major");
     }
   }
   return items;
+}
+
+std::vector<OptionItem> hipArchList(const OptionItem& item) {
+  std::vector<OptionItem> items;
+  for (const std::string& word : wordsOfList(item.text)) {
+    if (!isHipArch(word)) {
+      throw Error(item.where, strf("hip_arch cannot be {}", word),
+                  "expected a form like gfx90a, gfx942:xnack- or native");
+    }
+    items.push_back({word, item.where});
+  }
+  return items;
+}
+
+Strings hipArchitectures(const Options& options, const Site& site) {
+  Strings names;
+  for (const OptionItem& item : options[Option::kHipArch]) {
+    for (const OptionItem& one :
+         site.environment ? hipArchList({site.text(item), item.where}) : std::vector{item})
+      addOnce(names, one.text);
+  }
+  return names;
 }
 
 }  // namespace kflags

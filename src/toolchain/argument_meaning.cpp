@@ -74,8 +74,11 @@ bool addArchitectures(const Argument& argument, Strings& archs) {
     };
     return addCodes(codes, own) && std::ranges::all_of(own, isOfItsPtx) && addCodes(codes, archs);
   }
-  if (!Arch::parse(value)) return false;
-  addOnce(archs, value.starts_with("sm_") ? value.substr(3) : value);
+  const std::vector<std::string_view> names = split(value, ',');  // clang takes several.
+  if (!std::ranges::all_of(names, [](auto name) { return Arch::parse(name).has_value(); }))
+    return false;
+  for (const std::string_view name : names)
+    addOnce(archs, std::string(name.substr(name.starts_with("sm_") ? 3 : 0)));
   return true;
 }
 
@@ -165,7 +168,8 @@ std::optional<Product> productOf(const Argument& argument) {
 
 std::optional<Option> ownerOf(const Argument& argument) {
   const std::string_view key = argument.facts->key;
-  if (key.empty()) return std::nullopt;
+  if (key.empty() || argument.isForOnePass()) return std::nullopt;
+  if (key == "arch" && argument.value.starts_with("gfx")) return Option::kHipArch;
   if (argument.role() == Role::kStandard && !has(argument.value, "++")) return Option::kCStd;
   return findOption(key.substr(0, key.find('=')), {}).id;
 }
@@ -173,6 +177,12 @@ std::optional<Option> ownerOf(const Argument& argument) {
 bool addOwnedValue(const Argument& argument, OptionValues& values) {
   const std::optional<Option> owner = ownerOf(argument);
   if (!owner) return false;
+  if (owner == Option::kHipArch) {
+    return Problems().attempt([&] {
+      for (const OptionItem& item : hipArchList({argument.value, {}}))
+        addOnce(values[*owner], item.text);
+    });
+  }
   if (owner == Option::kArch) {
     const bool isSaid = addArchitectures(argument, values[*owner]);
     if (isSaid && has(argument.value, "lto_")) values[Option::kDeviceLto] = {"true"};
@@ -197,13 +207,12 @@ OptionValues ownedValues(const std::vector<Argument>& arguments) {
 }
 
 bool hasRawArguments(const Options& options) {
-  const auto isUsed = [&](Option list) { return !options[list].empty(); };
-  return std::ranges::any_of(
-      std::array{Option::kNvcc, Option::kHost, Option::kNvrtc, Option::kOpencl}, isUsed);
+  return std::ranges::any_of(kBackends, [&](Backend backend) {
+    return !options[rawListOf(backend).value_or(Option::kHost)].empty();
+  });
 }
 
 std::vector<Argument> parseRawOption(Option list, const Strings& words) {
-  if (list == Option::kNvrtc) return parseCommand(Tool::kNvrtc, words).arguments;
   std::vector<Argument> arguments;
   if (list == Option::kHost || list == Option::kNvcc) {
     arguments = parseCommand(list == Option::kHost ? Tool::kGcc : Tool::kNvcc, words).arguments;
@@ -215,6 +224,8 @@ std::vector<Argument> parseRawOption(Option list, const Strings& words) {
     extend(arguments, parseLines(Tool::kMsvc, slashed, Quoting::kMicrosoft));
   } else if (list == Option::kOpencl) {
     arguments = parseLines(Tool::kOpencl, words, Quoting::kPosix);  // It gets them as one string.
+  } else if (const std::optional<Backend> reader = readerOf(list)) {
+    arguments = parseCommand(factsOf(*reader).tool, words).arguments;
   }
   return arguments;
 }
@@ -224,10 +235,11 @@ bool setsCompilersApart(Option list, const Argument& argument) {
   if (!owner) return false;
   // `host` reaches the host compiler behind nvcc too, but not nvcc's own front end.
   if (list == Option::kHost) return owner == Option::kStd;
-  if (owner == Option::kArch || owner == Option::kIncludeDirs) return true;
-  const auto& spellings = specOf(*owner).spellings;
-  return std::count(spellings.begin(), spellings.end(), "") + 1 < std::ssize(spellings) &&
-         owner != Option::kCStd;
+  if (specOf(*owner).shape == OptionSpec::Shape::kArch || owner == Option::kIncludeDirs)
+    return true;
+  const auto isReached = [&](Backend backend) { return reaches(*owner, backend); };
+  // One build has one compiler of `.cu` files, so the usual back ends tell.
+  return std::ranges::count_if(backendsOf(Options()), isReached) > 1 && owner != Option::kCStd;
 }
 
 std::optional<OptionItem> takeCRuntime(Options& options, const Site& site, bool isForMsvc) {

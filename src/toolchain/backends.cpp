@@ -1,5 +1,7 @@
 #include "kflags/toolchain/backends.h"
 
+#include "dialects.h"
+#include "gpu_drivers.h"
 #include "kflags/portable/compilers.h"
 #include "kflags/support/diagnostics.h"
 
@@ -8,11 +10,14 @@ namespace kflags {
 const BackendFacts& factsOf(Backend backend) {
   // clang-format off
   static constexpr std::array<BackendFacts, kBackends.size()> kFacts = {{
-    {"nvcc", Tool::kNvcc, false, "nvcc.rsp", kIsNvcc, "__CUDA_ARCH__", "sm_", "compute_"},
-    {"host", Tool::kGcc, false, "host.rsp", "defined(__GNUC__)"},
-    {"msvc", Tool::kMsvc, false, "", "defined(_MSC_VER)"},
-    {"nvrtc", Tool::kNvrtc, true, "nvrtc.txt", kIsNvrtc, "__CUDA_ARCH__", "sm_", "compute_"},
-    {"opencl", Tool::kOpencl, true, "opencl.txt", kIsOpencl},
+    {"nvcc", Tool::kNvcc, false, "nvcc.rsp", kIsNvcc, nvccDialect, nvccDriver, "nvcc", "__CUDA_ARCH__", "sm_", "compute_"},
+    {"host", Tool::kGcc, false, "host.rsp", "defined(__GNUC__)", gccDialect},
+    {"msvc", Tool::kMsvc, false, "", "defined(_MSC_VER)", msvcDialect},
+    {"nvrtc", Tool::kNvrtc, true, "nvrtc.txt", kIsNvrtc, nvrtcDialect, nullptr, "nvcc", "__CUDA_ARCH__", "sm_", "compute_"},
+    {"opencl", Tool::kOpencl, true, "opencl.txt", kIsOpencl, openclDialect},
+    {"clang-cuda", Tool::kGcc, false, "clang-cuda.rsp", "defined(__CUDA__)", clangCudaDialect, clangCudaDriver, "clang", "__CUDA_ARCH__", "sm_"},
+    {"hip", Tool::kGcc, false, "hip.rsp", "defined(__HIP__)", hipDialect, hipDriver, "hip", "__HIP_DEVICE_COMPILE__", "", "", "HIP_"},
+    {"hiprtc", Tool::kGcc, true, "hiprtc.txt", "defined(__HIPCC_RTC__)", hiprtcDialect, nullptr, "hip", "__HIP_DEVICE_COMPILE__"},
   }};
   // clang-format on
   return kFacts[static_cast<size_t>(backend)];

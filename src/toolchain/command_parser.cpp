@@ -176,7 +176,14 @@ class CommandParser {
     carriers_.push_back(carrier.name);
     for (const std::string& word : words) take(tool, word);
     carriers_.pop_back();
-    for (size_t i = firstChild; i < arguments_.size(); ++i) arguments_[i].first = carrier.first;
+    for (Argument& child : std::span(arguments_).subspan(firstChild)) {
+      child.first = carrier.first;
+      // A macro or a folder for one pass alone has no place in what kflags knows of a command.
+      if (child.isForOnePass() && child.role() != Role::kPlain) {
+        child.facts = &kUnknownOption;
+        child.effects |= kUnknownEffects;
+      }
+    }
   }
 
   std::vector<Argument>& arguments_;

@@ -1,6 +1,7 @@
 #include "kflags/toolchain/compile_command.h"
 
 #include "kflags/toolchain/argument_meaning.h"
+#include "kflags/toolchain/gpu_driver.h"
 
 namespace kflags {
 namespace {
@@ -9,7 +10,8 @@ namespace {
 bool isDriversOwn(const Argument& argument) {
   return argument.role() == Role::kInput || argument.name.starts_with("-dump") ||
          argument.name == "-dM" || argument.name == "-fcxx-modules" ||
-         argument.value == "cuda_runtime.h";
+         argument.value == "cuda_runtime.h" || argument.value == "hip/hip_runtime.h" ||
+         (argument.value.starts_with("__clang_") && argument.value.ends_with("_runtime_wrapper.h"));
 }
 
 // GCC names a profile after the object's path, which differs between the variant that writes it and
@@ -26,8 +28,8 @@ bool canNameProfile(const CompileCommand& command) {
 }  // namespace
 
 Backend CompileProfile::backend() const {
-  return usesNvrtc                     ? Backend::kNvrtc
-         : language == Language::kCuda ? Backend::kNvcc
+  return usesNvrtc                     ? gpuJitBackend(options)
+         : language == Language::kCuda ? gpuBackend(options)
                                        : host->backend();
 }
 
@@ -38,9 +40,7 @@ CompileCommand::CompileCommand(const CompileProfile& profile, Strings commandWor
       product(profile.product),
       reportsFigures(profile.reportsFigures),
       outputExtension(profile.outputExtension()),
-      driver(profile.usesNvrtc           ? nullptr
-             : backend == Backend::kNvcc ? &nvccDriver()
-                                         : profile.host),
+      driver(profile.usesNvrtc ? nullptr : profile.host),
       folder(std::move(runFolder)),
       words(std::move(commandWords)),
       environment(compileEnvironment(language)) {
@@ -49,6 +49,12 @@ CompileCommand::CompileCommand(const CompileProfile& profile, Strings commandWor
   parsed = parseCommand(factsOf(backend).tool, {words.begin() + 1, words.end()}, context);
   for (auto& [variable, arguments] : environmentArguments(parsed.tool, context))
     extend(hiddenArguments, std::move(arguments));
+  if (factsOf(backend).driver != nullptr) driver = gpu = &gpuDriver(backend);
+  // In host code, an architecture asks for OpenMP's device passes, whose headers nothing lists.
+  for (Argument& argument : parsed.arguments) {
+    if (backend == Backend::kHost && argument.facts->key == "arch")
+      argument.effects |= kReadsUnseen;
+  }
 }
 
 void CompileCommand::learn(CompilerFacts answer, bool isWrapped) {
@@ -84,14 +90,16 @@ Strings CompileCommand::start(Goal goal) const {
   return args;
 }
 
-Strings CompileCommand::finish(CompileJob job, const std::string& stableName) const {
-  if (driver == nullptr) return {};
+CompileJob CompileCommand::completed(CompileJob job, const std::string& stableName) const {
   job.folder = folder;
   if (given) job.sourceWords = given->sourceWords;
   job.toolkitVersion = toolkit != nullptr ? toolkit->majorVersion : 0;
   job.keepsFigures = keepsFigures();
   if (canNameProfile(*this)) job.profileName = stableName;
-  return driver->arguments(job);
+  job.isRelocatable = isRelocatable();
+  job.hasOwnId = std::ranges::any_of(
+      parsed.arguments, [](const Argument& one) { return one.name.ends_with("cuid="); });
+  return job;
 }
 
 Strings CompileCommand::forcedHeaders() const {
@@ -130,6 +138,7 @@ bool CompileCommand::isOldDialect() const {
 Strings CompileCommand::unsureMacroPrefixes() const {
   if (library != nullptr) return {""};  // Its built-in header has names of every kind.
   Strings prefixes = driver->passMacroPrefixes();
+  extend(prefixes, facts.passMacros);
   bool knowsOwnMacros = !facts.predefined.empty();
   for (const std::string& word : facts.plannedWords) {
     const bool isMacro = word.starts_with("-D") || word.starts_with("-U");
@@ -145,17 +154,11 @@ bool CompileCommand::searchesBesideEveryIncluder() const {
 }
 
 bool CompileCommand::keepsFigures() const {
-  const auto asks = [](const Argument& one) {
-    return (one.tool == Tool::kNvcc || one.tool == Tool::kDeviceTool) &&
-           contains(std::array{"-v", "--verbose", "-res-usage", "--resource-usage"}, one.name);
-  };
-  return backend == Backend::kNvcc && !given && product != Product::kPtx &&
-         product != Product::kOptixIr && std::ranges::none_of(allArguments(), asks);
+  return gpu != nullptr && !given && gpu->keepsFigures(*this);
 }
 
-std::string CompileCommand::missingFigures(const std::string& output) const {
-  const bool lacksThem = reportsFigures && backend == Backend::kNvcc && product == Product::kPtx;
-  return lacksThem ? ptxFigures(*toolkit, output, isRelocatable()) : "";
+std::string CompileCommand::unprintedFigures(const std::string& output) const {
+  return gpu != nullptr ? gpu->unprintedFigures(*this, output) : "";
 }
 
 }  // namespace kflags

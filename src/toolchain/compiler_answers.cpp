@@ -21,7 +21,7 @@ bool isCompilerProper(std::string_view line) {
 
 void readCompilerProper(std::string_view line, CompilerFacts& facts) {
   const Strings words = shellSplit(line);
-  facts.programs.push_back(words[0]);
+  addOnce(facts.programs, words[0]);
   if (words.size() > 1 && words[1] == "-cc1") facts.driver = words[0];
   facts.properWords.assign(words.begin() + 1, words.end());
   for (size_t i = 1; i < words.size(); ++i) {
@@ -65,7 +65,8 @@ Error refusal(const std::string& program, const ProcessResult& result) {
   return Error(error);
 }
 
-void readVerboseOutput(std::string_view output, CompilerFacts& facts) {
+size_t readVerboseOutput(std::string_view output, CompilerFacts& facts) {
+  size_t passes = 0;
   bool inSearchList = false;
   for (std::string_view rest = output; !rest.empty();) {
     const std::string_view line = withoutReturn(takeLine(rest));
@@ -79,6 +80,7 @@ void readVerboseOutput(std::string_view output, CompilerFacts& facts) {
       addOnce(facts.searchFolders, std::string(quoted.substr(0, quoted.size() - 1)));
     } else if (isCompilerProper(line)) {
       readCompilerProper(line, facts);
+      ++passes;
     } else if (const auto name = after(line, "COLLECT_GCC=")) {
       facts.driver = findProgram(*name).value_or("");
       if (!facts.driver.empty()) addOnce(facts.programs, facts.driver);
@@ -94,6 +96,7 @@ void readVerboseOutput(std::string_view output, CompilerFacts& facts) {
         std::from_chars(version->data(), version->data() + version->size(), facts.gccVersion);
     }
   }
+  return passes;
 }
 
 std::string readCompilePlan(Command command, const Strings& arguments, CompilerFacts& facts) {
@@ -101,7 +104,7 @@ std::string readCompilePlan(Command command, const Strings& arguments, CompilerF
   extend(command.args, arguments);
   // The source is not last, as it is in a real compile, so a wrapper's log can tell the two apart.
   extend(command.args, {"-o", scratch / "unit.o", "-c"});
-  command.environment = temporariesIn(scratch.path());
+  extend(command.environment, temporariesIn(scratch.path()));
   command.environment.emplace_back("LC_ALL=C");
   std::string output = runProcess(command).output;
   const Strings probed = facts.properWords;

@@ -8,8 +8,8 @@ namespace kflags {
 // For a compiler that failed on an empty source.
 Error refusal(const std::string& program, const ProcessResult& result);
 
-// What gcc or clang prints under `-v -E`.
-void readVerboseOutput(std::string_view output, CompilerFacts& facts);
+// What gcc or clang prints under `-v -E`. Returns the number of its passes.
+size_t readVerboseOutput(std::string_view output, CompilerFacts& facts);
 
 // Runs a compiler that only prints the commands of a compile, and adds those to the facts. Returns
 // its output.

@@ -1,8 +1,8 @@
 // Where compilers are, and which environment variables they read.
 #include "compiler_answers.h"
+#include "gpu_drivers.h"
 #include "kflags/support/files.h"
-#include "kflags/toolchain/foreign_command.h"
-#include "nvcc/nvcc_quoting.h"
+#include "named_compiler.h"
 
 namespace kflags {
 namespace {
@@ -15,86 +15,6 @@ void addVariables(Strings& out, std::string_view names) {
     if (!value.empty()) out.push_back(strf("{}={}", name, value));
   }
 }
-
-bool isMsvc(std::string_view compiler) {
-  const std::string name = lowered(fileName(compiler));
-  return name == "cl" || name == "cl.exe" || name.starts_with("clang-cl");
-}
-
-struct NamedCompiler {
-  std::string name;
-  std::string source;  // The option or variable that names it.
-  bool isDefault = false;
-  Location where = {};
-  Strings arguments = {};
-  std::string launcher = {};
-};
-
-// A path may have spaces, so the text is split only if it is no program as it stands. A relative
-// path starts at `folder`.
-NamedCompiler readCompiler(const std::string& text, std::string source,
-                           const std::string& folder = {}) {
-  const auto placed = [&](const std::string& name) {
-    return fileName(name) != name ? joinPath(folder, name) : name;
-  };
-  NamedCompiler named{placed(text), std::move(source)};
-  if (!has(text, " ") || findProgram(named.name)) return named;
-  Strings words = splitCommandLine(text, kWindows ? Quoting::kMicrosoft : Quoting::kPosix);
-  // A build has the cache of `kflags launch` already.
-  if (words.size() > 2 && fileName(words[0]).starts_with("kflags") && words[1] == "launch")
-    words.erase(words.begin(), words.begin() + (words[2] == "--" ? 3 : 2));
-  while (words.size() > 1 && isCompilerCache(words[0])) {
-    if (named.launcher.empty()) named.launcher = placed(words[0]);
-    words.erase(words.begin());
-  }
-  if (words.empty() || (isAbsolute(text) && !findProgram(words[0]))) return named;
-  named.name = placed(words[0]);
-  named.arguments.assign(words.begin() + 1, words.end());
-  return named;
-}
-
-// -ccbin takes one program. In "env A=1 g++" or "scorep g++", that is the compiler at the end.
-NamedCompiler behindNvcc(NamedCompiler named) {
-  Strings& words = named.arguments;
-  const auto options =
-      std::ranges::find_if(words, [](const std::string& one) { return one.starts_with('-'); });
-  if (options != words.begin() && findProgram(options[-1])) {
-    named.name = options[-1];
-    words.erase(words.begin(), options);
-  }
-  return named;
-}
-
-NamedCompiler statedCompiler(Language language, const Options& options, const Site& site) {
-  const Option other = language == Language::kC ? Option::kCc : Option::kCxx;
-  const Option option = language == Language::kCuda ? Option::kCudaHost : other;
-  if (!options[option].empty()) {
-    const OptionItem& item = options[option][0];
-    NamedCompiler named = readCompiler(site.text(item), strf("the option {}", specOf(option).key),
-                                       site.manifestFolder);
-    named.where = item.where;
-    return named;
-  }
-  const Strings variables = language == Language::kCuda
-                                ? Strings{"CUDAHOSTCXX", "NVCC_CCBIN"}
-                                : Strings{language == Language::kC ? "CC" : "CXX"};
-  for (const std::string& name : variables) {
-    if (!variable(name).empty()) return readCompiler(variable(name), name);
-  }
-  if (language == Language::kCxx)
-    return {kWindows ? "cl" : (findProgram("g++") ? "g++" : "c++"), "CXX", true};
-  NamedCompiler cxx = statedCompiler(Language::kCxx, options, site);
-  // cl.exe compiles C too.
-  if (language == Language::kCuda || isMsvc(cxx.name)) return cxx;
-  return {"cc", "CC", true};
-}
-
-NamedCompiler namedCompiler(Language language, const Options& options, const Site& site) {
-  const NamedCompiler named = statedCompiler(language, options, site);
-  return language == Language::kCuda ? behindNvcc(named) : named;
-}
-
-NamedCompiler namedNvcc() { return readCompiler(variable("CUDACXX"), "CUDACXX"); }
 
 // Read by the compiler drivers and by the MPI wrappers around them.
 constexpr std::string_view kDriverVariables =
@@ -123,45 +43,34 @@ Error missingNvcc() {
                "install the CUDA toolkit, or name it with --nvcc, CUDACXX or CUDA_PATH");
 }
 
+Toolkit toolkitFor(Backend backend, const std::optional<std::string>& nvcc) {
+  if (backend == Backend::kHip) return findHipToolkit();
+  if (!nvcc) throw missingNvcc();
+  return probeToolkit(*nvcc, "");
+}
+
 std::string findTool(const std::string& variableName, const std::string& name) {
   if (const std::string named = variable(variableName); !named.empty()) {
     return requiredProgram(named, variableName);
   }
-  if (std::optional<std::string> path = findProgram(name)) return *path;
-  throw Error("cannot find " + name,
-              name == "cl" ? "run kflags in a Developer Command Prompt of Visual Studio"
-                           : "install it, or name another with " + variableName);
+  return NamedCompiler{name, variableName, true}.path();
 }
 
 std::string findHostCompiler(Language language, const Options& options, const Site& site) {
-  const NamedCompiler named = namedCompiler(language, options, site);
-  return named.isDefault ? findTool(named.source, named.name)
-                         : requiredProgram(named.name, named.source, named.where);
+  return namedCompiler(language, options, site).path();
 }
 
 const HostDriver& hostDriver(Language language, const Options& options, const Site& site) {
   bool msvc = kWindows;
   // A variable that is not set is an error only once the compiler is needed.
-  Problems().attempt([&] { msvc = isMsvc(namedCompiler(language, options, site).name); });
+  Problems().attempt([&] { msvc = namedCompiler(language, options, site).isMsvc(); });
   return msvc ? msvcDriver() : gccDriver();
 }
 
 Strings compilerCommand(Language language, const Options& options, const Site& site,
                         const std::optional<std::string>& nvcc) {
-  Strings command = {findHostCompiler(language, options, site)};
-  const Strings arguments = namedCompiler(language, options, site).arguments;
-  if (language != Language::kCuda) {
-    extend(command, arguments);
-    return command;
-  }
-  if (!nvcc) throw missingNvcc();
-  command = {*nvcc, "-ccbin", nvccPath(command[0])};
-  if (const NamedCompiler named = namedNvcc();
-      !named.arguments.empty() && findProgram(named.name) == nvcc)
-    extend(command, named.arguments);
-  for (const std::string& argument : arguments)
-    command.push_back(nvccCarrying("-Xcompiler", argument));
-  return command;
+  return language == Language::kCuda ? gpuDriver(gpuBackend(options)).compiler(options, site, nvcc)
+                                     : namedCompiler(language, options, site).command();
 }
 
 std::string namedLauncher(Language language, const Options& options, const Site& site) {
@@ -189,6 +98,9 @@ Strings compileEnvironment(Language language) {
     addVariables(found,
                  "NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS NVCC_CCBIN INCLUDES SYSTEM_INCLUDES "
                  "PTXAS_FLAGS CUDAFE_FLAGS NVVM_FLAGS OCG_FLAGS NVLINK_FLAGS NVRTC_APPEND_FLAGS");
+    addVariables(found,
+                 "HIPCC_COMPILE_FLAGS_APPEND HIPCC_LINK_FLAGS_APPEND HIPRTC_COMPILE_OPTIONS_APPEND "
+                 "HIP_PATH ROCM_PATH HIP_CLANG_PATH DEVICE_LIB_PATH HIP_DEVICE_LIB_PATH HIPCXX");
   }
   return found;
 }

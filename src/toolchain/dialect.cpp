@@ -21,14 +21,16 @@ bool isForOtherCompiles(Option option, const CompileSettings& settings) {
 
 Strings Dialect::options(const CompileSettings& settings) const {
   Strings args;
+  Strings spelt;
   for (const OptionSpec& spec : optionTable()) {
     const std::string_view value = settings.options.text(spec.id);
     if (value.empty() || isForOtherCompiles(spec.id, settings)) continue;
     const std::string arg = spell(spec.spellings[static_cast<size_t>(backend_)], value);
-    if (arg.empty()) continue;
+    if (arg.empty() || contains(spelt, arg) || !spells(spec.id, settings.options)) continue;
+    spelt.push_back(arg);
+    const std::vector<std::string_view> words = split(arg, '|');
     extend(args, settings.options[spec.id][0].isGnu ? withExtensions(arg)
-                 : contains(args, arg)              ? Strings()
-                                                    : Strings{arg});
+                                                    : Strings(words.begin(), words.end()));
   }
   extend(args, architectures(settings));
   const std::vector<OptionItem>& folders = settings.options[Option::kIncludeDirs];
@@ -39,6 +41,7 @@ Strings Dialect::options(const CompileSettings& settings) const {
     extend(args, spellItem(folders[i], settings, "-I" + paths[i],
                            [&] { return folderAmong(paths[i], std::span(paths).subspan(i)); }));
   }
+  extend(args, ownHeader());
   extend(args, raw(settings));
   return args;
 }
@@ -61,13 +64,17 @@ Strings Dialect::omitted(const CompileSettings& settings) const {
   for (const OptionSpec& spec : optionTable()) {
     const std::vector<OptionItem>& items = settings.options[spec.id];
     if (spec.id > Option::kArch) break;
-    if (items.empty() || items[0].where.document == nullptr || items[0].text == "false") continue;
+    if (items.empty() || items[0].where.document == nullptr) continue;
     if (spec.id == Option::kCStd || spec.id == Option::kOpenclStd) continue;
-    const bool lacking = spec.id == Option::kArch
-                             ? architectures(settings).empty()
-                             : spec.spellings[static_cast<size_t>(backend_)].empty();
-    if (lacking) keys.emplace_back(spec.key);
+    const bool lacking = !reaches(spec.id, backend_) ||
+                         (spec.id == Option::kArch && architectures(settings).empty());
+    if ((lacking && items[0].text != "false") || !spells(spec.id, settings.options))
+      keys.emplace_back(spec.key);
   }
+  // It compiles the files that this list was written for.
+  if (factsOf(backend_).driver != nullptr && !reaches(Option::kNvcc, backend_) &&
+      !settings.options[Option::kNvcc].empty())
+    keys.emplace_back(specOf(Option::kNvcc).key);
   for (const OptionItem& folder : settings.options[Option::kIncludeDirs]) {
     const std::string path = settings.site.path(folder);
     if (!takesFolder(path)) keys.push_back("include_dirs " + path);
@@ -95,12 +102,6 @@ Strings Dialect::forceIncludes(const Strings& paths) const {
   Strings args;
   for (const std::string& path : paths) extend(args, forceInclude(path));
   return args;
-}
-
-const Dialect& dialectOf(Backend backend) {
-  constexpr std::array kDialects = {nvccDialect, gccDialect, msvcDialect, nvrtcDialect,
-                                    openclDialect};
-  return kDialects[static_cast<size_t>(backend)]();
 }
 
 std::string productArgument(Product product) {

@@ -10,6 +10,9 @@ const Dialect& gccDialect();
 const Dialect& msvcDialect();
 const Dialect& nvrtcDialect();
 const Dialect& openclDialect();
+const Dialect& clangCudaDialect();
+const Dialect& hipDialect();
+const Dialect& hiprtcDialect();
 
 // Those of linkArguments that a device link can use. Throws if nvcc cannot take one.
 Strings nvccLibraryArguments(Options options, const Site& site);

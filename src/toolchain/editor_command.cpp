@@ -1,6 +1,6 @@
 // A compile in the words of clangd, which takes neither nvcc's options nor all of GCC's.
 #include "kflags/toolchain/argument_meaning.h"
-#include "kflags/toolchain/compile_command.h"
+#include "kflags/toolchain/gpu_driver.h"
 
 namespace kflags {
 namespace {
@@ -39,7 +39,8 @@ Strings inClangsWords(const Argument& argument) {
 
 Strings CompileCommand::forEditors(const Strings& start) const {
   if (backend == Backend::kMsvc) return start;
-  Strings args = {backend == Backend::kNvcc ? "clang++" : start[0], "-Wno-unknown-warning-option"};
+  Strings args = {gpu != nullptr && backend != Backend::kClangCuda ? "clang++" : start[0],
+                  "-Wno-unknown-warning-option"};
   std::vector<Argument> arguments =
       parseCommand(parsed.tool, {start.begin() + 1, start.end()},
                    {filesIn(folder), kWindows ? Tool::kMsvc : Tool::kGcc})
@@ -47,16 +48,12 @@ Strings CompileCommand::forEditors(const Strings& start) const {
   extend(arguments, hiddenArguments);
   for (const Argument& argument : arguments) {
     // nvcc tells its host compiler which pass it is in.
-    if (!argument.value.starts_with("__") || argument.tool == parsed.tool)
+    if (!argument.isForOnePass() &&
+        (!argument.value.starts_with("__") || argument.tool == parsed.tool))
       extend(args, inClangsWords(argument));
   }
-  extend(args, {"-x", language == Language::kCuda ? "cuda"
-                      : language == Language::kC  ? "c"
-                                                  : "c++"});
-  if (backend != Backend::kNvcc) return args;
-  extend(args, {"--cuda-host-only", strf("--cuda-path={}", parentOf(toolkit->programFolder)),
-                "-nocudalib", "--no-cuda-version-check", "-Wno-unknown-cuda-version"});
-  for (const std::string& path : toolkit->includeFolders) extend(args, {"-isystem", path});
+  extend(args, gpu != nullptr ? gpu->editorOptions(*toolkit)
+                              : Strings{"-x", language == Language::kC ? "c" : "c++"});
   return args;
 }
 

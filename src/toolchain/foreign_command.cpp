@@ -56,6 +56,7 @@ ForeignCommand::ForeignCommand(Strings args) {
   before.assign(args.begin(), program);
   const std::string name = programName(compiler);
   if (name.starts_with("nvcc")) backend = Backend::kNvcc;
+  if (name.starts_with("hipcc")) backend = Backend::kHip;
   if (name == "cl" || name.starts_with("clang-cl") || std::erase(words, "--driver-mode=cl") > 0)
     backend = Backend::kMsvc;
   isOnWindows = backend == Backend::kMsvc || lowered(compiler).ends_with(".exe");
@@ -103,7 +104,9 @@ bool ForeignCommand::isChild() const {
   const auto isOfNvcc = [](const std::string& word) {
     return word == "-D__NVCC__" || has(word, "/tmpxft_");
   };
-  return contains(split("cc1 cc1plus cicc cudafe++ ptxas fatbinary nvlink collect2 ld as", ' '),
+  return contains(split("cc1 cc1plus cicc cudafe++ ptxas fatbinary nvlink collect2 ld as lld "
+                        "clang-offload-bundler",
+                        ' '),
                   programName(compiler)) ||
          contains(words, "-cc1") ||
          (backend != Backend::kNvcc && std::ranges::any_of(words, isOfNvcc));
@@ -111,7 +114,7 @@ bool ForeignCommand::isChild() const {
 
 bool ForeignCommand::isWrapper() const {
   const std::string name = programName(compiler);
-  return name.ends_with("_wrapper") || startsWithAny(name, "mpi h5c h5pc scorep");
+  return name.ends_with("_wrapper") || startsWithAny(name, "hipcc mpi h5c h5pc scorep");
 }
 
 bool ForeignCommand::isArchiver() const {
@@ -130,8 +133,17 @@ Language ForeignCommand::languageOf(Language usual) const {
   const std::string name = programName(compiler);
   if (name == "nvcc_wrapper" && usual == Language::kCxx && !contains(words, "--host-only"))
     return Language::kCuda;
+  if (backend == Backend::kHip && usual == Language::kCxx) return Language::kCuda;
   return usual == Language::kC && (has(name, "++") || name.ends_with("cxx")) ? Language::kCxx
                                                                              : usual;
+}
+
+Backend ForeignCommand::backendFor(Language language, std::string_view spelt) const {
+  if (backend != Backend::kHost && backend != Backend::kHip) return backend;
+  if (language != Language::kCuda) return Backend::kHost;
+  if (spelt == "hip" || spelt == ".hip" || (backend == Backend::kHip && spelt != "cuda"))
+    return Backend::kHip;
+  return spelt == "cuda" || has(programName(compiler), "clang") ? Backend::kClangCuda : backend;
 }
 
 ParsedCommand ForeignCommand::parse(const FileReader& reader, const std::string& source) const {

@@ -43,6 +43,10 @@ bool isRegisterCount(const std::string& text) {
          std::stoi(text) <= 255;
 }
 
+std::vector<OptionItem> architecturesIn(const OptionSpec& spec, const OptionItem& item) {
+  return spec.id == Option::kArch ? Arch::list(item) : hipArchList(item);
+}
+
 }  // namespace
 
 std::vector<OptionItem> checkedItems(const OptionSpec& spec, OptionItem item) {
@@ -73,7 +77,9 @@ std::vector<OptionItem> checkedItems(const OptionSpec& spec, OptionItem item) {
   }
   expanded(isWords ? wordsAsReference(item) : item,
            [](const std::string& name, auto /*fallback*/) { return name; });
-  return spec.id == Option::kArch && !has(text, kReference) ? Arch::list(item) : std::vector{item};
+  return spec.shape == OptionSpec::Shape::kArch && !has(text, kReference)
+             ? architecturesIn(spec, item)
+             : std::vector{item};
 }
 
 std::vector<OptionItem> expandedItems(const OptionSpec& spec, const std::vector<OptionItem>& items,
@@ -81,12 +87,14 @@ std::vector<OptionItem> expandedItems(const OptionSpec& spec, const std::vector<
   const Site site{environment, "", ""};
   std::vector<OptionItem> out;
   for (const OptionItem& item : items) {
-    const auto addArchitectures = [&] { extend(out, Arch::list({site.text(item), item.where})); };
+    const auto addArchitectures = [&] {
+      extend(out, architecturesIn(spec, {site.text(item), item.where}));
+    };
     if (environment && item.text.starts_with(kWords)) {
       for (std::string& word : shellSplit(site.text(wordsAsReference(item)))) {
         if (!word.empty()) out.push_back({std::move(word), item.where, true});
       }
-    } else if (spec.id != Option::kArch || !Problems().attempt(addArchitectures)) {
+    } else if (spec.shape != OptionSpec::Shape::kArch || !Problems().attempt(addArchitectures)) {
       out.push_back(item);
     }
   }
@@ -105,6 +113,32 @@ void Options::reset(Option option) {
   (*this)[option].clear();
   const std::string_view initial = specOf(option).initial;
   if (!initial.empty()) (*this)[option].push_back({std::string(initial), {}});
+}
+
+Backend gpuBackend(const Options& options) {
+  for (const Backend backend : kBackends) {
+    const BackendFacts& facts = factsOf(backend);
+    if (facts.driver != nullptr && facts.gpuCompiler == options.text(Option::kGpuCompiler))
+      return backend;
+  }
+  return Backend::kNvcc;
+}
+
+Backend gpuJitBackend(const Options& options) {
+  return gpuBackend(options) == Backend::kHip ? Backend::kHiprtc : Backend::kNvrtc;
+}
+
+std::vector<Backend> backendsOf(const Options& options) {
+  Strings used = {"", "nvcc", std::string(options.text(Option::kGpuCompiler))};
+  for (const Backend backend : kBackends) {
+    const std::optional<Option> raw = rawListOf(backend);
+    const Option archs = archOptionOf(backend);
+    if ((raw && !options[*raw].empty()) || (archs != Option::kArch && !options[archs].empty()))
+      used.emplace_back(factsOf(backend).gpuCompiler);
+  }
+  std::vector<Backend> backends(kBackends.begin(), kBackends.end());
+  std::erase_if(backends, [&](Backend one) { return !contains(used, factsOf(one).gpuCompiler); });
+  return backends;
 }
 
 std::string Site::text(const OptionItem& item) const {

@@ -1,5 +1,6 @@
 #include "kflags/toolchain/toolchain.h"
 
+#include "gpu_drivers.h"
 #include "kflags/support/record.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/machine.h"
@@ -89,8 +90,13 @@ T Toolchain::answer(const Digest& question, const std::function<std::pair<T, Str
 
 const Toolkit& Toolchain::toolkit(const Options& options) {
   const std::lock_guard lock(toolkitMutex_);
+  const Backend backend = gpuBackend(options);
+  if (backend == Backend::kHip)
+    return hipToolkit_ ? *hipToolkit_ : hipToolkit_.emplace(findHipToolkit());
   if (!nvcc_) throw missingNvcc();
-  return toolkit_ ? *toolkit_ : toolkitWith(findHostCompiler(Language::kCuda, options, site_));
+  if (toolkit_) return *toolkit_;
+  return toolkitWith(backend == Backend::kNvcc ? findHostCompiler(Language::kCuda, options, site_)
+                                               : "");
 }
 
 const Toolkit& Toolchain::toolkitWith(const std::string& host) {
@@ -106,25 +112,33 @@ const Toolkit* Toolchain::optionalToolkit(const Options& options) {
   if (!kWindows && &hostDriver(Language::kCuda, options, site_) == &msvcDriver()) return nullptr;
   const std::lock_guard lock(toolkitMutex_);
   // With another host compiler, nvcc may yet work.
-  const std::string hosts = encode(options.text(Option::kCudaHost), options.text(Option::kCxx));
+  const std::string hosts =
+      encode(options.text(Option::kCudaHost), options.text(Option::kCxx), gpuBackend(options));
+  const bool isHip = gpuBackend(options) == Backend::kHip;
   try {
-    if (nvcc_ && !contains(failedHosts_, hosts)) toolkit(options);
+    if ((nvcc_ || isHip) && !contains(failedHosts_, hosts)) toolkit(options);
   } catch (const Error& failure) {
     failedHosts_.push_back(hosts);
     toolkitFailure_ = failure.what();
   }
-  return toolkit_ ? &*toolkit_ : nullptr;
+  const std::optional<Toolkit>& found = isHip ? hipToolkit_ : toolkit_;
+  return found ? &*found : nullptr;
 }
 
 std::string Toolchain::toolkitFailure() {
   const std::lock_guard lock(toolkitMutex_);
-  return toolkit_ ? "" : toolkitFailure_;
+  return toolkit_ || hipToolkit_ ? "" : toolkitFailure_;
 }
 
-const Nvrtc& Toolchain::nvrtc(const Toolkit* toolkit) {
+const JitLibrary& Toolchain::library(Backend backend, const Toolkit* toolkit) {
   const std::lock_guard lock(toolkitMutex_);
-  if (!nvrtc_)
-    nvrtc_ = Nvrtc::load(toolkit != nullptr ? toolkit->runtimeFolders() : Strings(), nvcc_);
+  const Strings folders = toolkit != nullptr ? toolkit->runtimeFolders() : Strings();
+  if (backend == Backend::kHiprtc) {
+    if (!hiprtc_) hiprtc_ = Hiprtc::load(folders);
+    if (!hiprtc_) throw Error("cannot load hiprtc", "install HIP, or name it with ROCM_PATH");
+    return *hiprtc_;
+  }
+  if (!nvrtc_) nvrtc_ = Nvrtc::load(folders, nvcc_);
   if (!nvrtc_)
     throw Error("cannot load NVRTC",
                 "install the CUDA toolkit, or put NVRTC's library on the loader's path");
@@ -132,15 +146,15 @@ const Nvrtc& Toolchain::nvrtc(const Toolkit* toolkit) {
 }
 
 void Toolchain::resolveMachine(CompileProfile& profile) {
-  if (profile.language == Language::kCuda && profile.options.text(Option::kArch) == "native")
+  if (reaches(Option::kArch, profile.backend()) && profile.options.text(Option::kArch) == "native")
     resolveNativeArch(profile.options, toolkit(profile.options));
 }
 
 Strings Toolchain::baseCommand(const CompileProfile& profile) const {
   if (profile.usesNvrtc) {
     // It has no folder of its own to run in, so every path is absolute.
-    Strings command = {"nvrtc"};
-    extend(command, dialectOf(Backend::kNvrtc)
+    Strings command = {std::string(backendName(profile.backend()))};
+    extend(command, dialectOf(profile.backend())
                         .options({profile.options, {site_.environment, site_.manifestFolder, ""}}));
     return command;
   }
@@ -150,30 +164,36 @@ Strings Toolchain::baseCommand(const CompileProfile& profile) const {
   extend(command, dialectOf(profile.backend())
                       .options({profile.options, site_, profile.language, profile.product}));
   const std::string_view independence = profile.host->positionIndependence();
-  if (profile.positionIndependent && !independence.empty())
-    command.push_back(strf("{}{}", cuda ? "-Xcompiler=" : "", independence));
-  if (profile.reportsFigures) command.emplace_back("-Xptxas=-v");
+  if (cuda) {
+    extend(command, gpuDriver(profile.backend()).buildOptions(profile));
+  } else if (profile.positionIndependent && !independence.empty()) {
+    command.emplace_back(independence);
+  }
   return command;
 }
 
 CompileCommand Toolchain::command(const CompileProfile& profile) {
-  const bool byNvcc = profile.backend() == Backend::kNvcc;
-  const Toolkit* cuda = byNvcc ? &toolkit(profile.options) : optionalToolkit(profile.options);
+  const Backend backend = profile.backend();
+  const bool needsToolkit = factsOf(backend).driver != nullptr;
+  const Toolkit* kit = needsToolkit ? &toolkit(profile.options) : optionalToolkit(profile.options);
   Strings words = baseCommand(profile);
-  for (const std::string& folder : byNvcc || cuda == nullptr ? Strings() : cuda->includeFolders)
+  if (needsToolkit) extend(words, gpuDriver(backend).toolkitOptions(*kit));
+  for (const std::string& folder : needsToolkit || kit == nullptr ? Strings() : kit->includeFolders)
     extend(words, profile.usesNvrtc ? Strings{"-I" + folder} : profile.host->toolkitFolder(folder));
   CompileCommand command(profile, std::move(words), site_.manifestFolder);
-  command.toolkit = cuda;
+  command.toolkit = kit;
   if (profile.usesNvrtc) {
-    command.library = &nvrtc(cuda);
+    command.library = &library(backend, kit);
     command.learn(command.library->facts(), false);
     return command;
   }
   command.launcher = namedLauncher(command.language, profile.options, site_);
   try {
-    probe(command, *profile.host, findHostCompiler(command.language, profile.options, site_));
+    probe(command, *profile.host,
+          backend == Backend::kNvcc ? findHostCompiler(command.language, profile.options, site_)
+                                    : command.words[0]);
   } catch (const Error&) {
-    if (byNvcc) checkArchitectures(profile.options, *cuda);
+    if (backend == Backend::kNvcc) checkArchitectures(profile.options, *kit);
     throw;
   }
   return command;
@@ -188,7 +208,7 @@ CompileCommand Toolchain::givenCommand(const CompileProfile& profile, Strings wo
     const std::string named = namedHostCompiler(command);
     const Toolkit& cuda = toolkit_ ? *toolkit_ : toolkitWith(named);
     host = hostCompilerOf(cuda, named);
-    words = {cuda.nvcc, "-ccbin", nvccPath(host)};
+    words = {cuda.compiler, "-ccbin", nvccPath(host)};
     extend(words, command.parsed.without(namesHostCompiler));
     command = CompileCommand(profile, std::move(words), site_.manifestFolder);
     command.toolkit = &cuda;
@@ -209,15 +229,17 @@ void Toolchain::probe(CompileCommand& command, const HostDriver& driver, const s
            (byNvcc && !isItself(start[0], command.toolkit->program("nvcc")));
   };
   auto facts = answer<CompilerFacts>(digestOf("compiler", start, command.language), [&] {
-    CompilerFacts found = driver.probe({start, command.folder}, command.language);
+    const Command asked{start, command.folder,
+                        command.given ? Strings() : command.driver->variables()};
+    CompilerFacts found = command.gpu != nullptr ? command.gpu->probe(asked, driver)
+                                                 : driver.probe(asked, command.language);
     if (byNvcc) {
       extend(found.programs, command.toolkit->programs);
       addOnce(found.programs, host);
       for (const std::string& folder : command.toolkit->includeFolders)
         addOnce(found.searchFolders, folder);
     }
-    if (isWrapped(found))
-      command.driver->rehearse({start, command.folder}, command.language, found);
+    if (isWrapped(found)) command.driver->rehearse(asked, command.language, found);
     const bool lasts =
         !isWrapped(found) && std::ranges::none_of(command.allArguments(), steersDriver);
     return std::pair(found, lasts ? found.programs : Strings());

@@ -14,7 +14,7 @@ namespace kflags {
 using ExpressionPtr = std::unique_ptr<Expression>;
 
 inline bool reaches(Audience audience, Backend backend) {
-  if (backend == Backend::kNvrtc) return audience.nvrtc;
+  if (standsForNvrtc(backend)) return audience.nvrtc;
   return backend == Backend::kOpencl ? audience.opencl : audience.host;
 }
 

@@ -37,6 +37,9 @@ struct Json {
 Json parseJson(const Document& document, Problems& problems, size_t mostValues = SIZE_MAX);
 Json parseJson(const Document& document);
 
+// The same value as JSON text; empty if the bytes are no MessagePack.
+std::string jsonOfMessagePack(std::string_view bytes);
+
 enum class Charset { kUtf8, kAscii };
 
 std::string jsonQuote(std::string_view text, Charset charset = Charset::kUtf8);

@@ -29,6 +29,9 @@ struct Argument {
   [[nodiscard]] bool isUnreadFile() const {
     return role() == Role::kResponseFile && (effects & kReadsUnseen) != 0;
   }
+  [[nodiscard]] bool isForOnePass() const {
+    return !carriers.empty() && carriers.back().starts_with("-Xarch_");
+  }
   [[nodiscard]] std::string shown() const { return join(words, " "); }
 };
 

@@ -12,7 +12,7 @@ struct CompileProfile {
   Product product = Product::kObject;
   const HostDriver* host = nullptr;  // For CUDA, the one behind nvcc.
   bool positionIndependent = false;
-  bool usesNvrtc = false;
+  bool usesNvrtc = false;       // Or hiprtc.
   bool reportsFigures = false;  // Its messages have those of ptxas.
 
   [[nodiscard]] Backend backend() const;
@@ -26,6 +26,7 @@ struct GivenCompile {
   Strings wrapper;      // What stands before the compiler, and may change what that gets.
   Strings start;        // The compiler and all options but those that a job has its own of.
   Strings sourceWords;  // See CompileJob.
+  std::string output = {};
 };
 
 // Has no source and no output.
@@ -40,8 +41,8 @@ struct CompileCommand {
   // as a job has its own. A listing also goes without those that change the preprocessed text.
   [[nodiscard]] Strings start(Goal goal) const;
 
-  // The rest of a job's command. `stableName` is the same for the unit in every variant.
-  [[nodiscard]] Strings finish(CompileJob job, const std::string& stableName = {}) const;
+  // Adds what this command knows. `stableName` is the same for the unit in every variant.
+  [[nodiscard]] CompileJob completed(CompileJob job, const std::string& stableName = {}) const;
 
   // `start` is this command with more options. Gives it in the words of clang, which editors run:
   // only what decides how a source reads.
@@ -62,10 +63,10 @@ struct CompileCommand {
   // clang puts a line into the name of a lambda, and with debug information a checksum of each
   // file into the object. Any compiler but GCC is taken to do likewise.
   [[nodiscard]] bool hidesLinesInObjects() const { return facts.gccVersion == 0; }
-  // Whether a job asks ptxas for its figures though the user has not, to keep them for `diff`.
+  // Whether a job gets its kernels' figures though the user has not asked, to keep them for `diff`.
   [[nodiscard]] bool keepsFigures() const;
-  // The figures of ptxas for an output, if they are wanted and the compile did not give them.
-  [[nodiscard]] std::string missingFigures(const std::string& output) const;
+  // Those of an output, in the words of ptxas, if its compile does not print them.
+  [[nodiscard]] std::string unprintedFigures(const std::string& output) const;
 
   Backend backend;
   Language language;
@@ -73,7 +74,8 @@ struct CompileCommand {
   bool reportsFigures;
   std::string outputExtension;
   const Driver* driver;            // Null for a compiler that is a library.
-  const Nvrtc* library = nullptr;  // That library.
+  const GpuDriver* gpu = nullptr;  // The same, for a compiler of `.cu` files.
+  const JitLibrary* library = nullptr;
   const Toolkit* toolkit = nullptr;
 
   std::string folder;

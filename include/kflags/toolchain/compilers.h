@@ -16,8 +16,8 @@ Error missingNvcc();
 // The host compiler for a language; for CUDA, the one behind nvcc. Throws if there is none.
 std::string findHostCompiler(Language language, const Options& options, const Site& site);
 
-// The start of a compile: the host compiler, or nvcc and its choice of one, with any arguments
-// that were named with them, as in CXX="g++ -m32".
+// The start of a compile, with any arguments that were named with the compiler, as in
+// CXX="g++ -m32".
 Strings compilerCommand(Language language, const Options& options, const Site& site,
                         const std::optional<std::string>& nvcc);
 
@@ -31,8 +31,10 @@ std::string requiredProgram(const std::string& program, std::string_view source,
 // From an environment variable, or else by name. Throws if there is none.
 std::string findTool(const std::string& variable, const std::string& name);
 
+// CUDA's or HIP's.
 struct Toolkit {
-  std::string nvcc;
+  Backend backend = Backend::kNvcc;
+  std::string compiler;  // nvcc or hipcc.
   std::string programFolder;
   Strings includeFolders;
   Strings libraryFolders;  // The folder of link-time stubs comes last.
@@ -44,13 +46,16 @@ struct Toolkit {
   [[nodiscard]] Strings runtimeFolders() const;  // Where its shared libraries are.
 
   static auto fields(auto& self) {
-    return std::tie(self.nvcc, self.programFolder, self.includeFolders, self.libraryFolders,
-                    self.programs, self.majorVersion, self.programPath);
+    return std::tie(self.backend, self.compiler, self.programFolder, self.includeFolders,
+                    self.libraryFolders, self.programs, self.majorVersion, self.programPath);
   }
 };
 
 // Throws if nvcc does not run. Without a host compiler, nvcc chooses one.
 Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler);
+
+// For a compiler that does not run nvcc. Throws if there is none.
+Toolkit toolkitFor(Backend backend, const std::optional<std::string>& nvcc);
 
 // The host compiler that nvcc runs for this value of -ccbin, which may be empty. Throws if there is
 // none.

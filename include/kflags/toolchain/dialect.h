@@ -24,6 +24,7 @@ struct CompileSettings {
   Language language = Language::kCxx;
   Product product = Product::kObject;
   bool isForFile = false;  // They will go through optionsFile().
+  bool lacksArch = false;  // Another build system names the architectures.
 };
 
 // Each function returns finished elements of argv, and throws an Error for a value that the
@@ -50,6 +51,9 @@ class Dialect {
     return path;
   }
 
+  // Those of its options that force a header of its own, which has to come before all others.
+  [[nodiscard]] virtual Strings ownHeader() const { return {}; }
+
   [[nodiscard]] Strings forceIncludes(const Strings& paths) const;
 
   // The text of a file that holds these arguments.
@@ -63,6 +67,10 @@ class Dialect {
 
   [[nodiscard]] virtual Strings architectures(const CompileSettings& /*settings*/) const {
     return {};
+  }
+  // False where the compiler's word for a value would undo what another option asks for.
+  [[nodiscard]] virtual bool spells(Option /*option*/, const Options& /*options*/) const {
+    return true;
   }
   // For the argument that names a standard: that standard with GNU's extensions.
   [[nodiscard]] virtual Strings withExtensions(const std::string& standard) const {
@@ -83,11 +91,13 @@ class Dialect {
                                   const std::string& shown,
                                   const std::function<Strings()>& spelling) const;
 
+  [[nodiscard]] Backend backend() const { return backend_; }
+
  private:
   Backend backend_;
 };
 
-const Dialect& dialectOf(Backend backend);
+inline const Dialect& dialectOf(Backend backend) { return factsOf(backend).dialect(); }
 
 // `lib_dirs`, `lto`, `link`, `link_private` and `libs`, in the words of the host compiler.
 Strings linkArguments(const Options& options, const Site& site);

@@ -26,11 +26,13 @@ struct CompilerFacts {
   // The #define lines that hold as a source starts; empty if the compiler does not list them.
   std::string predefined = {};
   Strings plannedWords = {};  // The options that a wrapper adds to a compile only.
+  Strings passMacros = {};    // The names of those that it predefines, but not alike in each pass.
 
   static auto fields(auto& self) {
     return std::tie(self.programs, self.description, self.searchFolders, self.macros,
                     self.includeNote, self.gccVersion, self.driver, self.driverWords,
-                    self.properWords, self.messageEncoding, self.predefined, self.plannedWords);
+                    self.properWords, self.messageEncoding, self.predefined, self.plannedWords,
+                    self.passMacros);
   }
 };
 
@@ -72,6 +74,8 @@ struct CompileJob {
   Strings sourceWords = {};
   bool keepsFigures = false;  // See takeFigures.
   std::string owner = {};     // Tells apart the objects of one source that a program may link.
+  bool isRelocatable = false;
+  bool hasOwnId = false;  // The command says what tells it from other objects.
 };
 
 class Driver {
@@ -83,6 +87,15 @@ class Driver {
   // What completes a command that has the compiler and its options.
   // Throws if the compiler cannot take one of the paths.
   [[nodiscard]] virtual Strings arguments(const CompileJob& job) const = 0;
+
+  // NAME=value, for what each of its runs needs.
+  [[nodiscard]] virtual Strings variables() const { return {}; }
+
+  // Whether it prints what others write to the scratch folder. It then needs its streams apart, and
+  // no launcher can stand before it.
+  [[nodiscard]] virtual bool printsItsFiles() const { return false; }
+  // After a job: makes its files of what it printed, and leaves only messages in `result`.
+  virtual void collect(const CompileJob& /*job*/, ProcessResult& /*result*/) const {}
 
   // Adds what a wrapper makes of a compile, which may be more than it adds to preprocessing.
   // `command` has no source and no output. Nothing is compiled, and a failure adds nothing.
@@ -118,7 +131,7 @@ struct LinkJob {
   std::string name;    // Of the output.
   Strings inputs = {};
   std::vector<LinkedLibrary> libraries = {};  // Those of the build. They follow the inputs.
-  const Toolkit* toolkit = nullptr;
+  std::vector<const Toolkit*> toolkits = {};  // Whose runtimes it needs.
   bool deviceLinked = false;
 };
 
@@ -146,6 +159,9 @@ struct LinkCommand {
   Strings environment = {};              // NAME=value, for each variable that it reads.
   LinkerFacts facts = {};
   Encoding messageEncoding = Encoding::kUtf8;
+  Strings variables = {};  // NAME=value, for what it needs to be given.
+  // If the tool cannot write the output alone: takes that out of what it wrote.
+  std::optional<std::string> (*unpack)(std::string_view written) = nullptr;
 };
 
 // What a tool printed, in UTF-8. One that prints in a code page is cl.exe, or runs that: it also
@@ -199,7 +215,6 @@ struct Launch {
 // Puts ccache, sccache or the like before a compile.
 Command launched(Command command, const Launch& launch);
 
-const Driver& nvccDriver();
 const Driver& nvccPassingDriver();  // For C and C++, which nvcc passes on to the host compiler.
 const HostDriver& gccDriver();
 const HostDriver& msvcDriver();

@@ -28,6 +28,9 @@ struct ForeignCommand {
   // What the compiler takes a source for, if no option says. `usual` is what the extension says.
   [[nodiscard]] Language languageOf(Language usual) const;
 
+  // Who compiles such a source. `spelt` is the value of -x, or else the source's extension.
+  [[nodiscard]] Backend backendFor(Language language, std::string_view spelt) const;
+
   // `source` is the file that it compiles, as the command spells it.
   [[nodiscard]] ParsedCommand parse(const FileReader& reader, const std::string& source) const;
 

@@ -14,34 +14,75 @@ struct JitResult {
   std::string output;
 };
 
-struct NvrtcJob {
+struct JitJob {
   std::string source;
   Strings options;
   std::string path = "kernel.cu";  // Names the source, and tells where its own headers are.
   Product product = Product::kPtx;
-  bool reportsFigures = false;  // The log gets ptxas's figures.
+  bool reportsFigures = false;  // The log gets the figures, in the words of ptxas.
   bool wantsErrors = false;  // In their place: where it has figures, the log lacks ptxas's errors.
 };
 
-// Safe on any thread.
-class Nvrtc {
+// NVRTC, or hiprtc, whose interface is a copy of that. Safe on any thread.
+class JitLibrary {
+ public:
+  virtual ~JitLibrary() = default;
+
+  [[nodiscard]] virtual std::string description() const = 0;
+  [[nodiscard]] virtual JitResult compile(const JitJob& job) const = 0;
+
+  // The line after which it refuses a second, different #define of a macro.
+  [[nodiscard]] virtual std::string_view refusingRedefinition() const = 0;
+
+  [[nodiscard]] CompilerFacts facts() const;
+
+ protected:
+  // `prefix` starts the names of its functions.
+  JitLibrary(Library library, std::string prefix) : library_(library), prefix_(std::move(prefix)) {}
+
+  [[nodiscard]] std::pair<int, int> version() const;
+
+  // `output` ends the name of the function that gives the result: "PTX" for nvrtcGetPTX.
+  [[nodiscard]] JitResult run(const JitJob& job, Strings options, const std::string& output) const;
+
+ private:
+  Library library_;
+  std::string prefix_;
+};
+
+class Nvrtc : public JitLibrary {
  public:
   // Looks in `folders`, around `nvcc`, under CUDA_PATH and on the loader's path. Nothing if there
   // is no NVRTC.
   static std::optional<Nvrtc> load(Strings folders, const std::optional<std::string>& nvcc);
 
-  [[nodiscard]] std::string description() const;
-
-  [[nodiscard]] CompilerFacts facts() const;
-  [[nodiscard]] JitResult compile(const NvrtcJob& job) const;
+  [[nodiscard]] std::string description() const override;
+  [[nodiscard]] JitResult compile(const JitJob& job) const override;
+  [[nodiscard]] std::string_view refusingRedefinition() const override;
 
  private:
-  explicit Nvrtc(Library library) : library_(library) {}
+  explicit Nvrtc(Library library) : JitLibrary(library, "nvrtc") {}
 
-  [[nodiscard]] std::pair<int, int> version() const;
-  [[nodiscard]] Strings completedOptions(const NvrtcJob& job) const;
+  [[nodiscard]] Strings completedOptions(const JitJob& job) const;
+};
 
-  Library library_;
+// Whatever the job's product, it makes a code object. Each compile runs in a further process of
+// this program, as hiprtc aborts in one that has loaded another LLVM, such as that of PoCL.
+class Hiprtc : public JitLibrary {
+ public:
+  // Looks in `folders` and on the loader's path. Nothing if there is no hiprtc.
+  static std::optional<Hiprtc> load(const Strings& folders);
+
+  // For main: if the arguments are those of such a process, does its compile and gives its exit
+  // code.
+  static std::optional<int> serve(const Strings& arguments);
+
+  [[nodiscard]] std::string description() const override;
+  [[nodiscard]] JitResult compile(const JitJob& job) const override;
+  [[nodiscard]] std::string_view refusingRedefinition() const override;
+
+ private:
+  explicit Hiprtc(Library library) : JitLibrary(library, "hiprtc") {}
 };
 
 // Each message starts with its place, as the source's #line directives name that.

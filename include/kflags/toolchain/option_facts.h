@@ -59,7 +59,7 @@ enum class Role : uint8_t {
 };
 
 // What an option does to a step's inputs and outputs. They combine with `|`.
-enum Effect : uint16_t {
+enum Effect : uint32_t {
   kRecordsFolder = 1 << 0,   // The output holds the folder that the compiler ran in.
   kKeepsUnused = 1 << 1,     // The output may show a switch that no code reads.
   kChangesText = 1 << 2,     // Preprocessed text is no longer what is compiled.
@@ -76,6 +76,7 @@ enum Effect : uint16_t {
   kWarnsOfUndefined = 1 << 13,  // Names in a condition that are no macros.
   kRejectsNvccCode = 1 << 14,   // The host code that nvcc generates cannot be built with it.
   kDescribesOutput = 1 << 15,  // It is about the file that a link makes, not about what that needs.
+  kChangesMath = 1 << 16,      // It changes floating-point results.
 };
 using Effects = unsigned;
 

@@ -30,6 +30,7 @@ enum class Option {
   kLto,
   kDeviceLto,
   kArch,
+  kHipArch,
   kIncludeDirs,
   kLibDirs,
   kLibs,
@@ -37,12 +38,16 @@ enum class Option {
   kHost,
   kNvrtc,
   kOpencl,
+  kClangCuda,
+  kHip,
+  kHiprtc,
   kLink,
   kLinkPrivate,
   kDeviceLink,
   kCxx,
   kCc,
   kCudaHost,
+  kGpuCompiler,
   kLanguage,
 };
 inline constexpr size_t kOptionCount = static_cast<size_t>(Option::kLanguage) + 1;
@@ -57,7 +62,7 @@ struct OptionSpec {
   std::string_view initial = {};
 
   // For each back end, cases of the form `value:argument`, where `*` is any value and `{}` stands
-  // for it. Empty where the compiler lacks the option.
+  // for it, and `|` parts words. Empty where the compiler lacks the option.
   std::array<std::string_view, kBackends.size()> spellings = {};
 };
 
@@ -66,6 +71,13 @@ const OptionSpec& specOf(Option option);
 
 // Whether the option is among those that the compiler gets.
 bool reaches(Option option, Backend backend);
+
+// The raw list that is for this compiler alone, and the reverse.
+std::optional<Option> rawListOf(Backend backend);
+std::optional<Backend> readerOf(Option list);
+
+// The option that has its architectures.
+Option archOptionOf(Backend backend);
 
 // Throws an Error at `where` if there is no such option.
 const OptionSpec& findOption(std::string_view key, Location where);
@@ -98,6 +110,13 @@ class Options {
  private:
   std::array<std::vector<OptionItem>, kOptionCount> items_;
 };
+
+// What `gpu_compiler` chooses: ahead of time, and for a target that asks for NVRTC.
+Backend gpuBackend(const Options& options);
+Backend gpuJitBackend(const Options& options);
+
+// Those that files and reports cover. HIP's and clang's are among them once an option is for them.
+std::vector<Backend> backendsOf(const Options& options);
 
 using Environment = std::function<std::optional<std::string>(const std::string& name)>;
 
@@ -143,5 +162,11 @@ struct Arch {
   bool machineCode = true;
   bool ptx = true;
 };
+
+// Reads a list of AMD's architectures, such as "gfx90a;gfx942:xnack-". Throws if a part is none.
+std::vector<OptionItem> hipArchList(const OptionItem& item);
+
+// The items of `hip_arch`. Throws if a variable is not set, or holds no architectures.
+Strings hipArchitectures(const Options& options, const Site& site);
 
 }  // namespace kflags

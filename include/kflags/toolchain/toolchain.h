@@ -66,7 +66,7 @@ class Toolchain {
   template <typename T>
   T answer(const Digest& question, const std::function<std::pair<T, Strings>()>& ask);
   const Toolkit& toolkit(const Options& options);
-  const Nvrtc& nvrtc(const Toolkit* toolkit);
+  const JitLibrary& library(Backend backend, const Toolkit* toolkit);
   const Toolkit& toolkitWith(const std::string& host);
   void probe(CompileCommand& command, const HostDriver& driver, const std::string& host);
 
@@ -79,7 +79,9 @@ class Toolchain {
   std::map<std::string, Answer> answers_;
   std::recursive_mutex toolkitMutex_;
   std::optional<Toolkit> toolkit_;
+  std::optional<Toolkit> hipToolkit_;
   std::optional<Nvrtc> nvrtc_;
+  std::optional<Hiprtc> hiprtc_;
   Strings failedHosts_;
   std::string toolkitFailure_;
 };

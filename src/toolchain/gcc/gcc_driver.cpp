@@ -3,6 +3,7 @@
 
 #include "compiler_answers.h"
 #include "kflags/support/files.h"
+#include "kflags/toolchain/gpu_driver.h"
 
 namespace kflags {
 namespace {
@@ -22,17 +23,16 @@ std::string definitionsIn(std::string_view listing) {
   return join(lines, "");
 }
 
-// Host code may call the CUDA runtime with no .cu file in sight; an unused library costs nothing.
-void addToolkit(const LinkJob& job, Strings& args) {
-  const std::string_view runtime = job.options.text(Option::kCudart);
-  for (const std::string& folder : job.toolkit->libraryFolders) {
+// Host code may call the runtime with no .cu file in sight; an unused library costs nothing.
+void addToolkit(const LinkJob& job, const Toolkit& toolkit, Strings& args) {
+  const Strings runtime = gpuDriver(toolkit.backend).runtime(job);
+  const bool loadsFromIt = contains(runtime, "-lcudart") || contains(runtime, "-lamdhip64") ||
+                           !job.options[Option::kLibs].empty();
+  for (const std::string& folder : toolkit.libraryFolders) {
     args.push_back("-L" + folder);
-    const bool loadsFromIt = runtime == "shared" || !job.options[Option::kLibs].empty();
     if (loadsFromIt && fileName(folder) != "stubs") extend(args, {"-Xlinker", "-rpath=" + folder});
   }
-  if (job.deviceLinked) args.emplace_back("-lcudadevrt");
-  if (runtime == "shared") args.emplace_back("-lcudart");
-  if (runtime == "static") extend(args, {"-lcudart_static", "-lrt", "-lpthread", "-ldl"});
+  extend(args, runtime);
 }
 
 // In a group the first definition still wins, but an archive may also need one that comes before
@@ -142,7 +142,7 @@ class GccDriver : public HostDriver {
     const ParsedCommand own = parseCommand(Tool::kGcc, linkArguments(job.options, job.site),
                                            {filesIn(job.site.manifestFolder)});
     addLibraries(job, own, args);
-    if (job.toolkit != nullptr) addToolkit(job, args);
+    for (const Toolkit* toolkit : job.toolkits) addToolkit(job, *toolkit, args);
     std::string soname;
     for (const Argument& one : own.arguments) {
       if (one.tool == Tool::kLinker && (one.name.ends_with("-soname") || one.name == "-h"))

@@ -53,8 +53,9 @@ constexpr OptionFacts kGccRows[] = {
   {"-Xassembler", kNext, kToAssembler},
   {"-Wl,", kJoined, kToLinker},
   {"-Xlinker", kNext, kToLinker},
-  {"-Xclang", kNext, kToCompiler},
-  {"-mllvm -wrapper -Xarch_host -Xarch_device -Xopenmp-target -Xcuda-ptxas -Xcuda-fatbinary", kNext, kUnknown, kUnknownEffects},
+  {"-Xclang -Xarch_host -Xarch_device", kNext, kToCompiler},
+  {"-mllvm -Xcuda-ptxas -Xcuda-fatbinary", kNext, kToDeviceTool},
+  {"-wrapper -Xopenmp-target", kNext, kUnknown, kUnknownEffects},
   {"--config", kNext, kUnknown, kUnknownEffects},
 
   // Debug information.
@@ -97,11 +98,27 @@ constexpr OptionFacts kGccRows[] = {
   {"-fprofile-use -fbranch-probabilities", kNone, kPlain, kReadsUnseen | kWritesMore},
   {"-fprofile-instr-use -fauto-profile -fmodules -fmodules-ts -fcxx-modules -fimplicit-module-maps", kNone, kPlain, kReadsUnseen},
   {"-fmodule-file= -fmodule-map-file= -fmodule-mapper= -fprebuilt-module-path=", kJoined, kPlain, kReadsUnseen},
+  {"-fopenmp-targets=", kJoined, kPlain, kReadsUnseen},  // clang lists only what the host pass reads.
   {"-include-pch -ivfsoverlay", kNext, kPlain, kReadsUnseen},
 
   // The machine.
   {"-march= -mtune= -mcpu=", kJoined, kPlain, kAsksMachine},
   {"-m --target= -stdlib= -rtlib= --rtlib= -unwindlib= --unwindlib=", kJoined},
+
+  // clang's CUDA and HIP.
+  {"--offload-arch= --cuda-gpu-arch= --amdgpu-target= --gpu-architecture=", kJoined, kPlain, kAsksMachine | kForDeviceLink, "arch"},
+  {"-fgpu-rdc -fcuda-rdc", kNone, kPlain, 0, "rdc=true"},
+  {"-fno-gpu-rdc -fno-cuda-rdc", kNone, kPlain, 0, "rdc=false"},
+  {"-fgpu-flush-denormals-to-zero -fcuda-flush-denormals-to-zero", kNone, kPlain, 0, "ftz=true"},
+  {"-fno-gpu-flush-denormals-to-zero -fno-cuda-flush-denormals-to-zero", kNone, kPlain, 0, "ftz=false"},
+  {"-fcuda-approx-transcendentals -fgpu-approx-transcendentals -fhip-fp32-correctly-rounded-divide-sqrt -fcuda-short-ptr "
+   "-fgpu-allow-device-init -fgpu-defer-diag -fhip-new-launch-api -fhip-kernel-arg-name -fgpu-sanitize -nogpulib -nocudalib "
+   "--cuda-noopt-device-debug --no-cuda-version-check --offload-new-driver --no-offload-new-driver --hip-link "
+   "--hipcc-func-supp --hipcc-no-func-supp"},
+  {"--cuda-include-ptx= --no-cuda-include-ptx= --cuda-path= --ptxas-path= --rocm-path= --hip-path= --hip-version= "
+   "--rocm-device-lib-path= --hip-device-lib-path= --gpu-max-threads-per-block= -fgpu-default-stream= "
+   "-fgpu-inline-threshold= -cuid= -fuse-cuid=", kJoined},
+  {"--include=hip/hip_runtime.h"},  // It keeps its place before the config header, as nvcc's own header does.
 
   // Messages.
   {"-W -Rpass -fdiagnostics- -fmessage-length= -fmax-errors= -ferror-limit= -ftemplate-backtrace-limit= "
@@ -153,11 +170,13 @@ constexpr OptionFacts kGccRows[] = {
   {"-ftree- -fipa- -fsched -fsel- -fselective-scheduling -falign- -floop- -fgcse -fira- -fgraphite -finline -funroll- "
    "-freorder- -fsplit-loops -fsplit-paths -fsplit-wide-types -fsplit-ivs-in-unroller -fdevirtualize -fif-conversion "
    "-fpeephole -fshrink-wrap -fssa- -fmodulo-sched -fmove-loop- -fisolate-erroneous-paths- -flifetime-dse "
-   "-fvect-cost-model -fsimd-cost-model -ffp-contract= -ffp-model= -ffp-exception-behavior= -ffp-eval-method= "
-   "-fexcess-precision= -fdenormal-fp-math -fcomplex-arithmetic= -fveclib= -fcx-", kJoined},
+   "-fvect-cost-model -fsimd-cost-model", kJoined},
+  {"-ffp-contract= -ffp-model= -ffp-exception-behavior= -ffp-eval-method= -fexcess-precision= -fdenormal-fp-math "
+   "-fcomplex-arithmetic= -fveclib= -fcx-", kJoined, kPlain, kChangesMath},
   {"-ffast-math -fmath-errno -funsafe-math-optimizations -fassociative-math -freciprocal-math -ffinite-math-only "
    "-fsigned-zeros -ftrapping-math -frounding-math -fsignaling-nans -fsingle-precision-constant -ffloat-store "
-   "-fapprox-func -fhonor-nans -fhonor-infinities -fstrict-aliasing -fstrict-overflow -fstrict-enums "
+   "-fapprox-func -fhonor-nans -fhonor-infinities", kNone, kPlain, kChangesMath},
+  {"-fstrict-aliasing -fstrict-overflow -fstrict-enums "
    "-fstrict-vtable-pointers -fstrict-volatile-bitfields -fwrapv -fwrapv-pointer -ftrapv -fomit-frame-pointer "
    "-foptimize-sibling-calls -foptimize-strlen -fdelete-null-pointer-checks -fdelete-dead-exceptions -ffinite-loops "
    "-faggressive-loop-optimizations -fallow-store-data-races -fvectorize -fslp-vectorize -fpeel-loops "

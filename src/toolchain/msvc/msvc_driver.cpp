@@ -160,8 +160,8 @@ class MsvcDriver : public HostDriver {
                                          {filesIn(job.site.manifestFolder), Tool::kMsvc})
                                 .arguments;
     command.searcher = this;
-    if (job.toolkit == nullptr) return command;
-    for (const std::string& folder : job.toolkit->libraryFolders)
+    if (job.toolkits.empty()) return command;
+    for (const std::string& folder : job.toolkits[0]->libraryFolders)
       args.push_back("/libpath:" + folder);
     const std::string_view runtime = job.options.text(Option::kCudart);
     if (job.deviceLinked) args.emplace_back("cudadevrt.lib");

@@ -1,6 +1,6 @@
-#include "kflags/toolchain/device_link.h"
-
+// The link of relocatable device code, which must agree with the compiles that made it.
 #include "dialects.h"
+#include "gpu_drivers.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "nvcc_quoting.h"
 
@@ -15,6 +15,10 @@ Strings asGencodes(const std::vector<Argument>& arguments) {
   for (const Argument& argument : arguments) {
     if (has(argument.value, "code=")) {
       gencodes.push_back("-gencode=" + argument.value);
+    } else if (argument.tool == Tool::kGcc) {  // clang makes machine code for each.
+      for (const std::string_view name : split(argument.value, ','))
+        gencodes.push_back(
+            strf("-gencode=arch={},code={}", replaceAll(name, "sm_", "compute_"), name));
     } else if (has(argument.name, "arch")) {
       arch = argument.value;
     } else {
@@ -61,11 +65,11 @@ Strings agreedArguments(const std::vector<const CompileCommand*>& compiles) {
 
 }  // namespace
 
-LinkCommand deviceLinkCommand(const LinkJob& job, const std::string& inputFolder,
-                              const std::vector<const CompileCommand*>& compiles) {
+LinkCommand nvccDeviceLink(Strings start, const LinkJob& job, const std::string& inputFolder,
+                           const std::vector<const CompileCommand*>& compiles) {
   nvccPath(inputFolder);
   const Toolkit& toolkit = *compiles[0]->toolkit;
-  LinkCommand command{compilerCommand(Language::kCuda, job.options, job.site, toolkit.nvcc)};
+  LinkCommand command{std::move(start)};
   Strings& args = command.args;
   args.emplace_back("-dlink");
   extend(args, agreedArguments(compiles));
@@ -87,6 +91,15 @@ LinkCommand deviceLinkCommand(const LinkJob& job, const std::string& inputFolder
   command.environment = compileEnvironment(Language::kCuda);
   command.facts = {{args[2], toolkit.program("nvlink")}, compiles[0]->facts.description};
   return command;
+}
+
+Strings cudaRuntime(const LinkJob& job) {
+  const std::string_view runtime = job.options.text(Option::kCudart);
+  Strings args;
+  if (job.deviceLinked) args.emplace_back("-lcudadevrt");
+  if (runtime == "shared") args.emplace_back("-lcudart");
+  if (runtime == "static") extend(args, {"-lcudart_static", "-lrt", "-lpthread", "-ldl"});
+  return args;
 }
 
 Options withRawRuntime(Options link, const std::vector<const CompileCommand*>& compiles) {

@@ -1,14 +1,67 @@
 #include "compiler_answers.h"
+#include "gpu_drivers.h"
 #include "kflags/support/files.h"
 #include "kflags/support/hash.h"
+#include "named_compiler.h"
 #include "nvcc_quoting.h"
 
 namespace kflags {
 namespace {
 
-class NvccDriver : public Driver {
+class NvccDriver : public GpuDriver {
  public:
   [[nodiscard]] Backend backend() const override { return Backend::kNvcc; }
+
+  [[nodiscard]] Strings compiler(const Options& options, const Site& site,
+                                 const std::optional<std::string>& nvcc) const override {
+    const NamedCompiler host = namedCompiler(Language::kCuda, options, site);
+    const std::string path = host.path();
+    if (!nvcc) throw missingNvcc();
+    Strings command = {*nvcc, "-ccbin", nvccPath(path)};
+    if (const NamedCompiler named = namedNvcc();
+        !named.arguments.empty() && findProgram(named.name) == nvcc)
+      extend(command, named.arguments);
+    for (const std::string& argument : host.arguments)
+      command.push_back(nvccCarrying("-Xcompiler", argument));
+    return command;
+  }
+
+  [[nodiscard]] Strings buildOptions(const CompileProfile& profile) const override {
+    Strings args;
+    const std::string_view independence = profile.host->positionIndependence();
+    if (profile.positionIndependent && !independence.empty())
+      args.push_back(strf("-Xcompiler={}", independence));
+    if (profile.reportsFigures) args.emplace_back("-Xptxas=-v");
+    return args;
+  }
+
+  [[nodiscard]] Strings editorOptions(const Toolkit& toolkit) const override {
+    return clangCudaDriver().editorOptions(toolkit);
+  }
+
+  [[nodiscard]] CompilerFacts probe(const Command& command, const HostDriver& host) const override {
+    return host.probe(command, Language::kCuda);
+  }
+
+  [[nodiscard]] bool keepsFigures(const CompileCommand& command) const override {
+    return runsQuietPtxas(command);
+  }
+
+  [[nodiscard]] std::string unprintedFigures(const CompileCommand& command,
+                                             const std::string& output) const override {
+    return command.product == Product::kPtx
+               ? ptxFigures(*command.toolkit, output, command.isRelocatable())
+               : "";
+  }
+
+  [[nodiscard]] LinkCommand deviceLink(
+      const LinkJob& job, const std::string& inputFolder,
+      const std::vector<const CompileCommand*>& compiles) const override {
+    return nvccDeviceLink(compiler(job.options, job.site, compiles[0]->toolkit->compiler), job,
+                          inputFolder, compiles);
+  }
+
+  [[nodiscard]] Strings runtime(const LinkJob& job) const override { return cudaRuntime(job); }
 
   [[nodiscard]] Strings arguments(const CompileJob& job) const override {
     const std::string product = productArgument(job.product);
@@ -93,6 +146,15 @@ class NvccPassingDriver : public NvccDriver {
 
 }  // namespace
 
+bool runsQuietPtxas(const CompileCommand& command) {
+  const auto asks = [](const Argument& one) {
+    return (one.tool == Tool::kNvcc || one.tool == Tool::kDeviceTool) &&
+           contains(std::array{"-v", "--verbose", "-res-usage", "--resource-usage"}, one.name);
+  };
+  return command.product != Product::kPtx && command.product != Product::kOptixIr &&
+         std::ranges::none_of(command.allArguments(), asks);
+}
+
 std::string takeFigures(std::string& messages) {
   constexpr std::array kSigns = {
       " bytes gmem", "Compiling entry function", "Function properties for",
@@ -116,7 +178,7 @@ const Driver& nvccPassingDriver() {
   return kDriver;
 }
 
-const Driver& nvccDriver() {
+const GpuDriver& nvccDriver() {
   static const NvccDriver kDriver;
   return kDriver;
 }

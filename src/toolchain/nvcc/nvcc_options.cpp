@@ -101,6 +101,7 @@ constexpr OptionFacts kDeviceToolRows[] = {
    "-regUsageLevel --register-usage-level -maxntid --maxntid -minnctapersm --minnctapersm -compress --compress "
    "--diag_suppress --diag_warning --diag_error --diag_remark", kNext},
   {"-g --device-debug -lineinfo --generate-line-info", kNone, kPlain, kRecordsFolder},
+  {"-nvptx-prec-divf32= -nvptx-prec-sqrtf32= -nvvm-reflect-add= -amdgpu-early-inline-all -amdgpu-function-calls", kJoined},  // LLVM's.
 };
 // clang-format on
 

@@ -54,7 +54,7 @@ Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler) {
   };
 
   Toolkit toolkit;
-  toolkit.nvcc = nvcc;
+  toolkit.compiler = nvcc;
   toolkit.programPath = setting("PATH");
   toolkit.programFolder = slashedPath(setting("_HERE_"));
   toolkit.includeFolders = foldersIn(setting("INCLUDES") + " " + setting("SYSTEM_INCLUDES"));
@@ -116,7 +116,7 @@ std::string ptxFigures(const Toolkit& toolkit, const std::string& path, bool isR
 }
 
 void checkArchitectures(const Options& options, const Toolkit& toolkit) {
-  const std::string listed = runProcess({{toolkit.nvcc, "--list-gpu-code"}}).output;
+  const std::string listed = runProcess({{toolkit.compiler, "--list-gpu-code"}}).output;
   if (!listed.starts_with("sm_")) return;
   const Strings known = shellSplit(replaceAll(listed, "sm_", ""));
   for (const OptionItem& item : options[Option::kArch]) {

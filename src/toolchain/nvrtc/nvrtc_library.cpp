@@ -1,4 +1,4 @@
-// NVRTC's C interface, called by name so that kflags builds without its header.
+// Where NVRTC is, and what it has to be told.
 #include "kflags/support/files.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/jit.h"
@@ -42,19 +42,13 @@ std::optional<Nvrtc> Nvrtc::load(Strings folders, const std::optional<std::strin
   return Nvrtc(*library);
 }
 
-std::pair<int, int> Nvrtc::version() const {
-  std::pair<int, int> numbers;
-  library_.call("nvrtcVersion", &numbers.first, &numbers.second);
-  return numbers;
-}
-
 std::string Nvrtc::description() const {
   return strf("NVRTC {}.{}", version().first, version().second);
 }
 
-CompilerFacts Nvrtc::facts() const { return {{library_.path()}, description(), {}, {}, ""}; }
+std::string_view Nvrtc::refusingRedefinition() const { return "#pragma nv_diag_error 47\n"; }
 
-Strings Nvrtc::completedOptions(const NvrtcJob& job) const {
+Strings Nvrtc::completedOptions(const JitJob& job) const {
   Strings options = job.options;
   // A real architecture runs ptxas: that gives machine code and figures, and for PTX only takes
   // time.
@@ -71,37 +65,12 @@ Strings Nvrtc::completedOptions(const NvrtcJob& job) const {
   return options;
 }
 
-JitResult Nvrtc::compile(const NvrtcJob& job) const {
-  void* program = nullptr;
-  void* const none = nullptr;
-  const std::string path = encoded(job.path, Encoding::kSystem);
-  if (library_.call("nvrtcCreateProgram", &program, job.source.c_str(), path.c_str(), 0, none,
-                    none) != 0) {
-    return {false, "NVRTC cannot create a program", ""};
-  }
-  const auto fetch = [&](const std::string& function, bool isText) {
-    size_t size = 0;
-    library_.call((function + "Size").c_str(), program, &size);
-    std::string bytes(size, '\0');
-    if (size > 0) library_.call(function.c_str(), program, bytes.data());
-    return isText ? bytes.substr(0, bytes.find('\0')) : bytes;
-  };
-  Strings options = completedOptions(job);
-  std::vector<const char*> pointers;
-  for (std::string& option : options) {
-    option = encoded(option, Encoding::kSystem);
-    pointers.push_back(option.c_str());
-  }
-  JitResult result;
-  result.ok = library_.call("nvrtcCompileProgram", program, static_cast<int>(pointers.size()),
-                            pointers.data()) == 0;
-  result.log = fetch("nvrtcGetProgramLog", true);
-  const bool ptx = job.product == Product::kPtx;
-  if (result.ok) result.output = fetch(ptx ? "nvrtcGetPTX" : "nvrtcGetCUBIN", ptx);
-  library_.call("nvrtcDestroyProgram", &program);
+JitResult Nvrtc::compile(const JitJob& job) const {
+  JitResult result =
+      run(job, completedOptions(job), job.product == Product::kPtx ? "PTX" : "CUBIN");
   if (result.ok || !job.reportsFigures || job.wantsErrors || has(result.log, "error"))
     return result;
-  NvrtcJob again = job;
+  JitJob again = job;
   again.wantsErrors = true;
   return {false, compile(again).log, ""};
 }

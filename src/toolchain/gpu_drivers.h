@@ -1,0 +1,21 @@
+// One file for each compiler of `.cu` files implements one of these.
+#pragma once
+
+#include "kflags/toolchain/gpu_driver.h"
+
+namespace kflags {
+
+const GpuDriver& nvccDriver();
+const GpuDriver& clangCudaDriver();
+const GpuDriver& hipDriver();
+
+// From HIPCXX, HIP_PATH, ROCM_PATH or PATH. Throws if there is no hipcc.
+Toolkit findHipToolkit();
+
+// clang shares these with nvcc. `start` is nvcc, -ccbin and a host compiler.
+LinkCommand nvccDeviceLink(Strings start, const LinkJob& job, const std::string& inputFolder,
+                           const std::vector<const CompileCommand*>& compiles);
+Strings cudaRuntime(const LinkJob& job);
+bool runsQuietPtxas(const CompileCommand& command);
+
+}  // namespace kflags

@@ -1,0 +1,11 @@
+// Reads what AMD's code objects say of their kernels.
+#pragma once
+
+#include <string>
+
+namespace kflags {
+
+// Of each code object that lies anywhere in `bytes`, in the words of `ptxas -v`.
+std::string codeObjectFigures(std::string_view bytes);
+
+}  // namespace kflags

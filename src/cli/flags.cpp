@@ -7,7 +7,8 @@ namespace {
 class Flags : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
-    arguments.required("compiler", compiler_, "nvcc, host, msvc, nvrtc or opencl; or link");
+    arguments.required("compiler", compiler_,
+                       "nvcc, host, msvc, nvrtc, opencl, clang-cuda, hip or hiprtc; or link");
     arguments.flag("--defines", defines_,
                    "Give a -D for each switch instead of the generated header");
     arguments.flag("--lines", lines_, "Print one argument a line, with no quoting");
@@ -52,7 +53,7 @@ class Flags : public Subcommand {
              "put the `preamble` of --json, or kOpenclPreamble, before the kernel's source",
              Severity::kWarning});
       }
-      const bool lines = lines_ || backend == Backend::kNvrtc;
+      const bool lines = lines_ || standsForNvrtc(backend);
       print((lines || isJit(backend) ? join(args, lines ? "\n" : " ") : commandLine(args)) + "\n");
     }
     return kSuccess;

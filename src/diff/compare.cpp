@@ -26,7 +26,8 @@ ListChange compareLists(std::string name, const Strings& a, const Strings& b) {
 Strings definesOf(const Json* setting, Backend backend) {
   if (setting == nullptr) return {};
   const Json* jit = setting->find("jit");
-  if (isJit(backend) ? jit != nullptr && !contains(jit->strings(), backendName(backend))
+  const std::string_view name = backendName(standsForNvrtc(backend) ? Backend::kNvrtc : backend);
+  if (isJit(backend) ? jit != nullptr && !contains(jit->strings(), name)
                      : isMarked(*setting, "jit_only") || isRunTime(*setting)) {
     return {};
   }
@@ -192,8 +193,8 @@ Difference::Difference(const Side& first, const Side& second)
       extend(change.added, defines.added);
     }
   }
-  for (const Option option :
-       {Option::kCStd, Option::kCxx, Option::kCc, Option::kCudaHost, Option::kLanguage}) {
+  for (const Option option : {Option::kCStd, Option::kCxx, Option::kCc, Option::kCudaHost,
+                              Option::kGpuCompiler, Option::kHipArch, Option::kLanguage}) {
     const std::string key(specOf(option).key);
     const ListChange change = compareLists(key, optionValue(a, key), optionValue(b, key));
     if (!change.empty()) settings.push_back(change);

@@ -80,8 +80,20 @@ Definitions::Definitions(const Definitions& literals, ReadingMemory /*tag*/)
 }
 
 std::vector<MacroDefinition> Definitions::forBackend(Backend backend, Which which) const {
-  if (!isJit(backend)) return aheadOfTime().macrosFor(Reader::kHost, which);
-  return macrosFor(backend == Backend::kOpencl ? Reader::kOpencl : Reader::kNvrtc, which);
+  if (isJit(backend))
+    return macrosFor(standsForNvrtc(backend) ? Reader::kNvrtc : Reader::kOpencl, which);
+  std::vector<MacroDefinition> list = aheadOfTime().macrosFor(Reader::kHost, which);
+  const std::string_view prefix = factsOf(backend).earlyPrefix;
+  if (which == Which::kAll || prefix.empty()) return list;
+  // The header accepts a number that it finds defined already.
+  for (const Definition& definition : aheadOfTime().switches) {
+    for (const Macro& macro : definition.macros) {
+      if (!definition.spec->early && definition.macroAudience().host && macro.body &&
+          macro.number && macro.name.starts_with(prefix))
+        list.push_back({macro.name, *macro.body});
+    }
+  }
+  return list;
 }
 
 }  // namespace kflags

@@ -65,16 +65,23 @@ void emitFiles(const Definitions& definitions, const CompileSettings& settings,
   // All that can fail comes before the first file, so that the files never disagree.
   const Manifest& manifest = *definitions.variant.manifest;
   std::map<Backend, Spelt> spelt;
-  for (const Backend backend : kBackends) {
-    if (!factsOf(backend).optionsFile.empty())
-      spelt[backend] = speltFor(definitions, backend, settings, folder, contains(needed, backend));
+  for (const Backend backend : backendsOf(settings.options)) {
+    const BackendFacts& facts = factsOf(backend);
+    // Of the compilers of `.cu` files, only the chosen one has to take the options.
+    const bool isNeeded = contains(needed, backend) &&
+                          (facts.driver == nullptr || backend == gpuBackend(settings.options));
+    if (!facts.optionsFile.empty())
+      spelt[backend] = speltFor(definitions, backend, settings, folder, isNeeded);
   }
   {
     std::string literals = literalPart(definitions);
     const std::string preamble = jitPreamble(literals, settings.options);
     take(configHeaderName(manifest), configHeader(definitions, std::move(literals)));
-    take(jitHeaderName(manifest), jitHeader(definitions, preamble, spelt[Backend::kNvrtc].options,
-                                            spelt[Backend::kOpencl].options));
+    std::map<Backend, FlagsOrFault> options;
+    for (auto& [backend, own] : spelt) {
+      if (isJit(backend)) options[backend] = std::move(own.options);
+    }
+    take(jitHeaderName(manifest), jitHeader(definitions, preamble, options));
   }
   take(runtimeHeaderName(manifest), runtimeHeader(definitions, settings));
   for (const auto& [backend, own] : spelt)

@@ -68,6 +68,19 @@ void appendFault(std::string& out, const std::string& fault, std::string_view na
   append(out, "extern struct ", fault, ' ', name, ";\n");
 }
 
+// `stem` starts the names of the list and of its length.
+void appendOptionList(std::string& out, std::string_view stem, const FlagsOrFault& options) {
+  if (options.fault.empty()) {
+    append(out, "static constexpr const char* ", stem, "Options[] = {\n");
+    for (const std::string& option : options.flags)
+      append(out, "    ", stringLiteral(option), ",\n");
+    out += "};\n";
+  } else {
+    appendFault(out, options.fault, joined(stem, "Options"));
+  }
+  out += strf("static constexpr int {}OptionCount = {};\n\n", stem, options.flags.size());
+}
+
 }  // namespace
 
 std::string jitHeaderName(const Manifest& manifest) { return manifest.name + "_jit.h"; }
@@ -79,7 +92,8 @@ bool needsPreamble(Backend backend, const Options& options) {
 
 std::string_view preambleStart(const Options& options) {
   return needsPreamble(Backend::kOpencl, options)
-             ? "#ifndef __CUDACC_RTC__\n#pragma OPENCL FP_CONTRACT OFF\n#endif\n"
+             ? "#if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)\n#pragma OPENCL "
+               "FP_CONTRACT OFF\n#endif\n"
              : "";
 }
 
@@ -88,7 +102,10 @@ std::string jitPreamble(std::string_view literals, const Options& options) {
 }
 
 std::string jitHeader(const Definitions& definitions, std::string_view preamble,
-                      const FlagsOrFault& nvrtc, const FlagsOrFault& opencl) {
+                      const std::map<Backend, FlagsOrFault>& options) {
+  const FlagsOrFault& nvrtc = options.at(Backend::kNvrtc);
+  const FlagsOrFault& opencl = options.at(Backend::kOpencl);
+  const auto hiprtc = options.find(Backend::kHiprtc);
   const Manifest& manifest = *definitions.variant.manifest;
   const std::string project = manifest.identifier();
   const std::string openclOptions = join(opencl.flags, " ");
@@ -100,19 +117,20 @@ std::string jitHeader(const Definitions& definitions, std::string_view preamble,
       "#if defined(KFLAGS_OPTIONS_{0}) && KFLAGS_OPTIONS_{0} != 0x{1}\n"
       "#error \"kflags: two headers for '{2}' differ in their options; use one variant\"\n"
       "#endif\n#define KFLAGS_OPTIONS_{0} 0x{1}\n",
-      project, digestOf(nvrtc.flags, openclOptions).hex(7), manifest.name);
+      project,
+      digestOf(nvrtc.flags,
+               openclOptions + (hiprtc != options.end() ? encode(hiprtc->second.flags) : ""))
+          .hex(7),
+      manifest.name);
   append(out, "#ifndef KFLAGS_JIT_", project, "\n#define KFLAGS_JIT_", project, "\n\n",
          manifest.openNamespace(), " namespace jit { inline namespace kflags_", project, " {\n\n",
          "/* For nvrtcCompileProgram. */\n");
-  if (nvrtc.fault.empty()) {
-    out += "static constexpr const char* kNvrtcOptions[] = {\n";
-    for (const std::string& option : nvrtc.flags) append(out, "    ", stringLiteral(option), ",\n");
-    out += "};\n";
-  } else {
-    appendFault(out, nvrtc.fault, "kNvrtcOptions");
+  appendOptionList(out, "kNvrtc", nvrtc);
+  if (hiprtc != options.end()) {
+    out += "/* For hiprtcCompileProgram, whose preamble is that of NVRTC. */\n";
+    appendOptionList(out, "kHiprtc", hiprtc->second);
   }
-  out += strf("static constexpr int kNvrtcOptionCount = {};\n\n/* For clBuildProgram. */\n",
-              nvrtc.flags.size());
+  out += "/* For clBuildProgram. */\n";
   if (opencl.fault.empty()) {
     appendOpenclOptions(out, openclOptions);
   } else {

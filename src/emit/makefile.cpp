@@ -86,7 +86,10 @@ class MakefileWriter {
     for (const Compiler& one : {Compiler{"NVCC", Backend::kNvcc, Language::kCuda},
                                 Compiler{"CXX", Backend::kHost, Language::kCxx},
                                 Compiler{"C", Backend::kHost, Language::kC},
-                                Compiler{"MSVC", Backend::kMsvc, Language::kCxx}}) {
+                                Compiler{"MSVC", Backend::kMsvc, Language::kCxx},
+                                Compiler{"CLANGCUDA", Backend::kClangCuda, Language::kCuda},
+                                Compiler{"HIP", Backend::kHip, Language::kCuda}}) {
+      if (!contains(backendsOf(settings_.options), one.backend)) continue;
       const auto assignFor = [&](const std::string& name, const Options& options) {
         assign(name, [&] {
           if (fault) throw Error(*fault);

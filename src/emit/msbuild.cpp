@@ -101,9 +101,14 @@ Handover handToMsbuild(const Definitions& definitions, const CompileSettings& se
                                    "under MSBuild, device_lto does not apply",
                                    "set CodeGeneration to compute_NN,lto_NN", Severity::kWarning);
   }
+  if (gpuBackend(options) != Backend::kNvcc) {
+    handover.warnings.emplace_back(options[Option::kGpuCompiler][0].where,
+                                   "under MSBuild, gpu_compiler does not apply",
+                                   "its CUDA targets run nvcc", Severity::kWarning);
+  }
   for (const Option option :
-       {Option::kArch, Option::kMaxRegisters, Option::kRdc, Option::kCudart, Option::kDeviceLto,
-        Option::kOptimize, Option::kDebug, Option::kCStd}) {
+       {Option::kGpuCompiler, Option::kArch, Option::kMaxRegisters, Option::kRdc, Option::kCudart,
+        Option::kDeviceLto, Option::kOptimize, Option::kDebug, Option::kCStd}) {
     options[option].clear();
   }
   if (const auto runtime = takeCRuntime(options, settings.site, true))

@@ -86,7 +86,7 @@ std::vector<std::pair<std::string, Strings>> shownFlags(const Options& options) 
   const Site site;
   std::vector<std::pair<std::string, Strings>> flags;
   flags.reserve(kBackends.size() + 1);
-  for (const Backend backend : kBackends) {
+  for (const Backend backend : backendsOf(options)) {
     flags.emplace_back(backendName(backend), dialectOf(backend).options({options, site}));
   }
   Strings link = linkArguments(options, site);
@@ -106,7 +106,7 @@ void writeResolved(JsonWriter& json, const Definitions& definitions, const Optio
   json.key("flags").object();
   for (const auto& [name, args] : shownFlags(options)) json.key(name).strings(args, kOneLine);
   json.end().key("omitted").object();
-  for (const Backend backend : kBackends) {
+  for (const Backend backend : backendsOf(options)) {
     json.key(backendName(backend)).strings(dialectOf(backend).omitted({options, Site()}), kOneLine);
   }
   json.end();

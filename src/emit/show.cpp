@@ -77,7 +77,7 @@ std::string showVariant(const Variant& variant, Color color) {
     if (!args.empty()) flags.add({name, shellJoin(args)});
   }
   Table omitted;
-  for (const Backend backend : kBackends) {
+  for (const Backend backend : backendsOf(options)) {
     const Strings keys = dialectOf(backend).omitted({options, Site()});
     if (!keys.empty()) omitted.add({{backendName(backend)}, {join(keys, ", "), Style::kDim}});
   }

@@ -1,6 +1,8 @@
 // The header for host code that compiles kernels at run time.
 #pragma once
 
+#include <map>
+
 #include "kflags/emit/flags.h"
 
 namespace kflags {
@@ -15,6 +17,6 @@ std::string_view preambleStart(const Options& options);
 bool needsPreamble(Backend backend, const Options& options);
 
 std::string jitHeader(const Definitions& definitions, std::string_view preamble,
-                      const FlagsOrFault& nvrtc, const FlagsOrFault& opencl);
+                      const std::map<Backend, FlagsOrFault>& options);
 
 }  // namespace kflags

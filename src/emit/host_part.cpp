@@ -22,7 +22,7 @@ constexpr std::string_view kGuardMacro = R"(
 
 // `kflags build` puts the guard in one more object. A reference draws it out of an archive.
 constexpr std::string_view kAnchorText = R"(
-#if defined({3})
+#if {3}
 #elif defined({0}) && defined(_MSC_VER)
 #define KFLAGS_QUOTE(name) KFLAGS_QUOTE_(name)
 #define KFLAGS_QUOTE_(name) #name
@@ -121,7 +121,7 @@ void appendHostPart(std::string& out, const Definitions& definitions) {
   if (manifest.guard) {
     append(out, '\n', kGuardHeading);
     out += strf(kAnchorText, anchorMacro(manifest), project, manifest.sharedObjectMacro(),
-                factsOf(Backend::kNvcc).devicePassMacro);
+                kIsDevicePass);
     appendGuard(out, definitions);
     out += "#endif\n";
   }

@@ -76,13 +76,18 @@ void apply(const Values& values) {{
   {library}::Applier<Variant>::apply(values);
 }}
 
-/* The same, and also for a CUmodule of the current context, a CUlibrary or a cudaLibrary_t. */
+/* The same, and also for a CUmodule of the current context, a CUlibrary, a cudaLibrary_t or a
+   hipModule_t. */
 template <typename Variant = kflags_variant>
 void apply(const Values& values, CUmod_st* handle) {{
   {library}::Applier<Variant>::apply(values, handle);
 }}
 template <typename Variant = kflags_variant>
 void apply(const Values& values, CUlib_st* handle) {{
+  {library}::Applier<Variant>::apply(values, handle);
+}}
+template <typename Variant = kflags_variant>
+void apply(const Values& values, ihipModule_t* handle) {{
   {library}::Applier<Variant>::apply(values, handle);
 }}
 )";
@@ -120,7 +125,8 @@ class MemberNames {
       "set",           "readEnvironment", "resolve", "start", "nvrtcOptions", "openclOptions",
       "nvrtcPreamble", "openclPreamble",  "key",     "text",  "from",         "checked",
       "confirm",       "errno",           "linux",   "unix",  "i386",         "stdin",
-      "stdout",        "stderr",          "near",    "far",   "small",        "interface"};
+      "stdout",        "stderr",          "near",    "far",   "small",        "interface",
+      "hiprtcOptions"};
 };
 
 std::string memberType(const Manifest& manifest, const Switch& spec) {

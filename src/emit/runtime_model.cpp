@@ -54,6 +54,7 @@ std::string modelText(const Variant& variant, const CompileSettings& settings) {
       model.requirements.push_back({formulaOf(one.when), formulaOf(one.require), one.message});
   }
   model.nvrtc = jitCompiler(manifest, Backend::kNvrtc, settings);
+  model.hiprtc = jitCompiler(manifest, Backend::kHiprtc, settings);
   model.opencl = jitCompiler(manifest, Backend::kOpencl, settings);
   model.preambleStart = preambleStart(settings.options);
   return runtime::ModelText::write(model);

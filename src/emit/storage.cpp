@@ -1,5 +1,6 @@
 #include "kflags/emit/storage.h"
 
+#include "kflags/portable/compilers.h"
 #include "kflags/portable/literals.h"
 #include "portable_text.h"
 
@@ -55,7 +56,7 @@ constexpr std::string_view kHostDefinition =
     R"(KFLAGS_MERGED struct kflags_host_@_<layout> <host> = {
     {"<name>", "<layout>", &<host>.kflags_values, KFLAGS_NULL, KFLAGS_NULL, sizeof(struct <struct>), 0},
     <values>};
-#if defined(__CUDA_ARCH__)
+#if <device pass>
 #elif defined(_MSC_VER)
 #pragma section(".kflagsr", read)
 #pragma section(".CRT$XCT", read)
@@ -83,44 +84,88 @@ __attribute__((__constructor__(101))) static void kflags_start_@(void) {
 #endif
 )";
 
+// An installed header may come before it.
+constexpr std::string_view kHipHeader = "\n#ifdef __HIP__\n#include <hip/hip_runtime.h>\n#endif";
+
 constexpr std::string_view kHostEnd = "#ifdef __cplusplus\n}\n#endif\n";
 
-// The declaration in the toolkit's header, with `void`, stays as it is.
+// The declaration in the toolkit's header, with `void`, stays as it is. Code for both makers often
+// defines CUDA's name as HIP's.
 constexpr std::string_view kReset = R"(#ifndef KFLAGS_RESET_
+#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
+#define hipDeviceReset(...) KFLAGS_RESET_##__VA_ARGS__
+#define KFLAGS_RESET_void hipDeviceReset(void)
+#define KFLAGS_DEVICE_RESET (hipDeviceReset)()
+#define KFLAGS_STATUS hipError_t
+#else
 #define cudaDeviceReset(...) KFLAGS_RESET_##__VA_ARGS__
 #define KFLAGS_RESET_void cudaDeviceReset(void)
+#define KFLAGS_DEVICE_RESET (cudaDeviceReset)()
+#define KFLAGS_STATUS cudaError_t
+#endif
 #ifdef __cplusplus
 template <class kflags_type> kflags_type kflags_restored(kflags_type kflags_status) { return static_cast<kflags_type>(kflags_restore(kflags_status)); }
-#define KFLAGS_RESET_ kflags_restored((cudaDeviceReset)())
+#define KFLAGS_RESET_ kflags_restored(KFLAGS_DEVICE_RESET)
 #else
-#define KFLAGS_RESET_ ((cudaError_t)kflags_restore((int)(cudaDeviceReset)()))
+#define KFLAGS_RESET_ ((KFLAGS_STATUS)kflags_restore((int)KFLAGS_DEVICE_RESET))
 #endif
 #endif
 )";
 
 // Under rdc the name has to be the unit's own. One merged copy would not do: code from two device
 // links has two, and a single address on the host would reach only one.
-constexpr std::string_view kDevice = R"(#ifdef __CUDACC__
-#if defined(__CUDACC_RDC__) && !defined(KFLAGS_IMAGE_@)
+constexpr std::string_view kDevice = R"(#if defined(__CUDACC__) || defined(__HIP__)
+#if (defined(__CUDACC_RDC__) || defined(__CLANG_RDC__)) && !defined(KFLAGS_IMAGE_@)
 static __constant__ struct <struct> <device> = <device values>;
 #else
 extern "C" { __constant__ struct <struct> <device> = <device values>; }
 #endif
-#ifndef __CUDACC_RTC__
+#if !<rtc>
+<upload>#endif
+#endif
+#if <device pass>
+#define KFLAGS_RUN_TIME_@ <device>
+#else
+#define KFLAGS_RUN_TIME_@ KFLAGS_HOST_@.kflags_values
+#endif
+)";
+
+// clang registers a unit with the runtime only after the unit's own constructors, too late for a
+// library that is loaded after `apply`. A later subsection comes after that too.
+constexpr std::string_view kUpload = R"(#ifdef __HIP__
+static const char* kflags_upload_@(const void* kflags_from) {
+  int kflags_count = 0, kflags_own = 0;
+  hipError_t kflags_status = hipGetDeviceCount(&kflags_count);
+  if (kflags_status == hipSuccess && kflags_count > 0) kflags_status = hipGetDevice(&kflags_own);
+  for (int kflags_i = 0; kflags_status == hipSuccess && kflags_i < kflags_count; ++kflags_i) {
+    kflags_status = hipSetDevice(kflags_i);
+    if (kflags_status == hipSuccess) kflags_status = hipDeviceSynchronize();
+    if (kflags_status == hipSuccess) kflags_status = hipMemcpyToSymbol(HIP_SYMBOL(<device>), kflags_from, sizeof <device>);
+    if (kflags_status == hipSuccess) kflags_status = hipDeviceSynchronize();
+    static_cast<void>(hipSetDevice(kflags_own));
+  }
+  if (kflags_status == hipSuccess) return nullptr;
+  static_cast<void>(hipGetLastError());
+  return kflags_status == hipErrorNoDevice ? nullptr : hipGetErrorName(kflags_status);
+}
+static struct kflags_unit kflags_unit_@ = {nullptr, kflags_upload_@, 1};
+#else
 static const char* kflags_upload_@(const void* kflags_from) {
   const cudaError_t kflags_status = cudaMemcpyToSymbol(<device>, kflags_from, sizeof <device>);
   if (kflags_status == cudaSuccess) return nullptr;
   cudaGetLastError();
   return cudaGetErrorName(kflags_status);
 }
-static struct kflags_unit kflags_unit_@ = {nullptr, kflags_upload_@};
+static struct kflags_unit kflags_unit_@ = {nullptr, kflags_upload_@, 0};
+#endif
+#if defined(__NVCC__) || !defined(__ELF__)
 static const int kflags_enlisted_@ = kflags_enlist(&KFLAGS_HOST_@.kflags_head, &kflags_unit_@);
-#endif
-#endif
-#ifdef __CUDA_ARCH__
-#define KFLAGS_RUN_TIME_@ <device>
 #else
-#define KFLAGS_RUN_TIME_@ KFLAGS_HOST_@.kflags_values
+static void kflags_late_@() __asm__("kflags_late_@");
+__attribute__((__used__)) static void kflags_late_@() {
+  __asm__(".pushsection .init_array,1,\"aw\",%init_array\n.balign 8\n.quad kflags_late_@\n.popsection");
+  kflags_enlist(&KFLAGS_HOST_@.kflags_head, &kflags_unit_@);
+}
 #endif
 )";
 
@@ -224,12 +269,15 @@ std::string Storage::filled(std::string_view text) const {
     const std::string line =
         strf("static constexpr {} const& {} = {}.{};\n", typeOf(spec), spec.constant,
              isString ? "KFLAGS_HOST_@.kflags_values" : "KFLAGS_RUN_TIME_@", memberName(spec));
-    constants += isString ? strf("#ifndef __CUDACC_RTC__\n{}#endif\n", line) : line;
+    constants += isString ? strf("#if !<rtc>\n{}#endif\n", line) : line;
   }
   std::string out =
-      replaceAll(replaceAll(text, "<constants>", constants), "@", manifest_.identifier());
+      replaceAll(replaceAll(replaceAll(text, "<upload>", kUpload), "<constants>", constants), "@",
+                 manifest_.identifier());
   // Users' strings come last, so that nothing in them is replaced.
   for (const auto& [word, meaning] : std::initializer_list<std::pair<const char*, std::string>>{
+           {"<rtc>", std::string(kIsNvrtc)},
+           {"<device pass>", std::string(kIsDevicePass)},
            {"<open>", manifest_.openNamespace()},
            {"<close>", manifest_.closeNamespace()},
            {"<name>", manifest_.name},
@@ -248,7 +296,7 @@ std::string Storage::filled(std::string_view text) const {
 Digest Storage::declarations() const {
   if (empty()) return {};
   return hashOf(joined(storesText(), kHostType, kHostDeclaration, kHostDefinition, kReset, kDevice,
-                       filled(joined(kTypes, kConstants))));
+                       kUpload, filled(joined(kTypes, kConstants))));
 }
 
 std::string Storage::headerText() const {
@@ -257,7 +305,7 @@ std::string Storage::headerText() const {
     host = strf("#ifdef {}\n{}#else\n{}#endif\n", manifest_.sharedObjectMacro(),
                 hostPart(std::string(kStampsStore), ""), host);
   }
-  return joined(filled(kTypes), "#ifndef __CUDACC_RTC__", storesText(),
+  return joined(filled(kTypes), "#if !", kIsNvrtc, kHipHeader, storesText(),
                 filled(joined(kHostType, host, kReset, "#endif\n", kDevice, kConstants)));
 }
 

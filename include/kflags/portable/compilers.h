@@ -7,9 +7,12 @@ namespace kflags {
 
 // Conditions for #if.
 inline constexpr std::string_view kIsNvcc = "defined(__CUDACC__) && !defined(__CUDACC_RTC__)";
-inline constexpr std::string_view kIsNvrtc = "defined(__CUDACC_RTC__)";
+// hiprtc stands for NVRTC on AMD's GPUs, and gets the same switches.
+inline constexpr std::string_view kIsNvrtc = "(defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__))";
 inline constexpr std::string_view kIsOpencl =
     "(defined(__OPENCL_VERSION__) || defined(__OPENCL_C_VERSION__))";
+inline constexpr std::string_view kIsDevicePass =
+    "defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)";
 inline constexpr std::string_view kFeaturesWereRead = "defined(_FEATURES_H)";
 
 // Whether the C library may raise the macro, as glibc's <features.h> does with _XOPEN_SOURCE.

@@ -1,6 +1,7 @@
 // Makes values the ones that macros and constants read, on the host and on every device.
 #pragma once
 
+#include "kflags/portable/runtime/hip_upload.h"
 #include "kflags/portable/runtime/upload.h"
 #include "kflags/portable/runtime/values.h"
 
@@ -57,30 +58,48 @@ class Applier {
   }
 
   template <typename... Handles>
-  static void spread(const Storage& storage, const void* image, Handles*... modules) {
+  static void spread(const Storage& storage, const void* image,
+                     [[maybe_unused]] Handles*... modules) {
     std::vector<kflags_store*> stores;
-    bool hasUnits = false;
+    std::vector<const kflags_unit*> cuda;
+    HipUpload hip;
     for (kflags_store* one = nullptr; (one = kflags_store_after(one)) != nullptr;) {
       if (!isOurs(*one)) continue;
       stores.push_back(one);
-      hasUnits = hasUnits || one->kflags_units != nullptr;
+      for (const kflags_unit* unit = one->kflags_units; unit != nullptr; unit = unit->kflags_next)
+        unit->kflags_is_hip != 0 ? hip.add(*unit) : cuda.push_back(unit);
     }
     if (std::count(stores.begin(), stores.end(), storage.own) == 0)
       throw Error("the linker has dropped the section that leads to the run-time switches");
 
-    const bool hasModule = sizeof...(modules) > 0;
-    if (const auto driver = hasUnits || hasModule ? CudaDriver::load() : std::nullopt) {
-      Upload upload(*driver, driver->contexts());
-      for (const kflags_store* one : stores) {
-        for (const kflags_unit* unit = one->kflags_units; unit != nullptr; unit = unit->kflags_next)
-          upload.add(*unit);
+    constexpr bool kHasHipModule = (std::is_same_v<Handles, ihipModule_t> || ...);
+    if constexpr (kHasHipModule) (hip.add(modules, storage.deviceSymbol), ...);
+    hip.replace(storage.own->kflags_values, image);
+    try {
+      if constexpr (kHasHipModule) {
+        uploadToCuda(storage, image, cuda);
+      } else {
+        uploadToCuda(storage, image, cuda, modules...);
       }
+    } catch (const Error&) {
+      hip.replace(image, storage.own->kflags_values);
+      throw;
+    }
+    for (kflags_store* one : stores) adopt(*one, image);
+  }
+
+  template <typename... Handles>
+  static void uploadToCuda(const Storage& storage, const void* image,
+                           const std::vector<const kflags_unit*>& units, Handles*... modules) {
+    const bool hasModule = sizeof...(modules) > 0;
+    if (const auto driver = !units.empty() || hasModule ? CudaDriver::load() : std::nullopt) {
+      Upload upload(*driver, driver->contexts());
+      for (const kflags_unit* unit : units) upload.add(*unit);
       (upload.add(modules, storage.deviceSymbol), ...);
       upload.replace(storage.own->kflags_values, image);
     } else if (hasModule) {
       throw Error("there is no CUDA device for the module");
     }
-    for (kflags_store* one : stores) adopt(*one, image);
   }
 
   static void adopt(kflags_store& one, const void* image) {
@@ -94,15 +113,22 @@ class Applier {
       if (isOurs(*one)) adopt(*one, Variant::storage().own->kflags_values);
       return;
     }
-    const auto driver = one->kflags_units != nullptr ? CudaDriver::load() : std::nullopt;
+    // A unit that has just been loaded is the first.
+    std::vector<const kflags_unit*> cuda;
+    HipUpload hip;
+    for (const kflags_unit* unit = one->kflags_units; unit != nullptr;
+         unit = event == kflags_unit_loaded ? nullptr : unit->kflags_next)
+      unit->kflags_is_hip != 0 ? hip.add(*unit) : cuda.push_back(unit);
+    hip.replace(values, values);
+    const auto driver = !cuda.empty() ? CudaDriver::load() : std::nullopt;
     if (!driver) return;
     if (event == kflags_unit_loaded) {
       Upload upload(*driver, driver->contexts());
-      upload.add(*one->kflags_units);
+      upload.add(*cuda[0]);
       return upload.replace(values, values);
     }
     // Only the device that was reset: other threads may be resetting theirs.
-    for (const kflags_unit* unit = one->kflags_units; unit != nullptr; unit = unit->kflags_next) {
+    for (const kflags_unit* unit : cuda) {
       const char* const failure = unit->kflags_upload(values);
       if (failure != nullptr && failure != Upload::kNoCode)
         Upload::refuse("the device that was reset", failure);

@@ -49,6 +49,7 @@ struct Model : ManifestNames {
   std::vector<RunTimeSwitch> runTime;     // Each after those that it reads.
   std::vector<Requirement> requirements;  // Those that read a run-time switch.
   JitCompiler nvrtc;
+  JitCompiler hiprtc;
   JitCompiler opencl;
   std::string preambleStart;
 };
@@ -84,7 +85,8 @@ class ModelText {
 
   void pass(Model& it) {
     each(it.name, it.cxxNamespace, it.guard, it.switches, it.runTime, it.requirements,
-         it.nvrtc.options, it.nvrtc.fault, it.opencl.options, it.opencl.fault, it.preambleStart);
+         it.nvrtc.options, it.nvrtc.fault, it.hiprtc.options, it.hiprtc.fault, it.opencl.options,
+         it.opencl.fault, it.preambleStart);
   }
   void pass(KnownSwitch& it) {
     each(it.name, it.type, it.doc, it.derived, it.min, it.max, it.values, it.choices,

@@ -20,10 +20,12 @@ extern "C" {
 #define KFLAGS_ADDRESS(kflags_from) ((kflags_address)(kflags_from))
 #endif
 
-// A CUDA unit's copy. The function writes it in the current context, and gives an error's name.
+// A GPU unit's copy. The function writes it, and gives an error's name: for CUDA in the current
+// context, and for HIP on every device.
 struct kflags_unit {
   struct kflags_unit* kflags_next;
   const char* (*kflags_upload)(const void*);
+  int kflags_is_hip;
 };
 
 enum kflags_event { kflags_store_loaded, kflags_unit_loaded, kflags_device_reset };

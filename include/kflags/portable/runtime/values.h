@@ -23,12 +23,12 @@ struct SpeltValues : SpeltSwitches {
 template <typename Variant, typename Values>
 class ValuesOf {
  public:
-  // For nvrtcCompileProgram.
+  // For nvrtcCompileProgram and hiprtcCompileProgram.
   [[nodiscard]] std::vector<std::string> nvrtcOptions() const {
-    Strings options = optionsOf(Variant::model().nvrtc);
-    for (const MacroDefinition& macro : macrosFor(SpeltSwitches::Reader::kNvrtc))
-      options.push_back(joined("-D", macro.name, '=', macro.body));
-    return options;
+    return withSwitches(Variant::model().nvrtc);
+  }
+  [[nodiscard]] std::vector<std::string> hiprtcOptions() const {
+    return withSwitches(Variant::model().hiprtc);
   }
 
   // For clBuildProgram. `own` stands for the variant's options: an opencl target has such.
@@ -52,9 +52,10 @@ class ValuesOf {
   // Sixteen hexadecimal digits that cover the options and the preambles.
   [[nodiscard]] std::string key() const {
     const Model& model = Variant::model();
-    return checksumOf(joined(join(model.nvrtc.options, "\n"), '\0',
-                             join(model.opencl.options, "\n"), '\0', nvrtcPreamble()),
-                      16);
+    return checksumOf(
+        joined(join(model.nvrtc.options, "\n"), '\0', join(model.hiprtc.options, "\n"), '\0',
+               join(model.opencl.options, "\n"), '\0', nvrtcPreamble()),
+        16);
   }
 
   // A line NAME=value for each switch that has a value, for logs.
@@ -120,6 +121,13 @@ class ValuesOf {
   static Strings optionsOf(const JitCompiler& compiler) {
     if (!compiler.fault.empty()) throw Error(compiler.fault);
     return compiler.options;
+  }
+
+  [[nodiscard]] Strings withSwitches(const JitCompiler& compiler) const {
+    Strings options = optionsOf(compiler);
+    for (const MacroDefinition& macro : macrosFor(SpeltSwitches::Reader::kNvrtc))
+      options.push_back(joined("-D", macro.name, '=', macro.body));
+    return options;
   }
 
   [[nodiscard]] std::vector<MacroDefinition> macrosFor(SpeltSwitches::Reader reader) const {

@@ -16,7 +16,7 @@ class Verify : public Subcommand {
   }
 
   int run(const Context& context) override {
-    const std::vector<size_t> required = requiredBackends();
+    const Strings required = takeRequired();
     const Project project = context.load();
     const Variant variant = context.resolve(project);
     const ValueSet values = valuesInScope(variant, request_.scope);
@@ -26,31 +26,33 @@ class Verify : public Subcommand {
     for (const Verification::Result& result : verification.backends) {
       if (result.status == Verification::Status::kMismatch) return kAnswerIsNo;
     }
-    for (const size_t index : required) {
-      const Verification::Result& result = verification.backends[index];
-      if (result.status == Verification::Status::kUnavailable)
-        throw Error(strf("{} is required, but {}", kVerifiedBackends[index], result.detail));
+    for (const Verification::Result& result : verification.backends) {
+      if (result.status == Verification::Status::kUnavailable && contains(required, result.name))
+        throw Error(strf("{} is required, but {}", result.name, result.detail));
     }
     return kSuccess;
   }
 
  private:
   // "nvcc" stands for both of its passes.
-  [[nodiscard]] std::vector<size_t> requiredBackends() const {
-    std::vector<size_t> indices;
+  Strings takeRequired() {
+    Strings columns;
     for (const std::string& name :
          required_.empty() ? Strings() : splitList(join(required_, ","))) {
-      const size_t before = indices.size();
-      for (size_t i = 0; i < kVerifiedBackends.size(); ++i) {
-        if (kVerifiedBackends[i] == name || kVerifiedBackends[i].starts_with(name + "-"))
-          indices.push_back(i);
+      const size_t before = columns.size();
+      Strings known;
+      for (const Backend backend : kBackends) {
+        for (const std::string& column : verifiedNames(backend)) {
+          known.push_back(column);
+          if (column != name && backendName(backend) != name) continue;
+          columns.push_back(column);
+          request_.required.push_back(backend);
+        }
       }
-      if (indices.size() == before) {
-        throw Error(strf("unknown back end '{}'", name),
-                    didYouMeanOrList(name, {kVerifiedBackends.begin(), kVerifiedBackends.end()}));
-      }
+      if (columns.size() == before)
+        throw Error(strf("unknown back end '{}'", name), didYouMeanOrList(name, known));
     }
-    return indices;
+    return columns;
   }
 
   Strings required_;

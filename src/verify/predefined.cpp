@@ -3,6 +3,7 @@
 #include <map>
 
 #include "kflags/project/plan.h"
+#include "kflags/toolchain/gpu_driver.h"
 
 namespace kflags {
 namespace {
@@ -20,18 +21,33 @@ bool affectsLayout(std::string_view name) {
                      [&](std::string_view start) { return name.starts_with(start); });
 }
 
+bool namesCompiler(std::string_view name) {
+  return name == "__GNUC__" || name == "__clang_major__" || name == "__GXX_ABI_VERSION";
+}
+
 // Nothing if the compiler refuses the options.
 std::optional<Macros> predefinedBy(const Project& project, const Profile& profile,
-                                   const std::string& nvcc) {
+                                   const std::optional<std::string>& nvcc) {
   const Site site = project.site(project.folder);
   if (profile.host != &gccDriver()) return std::nullopt;  // cl.exe has no -dM.
-  Strings command = compilerCommand(profile.language, profile.options, site, nvcc);
-  extend(command, dialectOf(profile.backend()).options({profile.options, site, profile.language}));
-  const ProcessResult result = runProcess(
-      withStreamsApart(preprocessNothing({command, project.folder}, profile.language, "-dM")));
-  if (!result.ok()) return std::nullopt;
+  std::string listing;
+  const bool works = Problems().attempt([&] {
+    Command command{compilerCommand(profile.language, profile.options, site, nvcc), project.folder};
+    extend(command.args,
+           dialectOf(profile.backend()).options({profile.options, site, profile.language}));
+    if (profile.language != Language::kCuda) {
+      listing = profile.host->probe(command, profile.language).predefined;
+      return;
+    }
+    const GpuDriver& driver = gpuDriver(profile.backend());
+    command.environment = driver.variables();
+    if (factsOf(profile.backend()).tool == Tool::kGcc)
+      command.args.emplace_back("--cuda-host-only");
+    listing = driver.probe(command, *profile.host).predefined;
+  });
+  if (!works) return std::nullopt;
   Macros macros;
-  for (std::string_view rest = result.output; !rest.empty();) {
+  for (std::string_view rest = listing; !rest.empty();) {
     const std::vector<std::string_view> words = split(takeLine(rest), ' ');
     if (words.size() >= 3 && affectsLayout(words[1])) macros.emplace(words[1], words[2]);
   }
@@ -41,12 +57,13 @@ std::optional<Macros> predefinedBy(const Project& project, const Profile& profil
 struct Sample {
   std::string source;
   Macros macros;
+  bool isOwnHost = false;  // It runs no host compiler, so it is known to be another.
 };
 
 }  // namespace
 
 std::vector<Diagnostic> predefinedDifferences(const Project& project, const Variant& variant,
-                                              const std::string& nvcc) {
+                                              const std::optional<std::string>& nvcc) {
   Plan plan;
   if (!Problems().attempt([&] { plan = makePlan(project, variant, {}); })) {
     for (const char* file : {"any.cpp", "any.cu"}) {
@@ -67,7 +84,10 @@ std::vector<Diagnostic> predefinedDifferences(const Project& project, const Vari
       continue;
     sampled[unit.profile] = true;
     if (auto macros = predefinedBy(project, profile, nvcc))
-      (profile.language == Language::kCuda ? cuda : host).push_back({unit.source, *macros});
+      (profile.language == Language::kCuda ? cuda : host)
+          .push_back({unit.source, *macros,
+                      profile.language == Language::kCuda &&
+                          factsOf(profile.backend()).tool == Tool::kGcc});
   }
 
   std::map<std::string, std::string> differences;
@@ -75,6 +95,7 @@ std::vector<Diagnostic> predefinedDifferences(const Project& project, const Vari
     for (const auto& [name, value] : a.macros) {
       const auto other = b.macros.find(name);
       if (other != b.macros.end() && other->second == value) continue;
+      if ((a.isOwnHost || b.isOwnHost) && namesCompiler(name)) continue;
       differences.try_emplace(
           name, strf("{} is {} in {}, but {} in {}", name, value, a.source,
                      other != b.macros.end() ? other->second : "not defined", b.source));

@@ -7,6 +7,6 @@ namespace kflags {
 // A warning for each macro that compilers define themselves, that can change a type's layout, and
 // that differs between the variant's .cpp files and the host code of its .cu files.
 std::vector<Diagnostic> predefinedDifferences(const Project& project, const Variant& variant,
-                                              const std::string& nvcc);
+                                              const std::optional<std::string>& nvcc);
 
 }  // namespace kflags

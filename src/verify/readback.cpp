@@ -3,6 +3,7 @@
 #include <bit>
 #include <charconv>
 
+#include "kflags/support/elf.h"
 #include "kflags/support/record.h"
 
 namespace kflags {
@@ -18,7 +19,13 @@ constexpr std::string_view kSpelling =
     "#define KFLAGS_SPELL_(...) #__VA_ARGS__\n#define KFLAGS_SPELL(x) KFLAGS_SPELL_(x)\n";
 
 constexpr std::string_view kBoxes =
-    R"(template <class kflags_type> struct kflags_box { kflags_type kflags_value; };
+    R"(#if defined(__CUDACC__) || defined(__HIP__)
+#define KFLAGS_ON_DEVICE
+#endif
+#if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)
+#define KFLAGS_ON_HOST
+#endif
+template <class kflags_type> struct kflags_box { kflags_type kflags_value; };
 template <class kflags_type> struct kflags_box<const kflags_type> { kflags_type kflags_value; };
 template <int kflags_size> struct kflags_text { char kflags_value[kflags_size]; };
 )";
@@ -69,7 +76,7 @@ bool hasBalancedParentheses(std::string_view text) {
 Readback::Readback(const Definitions& definitions, Backend backend) {
   const Storage& storage = definitions.storage;
   if (!isJit(backend) && !storage.empty()) {
-    start_ = strf("#ifdef __CUDACC__\nconstexpr {} kflags_start = {};\n#endif\n",
+    start_ = strf("#ifdef KFLAGS_ON_DEVICE\nconstexpr {} kflags_start = {};\n#endif\n",
                   storage.structName(), storage.initialiser(Storage::Place::kDevice));
   }
   for (size_t owner = 0; owner < definitions.switches.size(); ++owner) {
@@ -153,22 +160,24 @@ std::string Readback::cxxSource() const {
         const std::string type = isText(item.type) ? strf("kflags_text<sizeof({})>", value)
                                                    : strf("kflags_box<decltype({})>", value);
         return strf(
-            "#ifdef __CUDACC__\n__device__ {0} kflags_device_{1} = {{{3}}};\n#endif\n#ifndef "
-            "__CUDACC_RTC__\n{0} kflags_host_{1} = {{{2}}};\n#endif\n",
+            "#ifdef KFLAGS_ON_DEVICE\n__device__ {0} kflags_device_{1} = {{{3}}};\n#endif\n#ifdef "
+            "KFLAGS_ON_HOST\n{0} kflags_host_{1} = {{{2}}};\n#endif\n",
             type, i, value, item.onDevice.empty() ? value : item.onDevice);
       });
-  source += R"(#ifndef __CUDACC_RTC__
+  source += R"(#ifdef KFLAGS_ON_HOST
 #ifdef _MSC_VER
 extern "C" int putchar(int);
-#define __builtin_putchar putchar
+#define kflags_put putchar
+#else
+extern "C" int kflags_put(int) __asm__("putchar");
 #endif
 static void kflags_print(const void* kflags_start, int kflags_size) {
   for (int kflags_i = 0; kflags_i < kflags_size; ++kflags_i) {
     const unsigned char kflags_byte = static_cast<const unsigned char*>(kflags_start)[kflags_i];
-    __builtin_putchar("0123456789abcdef"[kflags_byte / 16]);
-    __builtin_putchar("0123456789abcdef"[kflags_byte % 16]);
+    kflags_put("0123456789abcdef"[kflags_byte / 16]);
+    kflags_put("0123456789abcdef"[kflags_byte % 16]);
   }
-  __builtin_putchar('\n');
+  kflags_put('\n');
 }
 int main() {
 )";
@@ -243,12 +252,33 @@ void Readback::readPtx(std::string_view ptx, Readings& readings) const {
   for (size_t at = 0; (at = ptx.find(kStart)) != std::string_view::npos;) {
     ptx.remove_prefix(at + kStart.size());
     const std::string_view line = takeLine(ptx);
+    // The storage of run-time switches has such a name too.
+    if (!line.starts_with(strf("{}[", numberAt(line)))) continue;
     std::string& bytes = seen.at(numberAt(line));
     if (has(line, "{")) {
       for (const std::string_view byte : split(line.substr(line.find('{') + 1), ','))
         bytes += static_cast<char>(numberAt(byte));
     }
     bytes.resize(numberAt(line.substr(line.find('[') + 1)));
+  }
+  compare(seen, readings);
+}
+
+void Readback::readElf(std::string_view image, Readings& readings) const {
+  constexpr std::string_view kStart = "kflags_device_";
+  const ElfFile file(image);
+  Strings seen(items_.size());
+  for (const ElfFile::Symbol& symbol : file.symbols()) {
+    size_t item = 0;
+    const char* const end = symbol.name.data() + symbol.name.size();
+    if (!symbol.name.starts_with(kStart) || symbol.section >= file.sections().size() ||
+        std::from_chars(symbol.name.data() + kStart.size(), end, item).ptr != end ||
+        item >= seen.size())
+      continue;
+    const ElfFile::Section& section = file.sections()[symbol.section];
+    seen[item] = section.bytes.substr(
+        std::min<size_t>(symbol.value - section.address, section.bytes.size()), symbol.size);
+    seen[item].resize(symbol.size);  // A section of zeros has no bytes in the file.
   }
   compare(seen, readings);
 }

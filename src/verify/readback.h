@@ -8,10 +8,10 @@ namespace kflags {
 
 class Readback {
  public:
-  // Host and nvcc read the header, and so have constants. The others get their options alone.
+  // A run-time compiler gets its options alone. The others read the header, and so have constants.
   Readback(const Definitions& definitions, Backend backend);
 
-  // As host code, a program that prints the values. As device code, they are in its PTX.
+  // As host code, a program that prints the values. As device code, they are global variables.
   [[nodiscard]] std::string cxxSource() const;
   [[nodiscard]] std::string openclSource() const;
   [[nodiscard]] size_t openclBufferSize() const;
@@ -21,6 +21,7 @@ class Readback {
   void readOutput(std::string_view hex, Readings& readings) const;
   void readBuffer(std::string_view bytes, Readings& readings) const;
   void readPtx(std::string_view ptx, Readings& readings) const;
+  void readElf(std::string_view image, Readings& readings) const;
   void markUnread(Readings& readings) const;
 
  private:

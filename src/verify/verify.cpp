@@ -1,9 +1,11 @@
 // Runs the probe through each compiler.
 #include "kflags/verify/verify.h"
 
+#include "failures.h"
 #include "kflags/support/parallel.h"
 #include "kflags/toolchain/driver.h"
 #include "kflags/toolchain/jit.h"
+#include "offload_check.h"
 #include "predefined.h"
 #include "readback.h"
 
@@ -21,20 +23,20 @@ class Verifier {
         definitions_(variant),
         scoped_(project, variant, request.scope),
         nvcc_(findNvcc(request.nvcc)),
-        openclSeconds_(request.openclSeconds) {
+        request_(request) {
     // The compilers get arguments, so it does not matter if nvcc.exe could not read its file.
     generateFiles(definitions_, scoped_.settings(), scratch_.path(),
                   std::array{Backend::kNvrtc, Backend::kOpencl});
   }
 
   void run(Verification& verification) {
-    auto& [host, nvccHost, nvccDevice, nvrtc, opencl] = verification.backends;
-    for (Result& result : verification.backends)
-      result.readings.resize(definitions_.switches.size());
-    checkHost(host);
-    checkNvcc(nvccHost, nvccDevice);
-    checkNvrtc(nvrtc);
-    checkOpencl(opencl);
+    for (const Backend backend : chosenBackends()) {
+      std::vector<Result> results;
+      for (const std::string& name : verifiedNames(backend))
+        results.push_back({name, Readback::Readings(definitions_.switches.size())});
+      check(backend, results.front(), results.back(), verification.warnings);
+      extend(verification.backends, std::move(results));
+    }
     for (Result& result : verification.backends) {
       const auto isBad = [](const Verification::Reading& one) {
         return one.state == State::kWrong || one.state == State::kNotRead;
@@ -42,19 +44,49 @@ class Verifier {
       if (std::any_of(result.readings.begin(), result.readings.end(), isBad))
         result.status = Status::kMismatch;
     }
-    if (host.status != Status::kUnavailable && nvcc_)
-      verification.warnings = predefinedDifferences(project_, definitions_.variant, *nvcc_);
+    if (verification.backends[0].status != Status::kUnavailable)
+      extend(verification.warnings, predefinedDifferences(project_, definitions_.variant, nvcc_));
   }
 
  private:
-  static void unavailable(Result& result, std::string why) {
-    result.status = Status::kUnavailable;
-    result.detail = std::move(why);
+  [[nodiscard]] std::vector<Backend> chosenBackends() const {
+    std::vector<Backend> backends = {Backend::kHost};
+    for (const Backend backend : kBackends) {
+      if (backend != Backend::kMsvc &&
+          (contains(backendsOf(scoped_.options), backend) || contains(request_.required, backend)))
+        addOnce(backends, backend);
+    }
+    return backends;
   }
 
-  bool findHost(Language language, Result& result, std::string& path) const {
+  void check(Backend backend, Result& host, Result& device, std::vector<Diagnostic>& warnings) {
+    const ProbeSetting setting{definitions_,    optionsFor(backend), scoped_.site,
+                               scratch_.path(), project_.folder,     nvcc_};
+    switch (backend) {
+      case Backend::kHost: return checkHost(host);
+      case Backend::kNvcc: return checkNvcc(setting.options, host, device);
+      case Backend::kNvrtc: return checkNvrtc(device);
+      case Backend::kOpencl: return checkOpencl(device);
+      case Backend::kHiprtc: return checkHiprtc(setting, device, warnings);
+      default: return checkOffload(setting, host, device);
+    }
+  }
+
+  // As if the manifest had chosen that compiler. The host compiler of another may not suit it.
+  [[nodiscard]] Options optionsFor(Backend backend) const {
+    Options options = scoped_.options;
+    if (backend == Backend::kNvcc && gpuBackend(options) != backend) {
+      options.reset(Option::kCudaHost);
+      options.reset(Option::kCxx);
+    }
+    options[Option::kGpuCompiler] = {{std::string(factsOf(backend).gpuCompiler), {}}};
+    return options;
+  }
+
+  bool findHost(Language language, const Options& options, Result& result,
+                std::string& path) const {
     try {
-      path = findHostCompiler(language, scoped_.options, scoped_.site);
+      path = findHostCompiler(language, options, scoped_.site);
       return true;
     } catch (const Error& failure) {
       unavailable(result, failure.what());
@@ -62,36 +94,18 @@ class Verifier {
     }
   }
 
-  // The header refuses a definition from outside, and names the macro in its #error. The compiler's
-  // own command line then tells what a wrapper or a variable set it to.
-  void explainFailure(const Readback& probe, const std::string& messages, const Strings& outside,
-                      Result& result) const {
-    const Manifest& manifest = *project_.manifest;
-    result.status = Status::kMismatch;
-    result.detail = messages.substr(0, 2000);
-    for (const auto& [macro, index] : manifest.macroIndex) {
-      if (!has(messages, strf("\"kflags: {} is", macro))) continue;
-      result.readings[index] = {State::kWrong, macro + " defined outside"};
-      result.detail = "a wrapper or an environment variable defines a switch";
-      for (const std::string& definition : outside) {
-        if (definition.substr(0, definition.find('=')) == macro)
-          result.readings[index].seen = has(definition, "=") ? definition : macro + "=1";
-      }
-    }
-    probe.markUnread(result.readings);
-  }
-
   // Builds and runs the probe as a program. False if that fails.
-  bool runProgram(Language language, const Readback& probe, Result& result) const {
+  bool runProgram(Language language, const Options& options, const Readback& probe,
+                  Result& result) const {
     const bool cuda = language == Language::kCuda;
-    const HostDriver& host = hostDriver(language, scoped_.options, scoped_.site);
-    const Strings start = compilerCommand(language, scoped_.options, scoped_.site, nvcc_);
+    const HostDriver& host = hostDriver(language, options, scoped_.site);
+    const Strings start = compilerCommand(language, options, scoped_.site, nvcc_);
     const std::string source = scratch_ / (cuda ? "probe.cu" : "probe.cpp");
     const std::string program = scratch_ / host.binaryName(Binary::kExecutable, "probe");
     writeFile(source, probe.cxxSource());
     Strings command = start;
     extend(command, flagsWithHeader(definitions_, cuda ? Backend::kNvcc : host.backend(),
-                                    {scoped_.options, scoped_.site, language}, scratch_.path()));
+                                    {options, scoped_.site, language}, scratch_.path()));
     extend(command, cuda ? Strings{"-w", source, "-o", program, "--keep", "--keep-dir",
                                    scratch_.path(), "-cudart=static"}
                          : host.quickProgram(source, program));
@@ -103,31 +117,26 @@ class Verifier {
     }
     Strings outside;
     Problems().attempt([&] { outside = host.probe({start, project_.folder}, language).macros; });
-    explainFailure(probe, process.output + process.errors, outside, result);
+    explainFailure(*project_.manifest, probe, process.output + process.errors, outside, result);
     return false;
   }
 
   void checkHost(Result& result) const {
-    if (findHost(Language::kCxx, result, result.compiler))
-      runProgram(Language::kCxx, Readback(definitions_, Backend::kHost), result);
+    if (findHost(Language::kCxx, scoped_.options, result, result.compiler))
+      runProgram(Language::kCxx, scoped_.options, Readback(definitions_, Backend::kHost), result);
   }
 
-  void checkNvcc(Result& host, Result& device) {
+  void checkNvcc(const Options& options, Result& host, Result& device) {
     std::string hostCompiler;
     if (!nvcc_) unavailable(host, missingNvcc().what());
-    if (!nvcc_ || !findHost(Language::kCuda, host, hostCompiler)) {
-      device = host;
-      return;
-    }
+    if (!nvcc_ || !findHost(Language::kCuda, options, host, hostCompiler))
+      return shareFate(host, device);
     host.compiler = device.compiler = *nvcc_;
     const Toolkit toolkit = probeToolkit(*nvcc_, hostCompiler);
-    checkArchitectures(scoped_.options, toolkit);
+    checkArchitectures(options, toolkit);
     libraryFolders_ = toolkit.runtimeFolders();
     const Readback probe(definitions_, Backend::kNvcc);
-    if (!runProgram(Language::kCuda, probe, host)) {
-      device = host;
-      return;
-    }
+    if (!runProgram(Language::kCuda, options, probe, host)) return shareFate(host, device);
     size_t passes = 0;  // One for each architecture.
     for (const FolderEntry& entry : listFolder(scratch_.path())) {
       if (!entry.name.ends_with(".ptx")) continue;
@@ -146,7 +155,7 @@ class Verifier {
         nvrtc->compile({probe.cxxSource(), selfContainedFlags(definitions_, Backend::kNvrtc,
                                                               {scoped_.options, scoped_.site})});
     compiled.ok ? probe.readPtx(compiled.output, result.readings)
-                : explainFailure(probe, compiled.log, {}, result);
+                : explainFailure(*project_.manifest, probe, compiled.log, {}, result);
   }
 
   void checkOpencl(Result& result) const {
@@ -162,14 +171,14 @@ class Verifier {
       for (const OpenclDevice& device : OpenclDevice::all())
         runs->emplace_back(device.description(), device.run(source, options, size));
     };
-    if (!finishesWithin(openclSeconds_, runAll)) {
-      throw Error(strf("OpenCL has not built and run the probe after {} s", openclSeconds_),
+    if (!finishesWithin(request_.openclSeconds, runAll)) {
+      throw Error(strf("OpenCL has not built and run the probe after {} s", request_.openclSeconds),
                   "its driver may be hung; allow more time with --timeout");
     }
     for (const auto& [device, ran] : *runs) {
       append(result.compiler, result.compiler.empty() ? "" : ", ", device);
       ran.ok ? probe.readBuffer(ran.output, result.readings)
-             : explainFailure(probe, ran.log, {}, result);
+             : explainFailure(*project_.manifest, probe, ran.log, {}, result);
     }
     if (result.compiler.empty()) unavailable(result, "there is no OpenCL device");
   }
@@ -178,12 +187,19 @@ class Verifier {
   Definitions definitions_;
   ScopedOptions scoped_;
   std::optional<std::string> nvcc_;
-  unsigned openclSeconds_;
+  const VerifyRequest& request_;
   TempFolder scratch_{scratchParent()};
   Strings libraryFolders_;
 };
 
 }  // namespace
+
+Strings verifiedNames(Backend backend) {
+  const std::string name(backendName(backend));
+  if (backend == Backend::kMsvc) return {};  // It is the host compiler, where it is one.
+  return factsOf(backend).driver != nullptr ? Strings{name + "-host", name + "-device"}
+                                            : Strings{name};
+}
 
 Verification verify(const Project& project, const Variant& variant, const VerifyRequest& request) {
   Verification verification{variant};

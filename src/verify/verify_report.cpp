@@ -24,7 +24,7 @@ Table::Cell cellOf(const Verification::Reading& reading) {
 std::string Verification::text(Color color) const {
   Table switches;
   std::vector<Table::Cell> header = {"", ""};
-  for (const std::string_view name : kVerifiedBackends) header.emplace_back(name, Style::kBold);
+  for (const Result& result : backends) header.emplace_back(result.name, Style::kBold);
   switches.add(header);
   for (size_t i = 0; i < variant.settings.size(); ++i) {
     std::vector<Table::Cell> row = {variant.settings[i].spec->name, variant.settings[i].shown()};
@@ -33,16 +33,15 @@ std::string Verification::text(Color color) const {
   }
   Table statuses;
   std::string logs;
-  for (size_t i = 0; i < backends.size(); ++i) {
-    const Result& result = backends[i];
+  for (const Result& result : backends) {
     const auto status = static_cast<size_t>(result.status);
     const bool isLog = has(result.detail, "\n");
-    statuses.add({{kVerifiedBackends[i]},
+    statuses.add({result.name,
                   {kStatusNames[status], kStatusStyles[status]},
                   result.compiler,
                   isLog ? "" : result.detail});
     if (isLog && !has(logs, result.detail))
-      append(logs, '\n', kVerifiedBackends[i], ":\n", trim(result.detail), '\n');
+      append(logs, '\n', result.name, ":\n", trim(result.detail), '\n');
   }
   return strf("{}, configuration {}\n\n{}{}{}", variant.manifest->name, variant.name,
               switches.render(color), statuses.titled("Back ends", color), logs);
@@ -51,9 +50,8 @@ std::string Verification::text(Color color) const {
 std::string Verification::json() const {
   JsonWriter json = jsonDocument();
   json.key("config").string(variant.name).key("backends").object();
-  for (size_t i = 0; i < backends.size(); ++i) {
-    const Result& result = backends[i];
-    json.key(kVerifiedBackends[i])
+  for (const Result& result : backends) {
+    json.key(result.name)
         .object()
         .key("status")
         .string(kStatusNames[static_cast<size_t>(result.status)]);

@@ -5,8 +5,8 @@
 
 namespace kflags {
 
-inline constexpr std::array<std::string_view, 5> kVerifiedBackends = {
-    "host", "nvcc-host", "nvcc-device", "nvrtc", "opencl"};
+// The columns of a back end: one for each kind of pass, such as "nvcc-host" and "nvcc-device".
+Strings verifiedNames(Backend backend);
 
 struct Verification {
   enum class Status { kOk, kMismatch, kUnavailable };
@@ -19,14 +19,15 @@ struct Verification {
   };
 
   struct Result {
-    Status status = Status::kOk;
-    std::string compiler;
-    std::string detail;             // Why it is unavailable, or what it said when it failed.
+    std::string name;
     std::vector<Reading> readings;  // For each switch.
+    Status status = Status::kOk;
+    std::string compiler = {};
+    std::string detail = {};  // Why it is unavailable, or what it said when it failed.
   };
 
   const Variant& variant;
-  std::array<Result, kVerifiedBackends.size()> backends = {};
+  std::vector<Result> backends = {};
   std::vector<Diagnostic> warnings = {};
 
   [[nodiscard]] std::string text(Color color) const;
@@ -36,7 +37,8 @@ struct Verification {
 struct VerifyRequest {
   ScopeRequest scope;
   std::string nvcc;
-  unsigned openclSeconds = 120;  // A driver that takes longer is an Error.
+  std::vector<Backend> required = {};  // Beyond those that the options are for.
+  unsigned openclSeconds = 120;        // A driver that takes longer is an Error.
 };
 
 Verification verify(const Project& project, const Variant& variant, const VerifyRequest& request);

@@ -25,7 +25,7 @@ bool isDeviceCompile(const Argument& one) {
 
 std::optional<Language> languageNamed(std::string_view name) {
   if (name == "c" || name == ".c") return Language::kC;
-  if (name == "cu" || name == ".cu") return Language::kCuda;
+  if (isOneOf(name, "cu .cu cuda hip .hip")) return Language::kCuda;
   if (isOneOf(name, "c++ .cc .cxx .cpp .cp .CPP .c++ .C")) return Language::kCxx;
   return std::nullopt;
 }
@@ -68,8 +68,6 @@ void Invocation::findCompiler(const Strings& words) {
       (has(name, "nvcc") || (!isHostCompiler && std::ranges::any_of(rest, isCuda)))) {
     backend = Backend::kNvcc;
   }
-  if (name.starts_with("hip"))
-    throw Uncacheable{Launched::kOtherLanguage, compiler + " compiles HIP"};
   const bool hasMsvc = backend == Backend::kMsvc || (backend == Backend::kNvcc && kWindows);
   if (hasMsvc && !wrapper.empty())
     throw Uncacheable{Launched::kUnknownInputs, wrapper[0] + " may change what cl.exe gets"};
@@ -161,9 +159,19 @@ void Invocation::findLanguage() {
   }
   sourceWords_.insert(sourceWords_.begin(), naming.begin(), naming.end());
   const std::optional<Language> named = languageNamed(name);
-  if (!named || (named == Language::kCuda && parsed.tool != Tool::kNvcc))
-    throw Uncacheable{Launched::kOtherLanguage, source + " is not C, C++ or nvcc's CUDA"};
-  language = *named;
+  const ForeignCommand program({compiler});
+  language = named.value_or(Language::kC);
+  if (naming.empty() && language == Language::kCxx && program.backend == Backend::kHip) {
+    if (environmentVariable("HIP_COMPILE_CXX_AS_HIP"))
+      throw Uncacheable{Launched::kOtherLanguage, "HIP_COMPILE_CXX_AS_HIP decides its language"};
+    language = program.languageOf(language);
+  }
+  const Backend backend =
+      parsed.tool == Tool::kNvcc ? Backend::kNvcc : program.backendFor(language, name);
+  if (!named || (language == Language::kCuda && !isGpuCompiler(backend)))
+    throw Uncacheable{Launched::kOtherLanguage, source + " is not C, C++, CUDA or HIP"};
+  if (isGpuCompiler(backend))
+    profile.options[Option::kGpuCompiler] = {{std::string(factsOf(backend).gpuCompiler), {}}};
   if (name == ".c" && parsed.tool == Tool::kGcc) {
     isLanguageGuessed = true;
     if (has(fileName(compiler), "++")) language = Language::kCxx;
@@ -212,7 +220,7 @@ GivenCompile Invocation::given() const {
   Strings start = {compiler};
   extend(start, parsed.without(isOfJob));
   extend(start, relocation());
-  return {wrapper, start, sourceWords_};
+  return {wrapper, start, sourceWords_, output};
 }
 
 Strings Invocation::decidingWords(const std::function<bool(const Argument&)>& isSwitch) const {

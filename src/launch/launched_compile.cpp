@@ -2,6 +2,7 @@
 
 #include "header_folders.h"
 #include "kflags/scan/depfile.h"
+#include "kflags/toolchain/gpu_driver.h"
 
 namespace kflags {
 namespace {
@@ -106,10 +107,12 @@ void LaunchedCompile::limitReuse() {
       variables.push_back(strf("{}={}", name, *value));
   }
   setup.description.addWords("the environment of its messages", variables);
-  // nvcc names what a relocatable object exports after its source, or else at random. Two objects
-  // of one source may meet in a link.
-  const bool isNamedAtRandom = setup.command.isRelocatable();
-  setup.description.addWords("its output", {isNamedAtRandom ? invocation_.output : ""});
+  // Such an object exports a name that is meant to be its own, and two objects of one source may
+  // meet in a link.
+  const GpuDriver* gpu = setup.command.gpu;
+  const bool exportsName =
+      setup.command.isRelocatable() || (gpu != nullptr && gpu->namesEachObject());
+  setup.description.addWords("its output", {exportsName ? invocation_.output : ""});
   setup.key = setup.description.key();
 }
 

@@ -12,7 +12,11 @@ bool concerns(Option option, const DatabaseUnit& unit) {
     case Option::kCc: return unit.language == Language::kC;
     case Option::kCxx: return unit.language == Language::kCxx;
     case Option::kArch:
+    case Option::kHipArch:
     case Option::kNvcc:
+    case Option::kClangCuda:
+    case Option::kHip:
+    case Option::kGpuCompiler:
     case Option::kCudaHost: return cuda;
     default: break;
   }

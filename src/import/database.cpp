@@ -24,6 +24,7 @@ void addArgument(const Argument& argument, DatabaseUnit& unit) {
   const auto addPaths = [&](Strings& list) {
     for (const std::string& value : argument.values) addOnce(list, pathFrom(unit.folder, value));
   };
+  if (argument.isForOnePass()) return;  // It stays in the argument that carries it.
   for (const std::string& name : impliedMacrosOf(argument)) unit.impliedMacros.insert(name);
   switch (argument.role()) {
     case Role::kDefine:
@@ -46,7 +47,8 @@ void addArgument(const Argument& argument, DatabaseUnit& unit) {
     case Role::kProduct: unit.product = productOf(argument).value_or(unit.product); [[fallthrough]];
     case Role::kMode: unit.links = false; return;
     case Role::kLanguage:
-      if (argument.value.starts_with("cu")) unit.language = Language::kCuda;
+      if (argument.value.starts_with("cu") || argument.value == "hip")
+        unit.language = Language::kCuda;
       if (argument.value == "c++") unit.language = Language::kCxx;
       if (argument.value == "c") unit.language = Language::kC;
       return;
@@ -57,7 +59,8 @@ void addArgument(const Argument& argument, DatabaseUnit& unit) {
     case Role::kToPreprocessor: return;
     default: break;
   }
-  if (ownerOf(argument) == Option::kRdc && argument.value.empty()) unit.links = false;  // -dc
+  if (ownerOf(argument) == Option::kRdc && argument.tool == Tool::kNvcc && argument.value.empty())
+    unit.links = false;  // -dc
   // What goes on to a further tool stays in the argument that carries it.
   const bool isCarried =
       argument.tool > Tool::kPreprocessor || contains(argument.carriers, "-Xclang");
@@ -136,7 +139,7 @@ class EntryReader {
     const std::optional<Language> usual = languageOf(Options(), unit.path);
     const Strings stated = valuesOf(arguments, Role::kLanguage);
     const bool isStated =
-        !stated.empty() && contains(std::array{"c", "c++", "cu", "cuda"}, stated.back());
+        !stated.empty() && contains(std::array{"c", "c++", "cu", "cuda", "hip"}, stated.back());
     if (!stated.empty() && stated.back().ends_with("-header")) {
       found_.omissions.push_back({unit.where, "a precompiled header", "its text is read instead"});
       return false;
@@ -145,7 +148,6 @@ class EntryReader {
     unit.language = command.languageOf(usual.value_or(Language::kCxx));
     unit.compiler = command.compiler;
     unit.before = command.before;
-    unit.backend = command.backend;
     unit.isOnWindows = command.isOnWindows;
     unit.isWrapped = command.isWrapper();
     for (const Argument& argument : arguments) {
@@ -158,6 +160,7 @@ class EntryReader {
                        "it must be a file of UTF-8 or UTF-16 text", Severity::kWarning});
     }
     const std::string_view name = fileName(unit.path);
+    unit.backend = command.backendFor(unit.language, isStated ? stated.back() : extensionOf(name));
     if (unit.output.empty())
       unit.output = joinPath(unit.folder,
                              unit.links ? "a.out" : strf("{}.o", name.substr(0, name.rfind('.'))));
@@ -205,9 +208,12 @@ void addCompilersMacros(std::vector<DatabaseUnit>& units) {
       if (name.starts_with('_')) stated.insert(name);
     }
   }
+  // HIP's headers define it for hipcc, and kflags does for the host compiler.
+  const bool hasHip = std::ranges::count(units, Backend::kHip, &DatabaseUnit::backend) > 0;
   for (DatabaseUnit& unit : units) {
     for (const std::string& name : stated) {
-      if (compilerDefines(unit, name)) unit.macros.try_emplace(name, MacroOption{name});
+      if (compilerDefines(unit, name) || (hasHip && name.starts_with("__HIP_PLATFORM_")))
+        unit.macros.try_emplace(name, MacroOption{name});
     }
   }
 }
@@ -220,8 +226,9 @@ std::string pathFrom(const std::string& folder, std::string_view text) {
 
 bool isToolkitFolder(const std::string& folder) {
   const std::string_view top = fileName(folder) == "cccl" ? parentOf(folder) : folder;
-  return statusOf(joinPath(top, "cuda_runtime.h")).exists() &&
-         statusOf(joinPath(top, "crt")).isFolder();
+  return statusOf(joinPath(top, "hip/hip_version.h")).exists() ||
+         (statusOf(joinPath(top, "cuda_runtime.h")).exists() &&
+          statusOf(joinPath(top, "crt")).isFolder());
 }
 
 DatabaseEntries readEntries(const Document& document, const std::string& base,

@@ -78,7 +78,7 @@ struct Database : DatabaseEntries {
 // An absolute path for one in a command that ran in `folder`.
 std::string pathFrom(const std::string& folder, std::string_view text);
 
-// A folder of the CUDA toolkit's headers, which kflags finds by itself.
+// A folder of CUDA's or HIP's headers, which kflags finds by itself.
 bool isToolkitFolder(const std::string& folder);
 
 // CMake defines `<target>_EXPORTS` for the units of each shared library.

@@ -74,7 +74,8 @@ void keepHostOfNvcc(const std::vector<ForeignBuild>& builds, std::vector<Importe
       namesCxx = namesCxx || target.link.contains(Option::kCxx);
   }
   for (ImportedUnit& one : units) {
-    if (namesCxx && one.unit->isCuda()) one.options.try_emplace(Option::kCudaHost, Strings{"g++"});
+    if (namesCxx && one.unit->isCuda() && !one.options.contains(Option::kGpuCompiler))
+      one.options.try_emplace(Option::kCudaHost, Strings{"g++"});
   }
 }
 

@@ -49,12 +49,33 @@ class OptionImporter {
       options_[Option::kLanguage] = {unit_.isCuda()                   ? "cuda"
                                      : unit_.language == Language::kC ? "c"
                                                                       : "c++"};
+    if (isByClang()) return addGpuCompiler();
     if (unit_.backend != Backend::kHost) return;
-    if (unit_.isCuda())
-      return leaveOut(unit_.compiler + " as the CUDA compiler", "kflags builds CUDA with nvcc");
+    if (unit_.isCuda()) {
+      return leaveOut(unit_.compiler + " as the CUDA compiler",
+                      "kflags builds CUDA with nvcc or clang");
+    }
     if (const std::string compiler = compilerOption(import_, unit_.compiler, unit_.folder);
         !compiler.empty())
       options_[unit_.language == Language::kC ? Option::kCc : Option::kCxx] = {compiler};
+  }
+
+  // Its arguments are in the host compiler's words, but need not suit that.
+  [[nodiscard]] bool isByClang() const {
+    return isGpuCompiler(unit_.backend) && factsOf(unit_.backend).tool == Tool::kGcc;
+  }
+
+  void addGpuCompiler() {
+    options_[Option::kGpuCompiler] = {std::string(factsOf(unit_.backend).gpuCompiler)};
+    if (unit_.isWrapped) options_[Option::kOptimize] = {"3"};  // As hipcc does.
+    if (unit_.backend == Backend::kClangCuda)
+      options_[Option::kCudaHost] = {compilerOption(import_, unit_.compiler, unit_.folder)};
+  }
+
+  [[nodiscard]] Option ownList() const {
+    return isByClang()      ? rawListOf(unit_.backend).value_or(Option::kHost)
+           : unit_.isCuda() ? Option::kNvcc
+                            : Option::kHost;
   }
 
   void leaveOut(const std::string& what, const std::string& why) {
@@ -75,7 +96,7 @@ class OptionImporter {
                               argument.name == "-imacros";
       if (!isHeader && isToolkitFolder(whole)) continue;
       if (argument.role() == Role::kForcedHeader) {
-        extend(options_[unit_.isCuda() ? Option::kNvcc : Option::kHost],
+        extend(options_[ownList()],
                {unit_.backend == Backend::kMsvc && kWindows ? "/FI" : "-include", path});
       } else if (hasOwnName) {
         addRaw({argument.name + path});
@@ -91,12 +112,14 @@ class OptionImporter {
     const std::optional<Option> owner = ownerOf(argument);
     // The standard of nvcc's host compiler is not that of nvcc.
     const bool isBehindNvcc =
-        unit_.isCuda() && argument.tool != Tool::kNvcc && owner == Option::kStd;
+        unit_.isCuda() && !isByClang() && argument.tool != Tool::kNvcc && owner == Option::kStd;
     if (isBehindNvcc || !addOwnedValue(argument, options_)) {
       if (owner == Option::kOptimize || owner == standardKey())
         options_[*owner] = {isBehindNvcc ? unit_.standard : "null"};
       return false;
     }
+    // clang's own -g reaches the device too.
+    if (owner == Option::kDebug && isByClang()) options_[Option::kLineInfo] = {"true"};
     if (argument.value.starts_with("gnu") && owner == standardKey())
       options_[*owner][0].insert(0, owner == Option::kStd ? "gnu++" : "gnu");
     if (owner != Option::kCudaHost) return true;
@@ -114,7 +137,10 @@ class OptionImporter {
       if (!unit_.links) leaveOut(argument.shown(), "it has no effect on a compile");
       return;
     }
-    if (takeOwned(argument)) return;
+    // kflags names the toolkit, and HIP's header.
+    if (takeOwned(argument) || argument.name == "--cuda-path=" ||
+        argument.name.ends_with("hip_runtime.h"))
+      return;
     if (ownerOf(argument) == Option::kMaxRegisters && argument.value == "0") return;  // No limit.
     if ((argument.effects & kWritesMore) != 0 && role != Role::kUnknown &&
         (argument.tool != Tool::kGcc || argument.name == "-MJ"))
@@ -127,8 +153,8 @@ class OptionImporter {
     if (isOfNvcc && !unit_.isCuda()) {
       import_.leaveOut(unit_.where, argument.shown() + ", for host sources,",
                        "the host compiler takes those directly", Severity::kNote);
-    } else if (isOfNvcc) {
-      extend(options_[Option::kNvcc], rawWords(argument));
+    } else if (isOfNvcc || isByClang()) {
+      extend(options_[ownList()], rawWords(argument));
     } else if (unit_.isOnWindows != kWindows) {
       leaveOut(argument.shown(), "it is for the compiler of another system");
     } else if (unit_.isCuda() && unit_.backend == Backend::kHost) {

@@ -91,10 +91,10 @@ class LinkReader {
                                : Strings{name});
   }
 
-  // kflags links the CUDA runtime by itself.
+  // kflags links the runtime of CUDA or HIP by itself.
   bool takeRuntime(std::string_view name) {
     if (name == "cudart") target_->link[Option::kCudart] = {"shared"};
-    return name == "cudart" || name == "cudart_static" || name == "cudadevrt";
+    return name == "cudart" || name == "cudart_static" || name == "cudadevrt" || name == "amdhip64";
   }
 
   void takeInput(const std::string& word) {
@@ -189,8 +189,10 @@ class LinkReader {
       // The device link takes the others from the compiles.
       if (argument.role() == Role::kUnknown)
         import_.leaveOut({}, argument.shown() + " in a link", "the host compiler links");
-    } else if (!isNamedAmong(argument, "-shared -fPIC -fpic -g -O -w -pedantic") &&
-               !argument.name.starts_with("-W")) {
+    } else if (!isNamedAmong(argument,
+                             "-shared -fPIC -fpic -g -O -w -pedantic --hip-link -fgpu-rdc "
+                             "--rocm-path= --hip-path= --cuda-path=") &&
+               (argument.effects & kForDeviceLink) == 0 && !argument.name.starts_with("-W")) {
       addRaw(argument.words);
     }
   }

@@ -27,17 +27,19 @@ std::vector<const SourceFile*> filesOf(
 std::optional<bool> isPredefined(const DatabaseUnit& unit, const std::string& name) {
   if (isAmong(name, "_WIN32 _MSC_VER")) return unit.isOnWindows;
   if (isAmong(name, "__linux__ __linux __unix__ __GNUC__")) return !unit.isOnWindows;
-  if (isAmong(name, "__CUDACC__")) return unit.isCuda();
+  const bool isHip = unit.backend == Backend::kHip;
+  if (name == "__CUDACC__") return unit.isCuda() && !isHip;
+  if (isAmong(name, "__HIPCC__ __HIP__")) return isHip;
   if (name == "__cplusplus") return unit.language != Language::kC;
   if (unit.impliedMacros.contains(name)) return true;
   const bool isForOthers = isAmong(name,
                                    "__APPLE__ __MACH__ __CYGWIN__ __MINGW32__ __MINGW64__ "
                                    "__FreeBSD__ __NetBSD__ __OpenBSD__ "
-                                   "__ANDROID__ __EMSCRIPTEN__ __HAIKU__ __sun _AIX __HIPCC__ "
-                                   "__HIP__ __HIP_DEVICE_COMPILE__ "
+                                   "__ANDROID__ __EMSCRIPTEN__ __HAIKU__ __sun _AIX __HIPCC_RTC__ "
                                    "__SYCL_DEVICE_ONLY__ __CUDACC_RTC__ _OPENMP _OPENACC") ||
                            (name == "_WIN64" && !unit.isOnWindows) ||
-                           (name == "__CUDA_ARCH__" && !unit.isCuda());
+                           (name == "__HIP_DEVICE_COMPILE__" && !isHip) ||
+                           (name == "__CUDA_ARCH__" && (!unit.isCuda() || isHip));
   return isForOthers ? std::optional(false) : std::nullopt;
 }
 

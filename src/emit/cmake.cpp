@@ -41,22 +41,12 @@ class CmakeWriter {
       options_[Option::kDebug].clear();
     }
     const std::string header = folder + "/" + configHeaderName(*definitions_.variant.manifest);
-    for (const Backend backend : {Backend::kNvcc, Backend::kHost, Backend::kMsvc}) {
-      const Dialect& dialect = dialectOf(backend);
-      HeaderOrder order = orderedOptions(backend, {options_, site_});
-      Strings values = earlyFlags(definitions_, backend, order);
-      const std::string forced = dialect.forcedName(header, "");
-      if (forced != header) extend(values, dialect.includeFolder(folder));
-      if (backend == Backend::kHost) {
-        // GCC reads this header after those of a plain -include, and so after a precompiled one.
-        Strings late = values;
-        extend(late, {"-Xpreprocessor", "-include", "-Xpreprocessor", forced});
-        set("values_precompiled", cmakeOptionGroup(late));
-      }
-      extend(values, dialect.forceInclude(forced));
-      extend(order.options, dialect.forceIncludes(order.forcedHeaders));
-      set(strf("values_{}", backendName(backend)), cmakeOptionGroup(values));
-      set(strf("options_{}", backendName(backend)), cmakeOptionGroup(order.options));
+    for (const Backend backend : kCmakeBackends) {
+      // The others are refused only where CMake runs them.
+      const bool isUsual = contains(backendsOf(Options()), backend);
+      const auto writing = [&] { return writeCompiler(backend, folder, header), Strings(); };
+      const Strings fault = isUsual ? writing() : orFault(writing);
+      if (!fault.empty()) set(strf("values_{}", backendName(backend)), fault[0]);
     }
     Options inherited;
     for (const Option option : {Option::kLink, Option::kLto}) inherited[option] = options_[option];
@@ -77,6 +67,27 @@ class CmakeWriter {
 
  private:
   void set(const std::string& name, std::string_view value) { setCmakeVariable(out_, name, value); }
+
+  void writeCompiler(Backend backend, const std::string& folder, const std::string& header) {
+    const Dialect& dialect = dialectOf(backend);
+    HeaderOrder order =
+        orderedOptions(backend, {.options = options_, .site = site_, .lacksArch = true});
+    Strings values = earlyFlags(definitions_, backend, order);
+    const std::string forced = dialect.forcedName(header, "");
+    if (forced != header) extend(values, dialect.includeFolder(folder));
+    if (backend == Backend::kHost) {
+      // GCC reads this header after those of a plain -include, and so after a precompiled one.
+      Strings late = values;
+      extend(late, {"-Xpreprocessor", "-include", "-Xpreprocessor", forced});
+      set("values_precompiled", cmakeOptionGroup(late));
+    }
+    extend(values, dialect.ownHeader());
+    extend(values, dialect.forceInclude(forced));
+    for (const std::string& word : dialect.ownHeader()) std::erase(order.options, word);
+    extend(order.options, dialect.forceIncludes(order.forcedHeaders));
+    set(strf("values_{}", backendName(backend)), cmakeOptionGroup(values));
+    set(strf("options_{}", backendName(backend)), cmakeOptionGroup(order.options));
+  }
 
   // Only the Visual Studio generators have a scan, so kflags.cmake decides whether to warn.
   Handover withScan() {
@@ -108,6 +119,9 @@ class CmakeWriter {
     const bool isLto = usesDeviceLto(options_);
     set("CUDA_ARCHITECTURES", isLto ? "OFF" : architectures(options_, site_));
     set("CUDA_STANDARD", options_.text(Option::kStd));
+    set("HIP_STANDARD", options_.text(Option::kStd));
+    set("HIP_ARCHITECTURES", join(orFault([&] { return hipArchitectures(options_, site_); }), ";"));
+    options_[Option::kHipArch].clear();
     if (isLto) options_[Option::kRdc] = {{"true", {}}};
     if (!isLto) options_[Option::kArch].clear();
     const std::optional<OptionItem> runtime = takeCRuntime(options_, site_, kWindows);

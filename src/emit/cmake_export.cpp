@@ -62,7 +62,7 @@ std::string exportToCmake(const Variant& variant, std::string& variables) {
     }
   }
   setCmakeVariable(variables, "exported_definitions", join(plain, ";"));
-  for (const Backend backend : {Backend::kNvcc, Backend::kHost, Backend::kMsvc}) {
+  for (const Backend backend : kCmakeBackends) {
     const std::string_view name = backendName(backend);
     setCmakeVariable(variables, strf("exported_{}", name), exportedOptions(backend, others));
     setCmakeVariable(

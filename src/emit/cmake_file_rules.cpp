@@ -12,7 +12,7 @@ bool isOfTarget(Option option) {
                                    Option::kLibDirs,    Option::kLibs,     Option::kLink,
                                    Option::kCxx,        Option::kCudaHost, Option::kCc,
                                    Option::kDeviceLink, Option::kLanguage, Option::kLinkPrivate,
-                                   Option::kDeviceLto};
+                                   Option::kDeviceLto,  Option::kHipArch,  Option::kGpuCompiler};
   return contains(kOptions, option);
 }
 
@@ -75,14 +75,17 @@ std::string cmakeSourceOptions(const CompileSettings& settings, const CmakeReque
   for (const FileGroup& group : groups) {
     const Options own = ownOptions(group.options, settings.options, ofTarget, request.hasBuildType);
     const auto set = [&](std::string_view name, Backend backend, Language language) {
-      Strings words = dialectOf(backend).options({own, settings.site, language});
+      const auto spelling = [&] {
+        return dialectOf(backend).options(
+            {.options = own, .site = settings.site, .language = language, .lacksArch = true});
+      };
+      Strings words = contains(backendsOf(Options()), backend) ? spelling() : orFault(spelling);
       for (std::string& word : words) word = inertInCmake(word);
       setCmakeVariable(out, strf("file_{}", name), join(words, ";"));
     };
-    set("nvcc", Backend::kNvcc, Language::kCuda);
-    for (const Backend backend : {Backend::kHost, Backend::kMsvc}) {
-      set(backendName(backend), backend, Language::kCxx);
-      set(strf("{}_c", backendName(backend)), backend, Language::kC);
+    for (const Backend backend : kCmakeBackends) {
+      set(backendName(backend), backend, isGpuCompiler(backend) ? Language::kCuda : Language::kCxx);
+      if (!isGpuCompiler(backend)) set(strf("{}_c", backendName(backend)), backend, Language::kC);
     }
     setCmakeVariable(out, "files", join(group.files, ";"));
     out += "_kflags_set_source_options()\n";

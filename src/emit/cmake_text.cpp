@@ -29,4 +29,12 @@ void setCmakeVariable(std::string& out, std::string_view name, std::string_view 
          ']', fence, "])\n");
 }
 
+Strings orFault(const std::function<Strings()>& options) {
+  try {
+    return options();
+  } catch (const Error& failure) {
+    return {"-kflags-error-" + withWordChars(failure.what())};
+  }
+}
+
 }  // namespace kflags

@@ -12,6 +12,14 @@ function(_kflags_get_script subject)
   set(script "${script}" PARENT_SCOPE)
 endfunction()
 
+# Lists the compilers of device code, and sets `is_<compiler>` to a condition for each.
+function(_kflags_gpu_compilers result)
+  set(${result} nvcc clang-cuda hip PARENT_SCOPE)
+  set(is_nvcc "$<OR:$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>,$<COMPILE_LANG_AND_ID:HIP,NVIDIA>>" PARENT_SCOPE)
+  set(is_clang-cuda "$<COMPILE_LANG_AND_ID:CUDA,Clang>" PARENT_SCOPE)
+  set(is_hip "$<COMPILE_LANG_AND_ID:HIP,Clang>" PARENT_SCOPE)
+endfunction()
+
 # Reads the variables of kflags_target.
 function(_kflags_serve_build_type)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/kflags/${target}/${type}")
@@ -50,21 +58,28 @@ function(_kflags_serve_build_type)
     set(host msvc)
   endif()
   set(is_host "$<AND:${when},$<COMPILE_LANGUAGE:C,CXX>>")
-  set(is_nvcc "$<AND:${when},$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>>")
-  set(is_clang "$<AND:${when},$<COMPILE_LANG_AND_ID:CUDA,Clang>>")
   _kflags_host_values(values)
-  target_compile_options(${target} ${scope}
-    "$<BUILD_INTERFACE:$<${is_host}:${values}>>"
-    "$<BUILD_INTERFACE:$<${is_nvcc}:${_kflags_values_nvcc}>>"
-    "$<BUILD_INTERFACE:$<${is_clang}:${_kflags_values_host}>>")
+  target_compile_options(${target} ${scope} "$<BUILD_INTERFACE:$<${is_host}:${values}>>")
+  _kflags_gpu_compilers(gpu_compilers)
+  foreach(compiler IN LISTS gpu_compilers)
+    set(is_${compiler} "$<AND:${when},${is_${compiler}}>")
+    target_compile_options(${target} ${scope}
+      "$<BUILD_INTERFACE:$<${is_${compiler}}:${_kflags_values_${compiler}}>>")
+  endforeach()
   foreach(path IN LISTS _kflags_include_dirs)
     target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:$<${when}:${path}>>")
   endforeach()
   _kflags_link()
   _kflags_serve_visual_studio()
   if(NOT scope STREQUAL "INTERFACE")
-    target_compile_options(${target} PRIVATE
-      "$<${is_host}:${_kflags_options_${host}}>" "$<${is_nvcc}:${_kflags_options_nvcc}>")
+    target_compile_options(${target} PRIVATE "$<${is_host}:${_kflags_options_${host}}>")
+    foreach(compiler IN LISTS gpu_compilers)
+      target_compile_options(${target} PRIVATE "$<${is_${compiler}}:${_kflags_options_${compiler}}>")
+    endforeach()
+    # CMake has no separable compilation of HIP.
+    if(_kflags_CUDA_SEPARABLE_COMPILATION)
+      target_compile_options(${target} PRIVATE "$<${is_hip}:-fgpu-rdc>")
+    endif()
     _kflags_set_properties()
   elseif(_kflags_has_file_rules)
     message(WARNING "kflags_target(${target}): the rules for single files in ${manifest} do not "
@@ -117,6 +132,10 @@ function(_kflags_link)
       set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS
         "$<${when}:$<HOST_LINK:${_kflags_link_private}>>")
     endif()
+    if(_kflags_CUDA_SEPARABLE_COMPILATION)
+      set_property(TARGET ${target} APPEND PROPERTY ${prefix}_OPTIONS
+        "$<$<AND:${when},$<LINK_LANG_AND_ID:HIP,Clang>>:SHELL:-fgpu-rdc --hip-link>")
+    endif()
     if(_kflags_device_link)
       set_property(TARGET ${target} APPEND PROPERTY ${prefix}_OPTIONS
         "$<${when}:$<DEVICE_LINK:${_kflags_device_link}>>")
@@ -145,7 +164,7 @@ function(_kflags_set_properties)
 
   list(GET types 0 first)
   foreach(property CUDA_ARCHITECTURES CUDA_STANDARD CXX_STANDARD C_STANDARD CXX_EXTENSIONS C_EXTENSIONS
-      CUDA_SEPARABLE_COMPILATION CUDA_RUNTIME_LIBRARY)
+      CUDA_SEPARABLE_COMPILATION CUDA_RUNTIME_LIBRARY HIP_ARCHITECTURES HIP_STANDARD)
     set(value "${_kflags_${property}}")
     get_property(earlier TARGET ${target} PROPERTY _KFLAGS_${property})
     if(NOT type STREQUAL first AND NOT "${earlier}" STREQUAL "${value}")

@@ -30,10 +30,10 @@ endfunction()
 # The script calls this for each group of sources.
 function(_kflags_set_source_options)
   _kflags_host_of(${target} host)
-  set(is_nvcc "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>")
+  _kflags_gpu_compilers(gpu_compilers)
   set(is_${host} "$<COMPILE_LANGUAGE:CXX>")
   set(is_${host}_c "$<COMPILE_LANGUAGE:C>")
-  foreach(compiler nvcc ${host} ${host}_c)
+  foreach(compiler ${gpu_compilers} ${host} ${host}_c)
     if(NOT "${_kflags_file_${compiler}}" STREQUAL "")
       set_property(SOURCE ${_kflags_files} TARGET_DIRECTORY ${target} APPEND PROPERTY
         COMPILE_OPTIONS "$<$<AND:${when},${is_${compiler}}>:${_kflags_file_${compiler}}>")

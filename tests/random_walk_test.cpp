@@ -3,6 +3,7 @@
 #include <random>
 
 #include "failing_calls.h"
+#include "offload.h"
 
 namespace kflags {
 namespace {
@@ -23,9 +24,16 @@ const std::vector<Strings> kRawOptions = {
 };
 constexpr size_t kRawOptionsForCuda = 5;  // nvcc's own headers come before any -imacros file.
 
+// It reads a header that the host pass does not.
+constexpr std::string_view kDeviceValue =
+    "#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)\n#include <h{1}.h>\n"
+    "#define UNSEEN (h{1}_a * 10 + h{1}_b)\n#else\n#define UNSEEN 0\n#endif\n"
+    "__device__ int onDevice = UNSEEN * 1000 + OWN * 100 + h{0}_a * 10 + h{0}_b;\n";
+
 class Walk {
  public:
-  Walk(uint64_t seed, std::string extension) : random_(seed), extension_(std::move(extension)) {
+  Walk(uint64_t seed, std::string extension, std::optional<Offload> gpu)
+      : random_(seed), extension_(std::move(extension)), gpu_(std::move(gpu)) {
     for (const char* header : {"late/h0.h", "late/h1.h", "s0/sys.h", "s1/sys.h"})
       writeHeader(header);
     for (int unit = 0; unit < kUnits; ++unit) writeUnit(unit);
@@ -47,6 +55,10 @@ class Walk {
           box_.shell(failingCall(box_, suffix, 1 + below(6)) + "kflags build" + words));
     }
     CHECK(box_.ok("run app" + words) == plainOutput(words));
+    if (!gpu_) return;
+    const std::string onDevice = deviceInts(box_ / "plain/app", "onDevice");
+    REQUIRE(!onDevice.empty());
+    CHECK(deviceInts(box_.artifact("app", words), "onDevice") == onDevice);
   }
 
  private:
@@ -72,6 +84,7 @@ class Walk {
     if (action == 6) box_.shellOk("mv s0 swap && mv s1 s0 && mv swap s1");
     if (action == 7) box_.shellOk("rm late/optional.h 2>/dev/null || touch late/optional.h");
     if (action == 8) raw_ = below(extension_ == "cu" ? kRawOptionsForCuda : kRawOptions.size());
+    if (gpu_ && raw_ == 2) raw_ = 0;  // clang takes no -MD by way of -Wp.
     if (action == 9) writeRawFiles();
     if (action == 10) std::swap(modes_[below(3)], modes_[below(3)]);
     if (action > 10) values_[below(values_.size())] = below(3);
@@ -89,8 +102,8 @@ class Walk {
                  values_[0], values_[1], values_[2] == 1, values_[3] == 1,
                  values_[4] == 0 ? "" : strf(R"("EXTRA": {},)", values_[4]), join(modes_, "\", \""),
                  "ABC" [values_[5]], Strings { "N0", "N1", "7" }[values_[6]]),
-            strf(R"("options": {{"include_dirs": ["early", "late"], "host": [{}]}})",
-                 join(host, ", "))));
+            strf(R"("options": {{"include_dirs": ["early", "late"], "host": [{}]{}}})",
+                 join(host, ", "), gpu_ ? ", " + gpu_->options : "")));
   }
 
   // By hand, with the header first and every macro of it read before any file that an option
@@ -100,13 +113,17 @@ class Walk {
     const std::string host = strf("-std=c++17 -w -Iearly -Ilate -isystem system-headers {} {}",
                                   "-imacros plain/macros.h -include plain/kflags_config.h",
                                   shellJoin(kRawOptions[raw_]));
+    const std::string last =
+        gpu_ ? strf("{} -w @plain/{}.rsp -c u0.cu -o plain/u0.o && {} plain/*.o {}", gpu_->compiler,
+                    gpu_->backend, gpu_->linker, gpu_->libraries)
+        : extension_ == "cu" ? "nvcc -w --options-file plain/nvcc.rsp u0.cu plain/*.o"
+                             : strf("g++ {} u0.cpp plain/*.o", host);
     return box_.shellOk(strf(
         "g++ -E -dM -undef -nostdinc -x c plain/kflags_config.h | grep -E ' (N.|F.|EXTRA|MODE.*) "
         "[0-9]$' "
         "> plain/macros.h && cc -c main.c -o plain/main.o && g++ {0} -c u1.cpp -o plain/u1.o && "
-        "g++ {0} -c u2.cpp -o plain/u2.o && {1} u0.{2} plain/*.o -o plain/app && plain/app",
-        host, extension_ == "cu" ? "nvcc -w --options-file plain/nvcc.rsp" : "g++ " + host,
-        extension_));
+        "g++ {0} -c u2.cpp -o plain/u2.o && {1} -o plain/app && plain/app",
+        host, last));
   }
 
   std::string term() {
@@ -128,9 +145,10 @@ class Walk {
   }
 
   std::string definition(const std::string& name) {
-    const std::string condition = pick({"defined(F0)", "F1", "N0 > 1", "EXTRA == 1",
-                                        "MODE == MODE_A", "defined(__CUDA_ARCH__)", "1", "RAW > 1",
-                                        "__has_include(<optional.h>)", "__has_include(OPTIONAL)"});
+    const std::string condition =
+        pick({"defined(F0)", "F1", "N0 > 1", "EXTRA == 1", "MODE == MODE_A",
+              "defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)", "1", "RAW > 1",
+              "__has_include(<optional.h>)", "__has_include(OPTIONAL)"});
     const std::string before = noise();
     const std::string first = term();
     return strf("{4}#if {1}\n#define {0} {2}\n#else\n#define {0} {3}\n#endif /* */\n", name,
@@ -164,11 +182,13 @@ class Walk {
              "#define APPLY(f, a, b) f(a, b)\n#define SPELL(a) SPELL_(a)\n#define SPELL_(a) #a\n"
              "#define OPTIONAL <optional.h>\n#include <h{0}.h>\n{5}{1}extern \"C\" int u{2}() {{ "
              "return OWN * 100 + h{0}_{3} * 10 + {4}; }}\n",
-             header, own, unit, "ab"[below(2)], more, more == "sy_a" ? "#include <sys.h>\n" : ""));
+             header, own, unit, "ab"[below(2)], more, more == "sy_a" ? "#include <sys.h>\n" : "") +
+            (gpu_ && unit == 0 ? strf(kDeviceValue, header, 1 - header) : ""));
   }
 
   std::mt19937_64 random_;
-  std::string extension_;  // Of the first unit.
+  std::string extension_;       // Of the first unit.
+  std::optional<Offload> gpu_;  // Compiles that in place of nvcc.
   Sandbox box_;
   std::vector<size_t> values_ = std::vector<size_t>(7);
   Strings modes_ = {"A", "B", "C"};
@@ -176,9 +196,9 @@ class Walk {
   size_t serial_ = 0;
 };
 
-void walk(const std::string& extension, int steps) {
+void walk(const std::string& extension, int steps, const std::optional<Offload>& gpu = {}) {
   const std::string seed = splitList(environmentVariable("KFLAGS_TEST_SEED").value_or("1"))[0];
-  Walk walker(std::stoull(seed), extension);
+  Walk walker(std::stoull(seed), extension, gpu);
   for (int i = 0; i < steps; ++i) {
     INFO("KFLAGS_TEST_SEED=" << seed << ", step " << i);
     walker.step();
@@ -188,6 +208,10 @@ void walk(const std::string& extension, int steps) {
 TEST_CASE("a random walk of host code equals plain compiles") { walk("cpp", 80); }
 
 TEST_CASE("a random walk with CUDA equals plain compiles") { walk("cu", 10); }
+
+TEST_CASE("a random walk equals plain compiles in both passes", "[.offload]") {
+  walk("cu", std::stoi(environmentVariable("KFLAGS_TEST_STEPS").value_or("8")), Offload());
+}
 
 }  // namespace
 }  // namespace kflags

@@ -2,6 +2,7 @@
 
 #include "kflags/toolchain/compilers.h"
 #include "kflags/toolchain/jit.h"
+#include "offload.h"
 
 namespace kflags {
 namespace {
@@ -66,13 +67,13 @@ std::string cxxSource(const std::vector<Probe>& probes) {
 template <class T> struct Box {{ T value; }};
 template <class T> struct Box<const T> {{ T value; }};
 template <int N> struct Text {{ char value[N]; }};
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 __host__ __device__
 #endif
 constexpr bool same(const char* a, const char* b) {{ while (*a && *a == *b) ++a, ++b; return *a == *b; }}
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__)
 {}#endif
-#ifndef __CUDACC_RTC__
+#if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)
 #include <cstdio>
 {}struct {{ const void* start; size_t size; }} every[] = {{{}}};
 int main() {{ for (auto one : every) {{ fwrite(&one.size, 4, 1, stdout); fwrite(one.start, 1, one.size, stdout); }} }}
@@ -199,16 +200,87 @@ void checkJit(const Sandbox& box, const std::vector<Probe>& macros, const std::v
   }
 }
 
-}  // namespace
+Strings readImage(const std::string& path, size_t count) {
+  Strings values;
+  for (size_t i = 0; i < count; ++i) extend(values, deviceBytes(path, strf("p{}", i)));
+  return values;
+}
 
-void checkRoundTrip(const std::vector<Sample>& samples) {
+// As a user's program calls it: with options, with the preamble, or with both.
+const char* const kHiprtcProgram = R"(#include <hip/hiprtc.h>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+#include "gen/kflags_jit.h"
+using namespace kflags::jit;
+int main(int, char** words) {
+  const std::string route = words[1];
+  std::ostringstream source;
+  source << (route == "options" ? "" : kNvrtcPreamble) << std::cin.rdbuf();
+  const char* plain[] = {"-std=c++17", "--gpu-architecture=gfx90a"};
+  hiprtcProgram program;
+  hiprtcCreateProgram(&program, source.str().c_str(), "probe.cu", 0, nullptr, nullptr);
+  const bool failed = route == "preamble" ? hiprtcCompileProgram(program, 2, plain)
+      : hiprtcCompileProgram(program, kHiprtcOptionCount, const_cast<const char**>(kHiprtcOptions));
+  size_t size = 0;
+  failed ? hiprtcGetProgramLogSize(program, &size) : hiprtcGetCodeSize(program, &size);
+  std::string out(size, 0);
+  failed ? hiprtcGetProgramLog(program, &out[0]) : hiprtcGetCode(program, &out[0]);
+  (failed ? std::cerr : std::cout) << out;
+  return failed;
+})";
+
+void checkHiprtcRoutes(const Sandbox& box, const std::vector<Probe>& macros,
+                       const std::vector<Probe>& all) {
+  CHECK(box.ok("flags hiprtc") == box.read("gen/hiprtc.txt"));
+  box.write("jit.cpp", kHiprtcProgram);
+  box.shellOk("g++ -D__HIP_PLATFORM_AMD__ jit.cpp -lamdhip64 -o jit");
+  for (const std::string route : {"options", "preamble", "both"}) {
+    const std::vector<Probe>& probes = route == "options" ? macros : all;
+    box.write("probe.cu", cxxSource(probes));
+    box.shellOk(strf("./jit {} < probe.cu > image", route));
+    compare("hiprtc by " + route, probes, readImage(box / "image", probes.size()));
+  }
+}
+
+std::string switchesOf(const std::vector<Sample>& samples) {
   Strings switches;
   for (size_t i = 0; i < samples.size(); ++i) {
     switches.push_back(strf(R"("V{}": {{"type": "{}", "default": {}{}}})", i, samples[i].type,
                             samples[i].json,
                             samples[i].type == "enum" ? R"(, "values": ["A", "B", "C"])" : ""));
   }
-  const Sandbox box({{"flags.json", R"({"switches": {)" + join(switches, ",\n") + "}}"}});
+  return strf(R"("switches": {{{}}})", join(switches, ",\n"));
+}
+
+}  // namespace
+
+void checkOffloadRoundTrip(const std::vector<Sample>& samples) {
+  const Offload gpu;
+  const Sandbox box(
+      {{"flags.json", strf(R"({{{}, "options": {{{}}}}})", switchesOf(samples), gpu.options)}});
+  box.ok("generate --out gen");
+  const std::vector<Probe> macros = macroProbes(samples);
+  const std::vector<Probe> all = withConstants(samples);
+  for (const bool byHeader : {true, false}) {
+    const std::vector<Probe>& probes = byHeader ? all : macros;
+    const std::string route = byHeader ? " pass by the header" : " pass by -D";
+    box.write("probe.cu", cxxSource(probes));
+    const std::string output = box.shellOk(
+        strf("eval {} \"{}\" -c probe.cu >&2 && {} probe.o {} && ./a.out", gpu.compiler,
+             strf(byHeader ? fmt::format_string<const std::string&>("@gen/{}.rsp")
+                           : fmt::format_string<const std::string&>("$(kflags flags {} --defines)"),
+                  gpu.backend),
+             gpu.linker, gpu.libraries));
+    compare("the host" + route, probes, readStream(output, probes.size()));
+    compare("the device" + route, probes, readImage(box / "probe.o", probes.size()));
+  }
+  if (gpu.isHip()) checkHiprtcRoutes(box, macros, all);
+  CHECK(!statusOf(box / "ran").exists());
+}
+
+void checkRoundTrip(const std::vector<Sample>& samples) {
+  const Sandbox box({{"flags.json", strf("{{{}}}", switchesOf(samples))}});
   box.ok("generate --out gen");
   const std::vector<Probe> macros = macroProbes(samples);
   const std::vector<Probe> all = withConstants(samples);

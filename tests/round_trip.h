@@ -20,4 +20,7 @@ std::string bytesOf(T value) {
 // (macros and constants), and by the option strings.
 void checkRoundTrip(const std::vector<Sample>& samples);
 
+// Likewise for both passes of hipcc or of clang, and for hiprtc.
+void checkOffloadRoundTrip(const std::vector<Sample>& samples);
+
 }  // namespace kflags

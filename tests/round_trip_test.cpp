@@ -78,7 +78,7 @@ TEST_CASE("random values of every type arrive bit for bit") {
   }
 }
 
-TEST_CASE("awkward text arrives, and so does what follows it") {
+std::vector<Sample> awkwardTexts() {
   std::vector<Sample> samples;
   for (const Sample& awkward :
        {text("token", "Pair<int, float>"), text("token", "unsigned int"), text("token", "a / *b"),
@@ -88,32 +88,47 @@ TEST_CASE("awkward text arrives, and so does what follows it") {
     samples.push_back(awkward);
     for (int i = 0; i < 30; ++i) samples.push_back(number("int", i));
   }
-  checkRoundTrip(samples);
+  return samples;
 }
 
-TEST_CASE("the ends of each numeric type arrive with their size") {
-  checkRoundTrip(
-      {{"float", "1", bytesOf(1.0F)},
-       {"float", "1e20", bytesOf(1e20F)},
-       {"float", "1e-8", bytesOf(1e-8F)},
-       {"float", "0.1", bytesOf(0.1F)},
-       {"float", "-0.0", bytesOf(-0.0F)},
-       {"float", "1.00000005960464477539062500001", bytesOf(1.00000005960464477539062500001F)},
-       number("float", FLT_MAX),
-       number("float", FLT_TRUE_MIN),
-       number("float", 16777216.0F),
-       number("double", DBL_MAX),
-       number("double", DBL_TRUE_MIN),
-       number("double", -0.0),
-       number("int", INT32_MIN),
-       number("int", INT32_MAX),
-       number("uint", UINT32_MAX),
-       number("uint", 0U),
-       number("int64", INT64_MIN),
-       number("int64", INT64_MAX),
-       number("int64", int64_t{0}),
-       number("uint64", UINT64_MAX),
-       number("uint64", uint64_t{1})});
+TEST_CASE("awkward text arrives, and so does what follows it") { checkRoundTrip(awkwardTexts()); }
+
+std::vector<Sample> numericEnds() {
+  return {{"float", "1", bytesOf(1.0F)},
+          {"float", "1e20", bytesOf(1e20F)},
+          {"float", "1e-8", bytesOf(1e-8F)},
+          {"float", "0.1", bytesOf(0.1F)},
+          {"float", "-0.0", bytesOf(-0.0F)},
+          {"float", "1.00000005960464477539062500001", bytesOf(1.00000005960464477539062500001F)},
+          number("float", FLT_MAX),
+          number("float", FLT_TRUE_MIN),
+          number("float", 16777216.0F),
+          number("double", DBL_MAX),
+          number("double", DBL_TRUE_MIN),
+          number("double", -0.0),
+          number("int", INT32_MIN),
+          number("int", INT32_MAX),
+          number("uint", UINT32_MAX),
+          number("uint", 0U),
+          number("int64", INT64_MIN),
+          number("int64", INT64_MAX),
+          number("int64", int64_t{0}),
+          number("uint64", UINT64_MAX),
+          number("uint64", uint64_t{1})};
+}
+
+TEST_CASE("the ends of each numeric type arrive with their size") { checkRoundTrip(numericEnds()); }
+
+TEST_CASE("values of every type arrive in both passes bit for bit", "[.offload]") {
+  std::vector<Sample> samples = awkwardTexts();
+  extend(samples, numericEnds());
+  // hipcc would take these for archives, and give them to a shell.
+  extend(samples, {text("token", "x; touch ran; x.a"), text("token", "range.lo")});
+  const std::string seed = splitList(environmentVariable("KFLAGS_TEST_SEED").value_or("1"))[0];
+  INFO("KFLAGS_TEST_SEED=" << seed);
+  Generator generator(std::stoull(seed));
+  for (size_t i = 0; i < 330; ++i) samples.push_back(generator.sample(i));
+  checkOffloadRoundTrip(samples);
 }
 
 TEST_CASE("the last of 2000 switches reaches every back end") {

@@ -17,9 +17,9 @@ std::vector<size_t> librariesOf(const Plan& plan, size_t root, bool (*passes)(co
   const std::function<void(size_t)> visit = [&](size_t index) {
     seen[index] = true;
     const std::vector<size_t>& deps = plan.targets[index].deps;
-    for (auto dep = deps.rbegin(); dep != deps.rend(); ++dep) {
-      if (!seen[*dep] && passes(plan.targets[*dep])) visit(*dep);
-    }
+    std::for_each(deps.rbegin(), deps.rend(), [&](size_t dep) {
+      if (!seen[dep] && passes(plan.targets[dep])) visit(dep);
+    });
     order.push_back(index);
   };
   visit(root);

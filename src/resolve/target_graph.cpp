@@ -19,9 +19,9 @@ TargetGraph::TargetGraph(const Variant& variant)
       valueIndex_{{{}, 0}},
       instancesOf_(manifest_.targets.size()),
       isNamed_(manifest_.targets.size()) {
-  for (auto i = manifest_.targetOrder.rbegin(); i != manifest_.targetOrder.rend(); ++i) {
-    if (instancesOf_[*i].empty() && variant.holds(manifest_.targets[*i].when)) add(*i, 0);
-  }
+  std::for_each(manifest_.targetOrder.rbegin(), manifest_.targetOrder.rend(), [&](size_t i) {
+    if (instancesOf_[i].empty() && variant.holds(manifest_.targets[i].when)) add(i, 0);
+  });
   plainCount_ = instances.size();
   nameFrom(0);
 }

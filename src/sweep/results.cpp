@@ -55,7 +55,7 @@ std::string_view SweptVariant::statusName() const {
 
 std::string SweptVariant::problem() const {
   if (build.ok) return measurement.failure;
-  const std::string failed = build.problem();
+  std::string failed = build.problem();
   if (build.firstError.empty()) return failed;
   return build.firstError.starts_with(failed) ? build.firstError
                                               : strf("{}: {}", failed, build.firstError);

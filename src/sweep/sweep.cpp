@@ -33,7 +33,7 @@ Digest runTimeInputs(const Project& project, const std::string& command) {
   for (const std::string& word : shellSplit(command)) {
     const bool isScript =
         statusOf(word).isFile() && tryReadFile(word, 2).value_or("").starts_with("#!");
-    if (isScript || contains(std::array{".py", ".sh", ".cl", ".cu"}, extensionOf(word)))
+    if (isScript || contains(std::array{".py", ".sh", ".cl", ".cu", ".hip"}, extensionOf(word)))
       files.push_back(word);
   }
   std::string all;

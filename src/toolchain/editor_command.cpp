@@ -45,7 +45,9 @@ Strings CompileCommand::forEditors(const Strings& start) const {
       parseCommand(parsed.tool, {start.begin() + 1, start.end()},
                    {filesIn(folder), kWindows ? Tool::kMsvc : Tool::kGcc})
           .arguments;
-  extend(arguments, hiddenArguments);
+  // What hipcc adds is for its own clang, and for one pass or another.
+  if (backend != Backend::kHip) extend(arguments, hiddenArguments);
+  extend(args, dialectOf(backend).ownHeader());
   for (const Argument& argument : arguments) {
     // nvcc tells its host compiler which pass it is in.
     if (!argument.isForOnePass() &&

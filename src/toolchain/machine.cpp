@@ -38,6 +38,8 @@ std::string compilerVersion(const std::string& program) {
   const std::string answer = runProcess({{program, "--version"}, "", {"LC_ALL=C"}}).output;
   // nvcc starts with a copyright, and has its version later.
   std::string_view rest = answer;
+  // hipcc first looks for a GPU, which may print anything.
+  if (has(rest, "HIP version")) rest.remove_prefix(rest.find("HIP version"));
   const size_t release = rest.find(", release ");
   if (release == std::string_view::npos) return oneLine(trim(takeLine(rest)));
   rest.remove_prefix(release + 1);

@@ -50,7 +50,7 @@ constexpr std::array<OptionSpec, kOptionCount> kTable = {{
     kClangDebug, kClangDebug, ""}},
   {Option::kDeviceDebug, "device_debug", Shape::kBool, "", "",
    {"true:-G", "", "", "true:-G", "true:-g",
-    "true:-Xarch_device|-g|--cuda-noopt-device-debug", "true:-Xarch_device|-g", "true:-g"}},
+    "true:-Xarch_device|-g|--cuda-noopt-device-debug|-Qunused-arguments", "true:-Xarch_device|-g", "true:-g"}},
   {Option::kLineInfo, "line_info", Shape::kBool, "", "",
    {"true:-lineinfo", "", "", "true:-lineinfo", "",
     kClangLines, kClangLines, "true:-gline-tables-only"}},

@@ -13,6 +13,10 @@ namespace {
 
 constexpr std::string_view kRule = "kflags-unit:";
 
+// The include guards of the headers that it forces, which would take most of a probe's time.
+constexpr std::array kGuards = {"__CLANG_CUDA_RUNTIME_WRAPPER_H__",
+                                "__CLANG_HIP_RUNTIME_WRAPPER_H__", "HIP_INCLUDE_HIP_HIP_RUNTIME_H"};
+
 // -E shows the passes in a form that differs between releases, or only one of them. This prints
 // each in turn. Without -c, hipcc would add the options of a link.
 Strings everyPass() { return {"-c", "-fsyntax-only", "-Qunused-arguments", "-Xclang", "-E"}; }
@@ -29,7 +33,10 @@ std::string takeRules(std::string& messages) {
       append(others, line, '\n');
       continue;
     }
-    if (!goesOn) line.remove_prefix(kRule.size()), rules.emplace_back();
+    if (!goesOn) {
+      line.remove_prefix(kRule.size());
+      rules.emplace_back();
+    }
     goesOn = line.ends_with(" \\");
     if (goesOn) line.remove_suffix(2);
     for (size_t start = 0, end = 0; start < line.size(); start = ++end) {
@@ -41,8 +48,9 @@ std::string takeRules(std::string& messages) {
   if (rules.empty()) return "";
   std::string merged = "unit:";
   std::unordered_set<std::string_view> seen;
-  for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule) {
-    for (const std::string& file : *rule) {
+  std::ranges::reverse(rules);
+  for (const Strings& rule : rules) {
+    for (const std::string& file : rule) {
       if (seen.insert(file).second) append(merged, " \\\n ", file);
     }
   }
@@ -134,9 +142,8 @@ CompilerFacts OffloadDriver::probe(const Command& command, const HostDriver& /*h
   Command question = withStreamsApart(command);
   extend(question.environment, {"LC_ALL=C", "TMPDIR=" + scratch.path()});
   extend(question.args, everyPass());
-  // Their include guards skip the headers that it forces, which would take most of the time.
-  extend(question.args, {"-v", "-Xclang", "-dM", "-D__CLANG_CUDA_RUNTIME_WRAPPER_H__",
-                         "-D__CLANG_HIP_RUNTIME_WRAPPER_H__", "-DHIP_INCLUDE_HIP_HIP_RUNTIME_H"});
+  extend(question.args, {"-v", "-Xclang", "-dM"});
+  for (const char* guard : kGuards) question.args.push_back(strf("-D{}", guard));
   extend(question.args, nothing);
   ProcessResult result = runProcess(question);
   const std::string listing = std::exchange(result.output, std::move(result.errors));
@@ -144,7 +151,9 @@ CompilerFacts OffloadDriver::probe(const Command& command, const HostDriver& /*h
 
   CompilerFacts facts;
   facts.programs = {command.args[0]};
-  sortMacros(listing, readVerboseOutput(result.output, facts), facts);
+  std::string verbose = result.output;
+  for (const char* guard : kGuards) verbose = replaceAll(verbose, strf(" -D {}", guard), "");
+  sortMacros(listing, readVerboseOutput(verbose, facts), facts);
   Strings asking = {"-###"};
   extend(asking, nothing);
   addPlannedPrograms(readCompilePlan(command, asking, facts), facts);

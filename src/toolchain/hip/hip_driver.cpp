@@ -71,12 +71,8 @@ class HipDriver : public OffloadDriver {
   }
 
   [[nodiscard]] Strings editorOptions(const Toolkit& toolkit) const override {
-    return {"-x",
-            "hip",
-            "--cuda-host-only",
-            "-nogpulib",
-            "-include",
-            "hip/hip_runtime.h",
+    return {"-x", "hip", "--cuda-host-only", "-nogpulib",
+
             strf("--rocm-path={}", parentOf(toolkit.programFolder))};
   }
 

@@ -147,6 +147,16 @@ TEST_CASE("verify reads both passes, and finds a wrapper's definition", "[.offlo
             .text == "ZERO=4");
 }
 
+TEST_CASE("the manual's manifest builds for AMD and with clang", "[.offload]") {
+  const Offload gpu;
+  const Sandbox box({{"flags.json", docBlock("docs/hip-and-clang.md", "USE_HIP")},
+                     {"kernel.cu", "__device__ int value = BLOCK;"},
+                     {"main.cpp", printing("KFLAG(USE_HIP)")}});
+  const std::string config = gpu.isHip() ? "-c amd" : "-c clang";
+  CHECK(box.ok("run app " + config) == (gpu.isHip() ? "1" : "0"));
+  CHECK(deviceInts(box.artifact("app", config), "value") == "64");
+}
+
 TEST_CASE("hipcc's variables, and switches that its headers read, count", "[.hip]") {
   OffloadProject box({{"k.cu",
                        "#ifndef MORE\n#define MORE 0\n#endif\n__device__ int value = MORE;\n"

@@ -71,7 +71,7 @@ Strings optionValue(const Side& side, std::string_view key) {
   return option != nullptr ? Strings{(*option)["value"].text} : Strings();
 }
 
-struct Source {
+struct StepFlags {
   std::string backend;
   Strings flags;
 };
@@ -86,8 +86,8 @@ Strings withMarked(Strings flags, const Json& target, std::string_view key,
 }
 
 // `target` may be null.
-std::map<std::string, Source> sourcesOf(const Json* target) {
-  std::map<std::string, Source> sources;
+std::map<std::string, StepFlags> sourcesOf(const Json* target) {
+  std::map<std::string, StepFlags> sources;
   if (target == nullptr) return sources;
   for (const Json& group : (*target)["groups"].items) {
     for (const Json& file : group["sources"].items)
@@ -97,12 +97,13 @@ std::map<std::string, Source> sourcesOf(const Json* target) {
   return sources;
 }
 
-Source linkOf(const Json& target) {
+StepFlags linkOf(const Json& target) {
   return {"link", withMarked(target["link"].strings(), target, "whole_archive", "whole_archive:")};
 }
 
 // What changes for the file beyond what changes for its whole back end.
-ListChange ownChange(const Difference& difference, const Source& before, const Source& after) {
+ListChange ownChange(const Difference& difference, const StepFlags& before,
+                     const StepFlags& after) {
   ListChange change = compareLists(after.backend, before.flags, after.flags);
   const Json* first = difference.a.json()["flags"].find(before.backend);
   const Json* second = difference.b.json()["flags"].find(after.backend);
@@ -128,7 +129,7 @@ void Difference::compareTargets() {
     const Json* first = before->find(name);
     const Json* second = after->find(name);
     if (!whole && (first == nullptr || second == nullptr)) continue;
-    std::map<std::string, Source> old = sourcesOf(first);
+    std::map<std::string, StepFlags> old = sourcesOf(first);
     ListChange moved{name, {}, {}};
     for (const auto& [file, source] : sourcesOf(second)) {
       const auto earlier = old.extract(file);

@@ -18,14 +18,21 @@ void writeChanges(JsonWriter& json, const std::vector<ListChange>& changes) {
   json.end();
 }
 
-void writeUsage(JsonWriter& json, const std::optional<KernelFigures>& usage) {
-  if (!usage) {
+void writeFigures(JsonWriter& json, const std::optional<KernelFigures>& figures) {
+  if (!figures) {
     json.raw("null");
     return;
   }
-  json.object(kOneLine).key("arch").string(usage->arch).key("registers").number(usage->registers);
-  json.key("spill_stores").number(usage->spillStores).key("spill_loads").number(usage->spillLoads);
-  json.key("shared").number(usage->shared).key("constant").number(usage->constant).end();
+  json.object(kOneLine)
+      .key("arch")
+      .string(figures->arch)
+      .key("registers")
+      .number(figures->registers);
+  json.key("spill_stores")
+      .number(figures->spillStores)
+      .key("spill_loads")
+      .number(figures->spillLoads);
+  json.key("shared").number(figures->shared).key("constant").number(figures->constant).end();
 }
 
 void writeSurveys(JsonWriter& json, const Difference& difference) {
@@ -43,8 +50,8 @@ void writeSurveys(JsonWriter& json, const Difference& difference) {
           .string(change.either().name)
           .key("source")
           .string(change.either().source);
-      writeUsage(json.key("a"), change.a);
-      writeUsage(json.key("b"), change.b);
+      writeFigures(json.key("a"), change.a);
+      writeFigures(json.key("b"), change.b);
       json.end();
     }
     json.end();

@@ -55,8 +55,7 @@ class Auditor {
     }
     for (const Diagnostic& warning : reads_.sources().warnings()) console_.report(warning);
     if (result_.cudaUnits == 0) {
-      warn({}, "nothing was compared, as the database has no CUDA unit",
-           "FindCUDA and custom commands leave nvcc out; record the build with `bear --` instead");
+      warn({}, "nothing was compared, as the database has no CUDA unit", kHelpForMissingCuda);
     } else if (result_.hostUnits == 0) {
       warn({}, "no macro was compared, as the database has only CUDA units", "");
     }

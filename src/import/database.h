@@ -75,6 +75,10 @@ struct Database : DatabaseEntries {
   std::string folder;
 };
 
+// The advice for a database that has no CUDA unit.
+inline constexpr const char* kHelpForMissingCuda =
+    "FindCUDA and custom commands leave nvcc out; record the build with `bear --` instead";
+
 // An absolute path for one in a command that ran in `folder`.
 std::string pathFrom(const std::string& folder, std::string_view text);
 

@@ -57,12 +57,10 @@ void reportGaps(Import& import, const Database& database) {
       Globber(import.folder, database.folder == import.folder ? "" : database.folder)
           .expand("**/*.cu");
   if (missed.empty()) return;
-  import.say(
-      {},
-      strf("{} has no CUDA unit, so no target has {}{}", database.document->name(), missed[0],
-           missed.size() > 1 ? strf(" or {} more", missed.size() - 1) : ""),
-      Severity::kWarning,
-      "FindCUDA and custom commands leave nvcc out; record the build with `bear --` instead");
+  import.say({},
+             strf("{} has no CUDA unit, so no target has {}{}", database.document->name(),
+                  missed[0], missed.size() > 1 ? strf(" or {} more", missed.size() - 1) : ""),
+             Severity::kWarning, kHelpForMissingCuda);
 }
 
 // nvcc would otherwise take `cxx` too, which the original build did not give it.
@@ -93,11 +91,7 @@ void writeConfigs(JsonWriter& json, const std::vector<ForeignBuild>& builds,
   json.key("default_config").string(builds[0].name).key("configs").object();
   for (size_t i = 0; i < builds.size(); ++i) {
     json.key(builds[i].name).object();
-    if (const DraftValues set = switches.ofBuild(i); !set.empty()) {
-      json.key("set").object(JsonWriter::Layout::kOneLine);
-      for (const auto& [name, value] : set) json.key(name).raw(value);
-      json.end();
-    }
+    writeSet(json, switches.ofBuild(i));
     writeOptions(json, options[i]);
     json.end();
   }
@@ -134,17 +128,6 @@ std::string manifestText(Import& import, const std::vector<ForeignBuild>& builds
 }
 
 }  // namespace
-
-std::string Import::pathFor(const std::string& absolute) const {
-  const std::string relative = relativePath(absolute, folder);
-  const bool isInstalled = absolute.starts_with("/usr/") || absolute.starts_with("/opt/");
-  return relative.starts_with(isInstalled ? ".." : "../..") ? absolute : relative;
-}
-
-void Import::say(Location where, const std::string& message, Severity severity,
-                 const std::string& help) {
-  if (!isQuiet && said.insert(message).second) console.report({where, message, help, severity});
-}
 
 std::string importManifest(const ImportRequest& request, const std::string& folder,
                            Console& console) {

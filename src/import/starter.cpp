@@ -50,13 +50,6 @@ int main() {
 
 }  // namespace
 
-std::string plainName(std::string_view text) {
-  std::string name;
-  for (const char c : text)
-    name += isWordChar(c) || c == '-' || (c == '.' && !name.empty()) ? c : '_';
-  return name.empty() ? "project" : name;
-}
-
 std::vector<std::pair<std::string, std::string>> starterFiles(const std::string& folder) {
   std::string source = "main.cu";
   for (int n = 1; statusOf(joinPath(folder, source)).exists(); ++n)

@@ -19,6 +19,18 @@ const MacroOption* find(const MacroOptions& macros, const std::string& name) {
 
 }  // namespace
 
+std::string jsonList(const Strings& texts) {
+  JsonWriter json;
+  return std::string(trim(json.strings(texts, JsonWriter::Layout::kOneLine).finish()));
+}
+
+void writeSet(JsonWriter& json, const DraftValues& values) {
+  if (values.empty()) return;
+  json.key("set").object(JsonWriter::Layout::kOneLine);
+  for (const auto& [name, value] : values) json.key(name).raw(value);
+  json.end();
+}
+
 SwitchDrafts::SwitchDrafts(Import& import, const std::vector<ForeignBuild>& builds)
     : import_(import), builds_(builds) {
   for (const ForeignBuild& build : builds) {
@@ -30,7 +42,7 @@ SwitchDrafts::SwitchDrafts(Import& import, const std::vector<ForeignBuild>& buil
   }
   // The first stay raw options, and the second are kflags's own.
   std::erase_if(macros_, [&](const std::string& name) {
-    return isCxxKeyword(name) || name.starts_with("KFLAGS_") || isOnlyCmakes(name);
+    return isCxxKeyword(name) || name.starts_with("KFLAGS_") || isUnreadExportMacro(name);
   });
   for (const std::string& name : macros_) addMacro(name);
   if (builds.size() > 1) joinExclusiveFlags();
@@ -41,7 +53,7 @@ SwitchDrafts::SwitchDrafts(Import& import, const std::vector<ForeignBuild>& buil
              Severity::kNote);
 }
 
-bool SwitchDrafts::isOnlyCmakes(const std::string& macro) {
+bool SwitchDrafts::isUnreadExportMacro(const std::string& macro) {
   if (!isExportMacro(macro)) return false;
   const auto decides = [](const MacroRead& read) {
     return read.weight != MacroRead::Weight::kNothing;
@@ -177,13 +189,8 @@ void SwitchDrafts::addMacro(const std::string& macro) {
     if (!gate.empty()) ofTargets_[target][gate] = state != nullptr ? "true" : "false";
   }
   draft.fallback = definitions.empty() ? "false" : type.jsonOf(definitions[0]);
-  if (!type.choices.empty()) {
-    JsonWriter list;
-    draft.keys = {
-        {"values",
-         std::string(trim(list.strings(type.choices, JsonWriter::Layout::kOneLine).finish()))},
-        {"emit", R"("token")"}};
-  }
+  if (!type.choices.empty())
+    draft.keys = {{"values", jsonList(type.choices)}, {"emit", R"("token")"}};
   if (!definitions.empty() && !definitions[0].parameters.empty())
     draft.keys.emplace_back("macro", jsonQuote(macro + definitions[0].parameters));
   if (!gate.empty()) draft.keys.emplace_back("when", jsonQuote(gate));

@@ -9,6 +9,12 @@ namespace kflags {
 // By switch, as JSON.
 using DraftValues = std::map<std::string, std::string>;
 
+// The member "set" of a configuration or a target, unless there are no values.
+void writeSet(JsonWriter& json, const DraftValues& values);
+
+// A JSON array of strings, on one line.
+std::string jsonList(const Strings& texts);
+
 struct SwitchDraft {
   Type type;
   Strings values;  // In each build, as JSON. Empty where it is inactive.
@@ -42,7 +48,7 @@ class SwitchDrafts {
   using TargetStates = std::map<std::string, State>;
 
   bool matters(const ForeignTarget& target, const std::string& macro);
-  [[nodiscard]] bool isOnlyCmakes(const std::string& macro);
+  [[nodiscard]] bool isUnreadExportMacro(const std::string& macro);
   bool isOverruled(const std::string& macro, const std::vector<MacroOption>& definitions,
                    bool mayBeAbsent);
   void addMacro(const std::string& macro);

@@ -35,11 +35,6 @@ bool areAlternativesIn(const SourceFile& file, const std::string& first,
   return false;
 }
 
-std::string quotedList(const Strings& texts) {
-  JsonWriter json;
-  return std::string(trim(json.strings(texts, JsonWriter::Layout::kOneLine).finish()));
-}
-
 // Empty unless the switch has other values in these builds than in any other.
 std::string separatingTest(const std::string& name, const SwitchDraft& draft,
                            const Presence& presence) {
@@ -107,7 +102,7 @@ void SwitchDrafts::joinExclusiveFlags() {
     }
     for (std::string& value : values) value = jsonQuote(value.substr(prefix.size()));
     SwitchDraft draft{
-        Type::kEnum, values, {{"values", quotedList(choices)}, {"emit", R"("flags")"}}, members};
+        Type::kEnum, values, {{"values", jsonList(choices)}, {"emit", R"("flags")"}}, members};
     if (!prefix.empty()) draft.keys.emplace_back("prefix", jsonQuote(prefix));
     const std::string name =
         freeName(prefix.size() > 1 ? prefix.substr(0, prefix.size() - 1) : join(members, "_OR_"));
@@ -153,7 +148,7 @@ std::string SwitchDrafts::conditionFor(const Presence& presence, const Strings& 
                                            ? word
                                            : strf("build_{}_{}", names.size() + 1, word))));
     }
-    draft.keys = {{"values", quotedList(names)}, {"emit", R"("token")"}, {"macro", "null"}};
+    draft.keys = {{"values", jsonList(names)}, {"emit", R"("token")"}, {"macro", "null"}};
     drafts_.emplace(buildSwitch_ = freeName("CONFIGURATION"), std::move(draft));
   }
   return separatingTest(buildSwitch_, drafts_.at(buildSwitch_), presence);

@@ -26,11 +26,7 @@ class TargetWriter {
     json.key(name).object().key("kind").string(kTargetKindNames[static_cast<size_t>(merged.kind)]);
     if (const std::string when = switches_.conditionFor(presence_, all_); !when.empty())
       json.key("when").string(when);
-    if (const DraftValues set = switches_.ofTarget(name); !set.empty()) {
-      json.key("set").object(kOneLine);
-      for (const auto& [key, value] : set) json.key(key).raw(value);
-      json.end();
-    }
+    writeSet(json, switches_.ofTarget(name));
     json.key("sources").strings(patternsFor(byPresence[presence_]));
     if (!merged.deps.empty()) json.key("deps").strings(merged.deps, kOneLine);
     if (!merged.wholeArchives.empty())

@@ -1,5 +1,5 @@
 // A line for each row. There may be millions, so each value's text is made once.
-#include "values.h"
+#include "wording.h"
 
 namespace kflags {
 namespace {
@@ -7,10 +7,10 @@ namespace {
 constexpr size_t kPieceSize = 1 << 16;
 
 // The texts of a row's values, with separators. Most of a row is as in the one before, and is kept.
-class Pieces {
+class RowText {
  public:
-  Pieces(Space& space, std::string_view separator,
-         const std::function<std::string(const Switch&, const std::string&)>& spell)
+  RowText(Space& space, std::string_view separator,
+          const std::function<std::string(const Switch&, const std::string&)>& spell)
       : space_(space), separatorSize_(separator.size()), starts_(space.axes().size() + 1) {
     size_t longest = 0;
     for (const Axis& axis : space.axes()) {
@@ -55,13 +55,13 @@ class Pieces {
 
 Census listRows(Space& space, const Choice& choice, ListFormat format,
                 const std::function<void(std::string_view)>& write) {
-  Pieces words(space, " ", [](const Switch& spec, const std::string& text) {
+  RowText words(space, " ", [](const Switch& spec, const std::string& text) {
     return spec.name + "=" + (shellQuote(text) == text ? text : jsonQuote(text));
   });
-  Pieces members(space, ", ", [](const Switch& spec, const std::string& text) {
+  RowText members(space, ", ", [](const Switch& spec, const std::string& text) {
     return jsonQuote(spec.name) + ": " + jsonValue(spec.type, text);
   });
-  Pieces args(space, ", ", [](const Switch& spec, const std::string& text) {
+  RowText args(space, ", ", [](const Switch& spec, const std::string& text) {
     return jsonQuote(strf("-D{}={}", spec.name, text));
   });
 

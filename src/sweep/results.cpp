@@ -1,17 +1,9 @@
-// Ranks the variants, and words the outcome.
-#include "values.h"
+#include "kflags/sweep/results.h"
 
 namespace kflags {
 namespace {
 
 using Status = SweptVariant::Status;
-
-Strings usageCells(const SweptVariant& variant) {
-  const std::optional<KernelFigures> peak = variant.peak;
-  if (!peak) return {"-", "-", "-"};
-  return {std::to_string(peak->registers), strf("{} B", peak->spillStores),
-          strf("{} B", peak->shared)};
-}
 
 // `signature` is like "void space::name<3>(float*)".
 bool isCalled(std::string_view signature, std::string_view name) {
@@ -110,117 +102,6 @@ std::vector<const SweptVariant*> SweepResults::ranked() const {
 const SweptVariant* SweepResults::winner() const {
   const std::vector<const SweptVariant*> order = ranked();
   return !order.empty() && order[0]->status() == Status::kMeasured ? order[0] : nullptr;
-}
-
-ResultTable::ResultTable(const SweepResults& results) {
-  const Measuring& measuring = results.measuring;
-  const bool ran = !measuring.command.empty();
-  const bool hasUsage = std::any_of(results.variants.begin(), results.variants.end(),
-                                    [](const SweptVariant& one) { return one.peak.has_value(); });
-  if (ran) columns.emplace_back("rank");
-  for (const Axis& axis : results.axes) columns.push_back(axis.spec->name);
-  if (hasUsage) extend(columns, {"registers", "spills", "shared"});
-  if (ran) extend(columns, {measuring.metric.empty() ? "time" : "metric", "spread"});
-  for (size_t i = 0; i < measuring.otherMetrics.size(); ++i)
-    columns.push_back(strf("metric {}", i + 2));
-  extend(columns, {"variant", "note"});
-
-  for (const SweptVariant* variant : results.ranked()) {
-    const bool measured = variant->status() == Status::kMeasured;
-    Strings cells;
-    if (ran) cells.push_back(measured ? std::to_string(rows.size() + 1) : "-");
-    for (size_t axis = 0; axis < results.axes.size(); ++axis) {
-      const std::optional<uint32_t> value = variant->values[axis];
-      cells.push_back(value ? results.axes[axis].texts[*value] : "-");
-    }
-    if (hasUsage) extend(cells, usageCells(*variant));
-    const Measurement& runs = variant->measurement;
-    if (measured) {
-      extend(cells, {shownFigure(measuring, runs.median()),
-                     strf("{} to {}", shownFigure(measuring, runs.lowest()),
-                          shownFigure(measuring, runs.highest()))});
-    } else if (ran) {
-      extend(cells, {"-", "-"});
-    }
-    for (size_t i = 0; i < measuring.otherMetrics.size(); ++i) {
-      const std::optional<double> figure = runs.otherMedian(i);
-      const std::string text =
-          figure ? strf("{:.5g} {}", *figure, unitIn(measuring.otherMetrics[i])) : "-";
-      cells.emplace_back(trim(text));
-    }
-    const std::string problem = variant->problem();
-    extend(cells,
-           {variant->build.name, !problem.empty() ? strf("{}: {}", variant->statusName(), problem)
-                                 : variant->isDefault ? "the default"
-                                                      : ""});
-    rows.emplace_back(variant, std::move(cells));
-  }
-}
-
-std::string verdictOf(const SweepResults& results) {
-  const SweptVariant* winner = results.winner();
-  if (winner == nullptr) return "No variant ran to its end, so there is no winner.";
-  const Measurement& best = winner->measurement;
-  const Measuring& measuring = results.measuring;
-  std::string text = "The winner has " + shownFigure(measuring, best.median());
-  const std::vector<const SweptVariant*> order = results.ranked();
-  for (const SweptVariant* variant : order) {
-    if (!variant->isDefault || variant->status() != Status::kMeasured) continue;
-    const double usual = variant->measurement.median();
-    if (variant == winner) {
-      text += ", and is the default";
-    } else if (usual > 0 && best.median() > 0) {
-      text += strf(", {:.2f} times better than the default's {}",
-                   measuring.maximize ? best.median() / usual : usual / best.median(),
-                   shownFigure(measuring, usual));
-    }
-  }
-  const size_t close =
-      std::count_if(order.begin() + 1, order.end(), [&](const SweptVariant* other) {
-        return other->status() == Status::kMeasured &&
-               other->measurement.lowest() <= best.highest() &&
-               other->measurement.highest() >= best.lowest();
-      });
-  return text +
-         (close == 0 ? "." : strf(". Its spread overlaps that of {}.", counted(close, "other")));
-}
-
-std::string winningConfig(const SweepResults& results) {
-  JsonWriter json;
-  json.object(JsonWriter::Layout::kOneLine);
-  if (!results.configs.empty()) json.key("extends").strings(results.configs);
-  json.key("set").object();
-  for (const auto& [spec, text] : results.fixed)
-    json.key(spec->name).raw(jsonValue(spec->type, text));
-  const SweptVariant& winner = *results.winner();
-  for (size_t i = 0; i < results.axes.size(); ++i) {
-    const Axis& axis = results.axes[i];
-    if (winner.values[i])
-      json.key(axis.spec->name).raw(jsonValue(axis.spec->type, axis.texts[*winner.values[i]]));
-  }
-  json.end();
-  if (!results.binds.empty()) json.key("bind").object();
-  for (const auto& [name, binding] : results.binds) json.key(name).string(binding);
-  return std::string(trim(json.finish()));
-}
-
-std::string resultsText(const SweepResults& results, Color color) {
-  const ResultTable content(results);
-  Table table;
-  std::vector<Table::Cell> header;
-  for (const std::string& column : content.columns) header.emplace_back(column, Style::kBold);
-  table.add(header);
-  for (const auto& [variant, cells] : content.rows) {
-    std::vector<Table::Cell> row(cells.begin(), cells.end());
-    row.back().style = variant->problem().empty() ? Style::kDim : Style::kRed;
-    table.add(row);
-  }
-  std::string out = table.render(color, "");
-  if (results.measuring.command.empty()) return out;
-  append(out, '\n', verdictOf(results), '\n');
-  if (results.winner() != nullptr)
-    append(out, "For the manifest's \"configs\":\n  \"best\": ", winningConfig(results), '\n');
-  return out;
 }
 
 }  // namespace kflags

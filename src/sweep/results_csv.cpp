@@ -1,4 +1,4 @@
-#include "values.h"
+#include "wording.h"
 
 namespace kflags {
 namespace {

@@ -1,7 +1,7 @@
 // One page with no script and no outside file: the verdict, a plot for each switch, and the table.
 #include <cmath>
 
-#include "values.h"
+#include "wording.h"
 
 namespace kflags {
 namespace {

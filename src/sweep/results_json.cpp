@@ -1,5 +1,5 @@
 #include "kflags/engine/report.h"
-#include "values.h"
+#include "wording.h"
 
 namespace kflags {
 namespace {
@@ -7,7 +7,7 @@ namespace {
 constexpr int kResultsVersion = 1;
 constexpr auto kOneLine = JsonWriter::Layout::kOneLine;
 
-void writeUsage(JsonWriter& json, const SweptVariant& variant) {
+void writeKernels(JsonWriter& json, const SweptVariant& variant) {
   json.key("kernels").array();
   for (const KernelFigures& kernel : variant.build.kernels) {
     json.object(kOneLine).key("name").string(kernel.name).key("source").string(kernel.source);
@@ -33,7 +33,7 @@ void writeVariant(JsonWriter& json, const std::vector<Axis>& axes, const SweptVa
       json.key(axes[i].spec->name).raw(jsonValue(axes[i].spec->type, axes[i].texts[*value]));
   }
   json.end().key("default").boolean(variant.isDefault);
-  writeUsage(json, variant);
+  writeKernels(json, variant);
   json.key("status").string(variant.statusName()).key("problem").string(variant.problem());
   json.key("key").string(variant.key).key("samples").array(kOneLine);
   const Measurement& runs = variant.measurement;

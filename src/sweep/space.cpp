@@ -19,9 +19,9 @@ std::vector<size_t> switchesOf(const std::vector<Axis>& axes) {
 }
 
 // Sets one axis after another, and asks each test as soon as its last axis is set.
-class Walker {
+class RowWalker {
  public:
-  Walker(Space& space, const RowVisitor& visit)
+  RowWalker(Space& space, const RowVisitor& visit)
       : dropped(space.tests().size()),
         space_(space),
         visit_(visit),
@@ -197,7 +197,7 @@ Drop Space::describe(const Test& test, uint64_t count) const {
 }
 
 std::vector<Drop> Space::walk(const RowVisitor& visit) {
-  Walker walker(*this, visit);
+  RowWalker walker(*this, visit);
   walker.descend(0, tests_.size());
   std::vector<Drop> drops;
   for (size_t test = 0; test < tests_.size(); ++test) {

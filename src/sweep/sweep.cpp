@@ -10,7 +10,7 @@
 #include "kflags/support/record.h"
 #include "kflags/toolchain/machine.h"
 #include "measure.h"
-#include "values.h"
+#include "wording.h"
 
 namespace kflags {
 namespace {

@@ -1,4 +1,4 @@
-// How values and figures are spelt in a sweep's outputs.
+// What a sweep's outputs share: the spelling of values and figures, the table, and the verdict.
 #pragma once
 
 #include "kflags/sweep/results.h"

@@ -9,7 +9,8 @@ namespace {
 class Build : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
-    arguments.list("targets", request_.targets, "", "Default: every active target");
+    arguments.list("targets", request_.targets, "",
+                   "The targets to build; default: every active one");
     arguments.flag("-n,--dry-run", request_.dryRun, "Show what would be compiled, and why");
     arguments.flag("--all", all_, "Build every configuration, sharing objects between them");
     declareShard(arguments, shard_);

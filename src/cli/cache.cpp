@@ -42,9 +42,10 @@ class CacheCommand : public Subcommand {
   void declare(Arguments& arguments) override {
     arguments.text("action", action_, "", "show (default), trim or clear");
     arguments.text("--max-size", maxSize_, "SIZE",
-                   "What trim leaves; default: KFLAGS_CACHE_SIZE, or 5G");
-    arguments.text("--out", outputRoot_, "DIR", "As given to build or launch");
-    arguments.flag("--user", isUsers_, "The cache that launch has without --out");
+                   "The size to trim to; default: KFLAGS_CACHE_SIZE, or 5G");
+    arguments.text("--out", outputRoot_, "DIR",
+                   "Use the cache that build or launch keeps in this folder");
+    arguments.flag("--user", isUsers_, "Use the cache that launch keeps for this user");
   }
 
   int run(const Context& context) override {

@@ -54,17 +54,19 @@ std::span<const CommandEntry> allCommands() { return kCommands; }
 
 void declareCommon(Arguments& arguments, Common& common) {
   arguments.text("-m,--manifest", common.manifest, "FILE",
-                 "Default: the nearest flags.json upward");
+                 "The manifest or its folder; default: the nearest flags.json upward");
   arguments.list("-c,--config", common.selection.configs, "A,B",
                  "Configurations, layered left to right");
   arguments.list("-D,--define", common.selection.defines, "NAME=VALUE", "Set a switch");
   arguments.list("--option", common.selection.options, "KEY=VALUE",
                  "Set an option, or add to a list");
   arguments.list("--bind", common.selection.binds, "NAME=WHEN",
-                 "Bind a switch at compile time or at runtime");
+                 "Say when a switch gets its value: compile or runtime");
   arguments.flag("--json", common.json, "Print the result as JSON");
-  arguments.text("--error-format", common.errorFormat, "STYLE", "gcc (default), msvc or github");
-  arguments.text("--color", common.colorWhen, "WHEN", "auto (default), always or never");
+  arguments.text("--error-format", common.errorFormat, "STYLE",
+                 "How to print errors: gcc (default), msvc or github");
+  arguments.text("--color", common.colorWhen, "WHEN",
+                 "When to use colour: auto (default), always or never");
   static std::string
       unused;  // This is only for the help: the lines are in its place before parsing.
   arguments.text("--arguments", unused, "FILE", "Read more arguments, one a line");

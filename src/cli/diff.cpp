@@ -14,8 +14,7 @@ class Diff : public Subcommand {
     arguments.required("b", second_, "The same, for the other side");
     arguments.flag("--exit-code", exitCode_, "Exit with 1 if they differ");
     arguments.flag("--impact", impact_, "Name the units that would be recompiled");
-    arguments.flag("--kernels", kernels_,
-                   "Compile both, and compare each kernel's registers and memory");
+    arguments.flag("--kernels", kernels_, "Compare each kernel's registers and memory");
     arguments.flag("--markdown", markdown_, "Print Markdown, for a pull request");
     declareJobs(arguments, request_);
   }

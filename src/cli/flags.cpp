@@ -12,7 +12,8 @@ class Flags : public Subcommand {
     arguments.flag("--defines", defines_,
                    "Give a -D for each switch instead of the generated header");
     arguments.flag("--lines", lines_, "Print one argument a line, with no quoting");
-    arguments.text("--out", outputRoot_, "DIR", "Default: kflags-out beside the manifest");
+    arguments.text("--out", outputRoot_, "DIR",
+                   "The output folder; default: kflags-out beside the manifest");
     declareScope(arguments, scope_);
   }
 

@@ -15,11 +15,13 @@ void declareScope(Arguments& arguments, ScopeRequest& request) {
 }
 
 void declareNvcc(Arguments& arguments, std::string& nvcc) {
-  arguments.text("--nvcc", nvcc, "PROGRAM", "Default: from CUDACXX, CUDA_PATH or PATH");
+  arguments.text("--nvcc", nvcc, "PROGRAM",
+                 "The nvcc to run; default: from CUDACXX, CUDA_PATH or PATH");
 }
 
 void declareJobs(Arguments& arguments, BuildRequest& request) {
-  arguments.number("-j,--jobs", request.jobs, "Jobs at once; default: the usable cores, plus one");
+  arguments.number("-j,--jobs", request.jobs,
+                   "Run this many jobs at once; default: the usable cores, plus one");
   declareNvcc(arguments, request.nvcc);
 }
 
@@ -38,7 +40,8 @@ void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outp
   arguments.flag("-v,--verbose", request.verbose, "Print each command");
   arguments.flag("--explain", request.explain, "Say why each source is compiled");
   arguments.text("--launcher", request.launcher, "PROGRAM", "Compile through ccache or sccache");
-  arguments.text("--out", outputRoot, "DIR", "Default: kflags-out beside the manifest");
+  arguments.text("--out", outputRoot, "DIR",
+                 "The output folder; default: kflags-out beside the manifest");
 }
 
 int reportFindings(const Context& context, const std::vector<Finding>& findings,

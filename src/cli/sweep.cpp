@@ -15,27 +15,30 @@ class Sweep : public Subcommand {
                    "NAME, NAME=32,64 or NAME=1..8; default: all that list their values");
     arguments.flag("--list", list_, "Only list the valid combinations");
     arguments.flag("--pairwise", choice.pairwise,
-                   "Take a few that cover every valid pair of values");
-    arguments.number("--sample", choice.sample, "Take this many at random");
-    arguments.number("--seed", choice.seed, "For --sample and --pairwise; default: 1");
+                   "Take just enough combinations to cover every valid pair of values");
+    arguments.number("--sample", choice.sample, "Take this many combinations at random");
+    arguments.number("--seed", choice.seed, "The seed for --sample and --pairwise; default: 1");
     declareShard(arguments, shard_);
-    arguments.list("--target", request_.build.targets, "NAME", "Default: every active target");
+    arguments.list("--target", request_.build.targets, "NAME",
+                   "The targets to build; default: every active one");
     arguments.text("--run", measuring.command, "CMD",
                    "Rank the variants by this shell command, which gets $KFLAGS_VARIANT_DIR");
     arguments.list(
         "--metric", metrics_, "REGEX",
         "Rank by the number that it prints, not by wall time; further ones are recorded");
     arguments.text("--unit", measuring.unit, "TEXT",
-                   "Of that number; default: what follows it in --metric");
-    arguments.flag("--maximize", measuring.maximize, "Higher is better");
-    arguments.number("--warmup", measuring.warmups, "Runs that do not count; default: 1");
-    arguments.number("--repeats", measuring.repeats, "Runs that count; default: 3");
-    arguments.text("--timeout", timeout_, "SECONDS", "For each run; default: 300");
+                   "The unit of the metric; default: the text after its number in --metric");
+    arguments.flag("--maximize", measuring.maximize, "Rank the highest figure first");
+    arguments.number("--warmup", measuring.warmups,
+                     "Run each variant this often before measuring; default: 1");
+    arguments.number("--repeats", measuring.repeats, "Measure each variant this often; default: 3");
+    arguments.text("--timeout", timeout_, "SECONDS", "The time limit of each run; default: 300");
     arguments.text("--kernel", request_.kernel, "NAME",
                    "Show this kernel's registers; default: the most of any");
     arguments.text("--device", request_.device, "TEXT",
-                   "For the report; default: this machine's devices");
-    arguments.text("--results", request_.folder, "DIR", "Default: a folder in kflags-out/sweeps");
+                   "What the report calls the device; default: this machine's devices");
+    arguments.text("--results", request_.folder, "DIR",
+                   "Write the results here; default: a folder in kflags-out/sweeps");
     arguments.flag("--fresh", request_.fresh, "Do not resume an unfinished sweep");
     declareBuild(arguments, request_.build, outputRoot_);
   }

@@ -2,6 +2,7 @@
 """Times rebuilds after a switch changes: kflags, CMake+Ninja, and Ninja with ccache or sccache."""
 
 import argparse
+import json
 import operator
 import re
 import shutil
@@ -70,6 +71,7 @@ class Contest:
     expected: Callable[[dict[str, str]], str] | None  # The program's output, if it can be run.
     changed: dict[str, str] = field(default_factory=dict)
     cpu_rows: list[list[str]] = field(default_factory=list)
+    results: list[dict[str, object]] = field(default_factory=list)  # What chart.py draws.
 
     @property
     def tools(self) -> list[Tool]:
@@ -86,6 +88,8 @@ class Contest:
         walls = [spread([one.wall for one in runs]) for runs in columns]
         print_row([label, len(self.kflags.compiled), *map(operator.add, walls, marks)])
         self.cpu_rows.append([label, *(spread([one.cpu for one in runs]) for runs in columns)])
+        seconds = {tool.name: [round(one.wall, 4) for one in runs] for tool, runs in costs.items()}
+        self.results.append({"step": label, "seconds": seconds})
 
     def step(self, label: str, undo: Callable[[Tool], None] | None = None) -> None:
         """With `undo`, kflags, its fastest rival and the limit take further turns."""
@@ -142,6 +146,7 @@ def main() -> None:
     parser.add_argument("--comment", type=Path, help="a header to edit last; it is put back")
     parser.add_argument("--launchers", default="ccache,sccache")
     parser.add_argument("--repeats", type=int, default=3, help="for kflags and its fastest rival")
+    parser.add_argument("--results", type=Path, help="also write each run's time here, as JSON")
     parser.add_argument("flips", nargs="*", metavar="NAME=VALUE", help="the first is also undone")
     args = parser.parse_args()
 
@@ -168,6 +173,9 @@ def main() -> None:
         for tool in contest.tools:
             cleanup.callback(tool.close)
         contest.run(flips, header)
+        if args.results:
+            results = {"version": 1, "steps": contest.results}
+            args.results.write_text(json.dumps(results) + "\n")
 
 
 if __name__ == "__main__":

@@ -120,7 +120,7 @@ Strings anchorsIn(const std::string& page) {
 
 TEST_CASE("the manual's links lead somewhere, and it names every option") {
   Strings pages = Globber(KFLAGS_SOURCE_DIR, "").expand("docs/*.md");
-  pages.emplace_back("README.md");
+  extend(pages, {"README.md", "CONTRIBUTING.md", "CHANGELOG.md"});
   std::string all;
   for (const std::string& page : pages) {
     const std::string path = joinPath(KFLAGS_SOURCE_DIR, page);

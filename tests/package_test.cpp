@@ -47,7 +47,7 @@ TEST_CASE("FetchContent builds kflags from a git URL, as the manual says", "[pac
   box.copyExample("ptx_define");
   box.shellOk(
       strf("git init -q -b main ../kflags && cd ../kflags && cp -r {}/{{CMakeLists.txt,"
-           "flags.schema.json,README.md,LICENSE,docs,include,integrations,src}} . && git add . "
+           "flags.schema.json,*.md,LICENSE,docs,include,integrations,src}} . && git add . "
            "&& git -c user.name=test -c user.email=test@example.com commit -qm all",
            shellQuote(KFLAGS_SOURCE_DIR)));
   box.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(p CXX)\n" +

@@ -6,7 +6,7 @@ set(data ${CMAKE_INSTALL_DATAROOTDIR})
 install(TARGETS kflags)
 install(FILES flags.schema.json DESTINATION ${data}/kflags)
 install(FILES integrations/msbuild/kflags.targets DESTINATION ${data}/kflags/msbuild)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 configure_package_config_file(integrations/cmake/kflagsConfig.cmake.in package/kflagsConfig.cmake

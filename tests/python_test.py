@@ -4,6 +4,7 @@ import json
 import os
 import pathlib
 import re
+import shutil
 import subprocess
 import sys
 
@@ -55,6 +56,12 @@ def test_the_wheel_holds_the_executable_and_the_cmake_package():
     assert kflags.executable().read_bytes().startswith(b"\x7fELF")
     assert os.path.isfile(f"{sys.prefix}/share/cmake/kflags/kflagsConfig.cmake")
     assert (pathlib.Path(kflags.__file__).parent / "py.typed").is_file()
+
+
+def test_the_wheel_builds_an_example(tmp_path):
+    example = shutil.copytree(ROOT / "kernels/ptx_define", tmp_path / "example")
+    command(example, "build", "-c", "shadows")
+    assert "0f3E800000" in (example / "kflags-out/shadows/shade.ptx").read_text()
 
 
 def test_values_and_options_are_those_of_the_command_line(folder):
@@ -159,7 +166,7 @@ def test_a_switch_that_decides_an_option_is_refused(folder):
 
 
 def test_the_examples_in_the_manual_run(tmp_path, monkeypatch, capsys):
-    page = (ROOT / "docs/python.md").read_text()
+    page = (ROOT / "docs/python.md").read_text().split("## Without the package")[0]
     manifest, *programs = re.findall(r"```(?:json|python)\n(.*?)```", page, re.DOTALL)
     (tmp_path / "flags.json").write_text(manifest)
     monkeypatch.chdir(tmp_path)

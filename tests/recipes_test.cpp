@@ -1,4 +1,4 @@
-// The recipes in docs/recipes.md, as they are written there.
+// The recipes for Make, Meson, Python and CI, as the manual has them.
 #include "launcher.h"
 
 namespace kflags {
@@ -48,13 +48,14 @@ TEST_CASE("the Meson recipe follows the manifest") {
 }
 
 std::string runPython(const Sandbox& box, std::string_view mark) {
-  box.write("recipe.py", recipe("def kflags(") + recipe(mark));
+  box.write("recipe.py",
+            docBlock("docs/python.md", "def kflags(") + docBlock("docs/python.md", mark));
   return box.shellOk(
       strf("{} recipe.py", mark == "import cupy" ? "python3" : shellQuote(KFLAGS_PYTHON)));
 }
 
 TEST_CASE("the PyOpenCL recipe gets the values") {
-  CHECK(runPython(Recipe(), "import pyopencl") == "7\n");
+  CHECK(runPython(Recipe(), "import pyopencl as") == "7\n");
 }
 
 TEST_CASE("the CuPy recipe gets the values") {
@@ -65,7 +66,7 @@ TEST_CASE("the matrix workflow passes actionlint, and its steps build a listed v
   const Recipe box;
   box.edit("flags.json", R"("VALUE": 1)", R"("VALUE": {"type": "int", "values": [3, 4]})");
   box.edit("flags.json", R"("VALUE": 5)", "");
-  box.write("matrix.yml", docBlock("docs/sweeps.md", "runs-on"));
+  box.write("matrix.yml", docBlock("docs/ci.md", "matrix"));
   const auto step = [&](int number) {
     return box.shellOk(strf("sed -n 's/^ *run: //p' matrix.yml | sed -n {}p", number));
   };
@@ -77,9 +78,10 @@ TEST_CASE("the matrix workflow passes actionlint, and its steps build a listed v
 
 TEST_CASE("the GitHub workflow passes actionlint, and its kflags steps run") {
   Recipe box;
-  box.write(".github/workflows/kflags.yml", recipe("runs-on"));
+  const std::string workflow = docBlock("docs/ci.md", "KFLAGS_DEB");
+  box.write(".github/workflows/kflags.yml", workflow);
   // A pull request from a fork has neither.
-  for (const char* context : {"vars.", "secrets."}) CHECK(!has(recipe("runs-on"), context));
+  for (const char* context : {"vars.", "secrets."}) CHECK(!has(workflow, context));
   box.edit("flags.json", R"(, "TEXT": "a \"b\" \\")", "");
   box.shellOk(
       "git init -q && git add . && git -c user.name=test -c user.email=test@example.com "

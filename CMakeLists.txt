@@ -5,7 +5,7 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   return()
 endif()
 
-project(kflags VERSION 0.2.0 LANGUAGES CXX
+project(kflags VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "One manifest of compile-time switches for host and device code")
 
 option(KFLAGS_TESTS "Build the tests" ON)

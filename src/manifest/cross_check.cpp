@@ -67,22 +67,22 @@ std::vector<size_t> sorted(const Graph& graph, Problems& problems) {
   return order;
 }
 
-class Linker {
+class CrossChecker {
  public:
-  Linker(Manifest& manifest, const std::vector<size_t>& broken, Problems& problems)
+  CrossChecker(Manifest& manifest, const std::vector<size_t>& broken, Problems& problems)
       : manifest_(manifest), broken_(broken), problems_(problems) {}
 
-  void link() {
+  void run() {
     claimNames();
-    linkSwitches();
+    checkSwitches();
     for (Constraint& constraint : manifest_.constraints) {
       check(constraint.require);
       check(constraint.when);
     }
     check(manifest_.options);
     check(manifest_.rules);
-    linkConfigs();
-    linkTargets();
+    checkConfigs();
+    checkTargets();
   }
 
  private:
@@ -168,7 +168,7 @@ class Linker {
     }
   }
 
-  void linkSwitches() {
+  void checkSwitches() {
     std::vector<Switch>& switches = manifest_.switches;
     for (Switch& spec : switches) {
       check(spec.when);
@@ -189,7 +189,7 @@ class Linker {
     }
   }
 
-  void linkConfigs() {
+  void checkConfigs() {
     std::vector<Config>& configs = manifest_.configs;
     for (Config& config : configs) {
       check(config.options);
@@ -207,7 +207,7 @@ class Linker {
            problems_);
   }
 
-  void linkTargets() {
+  void checkTargets() {
     std::vector<Target>& targets = manifest_.targets;
     for (Target& target : targets) {
       check(target.when);
@@ -270,8 +270,8 @@ class Linker {
 
 }  // namespace
 
-void linkManifest(Manifest& manifest, const std::vector<size_t>& broken, Problems& problems) {
-  Linker(manifest, broken, problems).link();
+void crossCheck(Manifest& manifest, const std::vector<size_t>& broken, Problems& problems) {
+  CrossChecker(manifest, broken, problems).run();
 }
 
 }  // namespace kflags

@@ -59,7 +59,7 @@ class ManifestReader {
     fields.each("targets", Kind::kObject, [&](const Json& json) { addTarget(json); });
     fields.read("guard", manifest_.guard);
     fields.each("ignore", Kind::kArray, [&](const Json& json) { addIgnore(json); });
-    linkManifest(manifest_, broken_, problems_);
+    crossCheck(manifest_, broken_, problems_);
   }
 
  private:

@@ -69,6 +69,6 @@ void readSwitch(const Json& json, Switch& spec, Problems& problems);
 
 // Checks all that involves more than one place: names, expressions, cycles. The switches in
 // `broken` have been reported, and expressions that read them are not.
-void linkManifest(Manifest& manifest, const std::vector<size_t>& broken, Problems& problems);
+void crossCheck(Manifest& manifest, const std::vector<size_t>& broken, Problems& problems);
 
 }  // namespace kflags

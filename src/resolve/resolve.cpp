@@ -79,7 +79,7 @@ Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selec
   }
   if (!contains(failed, true)) {
     bindSwitches(variant, environment, problems);
-    checkVariables(variant, problems);
+    checkArgumentsFromVariables(variant, problems);
   }
   extend(variant.warnings, problems.finish());
   std::string pieces;

@@ -30,7 +30,7 @@ std::optional<Value> heldValue(Setting& given, bool assigned, const Environment&
 void bindSwitches(Variant& variant, const Environment& environment, Problems& problems);
 
 // Checks the raw arguments that variables bring into a variant that has its values.
-void checkVariables(const Variant& variant, Problems& problems);
+void checkArgumentsFromVariables(const Variant& variant, Problems& problems);
 
 // An error about what was computed from a bad value would only be noise.
 bool readsAny(const ExpressionPtr& expression, const std::vector<bool>& switches);

@@ -29,7 +29,7 @@ void checkItem(const Variant& variant, Option list, const OptionItem& item, Prob
 
 }  // namespace
 
-void checkVariables(const Variant& variant, Problems& problems) {
+void checkArgumentsFromVariables(const Variant& variant, Problems& problems) {
   const auto check = [&](const OptionEdits& edits, const ExpressionPtr& when) {
     for (const OptionEdit& edit : edits) {
       if (edit.action != OptionEdit::Action::kSet ||

@@ -1,17 +1,16 @@
 #include "kflags/cache/store.h"
 
-#include <cmath>
 #include <utility>
 
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
+#include "kflags/support/sizes.h"
 
 namespace kflags {
 namespace {
 
 // Raise this when a key or an entry changes its meaning.
 constexpr std::string_view kFormat = "kflags-v7";
-constexpr std::string_view kUnits = "BKMGT";
 
 struct StoredFile {
   std::string path;
@@ -150,28 +149,6 @@ void Store::enforceLimit(uint64_t bytes) {
 uint64_t cacheLimit() {
   const std::string named = environmentVariable("KFLAGS_CACHE_SIZE").value_or("");
   return parseSize(named.empty() ? "5G" : named, "KFLAGS_CACHE_SIZE");
-}
-
-uint64_t parseSize(const std::string& text, std::string_view source) {
-  char* end = nullptr;
-  const double number = std::strtod(text.c_str(), &end);
-  const std::string unit = lowered(trim(end));
-  const size_t power = unit.empty() ? 0 : kUnits.find(toUpper(unit[0]));
-  const bool validUnit = power != std::string_view::npos &&
-                         (unit.size() <= 1 || unit.substr(1) == "b" || unit.substr(1) == "ib");
-  const double bytes = validUnit ? std::ldexp(number, 10 * static_cast<int>(power)) : -1;
-  if (text.empty() || !isDigit(text[0]) || bytes < 0 || bytes > 1e18) {
-    throw Error(strf("{} is '{}', which is no size", source, text), "write it like 500M or 5G");
-  }
-  return static_cast<uint64_t>(bytes);
-}
-
-std::string shownSize(uint64_t bytes) {
-  size_t power = 0;
-  while (power + 1 < kUnits.size() && bytes >> (10 * (power + 1)) != 0) ++power;
-  if (power == 0) return counted(bytes, "byte");
-  return strf("{:.1f} {}iB", std::ldexp(static_cast<double>(bytes), -10 * static_cast<int>(power)),
-              kUnits[power]);
 }
 
 }  // namespace kflags

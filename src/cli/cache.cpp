@@ -2,6 +2,7 @@
 #include "kflags/cache/store.h"
 #include "kflags/launch/tally.h"
 #include "kflags/support/process.h"
+#include "kflags/support/sizes.h"
 
 namespace kflags {
 namespace {

@@ -1,6 +1,7 @@
 #include "memory_keeper.h"
 
 #include "kflags/support/record.h"
+#include "kflags/support/sizes.h"
 
 namespace kflags {
 namespace {

@@ -65,8 +65,4 @@ class Store {
 // KFLAGS_CACHE_SIZE, or else 5 GiB.
 uint64_t cacheLimit();
 
-// "500M", "2G", "1.5GiB". Throws an Error that names `source`.
-uint64_t parseSize(const std::string& text, std::string_view source);
-std::string shownSize(uint64_t bytes);
-
 }  // namespace kflags

@@ -116,7 +116,7 @@ Strings DependencyFile::targets(const CompileCommand& command) const {
   const bool byNvcc = command.backend == Backend::kNvcc;
   const bool byGcc = !byNvcc && command.facts.gccVersion > 0;
   const auto spelt = [&](std::string_view name, bool quotes) {
-    while (byGcc && name.starts_with("./")) name.remove_prefix(2);
+    if (byGcc) name = withoutLeadingDots(name);
     return quotes ? quotedForMake(name) : std::string(name);
   };
   std::vector<const Argument*> named = targets_;

@@ -127,8 +127,7 @@ void GivenSwitches::findHeader() {
   const auto isForced = [](const Argument& one) { return one.role() == Role::kForcedHeader; };
   const auto first = std::ranges::find_if(arguments, isForced);
   if (first == arguments.end() || first->values.size() != 1) return;
-  std::string path = slashedPath(first->values[0]);
-  while (path.starts_with("./")) path.erase(0, 2);
+  const std::string path(withoutLeadingDots(slashedPath(first->values[0])));
   // cl.exe does not start from the current folder.
   const bool hasMsvc = invocation_.profile.host == &msvcDriver();
   if (!path.ends_with("_config.h") || (hasMsvc && !isAbsolute(path))) return;

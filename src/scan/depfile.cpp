@@ -11,7 +11,7 @@ namespace {
 Strings withoutRepeats(Strings paths) {
   for (std::string& path : paths) {
     if (kWindows) path = slashedPath(path);
-    while (path.starts_with("./")) path.erase(0, 2);
+    path.erase(0, path.size() - withoutLeadingDots(path).size());
   }
   std::unordered_set<std::string> seen;
   std::erase_if(paths,

@@ -23,9 +23,7 @@ std::string markedFile(std::string_view marker) {
     }
   }
   // clang writes a relative path with "./" before it.
-  file = slashedPath(file);
-  while (file.starts_with("./")) file.erase(0, 2);
-  return file;
+  return std::string(withoutLeadingDots(slashedPath(file)));
 }
 
 bool startsWithMarker(std::string_view text) {

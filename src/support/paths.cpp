@@ -57,6 +57,11 @@ std::string_view fileName(std::string_view path) {
   return path.substr(path.find_last_of(kSeparators) + 1);
 }
 
+std::string_view withoutLeadingDots(std::string_view path) {
+  while (path.starts_with("./")) path.remove_prefix(2);
+  return path;
+}
+
 std::string_view extensionOf(std::string_view path) {
   const std::string_view name = fileName(path);
   return name.substr(std::min(name.rfind('.'), name.size()));

@@ -20,7 +20,8 @@ std::string normalPath(std::string_view path);
 std::string relativePath(std::string_view path, std::string_view base);  // Unless roots differ.
 std::string_view parentOf(std::string_view path);
 std::string_view fileName(std::string_view path);
-std::string_view extensionOf(std::string_view path);  // With its dot.
+std::string_view withoutLeadingDots(std::string_view path);  // "a/b" for "././a/b".
+std::string_view extensionOf(std::string_view path);         // With its dot.
 
 // For a path from outside. On Windows, this turns its backslashes into slashes.
 std::string slashedPath(std::string_view path);

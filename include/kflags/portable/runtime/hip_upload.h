@@ -1,6 +1,7 @@
 // Writes values to the copies on AMD's devices: to all of them, or to none.
 #pragma once
 
+#include "kflags/portable/runtime/all_or_none.h"
 #include "kflags/portable/runtime/driver.h"
 #include "kflags/portable/runtime/stores.h"
 
@@ -19,18 +20,7 @@ class HipUpload {
   }
 
   void replace(const void* before, const void* after) const {
-    try {
-      write(after);
-    } catch (const Error& error) {
-      try {
-        write(before);
-      } catch (const Error& again) {
-        // It got as far as the first time.
-        if (std::string_view(again.what()) != error.what())
-          throw Error(joined(error.what(), "; and the old values are not back: ", again.what()));
-      }
-      throw;
-    }
+    writeAllOrNone(before, after, [this](const void* values) { write(values); });
   }
 
  private:

@@ -1,6 +1,7 @@
 // Writes values to the copies on devices: to all of them, or to none.
 #pragma once
 
+#include "kflags/portable/runtime/all_or_none.h"
 #include "kflags/portable/runtime/driver.h"
 #include "kflags/portable/runtime/stores.h"
 
@@ -29,18 +30,7 @@ class Upload {
   // need not wait for it, so this waits again.
   void replace(const void* before, const void* after) const {
     waitForAll();
-    try {
-      write(after);
-    } catch (const Error& error) {
-      try {
-        write(before);
-      } catch (const Error& again) {
-        // It got as far as the first time.
-        if (std::string_view(again.what()) != error.what())
-          throw Error(joined(error.what(), "; and the old values are not back: ", again.what()));
-      }
-      throw;
-    }
+    writeAllOrNone(before, after, [this](const void* values) { write(values); });
   }
 
   [[noreturn]] static void refuse(const std::string& place, std::string_view cause) {

@@ -27,7 +27,7 @@ std::vector<LaunchCount> launchCounts(const std::string& cacheFolder) {
       {"misses", "failed", "did not compile"},
       {"uncacheable", "no_compile", "link, preprocessing or query"},
       {"uncacheable", "several_sources", "several sources"},
-      {"uncacheable", "language", "not C, C++ or nvcc's CUDA"},
+      {"uncacheable", "language", "not C, C++, CUDA or HIP"},
       {"uncacheable", "option", "an option"},
       {"uncacheable", "inputs", "inputs that cannot be watched"},
       {"uncacheable", "fault", "a fault"},

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "expansion.h"
+#include "macro_text.h"
 
 namespace kflags {
 namespace {
@@ -108,10 +109,8 @@ class ConditionParser {
     const Piece& piece = rest_[0];
     rest_ = rest_.subspan(1);
     if (piece.kind == Token::Kind::kNumber) return literal(piece.text);
-    constexpr std::array kOperatorNames = {"and",   "or",     "xor",   "bitand", "bitor",
-                                           "compl", "and_eq", "or_eq", "xor_eq", "not_eq"};
     readsUndefined_ = readsUndefined_ || skips_ == 0;
-    return piece.isWord() && !contains(kOperatorNames, piece.text) ? Operand() : fail();
+    return piece.isWord() && !isOperatorName(piece.text) ? Operand() : fail();
   }
 
   Operand unary() {

@@ -1,5 +1,7 @@
 #include "macro_text.h"
 
+#include <array>
+
 namespace kflags {
 namespace {
 
@@ -41,6 +43,12 @@ void readBody(ReadMacro& macro) {
 }
 
 }  // namespace
+
+bool isOperatorName(std::string_view word) {
+  constexpr std::array kNames = {"and",   "or",     "not",   "xor",    "bitand", "bitor",
+                                 "compl", "and_eq", "or_eq", "xor_eq", "not_eq"};
+  return contains(kNames, word);
+}
 
 ReadMacro readMacro(const std::vector<SpacedPiece>& pieces) {
   ReadMacro macro;

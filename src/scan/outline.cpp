@@ -190,10 +190,8 @@ class Outliner {
     const auto mayContinueName = [](const SpacedPiece& piece) {
       return !piece.followsBlank && (piece.is("$") || piece.is("\\") || !isUtf8(piece.text));
     };
-    constexpr std::array kNoNames = {"defined", "and",   "or",     "not",   "xor",    "bitand",
-                                     "bitor",   "compl", "and_eq", "or_eq", "xor_eq", "not_eq"};
-    if (pieces.empty() || !pieces[0].isWord() || contains(kNoNames, pieces[0].text) ||
-        (pieces.size() > 1 && mayContinueName(pieces[1]))) {
+    if (pieces.empty() || !pieces[0].isWord() || pieces[0].is("defined") ||
+        isOperatorName(pieces[0].text) || (pieces.size() > 1 && mayContinueName(pieces[1]))) {
       line_.kind = Line::Kind::kOther;
       return;
     }

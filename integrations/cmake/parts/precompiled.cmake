@@ -22,8 +22,10 @@ function(_kflags_precompile_first target property)
   set_property(TARGET ${target} PROPERTY ${property} ${headers} ${own})
 endfunction()
 
+# The config header does not count, nor does the header that kflags puts before it for HIP.
 function(_kflags_forces_header options result)
-  string(REGEX REPLACE "\"-include\" (\"-Xpreprocessor\" )?\"[^\"]*_config\\.h\"" "" options
+  set(hip "(\"?--include=hip/hip_runtime\\.h\"? )?")
+  string(REGEX REPLACE "${hip}\"-include\" (\"-Xpreprocessor\" )?\"[^\"]*_config\\.h\"" "" options
     "${options}")
   string(REGEX MATCH "(^|[ \";:,])--?include($|[ \";,=./])" found "${options}")
   string(COMPARE NOTEQUAL "${found}" "" found)

@@ -37,7 +37,7 @@ TEST_CASE("a missing or broken compiler is named, with a way out") {
 TEST_CASE("a broken nvcc is named when host code then fails") {
   const Built box;
   box.write("main.cpp", "#include <cuda_runtime_absent.h>\n");
-  CHECK_HAS(box.kflags("build --nvcc false").errors, "host code goes without the CUDA toolkit");
+  CHECK_HAS(box.kflags("build --nvcc false").errors, "host code goes without the GPU's toolkit");
 }
 
 TEST_CASE("a folder that cannot be written is named") {

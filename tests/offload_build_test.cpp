@@ -167,7 +167,7 @@ TEST_CASE("hipcc's variables, and switches that its headers read, count", "[.hip
   };
   CHECK_FALSE(has(calls(""), "hipStreamSynchronize_spt"));
   CHECK_HAS(calls("-D HIP_API_PER_THREAD_DEFAULT_STREAM"), "hipStreamSynchronize_spt");
-  CHECK_HAS(box.kflags("sweep").output, "Compiler: HIP version");
+  CHECK_HAS(box.kflags("sweep").errors, "Compiler: HIP version");
   box.environment = {"HIPCC_COMPILE_FLAGS_APPEND=-DMORE=2"};
   CHECK(box.onDevice() == "2");
 }

@@ -72,7 +72,6 @@ class HipDriver : public OffloadDriver {
 
   [[nodiscard]] Strings editorOptions(const Toolkit& toolkit) const override {
     return {"-x", "hip", "--cuda-host-only", "-nogpulib",
-
             strf("--rocm-path={}", parentOf(toolkit.programFolder))};
   }
 

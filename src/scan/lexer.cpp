@@ -1,5 +1,7 @@
 #include "kflags/scan/lexer.h"
 
+#include <array>
+
 namespace kflags {
 namespace {
 
@@ -16,6 +18,11 @@ bool holdsAtAny(std::string_view text, std::string_view part, const auto& test) 
 }
 
 }  // namespace
+
+bool isLongOperator(std::string_view text) {
+  constexpr std::array kSpellings = {"&&", "||", "<<", ">>", "<=", ">=", "==", "!=", "++", "--"};
+  return contains(kSpellings, text);
+}
 
 Lexer::Lexer(std::string_view text)
     : text_(text), position_(text.size() - withoutByteOrderMark(text).size()) {}

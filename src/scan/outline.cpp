@@ -27,9 +27,6 @@ constexpr std::array<std::pair<std::string_view, Line::Kind>, 13> kDirectives = 
     {"line", Line::Kind::kRenumber},
 }};
 
-constexpr std::array<std::string_view, 10> kLongOperators = {
-    "&&", "||", "<<", ">>", "<=", ">=", "==", "!=", "++", "--"};
-
 bool isUnclosed(std::string_view quoted) {
   if (quoted[0] != '"' && quoted[0] != '\'') return false;  // The lexer checks a raw string.
   size_t at = 1;
@@ -42,7 +39,7 @@ bool joins(const Piece& last, const Token& token) {
   if (token.kind != Token::Kind::kPunctuation) return false;
   if (last.kind == Token::Kind::kNumber)
     return (token.is("+") || token.is("-")) && has("eEpP", last.text.substr(last.text.size() - 1));
-  return last.kind == token.kind && contains(kLongOperators, last.text + std::string(token.text));
+  return last.kind == token.kind && isLongOperator(last.text + std::string(token.text));
 }
 
 class Outliner {

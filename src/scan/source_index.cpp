@@ -68,10 +68,9 @@ class TypeSpotter {
 };
 
 void addWord(SourceFile::Directive& directive, const Token& token, const Document& document) {
-  constexpr std::array kLongOperators = {"&&", "||", "<<", ">>", "<=", ">=", "==", "!="};
   SourceFile::Word* last = directive.words.empty() ? nullptr : &directive.words.back();
   if (last != nullptr && last->where.offset + 1 == token.offset &&
-      contains(kLongOperators, last->text + std::string(token.text))) {
+      isLongOperator(last->text + std::string(token.text))) {
     last->text += token.text;
   } else {
     directive.words.push_back(

@@ -19,6 +19,9 @@ struct Token {
   [[nodiscard]] bool endsLine() const { return kind <= Kind::kEndOfLine; }
 };
 
+// Whether it is an operator such as `&&`, which the lexer gives as two tokens.
+bool isLongOperator(std::string_view text);
+
 // Whether some compiler may see code where the lexer sees a comment or a literal.
 enum class Doubt {
   kNone,

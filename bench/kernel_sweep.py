@@ -47,6 +47,9 @@ def main() -> None:
         manifest = {"switches": {"FACTOR": 1}, "targets": {"cubin": target}}
         (unroll / "flags.json").write_text(json.dumps(manifest))
         compare(unroll, "dot.cu", ["FACTOR=1..32"])
+        # The loop's nvcc needs the element type too.
+        flags = convolution / "flags.json"
+        flags.write_text(flags.read_text().replace(', "jit_only": true', ""))
         compare(convolution, "kernel.cu", ["BLOCK_X", "BLOCK_Y", "BLOCK_Z"])
 
 

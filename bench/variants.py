@@ -47,7 +47,7 @@ def main() -> None:
         own = seconds(lambda: run(command, manifest.parent, {"KFLAGS_CACHE_DIR": ""}))
         for variant, changed in VARIANTS.items():
             check(kflags.out / variant / "app", changed)
-        kflags.program = kflags.out / "default/app"
+        kflags.objects = kflags.out / "default"  # Where the trees find their sources.
 
         print_header(["Tool", "Eight variants", "Times kflags's"])
         print_row(["kflags", f"{own:.1f} s", "1"])

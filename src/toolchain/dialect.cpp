@@ -36,10 +36,13 @@ Strings Dialect::options(const CompileSettings& settings) const {
   const std::vector<OptionItem>& folders = settings.options[Option::kIncludeDirs];
   Strings paths;
   for (const OptionItem& folder : folders) paths.push_back(settings.site.path(folder));
+  size_t carried = paths.size();
+  while (carried > 0 && !garblesFolder(paths[carried - 1])) --carried;
   for (size_t i = 0; i < paths.size(); ++i) {
     if (!takesFolder(paths[i])) continue;
-    extend(args, spellItem(folders[i], settings, "-I" + paths[i],
-                           [&] { return folderAmong(paths[i], std::span(paths).subspan(i)); }));
+    extend(args, spellItem(folders[i], settings, "-I" + paths[i], [&] {
+             return i < carried ? carriedFolder(paths[i]) : includeFolder(paths[i]);
+           }));
   }
   extend(args, ownHeader());
   extend(args, raw(settings));

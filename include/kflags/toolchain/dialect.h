@@ -1,8 +1,6 @@
 // How each compiler wants its arguments. Nothing here touches the disk or starts a process.
 #pragma once
 
-#include <span>
-
 #include "kflags/portable/compilers.h"
 #include "kflags/toolchain/options.h"
 
@@ -78,9 +76,10 @@ class Dialect {
   }
   [[nodiscard]] virtual bool takesFolder(std::string_view /*path*/) const { return true; }
   [[nodiscard]] virtual bool takesHostOption(std::string_view /*word*/) const { return true; }
-  // `fromHere` is this folder of the include path, and those after it.
-  [[nodiscard]] virtual Strings folderAmong(const std::string& path,
-                                            std::span<const std::string> /*fromHere*/) const {
+  // A folder that the plain option would garble is carried to another program. That puts it before
+  // all plain ones, so the folders before it are carried too.
+  [[nodiscard]] virtual bool garblesFolder(const std::string& /*path*/) const { return false; }
+  [[nodiscard]] virtual Strings carriedFolder(const std::string& path) const {
     return includeFolder(path);
   }
   [[nodiscard]] virtual Strings raw(const CompileSettings& settings) const = 0;

@@ -38,7 +38,7 @@ class Nvcc : public Dialect {
   }
 
   [[nodiscard]] Strings includeFolder(const std::string& path) const override {
-    return folderAmong(path, {&path, 1});
+    return garblesFolder(path) ? carriedFolder(path) : Dialect::includeFolder(nvccListedPath(path));
   }
 
   [[nodiscard]] Strings forceInclude(const std::string& path) const override {
@@ -63,12 +63,11 @@ class Nvcc : public Dialect {
   }
 
  private:
-  // What -Xcompiler carries comes before every -I, so the folders before such a one go that way
-  // too.
-  [[nodiscard]] Strings folderAmong(const std::string& path,
-                                    std::span<const std::string> fromHere) const override {
-    if (std::ranges::all_of(fromHere, nvccKeepsPath))
-      return Dialect::includeFolder(nvccListedPath(path));
+  [[nodiscard]] bool garblesFolder(const std::string& path) const override {
+    return !nvccKeepsPath(path);
+  }
+
+  [[nodiscard]] Strings carriedFolder(const std::string& path) const override {
     return {nvccCarrying("-Xcompiler", "/I" + nvccPath(path))};
   }
 

@@ -4,6 +4,7 @@ add_compile_definitions(
   KFLAGS_BINARY_DIR="${PROJECT_BINARY_DIR}")
 # The tests wait for compilers, so optimising them would only slow their own build.
 add_compile_options(-O0)
+include_directories(harness)
 
 if(WIN32)
   add_subdirectory(windows)
@@ -21,14 +22,14 @@ include(Catch)
 # A distribution installs its modules for its own Python, which may not be first on PATH.
 find_program(KFLAGS_PYTHON python3 HINTS /usr/bin REQUIRED)
 
-add_library(kflags_test_main OBJECT main.cpp)
+add_library(kflags_test_main OBJECT harness/main.cpp)
 target_link_libraries(kflags_test_main PUBLIC Catch2::Catch2)
 target_compile_definitions(kflags_test_main PUBLIC CATCH2_MAJOR=${Catch2_VERSION_MAJOR})
 # conda-forge's Catch2 needs a newer libstdc++ than the system compiler links, and brings it along.
 target_link_options(kflags_test_main INTERFACE LINKER:--allow-shlib-undefined)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "/main\\.cpp$")
+file(GLOB test_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp)
+list(FILTER test_sources EXCLUDE REGEX "^(fuzz/|windows/|wine/|harness/main)")
 add_executable(kflags_tests ${test_sources})
 add_dependencies(kflags_tests kflags)
 target_link_libraries(kflags_tests PRIVATE kflags_core kflags_test_main)
@@ -44,9 +45,9 @@ catch_discover_tests(kflags_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
 # It runs on Linux, but needs kflags.exe, so the tests of the Windows build run it.
 file(GLOB wine_sources CONFIGURE_DEPENDS wine/*.cpp)
-add_executable(kflags_wine_tests EXCLUDE_FROM_ALL harness.cpp ${wine_sources})
+add_executable(kflags_wine_tests EXCLUDE_FROM_ALL harness/harness.cpp ${wine_sources})
 add_dependencies(kflags_wine_tests kflags)
 target_link_libraries(kflags_wine_tests PRIVATE kflags_core kflags_test_main)
 
 add_test(NAME "the schema and the reader agree on structure"
-  COMMAND ${KFLAGS_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py $<TARGET_FILE:kflags>)
+  COMMAND ${KFLAGS_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/manifest/schema_test.py $<TARGET_FILE:kflags>)

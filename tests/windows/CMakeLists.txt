@@ -2,9 +2,10 @@
 add_executable(recorder recorder.cpp)
 target_link_options(recorder PRIVATE -municode)
 
-add_executable(kflags_tests windows_test.cpp ../main.cpp ../harness.cpp ../expression_test.cpp
-  ../manifest_test.cpp ../resolve_test.cpp ../text_formats_test.cpp)
-set_source_files_properties(../main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_executable(kflags_tests windows_test.cpp ../harness/main.cpp ../harness/harness.cpp
+  ../expr/expression_test.cpp ../manifest/manifest_test.cpp ../resolve/resolve_test.cpp
+  ../scan/text_formats_test.cpp)
+set_source_files_properties(../harness/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(kflags_tests kflags recorder)
 target_link_libraries(kflags_tests PRIVATE kflags_core)
 target_compile_definitions(kflags_tests PRIVATE CATCH2_MAJOR=2 RECORDER="$<TARGET_FILE:recorder>")

@@ -2,7 +2,7 @@
 #include <chrono>
 #include <thread>
 
-#include "../harness.h"
+#include "harness.h"
 #include "kflags/support/glob.h"
 
 namespace kflags {

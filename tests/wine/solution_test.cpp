@@ -1,5 +1,5 @@
 // MSBuild with kflags.exe and nvcc.exe, down to programs that run.
-#include "../msbuild_runner.h"
+#include "msbuild_runner.h"
 #include "wine_box.h"
 
 namespace kflags {

@@ -2,7 +2,7 @@
 // for Microsoft's tools. scripts/test-windows sets the variables that say where those are.
 #pragma once
 
-#include "../harness.h"
+#include "harness.h"
 
 namespace kflags {
 

@@ -10,9 +10,9 @@ import tempfile
 
 import jsonschema
 
-HERE = pathlib.Path(__file__).parent
-SCHEMA = json.loads((HERE.parent / "flags.schema.json").read_text())
-FULL = json.loads((HERE / "data" / "full.json").read_text())
+TESTS = pathlib.Path(__file__).parent.parent
+SCHEMA = json.loads((TESTS.parent / "flags.schema.json").read_text())
+FULL = json.loads((TESTS / "data" / "full.json").read_text())
 STAND_INS = [None, True, 7, 2.5, "zz", [], ["zz"], [7], {}, {"zz": 1}]
 
 # What a schema cannot see: a name that is defined elsewhere, an expression's type, a value's range.

@@ -17,7 +17,6 @@ target_link_libraries(kflags_fuzzer PRIVATE kflags_core)
 target_link_options(kflags_fuzzer PRIVATE -fsanitize=fuzzer)
 
 find_package(Catch2 REQUIRED)
-include(Catch)
 
 # A distribution installs its modules for its own Python, which may not be first on PATH.
 find_program(KFLAGS_PYTHON python3 HINTS /usr/bin REQUIRED)
@@ -28,8 +27,8 @@ target_compile_definitions(kflags_test_main PUBLIC CATCH2_MAJOR=${Catch2_VERSION
 # conda-forge's Catch2 needs a newer libstdc++ than the system compiler links, and brings it along.
 target_link_options(kflags_test_main INTERFACE LINKER:--allow-shlib-undefined)
 
-file(GLOB test_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp)
-list(FILTER test_sources EXCLUDE REGEX "^(fuzz/|windows/|wine/|harness/main)")
+file(GLOB_RECURSE test_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "^(data/|fuzz/|windows/|wine/|harness/main)")
 add_executable(kflags_tests ${test_sources})
 add_dependencies(kflags_tests kflags)
 target_link_libraries(kflags_tests PRIVATE kflags_core kflags_test_main)
@@ -41,7 +40,12 @@ target_compile_definitions(kflags_tests PRIVATE
 if(Catch2_VERSION_MAJOR EQUAL 2)
   target_precompile_headers(kflags_tests PRIVATE <catch2/catch.hpp>)
 endif()
-catch_discover_tests(kflags_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+
+# The test program lists its own tests for CTest, with their tags and folders as labels.
+set(test_list ${CMAKE_CURRENT_BINARY_DIR}/test_list.cmake)
+add_custom_command(TARGET kflags_tests POST_BUILD BYPRODUCTS ${test_list} VERBATIM
+  COMMAND $<TARGET_FILE:kflags_tests> --write-ctest ${test_list})
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${test_list})
 
 # It runs on Linux, but needs kflags.exe, so the tests of the Windows build run it.
 file(GLOB wine_sources CONFIGURE_DEPENDS wine/*.cpp)
@@ -51,3 +55,4 @@ target_link_libraries(kflags_wine_tests PRIVATE kflags_core kflags_test_main)
 
 add_test(NAME "the schema and the reader agree on structure"
   COMMAND ${KFLAGS_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/manifest/schema_test.py $<TARGET_FILE:kflags>)
+set_tests_properties("the schema and the reader agree on structure" PROPERTIES LABELS "manifest;slow")

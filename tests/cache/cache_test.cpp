@@ -71,7 +71,7 @@ TEST_CASE("cache shows, trims and clears, and leaves other files alone") {
   CHECK_HAS(box.refused("cache trim --max-size lots"), "no size");
 }
 
-TEST_CASE("any damaged file in the output folder is mended") {
+TEST_CASE("any damaged file in the output folder is mended", "[slow]") {
   const Sandbox box(smallProject());
   box.compiled();
   box.compiled("-D X=2");
@@ -103,7 +103,7 @@ TEST_CASE("a compiler that dies by a signal fails the build, and is run again") 
   CHECK(box.compiled() == "value.cpp");
 }
 
-TEST_CASE("Ctrl-C ends every child process") {
+TEST_CASE("Ctrl-C ends every child process", "[threads]") {
   Sandbox box(smallProject());
   installSlowCompiler(box);
   CHECK(box.shell(strf("{} kill -INT $!; wait $!", kStartAndWait)).exitCode == 130);
@@ -137,7 +137,7 @@ TEST_CASE("two builds in one folder take turns") {
   CHECK_HAS(box.read("second"), "up to date");
 }
 
-TEST_CASE("concurrent builds share a cache") {
+TEST_CASE("concurrent builds share a cache", "[threads]") {
   Sandbox box(smallProject());
   box.environment = {"KFLAGS_CACHE_DIR=" + box.root / "cache"};
   box.shellOk(

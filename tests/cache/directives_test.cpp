@@ -67,7 +67,8 @@ const Files kCentralUnits = {
     {"main.cpp",
      printing("cost() + sizeof(Cell)", "#include \"all.h\"\nextern \"C\" int cost();")}};
 
-TEST_CASE("behind a central header, only the units that a switch changes start a process") {
+TEST_CASE("behind a central header, only the units that a switch changes start a process",
+          "[slow][threads]") {
   for (const char* compiler : {"g++", "clang++"}) {
     INFO(compiler);
     const CentralProject box(kCentralUnits, strf(R"("options": {{"cxx": "{}"}})", compiler));
@@ -120,7 +121,7 @@ int main() { return TIMES(1); }
   CHECK(box.started("-D FAST").empty());
 }
 
-TEST_CASE("whatever records a line follows an edit that only moves it") {
+TEST_CASE("whatever records a line follows an edit that only moves it", "[slow]") {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"a.cpp", "int line() { return __LINE__; }"},
       {"a.cu", "int line() { return __LINE__; }"},
@@ -222,7 +223,7 @@ TEST_CASE("the directives decide for NVRTC too") {
   CHECK_HAS(readFile(box.artifact("k", "-D SIZE=617")), "1234");
 }
 
-TEST_CASE("the impact of a change is what the directives say") {
+TEST_CASE("the impact of a change is what the directives say", "[slow]") {
   const CentralProject box(kCentralUnits, "");
   box.compiled();
   CHECK_HAS(box.ok("diff default SOLVER=ROE --impact"), "Would recompile 1 unit\n  cost.c ");
@@ -240,7 +241,7 @@ Tested in
   CHECK_HAS(box.ok("show NEVER --json"), R"({"file": "all.h", "line": 9, "text": "#ifdef NEVER"})");
 }
 
-TEST_CASE("KFLAGS_VERIFY_REUSE compiles what is reused, and passes if that is the same") {
+TEST_CASE("KFLAGS_VERIFY_REUSE compiles what is reused, and passes if that is the same", "[slow]") {
   for (const char* options : {"", R"("options": {"debug": true})"}) {
     CentralProject box(kCentralUnits, options);
     box.compiled();
@@ -255,7 +256,7 @@ TEST_CASE("KFLAGS_VERIFY_REUSE compiles what is reused, and passes if that is th
   }
 }
 
-TEST_CASE("KFLAGS_VERIFY_REUSE fails on a stale object, and warns where it cannot tell") {
+TEST_CASE("KFLAGS_VERIFY_REUSE fails on a stale object, and warns where it cannot tell", "[slow]") {
   CentralProject box({{"a.cpp", "int main() { return HIDDEN; }\n"},
                       {"clock.cpp", "const char* now = __TIMESTAMP__;\n"},
                       {"value", "1"}},

@@ -25,7 +25,7 @@ TEST_CASE("a link in a system include path is followed anew") {
   check("another-name", "../../v%/x.h another-name/sub/x.h");
 }
 
-TEST_CASE("a header that __has_include asks for by way of a macro is seen") {
+TEST_CASE("a header that __has_include asks for by way of a macro is seen", "[slow]") {
   for (const char* extension : {"cpp", "cu"}) {
     for (const char* query :
          {"#if __has_include(NAME)", "#define HAVE(x) __has_include(x)\n#if HAVE(\"user.h\")"}) {
@@ -45,7 +45,7 @@ TEST_CASE("a header that __has_include asks for by way of a macro is seen") {
   }
 }
 
-TEST_CASE("the toolkit's and the standard library's headers limit no reuse") {
+TEST_CASE("the toolkit's and the standard library's headers limit no reuse", "[slow]") {
   const std::string headers =
       "#include <bits/stdc++.h>\n#include <unistd.h>\n#include <cuda/std/atomic>\n"
       "#include <cuda_fp16.h>\n";
@@ -129,7 +129,7 @@ TEST_CASE("a compiler that lists no directives cannot hide a change of a switch"
   CHECK_HAS(run.errors, "the compiler does not list directives");
 }
 
-TEST_CASE("what a wrapper adds only to a compile, or only for the device, is seen") {
+TEST_CASE("what a wrapper adds only to a compile, or only for the device, is seen", "[slow]") {
   const Sandbox box({{"flags.json", R"({"switches": {}, "options": {"cxx": "./cxx"}, "targets": {
                           "app": {"sources": ["main.cpp"]}, "k": {"kind": "ptx", "sources": ["k.cu"]}}})"},
                      {"host.txt", "-fsigned-char"},

@@ -26,7 +26,7 @@ std::string returning(const std::string& expression) {
   return "extern \"C\" int value() { return " + expression + "; }\n";
 }
 
-TEST_CASE("a switch recompiles only its readers, and going back compiles nothing") {
+TEST_CASE("a switch recompiles only its readers, and going back compiles nothing", "[slow]") {
   const App app(R"("A": 1, "B": 2, "UNREAD": "x")",
                 {{"a.cpp", "int b();\n" + returning("A * 10 + b()")},
                  {"b.cu", "// A\nint b() { return B; }"}});
@@ -41,7 +41,7 @@ TEST_CASE("a switch recompiles only its readers, and going back compiles nothing
   CHECK(app.step() == ": 12");
 }
 
-TEST_CASE("with a central header, only units whose text changes are compiled") {
+TEST_CASE("with a central header, only units whose text changes are compiled", "[slow]") {
   const std::string include = "#include \"all.h\"\n";
   const App app(R"("A": 1, "B": 2, "ON": false)",
                 {{"all.h",
@@ -57,7 +57,7 @@ TEST_CASE("with a central header, only units whose text changes are compiled") {
   CHECK(app.step("-D A=2 -D B=3 -D ON") == ": 110");
 }
 
-TEST_CASE("a switch is seen however it is read") {
+TEST_CASE("a switch is seen however it is read", "[slow]") {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"#define CAT(a, b) a##b\n", "CAT(BLOCK, _X)"},
       {"#define AXIS(a) BLOCK_##a\n#define WHICH X\n#define APPLY(f, x) f(x)\n",
@@ -89,7 +89,7 @@ TEST_CASE("a switch is seen however it is read") {
   }
 }
 
-TEST_CASE("a switch is seen in a pragma, and in any one pass") {
+TEST_CASE("a switch is seen in a pragma, and in any one pass", "[slow]") {
   const Sandbox box(
       {{"flags.json",
         R"({"switches": {"FACTOR": 2, "QUOTED": 2, "HOST": 1, "DEVICE": 1, "NEWER": 1, "UNUSED": 1},
@@ -121,7 +121,7 @@ int host() { return HOST; }
   CHECK(box.compiled("-D UNUSED=4").empty());
 }
 
-TEST_CASE("a switch is seen in a pragma that only the host compiler proper expands") {
+TEST_CASE("a switch is seen in a pragma that only the host compiler proper expands", "[slow]") {
   const App app(
       R"("BYTES": {"type": "token", "default": "1"})",
       {{"a.cpp", "#define PACKING BYTES\n#pragma pack(PACKING)\nstruct S { char c; int i; };\n" +
@@ -251,7 +251,7 @@ TEST_CASE("a changed compiler is seen, also behind a wrapper") {
   CHECK(app.step() == "a.cpp: 12");
 }
 
-TEST_CASE("the variables that compilers read are seen") {
+TEST_CASE("the variables that compilers read are seen", "[slow]") {
   App app(R"("X": 1)",
           {{"one/v.h", "#define V 1\n"},
            {"two/v.h", "#define V 2\n"},

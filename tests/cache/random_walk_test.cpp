@@ -205,9 +205,9 @@ void walk(const std::string& extension, int steps, const std::optional<Offload>&
   }
 }
 
-TEST_CASE("a random walk of host code equals plain compiles") { walk("cpp", 80); }
+TEST_CASE("a random walk of host code equals plain compiles", "[slow]") { walk("cpp", 80); }
 
-TEST_CASE("a random walk with CUDA equals plain compiles") { walk("cu", 10); }
+TEST_CASE("a random walk with CUDA equals plain compiles", "[slow]") { walk("cu", 10); }
 
 TEST_CASE("a random walk equals plain compiles in both passes", "[.offload]") {
   walk("cu", std::stoi(environmentVariable("KFLAGS_TEST_STEPS").value_or("8")), Offload());

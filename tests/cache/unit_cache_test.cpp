@@ -7,7 +7,8 @@ namespace {
 
 const Files kToyFiles = {{"a.cpp", "#include \"x.h\"\nuse A\n"}, {"inc/x.h", "old\n"}};
 
-TEST_CASE("quick: a switch that no file names starts no process, and nor does an earlier value") {
+TEST_CASE("a switch that no file names starts no process, and nor does an earlier value",
+          "[quick]") {
   ToyProject toy(kToyFiles);
   CHECK(toy.build() == "compile");
   CHECK(toy.result.reason == "not built before with these options");
@@ -24,7 +25,7 @@ TEST_CASE("quick: a switch that no file names starts no process, and nor does an
   CHECK_HAS(toy.object(), "use 1");
 }
 
-TEST_CASE("quick: a switch in an inactive branch starts no process") {
+TEST_CASE("a switch in an inactive branch starts no process", "[quick]") {
   ToyProject toy({{"a.cpp", "#if B\nuse A\n#endif\n"}});
   toy.values["B"] = "0";
   toy.build();
@@ -35,7 +36,7 @@ TEST_CASE("quick: a switch in an inactive branch starts no process") {
   CHECK_HAS(toy.object(), "use 2");
 }
 
-TEST_CASE("quick: whatever changes the key is named as the reason") {
+TEST_CASE("whatever changes the key is named as the reason", "[quick]") {
   ToyProject toy(kToyFiles);
   const auto reason = [&] {
     CHECK(toy.build() == "compile");
@@ -57,7 +58,7 @@ TEST_CASE("quick: whatever changes the key is named as the reason") {
   CHECK(reason() == "what the compiler makes of its options changed");
 }
 
-TEST_CASE("quick: an unknown option is reused only in place, with nothing changed") {
+TEST_CASE("an unknown option is reused only in place, with nothing changed", "[quick]") {
   ToyProject toy(kToyFiles);
   toy.write("data/one", "1");
   toy.options.emplace_back("-fnovel=data");
@@ -75,7 +76,7 @@ TEST_CASE("quick: an unknown option is reused only in place, with nothing change
   CHECK(toy.build() == "compile");
 }
 
-TEST_CASE("quick: each kind of option limits reuse as far as it must") {
+TEST_CASE("each kind of option limits reuse as far as it must", "[quick]") {
   const auto afterChange = [](const Strings& options, const Strings& wrapper, const char* name) {
     ToyProject toy({{"a.cpp", "#if 0\nuse A\n#endif\nmain\n"}});
     toy.options = options;
@@ -96,7 +97,7 @@ TEST_CASE("quick: each kind of option limits reuse as far as it must") {
   CHECK(afterChange({}, {"-fnovel"}, "B") == "compile");
 }
 
-TEST_CASE("quick: what was in doubt during a compile is not remembered") {
+TEST_CASE("what was in doubt during a compile is not remembered", "[quick]") {
   ToyProject toy(kToyFiles);
   SECTION("an edit") {
     toy.duringCompile = [&] { toy.write("inc/x.h", "new\n"); };
@@ -128,14 +129,14 @@ TEST_CASE("quick: what was in doubt during a compile is not remembered") {
   CHECK(toy.build().empty());
 }
 
-TEST_CASE("quick: a file that comes beside the inputs during a compile costs nothing") {
+TEST_CASE("a file that comes beside the inputs during a compile costs nothing", "[quick]") {
   ToyProject toy(kToyFiles);
   toy.duringCompile = [&] { toy.shellOk("touch notes inc/notes ../notes"); };
   toy.build();
   CHECK(toy.build().empty());
 }
 
-TEST_CASE("quick: a failure, and a compile that lists no headers, are not remembered") {
+TEST_CASE("a failure, and a compile that lists no headers, are not remembered", "[quick]") {
   ToyProject toy({{"a.cpp", "#if A\n#error\n#endif\nmain\n"}});
   for (int i = 0; i < 2; ++i) {
     CHECK(toy.build() == "compile");
@@ -146,7 +147,7 @@ TEST_CASE("quick: a failure, and a compile that lists no headers, are not rememb
   for (int i = 0; i < 2; ++i) CHECK(toy.build() == "compile list");
 }
 
-TEST_CASE("quick: a probe is remembered until one of its files changes") {
+TEST_CASE("a probe is remembered until one of its files changes", "[quick]") {
   const Sandbox box({{"cxx", "version 1"}});
   Console console(ErrorFormat::kGcc, Color::kOff);
   Store store(box / "cache", Store::Access::kReadWrite, console);
@@ -160,7 +161,7 @@ TEST_CASE("quick: a probe is remembered until one of its files changes") {
   CHECK_FALSE(ProbeCache(store).recall(question));
 }
 
-TEST_CASE("quick: processes add to each other's file hashes") {
+TEST_CASE("processes add to each other's file hashes", "[quick]") {
   const Sandbox box({{"a", "one"}, {"b", "two"}});
   Console console(ErrorFormat::kGcc, Color::kOff);
   Store store(box.root / "cache", Store::Access::kReadWrite, console);

@@ -91,7 +91,8 @@ TEST_CASE("a side may be a git revision, a resolved.json or a built file") {
   CHECK_HAS(box.refused("diff ./flags.json default"), "is not a resolved.json");
 }
 
-TEST_CASE("the impact of a change is what a build then compiles, whatever the cache holds") {
+TEST_CASE("the impact of a change is what a build then compiles, whatever the cache holds",
+          "[slow]") {
   const Sandbox box(diffProject());
   const std::string expected = "Would recompile 1 unit\n  k.cu  TILE 16 -> 8\n";
   CHECK_HAS(box.ok("diff default TILE=8 --impact"), expected);

@@ -26,7 +26,7 @@ TEST_CASE("unroll: a pragma takes a switch") {
   CHECK(occurrences(box.read("dot.ptx"), "fma.rn.f32") == 2);
 }
 
-TEST_CASE("unit_tests: test frameworks and a kernel agree on a struct") {
+TEST_CASE("unit_tests: test frameworks and a kernel agree on a struct", "[slow]") {
   Example box("unit_tests");
   box.environment = {strf("CATCH2_VERSION={}", CATCH2_MAJOR),
                      "CPLUS_INCLUDE_PATH=" CATCH2_INCLUDES};
@@ -44,7 +44,7 @@ TEST_CASE("heat: a library and its program agree on a struct") {
             "100 cells: 800 bytes in the program, 800 in the library, 800 in its CUDA code");
 }
 
-TEST_CASE("stencil: a branch on a constant leaves no trace") {
+TEST_CASE("stencil: a branch on a constant leaves no trace", "[slow]") {
   const Example box("stencil");
   const std::string sixty = "0d404E000000000000";
   const std::string six = "0d4018000000000000";
@@ -58,7 +58,7 @@ TEST_CASE("stencil: a branch on a constant leaves no trace") {
   CHECK(statusOf(box.artifact("stencil", "-c runtime --option optimize=0")).isFile());
 }
 
-TEST_CASE("stencil: runs on a GPU") {
+TEST_CASE("stencil: runs on a GPU", "[slow]") {
   if (!hasGpuOrSkip()) return;
   const Example box("stencil");
   CHECK_HAS(box.ok("run stencil"), "order 3");
@@ -68,7 +68,7 @@ TEST_CASE("stencil: runs on a GPU") {
   CHECK(occurrences(changing, "order 5") == 3);
 }
 
-TEST_CASE("convolution: OpenCL matches the CPU, and the CUDA programs build") {
+TEST_CASE("convolution: OpenCL matches the CPU, and the CUDA programs build", "[slow]") {
   const Example box("convolution");
   box.edit("flags.json", R"("configs")", R"("options": {"optimize": 0}, "configs")");
   box.ok("build");
@@ -81,7 +81,7 @@ TEST_CASE("convolution: OpenCL matches the CPU, and the CUDA programs build") {
   CHECK(contains(std::array{0, 77}, box.kflags("run nvrtc").exitCode));
 }
 
-TEST_CASE("convolution: nvcc and NVRTC match the CPU on a GPU") {
+TEST_CASE("convolution: nvcc and NVRTC match the CPU on a GPU", "[slow]") {
   if (!hasGpuOrSkip()) return;
   const Example box("convolution");
   for (const char* words : {"run cuda", "run nvrtc", "run cuda -c wide", "run nvrtc -c wide",

@@ -29,7 +29,7 @@ TEST_CASE("the README's transcript is what kflags prints") {
   checkTranscript(Readme(), "README.md");
 }
 
-TEST_CASE("the README's commands run") {
+TEST_CASE("the README's commands run", "[slow]") {
   const Readme box;
   box.shellOk("set -e\n" + docBlock("README.md", "kflags run app"));
   box.shellOk("cp kernel.cu k.cu; rm kernel.o; " + docBlock("docs/commands.md", "nvcc $("));
@@ -50,7 +50,7 @@ TEST_CASE("the manual's manifest builds its sample of the header, and takes its 
   CHECK(box.compiled("-c mhd,debug") == "main.cpp src/flux_x.cu");
 }
 
-TEST_CASE("the guide to adopting kflags takes a CMake project to a build") {
+TEST_CASE("the guide to adopting kflags takes a CMake project to a build", "[slow]") {
   const Launcher box(threeLanguages());
   box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
       project(p C CXX CUDA)
@@ -63,7 +63,7 @@ TEST_CASE("the guide to adopting kflags takes a CMake project to a build") {
   CHECK(box.ok("run app -D VALUE=5") == "5 5 5");
 }
 
-TEST_CASE("the sweeps in the manual run") {
+TEST_CASE("the sweeps in the manual run", "[slow]") {
   const Sandbox box;
   box.copyExample("convolution");
   CHECK_HAS(box.shellOk("set -e\n" + docBlock("docs/sweeps.md", "BLOCK_X=16,32")), "\"best\": {");
@@ -84,7 +84,7 @@ Files projectOn(const std::string& page) {
           {"main.cpp", docBlock(page, "int main")}};
 }
 
-TEST_CASE("run time: the manual's programs print what it says") {
+TEST_CASE("run time: the manual's programs print what it says", "[slow]") {
   const Sandbox blur(projectOn("docs/run-time.md"));
   blur.write("blur.cu", "__global__ void k(double* p) { *p = TAPS * GAIN; }");
   blur.ok("build --all");

@@ -30,7 +30,7 @@ struct Recipe : Launcher {
   }
 };
 
-TEST_CASE("the Make recipe follows the manifest and the command line") {
+TEST_CASE("the Make recipe follows the manifest and the command line", "[slow]") {
   const Recipe box;
   box.write("Makefile", recipe("# Makefile"));
   box.followsEdits("make -j2", "./app");
@@ -40,7 +40,7 @@ TEST_CASE("the Make recipe follows the manifest and the command line") {
   CHECK(box.shellOk("make >&2 && ./app") == "mhd 2 2 2");
 }
 
-TEST_CASE("the Meson recipe follows the manifest") {
+TEST_CASE("the Meson recipe follows the manifest", "[slow]") {
   const Recipe box;
   box.write("meson.build", recipe("# meson.build"));
   box.shellOk("CXX=g++ CUDACXX=nvcc meson setup build");  // It would use any sccache on PATH.

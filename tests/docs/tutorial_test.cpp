@@ -33,7 +33,7 @@ std::string replayed(const Sandbox& box, const std::string& transcript) {
   return printed;
 }
 
-TEST_CASE("the tutorial prints what it says, and its CI job passes") {
+TEST_CASE("the tutorial prints what it says, and its CI job passes", "[slow]") {
   const Sandbox box;
   const std::string page = readFile(KFLAGS_SOURCE_DIR "/docs/tutorial.md");
   int transcripts = 0;

@@ -14,7 +14,7 @@ struct Objects : Sandbox {
                  {"other.cpp", "int other() { return 0; }"}}) {}
 };
 
-TEST_CASE("objects that disagree fail to link, and the error names the switch") {
+TEST_CASE("objects that disagree fail to link, and the error names the switch", "[slow]") {
   const Objects box;
   for (const char* toolchain :
        {"g++ -fuse-ld=bfd", "g++ -fuse-ld=gold", "g++ -fuse-ld=lld", "g++ -flto -fuse-ld=bfd",
@@ -39,7 +39,7 @@ TEST_CASE("objects that disagree fail to link, and the error names the switch") 
   }
 }
 
-TEST_CASE("the guard holds between nvcc and the host compiler") {
+TEST_CASE("the guard holds between nvcc and the host compiler", "[slow]") {
   const Objects box;
   box.shellOk(
       "g++ $(kflags flags host) -c main.cpp && nvcc $(kflags flags nvcc -D MHD) -x cu -c "
@@ -48,7 +48,7 @@ TEST_CASE("the guard holds between nvcc and the host compiler") {
   box.shellOk("g++ $(kflags flags host -D MHD) -c main.cpp && nvcc main.o other.o && ./a.out");
 }
 
-TEST_CASE("the guard holds for MSVC's object format") {
+TEST_CASE("the guard holds for MSVC's object format", "[slow]") {
   const Objects box;
   const auto link = [&](const std::string& words) {
     return box.shell(
@@ -62,7 +62,7 @@ TEST_CASE("the guard holds for MSVC's object format") {
             "mismatch detected for 'kflags_mismatch_in_kflags_of_BLOCK'");
 }
 
-TEST_CASE("the guard can be turned off, and each variant then keeps its constants") {
+TEST_CASE("the guard can be turned off, and each variant then keeps its constants", "[slow]") {
   const Objects box;
   box.shellOk(
       "g++ $(kflags flags host) -c main.cpp && g++ $(kflags flags host -D MHD) -DKFLAGS_NO_GUARD "

@@ -74,7 +74,7 @@ TEST_CASE("generated headers are ASCII, and other text keeps its bytes") {
   CHECK_HAS(box.read("gen/kflags_config.h"), R"(/* Gr\u00f6\u00dfe \U0001f600 */)");
 }
 
-TEST_CASE("no literal is too long for Visual Studio 2019") {
+TEST_CASE("no literal is too long for Visual Studio 2019", "[slow]") {
   // With the first the preamble is an array, and with the second every text is too long.
   for (const int count : {100, 700}) {
     INFO(count);

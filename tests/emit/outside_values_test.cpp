@@ -17,7 +17,7 @@ std::string messageFor(const std::string& define) {
   return strf("kflags: {} is not as in the manifest", define.substr(0, define.find_first_of("(=")));
 }
 
-TEST_CASE("a later -D of a float, string or token is an error under OpenCL and NVRTC") {
+TEST_CASE("a later -D of a float, string or token is an error under OpenCL and NVRTC", "[slow]") {
   const Sandbox box({{"flags.json", kSpeltOut}});
   const Json opencl = box.kflags("flags opencl --json").json();
   const std::string kernel =
@@ -46,7 +46,7 @@ TEST_CASE("a later -D of a float, string or token is an error under OpenCL and N
   }
 }
 
-TEST_CASE("a later -D of a float, string or token is an error in C, C++ and CUDA") {
+TEST_CASE("a later -D of a float, string or token is an error in C, C++ and CUDA", "[slow]") {
   const Sandbox box(
       {{"flags.json", kSpeltOut}, {"a.c", "#include \"gen/kflags_config.h\"\nint x;\n"}});
   box.ok("generate --out gen");
@@ -114,7 +114,7 @@ TEST_CASE("the headers of two variants never meet") {
   CHECK_HAS(compile("a/kflags_jit.h", "c/kflags_jit.h").errors, "differ in their options");
 }
 
-TEST_CASE("flags and generate put the config header before every forced header") {
+TEST_CASE("flags and generate put the config header before every forced header", "[slow]") {
   const Sandbox box({{"flags.json", R"({"switches": {"WIDE": true}})"},
                      {"real.h", "#ifdef WIDE\n#define SIZE 8\n#else\n#define SIZE 4\n#endif\n"},
                      {"more.rsp", "-include real.h"},

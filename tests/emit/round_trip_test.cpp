@@ -67,7 +67,7 @@ class Generator {
   std::mt19937_64 random_;
 };
 
-TEST_CASE("random values of every type arrive bit for bit") {
+TEST_CASE("random values of every type arrive bit for bit", "[slow]") {
   const std::string chosen = environmentVariable("KFLAGS_TEST_SEED").value_or("1,2");
   for (const std::string& seed : splitList(chosen)) {
     INFO("KFLAGS_TEST_SEED=" << seed);
@@ -131,7 +131,7 @@ TEST_CASE("values of every type arrive in both passes bit for bit", "[.offload]"
   checkOffloadRoundTrip(samples);
 }
 
-TEST_CASE("the last of 2000 switches reaches every back end") {
+TEST_CASE("the last of 2000 switches reaches every back end", "[slow]") {
   std::vector<Sample> samples;
   samples.reserve(2000);
   for (int i = 0; i < 2000; ++i) samples.push_back(number("int", i));

@@ -22,7 +22,7 @@ struct Recorder {
   std::string order;
 };
 
-TEST_CASE("quick: ready actions start by rank, and then in the order added") {
+TEST_CASE("ready actions start by rank, and then in the order added", "[quick]") {
   Recorder steps;
   const ActionQueue::Id slow = steps.add('a', {}, 2);
   steps.add('b', {}, 1);
@@ -32,7 +32,7 @@ TEST_CASE("quick: ready actions start by rank, and then in the order added") {
   CHECK(steps.order == "badc");
 }
 
-TEST_CASE("quick: a rank is asked for once the action is ready") {
+TEST_CASE("a rank is asked for once the action is ready", "[quick]") {
   Recorder steps;
   int64_t learnt = 0;
   const ActionQueue::Id learn = steps.queue.add({[&] { return (learnt = 9) > 0; }});
@@ -44,7 +44,7 @@ TEST_CASE("quick: a rank is asked for once the action is ready") {
   CHECK(steps.order == "yx");
 }
 
-TEST_CASE("quick: a failed action stops only what needs it") {
+TEST_CASE("a failed action stops only what needs it", "[quick]") {
   Recorder steps;
   const ActionQueue::Id good = steps.add('a');
   const ActionQueue::Id bad = steps.add('b', {}, 0, false);
@@ -54,7 +54,7 @@ TEST_CASE("quick: a failed action stops only what needs it") {
   CHECK(steps.order == "abe");
 }
 
-TEST_CASE("quick: an exception starts nothing more, and reaches the caller") {
+TEST_CASE("an exception starts nothing more, and reaches the caller", "[quick]") {
   Recorder steps;
   steps.add('a');
   steps.queue.add({[]() -> bool { throw Error("no compiler"); }});
@@ -63,7 +63,7 @@ TEST_CASE("quick: an exception starts nothing more, and reaches the caller") {
   CHECK(steps.order == "a");
 }
 
-TEST_CASE("quick: a link starts while an unrelated compile still runs") {
+TEST_CASE("a link starts while an unrelated compile still runs", "[quick]") {
   ActionQueue queue;
   std::promise<void> linked;
   bool overlapped = false;
@@ -80,7 +80,7 @@ TEST_CASE("quick: a link starts while an unrelated compile still runs") {
   CHECK(overlapped);
 }
 
-TEST_CASE("quick: on many threads each action runs once, after all that it needs") {
+TEST_CASE("on many threads each action runs once, after all that it needs", "[quick]") {
   constexpr size_t kCount = 2000;
   constexpr unsigned kThreads = 4;
   ActionQueue queue;

@@ -7,7 +7,7 @@ namespace {
 const char* const kPrintValue =
     "#include <cstdio>\nint value();\nint main() { printf(\"%d\", value()); }\n";
 
-TEST_CASE("libraries pass their objects, libs and device link along deps") {
+TEST_CASE("libraries pass their objects, libs and device link along deps", "[threads]") {
   const Sandbox box({
       {"flags.json", R"({"switches": {"X": 20}, "options": {"arch": 80}, "targets": {
         "app.v-1": {"sources": ["main.cpp"], "deps": ["shared", "upper"]},
@@ -122,7 +122,7 @@ TEST_CASE("an architecture that cannot work is an error that says what would") {
   CHECK_HAS(blind.refused("build"), "arch native needs a GPU");
 }
 
-TEST_CASE("what toolchain headers read acts in .cpp and .cu alike") {
+TEST_CASE("what toolchain headers read acts in .cpp and .cu alike", "[slow]") {
   const std::string body =
       "#include <cassert>\n#include <cuda_runtime.h>\nint NAME() { int n = 0; assert(++n); if (n > "
       "1) cudaStreamQuery(0); return n; }\n"
@@ -159,7 +159,7 @@ TEST_CASE("sources with one stem or one content are separate objects, each in it
   CHECK(box.ok("run app") == "4321");
 }
 
-TEST_CASE("A, B, A and another arch in one folder each equal a clean build") {
+TEST_CASE("A, B, A and another arch in one folder each equal a clean build", "[slow]") {
   const Sandbox box({{"main.cpp", kPrintValue},
                      {"k.cu", "__global__ void k(int* p) { *p = X; }\nint value() { return X; }"}});
   for (const auto& [value, arch] : {std::pair(1, 80), {2, 80}, {1, 80}, {1, 90}}) {
@@ -172,7 +172,7 @@ TEST_CASE("A, B, A and another arch in one folder each equal a clean build") {
   }
 }
 
-TEST_CASE("code that does not build exits with 1, and its messages come whole") {
+TEST_CASE("code that does not build exits with 1, and its messages come whole", "[threads]") {
   const Sandbox box({{"flags.json", appManifest("")},
                      {"a.cpp", "int a = firstMistake;\nint b = secondMistake;"},
                      {"b.cpp", "int c = thirdMistake;"},

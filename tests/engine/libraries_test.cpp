@@ -81,7 +81,7 @@ Files relocatableLibrary(const std::string& options) {
           {"main.cpp", printing("f()", "int f();")}};
 }
 
-TEST_CASE("a static library with rdc can be linked by plain g++") {
+TEST_CASE("a static library with rdc can be linked by plain g++", "[slow]") {
   const Sandbox box(relocatableLibrary(R"("rdc": true)"));
   const std::string printed = box.ok("run app");
   CHECK((printed == "-1" || printed == "42"));
@@ -90,7 +90,7 @@ TEST_CASE("a static library with rdc can be linked by plain g++") {
         printed);
 }
 
-TEST_CASE("device_lto compiles to LTO code and asks the device link for machine code") {
+TEST_CASE("device_lto compiles to LTO code and asks the device link for machine code", "[slow]") {
   for (const char* option : {R"("device_lto": true)", R"("rdc": true, "nvcc": ["-dlto"])"}) {
     const Sandbox box(relocatableLibrary(strf(R"("arch": "80-real", {})", option)));
     // Not every toolkit has the library that the link needs.
@@ -100,7 +100,7 @@ TEST_CASE("device_lto compiles to LTO code and asks the device link for machine 
   }
 }
 
-TEST_CASE("device_lto and a resolved library run on a GPU") {
+TEST_CASE("device_lto and a resolved library run on a GPU", "[slow]") {
   if (!hasGpuOrSkip()) return;
   for (const char* options :
        {R"("rdc": true, "arch": "native")", R"("device_lto": true, "arch": "native")",
@@ -110,7 +110,7 @@ TEST_CASE("device_lto and a resolved library run on a GPU") {
   }
 }
 
-TEST_CASE("lto, and host options that nvcc's own code cannot take, build beside CUDA") {
+TEST_CASE("lto, and host options that nvcc's own code cannot take, build beside CUDA", "[slow]") {
   const Sandbox box(
       {{"flags.json",
         appManifest(

@@ -72,7 +72,7 @@ TEST_CASE("a linker that cannot list its inputs links every time") {
   CHECK_FALSE(has(again.errors, "unrecognized"));
 }
 
-TEST_CASE("the folder for temporary files may have any name") {
+TEST_CASE("the folder for temporary files may have any name", "[slow]") {
   Sandbox box({{"flags.json", appManifest(R"("N": 1)", R"("options": {"rdc": true})")},
                {"main.cu", printing("N")}});
   makeFolders(box.root / "a,b $c `d` 'e'");
@@ -82,7 +82,8 @@ TEST_CASE("the folder for temporary files may have any name") {
   box.ok("verify");
 }
 
-TEST_CASE("a source with no global symbol may be in several libraries of one device link") {
+TEST_CASE("a source with no global symbol may be in several libraries of one device link",
+          "[slow]") {
   const Sandbox box(
       {{"flags.json", R"({"switches": {}, "guard": false, "options": {"rdc": true}, "targets": {
       "a": {"kind": "static", "sources": "idle.cu"}, "b": {"kind": "static", "sources": "idle.cu"},

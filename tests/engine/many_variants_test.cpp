@@ -23,7 +23,7 @@ std::map<std::string, Json> variantsOf(const Run& run) {
   return variants;
 }
 
-TEST_CASE("build --all compiles each shared object once, on a cold cache") {
+TEST_CASE("build --all compiles each shared object once, on a cold cache", "[threads]") {
   Configs box;
   box.script(
       "../cxx",
@@ -37,7 +37,7 @@ TEST_CASE("build --all compiles each shared object once, on a cold cache") {
   CHECK(variantsOf(box.kflags("build --all --json -c b")).contains("a+b"));
 }
 
-TEST_CASE("build --all: no kind of failure hides the other variants") {
+TEST_CASE("build --all: no kind of failure hides the other variants", "[threads]") {
   const Configs box(R"(, "code": {"set": {"X": 3}}, "again": {"set": {"X": 3, "Y": 3}},
       "option": {"options": {"host": ["-fno-such-option"]}}, "compiler": {"options": {"cxx": "absent"}})");
   const Run run = box.kflags("build --all --json");
@@ -57,14 +57,15 @@ TEST_CASE("build --all: no kind of failure hides the other variants") {
   CHECK((variants.at("a")["ok"].isTrue() && !variants.at("b")["ok"].isTrue()));
 }
 
-TEST_CASE("build --all: a host compiler that nvcc refuses costs no other variant the toolkit") {
+TEST_CASE("build --all: a host compiler that nvcc refuses costs no other variant the toolkit",
+          "[threads]") {
   const Configs box(R"(, "aa": {"options": {"cuda_host": "false"}})");
   box.edit("flags.json", R"("a": {"set": {"X": 2}},)", "");
   box.write("y.cpp", "#include <cuda_runtime_api.h>\nint y() { return cudaSuccess; }");
   CHECK(variantsOf(box.kflags("build --all --json")).at("b")["ok"].isTrue());
 }
 
-TEST_CASE("build --all --shard splits the configurations") {
+TEST_CASE("build --all --shard splits the configurations", "[threads]") {
   const Configs box;
   CHECK(variantsOf(box.kflags("build --all -n --json --shard 1/2")).size() == 2);
   CHECK(variantsOf(box.kflags("build --all -n --json --shard 2/2")).contains("a"));
@@ -78,7 +79,7 @@ const Files kHostPassOnly = {
     {"plain.cpp", "int plain() { return 0; }"},
     {"k.cu", "#include <a.h>\n#ifndef __CUDA_ARCH__\nint main() { return X + MORE; }\n#endif\n"}};
 
-TEST_CASE("as a launcher, ccache is never stale, and gets hits") {
+TEST_CASE("as a launcher, ccache is never stale, and gets hits", "[slow]") {
   Sandbox box(kHostPassOnly);
   box.environment = {"CCACHE_DIR=" + box.root / "ccache",
                      "CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime"};

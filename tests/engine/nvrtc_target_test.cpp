@@ -20,7 +20,7 @@ struct Kernel : Sandbox {
   }
 };
 
-TEST_CASE("NVRTC: macros, constants and options arrive, with no compiler process") {
+TEST_CASE("NVRTC: macros, constants and options arrive, with no compiler process", "[threads]") {
   const Kernel box(R"("X": 1000, "Y": 1, "UNUSED": 1)",
                    "*p = X + kflags::kY; *(float*)(p + 1) /= *(float*)(p + 2)",
                    "#include <cuda_fp16.h>");
@@ -39,7 +39,8 @@ TEST_CASE("NVRTC: macros, constants and options arrive, with no compiler process
   CHECK_HAS(box.ok("inspect kflags-out/default/k.cubin"), "UNUSED");
 }
 
-TEST_CASE("NVRTC: a header's edit, a header that shadows it, and a computed include are seen") {
+TEST_CASE("NVRTC: a header's edit, a header that shadows it, and a computed include are seen",
+          "[threads]") {
   const Kernel box(R"("X": 1000)", "*p = X + MORE", "#include <a.h>");
   box.write("second/a.h", "#include \"deep/b.h\"\n");
   box.write("second/deep/b.h", "#define MORE 1\n");
@@ -54,7 +55,7 @@ TEST_CASE("NVRTC: a header's edit, a header that shadows it, and a computed incl
   }
 }
 
-TEST_CASE("NVRTC: it gets the switches that only run-time compilers do") {
+TEST_CASE("NVRTC: it gets the switches that only run-time compilers do", "[threads]") {
   const Kernel box(
       R"("T": {"type": "token", "default": "1000", "jit_only": true}, "HOST": {"type": "flag", "default": true})",
       "*p = T + MORE", "#ifdef HOST\n#define MORE 1\n#else\n#define MORE 2\n#endif");
@@ -64,7 +65,7 @@ TEST_CASE("NVRTC: it gets the switches that only run-time compilers do") {
   CHECK(box.stores(1002));
 }
 
-TEST_CASE("NVRTC: errors, and sources that change a switch, fail the build") {
+TEST_CASE("NVRTC: errors, and sources that change a switch, fail the build", "[threads]") {
   const char* const switches = R"("X": 1, "OFF": false, "RATE": 0.5)";
   CHECK_HAS(Kernel(switches, "missing()").kflags("build").errors, "src/k.cu(2): error");
   for (const char* change :

@@ -69,7 +69,8 @@ TEST_CASE("opencl target: an error fails the build with its line, and nothing em
     CHECK_HAS(box.kflags("build kernels").errors, "is embedded unchecked");
 }
 
-TEST_CASE("quick: opencl messages name the user's lines, also where the compiler ignores #line") {
+TEST_CASE("opencl messages name the user's lines, also where the compiler ignores #line",
+          "[quick]") {
   const char* const source = "preamble\n#line 1 \"my cl/k.cl\"\na\nb\n#line 7 \"h.h\"\nc\n";
   CHECK(tidyOpenclLog("<kernel>:4:5: error: x\n<kernel>:6:1: note: y\n<kernel>:1:2: note: z\n"
                       "error: k.cl:3:5: w\n",

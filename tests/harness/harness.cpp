@@ -1,7 +1,5 @@
 #include "harness.h"
 
-#include <cstdio>
-
 #include "kflags/support/glob.h"
 #include "kflags/support/library.h"
 
@@ -23,7 +21,7 @@ std::string partOf(const std::string& text, std::string_view part) {
 bool hasGpuOrSkip() {
   const std::optional<Library> driver = Library::open({"libcuda.so.1"});
   if (driver && driver->call("cuInit", 0U) == 0) return true;
-  std::puts("SKIPPED: this test needs an NVIDIA GPU, and this machine has none");
+  markSkipped("this test needs an NVIDIA GPU, and this machine has none");
   return false;
 }
 

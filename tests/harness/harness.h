@@ -12,6 +12,7 @@
 #include "kflags/support/files.h"
 #include "kflags/support/json.h"
 #include "kflags/support/process.h"
+#include "skip.h"
 
 namespace kflags {
 

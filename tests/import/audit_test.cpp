@@ -154,7 +154,8 @@ TEST_CASE("audit finds a difference in one target, though each unit has a partne
   CHECK_HAS(run.errors, "nothing was compared, as the database has no CUDA unit");
 }
 
-TEST_CASE("a CMake project is audited, and becomes a manifest that builds the same program") {
+TEST_CASE("a CMake project is audited, and becomes a manifest that builds the same program",
+          "[slow]") {
   const Sandbox box(
       {{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
 project(demo CXX CUDA)

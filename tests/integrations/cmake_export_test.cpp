@@ -59,7 +59,7 @@ struct InstalledLibrary : CmakeProject {
   }
 };
 
-TEST_CASE("CMake: an export has the macros of the build type that its user links") {
+TEST_CASE("CMake: an export has the macros of the build type that its user links", "[slow]") {
   const InstalledLibrary box("");
   box.configureOk("-G 'Ninja Multi-Config'");
   box.installType("Debug");
@@ -71,7 +71,7 @@ TEST_CASE("CMake: an export has the macros of the build type that its user links
   CHECK(!has(box.read("prefix/cmake/lib.cmake"), box.folder));
 }
 
-TEST_CASE("CMake: kflags_install gives users the header, the constants and the guard") {
+TEST_CASE("CMake: kflags_install gives users the header, the constants and the guard", "[slow]") {
   const InstalledLibrary box("kflags_install(lib DESTINATION include/lib)");
   box.write("user/main.cpp", box.read("user/main.cpp") + "\nstatic_assert(kflags::kWide, \"\");");
   box.configureOk("-G Ninja -DCMAKE_BUILD_TYPE=Release");

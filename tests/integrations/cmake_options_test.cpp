@@ -4,7 +4,7 @@
 namespace kflags {
 namespace {
 
-TEST_CASE("CMake: cache variables set switches, and the others follow the manifest") {
+TEST_CASE("CMake: cache variables set switches, and the others follow the manifest", "[slow]") {
   const CmakeProject box(
       {{"flags.json", R"({"switches": {
           "BLOCK": {"type": "int", "default": 64, "min": 32, "doc": "Threads in a block"},

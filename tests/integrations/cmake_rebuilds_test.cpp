@@ -5,7 +5,8 @@
 namespace kflags {
 namespace {
 
-TEST_CASE("CMake: a switch recompiles only its readers, and the guard and the stamps follow") {
+TEST_CASE("CMake: a switch recompiles only its readers, and the guard and the stamps follow",
+          "[slow]") {
   const CmakeProject box({{"flags.json", R"({"switches": {"SIZE": 1, "OTHER": 2}})"},
                           {"reads.cpp", "int reads() { return SIZE; }"},
                           {"rest.c", "int rest(void) { return OTHER; }"},
@@ -47,7 +48,7 @@ TEST_CASE("CMake: a switch recompiles only its readers, and the guard and the st
       "for o in *.o; do cmp $o ../build/CMakeFiles/lib.dir/$o || exit; done");
 }
 
-TEST_CASE("CMake: rules for single files apply to the sources of their target") {
+TEST_CASE("CMake: rules for single files apply to the sources of their target", "[slow]") {
   const char* const source =
       "#ifdef __PIE__\n#define EXTRA 0\n#else\n#define EXTRA 1\n#endif\n#ifdef __OPTIMIZE__\n"
       "int NAME() { return EXTRA + 100; }\n#else\nint NAME() { return EXTRA; }\n#endif\n";
@@ -84,7 +85,7 @@ TEST_CASE("CMake: rules for single files apply to the sources of their target") 
   CHECK(box.output() == "101 0 100");
 }
 
-TEST_CASE("CMake: precompiled headers are used, and see the switches") {
+TEST_CASE("CMake: precompiled headers are used, and see the switches", "[slow]") {
   for (const std::string compiler : {"g++", "clang++"}) {
     INFO(compiler);
     const CmakeProject box(

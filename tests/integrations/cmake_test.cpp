@@ -8,7 +8,8 @@ const char* const kManifest = R"({"switches": {"VALUE": 1, "MHD": false},
   "options": {"arch": ["sm_80", "90-virtual"], "std": 17, "optimize": 1},
   "configs": {"debug": {"set": {"VALUE": 5}}, "mhd": {"set": {"MHD": true}}}})";
 
-TEST_CASE("CMake: the manual's project follows manifest edits with no reconfigure by hand") {
+TEST_CASE("CMake: the manual's project follows manifest edits with no reconfigure by hand",
+          "[slow]") {
   for (const char* generator : {"-G Ninja", "-G 'Unix Makefiles'"}) {
     INFO(generator);
     const CmakeProject box(threeLanguages(), "", "");
@@ -32,7 +33,7 @@ TEST_CASE("CMake: the manual's project follows manifest edits with no reconfigur
   }
 }
 
-TEST_CASE("CMake: each build type of Ninja Multi-Config has its configuration") {
+TEST_CASE("CMake: each build type of Ninja Multi-Config has its configuration", "[slow]") {
   const CmakeProject box(threeLanguages(), "C CXX CUDA", R"(
       add_executable(app main.cpp kernel.cu plain.c)
       kflags_target(app MANIFEST flags.json)
@@ -53,7 +54,8 @@ TEST_CASE("CMake: each build type of Ninja Multi-Config has its configuration") 
   CHECK_HAS(box.configure("").errors, "CUDA_STANDARD would be '14' for Debug");
 }
 
-TEST_CASE("CMake: two libraries pass their switches on, and a private one does not") {
+TEST_CASE("CMake: two libraries pass their switches on, and a private one does not",
+          "[slow][threads]") {
   const CmakeProject box(
       {{"a.json", R"({"name": "a", "switches": {"A": 1}})"},
        {"b.json", R"({"name": "b", "switches": {"B": 2}, "configs": {"more": {"set": {"B": 3}}}})"},
@@ -90,7 +92,8 @@ const char* const kAsVisualStudio = R"(
     endfunction()
     )";
 
-TEST_CASE("CMake: under Visual Studio, nvcc's definitions have the switches and a fingerprint") {
+TEST_CASE("CMake: under Visual Studio, nvcc's definitions have the switches and a fingerprint",
+          "[slow]") {
   const CmakeProject box(
       {{"flags.json",
         R"({"switches": {"VALUE": 1, "TEXT": "a b", "T": {"type": "token", "default": "int"}}})"},
@@ -109,7 +112,8 @@ TEST_CASE("CMake: under Visual Studio, nvcc's definitions have the switches and 
   CHECK(box.read("build/definitions") != before);
 }
 
-TEST_CASE("CMake: under Visual Studio, a precompiled header starts with the config header") {
+TEST_CASE("CMake: under Visual Studio, a precompiled header starts with the config header",
+          "[slow]") {
   const CmakeProject box(
       {{"flags.json", R"({"switches": {"VALUE": 3}, "options": {"host": ["/MT"]}})"},
        {"pch.h", "static_assert(kflags::kValue == 3, \"\");\n"},
@@ -142,7 +146,7 @@ TEST_CASE("CMake: under Visual Studio, a precompiled header starts with the conf
   CHECK(!has(box.read("build/build.ninja"), "/MT"));
 }
 
-TEST_CASE("CMake: an arch that this CMake does not know names the version that does") {
+TEST_CASE("CMake: an arch that this CMake does not know names the version that does", "[slow]") {
   const CmakeProject box(
       {{"flags.json", R"({"switches": {}, "options": {"arch": "all-major"}})"}, {"k.cu", ""}},
       "CUDA", R"(
@@ -158,7 +162,7 @@ TEST_CASE("CMake: an arch that this CMake does not know names the version that d
   CHECK_HAS(errors("3.23.0"), "needs CMake 3.24");
 }
 
-TEST_CASE("CMake: text stays text, and mistakes are named") {
+TEST_CASE("CMake: text stays text, and mistakes are named", "[slow]") {
   const CmakeProject box(
       {{"flags.json", R"x({"switches": {"TEXT": "", "OTHER": "",
                           "EARLY": {"type": "string", "default": "$<0:x>, \"$(y)\" \\", "early": true}}})x"},

@@ -51,7 +51,7 @@ struct Solution : Sandbox {
   std::string targets;
 };
 
-TEST_CASE("MSBuild: the example's configurations reach its PTX") {
+TEST_CASE("MSBuild: the example's configurations reach its PTX", "[slow]") {
   const Solution box;
   box.builds();
   CHECK(!has(box.read("x64/Debug/shade.ptx"), "0f3E800000"));
@@ -60,7 +60,7 @@ TEST_CASE("MSBuild: the example's configurations reach its PTX") {
   CHECK(has(box.read("x64/Shadows/main.obj"), "has shadows"));
 }
 
-TEST_CASE("MSBuild: KFlagsBind moves a switch to run time, in each kind of item") {
+TEST_CASE("MSBuild: KFlagsBind moves a switch to run time, in each kind of item", "[slow]") {
   const Solution box;
   box.useValues();
   box.builds();
@@ -74,7 +74,7 @@ TEST_CASE("MSBuild: KFlagsBind moves a switch to run time, in each kind of item"
   CHECK(!has(box.read("x64/Debug/shade.ptx"), "ld.const"));
 }
 
-TEST_CASE("MSBuild: the first build is right, and so is the one after each edit") {
+TEST_CASE("MSBuild: the first build is right, and so is the one after each edit", "[slow]") {
   const Solution box;
   box.useValues();
   CHECK(box.builds() == 3);
@@ -97,7 +97,7 @@ TEST_CASE("MSBuild: the first build is right, and so is the one after each edit"
   CHECK_HAS(log, "/X64/DEBUG/KFLAGS/MSBUILD.STAMP");
 }
 
-TEST_CASE("MSBuild: Configuration, KFlagsConfig and KFlagsSet choose the values") {
+TEST_CASE("MSBuild: Configuration, KFlagsConfig and KFlagsSet choose the values", "[slow]") {
   const Solution box;
   box.useValues();
   box.builds("-p:Configuration=Release");
@@ -111,7 +111,7 @@ TEST_CASE("MSBuild: Configuration, KFlagsConfig and KFlagsSet choose the values"
   CHECK_HAS(box.read("x64/Debug/kflags/kflags_config.h"), R"(TEXT "`touch ran` \"&\" *")");
 }
 
-TEST_CASE("MSBuild: errors are clickable, and stop the build") {
+TEST_CASE("MSBuild: errors are clickable, and stop the build", "[slow]") {
   const Solution box;
   box.useValues();
   CHECK_HAS(box.msbuild("-p:KFlagsConfig=relase").output, "did you mean 'release'?");
@@ -127,7 +127,7 @@ TEST_CASE("MSBuild: errors are clickable, and stop the build") {
   CHECK_HAS(box.msbuild().output, "shade.cu : error KF1003");
 }
 
-TEST_CASE("MSBuild: the project keeps its own options, and a conflict is reported") {
+TEST_CASE("MSBuild: the project keeps its own options, and a conflict is reported", "[slow]") {
   const Solution box;
   box.useValues(R"("arch": 90, "max_registers": 64, "include_dirs": ["inc dir"], "host": ["/MT"])");
   box.write("inc dir/a.h", "");
@@ -140,7 +140,7 @@ TEST_CASE("MSBuild: the project keeps its own options, and a conflict is reporte
   CHECK_HAS(box.read("x64/Debug/shade.ptx"), ".target sm_80");
 }
 
-TEST_CASE("MSBuild: the config header comes before what the project forces") {
+TEST_CASE("MSBuild: the config header comes before what the project forces", "[slow]") {
   const Solution box;
   box.useValues();
   box.write("pch.h", "#if KFLAG(VALUE) == 1\nconstexpr bool kSeen = kflags::kValue;\n#endif\n");
@@ -163,7 +163,7 @@ TEST_CASE("MSBuild: the config header comes before what the project forces") {
   CHECK_HAS(box.msbuild().output, "shade.cu : error KF1003: This file forces a header before");
 }
 
-TEST_CASE("MSBuild: NVIDIA's scan finds the headers that the switches choose") {
+TEST_CASE("MSBuild: NVIDIA's scan finds the headers that the switches choose", "[slow]") {
   const Solution box;
   box.write("main.cpp", "");
   box.write("flags.json", R"x({"options": {"include_dirs": ["inc"]}, "switches": {
@@ -198,7 +198,8 @@ TEST_CASE("MSBuild: NVIDIA's scan finds the headers that the switches choose") {
   CHECK(box.builds() == 2);
 }
 
-TEST_CASE("MSBuild: too many switches for NVIDIA's scan get a warning, and no overlong command") {
+TEST_CASE("MSBuild: too many switches for NVIDIA's scan get a warning, and no overlong command",
+          "[slow]") {
   Strings switches;
   for (int i = 0; i < 1000; ++i) switches.push_back(strf(R"("SWITCH_{0}": {0})", i));
   const Sandbox box({{"flags.json", appManifest(join(switches, ","))}});

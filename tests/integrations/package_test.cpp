@@ -28,7 +28,8 @@ void checkInstallation(const Sandbox& box, const std::string& prefix) {
            prefix));
 }
 
-TEST_CASE("the .deb and the tarball each hold a kflags that builds an example", "[packages]") {
+TEST_CASE("the .deb and the tarball each hold a kflags that builds an example",
+          "[packages][slow]") {
   const Sandbox deb;
   deb.shellOk(
       strf("cpack --config {} -B ../packages", shellQuote(KFLAGS_BINARY_DIR "/CPackConfig.cmake")));
@@ -42,7 +43,7 @@ TEST_CASE("the .deb and the tarball each hold a kflags that builds an example", 
   checkInstallation(tarball, "../opt");
 }
 
-TEST_CASE("FetchContent builds kflags from a git URL, as the manual says", "[packages]") {
+TEST_CASE("FetchContent builds kflags from a git URL, as the manual says", "[packages][slow]") {
   const Sandbox box;
   box.copyExample("ptx_define");
   box.shellOk(

@@ -4,7 +4,7 @@
 namespace kflags {
 namespace {
 
-TEST_CASE("launch: concurrent launchers share a cache that keeps overflowing") {
+TEST_CASE("launch: concurrent launchers share a cache that keeps overflowing", "[threads]") {
   Launcher box({{"a.c", "int value(void) { return N; }"}});
   box.environment.emplace_back("KFLAGS_CACHE_SIZE=40K");
   box.shellOk(R"(for n in 0 1 2; do gcc -c a.c -DN=$n -o plain$n.o; done

@@ -31,7 +31,7 @@ TEST_CASE("launch: each -D is a switch, for every tier") {
   }
 }
 
-TEST_CASE("launch: nvcc's objects, images and options files") {
+TEST_CASE("launch: nvcc's objects, images and options files", "[slow]") {
   Files files = unitBehindHeader("a.cpp");
   files["k.cu"] = "#include \"all.h\"\n__global__ void k(int* p) { *p = WIDTH; }\n";
   files["options"] = "-Iinc -DWIDTH=41,UNREAD=1\n";
@@ -118,7 +118,7 @@ TEST_CASE("launch: what cannot be proven is compiled every time") {
   for (const char* made : {"b.o", "a.gcno", "a.dwo", "a.i"}) CHECK(statusOf(box / made).isFile());
 }
 
-TEST_CASE("launch: a reused object has the guard of its own config header") {
+TEST_CASE("launch: a reused object has the guard of its own config header", "[slow]") {
   const Launcher box({{"flags.json", R"({"switches": {"READ": 1, "UNREAD": 1}})"},
                       {"a.cpp", "int a() { return kflags::kRead; }"}});
   for (const std::string compiler : {"g++ -g", "clang++", "g++ -flto -frandom-seed=1"}) {
@@ -158,7 +158,7 @@ TEST_CASE("launch: what one launcher keeps of a header serves another only while
   CHECK(with("-DWIDE") == "ccc");
 }
 
-TEST_CASE("launch: an unedited Makefile and a Meson project") {
+TEST_CASE("launch: an unedited Makefile and a Meson project", "[slow]") {
   Files files = unitBehindHeader("a.cpp");
   files["main.cpp"] = printing("width() + COST", "#include \"all.h\"\nint width();");
   files["Makefile"] = "CPPFLAGS = -Iinc -DWIDTH=10 $(MORE)\napp: a.o main.o ; $(CXX) $^ -o $@\n";

@@ -4,7 +4,7 @@
 namespace kflags {
 namespace {
 
-TEST_CASE("a system header that changes a switch is an error that names both places") {
+TEST_CASE("a system header that changes a switch is an error that names both places", "[slow]") {
   for (const char* file : {"main.cpp", "main.cu"}) {
     const Sandbox box({{"flags.json", appManifest(R"("BLOCK_SIZE": 256)")},
                        {file, "#include <sys/mount.h>\nint main() {}"}});
@@ -62,7 +62,7 @@ TEST_CASE("the C library may raise a feature-test macro, but a source may not") 
   CHECK_HAS(box.kflags("build").errors, "plain.c:2:9: error: this defines _XOPEN_SOURCE");
 }
 
-TEST_CASE("another manifest's header may share a macro, and keeps its guard") {
+TEST_CASE("another manifest's header may share a macro, and keeps its guard", "[slow]") {
   const Sandbox box(
       {{"lib/l.cpp", "int f() { return K; }"},
        {"lib/flags.json", R"({"name": "lib", "namespace": "lib",

@@ -89,7 +89,7 @@ TEST_CASE("each common mistake gets its place, its cause and a fix") {
 const Strings kShellTexts = {"a;touch ran;b", "a$(touch ran)b", "a`touch ran`b",
                              "a\";touch ran;\"b", "a';touch ran;'b"};
 
-TEST_CASE("no path, library or value runs a command through nvcc's shell") {
+TEST_CASE("no path, library or value runs a command through nvcc's shell", "[slow]") {
   for (const std::string& text : kShellTexts) {
     for (const std::string& words :
          {"--option include_dirs=" + text, "--option lib_dirs=" + text, "--option libs=" + text,

@@ -16,7 +16,7 @@ Files linkedReaders() {
             int main() { show(); choose("5"); show(); })"}};
 }
 
-TEST_CASE("apply: reaches static and shared libraries, with and without rdc") {
+TEST_CASE("apply: reaches static and shared libraries, with and without rdc", "[slow]") {
   Sandbox box(linkedReaders());
   box.write("hide.map", "{ global: inShared; local: *; };");
   box.write("flags.json", strf(R"({{"switches": {{{}}}, "options": {{"optimize": 0}}, "targets": {{
@@ -29,7 +29,8 @@ TEST_CASE("apply: reaches static and shared libraries, with and without rdc") {
         "3 3 3 5 5 5 ");
 }
 
-TEST_CASE("apply: reaches plugins that are loaded before and after it, under each linker") {
+TEST_CASE("apply: reaches plugins that are loaded before and after it, under each linker",
+          "[slow]") {
   const Sandbox box({{"flags.json", appManifest(strf(R"({}, "MORE": 1)", kRunTimeValue))},
                      {"choose.cpp", kChooser},
                      {"plugin.c", readingValue("plugged")},
@@ -66,7 +67,7 @@ TEST_CASE("apply: reaches plugins that are loaded before and after it, under eac
       "has other run-time switches of 'kflags'; compare the files with `kflags inspect`] 3 3 3");
 }
 
-TEST_CASE("apply: reaches DLLs of MinGW and of clang-cl") {
+TEST_CASE("apply: reaches DLLs of MinGW and of clang-cl", "[slow]") {
   const Sandbox box({{"flags.json", appManifest(kRunTimeValue)},
                      {"choose.cpp", kChooser},
                      {"plugin.c", readingValue("plugged")},
@@ -90,7 +91,7 @@ TEST_CASE("apply: reaches DLLs of MinGW and of clang-cl") {
                          shellQuote(KFLAGS_BINARY_DIR "/wine"))) == "6 5 5 5 5");
 }
 
-TEST_CASE("CMake: BIND, and the user of an installed library follows what that applies") {
+TEST_CASE("CMake: BIND, and the user of an installed library follows what that applies", "[slow]") {
   Files files = linkedReaders();
   files["flags.json"] =
       R"({"switches": {"SECRET": {"type": "double", "default": 1, "private": true}, "VALUE": 3}})";

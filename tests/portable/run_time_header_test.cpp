@@ -32,7 +32,7 @@ const char* const kReads = R"(
     }
 )";
 
-TEST_CASE("run time: both headers are warning-free under each compiler") {
+TEST_CASE("run time: both headers are warning-free under each compiler", "[slow]") {
   const Sandbox box({{"flags.json", kEveryKind},
                      {"use.c", kReads},
                      {"main.cpp", strf(R"(#define label 1
@@ -76,7 +76,8 @@ TEST_CASE("run time: both headers are warning-free under each compiler") {
   box.ok("verify -c late");
 }
 
-TEST_CASE("run time: Settings and Values have typed members, and nothing passes by the checks") {
+TEST_CASE("run time: Settings and Values have typed members, and nothing passes by the checks",
+          "[slow]") {
   const Sandbox box({{"flags.json", kEveryKind}, {"main.cpp", R"(#include <kflags_runtime.h>
     using namespace acme::config;
     template <typename Step> void attempt(Step step) try { step(); puts("ok"); } catch (const Error& error) { puts(error.what()); }
@@ -162,7 +163,8 @@ TEST_CASE("run time: device code reads constant memory, and a run-time compiler 
   CHECK_HAS(box.refused("build c --bind T=runtime"), "cannot take the run-time, jit_only switch T");
 }
 
-TEST_CASE("run time: a new value recompiles only CUDA units, and other switches reuse as before") {
+TEST_CASE("run time: a new value recompiles only CUDA units, and other switches reuse as before",
+          "[slow]") {
   Sandbox box(threeLanguages());
   box.write("flags.json", appManifest(strf(R"({}, "OTHER": false, "MORE": 1)", kRunTimeValue)));
   box.write("kernel.cu", "#ifdef OTHER\n#endif\n" + box.read("kernel.cu"));

@@ -152,7 +152,7 @@ std::string commandLinesAnswer(const Sandbox& box, const std::string& manifest,
   return answer;
 }
 
-TEST_CASE("run time: random manifests resolve in a program as on the command line") {
+TEST_CASE("run time: random manifests resolve in a program as on the command line", "[slow]") {
   constexpr size_t kManifests = 6;
   constexpr size_t kDraws = 100;
   std::mt19937 random(std::stoul(environmentVariable("KFLAGS_TEST_SEED").value_or("1")));

@@ -33,7 +33,8 @@ const char* const kFakeDriver = R"(#include <stdio.h>
              contexts[3].value, stack[depth], starts ? "" : ", not started");
     })";
 
-TEST_CASE("apply: every device gets the values or none does, and a reset one gets them again") {
+TEST_CASE("apply: every device gets the values or none does, and a reset one gets them again",
+          "[slow]") {
   const Sandbox box({{"flags.json", appManifest(kRunTimeValue)},
                      {"driver.c", kFakeDriver},
                      {"main.cpp", kChooser + std::string(R"(
@@ -82,7 +83,7 @@ std::string deviceReader(const std::string& name) {
               name);
 }
 
-TEST_CASE("apply: on a GPU, kernels follow in each unit, library, plugin and module") {
+TEST_CASE("apply: on a GPU, kernels follow in each unit, library, plugin and module", "[slow]") {
   if (!hasGpuOrSkip()) return;
   const Sandbox box(
       {{"flags.json", strf(R"({{"switches": {{{}}}, "targets": {{

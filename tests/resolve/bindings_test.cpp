@@ -19,7 +19,7 @@ const char* const kBound = R"({"switches": {
     "HIDDEN": {"type": "int", "default": 1, "when": "ON", "bind": "runtime"}},
   "configs": {"b": {"bind": {"B_?": "runtime", "A": "compile"}}}})";
 
-TEST_CASE("quick: bindings layer like values, and pass to what follows a run-time switch") {
+TEST_CASE("bindings layer like values, and pass to what follows a run-time switch", "[quick]") {
   CHECK(runTimeOnes(kBound) == "A");
   CHECK(runTimeOnes(kBound, {.defines = {"ON"}}) == "A HIDDEN");
   CHECK(runTimeOnes(kBound, {{"b"}}) == "B_X B_Y TWICE NEXT");
@@ -30,7 +30,7 @@ TEST_CASE("quick: bindings layer like values, and pass to what follows a run-tim
   CHECK(resolveText(kBound, {.binds = {"B_X=runtime"}}).name != "default");
 }
 
-TEST_CASE("quick: a switch that cannot be run-time is refused with the cause") {
+TEST_CASE("a switch that cannot be run-time is refused with the cause", "[quick]") {
   const Selection bound{.binds = {"X=runtime"}};
   const std::string choices = R"("type": "enum", "values": ["P", "Q"], "default": "P")";
   for (const auto& [keys, cause] :
@@ -62,7 +62,7 @@ TEST_CASE("quick: a switch that cannot be run-time is refused with the cause") {
   CHECK_HAS(errorsOf(kBound, {.binds = {"Z*=runtime"}}), "no switch matches 'Z*'");
 }
 
-TEST_CASE("show, diff, stamps and the guard tell a run-time switch from a compiled one") {
+TEST_CASE("show, diff, stamps and the guard tell a run-time switch from a compiled one", "[slow]") {
   const Sandbox box(
       {{"flags.json",
         appManifest(R"("X": 1, "Y": 2)", R"("configs": {"late": {"bind": {"X": "runtime"}}})")},

@@ -81,7 +81,7 @@ TEST_CASE("site files add configurations, and origins and errors name them") {
   CHECK_HAS(box.refused("show"), "a cycle of includes: site/a.json -> deep/b.json -> site/a.json");
 }
 
-TEST_CASE("CMake: an edit of a site file reaches the program") {
+TEST_CASE("CMake: an edit of a site file reaches the program", "[slow]") {
   const CmakeProject box(
       {{"flags.json",
         R"({"switches": {"N": 1}, "include": "site.json", "default_config": "site", "options": {"lto": true}})"},
@@ -94,8 +94,8 @@ TEST_CASE("CMake: an edit of a site file reaches the program") {
   CHECK(box.output() == "3");
 }
 
-TEST_CASE(
-    "quick: the memory that is left is the least of the machine's and of each control group's") {
+TEST_CASE("the memory that is left is the least of the machine's and of each control group's",
+          "[quick]") {
   const Sandbox box({{"proc/meminfo", "MemTotal: 99 kB\nMemAvailable: 8 kB\n"},
                      {"proc/self/cgroup", "0::/job\n"},
                      {"sys/fs/cgroup/job/memory.max", "max\n"}});
@@ -110,7 +110,7 @@ TEST_CASE(
   CHECK_FALSE(memoryLeft(Sandbox().folder));
 }
 
-TEST_CASE("quick: jobs wait until they fit, and one that never fits runs alone") {
+TEST_CASE("jobs wait until they fit, and one that never fits runs alone", "[quick]") {
   MemoryGate gate([] { return 100; });
   std::atomic<bool> waits = false;
   std::atomic<bool> hasEntered = false;

@@ -5,7 +5,8 @@
 namespace kflags {
 namespace {
 
-TEST_CASE("run time: a sweep builds once, and fails if the program does not take the values") {
+TEST_CASE("run time: a sweep builds once, and fails if the program does not take the values",
+          "[slow]") {
   const Sandbox box(
       {{"flags.json", appManifest(R"("X": 1, "Y": 0)",
                                   R"("constraints": ["X != Y"], "options": {"optimize": 0})")},
@@ -80,7 +81,7 @@ TEST_CASE("a report names the device, the compiler, the date, the unit and one k
   CHECK_HAS(box.refused(words + "--kernel smal"), "n::small(int*)");
 }
 
-TEST_CASE("quick: --kernel matches a whole name, and a unit is plain text") {
+TEST_CASE("--kernel matches a whole name, and a unit is plain text", "[quick]") {
   const std::vector<KernelFigures> kernels = {{"void a::run<3, b::step>(float*)", "", "", 1},
                                               {"(anonymous namespace)::step(int)", "", "", 2},
                                               {"rerun", "", "", 4}};

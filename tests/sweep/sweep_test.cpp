@@ -39,7 +39,7 @@ TEST_CASE("sweep --list builds nothing, and its JSON gives each variant's argume
   CHECK(box.kflags("sweep X=7").exitCode == 1);
 }
 
-TEST_CASE("a sweep ranks by a metric, and its winner can be pasted") {
+TEST_CASE("a sweep ranks by a metric, and its winner can be pasted", "[threads]") {
   const Tunable box;
   const std::string text = box.ok(strf("sweep X=1,3,4 -D Y=5 {}", kScore));
   CHECK_HAS(text, "5.00 times better than the default's 5");
@@ -105,7 +105,7 @@ TEST_CASE("an interrupted sweep resumes, but not with the results of other code"
   }
 }
 
-TEST_CASE("each row has registers, spills and shared memory, by any compiler") {
+TEST_CASE("each row has registers, spills and shared memory, by any compiler", "[slow]") {
   for (const char* target :
        {R"("kind": "static")", R"("kind": "ptx")", R"("kind": "cubin", "compiler": "nvrtc")",
         R"("kind": "ptx", "compiler": "nvrtc")"}) {

@@ -24,7 +24,7 @@ struct ClProject : Sandbox {
 
 const char* const kEntry = R"("options": {"link": ["/entry:main", "/subsystem:console"]})";
 
-TEST_CASE("clang-cl: only what a switch or a header reaches is compiled again") {
+TEST_CASE("clang-cl: only what a switch or a header reaches is compiled again", "[slow]") {
   const ClProject box(strf(R"("lib": {{"kind": "static", "sources": "y.c"}},
                               "app": {{"sources": "main.cpp", "deps": "lib", {}}})",
                            kEntry),
@@ -46,7 +46,7 @@ TEST_CASE("clang-cl: only what a switch or a header reaches is compiled again") 
   CHECK_HAS(box.kflags("build").errors, "first/a.h:1:8: error: this undefines X");
 }
 
-TEST_CASE("clang-cl: a static library is guarded against its consumers") {
+TEST_CASE("clang-cl: a static library is guarded against its consumers", "[slow]") {
   const ClProject box(
       R"("lib": {"kind": "static", "sources": "y.cpp"})",
       {{"y.cpp", "int y() { return 0; }"}, {"main.cpp", "int y();\nint main() { return y(); }"}});
@@ -61,7 +61,8 @@ TEST_CASE("clang-cl: a static library is guarded against its consumers") {
   CHECK_HAS(link("-D Y=5").errors, "mismatch detected for 'kflags_mismatch_in_kflags_of_Y'");
 }
 
-TEST_CASE("clang-cl: a DLL comes back from the cache with its import library and symbols") {
+TEST_CASE("clang-cl: a DLL comes back from the cache with its import library and symbols",
+          "[slow]") {
   const ClProject box(strf(R"("dll": {{"kind": "shared", "sources": "y.cpp",
                        "rules": [{{"options": {{"debug": true}}}}]}},
               "app": {{"sources": "main.cpp", "deps": "dll", {}}})",
@@ -77,7 +78,7 @@ TEST_CASE("clang-cl: a DLL comes back from the cache with its import library and
     CHECK(statusOf(box / joinPath("kflags-out/default", name)).isFile());
 }
 
-TEST_CASE("clang-cl: a library that only a pragma names is followed") {
+TEST_CASE("clang-cl: a library that only a pragma names is followed", "[slow]") {
   const ClProject box(
       strf(R"("app": {{"sources": "main.cpp", {}, "rules": [{{"options": {{
               "lib_dirs": ["libs"], "link": {{"remove": ["/nodefaultlib"]}}}}}}]}})",

@@ -16,7 +16,7 @@ std::string valuesWith(Role role, Tool tool, const std::string& line, const File
   return join(valuesOf(parsed(tool, line, files).arguments, role), " ");
 }
 
-TEST_CASE("quick: an option is found in every spelling, and behind every carrier") {
+TEST_CASE("an option is found in every spelling, and behind every carrier", "[quick]") {
   CHECK(valuesWith(Role::kForcedHeader, Tool::kGcc,
                    "-include a -includeb --include=c -Wp,-include,d -Xpreprocessor -include "
                    "-Xpreprocessor e -Xclang -include -Xclang f @more",
@@ -29,7 +29,7 @@ TEST_CASE("quick: an option is found in every spelling, and behind every carrier
   CHECK(valuesWith(Role::kInput, Tool::kGcc, "-o a.o -x c++ -D X a.cpp -MF a.d") == "a.cpp");
 }
 
-TEST_CASE("quick: an option that no table has gets no benefit of the doubt") {
+TEST_CASE("an option that no table has gets no benefit of the doubt", "[quick]") {
   for (const auto& [tool, line] : {std::pair{Tool::kGcc, "-fnovel"},
                                    {Tool::kGcc, "-fno-novel"},
                                    {Tool::kGcc, "-Wl,--novel"},
@@ -44,7 +44,7 @@ TEST_CASE("quick: an option that no table has gets no benefit of the doubt") {
   CHECK_FALSE(findEffect(parsed(Tool::kGcc, "-O3 -Wall -fno-rtti -march=x86-64").arguments, ~0U));
 }
 
-TEST_CASE("quick: dropping an argument keeps those that shared a word or a file with it") {
+TEST_CASE("dropping an argument keeps those that shared a word or a file with it", "[quick]") {
   const auto kept = [](Tool tool, const std::string& line, const Files& files = {}) {
     const auto isDropped = [](const Argument& one) { return one.role() == Role::kDependencies; };
     return join(parsed(tool, line, files).without(isDropped), " ");
@@ -54,7 +54,7 @@ TEST_CASE("quick: dropping an argument keeps those that shared a word or a file 
   CHECK(kept(Tool::kNvcc, "-Xcompiler -MMD,-fPIC -MD") == "-Xcompiler=-fPIC");
 }
 
-TEST_CASE("quick: a raw spelling gives the value of the key that owns it") {
+TEST_CASE("a raw spelling gives the value of the key that owns it", "[quick]") {
   OptionValues values = ownedValues(
       parsed(Tool::kNvcc, "-dc --std c++20 -gencode arch=compute_80,code=sm_80 -O3").arguments);
   CHECK(values[Option::kRdc] == Strings{"true"});

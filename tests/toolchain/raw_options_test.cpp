@@ -7,7 +7,7 @@ namespace {
 const char* const kRealHeader =
     "#pragma once\n#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\n";
 
-TEST_CASE("a build puts the config header before every forced header") {
+TEST_CASE("a build puts the config header before every forced header", "[slow]") {
   Sandbox box({{"real.h", kRealHeader},
                {"size.h", "#ifdef WIDE\n#define SIZE 8\n#else\n#define SIZE 4\n#endif\n"},
                {"more.rsp", "-include real.h"},
@@ -30,7 +30,7 @@ TEST_CASE("a build puts the config header before every forced header") {
   check(R"("host": ["-imacros", "size.h"])", "8", "4");
 }
 
-TEST_CASE("an option for dependency files hides no header") {
+TEST_CASE("an option for dependency files hides no header", "[slow]") {
   Sandbox box(
       {{"main.cpp",
         printing("f()", "#include <assert.h>\nint f() { int n = 0; assert(++n); return n; }")}});
@@ -49,7 +49,7 @@ TEST_CASE("an option for dependency files hides no header") {
   CHECK(box.ok("run app -D NDEBUG=true") == "0");
 }
 
-TEST_CASE("a raw architecture, rdc or runtime reaches the links") {
+TEST_CASE("a raw architecture, rdc or runtime reaches the links", "[slow]") {
   const Sandbox box(
       {{"a.cu", "__device__ int f(); __global__ void k(int* p) { *p = f(); } int main() {}"},
        {"b.cu", "__device__ int f() { return 7; }"}});

@@ -31,7 +31,7 @@ TEST_CASE("verify reads every value back from every compiler") {
   CHECK(!statusOf(box / "kflags-out").exists());
 }
 
-TEST_CASE("verify catches a wrapper that changes a value") {
+TEST_CASE("verify catches a wrapper that changes a value", "[slow]") {
   Sandbox box({{"flags.json", kVerified}, {"late.h", "#undef BLOCK\n#define BLOCK 32\n"}});
   box.environment = {"CXX=./cxx", "CUDAHOSTCXX=g++"};
   const Files faults = {{"-include late.h", "BLOCK=32"},

@@ -20,7 +20,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # For builds that start from nothing. With CMAKE_UNITY_BUILD they take half the time.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 
-# Only the headers of the libraries are used, so the executable needs none of them to run.
+# Each library is used as headers only or is linked statically, so the executable needs none to run.
 find_package(Threads REQUIRED)
 if(KFLAGS_HEADERS)
   include_directories(SYSTEM ${KFLAGS_HEADERS})
@@ -33,6 +33,16 @@ else()
   foreach(library CLI11 fmt nlohmann_json)
     include_directories(SYSTEM $<TARGET_PROPERTY:${library}::${library},INTERFACE_INCLUDE_DIRECTORIES>)
   endforeach()
+endif()
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY libzstd.a REQUIRED)
+include_directories(SYSTEM ${ZSTD_INCLUDE_DIR})
+if(WIN32)
+  set(sha256_library bcrypt)
+else()
+  set(OPENSSL_USE_STATIC_LIBS ON)
+  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+  set(sha256_library OpenSSL::Crypto)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${KFLAGS_WERROR}>:-Werror>)

@@ -22,7 +22,8 @@ endfunction()
 
 add_module(support)
 target_include_directories(kflags_support PUBLIC ../include)
-target_link_libraries(kflags_support PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(kflags_support PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
+  PRIVATE ${sha256_library} ${ZSTD_LIBRARY})
 target_precompile_headers(kflags_support PRIVATE ${standard_headers})
 # Unoptimised, hashing a compiler takes seconds.
 set_source_files_properties(support/hash.cpp PROPERTIES

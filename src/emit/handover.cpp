@@ -15,7 +15,8 @@ Options statedOptions(Options options) {
 
 std::string fingerprintOf(const Definitions& definitions, std::string_view options) {
   return "KFLAGS_FINGERPRINT_" +
-         digestOf(literalPart(definitions), definitions.text + definitions.runTimeNames, options)
+         nameHash(
+             encode(literalPart(definitions), definitions.text + definitions.runTimeNames, options))
              .hex(16);
 }
 

@@ -101,7 +101,7 @@ std::string sameValuesCheck(const Definitions& definitions) {
       "#error \"kflags: two headers for '{2}' differ; use one variant, or give each manifest a "
       "name\"\n"
       "#endif\n#define {0} 0x{1}\n",
-      valuesMacro(manifest), hashOf(definitions.text + definitions.runTimeNames).hex(7),
+      valuesMacro(manifest), nameHash(definitions.text + definitions.runTimeNames).hex(7),
       manifest.name);
 }
 

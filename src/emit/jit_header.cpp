@@ -118,8 +118,9 @@ std::string jitHeader(const Definitions& definitions, std::string_view preamble,
       "#error \"kflags: two headers for '{2}' differ in their options; use one variant\"\n"
       "#endif\n#define KFLAGS_OPTIONS_{0} 0x{1}\n",
       project,
-      digestOf(nvrtc.flags,
-               openclOptions + (hiprtc != options.end() ? encode(hiprtc->second.flags) : ""))
+      nameHash(
+          encode(nvrtc.flags,
+                 openclOptions + (hiprtc != options.end() ? encode(hiprtc->second.flags) : "")))
           .hex(7),
       manifest.name);
   append(out, "#ifndef KFLAGS_JIT_", project, "\n#define KFLAGS_JIT_", project, "\n\n",

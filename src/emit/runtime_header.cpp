@@ -216,7 +216,7 @@ std::string runtimeHeader(const Definitions& definitions, const CompileSettings&
   const Manifest& manifest = *definitions.variant.manifest;
   const std::string project = manifest.identifier();
   const std::string model = modelText(definitions.variant, settings);
-  const std::string mark = hashOf(model).hex(7);
+  const std::string mark = nameHash(model).hex(7);
   std::string out = joined(kHeaderOpening, manifest.name, "\". Edit the manifest instead. */");
   out +=
       strf(R"({0}#if defined(KFLAGS_RUNTIME_{1}) && KFLAGS_RUNTIME_{1} != 0x{2}

@@ -18,7 +18,7 @@ std::string coffStamp(const std::string& stamp) {
   std::string source = strf(
       "#pragma section(\".kflags\", read)\n"
       "extern \"C\" __declspec(allocate(\".kflags\")) const char kflags_stamp_{}[] = ",
-      hashOf(stamp).hex(16));
+      nameHash(stamp).hex(16));
   appendCharacterList(source, stamp);
   return source;
 }

@@ -205,7 +205,7 @@ Storage::Storage(const Manifest& manifest, const std::vector<const Setting*>& se
       members_.push_back(setting);
       append(description, spec.name, ' ', typeName(spec.type), ' ', join(spec.choices, ","), '\n');
     }
-    (isPrivate ? layout_ : publicLayout_) = hashOf(description).hex(12);
+    (isPrivate ? layout_ : publicLayout_) = nameHash(description).hex(12);
   }
 }
 
@@ -300,7 +300,8 @@ Digest Storage::declarations() const {
 }
 
 std::string Storage::headerText() const {
-  std::string host = hostPart(joined(kStampsStore, '_', values().hex(8)), kHostDefinition);
+  std::string host = hostPart(joined(kStampsStore, '_', nameHash(initialiser(Place::kHost)).hex(8)),
+                              kHostDefinition);
   if (isInStamps()) {
     host = strf("#ifdef {}\n{}#else\n{}#endif\n", manifest_.sharedObjectMacro(),
                 hostPart(std::string(kStampsStore), ""), host);

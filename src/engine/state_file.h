@@ -11,14 +11,14 @@ T loadState(const std::string& path) {
   const std::string bytes = tryReadFile(path).value_or("");
   std::string_view rest = bytes;
   Digest checksum;
-  if (!decodeFrom(rest, checksum) || checksum != hashOf(rest)) return {};
+  if (!decodeFrom(rest, checksum) || checksum != nameHash(rest)) return {};
   return decode<T>(rest).value_or(T());
 }
 
 template <typename T>
 void saveState(const std::string& path, const T& value) {
   const std::string bytes = encode(value);
-  writeFileIfChanged(path, encode(hashOf(bytes)) + bytes);
+  writeFileIfChanged(path, encode(nameHash(bytes)) + bytes);
 }
 
 }  // namespace kflags

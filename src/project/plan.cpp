@@ -14,7 +14,7 @@ namespace {
 // Objects differ in their base names too, since that is all that an archive keeps.
 std::string objectPath(const TargetPlan& target, const std::string& source,
                        const Profile& profile) {
-  return strf(".build/{}/{}-{}{}", target.name, fileName(source), hashOf(source).hex(8),
+  return strf(".build/{}/{}-{}{}", target.name, fileName(source), nameHash(source).hex(8),
               profile.outputExtension());
 }
 
@@ -36,7 +36,7 @@ std::string anchorOf(const Manifest& manifest, const TargetPlan& plan) {
                            gpuDriver(gpuBackend(options)).namesEachObject();
   if (plan.target->kind != TargetKind::kStatic || !(manifest.guard || exportsName)) return "";
   return strf("kflags_stamp_of_{}_{}", manifest.identifier(),
-              hashOf(exportsName ? plan.name : plan.target->name).hex(8));
+              nameHash(exportsName ? plan.name : plan.target->name).hex(8));
 }
 
 class Planner {

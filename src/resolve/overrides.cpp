@@ -109,7 +109,7 @@ OverrideTexts readOverrides(const Selection& selection, Variant& variant, Proble
 std::string namePiece(const std::string& key, const std::string& text) { return encode(key, text); }
 
 std::string variantName(const std::string& configs, std::string_view pieces) {
-  return pieces.empty() ? configs : configs + "-" + hashOf(pieces).hex(8);
+  return pieces.empty() ? configs : configs + "-" + nameHash(pieces).hex(8);
 }
 
 }  // namespace kflags

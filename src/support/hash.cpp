@@ -5,6 +5,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "sha256.h"
+
 namespace kflags {
 
 std::string Digest::hex(size_t digits) const {
@@ -12,6 +14,16 @@ std::string Digest::hex(size_t digits) const {
 }
 
 Digest hashOf(std::string_view bytes) {
+  const Sha256 hash = sha256(bytes);
+  Digest digest;
+  for (size_t i = 0; i < sizeof(uint64_t); ++i) {
+    digest.high = digest.high << 8 | hash[i];
+    digest.low = digest.low << 8 | hash[sizeof(uint64_t) + i];
+  }
+  return digest;
+}
+
+Digest nameHash(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.empty() ? "" : bytes.data(), bytes.size());
   return {hash.high64, hash.low64};
 }

@@ -38,8 +38,8 @@ Digest runTimeInputs(const Project& project, const std::string& command) {
   }
   std::string all;
   for (const std::string& file : files)
-    viewFile(file, [&](std::string_view bytes) { all += encode(file, hashOf(bytes)); });
-  return hashOf(all);
+    viewFile(file, [&](std::string_view bytes) { all += encode(file, nameHash(bytes)); });
+  return nameHash(all);
 }
 
 class Sweeper {
@@ -103,7 +103,7 @@ class Sweeper {
                   "take a part with --pairwise, --sample N or --shard I/N");
     }
     results_.folder = request_.folder.empty()
-                          ? joinPath(project_.outputRoot, "sweeps/" + hashOf(identity).hex(8))
+                          ? joinPath(project_.outputRoot, "sweeps/" + nameHash(identity).hex(8))
                           : absolutePath(request_.folder);
   }
 
@@ -146,8 +146,8 @@ class Sweeper {
     all += encode(variant.name, Definitions(variant).text, results_.devices, inputs_);
     for (const auto& [target, paths] : report.artifacts) extend(files, paths);
     for (const std::string& file : files)
-      viewFile(file, [&](std::string_view bytes) { encodeTo(all, hashOf(bytes)); });
-    return hashOf(all).hex();
+      viewFile(file, [&](std::string_view bytes) { encodeTo(all, nameHash(bytes)); });
+    return nameHash(all).hex();
   }
 
   void addResult(const Variant& variant, BuildReport report) {

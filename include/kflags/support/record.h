@@ -1,7 +1,11 @@
 // A compact, unambiguous encoding of values: for keys, and for files that may be thrown away.
 // A struct takes part through a member `static auto fields(auto& self)` that ties its members.
+//
+// Integers are little-endian, and have the width of their type. A string or a list starts with its
+// length in 64 bits. A struct is its members in order, with no padding.
 #pragma once
 
+#include <bit>
 #include <cstring>
 #include <optional>
 #include <tuple>
@@ -10,6 +14,10 @@
 #include "kflags/support/hash.h"
 
 namespace kflags {
+
+static_assert(
+    std::endian::native == std::endian::little && sizeof(size_t) == sizeof(uint64_t),
+    "integers are copied as they lie in memory, so this machine would encode them differently");
 
 template <typename T>
 concept PlainBytes = std::has_unique_object_representations_v<T> && !std::is_pointer_v<T> &&

@@ -100,7 +100,7 @@ void addPlannedPrograms(std::string_view plan, CompilerFacts& facts) {
 }  // namespace
 
 std::string OffloadDriver::idOf(const CompileJob& job) {
-  return hashOf(job.source + job.owner).hex(16);
+  return nameHash(job.source + job.owner).hex(16);
 }
 
 Strings OffloadDriver::arguments(const CompileJob& job) const {

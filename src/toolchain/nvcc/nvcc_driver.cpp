@@ -94,7 +94,7 @@ class NvccDriver : public GpuDriver {
     // For equal objects. It names a module that has no global symbol, and no device link takes two
     // modules of one name.
     if (compiles && job.toolkitVersion >= 13)
-      args.push_back(strf("--frandom-seed=0x{}", hashOf(job.source + job.owner).hex(7)));
+      args.push_back(strf("--frandom-seed=0x{}", nameHash(job.source + job.owner).hex(7)));
     extend(args, {"-x", "cu", nvccPath(job.source)});
     return args;
   }

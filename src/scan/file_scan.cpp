@@ -29,7 +29,8 @@ bool isHeaderQuery(const Token& token) {
 }
 
 bool namesAssembledFile(std::string_view text) {
-  return has(text, ".incbin") || has(text, ".include ") || has(text, ".include\\");
+  const std::string plain = lowered(text);
+  return has(plain, "incbin") || has(plain, ".include ") || has(plain, ".include\\");
 }
 
 class TextScanner {
@@ -58,12 +59,14 @@ class TextScanner {
     }
     finish(statement);
     scan_.words = distinct(scan_.words);
+    scan_.makesSystemHeader = scan_.makesSystemHeader || has(text_, "system_header") ||
+                              contains(scan_.words, hash64("system_header"));
     scan_.doubt = isUtf16(text_) ? Doubt::kAlways : lexer_.doubt();
     if (scan_.doubt != Doubt::kNone) {
       std::string plain = lowered(text_);
       std::erase(plain, '\0');
       scan_.mayHideQuery = has(plain, "has_include");
-      scan_.assemblesFile = scan_.assemblesFile || (inProject_ && has(plain, ".incbin"));
+      scan_.assemblesFile = scan_.assemblesFile || has(plain, ".incbin");
     }
     return std::move(scan_);
   }
@@ -76,14 +79,28 @@ class TextScanner {
   }
 
   void note(const Token& token, std::vector<WordId>* words) {
+    if (token.kind == Token::Kind::kString) {
+      adjacentStrings_ += token.text.substr(1, token.text.size() - 2);
+      scan_.assemblesFile = scan_.assemblesFile || namesAssembledFile(adjacentStrings_);
+      adjacentStrings_.erase(
+          0, adjacentStrings_.size() - std::min<size_t>(adjacentStrings_.size(), 8));
+    } else if (!token.endsLine()) {
+      adjacentStrings_.clear();
+      if (token.text.size() == 6 && lowered(token.text) == "incbin") scan_.assemblesFile = true;
+    }
     if (token.isWord() || token.kind == Token::Kind::kNumber) {
       scan_.words.push_back(hash64(token.text));
       if (words != nullptr) words->push_back(scan_.words.back());
-    } else if (token.kind == Token::Kind::kString && inProject_) {
-      addWordsIn(token.text,
-                 scan_.words);  // A string may become a pragma: _Pragma("unroll FACTOR").
-      scan_.assemblesFile = scan_.assemblesFile || namesAssembledFile(token.text);
+    } else if (token.kind == Token::Kind::kString) {
+      // A string may become a pragma: _Pragma("unroll FACTOR").
+      if (inProject_) addWordsIn(token.text, scan_.words);
+      if (words != nullptr) addWordsIn(token.text, *words);
     }
+  }
+
+  void addInclude(std::string_view name, Include::Kind kind, bool isInMacro) {
+    scan_.includes.push_back(
+        {std::string(name), text_[lexer_.position() - 1] == '"', kind, isInMacro});
   }
 
   // `before` are the directive's tokens up to a query's name.
@@ -93,7 +110,17 @@ class TextScanner {
     if (next.is("(")) {
       const std::string_view name = lexer_.headerName();
       addWordsIn(name, scan_.words);  // A wrapper expands the macros in it.
-      if (!name.empty()) return void(scan_.askedHeaders.emplace_back(name));
+      if (!name.empty()) {
+        scan_.askedHeaders.emplace_back(name);
+        addInclude(name,
+                   before.back().is("__has_embed") ? Include::Kind::kEmbed : Include::Kind::kQuery,
+                   isDefinition);
+        const bool takesArguments = isDefinition && before.size() > 1 && before[1].is("(");
+        for (size_t i = 2; takesArguments && i < before.size() && !before[i].is(")"); ++i) {
+          if (has(name, before[i].text)) scan_.asksComputedHeader = true;
+        }
+        return;
+      }
     } else if (!isDefinition || !before.back().text.starts_with("__has_include")) {
       return;  // It only tests whether there is such a query.
     }
@@ -120,8 +147,16 @@ class TextScanner {
     if (name.text.starts_with("include") || name.is("import") || name.is("embed")) {
       const std::string_view header = lexer_.headerName();
       isComputed = header.empty();
-      if (!isComputed) scan_.includedHeaders.emplace_back(header);
+      if (!isComputed) {
+        scan_.includedHeaders.emplace_back(header);
+        addInclude(header,
+                   name.is("embed")          ? Include::Kind::kEmbed
+                   : name.is("include_next") ? Include::Kind::kNext
+                                             : Include::Kind::kInclude,
+                   false);
+      }
     }
+    if (name.kind == Token::Kind::kNumber) scan_.makesSystemHeader = true;
     lexer_.startDirective(name);
     std::vector<WordId> words;
     const std::vector<Token> tokens = restOfLine(words, name.is("define"));
@@ -162,7 +197,8 @@ class TextScanner {
   Lexer lexer_;
   bool inProject_;
   FileScan scan_;
-  WordId tested_ = 0;  // By the previous directive, if that was an #ifndef.
+  std::string adjacentStrings_;  // The end of the strings just before the current token.
+  WordId tested_ = 0;            // By the previous directive, if that was an #ifndef.
 };
 
 }  // namespace
@@ -182,6 +218,14 @@ bool readsClock(const FileScan& scan) {
   return std::ranges::find_first_of(scan.words, clocks) != scan.words.end();
 }
 
+bool readsClock(const std::vector<const FileScan*>& scans) {
+  return std::ranges::any_of(scans, [](const FileScan* scan) { return readsClock(*scan); });
+}
+
+bool assemblesFile(const std::vector<const FileScan*>& scans) {
+  return std::ranges::any_of(scans, &FileScan::assemblesFile);
+}
+
 FileScan joinToolchainScans(const std::vector<const FileScan*>& scans) {
   FileScan all{.owner = Owner::kToolchain};
   std::string contents;
@@ -191,6 +235,8 @@ FileScan joinToolchainScans(const std::vector<const FileScan*>& scans) {
     encodeTo(contents, scan->content);
     all.wasRead = all.wasRead && scan->wasRead;
     all.doubt = std::max(all.doubt, scan->doubt);
+    all.assemblesFile = all.assemblesFile || scan->assemblesFile;
+    all.makesSystemHeader = all.makesSystemHeader || scan->makesSystemHeader;
     all.mayHideQuery = all.mayHideQuery || scan->mayHideQuery;
     all.asksComputedHeader = all.asksComputedHeader || scan->asksComputedHeader;
     all.includesComputedHeader = all.includesComputedHeader || scan->includesComputedHeader;

@@ -30,6 +30,20 @@ class PastedWords {
         if (std::any_of(statement.begin(), statement.end(), pastes)) reach(statement, pieces_);
       }
     }
+    addSpeltMacros();
+  }
+
+  // Starts from the words of the computed #include lines instead.
+  PastedWords(const std::vector<const FileScan*>& files, const std::vector<WordId>& start) {
+    for (const FileScan* file : files) {
+      for (const MacroBody& macro : file->macros) macros_.push_back(&macro);
+    }
+    indexMacros();
+    reach(start, pieces_);
+    addSpeltMacros();
+  }
+
+  void addSpeltMacros() {
     // A pasted name may be a macro's, which brings in more pieces.
     for (size_t before = 0; before != pieces_.size();) {
       before = pieces_.size();
@@ -102,6 +116,25 @@ class PastedWords {
 };
 
 }  // namespace
+
+std::function<bool(std::string_view word)> computedIncludeWords(
+    const std::vector<const FileScan*>& scans, const SymbolTable& table) {
+  std::vector<WordId> start;
+  for (const FileScan* scan : scans) extend(start, scan->headerMacros);
+  if (start.empty()) return [](std::string_view /*word*/) { return false; };
+  FileScan switches;
+  for (const Symbol& symbol : table.symbols()) {
+    switches.macros.push_back({hash64(symbol.name), symbol.name, false, {}});
+    addWordsIn(symbol.definition, switches.macros.back().words);
+  }
+  std::vector<const FileScan*> all = scans;
+  all.push_back(&switches);
+  for (const SymbolTable::ScannedExpansion& expansion : table.expansions())
+    all.push_back(&expansion.scan);
+  return [pieces = PastedWords(all, start).all()](std::string_view word) {
+    return canSpell(word, pieces);
+  };
+}
 
 SymbolIndices symbolsRead(const std::vector<const FileScan*>& files, const SymbolTable& table) {
   std::vector<bool> read(table.symbols().size());

@@ -56,7 +56,8 @@ Fingerprint Walk::run() {
   } catch (const Obstacle& obstacle) {
     return obstacle.result();
   }
-  return {"", outerTrace_.whole, outerTrace_.sureCode, mayChangeSwitch_};
+  return {
+      "", {0, outerTrace_.whole}, {}, outerTrace_.sureCode, outerTrace_.sureCode, mayChangeSwitch_};
 }
 
 // The compiler reads some headers of its own between the -D options and the config header.
@@ -86,7 +87,7 @@ void Walk::share(uint64_t what, const std::function<void()>& walk) {
   if (!known) known = record(key, walk);
   if (!known->result.obstacle.empty())
     throw Obstacle{known->result.obstacle, true, known->result.readsOtherFiles};
-  outerTrace_.add(known->result.whole);
+  outerTrace_.add(known->result.whole.low);
   outerTrace_.sureCode = hashPair(outerTrace_.sureCode, known->result.sureCode);
   mayChangeSwitch_ = mayChangeSwitch_ || known->result.mayChangeSwitch;
   state_ = hashPair(state_, known->changesHash);
@@ -135,7 +136,7 @@ std::shared_ptr<const SharedWalk> Walk::record(uint64_t key, const std::function
   try {
     walk();
     inner.addPasted();
-    made->result = {"", inner.whole, inner.sureCode, mayChangeSwitch_};
+    made->result = {"", {0, inner.whole}, {}, inner.sureCode, inner.sureCode, mayChangeSwitch_};
   } catch (const Obstacle& obstacle) {
     made->result = obstacle.result();
   }

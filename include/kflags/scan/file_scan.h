@@ -17,6 +17,25 @@ void addWordsIn(std::string_view text, std::vector<WordId>& words);
 // The headers of the compiler and the toolkit are scanned for less; see FileScan.
 enum class Owner { kProject, kToolchain };
 
+// A file that a source names, in any branch of its conditionals.
+struct Include {
+  enum class Kind : uint8_t {
+    kInclude,  // #include or #import.
+    kNext,     // #include_next.
+    kQuery,    // __has_include, __has_include_next, or a library's wrapper of either.
+    kEmbed,    // #embed or __has_embed.
+  };
+
+  std::string name;
+  bool isQuoted = false;
+  Kind kind = Kind::kInclude;
+  bool isInMacro = false;  // The search then starts from whichever file uses the macro.
+
+  static auto fields(auto& self) {
+    return std::tie(self.name, self.isQuoted, self.kind, self.isInMacro);
+  }
+};
+
 struct FileScan {
   struct MacroBody {
     WordId name;
@@ -50,21 +69,30 @@ struct FileScan {
   bool includesComputedHeader = false;
   std::vector<WordId> headerMacros = {};  // The words of each such #include.
 
+  std::vector<Include> includes = {};  // Empty in a joined scan.
+  bool makesSystemHeader = false;      // It names `system_header`, or has a line marker.
+  bool assemblesFile = false;          // It spells `.incbin` or `.include`.
+
   // Only for a project file.
   std::vector<std::vector<WordId>> statements = {};  // Each macro call lies within one.
-  bool assemblesFile = false;                        // A string has `.incbin` or `.include`.
 
   static auto fields(auto& self) {
     return std::tie(self.owner, self.wasRead, self.content, self.doubt, self.mayHideQuery,
                     self.words, self.macros, self.changes, self.askedHeaders,
                     self.asksComputedHeader, self.includedHeaders, self.includesComputedHeader,
-                    self.headerMacros, self.statements, self.assemblesFile);
+                    self.headerMacros, self.includes, self.makesSystemHeader, self.statements,
+                    self.assemblesFile);
   }
 };
 
 FileScan scanText(std::string_view text, Owner owner);
 
 bool readsClock(const FileScan& scan);  // By __DATE__, __TIME__ or __TIMESTAMP__.
+
+// Whether a unit may read the clock, or have the assembler read a file. The scans are those of its
+// project files, its joined toolchain headers and its -D options.
+bool readsClock(const std::vector<const FileScan*>& scans);
+bool assemblesFile(const std::vector<const FileScan*>& scans);
 
 // As of one file that could do all that these can.
 FileScan joinToolchainScans(const std::vector<const FileScan*>& scans);

@@ -76,8 +76,14 @@ struct WalkedUnit {
 
 struct Fingerprint {
   std::string obstacle;  // If not empty, why there is none.
-  uint64_t whole = 0;
-  uint64_t sureCode = 0;         // If this differs, the text nearly always does.
+  Digest whole = {};
+  // Covers the file, line and column of all that a message could name. A compile's messages hold
+  // for another unit only if this is equal too.
+  Digest places = {};
+  // Covers the code that is active in every pass. If this differs, the text nearly always does. It
+  // is a hint, and proves nothing.
+  uint64_t certainCodeHash = 0;
+  uint64_t sureCode = 0;         // The former name of certainCodeHash.
   bool mayChangeSwitch = false;  // A #define or #undef that may be active does.
   bool readsOtherFiles = false;  // That is the obstacle: they are not those that are known.
 };

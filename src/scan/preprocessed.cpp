@@ -47,6 +47,7 @@ class MarkedLines {
         const std::string_view marker = line.substr(line.find(' ') + 1);
         std::from_chars(marker.begin(), marker.end(), nextNumber_);
         file = markedFile(decoded(marker, encoding_));
+        isSystemHeader = has(marker.substr(marker.rfind('"') + 1), " 3");
         startsFile = true;
       } else if (line.find_first_not_of(" \r") != std::string_view::npos) {
         return true;
@@ -58,7 +59,8 @@ class MarkedLines {
   std::string_view line;
   int number = 0;
   std::string file;
-  bool startsFile = false;  // A marker has come since the last line.
+  bool isSystemHeader = false;  // Compilers keep quiet about such lines.
+  bool startsFile = false;      // A marker has come since the last line.
 
  private:
   std::string_view take() {
@@ -83,16 +85,16 @@ class MarkedLines {
   int nextNumber_ = 1;
 };
 
-// The declared symbols that the text has not named yet.
-class Unseen {
+// The constants that the text has not named so far.
+class UnnamedConstants {
  public:
-  explicit Unseen(const std::vector<Symbol>& symbols) {
+  explicit UnnamedConstants(const std::vector<Symbol>& symbols) {
     for (const Symbol& symbol : symbols) {
       if (!symbol.declaration.empty()) symbols_.emplace(symbol.name, &symbol);
     }
   }
 
-  // Moves the declarations of those that `text` names to `out`.
+  // Adds to `out` the declaration of each constant that `text` is the first to name.
   void collect(std::string_view text, std::string& out) {
     constexpr size_t kFewEnoughToSearch = 12;
     const auto occurs = [&](const auto& entry) { return has(text, entry.first); };
@@ -122,7 +124,7 @@ bool GeneratedPaths::isHeader(std::string_view file) const {
 
 Digest digestPass(std::string_view text, const GeneratedPaths& generated,
                   const std::vector<Symbol>& symbols) {
-  Unseen unseen(symbols);
+  UnnamedConstants unnamed(symbols);
   std::string declarations;
   std::string lines;
   lines.reserve(text.size() + text.size() / 4);
@@ -132,12 +134,12 @@ Digest digestPass(std::string_view text, const GeneratedPaths& generated,
   std::string_view stretch;  // The lines since the last marker.
   for (MarkedLines at(text, generated.encoding); at.advance();) {
     if (at.startsFile) {
-      unseen.collect(std::exchange(stretch, {}), declarations);
+      unnamed.collect(std::exchange(stretch, {}), declarations);
       inHeader = generated.isHeader(at.file);
     }
     if (inHeader) continue;
     if (at.line.starts_with("#define ") || at.line.starts_with("#undef ")) {
-      unseen.collect(std::exchange(stretch, {}), declarations);
+      unnamed.collect(std::exchange(stretch, {}), declarations);
       continue;
     }
     if (file != at.file) {
@@ -145,10 +147,10 @@ Digest digestPass(std::string_view text, const GeneratedPaths& generated,
       encodeTo(lines, pathWithinAny(file, generated.folders).value_or(file));
     }
     stretch = {stretch.empty() ? at.line.begin() : stretch.begin(), at.line.end()};
-    encodeTo(lines, at.number);
+    encodeTo(lines, at.isSystemHeader ? -at.number : at.number);
     append(lines, at.line, '\n');
   }
-  unseen.collect(stretch, declarations);
+  unnamed.collect(stretch, declarations);
   return digestOf(hashOf(lines), declarations);
 }
 
@@ -163,6 +165,18 @@ Strings pragmaWords(std::string_view text) {
     }
   }
   return words;
+}
+
+bool hasTargetPragma(std::string_view text) {
+  const auto isIn = [](std::string_view lines) {
+    return has(lines, "#pragma GCC target") || has(lines, "#pragma GCC optimize");
+  };
+  if (!isIn(text)) return false;
+  // GCC's headers of intrinsics have such pragmas, and take each back before they end.
+  for (MarkedLines at(text, Encoding::kUtf8); at.advance();) {
+    if (isIn(at.line) && !(at.isSystemHeader && has(at.file, "/lib/gcc/"))) return true;
+  }
+  return false;
 }
 
 std::vector<Directive> findDirectives(std::string_view text, const GeneratedPaths& generated,

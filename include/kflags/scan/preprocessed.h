@@ -17,13 +17,17 @@ struct GeneratedPaths {
   [[nodiscard]] bool isHeader(std::string_view file) const;
 };
 
-// Covers each line with its file and number, apart from those of the config header and the
-// directives of a listing; and the declaration of each of `symbols` that the lines still name.
+// Hashes each line with its file and number, and the declaration of each of `symbols` that the
+// lines still name. The config header's lines and a listing's directives are left out.
 Digest digestPass(std::string_view text, const GeneratedPaths& generated,
                   const std::vector<Symbol>& symbols);
 
 // The words in the `#pragma` lines, which the preprocessor passes on as they are.
 Strings pragmaWords(std::string_view text);
+
+// Whether a pragma changes GCC's target or optimisation. That defines macros in a compile, but not
+// under -E.
+bool hasTargetPragma(std::string_view text);
 
 // A #define or #undef that was really compiled.
 struct Directive {

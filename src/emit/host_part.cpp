@@ -1,7 +1,6 @@
 #include "kflags/emit/host_part.h"
 
 #include "kflags/emit/config_header.h"
-#include "kflags/portable/landmarks.h"
 #include "kflags/support/hash.h"
 
 namespace kflags {
@@ -61,15 +60,15 @@ void appendTextFunction(std::string& out, const std::string& text, const std::st
 
 }  // namespace
 
-void appendGuard(std::string& out, const Definitions& definitions) {
+std::string fixedHostText() { return joined(kGuardMacro, kAnchorText); }
+
+std::vector<GuardSymbol> guardSymbols(const Definitions& definitions) {
   const Manifest& manifest = *definitions.variant.manifest;
-  if (!manifest.guard) return;
-  append(out, "#if defined(_MSC_VER) || defined(__ELF__)", kGuardMacro,
-         "#ifndef _MSC_VER\n__attribute__((__used__)) static void kflags_guard_",
-         manifest.identifier(), "(void) {\n#endif\n");
-  const std::string start = "KFLAGS_GUARD(\"kflags_mismatch_in_" + symbolPart(manifest.name);
+  std::vector<GuardSymbol> symbols;
+  if (!manifest.guard) return symbols;
+  const std::string start = "kflags_mismatch_in_" + symbolPart(manifest.name);
   const auto guard = [&](std::string_view kind, std::string_view name, uint64_t value) {
-    append(out, start, kind, name, "\", \"", std::to_string((value & 0x7fffffff) | 1), "\")\n");
+    symbols.push_back({joined(start, kind, name), (value & 0x7fffffff) | 1});
   };
   for (const Definition& definition : definitions.switches) {
     // Each copy of the storage starts with such a switch's value, so they all have to agree.
@@ -80,6 +79,17 @@ void appendGuard(std::string& out, const Definitions& definitions) {
   if (!storage.empty()) guard("_run_time_layout", "", hash64(storage.publicLayout()));
   if (storage.layout() != storage.publicLayout())
     guard("_private_run_time_layout", "", hash64(storage.layout()));
+  return symbols;
+}
+
+void appendGuard(std::string& out, const Definitions& definitions) {
+  const Manifest& manifest = *definitions.variant.manifest;
+  if (!manifest.guard) return;
+  append(out, "#if defined(_MSC_VER) || defined(__ELF__)", kGuardMacro,
+         "#ifndef _MSC_VER\n__attribute__((__used__)) static void kflags_guard_",
+         manifest.identifier(), "(void) {\n#endif\n");
+  for (const auto& [symbol, value] : guardSymbols(definitions))
+    append(out, "KFLAGS_GUARD(\"", symbol, "\", \"", std::to_string(value), "\")\n");
   out += "#ifndef _MSC_VER\n}\n#endif\n#undef KFLAGS_GUARD\n#endif\n";
 }
 
@@ -112,14 +122,14 @@ void appendHostPart(std::string& out, const Definitions& definitions) {
   // The include guard would otherwise skip the second of two such headers in silence.
   out += sameValuesCheck(definitions);
   append(out, "\n#if !defined(", macro, ") && !defined(__ASSEMBLER__) && !",
-         factsOf(Backend::kNvrtc).detection, " && !", factsOf(Backend::kOpencl).detection, '\n',
-         kTextHeading, "\n#define ", macro, ' ', stringLiteral(definitions.text),
-         "\n#ifdef __cplusplus\n", manifest.openNamespace(), " inline namespace kflags_", project,
-         " {\n");
+         factsOf(Backend::kNvrtc).detection, " && !", factsOf(Backend::kOpencl).detection,
+         "\n/* A line NAME=value for each switch, for logs and --version. */\n#define ", macro, ' ',
+         stringLiteral(definitions.text), "\n#ifdef __cplusplus\n", manifest.openNamespace(),
+         " inline namespace kflags_", project, " {\n");
   appendTextFunction(out, definitions.text, macro);
   append(out, "} ", manifest.closeNamespace(), "\n#endif\n");
   if (manifest.guard) {
-    append(out, '\n', kGuardHeading);
+    out += "\n/* Objects that disagree on a switch fail to link. */";
     out += strf(kAnchorText, anchorMacro(manifest), project, manifest.sharedObjectMacro(),
                 kIsDevicePass);
     appendGuard(out, definitions);

@@ -4,6 +4,13 @@
 
 namespace kflags {
 
+// Link-time optimisation keeps the guard as text, and so does COFF.
+bool canSetGuard(const CompileCommand& command) {
+  return has(command.facts.predefined, "#define __ELF__ ") &&
+         std::ranges::none_of(command.allArguments(),
+                              [](const Argument& one) { return one.name == "-flto"; });
+}
+
 bool setGuard(std::string& object, const GuardValues& values) {
   if (values.empty()) return true;
   size_t found = 0;

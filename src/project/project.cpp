@@ -1,6 +1,9 @@
 #include "kflags/project/project.h"
 
+#include <future>
+
 #include "kflags/project/manifest_file.h"
+#include "kflags/project/variant_symbols.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
@@ -84,10 +87,23 @@ std::vector<GeneratedFile> generateFiles(const Definitions& definitions,
                                          const CompileSettings& settings, const std::string& folder,
                                          std::span<const Backend> needed) {
   std::vector<GeneratedFile> files;
-  emitFiles(definitions, settings, folder, needed,
-            [&](const std::string& name, const std::string& text) {
-              files.push_back(generateFile(folder, name, text));
-            });
+  // With many switches, it pays to make the switch file while the header is being made.
+  constexpr size_t kManySwitches = 500;
+  std::future<SwitchFile> switchFile = std::async(definitions.switches.size() < kManySwitches
+                                                      ? std::launch::deferred
+                                                      : std::launch::async | std::launch::deferred,
+                                                  [&] { return switchFileOf(definitions); });
+  const std::string header = configHeaderName(*definitions.variant.manifest);
+  emitFiles(
+      definitions, settings, folder, needed, [&](const std::string& name, const std::string& text) {
+        // The switch file comes first, so that a compile which the new header starts finds
+        // it.
+        if (name == header) {
+          files.push_back(
+              generateFile(folder, switchFileFor(name), encodeSwitchFile(switchFile.get(), text)));
+        }
+        files.push_back(generateFile(folder, name, text));
+      });
   return files;
 }
 

@@ -1,9 +1,7 @@
 #include "kflags/project/variant_symbols.h"
 
-#include <utility>
-
 #include "kflags/emit/host_part.h"
-#include "kflags/portable/header_lines.h"
+#include "kflags/portable/common_part.h"
 
 namespace kflags {
 namespace {
@@ -19,9 +17,26 @@ FixedMacro::Kind macroKindOf(const Definition& definition, const Macro& macro) {
 class SymbolCollector : private LineSink {
  public:
   SymbolCollector(const Definitions& definitions, Backend backend)
-      : definitions_(definitions), backend_(backend) {}
+      : definitions_(definitions), backend_(backend) {
+    symbols_.reserve(2 * definitions.switches.size() + 3);
+    indices_.reserve(symbols_.capacity());
+  }
 
-  SymbolTable collect() {
+  SymbolTable takeTable() {
+    collect();
+    for (const Definition& definition : definitions_.switches) addFixedMacros(definition);
+    return SymbolTable(std::move(symbols_), expansions_, std::move(fixed_));
+  }
+
+  void moveInto(SwitchFile& file) {
+    collect();
+    file.symbols = std::move(symbols_);
+    for (Expansion& one : expansions_)
+      file.bodies.push_back({one.symbol, std::move(one.parameters), std::move(one.body)});
+  }
+
+ private:
+  void collect() {
     for (const Definition& definition : definitions_.switches) {
       definition_ = &definition;
       addNames();
@@ -41,10 +56,8 @@ class SymbolCollector : private LineSink {
       symbols_.push_back(whole);
       symbols_.back().name = name;
     }
-    return SymbolTable(std::move(symbols_), expansions_, std::move(fixed_));
   }
 
- private:
   uint32_t indexOf(std::string_view name) {
     const auto [entry, added] = indices_.try_emplace(std::string(name), symbols_.size());
     if (added)
@@ -73,10 +86,11 @@ class SymbolCollector : private LineSink {
   }
 
   void assignLines() {
-    for (const uint32_t index : std::exchange(readers_, {})) {
+    for (const uint32_t index : readers_) {
       Symbol& symbol = symbols_[index];
       (part_ == HeaderPart::kMacros ? symbol.definition : symbol.declaration) += lines_;
     }
+    readers_.clear();
     lines_.clear();
   }
 
@@ -92,9 +106,16 @@ class SymbolCollector : private LineSink {
       symbols_[index].definition += encode(spec.early, spec.sourceMayChange);
       if (macro.body && kind == FixedMacro::Kind::kTokens)
         expansions_.push_back({index, spec.macroParameters, *macro.body});
-      if (spec.sourceMayChange) continue;
-      fixed_.push_back({macro.name, spec.macroParameters, macro.body, kind,
-                        isFeatureTestMacro(macro.name), spec.name, spec.where});
+    }
+  }
+
+  void addFixedMacros(const Definition& definition) {
+    const Switch& spec = *definition.spec;
+    if (spec.sourceMayChange || !reaches(definition.macroAudience(), backend_)) return;
+    for (const Macro& macro : definition.macros) {
+      fixed_.push_back({macro.name, spec.macroParameters, macro.body,
+                        macroKindOf(definition, macro), isFeatureTestMacro(macro.name), spec.name,
+                        spec.where});
     }
   }
 
@@ -110,10 +131,51 @@ class SymbolCollector : private LineSink {
   std::vector<FixedMacro> fixed_;
 };
 
+// A macro that the header cannot compare is left out: whether the header accepts such a macro
+// depends on the rest of the command.
+Strings acceptedMacros(const Definitions& definitions) {
+  Strings accepted;
+  for (const Definition& definition : definitions.switches) {
+    const Switch& spec = *definition.spec;
+    if (!definition.macroAudience().host || definition.readsMemory) continue;
+    for (const Macro& macro : definition.macros) {
+      if (macro.body && (macro.number || canCompare(definitions, spec, *macro.body)))
+        accepted.push_back(joined(macro.name, spec.macroParameters, '=', *macro.body));
+    }
+  }
+  for (const ChecksumMacro* checksum : {&definitions.checksum, &definitions.earlyChecksum})
+    accepted.push_back(joined(checksum->name, '=', checksum->value));
+  return accepted;
+}
+
+// The lines that a config header has whatever its switches are. They differ between releases.
+std::string linesWithoutSwitches(const Manifest& manifest) {
+  SpeltSwitches none;
+  none.adopt(manifest, std::vector<Spelling>());
+  return joined(commonPart(none), kComparingMacros, fixedHostText());
+}
+
 }  // namespace
 
 SymbolTable symbolsOf(const Definitions& definitions, Backend backend) {
-  return SymbolCollector(definitions.aheadOfTime(), backend).collect();
+  return SymbolCollector(definitions.aheadOfTime(), backend).takeTable();
+}
+
+SwitchFile switchFileOf(const Definitions& definitions) {
+  const Manifest& manifest = *definitions.variant.manifest;
+  SwitchFile file;
+  SymbolCollector(definitions.aheadOfTime(), Backend::kHost).moveInto(file);
+  file.acceptedMacros = acceptedMacros(definitions.aheadOfTime());
+  std::string guardNames;
+  for (GuardSymbol& symbol : guardSymbols(definitions)) {
+    append(guardNames, symbol.name, '\n');
+    file.guard.push_back({std::move(symbol.name), symbol.value});
+  }
+  file.guardOffMacros = {"KFLAGS_NO_GUARD", manifest.sharedObjectMacro(), anchorMacro(manifest)};
+  file.frame = digestOf(linesWithoutSwitches(manifest), guardNames);
+  const Storage& storage = definitions.storage;
+  file.storage = digestOf(definitions.runTimeNames, storage.empty() ? "" : storage.headerText());
+  return file;
 }
 
 }  // namespace kflags

@@ -95,7 +95,7 @@ TEST_CASE("environment references expand only where they are used") {
 
 TEST_CASE("generate writes only what changes") {
   const Demo box;
-  CHECK(box.kflags("generate --json --out gen").json()["files"].items.size() == 9);
+  CHECK(box.kflags("generate --json --out gen").json()["files"].items.size() == 10);
   CHECK(box.read("gen/resolved.json") == box.ok("show --json"));
   const FileStatus before = statusOf(box / "gen/demo_config.h");
   CHECK(box.kflags("generate --json --out gen").json()["changed"].items.empty());
@@ -117,7 +117,7 @@ TEST_CASE("the header and resolved.json are the same in any folder and locale") 
   REQUIRE(german.shellOk("locale decimal_point") == ",\n");
   plain.ok("generate");
   german.shellOk("cd sub && kflags generate");
-  for (const std::string file : {"kflags_config.h", "resolved.json"}) {
+  for (const std::string file : {"kflags_config.h", "kflags_config.switches", "resolved.json"}) {
     CHECK(german.read("kflags-out/default/gen/" + file) ==
           plain.read("kflags-out/default/gen/" + file));
   }

@@ -13,6 +13,6 @@ cd "$scratch/プロジェクト é"
 values=(-c other -D 'TEXT=naïve "日本語" 😀 \ %PATH% ^&' -D SINGLE=16777217)
 "$linux" generate "${values[@]}" --out linux
 "$@" generate "${values[@]}" --out windows
-for file in values_config.h values_jit.h resolved.json nvrtc.txt opencl.txt; do
+for file in values_config.h values_config.switches values_jit.h resolved.json nvrtc.txt opencl.txt; do
   cmp "linux/$file" "windows/$file"
 done

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kflags/portable/header_lines.h"
+#include "kflags/portable/landmarks.h"
 
 namespace kflags {
 
@@ -68,7 +69,7 @@ class HeaderWriter : private LineSink {
            "#ifndef KFLAGS_CONFIG_", project_, "\n#define KFLAGS_CONFIG_", project_, '\n',
            kSharedMacros);
     out_ += comparingMacros(switches_);
-    append(out_, '\n', kChecksHeading, '\n');
+    out_ += "\n/* A definition from outside must agree with the manifest. */\n";
     writePart(HeaderPart::kChecks);
     writeConstants();
     out_ += '\n';

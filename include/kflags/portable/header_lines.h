@@ -2,7 +2,6 @@
 // symbols that the cache compares, so the two cannot disagree.
 #pragma once
 
-#include "kflags/portable/landmarks.h"
 #include "kflags/portable/outside_checks.h"
 
 namespace kflags {
@@ -17,8 +16,9 @@ inline constexpr std::string_view kKflagPrefix = "KFLAGS_VALUE_";
 // An inline variable has one value in a program, so each value of such a switch gets its own.
 inline void appendConstant(std::string& out, const SwitchShape& spec, const std::string& constant) {
   if (spec.isGuarded) return append(out, "KFLAGS_CONSTANT ", constant, ";\n");
-  append(out, kValueNamespace, withWordChars(markOf(spec, {spec.name, constant, std::nullopt})),
-         " { KFLAGS_CONSTANT ", constant, "; }\n");
+  append(out, "inline namespace kflags_value_",
+         withWordChars(markOf(spec, {spec.name, constant, std::nullopt})), " { KFLAGS_CONSTANT ",
+         constant, "; }\n");
 }
 
 inline void writeConstants(const Spelling& spelling, LineSink& sink) {
@@ -32,7 +32,7 @@ inline void writeConstants(const Spelling& spelling, LineSink& sink) {
 inline void writeMacro(const Spelling& spelling, const Macro& macro, LineSink& sink) {
   const SwitchShape& spec = *spelling.shape;
   std::string& out = sink.linesFor(spelling.macroAudience(), macro.name);
-  if (!macro.body) return append(out, "/* ", macro.name, kUndefinedEnding, '\n');
+  if (!macro.body) return append(out, "/* ", macro.name, " is not defined. */\n");
   // The checks leave such a macro alone once the C library has raised it.
   const bool mayBeRaised = isFeatureTestMacro(macro.name);
   if (mayBeRaised) append(out, "#ifndef ", macro.name, '\n');

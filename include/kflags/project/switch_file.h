@@ -1,0 +1,57 @@
+// The switch file, which lies beside a config header and tells `kflags launch` what that header
+// defines. The launcher has no manifest, so this is all that it knows of the header's switches.
+#pragma once
+
+#include "kflags/portable/compilers.h"
+#include "kflags/scan/symbols.h"
+
+namespace kflags {
+
+struct SwitchFile {
+  // A symbol's macro whose body may name further symbols.
+  struct Body {
+    uint32_t symbol = 0;  // Its index in `symbols`.
+    std::string parameters;
+    std::string text;
+
+    static auto fields(auto& self) { return std::tie(self.symbol, self.parameters, self.text); }
+  };
+
+  // An absolute symbol of the link guard.
+  struct Guard {
+    std::string name;
+    uint64_t value = 0;
+
+    static auto fields(auto& self) { return std::tie(self.name, self.value); }
+  };
+
+  // Whether the header may refuse a -D of this name, or act otherwise than this file says.
+  [[nodiscard]] bool clashesWith(const std::string& macro) const;
+
+  // The header's symbols, and one more for each of these -D options that is not among them.
+  [[nodiscard]] SymbolTable tableWith(const std::vector<MacroDefinition>& macros) const;
+
+  std::vector<Symbol> symbols;
+  std::vector<Body> bodies;
+  Strings acceptedMacros;  // Each `NAME(PARAMETERS)=BODY` that the header accepts from a -D.
+  std::vector<Guard> guard;
+  Strings guardOffMacros;  // An object has no guard if one of these macros is defined.
+  Digest frame;            // Hash of what the header has besides symbols and the guard's values.
+  Digest storage;          // Hash of the layout and the first values of the run-time switches.
+
+  static auto fields(auto& self) {
+    return std::tie(self.symbols, self.bodies, self.acceptedMacros, self.guard, self.guardOffMacros,
+                    self.frame, self.storage);
+  }
+};
+
+// The name or path of a config header's switch file, from the header's name or path.
+std::string switchFileFor(std::string_view header);
+
+// The bytes of the switch file for the config header that has this text.
+std::string encodeSwitchFile(const SwitchFile& file, std::string_view headerText);
+
+// Nothing if the bytes are damaged, have another version, or were written for another header text.
+std::optional<SwitchFile> decodeSwitchFile(std::string_view bytes, std::string_view headerText);
+
+}  // namespace kflags

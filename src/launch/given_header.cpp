@@ -1,0 +1,62 @@
+#include "given_header.h"
+
+#include "given_macros.h"
+#include "kflags/project/generated_folder.h"
+
+namespace kflags {
+namespace {
+
+// Lists the header's steering macros. Returns false if the header may refuse one of the -D options.
+bool checkMacros(const std::vector<Argument>& arguments, GivenHeader& header) {
+  if (std::ranges::none_of(arguments, isMacroArgument)) return true;
+  const std::vector<WordId> words = scanText(header.text, Owner::kToolchain).words;
+  for (const Argument& one : arguments) {
+    for (const MacroOption& macro : macrosOf(one)) {
+      const std::string definition = joined(macro.name, macro.parameters, '=', macro.value());
+      if (one.role() == Role::kUndefine || !contains(words, hash64(macro.name)) ||
+          contains(header.switches.acceptedMacros, definition)) {
+        continue;
+      }
+      if (header.switches.clashesWith(macro.name)) return false;
+      header.steeringMacros.push_back(macro.name);
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+GivenHeader findGivenHeader(const Invocation& invocation) {
+  const std::vector<Argument>& arguments = invocation.parsed.arguments;
+  const auto isForced = [](const Argument& one) { return one.role() == Role::kForcedHeader; };
+  const auto mayBeReadFirst = [&](const Argument& one) {
+    const bool isCarried = one.tool != invocation.parsed.tool || !one.carriers.empty();
+    return one.role() == Role::kForcedMacros || (isForced(one) && isCarried);
+  };
+  const auto first = std::ranges::find_if(arguments, isForced);
+  if (first == arguments.end() || first->values.size() != 1 ||
+      std::ranges::any_of(arguments, mayBeReadFirst)) {
+    return {};
+  }
+  GivenHeader header;
+  header.argument = &*first;
+  header.path = withoutLeadingDots(slashedPath(first->values[0]));
+  // cl.exe does not look for a forced header in the current folder.
+  const bool hasMsvc = invocation.profile.host == &msvcDriver();
+  if (!header.path.ends_with("_config.h") || (hasMsvc && !isAbsolute(header.path))) return {};
+  header.text = tryReadFile(header.path).value_or("");
+  std::optional<SwitchFile> switches =
+      decodeSwitchFile(tryReadFile(switchFileFor(header.path)).value_or(""), header.text);
+  if (!switches || has(header.text, "__DATE") || has(header.text, "__TIME")) return {};
+  header.switches = std::move(*switches);
+  if (!checkMacros(arguments, header)) return {};
+
+  const std::string folder(parentOf(header.path));
+  const auto isPlain = [](char c) { return isWordChar(c) || has("/.+-", {&c, 1}); };
+  header.isFolderFree = !hasMsvc && isAbsolute(folder) && std::ranges::all_of(folder, isPlain) &&
+                        findEffect(arguments, kRecordsFolder | kRecordsLines) == nullptr &&
+                        holdsOnlyGeneratedFiles(folder);
+  return header;
+}
+
+}  // namespace kflags

@@ -1,0 +1,72 @@
+// A switch file is a line with its version, a line with the hashes of the header and of the record,
+// and the record.
+#include "kflags/project/switch_file.h"
+
+#include "kflags/support/files.h"
+
+namespace kflags {
+namespace {
+
+// Raise the version whenever the record's fields, or the way in which they are encoded, change.
+constexpr std::string_view kVersionLine = "kflags switches 1";
+
+std::string hashLine(std::string_view headerText, std::string_view record) {
+  return joined(hashOf(headerText).hex(), ' ', nameHash(record).hex());
+}
+
+}  // namespace
+
+bool SwitchFile::clashesWith(const std::string& macro) const {
+  constexpr std::array kPrefixes = {"KFLAGS_VALUE", "KFLAGS_BODY_", "KFLAGS_DEFINES_",
+                                    "KFLAGS_EARLY_"};
+  // The header shows other lines to a run-time compiler than the switch file describes.
+  return has(joined(kIsNvrtc, kIsOpencl), strf("({})", macro)) ||
+         std::ranges::any_of(kPrefixes,
+                             [&](const char* start) { return macro.starts_with(start); }) ||
+         std::ranges::any_of(symbols, [&](const Symbol& one) { return one.name == macro; });
+}
+
+SymbolTable SwitchFile::tableWith(const std::vector<MacroDefinition>& macros) const {
+  std::vector<Symbol> all = symbols;
+  std::vector<Expansion> expansions;
+  for (const Body& body : bodies) expansions.push_back({body.symbol, body.parameters, body.text});
+  std::unordered_map<std::string_view, size_t> indices;
+  for (size_t i = 0; i < symbols.size(); ++i) indices.emplace(symbols[i].name, i);
+  for (const auto& [head, body] : macros) {
+    const std::string name = head.substr(0, head.find('('));
+    const std::string parameters = head.substr(name.size());
+    if (const auto own = indices.find(name); own != indices.end()) {
+      all[own->second].definition += encode(parameters, body);
+      continue;
+    }
+    if (!std::ranges::all_of(body, isDigit))
+      expansions.push_back({static_cast<uint32_t>(all.size()), parameters, body});
+    all.push_back({name, encode(parameters, body), "", name, body});
+  }
+  return SymbolTable(std::move(all), expansions);
+}
+
+std::string switchFileFor(std::string_view header) {
+  header.remove_suffix(extensionOf(header).size());
+  return joined(header, ".switches");
+}
+
+std::string encodeSwitchFile(const SwitchFile& file, std::string_view headerText) {
+  std::string bytes = encode(file);
+  bytes.insert(0, joined(kVersionLine, '\n', hashLine(headerText, bytes), '\n'));
+  return bytes;
+}
+
+std::optional<SwitchFile> decodeSwitchFile(std::string_view bytes, std::string_view headerText) {
+  if (takeLine(bytes) != kVersionLine) return std::nullopt;
+  const std::string_view hashes = takeLine(bytes);
+  if (hashes != hashLine(headerText, bytes)) return std::nullopt;
+  std::optional<SwitchFile> file = decode<SwitchFile>(bytes);
+  const auto isOutside = [&](const SwitchFile::Body& body) {
+    return body.symbol >= file->symbols.size();
+  };
+  if (file && std::ranges::any_of(file->bodies, isOutside)) return std::nullopt;
+  return file;
+}
+
+}  // namespace kflags

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "compiler_answers.h"
 #include "kflags/support/encoding.h"
 #include "kflags/support/files.h"
 #include "nvcc/nvcc_quoting.h"
@@ -17,29 +18,6 @@ constexpr size_t kDeepestNesting = 8;
 constexpr OptionFacts kUnknownOption{"", Arity::kNone, Role::kUnknown, kUnknownEffects};
 constexpr OptionFacts kInputFile{"", Arity::kNone, Role::kInput, kReadsPath};
 constexpr OptionFacts kAtFile{"@", Arity::kJoined, Role::kResponseFile, kReadsPath};
-
-// In a response file of GCC and binutils, a backslash escapes any character, also in quotes.
-Strings splitGnuResponseFile(std::string_view text) {
-  Strings words;
-  bool inWord = false;
-  char quote = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (quote == 0 && isSpace(c)) {
-      inWord = false;
-      continue;
-    }
-    if (!std::exchange(inWord, true)) words.emplace_back();
-    if (c == '\\' && i + 1 < text.size()) {
-      words.back() += text[++i];
-    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else {
-      words.back() += c;
-    }
-  }
-  return words;
-}
 
 // Takes one word at a time, as an option and its value may come by separate carriers:
 // `-Xlinker -Map -Xlinker out.map`.
@@ -217,6 +195,28 @@ Strings respelt(const Argument& argument, Tool top) {
 }
 
 }  // namespace
+
+Strings splitGnuResponseFile(std::string_view text) {
+  Strings words;
+  bool inWord = false;
+  char quote = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (quote == 0 && isSpace(c)) {
+      inWord = false;
+      continue;
+    }
+    if (!std::exchange(inWord, true)) words.emplace_back();
+    if (c == '\\' && i + 1 < text.size()) {
+      words.back() += text[++i];
+    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
+}
 
 FileReader filesIn(std::string folder) {
   return [folder = std::move(folder)](const std::string& name) {

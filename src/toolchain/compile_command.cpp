@@ -1,5 +1,9 @@
 #include "kflags/toolchain/compile_command.h"
 
+#include <cstdlib>
+#include <unordered_set>
+
+#include "kflags/support/glob.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/gpu_driver.h"
 
@@ -23,6 +27,25 @@ bool canNameProfile(const CompileCommand& command) {
   };
   return command.facts.gccVersion >= 11 && findEffect(arguments, kUsesProfile) != nullptr &&
          std::none_of(arguments.begin(), arguments.end(), writesOthers);
+}
+
+// The value of a macro that is a plain number, or has a suffix; 0 if there is none.
+long predefinedNumber(const CompilerFacts& facts, std::string_view name) {
+  const std::string start = strf("#define {} ", name);
+  const size_t at = facts.predefined.find(start);
+  return at == std::string::npos ? 0
+                                 : std::strtol(&facts.predefined[at + start.size()], nullptr, 10);
+}
+
+bool hasInlineVariables(const CompileCommand& command) {
+  constexpr long kCxx17 = 201703;
+  if (!command.facts.predefined.empty())
+    return predefinedNumber(command.facts, "__cplusplus") >= kCxx17;
+  std::string standard = "14";  // The default of cl.exe.
+  for (const Argument& one : command.allArguments()) {
+    if (one.role() == Role::kStandard) standard = standardOf(one);
+  }
+  return !contains(std::array{"98", "03", "11", "14"}, standard);
 }
 
 }  // namespace
@@ -60,17 +83,20 @@ CompileCommand::CompileCommand(const CompileProfile& profile, Strings commandWor
 void CompileCommand::learn(CompilerFacts answer, bool isWrapped) {
   facts = std::move(answer);
   // Not every compiler says what it was given.
+  std::unordered_set<std::string> folders(facts.searchFolders.begin(), facts.searchFolders.end());
   for (const Argument& argument : allArguments()) {
     if (argument.role() == Role::kDefine) {
       for (const MacroOption& macro : macrosOf(argument))
         addOnce(facts.macros, strf("{}{}={}", macro.name, macro.parameters, macro.value()));
     }
     if (argument.role() != Role::kIncludeFolder && argument.role() != Role::kSystemFolder) continue;
-    for (const std::string& path : valuesOf({argument}, argument.role()))
-      addOnce(facts.searchFolders,
-              library == nullptr || isAbsolute(path) ? path : absolutePath(path));
+    for (const std::string& named : valuesOf({argument}, argument.role())) {
+      const std::string path =
+          library == nullptr || isAbsolute(named) ? named : absolutePath(named);
+      if (folders.insert(path).second) facts.searchFolders.push_back(path);
+    }
   }
-  if (!isWrapped) return;
+  if (!isWrapped && !facts.readsConfiguration) return;
   for (Argument& argument : parseCommand(Tool::kGcc, facts.driverWords).arguments) {
     if (!isDriversOwn(argument)) hiddenArguments.push_back(std::move(argument));
   }
@@ -100,6 +126,52 @@ CompileJob CompileCommand::completed(CompileJob job, const std::string& stableNa
   job.hasOwnId = std::ranges::any_of(
       parsed.arguments, [](const Argument& one) { return one.name.ends_with("cuid="); });
   return job;
+}
+
+Command CompileCommand::question() const {
+  Strings args = given ? given->wrapper : Strings();
+  extend(args, start(Goal::kCompile));
+  return {args, folder, given ? Strings() : driver->variables()};
+}
+
+bool CompileCommand::textIsComparable() const {
+  return library == nullptr && (gpu == nullptr || language == Language::kCuda);
+}
+
+IncludePath CompileCommand::includePath() const {
+  IncludePath path = facts.searchOrder;
+  std::unordered_set<std::string> placed;
+  for (const Strings* list : {&path.quoted, &path.angled}) {
+    for (const std::string& name : *list) placed.insert(tidyPattern(name));
+  }
+  // clang drops the slash from the end of a folder that it lists.
+  for (const std::string& name : facts.searchFolders) {
+    if (!placed.contains(tidyPattern(name))) path.unordered.push_back(name);
+  }
+  std::unordered_set<std::string_view> listed;
+  for (const Strings* list : {&path.quoted, &path.angled, &path.unordered})
+    listed.insert(list->begin(), list->end());
+  std::erase_if(path.user, [&](const std::string& name) { return !listed.contains(name); });
+  return path;
+}
+
+bool CompileCommand::isUnoptimised() const {
+  if (!facts.predefined.empty()) return predefinedNumber(facts, "__OPTIMIZE__") == 0;
+  const Strings level = ownedValues(allArguments())[Option::kOptimize];
+  return level.empty() || level.back() == "0";
+}
+
+bool CompileCommand::keepsUnusedStaticConstants() const {
+  if (product != Product::kObject || library != nullptr || facts.clangVersion > 0) return false;
+  const auto describesHostCode = [](const Argument& one) {
+    return (one.effects & kRecordsFolder) != 0 && one.tool != Tool::kDeviceTool &&
+           one.facts->key != "line_info=true" && one.name != "-g1" && one.name != "-ggdb1";
+  };
+  return isUnoptimised() || std::ranges::any_of(allArguments(), describesHostCode);
+}
+
+bool CompileCommand::keepsUnusedConstants() const {
+  return language != Language::kC && !hasInlineVariables(*this) && keepsUnusedStaticConstants();
 }
 
 Strings CompileCommand::forcedHeaders() const {
@@ -159,6 +231,16 @@ bool CompileCommand::keepsFigures() const {
 
 std::string CompileCommand::unprintedFigures(const std::string& output) const {
   return gpu != nullptr ? gpu->unprintedFigures(*this, output) : "";
+}
+
+bool treatsSourceLikeOthers(const CompileCommand& command, const std::string& source) {
+  if (!command.mayTreatSourcesDifferently()) return true;
+  const Strings words = command.given ? command.given->sourceWords
+                                      : command.driver->sourceWords(command.language, source);
+  const std::string path = contains(words, "./" + source) ? "./" + source : source;
+  return !command.facts.rehearsedSteps.empty() &&
+         command.driver->rehearse(command.question(), {path, words}).steps ==
+             command.facts.rehearsedSteps;
 }
 
 }  // namespace kflags

@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "include_path.h"
+#include "installation.h"
 #include "kflags/support/files.h"
 
 namespace kflags {
@@ -35,17 +37,18 @@ void readCompilerProper(std::string_view line, CompilerFacts& facts) {
   }
 }
 
-// Notes the options of a planned compile that may define macros, and that the probe did not have.
-void notePlannedWords(const Strings& words, const Strings& probed, CompilerFacts& facts) {
-  for (size_t i = 0; i < words.size(); ++i) {
-    const bool isSplit = (words[i] == "-D" || words[i] == "-U") && i + 1 < words.size();
-    const std::string word = isSplit ? words[i] + words[i + 1] : words[i];
-    const bool isMacro = word.starts_with("-D") || word.starts_with("-U");
-    const bool mayDefine = isMacro || word.starts_with("-O") || word.starts_with("-f") ||
-                           word.starts_with("-m") || word.starts_with("-std") || word == "-pthread";
-    if (mayDefine && !contains(probed, word) && !(isMacro && contains(probed, word.substr(2))))
-      addOnce(facts.plannedWords, word);
+// The last of the option and its negation counts.
+bool shortensSystemPaths(std::string_view output, const Strings& properWords) {
+  bool shortens = !has(output, "--disable-canonical-system-headers");
+  for (const std::string& word : properWords) {
+    if (word.ends_with("canonical-system-headers")) shortens = !word.starts_with("-fno-");
   }
+  return shortens;
+}
+
+void readVersion(std::string_view line, std::string_view label, int& version) {
+  if (const size_t at = line.find(label); at != std::string_view::npos)
+    std::from_chars(line.data() + at + label.size(), line.data() + line.size(), version);
 }
 
 }  // namespace
@@ -65,20 +68,19 @@ Error refusal(const std::string& program, const ProcessResult& result) {
   return Error(error);
 }
 
-size_t readVerboseOutput(std::string_view output, CompilerFacts& facts) {
+Strings linesAfter(std::string_view output, std::string_view label) {
+  Strings found;
+  while (!output.empty()) {
+    if (const auto rest = after(withoutReturn(takeLine(output)), label)) found.push_back(*rest);
+  }
+  return found;
+}
+
+size_t readVerboseOutput(std::string_view output, const Command& command, CompilerFacts& facts) {
   size_t passes = 0;
-  bool inSearchList = false;
   for (std::string_view rest = output; !rest.empty();) {
     const std::string_view line = withoutReturn(takeLine(rest));
-    if (line.ends_with("search starts here:") || line == "End of search list.") {
-      inSearchList = line.ends_with(':');
-    } else if (inSearchList) {
-      addOnce(facts.searchFolders, std::string(trim(line)));
-    } else if (line.starts_with("ignoring ") && line.ends_with('"')) {
-      // It does not exist, or is the same as another. Either may change.
-      const std::string_view quoted = line.substr(line.find('"') + 1);
-      addOnce(facts.searchFolders, std::string(quoted.substr(0, quoted.size() - 1)));
-    } else if (isCompilerProper(line)) {
+    if (isCompilerProper(line)) {
       readCompilerProper(line, facts);
       ++passes;
     } else if (const auto name = after(line, "COLLECT_GCC=")) {
@@ -88,46 +90,26 @@ size_t readVerboseOutput(std::string_view output, CompilerFacts& facts) {
       facts.driverWords = shellSplit(*words);
     } else if (const auto specs = after(line, "Reading specs from ")) {
       addOnce(facts.programs, *specs);
-    } else if (const auto settings = after(line, "Configuration file: ")) {
-      addOnce(facts.programs, *settings);
-    } else if (has(line, " version ")) {
+      facts.readsConfiguration = true;
+    } else if (const auto path = after(line, "Configuration file: ")) {
+      readClangConfiguration(joinPath(command.folder, *path), facts);
+    } else if (line.ends_with("missing-include-dirs]") || line.ends_with(": not a directory")) {
+      // Every compile repeats this warning, for as long as the folder is missing.
       append(facts.description, line, '\n');
-      if (const auto version = after(line, "gcc version "))
-        std::from_chars(version->data(), version->data() + version->size(), facts.gccVersion);
+    } else if (has(line, " version ") && !line.starts_with(' ') && !line.starts_with("ignoring ")) {
+      append(facts.description, line, '\n');
+      if (line.starts_with("gcc version ")) readVersion(line, " version ", facts.gccVersion);
+      readVersion(line, "clang -cc1 version ", facts.clangVersion);
     }
+  }
+  readSearchLists(output, command.folder, facts);
+  if (facts.gccVersion > 0 && !facts.driver.empty()) {
+    facts.shortensSystemPaths = shortensSystemPaths(output, facts.properWords);
+    facts.watchedPaths = gccSearchedPaths(output, command, facts);
+  } else if (facts.clangVersion > 0) {
+    facts.watchedPaths = clangSearchedPaths(output, command);
   }
   return passes;
-}
-
-std::string readCompilePlan(Command command, const Strings& arguments, CompilerFacts& facts) {
-  const TempFolder scratch{scratchParent()};
-  extend(command.args, arguments);
-  // The source is not last, as it is in a real compile, so a wrapper's log can tell the two apart.
-  extend(command.args, {"-o", scratch / "unit.o", "-c"});
-  extend(command.environment, temporariesIn(scratch.path()));
-  command.environment.emplace_back("LC_ALL=C");
-  std::string output = runProcess(command).output;
-  const Strings probed = facts.properWords;
-  for (std::string_view rest = output; !rest.empty();) {
-    const std::string_view line = takeLine(rest);
-    const Strings words = shellSplit(line);
-    if ((line.starts_with(' ') && has(line, "cc1")) ||
-        (line.starts_with("#$ ") && has(line, " -E ")))
-      notePlannedWords(words, probed, facts);
-    if (line.starts_with(' ') && has(line, "cc1")) extend(facts.properWords, words);
-    const bool isCommand = line.starts_with(' ') || line.starts_with("#$ ");
-    if (!isCommand || line.starts_with("#$ PATH=") || line.starts_with("#$ LD_LIBRARY_PATH="))
-      continue;
-    for (const std::string& word : words) {
-      if (!has(word, scratch.path()) && !has(word, "tmpxft_") && !has(word, "-compilation-dir"))
-        append(facts.description, word, '\n');
-    }
-  }
-  // Two answers must be equal, but each option has to keep a value.
-  for (std::string& word : facts.properWords) {
-    if (has(word, scratch.path())) word = kNullDevice;
-  }
-  return output;
 }
 
 LinkerFacts readLinkPlan(std::string_view output, const std::string& compiler,

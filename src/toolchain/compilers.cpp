@@ -19,7 +19,7 @@ void addVariables(Strings& out, std::string_view names) {
 // Read by the compiler drivers and by the MPI wrappers around them.
 constexpr std::string_view kDriverVariables =
     "GCC_EXEC_PREFIX COMPILER_PATH CCC_OVERRIDE_OPTIONS OMPI_CC OMPI_CXX OMPI_CFLAGS OMPI_CXXFLAGS "
-    "OMPI_CPPFLAGS MPICH_CC MPICH_CXX I_MPI_CC I_MPI_CXX";
+    "OMPI_CPPFLAGS MPICH_CC MPICH_CXX I_MPI_CC I_MPI_CXX CLANG_NO_DEFAULT_CONFIG";
 
 }  // namespace
 
@@ -86,6 +86,15 @@ Strings foldersInVariable(const std::string& name) {
   for (const std::string_view folder : split(list, has(list, ";") ? ';' : kPathListSeparator)) {
     if (!folder.empty()) folders.push_back(slashedPath(folder));
   }
+  return folders;
+}
+
+Strings includeFoldersInVariable(const std::string& name) {
+  Strings folders;
+  const std::string list = variable(name);
+  if (list.empty()) return folders;
+  for (const std::string_view folder : split(list, kPathListSeparator))
+    folders.emplace_back(folder.empty() ? "." : folder);
   return folders;
 }
 

@@ -1,30 +1,25 @@
 #include "kflags/toolchain/toolchain.h"
 
 #include "gpu_drivers.h"
+#include "include_path.h"
+#include "installation.h"
 #include "kflags/support/record.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/machine.h"
 #include "nvcc/nvcc_quoting.h"
+#include "rehearsal.h"
+#include "wrappers.h"
 
 namespace kflags {
 namespace {
 
-// Whether a script does nothing but start `program`, as Debian's nvcc does.
-bool onlyStarts(std::string_view script, const std::string& program) {
-  std::vector<std::string_view> lines = split(script, '\n');
-  std::erase(lines, "");
-  return lines.size() == 2 && lines[0] == "#!/bin/sh" &&
-         lines[1] == strf("exec {} \"$@\"", shellQuote(program));
-}
+// An answer of a compiler, and the search folders as they were when it gave that.
+struct ProbedCompiler {
+  CompilerFacts facts;
+  std::vector<int32_t> arrangement;
 
-// Whether `program` is the very one that did the work, with nothing around it that has a say.
-bool isItself(const std::string& program, const std::string& worker) {
-  constexpr size_t kLongestScript = 4096;
-  const std::optional<std::string> start = tryReadFile(program, kLongestScript);
-  if (worker.empty() || !start) return false;
-  if (!start->starts_with("#!")) return realPath(program) == realPath(worker);
-  return start->size() < kLongestScript && onlyStarts(*start, realPath(worker));
-}
+  static auto fields(auto& self) { return std::tie(self.facts, self.arrangement); }
+};
 
 // A compiler may come to read a new file beside one of its programs.
 Strings withFolders(const Strings& programs) {
@@ -36,6 +31,29 @@ Strings withFolders(const Strings& programs) {
 bool steersDriver(const Argument& argument) {
   return argument.tool != Tool::kLinker &&
          (argument.effects & (kAsksMachine | kReadsPath | kReadsUnseen)) != 0;
+}
+
+// Whether an option, perhaps of a configuration file, lets the answer change with no watched file.
+bool dependsOnMore(CompileCommand command, const CompilerFacts& facts) {
+  command.learn(facts, false);
+  return std::ranges::any_of(command.allArguments(), steersDriver);
+}
+
+// Whether a program stands before the compiler, other than those that `isHarmless` accepts.
+bool isWrapped(const CompileCommand& command, const std::string& host, const CompilerFacts& facts,
+               bool (*isHarmless)(const std::string& program, const std::string& worker)) {
+  return (command.given && !command.given->wrapper.empty()) || !isHarmless(host, facts.driver) ||
+         environmentVariable("CCC_OVERRIDE_OPTIONS") ||
+         (command.backend == Backend::kNvcc &&
+          !isHarmless(command.words[0], command.toolkit->program("nvcc")));
+}
+
+// g++ takes a `.c` file for C++, under any name and behind any wrapper.
+std::optional<Language> languageOfCFile(const CompileCommand& command) {
+  const TempFolder scratch{scratchParent()};
+  const std::string source = scratch / "unit.c";
+  writeFile(source, "");
+  return rehearsedLanguage(command.driver->rehearse(command.question(), {source, {source}}));
 }
 
 bool namesHostCompiler(const Argument& argument) {
@@ -69,21 +87,23 @@ std::string Toolchain::surroundings() const {
 }
 
 template <typename T>
-T Toolchain::answer(const Digest& question, const std::function<std::pair<T, Strings>()>& ask) {
+T Toolchain::answer(const Digest& question, const std::function<std::pair<T, Strings>()>& ask,
+                    const std::function<bool(const T&)>& stillHolds) {
   std::unique_lock lock(answersMutex_);
   Answer& slot = answers_[question.hex()];
   lock = std::unique_lock(slot.mutex, std::defer_lock);
   lock.lock();
   const Digest key = digestOf(question, surroundings());
   if (!slot.bytes) slot.bytes = memory_.recall(key);
-  if (std::optional<T> known = slot.bytes ? decode<T>(*slot.bytes) : std::nullopt) return *known;
+  std::optional<T> known = slot.bytes ? decode<T>(*slot.bytes) : std::nullopt;
+  if (known && (!stillHolds || stillHolds(*known))) return std::move(*known);
   const int64_t asked = fileClock();
   auto [value, files] = ask();
   slot.bytes = encode(value);
   if (files.empty()) {
     answersLast_ = false;
   } else {
-    memory_.keep(key, *slot.bytes, withFolders(files), asked);
+    memory_.keep(key, *slot.bytes, files, asked);
   }
   return value;
 }
@@ -103,7 +123,8 @@ const Toolkit& Toolchain::toolkitWith(const std::string& host) {
   const std::string nvcc = nvcc_.value_or("");
   return toolkit_.emplace(answer<Toolkit>(digestOf("toolkit", host), [&] {
     const Toolkit found = probeToolkit(nvcc, host);
-    return std::pair(found, isItself(nvcc, found.program("nvcc")) ? found.programs : Strings());
+    return std::pair(
+        found, isItself(nvcc, found.program("nvcc")) ? withFolders(found.programs) : Strings());
   }));
 }
 
@@ -212,39 +233,82 @@ CompileCommand Toolchain::givenCommand(const CompileProfile& profile, Strings wo
     extend(words, command.parsed.without(namesHostCompiler));
     command = CompileCommand(profile, std::move(words), site_.manifestFolder);
     command.toolkit = &cuda;
+    command.language = given.sourceLanguage;
+    if (command.language != Language::kCuda) command.driver = &nvccPassingDriver();
   }
   command.given = std::move(given);
   probe(command, *profile.host, host);
   return command;
 }
 
-void Toolchain::probe(CompileCommand& command, const HostDriver& driver, const std::string& host) {
-  const bool byNvcc = command.backend == Backend::kNvcc;
-  Strings start = command.given ? command.given->wrapper : Strings();
-  const bool hasWrapper = !start.empty();
-  extend(start, command.start(Goal::kCompile));
-  const auto isWrapped = [&](const CompilerFacts& facts) {
-    return hasWrapper || !isItself(host, facts.driver) ||
-           environmentVariable("CCC_OVERRIDE_OPTIONS") ||
-           (byNvcc && !isItself(start[0], command.toolkit->program("nvcc")));
-  };
-  auto facts = answer<CompilerFacts>(digestOf("compiler", start, command.language), [&] {
-    const Command asked{start, command.folder,
-                        command.given ? Strings() : command.driver->variables()};
-    CompilerFacts found = command.gpu != nullptr ? command.gpu->probe(asked, driver)
-                                                 : driver.probe(asked, command.language);
-    if (byNvcc) {
-      extend(found.programs, command.toolkit->programs);
-      addOnce(found.programs, host);
-      for (const std::string& folder : command.toolkit->includeFolders)
-        addOnce(found.searchFolders, folder);
-    }
-    if (isWrapped(found)) command.driver->rehearse(asked, command.language, found);
-    const bool lasts =
-        !isWrapped(found) && std::ranges::none_of(command.allArguments(), steersDriver);
-    return std::pair(found, lasts ? found.programs : Strings());
+// A wrapper is asked again by every process, but the libraries of its programs need not be.
+Strings Toolchain::librariesOf(const Strings& programs) {
+  return answer<Strings>(digestOf("libraries", programs), [&] {
+    const Strings libraries = loadedLibraries(programs);
+    Strings files = programs;
+    extend(files, libraries);
+    extend(files, loaderPaths());
+    return std::pair(libraries, files);
   });
-  const bool wrapped = isWrapped(facts);
+}
+
+CompilerFacts Toolchain::askCompiler(const CompileCommand& command, const HostDriver& driver,
+                                     const std::string& host) {
+  const Command question = command.question();
+  const bool isGuessed =
+      command.given && command.given->isLanguageGuessed && command.gpu == nullptr;
+  const std::optional<Language> rehearsed = isGuessed ? languageOfCFile(command) : command.language;
+  const Language language = rehearsed.value_or(command.language);
+  CompilerFacts facts = command.gpu != nullptr ? command.gpu->probe(question, language, driver)
+                                               : driver.probe(question, language);
+  if (!rehearsed && !facts.driver.empty())
+    throw Error(strf("{} takes a .c file for neither C nor C++", command.words[0]));
+  facts.language = language;
+  if (command.backend == Backend::kNvcc) {
+    extend(facts.programs, command.toolkit->programs);
+    addOnce(facts.programs, host);
+    // nvcc tells cl.exe of them, which lists no folders.
+    if (facts.searchOrder.angled.empty()) {
+      for (const std::string& folder : command.toolkit->includeFolders)
+        addOnce(facts.searchFolders, folder);
+    }
+  }
+  Rehearsal rehearsal = command.driver->rehearse(
+      question, {kNullDevice, command.driver->sourceWords(language, kNullDevice)});
+  addRehearsal(rehearsal, facts);
+  facts.mayLookAtSourceNames = isWrapped(command, host, facts, goesByOptionsAlone);
+  if (facts.mayLookAtSourceNames) facts.rehearsedSteps = std::move(rehearsal.steps);
+
+  for (std::string& path : facts.programs) path = joinPath(command.folder, path);
+  extend(facts.watchedPaths, withFolders(facts.programs));
+  extend(facts.watchedPaths, loaderPaths());
+  extend(facts.programs, librariesOf(facts.programs));
+  extend(facts.watchedPaths, facts.programs);
+  for (std::string& path : facts.watchedPaths) path = joinPath(command.folder, path);
+  sortUnique(facts.watchedPaths);
+  return facts;
+}
+
+void Toolchain::probe(CompileCommand& command, const HostDriver& driver, const std::string& host) {
+  const auto ask = [&] {
+    const int64_t asked = fileClock();
+    ProbedCompiler probed{askCompiler(command, driver, host), {}};
+    const CompilerFacts& facts = probed.facts;
+    probed.arrangement = arrangementOf(facts.searchFolders, command.folder);
+    const bool lasts = !isWrapped(command, host, facts, isItself) &&
+                       !dependsOnMore(command, facts) &&
+                       isSearchUnchanged(facts, command.folder, asked);
+    return std::pair(probed, lasts ? facts.watchedPaths : Strings());
+  };
+  const auto hasSameFolders = [&](const ProbedCompiler& kept) {
+    return kept.arrangement == arrangementOf(kept.facts.searchFolders, command.folder);
+  };
+  const Digest question =
+      digestOf("compiler and rehearsal", command.question().args, command.language,
+               command.given && command.given->isLanguageGuessed);
+  CompilerFacts facts = answer<ProbedCompiler>(question, ask, hasSameFolders).facts;
+  const bool wrapped = isWrapped(command, host, facts, isItself);
+  command.language = facts.language;
   command.learn(std::move(facts), wrapped);
 }
 
@@ -252,7 +316,7 @@ std::string Toolchain::versionOf(const CompileCommand& command) {
   if (command.library != nullptr) return command.library->description();
   const std::string& program = command.words[0];
   return answer<std::string>(digestOf("version", program, command.facts.description), [&] {
-    return std::pair(compilerVersion(program), command.facts.programs);
+    return std::pair(compilerVersion(program), withFolders(command.facts.programs));
   });
 }
 
@@ -265,7 +329,7 @@ LinkerFacts Toolchain::linker(const HostDriver& host, const Options& options) {
         isItself(args[0], found.driver) &&
         std::ranges::none_of(parseCommand(Tool::kGcc, {args.begin() + 1, args.end()}).arguments,
                              steersDriver);
-    return std::pair(found, lasts ? found.programs : Strings());
+    return std::pair(found, lasts ? withFolders(found.programs) : Strings());
   });
 }
 

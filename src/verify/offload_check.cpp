@@ -79,7 +79,10 @@ class OffloadCheck {
     if (!inFolder(bare).ok()) return unavailable(result, "it cannot compile an empty source");
     Strings outside;
     Problems().attempt([&] {
-      outside = driver_.probe({start_, setting_.folder, driver_.variables()}, gccDriver()).macros;
+      outside =
+          driver_
+              .probe({start_, setting_.folder, driver_.variables()}, Language::kCuda, gccDriver())
+              .macros;
     });
     explainFailure(*setting_.definitions.variant.manifest, probe_, messages, outside, result);
   }

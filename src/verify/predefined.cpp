@@ -43,7 +43,7 @@ std::optional<Macros> predefinedBy(const Project& project, const Profile& profil
     command.environment = driver.variables();
     if (factsOf(profile.backend()).tool == Tool::kGcc)
       command.args.emplace_back("--cuda-host-only");
-    listing = driver.probe(command, *profile.host).predefined;
+    listing = driver.probe(command, Language::kCuda, *profile.host).predefined;
   });
   if (!works) return std::nullopt;
   Macros macros;

@@ -27,6 +27,11 @@ struct GivenCompile {
   Strings start;        // The compiler and all options but those that a job has its own of.
   Strings sourceWords;  // See CompileJob.
   std::string output = {};
+  // nvcc passes C and C++ on to the host compiler. For other compilers, the profile has the
+  // language.
+  Language sourceLanguage = Language::kCuda;
+  // The source ends in `.c` and no option names its language, so the driver decides.
+  bool isLanguageGuessed = false;
 };
 
 // Has no source and no output.
@@ -48,11 +53,32 @@ struct CompileCommand {
   // only what decides how a source reads.
   [[nodiscard]] Strings forEditors(const Strings& start) const;
 
+  // start(Goal::kCompile) behind any wrapper, as it is run to ask the compiler about itself.
+  [[nodiscard]] Command question() const;
+
   [[nodiscard]] Strings forcedHeaders() const;
   [[nodiscard]] std::vector<Argument> allArguments() const;
   [[nodiscard]] bool compilesItsText() const {
     return driver != nullptr && driver->compilesItsText();
   }
+  // Whether a job can give preprocessed text that stands for the object.
+  [[nodiscard]] bool textIsComparable() const;
+
+  [[nodiscard]] IncludePath includePath() const;
+  // GCC names a system header by its real path, where that is shorter than the path it found.
+  [[nodiscard]] bool listsSystemHeadersByRealPath() const { return facts.shortensSystemPaths; }
+
+  // Whether a wrapper may look at a source's name. Then ask treatsSourceLikeOthers for each source.
+  [[nodiscard]] bool mayTreatSourcesDifferently() const { return facts.mayLookAtSourceNames; }
+
+  // Whether the object may hold the value of a constant of the config header that no code reads.
+  // From C++17 the header declares its constants `inline`, unless the manifest has no guard.
+  [[nodiscard]] bool keepsUnusedConstants() const;
+  // Likewise for a constant that is not `inline`: GCC keeps it in an unoptimised object, and in
+  // debug information at any level of optimisation. clang does neither.
+  [[nodiscard]] bool keepsUnusedStaticConstants() const;
+  [[nodiscard]] bool isUnoptimised() const;  // Of host code. True where that is not known.
+
   // Of the paths in its preprocessed text and its dependency file.
   [[nodiscard]] Encoding pathEncoding() const;
   [[nodiscard]] bool isRelocatable() const;
@@ -87,5 +113,9 @@ struct CompileCommand {
   CompilerFacts facts;
   std::optional<GivenCompile> given;  // If there is one, it runs in place of `words`.
 };
+
+// Whether the compiler plans the same steps for this source as for the one that it was asked about.
+// Starts a process, unless mayTreatSourcesDifferently() is false. Nothing is compiled.
+bool treatsSourceLikeOthers(const CompileCommand& command, const std::string& source);
 
 }  // namespace kflags

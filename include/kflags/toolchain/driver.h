@@ -7,9 +7,24 @@
 
 namespace kflags {
 
+// The folders in which a compiler looks for headers. No folder is in two of the first three lists.
+struct IncludePath {
+  // In the compiler's own order and spelling. Only `#include "..."` searches the first list.
+  Strings quoted;
+  Strings angled;
+  // May be searched, at a place that is not known. Folders that do not exist are among them.
+  Strings unordered;
+  // Those of all three that surely do not make a header a system header.
+  Strings user;
+
+  static auto fields(auto& self) {
+    return std::tie(self.quoted, self.angled, self.unordered, self.user);
+  }
+};
+
 // What a compiler does with one set of options, once every wrapper has had its say.
 struct CompilerFacts {
-  Strings programs;
+  Strings programs;         // And its libraries and configuration files.
   std::string description;  // Its version, and the command line of the compiler proper.
   Strings searchFolders;    // For headers, including those that do not exist yet.
   Strings macros;           // NAME=VALUE, for each -D.
@@ -25,14 +40,27 @@ struct CompilerFacts {
   Encoding messageEncoding = Encoding::kUtf8;
   // The #define lines that hold as a source starts; empty if the compiler does not list them.
   std::string predefined = {};
-  Strings plannedWords = {};  // The options that a wrapper adds to a compile only.
+  Strings plannedWords = {};  // Options that may define macros, and that only a compile has.
   Strings passMacros = {};    // The names of those that it predefines, but not alike in each pass.
+
+  int clangVersion = 0;                // The major one; 0 for another compiler.
+  Language language = Language::kCxx;  // That the other facts are about.
+  IncludePath searchOrder = {};        // Without `unordered`; see CompileCommand::includePath.
+  bool shortensSystemPaths = false;    // See CompileCommand::listsSystemHeadersByRealPath.
+  bool readsConfiguration = false;     // A specs or configuration file may have added options.
+  bool mayLookAtSourceNames = false;   // A wrapper that kflags does not know stands before it.
+  std::vector<Strings> rehearsedSteps = {};  // Only for such a wrapper.
+  // The files and folders in which it looked for its own parts; many do not exist. The facts hold
+  // only while the status of each stays the same. They belong in no key.
+  Strings watchedPaths = {};
 
   static auto fields(auto& self) {
     return std::tie(self.programs, self.description, self.searchFolders, self.macros,
                     self.includeNote, self.gccVersion, self.driver, self.driverWords,
                     self.properWords, self.messageEncoding, self.predefined, self.plannedWords,
-                    self.passMacros);
+                    self.passMacros, self.clangVersion, self.language, self.searchOrder,
+                    self.shortensSystemPaths, self.readsConfiguration, self.mayLookAtSourceNames,
+                    self.rehearsedSteps, self.watchedPaths);
   }
 };
 
@@ -52,7 +80,8 @@ struct LinkerFacts {
 enum class Goal {
   kCompile,
   kPreprocess,
-  kListDirectives,  // Preprocess, and keep each #define and #undef in the text.
+  kListDirectives,   // Preprocess, and keep each #define and #undef in the text.
+  kListUserHeaders,  // Only write kDepfile, without system headers, as -MM does. Not for cl.exe.
 };
 
 // In a job's scratch folder. Each pass of preprocessed text is a file there that ends in ".ii".
@@ -78,6 +107,22 @@ struct CompileJob {
   bool hasOwnId = false;  // The command says what tells it from other objects.
 };
 
+// What a driver says that it would run for one compile.
+struct Rehearsal {
+  std::string output;
+  // Each has the null device in place of the names of the source and of temporary files.
+  std::vector<Strings> steps = {};
+  Strings programs = {};     // Those of the steps that no toolkit accounts for, as they are named.
+  Strings driverWords = {};  // Options that the driver has been given, and that no step shows.
+  bool hasSeveralPasses = false;  // Each with options of its own, of which the probe kept one set.
+  bool compilesText = false;      // The compiler proper gets text that is already preprocessed.
+};
+
+struct RehearsedSource {
+  std::string path;
+  Strings words;  // The path, with any options that say what it is.
+};
+
 class Driver {
  public:
   virtual ~Driver() = default;
@@ -97,10 +142,13 @@ class Driver {
   // After a job: makes its files of what it printed, and leaves only messages in `result`.
   virtual void collect(const CompileJob& /*job*/, ProcessResult& /*result*/) const {}
 
-  // Adds what a wrapper makes of a compile, which may be more than it adds to preprocessing.
-  // `command` has no source and no output. Nothing is compiled, and a failure adds nothing.
-  virtual void rehearse(const Command& /*command*/, Language /*language*/,
-                        CompilerFacts& /*facts*/) const {}
+  // The words that name a source of this language.
+  [[nodiscard]] virtual Strings sourceWords(Language language, const std::string& source) const = 0;
+
+  // `command` has no source and no output. Nothing is compiled. There are no steps if the compiler
+  // refuses the command, or cannot rehearse.
+  [[nodiscard]] virtual Rehearsal rehearse(const Command& command,
+                                           const RehearsedSource& source) const = 0;
 
   // A note for the user, if a failure's messages have a cause that they do not name; else empty.
   [[nodiscard]] virtual std::string advice(std::string_view /*messages*/) const { return {}; }

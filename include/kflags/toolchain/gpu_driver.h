@@ -25,7 +25,7 @@ class GpuDriver : public Driver {
   [[nodiscard]] virtual bool namesEachObject() const { return false; }
 
   // `command` is a compile with no source and no output. Throws if the compiler refuses it.
-  [[nodiscard]] virtual CompilerFacts probe(const Command& command,
+  [[nodiscard]] virtual CompilerFacts probe(const Command& command, Language language,
                                             const HostDriver& host) const = 0;
 
   // Whether a job can give the figures of its kernels at no cost to the user's own messages.

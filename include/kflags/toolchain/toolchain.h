@@ -40,7 +40,8 @@ class Toolchain {
   CompileCommand command(const CompileProfile& profile);
 
   // For another build system's compile. `words` are the compiler's path and those of its options
-  // that it is asked about. Throws like command().
+  // that it is asked about. The result has the language that the driver takes the source for.
+  // Throws like command().
   CompileCommand givenCommand(const CompileProfile& profile, Strings words, GivenCompile given);
 
   // For host code, which needs no toolkit but may use one. Null if there is none that works.
@@ -62,12 +63,17 @@ class Toolchain {
     std::optional<std::string> bytes;
   };
 
-  // `ask` gives the answer, and the files that it rests on, or none if it does not last.
+  // `ask` gives the answer, and the files that it rests on, or none if it does not last. A kept
+  // answer is also asked for again if `stillHolds` rejects it.
   template <typename T>
-  T answer(const Digest& question, const std::function<std::pair<T, Strings>()>& ask);
+  T answer(const Digest& question, const std::function<std::pair<T, Strings>()>& ask,
+           const std::function<bool(const T&)>& stillHolds = {});
   const Toolkit& toolkit(const Options& options);
   const JitLibrary& library(Backend backend, const Toolkit* toolkit);
   const Toolkit& toolkitWith(const std::string& host);
+  Strings librariesOf(const Strings& programs);
+  CompilerFacts askCompiler(const CompileCommand& command, const HostDriver& driver,
+                            const std::string& host);
   void probe(CompileCommand& command, const HostDriver& driver, const std::string& host);
 
   Site site_;

@@ -7,6 +7,7 @@
 #include "compiler_answers.h"
 #include "kflags/support/files.h"
 #include "kflags/support/hash.h"
+#include "rehearsal.h"
 
 namespace kflags {
 namespace {
@@ -85,18 +86,6 @@ void sortMacros(std::string_view listing, size_t passes, CompilerFacts& facts) {
   }
 }
 
-// The tools and the libraries of device code, from what -### prints.
-void addPlannedPrograms(std::string_view plan, CompilerFacts& facts) {
-  for (const std::string_view line : split(plan, '\n')) {
-    const Strings words = line.starts_with(" \"") ? shellSplit(line) : Strings();
-    for (size_t i = 0; i < words.size(); ++i) {
-      if (i > 0 && !words[i - 1].starts_with("-mlink-b")) continue;
-      const std::string path = i == 0 ? findProgram(words[0]).value_or("") : words[i];
-      if (!path.empty()) addOnce(facts.programs, path);
-    }
-  }
-}
-
 }  // namespace
 
 std::string OffloadDriver::idOf(const CompileJob& job) {
@@ -108,7 +97,8 @@ Strings OffloadDriver::arguments(const CompileJob& job) const {
   if (!job.scratch.empty()) {
     // Each pass writes the dependency file anew, and would leave only its own headers in a real
     // one.
-    args = {"-MD", "-MT", std::string(kRule.substr(0, kRule.size() - 1)), "-MF", "/proc/self/fd/2"};
+    args = {job.goal == Goal::kListUserHeaders ? "-MMD" : "-MD", "-MT",
+            std::string(kRule.substr(0, kRule.size() - 1)), "-MF", "/proc/self/fd/2"};
     // clang's own is a hash of the arguments, and so of the scratch folder.
     if (!job.hasOwnId) args.push_back("-cuid=" + idOf(job));
   }
@@ -119,20 +109,30 @@ Strings OffloadDriver::arguments(const CompileJob& job) const {
     extend(args, everyPass());
     if (job.goal == Goal::kListDirectives) extend(args, {"-Xclang", "-dD"});
   }
-  const bool looksLikeOption = job.source.starts_with('-') || job.source.starts_with('@');
-  extend(args, job.sourceWords.empty()
-                   ? Strings{"-x", languageName(), (looksLikeOption ? "./" : "") + job.source}
-                   : job.sourceWords);
+  extend(args, job.sourceWords.empty() ? sourceWords(job.language, job.source) : job.sourceWords);
   return args;
+}
+
+Strings OffloadDriver::sourceWords(Language /*language*/, const std::string& source) const {
+  const bool looksLikeOption = source.starts_with('-') || source.starts_with('@');
+  return {"-x", languageName(), (looksLikeOption ? "./" : "") + source};
+}
+
+Rehearsal OffloadDriver::rehearse(const Command& command, const RehearsedSource& source) const {
+  Rehearsal rehearsal = rehearseGccLike(command, {"-cuid=0"}, source);
+  rehearsal.hasSeveralPasses = true;
+  return rehearsal;
 }
 
 void OffloadDriver::collect(const CompileJob& job, ProcessResult& result) const {
   const std::string rule = takeRules(result.errors);
-  if (job.goal != Goal::kCompile) writePasses(std::exchange(result.output, {}), job.scratch);
+  const std::string text = job.goal == Goal::kCompile ? "" : std::exchange(result.output, {});
+  if (job.goal != Goal::kListUserHeaders) writePasses(text, job.scratch);
   if (!rule.empty()) writeFile(joinPath(job.scratch, kDepfile), rule);
 }
 
-CompilerFacts OffloadDriver::probe(const Command& command, const HostDriver& /*host*/) const {
+CompilerFacts OffloadDriver::probe(const Command& command, Language /*language*/,
+                                   const HostDriver& /*host*/) const {
   if (kWindows) {
     throw Error(strf("on Windows, kflags does not run {}", backendName(backend())),
                 "give the options of `kflags flags` to another build system");
@@ -153,14 +153,7 @@ CompilerFacts OffloadDriver::probe(const Command& command, const HostDriver& /*h
   facts.programs = {command.args[0]};
   std::string verbose = result.output;
   for (const char* guard : kGuards) verbose = replaceAll(verbose, strf(" -D {}", guard), "");
-  sortMacros(listing, readVerboseOutput(verbose, facts), facts);
-  Strings asking = {"-###"};
-  extend(asking, nothing);
-  addPlannedPrograms(readCompilePlan(command, asking, facts), facts);
-  // The options of code generation are in every compile, and define no macro.
-  std::erase_if(facts.plannedWords, [](const std::string& word) {
-    return !word.starts_with("-D") && !word.starts_with("-U");
-  });
+  sortMacros(listing, readVerboseOutput(verbose, command, facts), facts);
   return facts;
 }
 

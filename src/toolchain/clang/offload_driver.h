@@ -11,7 +11,11 @@ class OffloadDriver : public GpuDriver {
   [[nodiscard]] Strings arguments(const CompileJob& job) const override;
   [[nodiscard]] bool printsItsFiles() const override { return true; }
   void collect(const CompileJob& job, ProcessResult& result) const override;
-  [[nodiscard]] CompilerFacts probe(const Command& command, const HostDriver& host) const override;
+  [[nodiscard]] CompilerFacts probe(const Command& command, Language language,
+                                    const HostDriver& host) const override;
+  [[nodiscard]] Strings sourceWords(Language language, const std::string& source) const override;
+  [[nodiscard]] Rehearsal rehearse(const Command& command,
+                                   const RehearsedSource& source) const override;
 
  protected:
   [[nodiscard]] virtual std::string languageName() const = 0;  // For -x.

@@ -4,6 +4,7 @@
 #include "compiler_answers.h"
 #include "kflags/support/files.h"
 #include "kflags/toolchain/gpu_driver.h"
+#include "rehearsal.h"
 
 namespace kflags {
 namespace {
@@ -67,9 +68,14 @@ class GccDriver : public HostDriver {
   [[nodiscard]] Strings arguments(const CompileJob& job) const override {
     const bool compiles = job.goal == Goal::kCompile;
     Strings args;
-    if (!job.scratch.empty()) args = {"-MT", "unit", "-MF", joinPath(job.scratch, kDepfile), "-MD"};
-    extend(args, {compiles ? "-c" : "-E", "-o",
-                  compiles ? job.output : joinPath(job.scratch, "unit.ii")});
+    if (!job.scratch.empty()) args = {"-MT", "unit", "-MF", joinPath(job.scratch, kDepfile)};
+    if (job.goal == Goal::kListUserHeaders) {
+      extend(args, {"-MM", "-E"});
+    } else {
+      if (!job.scratch.empty()) args.emplace_back("-MD");
+      extend(args, {compiles ? "-c" : "-E", "-o",
+                    compiles ? job.output : joinPath(job.scratch, "unit.ii")});
+    }
     if (job.goal == Goal::kListDirectives) args.emplace_back("-dD");
     if (compiles && !job.profileName.empty()) extend(args, {"-dumpbase", job.profileName});
     extend(args,
@@ -78,26 +84,18 @@ class GccDriver : public HostDriver {
   }
 
   [[nodiscard]] CompilerFacts probe(const Command& command, Language language) const override {
-    const TempFolder scratch{scratchParent()};
     Command question = preprocessNothing(command, language, "-v");
     question.args.emplace_back(language == Language::kCuda ? "-Xcompiler=-dM" : "-dM");
-    question.environment.push_back("TMPDIR=" + scratch.path());
-    ProcessResult result = runProcess(withStreamsApart(question));
-    const std::string listing = std::exchange(result.output, std::move(result.errors));
-    if (!result.ok()) throw refusal(command.args[0], result);
-    CompilerFacts facts;
-    facts.programs = {command.args[0]};
-    readVerboseOutput(result.output, facts);
-    facts.predefined = definitionsIn(listing);
-    if (std::optional<std::string> assembler = findProgram("as"))
-      facts.programs.push_back(*assembler);
-    return facts;
+    return probeWithListing(command, std::move(question));
   }
 
-  void rehearse(const Command& command, Language language, CompilerFacts& facts) const override {
-    Strings arguments = {"-###"};
-    extend(arguments, sourceArguments(language, kNullDevice));
-    readCompilePlan(command, arguments, facts);
+  [[nodiscard]] Strings sourceWords(Language language, const std::string& source) const override {
+    return sourceArguments(language, source);
+  }
+
+  [[nodiscard]] Rehearsal rehearse(const Command& command,
+                                   const RehearsedSource& source) const override {
+    return rehearseGccLike(command, {}, source);
   }
 
   [[nodiscard]] Strings toolkitFolder(const std::string& path) const override {
@@ -195,6 +193,19 @@ class GccDriver : public HostDriver {
 };
 
 }  // namespace
+
+CompilerFacts probeWithListing(const Command& command, Command question) {
+  const TempFolder scratch{scratchParent()};
+  question.environment.push_back("TMPDIR=" + scratch.path());
+  ProcessResult result = runProcess(withStreamsApart(question));
+  const std::string listing = std::exchange(result.output, std::move(result.errors));
+  if (!result.ok()) throw refusal(command.args[0], result);
+  CompilerFacts facts;
+  facts.programs = {command.args[0]};
+  readVerboseOutput(result.output, command, facts);
+  facts.predefined = definitionsIn(listing);
+  return facts;
+}
 
 const HostDriver& gccDriver() {
   static const GccDriver kDriver;

@@ -3,6 +3,7 @@
 #include "dialects.h"
 #include "kflags/support/files.h"
 #include "kflags/support/glob.h"
+#include "rehearsal.h"
 
 namespace kflags {
 namespace {
@@ -72,7 +73,7 @@ class MsvcDriver : public HostDriver {
     facts.programs = {command.args[0], compiler};
     if (!cuda) facts.includeNote = includeNoteIn(result.output, "probe.h");
     if (isClang(compiler) && !cuda) {
-      readVerboseOutput(replaceAll(result.output, scratch.path(), ""), facts);
+      readVerboseOutput(replaceAll(result.output, scratch.path(), ""), command, facts);
       return facts;
     }
     for (const std::string_view line : split(result.output, '\n')) {
@@ -84,6 +85,16 @@ class MsvcDriver : public HostDriver {
     for (const char* variable : {"INCLUDE", "EXTERNAL_INCLUDE"})
       extend(facts.searchFolders, foldersInVariable(variable));
     return facts;
+  }
+
+  [[nodiscard]] Strings sourceWords(Language language, const std::string& source) const override {
+    return {sourceArgument(language, source)};
+  }
+
+  // cl.exe cannot rehearse.
+  [[nodiscard]] Rehearsal rehearse(const Command& command,
+                                   const RehearsedSource& source) const override {
+    return isClang(command.args[0]) ? rehearseGccLike(command, {}, source) : Rehearsal();
   }
 
   // /Brepro leaves the time out of the object.

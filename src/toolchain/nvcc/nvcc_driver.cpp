@@ -4,9 +4,33 @@
 #include "kflags/support/hash.h"
 #include "named_compiler.h"
 #include "nvcc_quoting.h"
+#include "rehearsal.h"
 
 namespace kflags {
 namespace {
+
+// nvcc's last step has the host compiler make the object, which runs an assembler of its own
+// choice.
+void addHostSteps(const Command& command, Rehearsal& rehearsal) {
+  const auto makesObject = [](const Strings& step) {
+    return contains(step, "-c") && contains(step, "-x");
+  };
+  const auto last = std::find_if(rehearsal.steps.rbegin(), rehearsal.steps.rend(), makesObject);
+  if (kWindows || last == rehearsal.steps.rend()) return;
+  Command host{*last, command.folder, command.environment};
+  // The source and the output are both the null device here.
+  host.args.erase(std::ranges::find(host.args, "-o"), host.args.end());
+  std::erase(host.args, kNullDevice);
+  std::erase(host.args, "-c");
+  for (const std::string& path : linesAfter(rehearsal.output, "#$ PATH="))
+    host.environment.push_back("PATH=" + path);
+  if (!findProgram(joinPath(has(host.args[0], "/") ? host.folder : "", host.args[0]))) return;
+  Rehearsal inner = rehearseGccLike(host, {}, {kNullDevice, {kNullDevice}});
+  rehearsal.compilesText = std::ranges::any_of(
+      rehearsal.steps, [](const Strings& step) { return step[0].ends_with("cudafe++"); });
+  rehearsal.programs = std::move(inner.programs);
+  extend(rehearsal.steps, std::move(inner.steps));
+}
 
 class NvccDriver : public GpuDriver {
  public:
@@ -39,8 +63,16 @@ class NvccDriver : public GpuDriver {
     return clangCudaDriver().editorOptions(toolkit);
   }
 
-  [[nodiscard]] CompilerFacts probe(const Command& command, const HostDriver& host) const override {
-    return host.probe(command, Language::kCuda);
+  [[nodiscard]] CompilerFacts probe(const Command& command, Language language,
+                                    const HostDriver& host) const override {
+    if (language == Language::kCuda || host.backend() == Backend::kMsvc)
+      return host.probe(command, Language::kCuda);
+    Command question = command;
+    extend(question.args, {"-Xcompiler=-v", "-E"});
+    extend(question.args, sourceWords(language, kNullDevice));
+    question.args.emplace_back("-Xcompiler=-dM");
+    question.environment.emplace_back("LC_ALL=C");
+    return probeWithListing(command, std::move(question));
   }
 
   [[nodiscard]] bool keepsFigures(const CompileCommand& command) const override {
@@ -82,8 +114,11 @@ class NvccDriver : public GpuDriver {
     Strings args = {"-MT", "unit", "-MF", joinPath(job.scratch, kDepfile)};
     // `nvcc -E` shows one pass only. -M runs them all, and --keep leaves the text of each.
     const bool compiles = job.goal == Goal::kCompile;
-    extend(args, compiles ? Strings{"-MD", product, "-o", nvccPath(job.output)} : Strings{"-M"});
-    if (!compiles || job.keepsText) extend(args, {"--keep", "--keep-dir", nvccPath(job.scratch)});
+    const bool onlyLists = job.goal == Goal::kListUserHeaders;
+    extend(args, compiles ? Strings{"-MD", product, "-o", nvccPath(job.output)}
+                          : Strings{onlyLists ? "-MM" : "-M"});
+    if (compiles ? job.keepsText : !onlyLists)
+      extend(args, {"--keep", "--keep-dir", nvccPath(job.scratch)});
     if (job.goal == Goal::kListDirectives)
       args.emplace_back(kWindows ? "-Xcompiler=/d1PP" : "-Xcompiler=-dD");
     if (compiles && job.keepsFigures) args.emplace_back("-Xptxas=-v");
@@ -99,11 +134,21 @@ class NvccDriver : public GpuDriver {
     return args;
   }
 
-  void rehearse(const Command& command, Language /*language*/,
-                CompilerFacts& facts) const override {
-    const std::string plan = readCompilePlan(command, {"--dryrun", "-x", "cu", kNullDevice}, facts);
+  [[nodiscard]] Strings sourceWords(Language language, const std::string& source) const override {
+    return {"-x",
+            language == Language::kCuda ? "cu"
+            : language == Language::kC  ? "c"
+                                        : "c++",
+            nvccPath(source)};
+  }
+
+  [[nodiscard]] Rehearsal rehearse(const Command& command,
+                                   const RehearsedSource& source) const override {
+    Rehearsal rehearsal = runRehearsal(command, {"--dryrun"}, source);
     // nvcc makes the dependency file itself, so no host compiler is told of such an option.
-    if (has(plan, "-- Filter Dependencies --")) facts.driverWords.emplace_back("-MMD");
+    if (has(rehearsal.output, "-- Filter Dependencies --")) rehearsal.driverWords = {"-MMD"};
+    addHostSteps(command, rehearsal);
+    return rehearsal;
   }
 
   [[nodiscard]] std::string advice(std::string_view messages) const override {

@@ -9,6 +9,7 @@ set(CMAKE_CROSSCOMPILING_EMULATOR
 # the rest of /usr/include must stay out of sight.
 set(KFLAGS_HEADERS ${CMAKE_BINARY_DIR}/headers)
 file(MAKE_DIRECTORY ${KFLAGS_HEADERS})
-foreach(name CLI fmt nlohmann xxhash.h catch2)
-  file(CREATE_LINK /usr/include/${name} ${KFLAGS_HEADERS}/${name} SYMBOLIC)
+foreach(name CLI fmt nlohmann xxhash.h utf8cpp/utf8.h utf8cpp/utf8 catch2)
+  get_filename_component(link ${name} NAME)
+  file(CREATE_LINK /usr/include/${name} ${KFLAGS_HEADERS}/${link} SYMBOLIC)
 endforeach()

@@ -256,11 +256,6 @@ std::string jsonOfMessagePack(std::string_view bytes) {
              : value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-bool isUtf8(std::string_view text) {
-  return std::ranges::all_of(text, isAscii) ||
-         nlohmann::json::parse(jsonQuote(text)).get_ref<const std::string&>() == text;
-}
-
 const Json* Json::find(std::string_view name) const {
   if (!is(Kind::kObject)) return nullptr;
   for (const Json& member : items) {

@@ -1,6 +1,12 @@
 #include "kflags/support/text.h"
 
+#include <utf8.h>
+
 namespace kflags {
+
+bool isUtf8(std::string_view text) {
+  return utf8::is_valid(std::ranges::find_if_not(text, isAscii), text.end());
+}
 
 bool isUtf16(std::string_view text) {
   return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||

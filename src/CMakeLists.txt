@@ -51,6 +51,7 @@ add_module(lint USES support scan manifest resolve emit project)
 add_module(import USES support toolchain scan manifest resolve emit lint)
 add_module(diff USES support emit project engine stamp)
 add_module(sweep USES support toolchain resolve project engine)
+target_link_libraries(kflags_sweep PRIVATE ${PCRE2_LIBRARY})
 
 # For the executable and the tests.
 add_library(kflags_core INTERFACE)

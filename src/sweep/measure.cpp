@@ -1,7 +1,6 @@
 #include "measure.h"
 
 #include <chrono>
-#include <cmath>
 
 #include "kflags/portable/runtime/receipt.h"
 #include "kflags/support/process.h"
@@ -10,7 +9,6 @@ namespace kflags {
 namespace {
 
 constexpr size_t kMostOutput = size_t{256} << 20;
-constexpr size_t kLongestLine = 2000;  // std::regex takes stack for each character.
 constexpr size_t kShownOutput = 1000;
 
 Strings variablesOf(const Variant& variant, const std::string& folder) {
@@ -45,31 +43,12 @@ std::string ignoredValue(const Batch::Member& row, const std::string& receipt) {
   return "";
 }
 
-// The last match counts.
-std::optional<double> metricIn(std::string_view output, const std::regex& metric) {
-  std::string found;
-  while (!output.empty()) {
-    const std::string line(trim(takeLine(output).substr(0, kLongestLine)));
-    for (std::sregex_iterator match(line.begin(), line.end(), metric), end; match != end; ++match) {
-      if (match->length() > 0) found = match->str(match->size() > 1 ? 1 : 0);
-    }
-  }
-  double value = NAN;
-  Problems().attempt([&] { value = std::get<double>(parseValue(Type::kDouble, found, {}, "")); });
-  return std::isnan(value) ? std::nullopt : std::optional(value);
-}
-
 }  // namespace
 
 Measurer::Measurer(const Measuring& measuring, Console& console)
     : measuring_(measuring), console_(console) {
-  try {
-    metrics_.emplace_back(measuring.metric);
-    for (const std::string& other : measuring.otherMetrics) metrics_.emplace_back(other);
-  } catch (const std::regex_error& failure) {
-    throw Error(strf("--metric is no regular expression: {}", failure.what()),
-                "write it like 'time: ([0-9.]+)'");
-  }
+  metrics_.emplace_back(measuring.metric);
+  for (const std::string& other : measuring.otherMetrics) metrics_.emplace_back(other);
 }
 
 Measurement Measurer::measure(const Batch::Member& row, const std::string& folder,
@@ -90,7 +69,7 @@ Measurement Measurer::measure(const Batch::Member& row, const std::string& folde
     });
     const double took = seconds();
     const std::optional<double> figure =
-        measuring_.metric.empty() ? took : metricIn(result.output, metrics_[0]);
+        measuring_.metric.empty() ? took : metrics_[0].findIn(result.output);
     std::string failure = failureOf(result, measuring_.timeoutSeconds);
     if (failure.empty()) failure = ignoredValue(row, receipt);
     removeEmpty(receipt);
@@ -104,7 +83,7 @@ Measurement Measurer::measure(const Batch::Member& row, const std::string& folde
     if (run < measuring_.warmups) continue;
     measurement.samples.push_back(*figure);
     for (size_t i = 1; i < metrics_.size(); ++i) {
-      if (const auto other = metricIn(result.output, metrics_[i]))
+      if (const auto other = metrics_[i].findIn(result.output))
         measurement.others[i - 1].push_back(*other);
     }
   }

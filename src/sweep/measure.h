@@ -1,10 +1,9 @@
 // Runs the user's command on one variant.
 #pragma once
 
-#include <regex>
-
 #include "batch.h"
 #include "kflags/sweep/results.h"
+#include "metric.h"
 
 namespace kflags {
 
@@ -20,7 +19,7 @@ class Measurer {
  private:
   const Measuring& measuring_;
   Console& console_;
-  std::vector<std::regex> metrics_;  // The first ranks.
+  std::vector<Metric> metrics_;  // The first ranks.
 };
 
 }  // namespace kflags

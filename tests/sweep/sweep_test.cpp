@@ -147,6 +147,27 @@ TEST_CASE("a sweep needs no targets, and a value stays text in all that it write
   CHECK(box.read("out/results.json") == R"({"version": 2})");
 }
 
+TEST_CASE("a metric is an ECMAScript pattern, and sees the whole of a very long line") {
+  const Sandbox box({{"flags.json", R"({"switches": {"N": 1}})"}});
+  const auto metricOf = [&](const std::string& pattern, const std::string& output) {
+    box.write("output", output);
+    const Json results =
+        box.kflags("sweep N=1 --json --warmup 0 --repeats 1 --run 'cat output' --metric " +
+                   shellQuote(pattern))
+            .json();
+    return std::stod(results["variants"].items.at(0)["median"].text);
+  };
+  const std::string longLine = "took 1 ms " + std::string(1'000'000, 'x') + " took 42 ms\n";
+  CHECK(metricOf(R"(took (\d+) ms)", longLine) == 42);
+  CHECK(metricOf(R"(^.* (\d+) ms$)", longLine) == 42);
+  CHECK(metricOf(R"(\d*)", "1 and 2\nthen 3 more\n") == 3);
+  CHECK(metricOf(R"(^(?:t|T)\u003d[^]([[:digit:].]+)(?= us))", "  t= 2.5 us\r\nt= 7 ms\n") == 2.5);
+
+  box.write("output", std::string(60, '1') + "x s");
+  CHECK_HAS(box.refused(R"(sweep N=1 --run 'cat output' --metric '^((?:\d+)+) s')"),
+            "--metric cannot be matched");
+}
+
 TEST_CASE("a sweep records every metric, and ranks by the first") {
   const Sandbox box({{"flags.json", R"({"switches": {"N": 1}})"}});
   const std::string words =

@@ -22,6 +22,7 @@ namespace {
 
 constexpr int kWatchIntervalMs = 4;
 constexpr int kInterruptIntervalMs = 50;
+constexpr size_t kPipeCapacity = 64 << 10;  // Linux's default.
 
 std::atomic<bool> interrupted = false;
 
@@ -53,9 +54,9 @@ struct Pipe {
     return ends;
   }
 
-  // Reads what is there, and closes the pipe at its end.
+  // Reads all that the pipe holds, and closes the pipe at its end.
   void drainTo(std::string& out) {
-    std::array<char, 16384> buffer{};
+    std::array<char, kPipeCapacity> buffer;
     const ssize_t got = ::read(reader.get(), buffer.data(), buffer.size());
     if (got > 0) out.append(buffer.data(), got);
     if (got == 0 || (got < 0 && errno != EINTR)) reader.close();
@@ -130,6 +131,10 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   errors.writer.close();
 
   ProcessResult result;
+  const auto watcherSaysStop = [&] {
+    if (!watcher) return false;
+    return result.errors.empty() ? watcher(result.output) : watcher(result.output + result.errors);
+  };
   while (output.reader.isOpen() || errors.reader.isOpen()) {
     const bool exited = child.hasExited();
     std::array<pollfd, 2> pipes = {
@@ -140,7 +145,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher) {
     if (ready == 0 && exited) break;
     if (pipes[0].revents != 0) output.drainTo(result.output);
     if (pipes[1].revents != 0) errors.drainTo(result.errors);
-    if (watcher && watcher(result.output + result.errors)) {
+    if (watcherSaysStop()) {
       result.stopped = true;
       return result;
     }
@@ -149,7 +154,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   for (unsigned pause = 20; !child.hasExited(); pause = std::min(pause + pause / 4, 1000U)) {
     usleep(pause);
     throwIfInterrupted();
-    result.stopped = watcher && watcher(result.output + result.errors);
+    result.stopped = watcherSaysStop();
     if (result.stopped) return result;
   }
   rusage usage{};

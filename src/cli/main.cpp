@@ -189,5 +189,5 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): Program
   kflags::reserveStandardStreams();
   kflags::Program program;
   // No output is buffered, and the system frees memory faster than destructors do.
-  std::_Exit(program.run(kflags::programArguments(argc, argv)));
+  kflags::exitProcess(program.run(kflags::programArguments(argc, argv)));
 }

@@ -11,6 +11,7 @@
 
 #include "descriptor_posix.h"
 #include "failure.h"
+#include "guardian_posix.h"
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
 
@@ -150,6 +151,12 @@ void touchFile(const std::string& path) { utimensat(AT_FDCWD, path.c_str(), null
 TempFolder::TempFolder(const std::string& parent) : path_(joinPath(parent, "kflags-XXXXXX")) {
   makeFolders(parent);
   if (mkdtemp(path_.data()) == nullptr) throw cannot("make a folder in", parent);
+  guardFolder(path_);
+}
+
+TempFolder::~TempFolder() {
+  removeAll(path_);
+  releaseFolder(path_);
 }
 
 FileLock::FileLock(const std::string& path, const std::function<void()>& onWait) {

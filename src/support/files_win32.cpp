@@ -177,6 +177,8 @@ TempFolder::TempFolder(const std::string& parent)
   if (CreateDirectoryW(wide(path_).c_str(), nullptr) == 0) throw cannot("make a folder in", parent);
 }
 
+TempFolder::~TempFolder() { removeAll(path_); }
+
 FileLock::FileLock(const std::string& path, const std::function<void()>& onWait) {
   const auto file = std::make_shared<Handle>(create(path, OPEN_ALWAYS));
   if (!file->isOpen()) throw cannot("write", path);

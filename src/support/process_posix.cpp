@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "descriptor_posix.h"
+#include "guardian_posix.h"
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
@@ -90,6 +91,7 @@ class Child {
     posix_spawn_file_actions_destroy(&actions);
     errno = failure;
     if (failure != 0) throw cannot("run", command.args[0]);
+    guardGroup(id_);
   }
 
   Child(const Child&) = delete;
@@ -108,6 +110,7 @@ class Child {
   }
 
   int wait(rusage* usage = nullptr) {
+    releaseGroup(id_);
     int status = 0;
     while (wait4(id_, &status, 0, usage) < 0 && errno == EINTR) {
     }
@@ -123,6 +126,7 @@ class Child {
 
 ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   throwIfInterrupted();
+  startGuardian();
   Pipe output;
   Pipe errors;
   Child child(command, output.writer.get(),
@@ -165,7 +169,13 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   return result;
 }
 
+void exitProcess(int exitCode) {
+  finishGuardian();
+  std::_Exit(exitCode);
+}
+
 void becomeProcess(const Strings& args) {
+  finishGuardian();
   execvp(args[0].c_str(), pointersTo(args).data());
   throw cannot("run", args[0]);
 }

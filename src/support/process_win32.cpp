@@ -178,6 +178,8 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher) {
 }
 
 // Windows cannot replace a process, so this one waits. Ctrl-C reaches the child by the console.
+void exitProcess(int exitCode) { std::_Exit(exitCode); }
+
 void becomeProcess(const Strings& args) {
   const Child child({args}, {});
   static_cast<void>(child.waitFor(INFINITE));

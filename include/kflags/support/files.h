@@ -106,14 +106,15 @@ void removeEmpty(const std::string& path);  // A file or an empty folder; never 
 
 std::string temporaryFolder();  // The system's, which TMPDIR or TMP may name.
 
-// A new folder, removed with its contents when this goes out of scope.
+// A new folder, removed with its contents when this goes out of scope. On POSIX it is also removed
+// if this process is killed.
 class TempFolder {
  public:
   TempFolder();
   explicit TempFolder(const std::string& parent);
   TempFolder(const TempFolder&) = delete;
   TempFolder& operator=(const TempFolder&) = delete;
-  ~TempFolder() { removeAll(path_); }
+  ~TempFolder();
 
   [[nodiscard]] const std::string& path() const { return path_; }
   std::string operator/(std::string_view name) const { return joinPath(path_, name); }

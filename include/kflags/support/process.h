@@ -49,7 +49,8 @@ struct ProcessResult {
 using Watcher = std::function<bool(const std::string& output)>;
 
 // Waits for the command and captures what it prints. Throws an Error if it cannot be started, and
-// Interrupted after Ctrl-C, once it and its descendants are gone. Safe on any thread.
+// Interrupted after Ctrl-C, once it and its descendants are gone. They also end if this process is
+// killed. Safe on any thread.
 ProcessResult runProcess(const Command& command, const Watcher& watcher = {});
 
 // What stands between the cache and runProcess, so that it can be watched or replaced.
@@ -57,6 +58,9 @@ using Runner = std::function<ProcessResult(const Command& command, const Watcher
 
 // The tool's messages, and how it ended if it did not say so itself.
 std::string failureMessages(const Command& command, const ProcessResult& result);
+
+// Ends this process without running destructors or flushing streams.
+[[noreturn]] void exitProcess(int exitCode);
 
 // Hands this process, with its terminal and exit code, over to a program.
 [[noreturn]] void becomeProcess(const Strings& args);

@@ -5,9 +5,14 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   return()
 endif()
 
+# -O3 would take much longer to compile.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Options for a Release build")
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or None")
+
 project(kflags VERSION 0.3.0 LANGUAGES CXX
   DESCRIPTION "One manifest of compile-time switches for host and device code")
 
+option(CMAKE_UNITY_BUILD "Compile each module as one unit, which is several times quicker" ON)
 option(KFLAGS_TESTS "Build the tests" ON)
 option(KFLAGS_WERROR "Treat warnings as errors" OFF)
 set(KFLAGS_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined or thread")
@@ -17,8 +22,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-# For builds that start from nothing. With CMAKE_UNITY_BUILD they take half the time.
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # Each library is used as headers only or is linked statically, so the executable needs none to run.
 find_package(Threads REQUIRED)
@@ -54,6 +58,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # precompiled header.
   add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread -Wno-array-bounds
     -Wno-free-nonheap-object)
+  # GCC would otherwise collect its garbage many times for each large unit. The size is in KiB.
+  add_compile_options(--param=ggc-min-heapsize=524288)
 endif()
 if(KFLAGS_SANITIZE)
   add_compile_options(-fsanitize=${KFLAGS_SANITIZE} -fno-sanitize-recover=all -g1)
@@ -74,11 +80,18 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(kflags ${cli_sources})
 target_compile_definitions(kflags PRIVATE KFLAGS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kflags PRIVATE kflags_core)
+target_precompile_headers(kflags REUSE_FROM kflags_support)
 # Loading libstdc++ would take longer than most commands do. Its symbols stay private, as an OpenCL
 # driver brings its own copy.
 if(NOT KFLAGS_SANITIZE)
   target_link_options(kflags PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 endif()
+
+# Little of a build's or a launch's time is spent in these targets, so they are optimised less,
+# which shortens the first build.
+foreach(target kflags kflags_stamp kflags_verify kflags_lint kflags_import kflags_diff)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 include(integrations/cmake/packaging.cmake)
 

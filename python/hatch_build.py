@@ -24,8 +24,7 @@ class InstallHook(BuildHookInterface):  # type: ignore[misc]
         build = os.environ.get("KFLAGS_BUILD_DIR")
         if not build:
             build = f"{self.scratch.name}/build"
-            options = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_UNITY_BUILD=ON", "-DKFLAGS_TESTS=OFF"]
-            cmake("-S", Path(self.root).parent, "-B", build, *options)
+            cmake("-S", Path(self.root).parent, "-B", build, "-DKFLAGS_TESTS=OFF")
             cmake("--build", build, "--parallel", str(os.cpu_count() or 1))
         cmake("--install", build, "--prefix", prefix, "--strip")
 

@@ -1,6 +1,7 @@
 # One library for each module. A module may import only those that it lists after USES.
 set(standard_headers <algorithm> <array> <atomic> <chrono> <fmt/core.h> <functional> <map> <memory>
   <mutex> <optional> <span> <string> <unordered_map> <unordered_set> <variant> <vector>)
+set(standard_headers ${standard_headers} PARENT_SCOPE)
 
 function(add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "" USES)
@@ -56,4 +57,3 @@ target_link_libraries(kflags_sweep PRIVATE ${PCRE2_LIBRARY})
 # For the executable and the tests.
 add_library(kflags_core INTERFACE)
 target_link_libraries(kflags_core INTERFACE kflags_launch kflags_verify kflags_import kflags_diff kflags_sweep)
-target_precompile_headers(kflags_core INTERFACE ${standard_headers})

@@ -4,6 +4,8 @@ add_compile_definitions(
   KFLAGS_BINARY_DIR="${PROJECT_BINARY_DIR}")
 # The tests wait for compilers, so optimising them would only slow their own build.
 add_compile_options(-O0)
+# Several units, so that they compile in parallel.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 include_directories(harness)
 
 if(WIN32)
@@ -37,6 +39,7 @@ target_compile_definitions(kflags_tests PRIVATE
   KFLAGS_PYTHON="${KFLAGS_PYTHON}"
   CATCH2_INCLUDES="$<JOIN:$<TARGET_PROPERTY:Catch2::Catch2,INTERFACE_INCLUDE_DIRECTORIES>,:>"
   CATCH2_LIBRARIES="${catch2_libraries}")
+target_precompile_headers(kflags_tests PRIVATE ${standard_headers})
 if(Catch2_VERSION_MAJOR EQUAL 2)
   target_precompile_headers(kflags_tests PRIVATE <catch2/catch.hpp>)
 endif()

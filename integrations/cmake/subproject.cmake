@@ -1,6 +1,5 @@
 # For FetchContent and add_subdirectory. kflags_target runs kflags while CMake configures, so it is
-# built here and now: for this machine, apart from the parent's toolchain, and unoptimised to save
-# time.
+# built here and now: for this machine, and apart from the parent's toolchain and build type.
 set(tool "${CMAKE_CURRENT_BINARY_DIR}/tool")
 if(NOT TARGET kflags::kflags)
   if(NOT EXISTS "${tool}/prefix")
@@ -13,7 +12,7 @@ if(NOT TARGET kflags::kflags)
   endif()
   execute_process(
     COMMAND "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_SOURCE_DIR}" -B "${tool}" ${generator}
-      -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DKFLAGS_TESTS=OFF
+      -DCMAKE_BUILD_TYPE=Release -DKFLAGS_TESTS=OFF
       "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}" "-DCMAKE_INSTALL_PREFIX=${tool}/prefix"
     RESULT_VARIABLE status OUTPUT_VARIABLE log ERROR_VARIABLE log)
   if(status EQUAL 0)
@@ -23,7 +22,8 @@ if(NOT TARGET kflags::kflags)
   endif()
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "kflags could not be built. It needs a C++20 compiler, CLI11, "
-      "nlohmann/json, fmt and xxHash.\n${log}")
+      "nlohmann/json, fmt, utfcpp and xxHash, and the static libraries of OpenSSL, PCRE2 and zstd."
+      "\n${log}")
   endif()
   include("${tool}/prefix/share/cmake/kflags/kflagsConfig.cmake")
 endif()

@@ -53,11 +53,13 @@ TEST_CASE("FetchContent builds kflags from a git URL, as the manual says", "[pac
            shellQuote(KFLAGS_SOURCE_DIR)));
   box.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(p CXX)\n" +
                                   docBlock("docs/cmake.md", "FetchContent_Declare") + kLists);
-  CHECK_HAS(
-      box.shellOk(strf("cmake -B build -G Ninja -DKFLAGS_URL=file://{} && cmake --build build && "
-                       "build/app",
-                       box.root / "kflags")),
-      "has shadows");
+  // This records each command, and then turns the optimiser off, which halves the test's time.
+  box.script("launcher", strf("echo \"$*\" >>{}\nexec \"$@\" -O0", shellQuote(box / "commands")));
+  CHECK_HAS(box.shellOk(strf("CMAKE_CXX_COMPILER_LAUNCHER=$PWD/launcher cmake -B build -G Ninja "
+                             "-DKFLAGS_URL=file://{} && cmake --build build && build/app",
+                             box.root / "kflags")),
+            "has shadows");
+  CHECK_HAS(box.shellOk("grep kflags_cache.dir commands"), " -O2 ");
 }
 
 TEST_CASE("the man page has every command and option, and groff takes it") {

@@ -76,6 +76,45 @@ provide_windows_cuda() {
   mv "$folder.part" "$folder"
 }
 
+# Builds static zstd and PCRE2 for Windows into .tools/, from the distribution's source packages. Debian
+# has no MinGW builds of them, and conda-forge's are DLLs that need Microsoft's C runtime.
+provide_windows_libraries() {
+  local folder=$PWD/.tools/windows-libraries origin release
+  [[ -d $folder ]] && return
+  say "Building zstd and PCRE2 for Windows into $folder"
+  install_packages dpkg-dev g++-mingw-w64-x86-64-posix
+  local work=$folder.part
+  rm -rf "$work"
+  mkdir -p "$work"/{lists/partial,parts,cache}
+
+  # apt gets a list of sources and a state of its own, so the system's stay as they are.
+  # shellcheck source=/dev/null
+  read -r origin release < <(source /etc/os-release && echo "${ID^} $VERSION_CODENAME")
+  apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' "Origin: $origin" "Release: $release" |
+    sort -u >"$work/sources.list"
+  [[ -s $work/sources.list ]] || {
+    say "apt knows no archive of $origin $release. Run apt-get update, and then this script again."
+    exit 2
+  }
+  local apt=(apt-get -qq -o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts="$work/parts"
+    -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work/cache")
+  "${apt[@]}" update
+  (cd "$work" && "${apt[@]}" source libzstd pcre2 >/dev/null)
+
+  build_for_windows "$work"/libzstd-*/build/cmake "$work/prefix" \
+    -DZSTD_BUILD_{SHARED,PROGRAMS,TESTS}=OFF -DZSTD_{LEGACY,MULTITHREAD}_SUPPORT=OFF
+  build_for_windows "$work"/pcre2-*/ "$work/prefix" -DPCRE2_BUILD_{PCRE2GREP,TESTS}=OFF
+  mv "$work/prefix" "$folder"
+  rm -rf "$work"
+}
+
+# Arguments: the folder of a CMake project, the prefix to install it into, and options for CMake.
+build_for_windows() {
+  cmake -S "$1" -B "$1/out" -G Ninja --toolchain "$PWD/integrations/cmake/mingw.cmake" --install-prefix "$2" \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE="-O1 -DNDEBUG" -Wno-deprecated "${@:3}" >/dev/null
+  cmake --build "$1/out" --parallel "$(nproc)" --target install >/dev/null
+}
+
 install_build_packages() {
   install_packages g++ cmake ninja-build libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev \
     libssl-dev libzstd-dev libpcre2-dev libutfcpp-dev catch2 libgtest-dev python3 ocl-icd-opencl-dev pocl-opencl-icd "$@"

@@ -4,7 +4,7 @@ target_link_options(recorder PRIVATE -municode)
 
 add_executable(kflags_tests windows_test.cpp ../harness/main.cpp ../harness/harness.cpp
   ../expr/expression_test.cpp ../manifest/manifest_test.cpp ../resolve/resolve_test.cpp
-  ../scan/text_formats_test.cpp)
+  ../support/hash_test.cpp ../support/compression_test.cpp ../scan/text_formats_test.cpp)
 set_source_files_properties(../harness/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(kflags_tests kflags recorder)
 target_link_libraries(kflags_tests PRIVATE kflags_core)

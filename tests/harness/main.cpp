@@ -42,11 +42,11 @@ std::string labelsOf(const Catch::TestCaseInfo& test) {
   return labels;
 }
 
-// The argument that makes Catch2 run the test of this name.
+// The argument that makes Catch2 run the test of this name, even if it starts like an option.
 std::string filterFor(const std::string& name) {
   std::string filter;
   for (const char c : name) {
-    if (std::string_view("\\,[]").find(c) != std::string_view::npos) filter += '\\';
+    if (std::string_view("\\,[]-").find(c) != std::string_view::npos) filter += '\\';
     filter += c;
   }
   return filter;

@@ -69,6 +69,8 @@ endif()
 
 if(WIN32)
   set(other_system posix)
+  # A whole module can have more sections than a plain COFF object holds.
+  add_compile_options(-Wa,-mbig-obj)
   # Linux gives a thread 8 MiB of stack, and the limits on expressions count on that.
   add_link_options(-static LINKER:--stack,8388608)
 else()

@@ -9,7 +9,6 @@ set_source_files_properties(../harness/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCL
 add_dependencies(kflags_tests kflags recorder)
 target_link_libraries(kflags_tests PRIVATE kflags_core)
 target_compile_definitions(kflags_tests PRIVATE CATCH2_MAJOR=2 RECORDER="$<TARGET_FILE:recorder>")
-target_compile_options(kflags_tests PRIVATE -Wa,-mbig-obj)
 add_test(NAME "the unit tests and the Win32 tests" COMMAND kflags_tests "~*a real shell")
 
 set(KFLAGS_FOR_LINUX kflags CACHE STRING "The kflags to compare generated files with")

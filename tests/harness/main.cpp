@@ -18,7 +18,8 @@ std::vector<const Catch::TestCaseInfo*> allTests() {
   const auto& registry = Catch::getRegistryHub().getTestCaseRegistry();
   std::vector<const Catch::TestCaseInfo*> tests;
 #if CATCH2_MAJOR >= 3
-  for (const Catch::TestCaseInfo* test : registry.getAllInfos()) tests.push_back(test);
+  for (const Catch::TestCaseHandle& test : registry.getAllTests())
+    tests.push_back(&test.getTestCaseInfo());
 #else
   for (const Catch::TestCaseInfo& test : registry.getAllTests()) tests.push_back(&test);
 #endif

@@ -1,169 +1,143 @@
-// Whenever the tiers that start no process say "the same", a real preprocessor must agree. Here the
-// preprocessor's text of two passes stands in for the object.
+// A compile through kflags must give the object, exit code, messages and dependency file of a plain
+// compile. These tests make up projects, change them a little at a time in two checkouts that share
+// a cache, and compare the two compiles after each change.
+#include <cstdio>
 #include <utility>
 
-#include "kflags/cache/cache.h"
-#include "kflags/emit/config_header.h"
-#include "kflags/project/variant_symbols.h"
-#include "kflags/scan/depfile.h"
-#include "random_headers.h"
+#include "random_checkout.h"
 
 namespace kflags {
 namespace {
-
-struct Tally {
-  size_t cases = 0;
-  size_t reused = 0;
-  size_t byDirectives = 0;  // Of those, where the names could not have said so.
-};
-
-// Neither line ends nor the width of a blank reach the compiler.
-std::string withPlainBlanks(std::string_view text) {
-  std::string plain;
-  for (const char c : text) {
-    if (!isSpace(c) || (!plain.empty() && plain.back() != ' ')) plain += isSpace(c) ? ' ' : c;
-  }
-  return plain;
-}
-
-class ComparedProject : public Sandbox {
- public:
-  ComparedProject(unsigned seed, Strings words, CompilerFacts facts)
-      : project_(seed), words_(std::move(words)), facts_(std::move(facts)) {
-    facts_.searchFolders.push_back(*this / "sys");
-    facts_.plannedWords = {strf("-D{}=2", RandomHeaders::kPassMacro)};
-  }
-
-  void run(size_t changes, Tally& tally) {
-    // What does not preprocess leaves nothing to compare with.
-    if (!build(nullptr)) return;
-    for (size_t i = 0; i < changes; ++i) {
-      const RandomHeaders before = project_;
-      INFO(project_.change());
-      ++tally.cases;
-      if (build(&tally)) continue;
-      const RandomHeaders failed = std::exchange(project_, before);
-      project_.continueFrom(failed);
-    }
-  }
-
- private:
-  // Leaves the text in `output`, and the files of both passes in `depfile`.
-  ProcessResult preprocess(const Strings& start, const std::string& output,
-                           const std::string& depfile) const {
-    ProcessResult all;
-    all.exitCode = 0;
-    std::string text;
-    Strings files;
-    for (const std::string& pass : {std::string("-DOTHER_PASS"), facts_.plannedWords[0]}) {
-      Strings args = start;
-      extend(args, {pass, "-isystem", *this / "sys", "-E", "-P", "-MD", "-MF", depfile, "-o",
-                    output, "a.cpp"});
-      ProcessResult one = runProcess({args, folder});
-      if (!one.ok()) return one;
-      all.output += one.output;
-      text += withPlainBlanks(readFile(output)) + "\n";
-      for (const std::string& file : parseDepfile(readFile(depfile))) addOnce(files, file);
-    }
-    writeFile(output, text);
-    writeFile(depfile, "unit: " + join(files, " "));
-    return all;
-  }
-
-  // False if it does not preprocess.
-  bool build(Tally* tally) {
-    std::string shown = project_.manifest();
-    for (const auto& [path, text] : project_.files()) {
-      writeFileIfChanged(*this / path, text);
-      append(shown, "\n== ", path, '\n', text);
-    }
-    INFO(shown);
-    const Variant variant =
-        resolve(std::make_shared<Manifest>(readManifest("flags.json", project_.manifest())), {},
-                environmentVariable);
-    const Definitions definitions(variant);
-    const SwitchSet switches{symbolsOf(definitions, Backend::kHost), "gen", "app_config.h",
-                             // Its constants count only where they are named.
-                             withoutCode(literalPart(definitions))};
-    writeFileIfChanged(*this / "gen/app_config.h", switches.headerText);
-
-    CompileCommand compiler({Options(), Language::kCxx, Product::kObject, &gccDriver()}, words_,
-                            folder);
-    compiler.learn(facts_, false);
-    Console console(ErrorFormat::kGcc, Color::kOff);
-    Store store(root / "cache", Store::Access::kReadWrite, console);
-    Cache cache(folder, store);
-    CompileSetup setup(compiler, switches, {}, cache.files);
-    setup.limits.textDecides = false;
-    const Strings start = setup.start(Goal::kCompile);
-    const auto runner = [&](const Command& asked, const Watcher& /*watcher*/) {
-      const auto after = [&](const char* option) {
-        return *(std::find(asked.args.begin(), asked.args.end(), option) + 1);
-      };
-      if (contains(asked.args, "-c")) return preprocess(start, after("-o"), after("-MF"));
-      Command listing = asked;
-      extend(listing.args, {"-isystem", *this / "sys"});
-      return runProcess(listing);
-    };
-    const CompileResult result = cache.units.compile({setup, "a.cpp", root / "a.o"}, runner);
-    cache.files.save();
-    if (tally == nullptr || result.state != CompileResult::State::kReused)
-      return result.state != CompileResult::State::kFailed;
-
-    ++tally->reused;
-    if (result.isByDirectives) ++tally->byDirectives;
-    const ProcessResult real = preprocess(start, root / "real.ii", root / "real.d");
-    INFO(real.output);
-    REQUIRE(real.ok());
-    REQUIRE(readFile(root / "a.o") == readFile(root / "real.ii"));
-    // A line of the config header has another number in each variant.
-    const bool quotesHeader = has(real.output, "app_config.h");
-    REQUIRE(occurrences(result.messages, "warning:") == occurrences(real.output, "warning:"));
-    if (!quotesHeader) REQUIRE(result.messages == real.output);
-    return true;
-  }
-
-  static std::string withoutCode(std::string_view header) {
-    std::string directives;
-    for (const std::string_view line : split(header, '\n'))
-      append(directives, line.starts_with('#') || directives.ends_with("\\\n") ? line : "", '\n');
-    return directives;
-  }
-
-  RandomHeaders project_;
-  Strings words_;
-  CompilerFacts facts_;
-};
 
 size_t numberFrom(const char* variable, size_t otherwise) {
   const std::optional<std::string> text = environmentVariable(variable);
   return text ? std::stoul(*text) : otherwise;
 }
 
-TEST_CASE("where the directives say that a unit is the same, the preprocessor agrees") {
-  constexpr size_t kChangesOfOneProject = 10;
-  std::vector<std::pair<Strings, CompilerFacts>> compilers;
-  for (const char* line : {"g++", "g++ -Wall", "g++ -std=c++11", "g++ -fopenmp -Wundef",
-                           "g++ -fopenmp", "clang++ -fopenmp"}) {
-    Strings words = shellSplit(line);
-    words[0] = requiredProgram(words[0], "the test");
-    words.emplace_back("-Iinc");
-    compilers.emplace_back(words, gccDriver().probe({words, currentFolder()}, Language::kCxx));
+// The way, the compiler and RandomHeaders' theme repeat after 5, 3 and 7 projects. These numbers
+// have no common factor, so a short run has every one of them, and a long run every combination.
+RandomBuild hostBuild(unsigned project) {
+  using Way = RandomBuild::Way;
+  constexpr std::array kWays = {Way::kMacros, Way::kBuild, Way::kMacros, Way::kHeader,
+                                Way::kMacros};
+  RandomLines draw(~project, RandomLines::Theme::kMacros);
+  const Way way = kWays[project % kWays.size()];
+  const bool isC = draw.below(2) == 0;
+  const bool isClang = project % 3 == 0;
+  Strings words = {"-Wall -Wextra -pedantic -fopenmp",
+                   draw.pick({"-Werror", "-Werror", "", "-Wundef"})};
+  if (way == Way::kMacros) {
+    words.push_back(draw.pick({"", "", "-O1", "-g", isC ? "-std=c11" : "-std=c++11",
+                               "-include third/include/lib/config/empty.h"}));
   }
-  Tally tally;
-  size_t projects = 0;
-  const size_t cases = numberFrom("KFLAGS_TEST_CASES", 400);
-  for (auto seed = static_cast<unsigned>(numberFrom("KFLAGS_TEST_SEED", 1)); tally.cases < cases;
-       ++seed) {
-    const auto& [words, facts] = compilers[seed % compilers.size()];
-    INFO("seed " << seed << ": " << join(words, " "));
-    ComparedProject(seed, words, facts).run(kChangesOfOneProject, tally);
-    // Otherwise a header that never preprocesses would keep this going for ever.
-    REQUIRE(++projects <= cases);
+  // Before C++17, an unoptimised object keeps the constants that it does not use.
+  if (way == Way::kHeader && !isC) words.emplace_back("-std=c++17");
+  if (way != Way::kBuild) words.push_back(draw.pick({"-MD", "-MMD", "-MMD -MP"}));
+  return {way, isClang ? (isC ? "clang" : "clang++") : (isC ? "gcc" : "g++"),
+          strf("unit{}.{}", project, isC ? "c" : "cpp"), shellSplit(join(words, " "))};
+}
+
+class DifferentialRun {
+ public:
+  DifferentialRun() {
+    box_.program = environmentVariable("KFLAGS_TEST_EXECUTABLE").value_or(box_.program);
+    box_.environment = {"KFLAGS_CACHE_DIR=" + box_.root / "cache"};
   }
-  WARN(strf("{} cases, {} reused, {} of them by their directives", tally.cases, tally.reused,
-            tally.byDirectives));
-  CHECK(tally.byDirectives > tally.cases / 4);
+
+  // Calls `tryProject` with one number after another, until there have been enough cases. Runs
+  // with different seeds have no project in common.
+  void repeat(size_t wantedCases, const std::function<void(unsigned project)>& tryProject) {
+    constexpr size_t kMostFailures = 10;
+    auto project = static_cast<unsigned>(numberFrom("KFLAGS_TEST_PROJECT", seed_ * 100'000));
+    while (cases_ < wantedCases && failures_ < kMostFailures) tryProject(project++);
+    std::string counts;
+    for (const auto& [tier, count] : tiers_) counts += strf(", {} {}", count, tier);
+    std::puts(strf("{} cases, {} failures{}", cases_, failures_, counts).c_str());
+  }
+
+  // Stops at the first difference. A change that does not compile is compared, and then undone.
+  void walk(unsigned project, const RandomHeaders& start, const RandomBuild& build, size_t steps) {
+    std::array<RandomCheckout, 2> checkouts = {
+        RandomCheckout(box_, "a", build),
+        RandomCheckout(box_, "another/checkout-with-a-much-longer-path", build)};
+    std::vector<RandomHeaders> states = {start};  // All that have compiled.
+    std::array<size_t, 2> current = {0, 0};
+    std::mt19937 random(project);
+    RandomHeaders next = start;
+    std::string history;
+    for (size_t step = 0, here = 0; step < steps; ++step) {
+      const size_t move = step == 0 ? 0 : random() % 16;
+      if (move == 1 || move == 2 || move == 3) here = 1 - here;
+      if (move == 2 || move == 3) current[here] = current[1 - here];
+      if (move == 4) current[here] = random() % states.size();
+      const RandomHeaders last = std::exchange(next, states[current[here]]);
+      next.continueFrom(last);
+      const bool changes = step > 0 && move != 1 && move != 2 && move != 4;
+      history += strf("step {}, checkout {}, state {}: {}", step, here, current[here],
+                      changes ? next.change() : "no change");
+
+      const RandomCheckout::Comparison result = checkouts[here].compare(next);
+      append(history, " -> ", result.tier, '\n');
+      ++cases_;
+      ++tiers_[result.tier];
+      if (!result.difference.empty()) return fail(project, step, result, history, checkouts[here]);
+      if (!result.compiles && step == 0) return;
+      if (!result.compiles || !changes) continue;
+      current[here] = states.size();
+      states.push_back(next);
+    }
+  }
+
+  [[nodiscard]] size_t countOf(const std::string& tier) { return tiers_[tier]; }
+
+ private:
+  // The report does not go through Catch2, which would break its lines.
+  void fail(unsigned project, size_t step, const RandomCheckout::Comparison& result,
+            const std::string& history, const RandomCheckout& checkout) {
+    const std::string place =
+        strf("seed {}, KFLAGS_TEST_PROJECT={}, step {}", seed_, project, step);
+    std::puts(strf("#### {}: {}\n{}\n{}\n### Steps\n{}\n### Files\n{}", place, result.tier,
+                   result.command, result.difference, history, checkout.listing())
+                  .c_str());
+    std::fflush(stdout);
+    ++failures_;
+    FAIL_CHECK("kflags differs from the compiler: " << place);
+  }
+
+  Sandbox box_;
+  size_t seed_ = numberFrom("KFLAGS_TEST_SEED", 1);
+  size_t cases_ = 0;
+  size_t failures_ = 0;
+  std::map<std::string, size_t> tiers_;
+};
+
+constexpr size_t kDefaultCases = 400;
+
+TEST_CASE("differential: kflags gives what GCC and clang give", "[slow]") {
+  constexpr size_t kSteps = 16;
+  const size_t cases = numberFrom("KFLAGS_TEST_CASES", kDefaultCases);
+  DifferentialRun run;
+  run.repeat(cases, [&](unsigned project) {
+    run.walk(project, RandomHeaders(project), hostBuild(project), kSteps);
+  });
+  // A cache that never hits would pass every comparison. A short run is for repeating a failure.
+  if (cases < kDefaultCases) return;
+  CHECK(run.countOf("names") >= cases / 8);
+  CHECK(run.countOf("directives") >= cases / 20);
+  CHECK(run.countOf("text") >= cases / 200);
+  CHECK(run.countOf("reused") >= cases / 20);
+}
+
+// A case takes seconds here, so there are far fewer.
+TEST_CASE("differential: kflags gives what nvcc gives in both passes", "[slow]") {
+  constexpr size_t kSteps = 8;
+  DifferentialRun run;
+  run.repeat(kSteps + numberFrom("KFLAGS_TEST_CASES", kDefaultCases) / 500, [&](unsigned project) {
+    const RandomBuild build{
+        RandomBuild::Way::kMacros, "nvcc", strf("unit{}.cu", project), {"-arch=compute_80", "-MD"}};
+    run.walk(project, RandomHeaders(project, RandomHeaders::Theme::kPasses), build, kSteps);
+  });
+  CHECK(run.countOf("names") + run.countOf("directives") + run.countOf("text") > 0);
 }
 
 }  // namespace

@@ -1,207 +1,265 @@
 #include "random_headers.h"
 
+#include <utility>
+
 namespace kflags {
 namespace {
 
-constexpr size_t kFileCount = 4;
+constexpr size_t kDrawnFiles = 4;
 
-const std::map<std::string, Strings> kChoices = {
-    {"FLAG_A", {"true", "false"}},   {"FLAG_B", {"true", "false"}},
-    {"SYS_FLAG", {"true", "false"}}, {"NUM_1", {"0", "1", "2", "-3"}},
-    {"NUM_2", {"0", "2", "7"}},      {"TOKEN", {"\"M1\"", "\"NUM_1\"", "\"2\"", "\"1||M2\""}}};
+const std::map<std::string, Strings> kSwitchChoices = {
+    {"FLAG_A", {"true", "false"}},    {"FLAG_B", {"true", "false"}},
+    {"SYS_FLAG", {"true", "false"}},  {"NUM_1", {"0", "1", "2", "-3"}},
+    {"NUM_2", {"0", "2", "5"}},       {"TOKEN", {"\"M1\"", "\"NUM_1\"", "\"2\"", "\"1+M2\""}},
+    {"ADD_COST", {"1", "2", "3"}},    {"SUB_COST", {"4", "5"}},
+    {"MODE", {"\"ADD\"", "\"SUB\""}}, {"UNREAD", {"1", "2", "3", "4"}}};
 
-const Files kToolchainFiles = {
-    {"sys/reads.h",
-     "#ifdef SYS_FLAG\nsys_on\n#endif\n#if defined(M0) && !defined(SYS_ONCE)\nsys M0\n#endif\n"
-     "#define SYS_ONCE 1\n#define SYS_LINE __LINE__\n#define SYS_USES M3\n"},
-    {"sys/changes.h",
+const Files kFixedHeaders = {
+    {"sys/usr/include/reads.h",
+     "#ifdef SYS_FLAG\n*out = 11;\n#endif\n#if defined(M0) && !defined(SYS_ONCE)\n*out = M0;\n"
+     "#endif\n#define SYS_ONCE 1\n#define SYS_LINE __LINE__\n#define SYS_USES M3\n"},
+    {"sys/usr/include/changes.h",
      "#undef M4\n#define M4 4\n#ifndef SYS_VALUE\n#define SYS_VALUE 3\n#endif\n"
-     "#define SYS_JOIN(a, b) a##b\n#define SYS_OR 0 || 1\n"}};
+     "#define SYS_OR 0 | 1\n"},
+    {"sys/usr/include/operations.def", "X(ADD)\n"},
+    {"sys/usr/include/calls_hook.h", "*out = HOOK;\n"},
+    {"sys/usr/include/pastes.h",
+     "#define SYS_JOIN_(a, b) a##b\n#define SYS_JOIN(a, b) SYS_JOIN_(a, b)\n"
+     "*out = SYS_JOIN(MODE, _COST);\n#ifdef M2\n*out = SYS_JOIN(SUB, _COST);\n#endif\n"},
+    {"sys/usr/include/quotes.h",
+     "#define SYS_QUOTE_(x) #x\n#define SYS_QUOTE(x) SYS_QUOTE_(x)\n*text = SYS_QUOTE(M3);\n"},
+    {"sys/usr/include/pragmas.h",
+     "#define SYS_PARALLEL _Pragma(\"omp parallel num_threads(ADD_COST)\")\n"},
+    {"sys/usr/include/site/asks.h", "#if __has_include(\"local.h\")\n*out = 12;\n#endif\n"},
+    {"sys/usr/include/moving.h", "*out = 13;\n"},
+    {"third/include/lib/config/empty.h", ""},
+    {"inc/twin_a.h", "#pragma once\n*out = 14;\n"},
+    {"inc/maybe_system.h",
+     "#ifdef FLAG_A\n#pragma GCC system_header\n#endif\n#if NUM_1 > 0\n{ int idle; }\n#endif\n"}};
 
-constexpr std::string_view kHelperMacros =
-    "#define JOIN(a, b) JOIN_(a, b)\n#define JOIN_(a, b) a##b\n#define QUOTE(x) QUOTE_(x)\n"
-    "#define QUOTE_(x) #x\n#define PRAGMA(x) _Pragma(QUOTE_(x))\n";
+// A header whose text changes between a few versions. An empty version stands for no file.
+struct ChangingHeader {
+  std::string path;
+  std::string mark;  // The header can matter only to a project that has this text.
+  Strings versions;
+};
+
+const std::vector<ChangingHeader> kChangingHeaders = {
+    {"third/include/lib/version.h", "wrapper.h", {"*out = 20;\n", "*out = 21;\n", "*out = M1;\n"}},
+    {"sys/usr/include/site/local.h", "asks.h", {"", "\n"}},
+    {"inc/local.h", "asks.h", {"", "\n"}},
+    {"inc/extra/optional.h", "optional.h", {"", "*out = 22;\n"}},
+    {"inc/twin_b.h",
+     "twin_b.h",
+     {"#pragma once\n*out = 14;\n", "#pragma once\n*out = 23;\n", "#pragma once\n*out = 14; \n"}},
+    {"moving.h", "moving.h", {"", "*out = 24;\n"}},
+    {"first/moving.h", "moving.h", {"", "*out = 25;\n", "#include_next <moving.h>\n"}},
+    {"inc/moving.h", "moving.h", {"", "*out = 13;\n"}},
+    {"third/include/moving.h", "moving.h", {"", "{ int idle; }\n"}},
+    {"first/reads.h", "reads.h", {"", "*out = NUM_1;\n"}},
+    {"h1.h", "h1.h", {"", "#include <h2.h>\n*out = 26;\n"}}};
+
+// The variables give a name a value wherever it is no macro.
+constexpr std::string_view kSourceStart = R"(#define JOIN(a, b) JOIN_(a, b)
+#define JOIN_(a, b) a##b
+#define QUOTE(x) QUOTE_(x)
+#define QUOTE_(x) #x
+#define PRAGMA(x) _Pragma(QUOTE_(x))
+#define F0(x) x
+#define F1(x) (x + 1)
+#ifndef KFLAG
+#define KFLAG(name) 1
+#endif
+#ifdef __CUDACC__
+__host__ __device__
+#endif
+void run(volatile long* out, const char* volatile* text) {
+const long M0 = *out, M1 = *out, M2 = *out, M3 = *out, M4 = *out, M5 = *out, M6 = *out;
+const long SYS_VALUE = *out, SYS_ONCE = *out, SYS_OR = *out, SYS_USES = *out, SYS_LINE = *out;
+const long ONE_PASS = *out;
+*out = M0 + M1 + M2 + M3 + M4 + M5 + M6;
+*out = SYS_VALUE + SYS_ONCE + SYS_OR + SYS_USES + SYS_LINE + ONE_PASS;
+*text = "";
+#ifdef __CUDA_ARCH__
+#define ONE_PASS 2
+#endif
+)";
+
+constexpr std::string_view kSourceEnd = R"(
+}
+#ifdef __CUDACC__
+__global__ void kernel(long* out, const char** text) { run(out, text); }
+#endif
+extern int last;)";
+
+// GCC defines macros for this pragma in a compile, but in C not when it only preprocesses.
+constexpr const char* kOptimizePragma =
+    "#ifndef __clang__\n#pragma GCC optimize(\"O2\", \"fast-math\")\n#endif\n";
+
+// The computed #include keeps the directives from deciding, and the condition keeps the names from
+// deciding. What is left is to compare the preprocessed text.
+constexpr const char* kOnlyTextDecides =
+    "#include QUOTE(h3.h)\n#if UNREAD + ADD_COST + SUB_COST + NUM_1 + NUM_2 > 99\n#endif";
+
+bool isConditional(const std::string& line) {
+  return (line.starts_with("#if") || line.starts_with("#e")) && !has(line, "\n");
+}
 
 }  // namespace
 
-RandomHeaders::RandomHeaders(unsigned seed)
-    : random_(seed), oddness_(below(4) * 5), pastes_(below(3) == 0), lines_(kFileCount) {
-  for (const auto& [name, choices] : kChoices) values_[name] = pick(choices);
-  for (size_t file = 0; file < kFileCount; ++file) {
-    Strings& lines = lines_[file];
-    const size_t protection = file == 0 ? 0 : below(3);
+RandomHeaders::RandomHeaders(unsigned seed, Theme theme)
+    : draw_(seed, theme), files_(kDrawnFiles), detours_(draw_.below(3) * 4) {
+  for (const auto& [name, choices] : kSwitchChoices) values_[name] = draw_.pick(choices);
+  if (theme == Theme::kText && draw_.below(2) == 0) opening_ = kOptimizePragma;
+  for (size_t file = 0; file < kDrawnFiles; ++file) {
+    Strings& lines = files_[file].lines;
+    const size_t protection = file == 0 ? 0 : draw_.below(3);
     if (protection == 1) lines = {"#pragma once"};
     if (protection == 2) lines = {strf("#ifndef H{}_H", file), strf("#define H{}_H", file)};
-    if (file == 0) lines = {"#include \"h1.h\""};
-    addLines(file, 0, 2 + below(7));
-    lines.push_back(strf("end_of_{}", file));
+    if (file == 0) lines = {"#include \"h1.h\"", draw_.themedLine(), draw_.themedLine()};
+    if (file == 0 && (theme == Theme::kText || draw_.below(8) == 0))
+      lines.emplace_back(kOnlyTextDecides);
+    addLines(file, 0, 2 + draw_.below(6));
+    lines.push_back(strf("*out = 10{};", file));
     if (protection == 2) lines.emplace_back("#endif");
   }
 }
 
-std::string RandomHeaders::name() {
-  if (below(2) == 0) return strf("M{}", below(7));
-  if (below(4) == 0)
-    return pick({"SYS_VALUE", "SYS_ONCE", "SYS_OR", kPassMacro, "__GNUC__", "SYS_USES"});
-  return std::next(kChoices.begin(), static_cast<int>(below(kChoices.size())))->first;
-}
-
-std::string RandomHeaders::term() {
-  switch (below(12)) {
-    case 0: return strf("F{}({})", below(2), term());
-    case 1:
-      if (!pastes_) return name();
-      return strf("{}(M, {})", pick({"JOIN", "JOIN_", "SYS_JOIN"}),
-                  pick({"1", "2", "NUM_2", "M5"}));
-    case 2:
-      if (pastes_ && below(2) == 0)
-        return pick({"KFLAG(NUM_2)", "KFLAG(FLAG_A)", "JOIN(NUM_, 1)", "JOIN(FLAG, _B)"});
-      return pick({"1u", "0x10", "-1"});
-    case 3:
-    case 4: return std::to_string(below(3));
-    default: return name();
-  }
-}
-
-std::string RandomHeaders::condition(int depth) {
-  switch (below(depth > 1 ? 4 : 9)) {
-    case 0: return strf("defined({})", name());
-    case 1: return strf("!defined {}", name());
-    case 2:
-      return strf("({} + 0) {} {}", term(), pick({"==", ">", "<", "!=", ">=", "-", "&", "<<", "*"}),
-                  below(3));
-    case 3:
-      return below(100) < oddness_
-                 ? pick({"__LINE__ > 6", "__COUNTER__", "'a' > 1", "1 / (NUM_1 + 0)", "-1 < 0u",
-                         "__has_include(\"h2.h\")", "true", "not NUM_2"})
-                 : term() + " + 0";
-    case 4: return strf("!({})", condition(depth + 1));
-    case 5: return strf("({} ? {} : {})", condition(depth + 1), condition(depth + 1), below(2));
-    default:
-      return strf("{} {} {}", condition(depth + 1), pick({"&&", "||", "&&", "or"}),
-                  condition(depth + 1));
-  }
-}
-
-std::string RandomHeaders::body() {
-  if (below(100) < oddness_)
-    return pick({"", "__LINE__", "__COUNTER__", "F0", "defined(M1)", "1, 2", "F1(", "SYS_LINE"});
-  return below(2) == 0 ? term() : strf("({} {} {})", term(), pick({"+", "*", "-", "||"}), term());
-}
-
-std::string RandomHeaders::oddLine() {
-  const std::string macro = strf("M{}", below(7));
-  return pick(
-      {"line __LINE__",
-       "count __COUNTER__",
-       "here SYS_LINE __FILE__",
-       "JOIN(__LI, NE__)",
-       strf("#line {}", 10 + below(3)),
-       "#line 30 \"other.h\"",
-       strf("#pragma unroll {}", term()),
-       strf("PRAGMA(omp parallel num_threads({}))", term()),
-       strf("_Pragma(\"omp parallel num_threads({})\")", name()),
-       strf("#pragma push_macro(\"{0}\")\n#undef {0}\n{1}\n#pragma pop_macro(\"{0}\")", macro,
-            term()),
-       strf("#pragma push_macro(\"{}\")", macro),
-       strf("#pragma push_macro(\"{0}\")\n#if {1}\nPRAGMA(pop_macro(\"{0}\"))\n#endif", macro,
-            condition()),
-       strf("#pragma push_macro(\"{0}\")\n#undef {0}\n#if {1}\n#pragma pop_macro(\"{0}\")\n#endif",
-            macro, condition()),
-       strf("#undef PICKED\n#define PICKED {}\n#include PICKED",
-            pick({"\"h3.h\"", "<reads.h>", "QUOTE(h3.h)"})),
-       strf("F0(\n{}\n)", term()),
-       strf("F1(\n#if {}\n{}\n#endif\n__LINE__)", condition(), term()),
-       strf("F0({0}\n#undef {0}\n#define {0} {1}\n)", macro, body()),
-       strf("F0\n({})", term()),
-       "F1",
-       strf("({})", term()),
-       strf("QUOTE({} {})", term(), pick({"+ x", "+x", "+/**/x"})),
-       strf("#define {} {}", macro, body()),
-       strf("#undef {}", pick({"FLAG_B", "NUM_2", "SYS_VALUE"})),
-       strf("#warning {}", macro),
-       strf("#if {}\n#error no\n#endif", condition()),
-       "/* a /* b */",
-       strf("use \\\n {}", term())});
-}
-
-// It leaves every conditional as open as it was.
-std::string RandomHeaders::plainLine(size_t file) {
-  if (below(100) < oddness_) return oddLine();
-  switch (below(11)) {
-    case 0: return pick({"", "// a comment", "// another", "/* on\n two lines */"});
-    case 1:
-      return file + 1 < kFileCount
-                 ? strf("#include \"h{}.h\"", file + 1 + below(kFileCount - file - 1))
-                 : "last";
-    case 2:
-      return pick({"#include <reads.h>", "#include <changes.h>", strf("#undef M{}", below(7))});
-    case 3:
-      return strf("#undef F{0}\n#define F{0}(x) {1}", below(2),
-                  pick({"x", "(x + M1)", "1", pastes_ ? "M##x" : "#x", "F1(x)"}));
-    case 4: return strf("use {} ; // note {}", term(), below(2));
-    default: return strf("#undef M{0}\n#define M{0} {1}", below(7), body());
-  }
+// A file includes only later ones, so that no include is recursive.
+std::string RandomHeaders::lineFor(size_t file) {
+  if (file + 1 == kDrawnFiles || draw_.below(8) != 0) return draw_.line();
+  return strf("#include \"h{}.h\"", file + 1 + draw_.below(kDrawnFiles - file - 1));
 }
 
 void RandomHeaders::addLines(size_t file, int depth, size_t count) {
+  Strings& lines = files_[file].lines;
   for (size_t i = 0; i < count; ++i) {
-    if (depth > 2 || below(3) != 0) {
-      lines_[file].push_back(plainLine(file));
+    if (depth > 2 || draw_.below(3) != 0) {
+      lines.push_back(lineFor(file));
       continue;
     }
-    lines_[file].push_back(below(3) == 0 ? strf("{} {}", pick({"#ifdef", "#ifndef"}), name())
-                                         : "#if " + condition());
-    addLines(file, depth + 1, below(4));
-    for (const std::string& branch : {"#elif " + condition(), std::string("#else")}) {
-      if (below(3) != 0) continue;
-      lines_[file].push_back(branch);
-      addLines(file, depth + 1, below(3));
+    lines.push_back(draw_.below(3) == 0
+                        ? join({draw_.pick({"#ifdef", "#ifndef"}), draw_.testedName()}, " ")
+                        : "#if " + draw_.condition());
+    addLines(file, depth + 1, draw_.below(4));
+    for (const std::string& branch : {"#elif " + draw_.condition(), std::string("#else")}) {
+      if (draw_.below(3) != 0) continue;
+      lines.push_back(branch);
+      addLines(file, depth + 1, draw_.below(3));
     }
-    lines_[file].emplace_back("#endif");
+    lines.emplace_back("#endif");
   }
 }
 
 Files RandomHeaders::files() const {
-  Files files = kToolchainFiles;
-  files["a.cpp"] =
-      strf("{}#define F0(x) x\n#define F1(x) (x + 1)\n{}\n", kHelperMacros, join(lines_[0], "\n"));
-  for (size_t file = 1; file < kFileCount; ++file)
-    files[strf("inc/h{}.h", file)] = join(lines_[file], "\n") + "\n";
+  Files files = kFixedHeaders;
+  // GCC lists a system header by its real path if that is shorter than the path with the detours.
+  std::string detours;
+  for (size_t i = 0; i < detours_; ++i) detours += "../config/";
+  files["third/include/lib/detail/wrapper.h"] = strf("#include \"{}../version.h\"\n", detours);
+  for (const ChangingHeader& header : kChangingHeaders) {
+    const auto version = versions_.find(header.path);
+    const std::string& text = header.versions[version != versions_.end() ? version->second : 0];
+    if (!text.empty()) files[header.path] = text;
+  }
+  for (size_t i = 0; i < kDrawnFiles; ++i) {
+    std::string text = join(files_[i].lines, "\n");
+    if (i == 0) text = joined(opening_, kSourceStart, text, kSourceEnd);
+    files[i == 0 ? "a.cpp" : strf("inc/h{}.h", i)] = text + (files_[i].endsInNewline ? "\n" : "");
+  }
   return files;
 }
 
-std::string RandomHeaders::manifest() const {
+int64_t RandomHeaders::modifiedTime(const std::string& path) const {
+  constexpr int64_t kLongAgo = 1'600'000'000;
+  return kLongAgo + (path == "inc/twin_b.h" && !twinsShareTime_ ? 60 : 0);
+}
+
+std::string RandomHeaders::manifest(const std::string& members) const {
   Strings switches;
   for (const auto& [name, value] : values_) {
-    const char* type = has(name, "FLAG") ? "flag" : name == "TOKEN" ? "token" : "int";
+    const char* type = has(name, "FLAG") ? "flag" : value.starts_with('"') ? "token" : "int";
     switches.push_back(strf(R"("{}": {{"type": "{}", "default": {}, "source_may_change": {}}})",
                             name, type, value, name == "FLAG_B"));
   }
-  return strf(R"({{"name": "app", "switches": {{{}}}}})", join(switches, ", "));
+  return strf(R"({{"name": "app", "switches": {{{}}}{}{}}})", join(switches, ", "),
+              members.empty() ? "" : ", ", members);
+}
+
+Strings RandomHeaders::macroOptions() const {
+  Strings options;
+  for (const auto& [name, value] : values_) {
+    if (value == "false") continue;
+    options.push_back("-D" + name + (value == "true" ? "" : "=" + replaceAll(value, "\"", "")));
+  }
+  return options;
 }
 
 std::string RandomHeaders::change() {
-  if (below(5) < 2) {
-    const auto& [name, choices] =
-        *std::next(kChoices.begin(), static_cast<int>(below(kChoices.size())));
-    for (const std::string old = values_[name]; values_[name] == old;)
-      values_[name] = pick(choices);
-    return strf("{} = {}", name, values_[name]);
-  }
-  const size_t file = below(kFileCount);
-  Strings& lines = lines_[file];
-  const size_t at = below(lines.size());
+  const Theme theme = draw_.theme();
+  std::optional<std::string> change;
+  if (draw_.below(theme == Theme::kLayout ? 2 : 30) == 0) change = changeLayout();
+  if (!change && draw_.below(theme == Theme::kSearch ? 2 : 30) == 0) change = changeHeader();
+  if (change) return *change;
+  return draw_.below(theme == Theme::kText ? 5 : 2) != 0 ? changeSwitch() : changeLine();
+}
+
+std::string RandomHeaders::changeSwitch() {
+  const auto& [name, choices] =
+      *std::next(kSwitchChoices.begin(), static_cast<int>(draw_.below(kSwitchChoices.size())));
+  for (const std::string old = values_[name]; values_[name] == old;)
+    values_[name] = draw_.pick(choices);
+  return strf("{} = {}", name, values_[name]);
+}
+
+std::string RandomHeaders::changeLine() {
+  const size_t file = draw_.below(kDrawnFiles);
+  Strings& lines = files_[file].lines;
+  const size_t at = draw_.below(lines.size());
   const std::string old = lines[at];
-  const bool isStructure = (old.starts_with("#if") || old.starts_with("#e")) && !has(old, "\n");
-  if (old.starts_with("#if ") && isStructure) {
-    lines[at] = "#if " + condition();
-  } else if (isStructure || old.starts_with("end_of") || below(2) == 0) {
-    lines.insert(lines.begin() + static_cast<int>(at), plainLine(file));
+  if (old.starts_with("#if ") && isConditional(old)) {
+    lines[at] = "#if " + draw_.condition();
+  } else if (isConditional(old) || old == kOnlyTextDecides || draw_.below(2) == 0) {
+    lines.insert(lines.begin() + static_cast<int>(at), lineFor(file));
   } else {
-    lines[at] = below(3) == 0 ? old + " // edited" : plainLine(file);
+    lines[at] = draw_.below(3) == 0 ? old + " // edited" : lineFor(file);
   }
   return strf("file {}: `{}` for or before `{}`", file, lines[at], old);
+}
+
+std::optional<std::string> RandomHeaders::changeLayout() {
+  // The lines of the source itself are the likeliest to be active.
+  const size_t index = draw_.below(2) == 0 ? 0 : draw_.below(kDrawnFiles);
+  File& file = files_[index];
+  if (draw_.below(6) == 0) {
+    file.endsInNewline = !file.endsInNewline;
+    return strf("file {} {} its last newline", index, file.endsInNewline ? "gets" : "loses");
+  }
+  const size_t start = draw_.below(file.lines.size());
+  for (size_t i = 0; i < file.lines.size(); ++i) {
+    std::string& line = file.lines[(start + i) % file.lines.size()];
+    if (const std::optional<std::string> other = draw_.otherLayout(line))
+      return strf("file {}: `{}` for `{}`", index, *other, std::exchange(line, *other));
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> RandomHeaders::changeHeader() {
+  std::string text;
+  for (const File& file : files_) text += join(file.lines, "\n");
+  std::vector<ChangingHeader> named = kChangingHeaders;
+  std::erase_if(named, [&](const ChangingHeader& one) { return !has(text, one.mark); });
+  if (named.empty()) return std::nullopt;
+  const ChangingHeader& header = named[draw_.below(named.size())];
+  if (header.mark == "twin_b.h" && draw_.below(2) == 0) {
+    twinsShareTime_ = !twinsShareTime_;
+    return strf("the twins get {}", twinsShareTime_ ? "the same time" : "different times");
+  }
+  size_t& version = versions_[header.path];
+  version = (version + 1 + draw_.below(header.versions.size() - 1)) % header.versions.size();
+  return header.versions[version].empty()
+             ? header.path + " goes"
+             : strf("{} becomes `{}`", header.path, header.versions[version]);
 }
 
 }  // namespace kflags

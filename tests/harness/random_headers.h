@@ -1,45 +1,58 @@
 // Makes up a small project of hostile headers, and changes it a little at a time.
 #pragma once
 
-#include <random>
-
 #include "harness.h"
+#include "random_lines.h"
 
 namespace kflags {
 
 class RandomHeaders {
  public:
-  explicit RandomHeaders(unsigned seed);
+  using Theme = RandomLines::Theme;
+  static constexpr const char* kPassMacro = RandomLines::kPassMacro;
 
-  // In one pass only, as __CUDA_ARCH__ is.
-  static constexpr const char* kPassMacro = "ONE_PASS";
+  // Consecutive seeds go through all the themes.
+  explicit RandomHeaders(unsigned seed) : RandomHeaders(seed, static_cast<Theme>(seed % 7)) {}
+  RandomHeaders(unsigned seed, Theme theme);
 
-  // a.cpp, the headers in inc, and those of the toolchain in sys.
+  // The source a.cpp, which is also valid C and CUDA, and its headers. They need the options
+  // `-Ifirst -Iinc -isystem third/include --sysroot=sys`.
   [[nodiscard]] Files files() const;
-  [[nodiscard]] std::string manifest() const;
 
-  // Changes a switch or a line of the project, and says how.
+  // A file's modification time in seconds. GCC takes two `#pragma once` headers for one only if
+  // they have the same time as well as the same text.
+  [[nodiscard]] int64_t modifiedTime(const std::string& path) const;
+
+  // The switches: as a manifest with these further members, or as -D options.
+  [[nodiscard]] std::string manifest(const std::string& members = "") const;
+  [[nodiscard]] Strings macroOptions() const;
+
+  // Changes a switch, a line or a header of the project, and says how.
   std::string change();
 
-  // After a change has been taken back, the next one must be another.
-  void continueFrom(const RandomHeaders& other) { random_ = other.random_; }
+  // Takes over the random numbers of `other`, so that a copy does not repeat the same changes.
+  void continueFrom(const RandomHeaders& other) { draw_ = other.draw_; }
 
  private:
-  size_t below(size_t count) { return random_() % count; }
-  std::string pick(const Strings& choices) { return choices[below(choices.size())]; }
-  std::string name();
-  std::string term();
-  std::string condition(int depth = 0);
-  std::string body();
-  std::string oddLine();
-  std::string plainLine(size_t file);
-  void addLines(size_t file, int depth, size_t count);
+  struct File {
+    Strings lines;
+    bool endsInNewline = true;
+  };
 
-  std::mt19937 random_;
-  size_t oddness_;  // In how many of a hundred lines.
-  bool pastes_;  // Pasting hides most of what the tier could tell apart, so only some projects do.
-  std::vector<Strings> lines_;
+  std::string lineFor(size_t file);
+  void addLines(size_t file, int depth, size_t count);
+  std::string changeSwitch();
+  std::string changeLine();
+  std::optional<std::string> changeLayout();
+  std::optional<std::string> changeHeader();
+
+  RandomLines draw_;
+  std::vector<File> files_;  // The source, and then the headers in inc.
   std::map<std::string, std::string> values_;
+  std::map<std::string, size_t> versions_;  // Of each header that has several, by its path.
+  std::string opening_;                     // What the source has before its function.
+  size_t detours_;  // How often an #include goes into a folder and out again.
+  bool twinsShareTime_ = true;
 };
 
 }  // namespace kflags

@@ -1,7 +1,7 @@
 // A project whose compiles go through `kflags launch`.
 #pragma once
 
-#include "harness.h"
+#include "compile_outcome.h"
 
 namespace kflags {
 
@@ -33,6 +33,20 @@ struct Launcher : Sandbox {
              "for f in {0}; do diff $f $f.launched >&2 || exit; done",
              files, command));
     return result;
+  }
+
+  // Runs a compile that writes a.o, and perhaps a.d, through the launcher and then plainly, in a
+  // folder of the project. Checks that the exit code, the messages and both files are the same. The
+  // compile may fail. Returns the `tier` of CompileOutcome.
+  std::string matches(const std::string& command, const std::string& within = ".") const {
+    const auto observe = [&](const std::string& line) {
+      return observeCompile({{"bash", "-c", line}, *this / within, environment}, "a");
+    };
+    const CompileOutcome ours = observe(strf("{} launch {}", shellQuote(program), command));
+    const std::string difference = differenceOf(ours, observe(command));
+    INFO(command << " in " << within << " was " << ours.tier << "\n" << difference);
+    CHECK(difference.empty());
+    return ours.tier;
   }
 };
 

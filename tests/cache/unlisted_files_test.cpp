@@ -1,0 +1,152 @@
+// Files that decide an object although the compiler's dependency file does not list them.
+#include "launcher.h"
+
+namespace kflags {
+namespace {
+
+// `installed/usr/include` stands for /usr/include.
+struct RootedProject : Launcher {
+  RootedProject(const std::string& lines, const Files& files) : Launcher(files) {
+    write("a.cpp", printing("VALUE", lines));
+    write(
+        "flags.json",
+        appManifest("", strf(R"("options": {{"include_dirs": ["inc"], "host": ["--sysroot={}"]}})",
+                             *this / "installed")));
+  }
+
+  // Both the launcher and a build have to follow the files as they are now.
+  void expect(const std::string& value) const {
+    matches(strf("g++ --sysroot={} -Iinc -MD -c a.cpp", shellQuote(*this / "installed")));
+    CHECK(ok("run app") == value);
+  }
+};
+
+TEST_CASE("a header that #pragma once skips as another's twin is an input") {
+  for (const char* second : {"#include \"copy.h\"", "#define COPY <copy.h>\n#include COPY"}) {
+    INFO(second);
+    const RootedProject box(
+        strf("#include <original.h>\n{}\n#ifndef VALUE\n#define VALUE 1\n#endif", second),
+        {{"inc/original.h", "#pragma once\n"}, {"inc/copy.h", "#pragma once\n"}});
+    box.shellOk("touch -r inc/original.h inc/copy.h");
+    box.expect("1");
+    box.write("inc/copy.h", "#pragma once\n#define VALUE 2\n");
+    box.expect("2");
+  }
+}
+
+TEST_CASE("a header stops being a twin when only its time changes") {
+  const RootedProject box(
+      "const int VALUE = 0\n#include <original.h>\n#include <copy.h>\n;",
+      {{"inc/original.h", "#pragma once\n+ 1\n"}, {"inc/copy.h", "#pragma once\n+ 1\n"}});
+  box.shellOk("touch -d @1000 inc/*");
+  box.expect("1");
+  box.shellOk("touch -d @2000 inc/copy.h");
+  box.expect("2");
+}
+
+TEST_CASE("every place that __has_include asks about is watched") {
+  const std::string answer = "\n#define VALUE 1\n#else\n#define VALUE 0\n#endif\n";
+  for (const auto& [lines, asked] :
+       Files{{"#include <pkg/beside.h>", "installed/usr/include/pkg/wanted.h"},
+             {"#include <pkg/anywhere.h>", "inc/deep/wanted.h"},
+             {"#include <next.h>", "installed/usr/include/next.h"},
+             {"#define IN(folder) __has_include(<folder/wanted.h>)\n#if IN(deep)" + answer,
+              "inc/deep/wanted.h"}}) {
+    INFO(lines);
+    const RootedProject box(
+        lines,
+        {{"installed/usr/include/pkg/beside.h", "#if __has_include(\"wanted.h\")" + answer},
+         {"installed/usr/include/pkg/anywhere.h", "#if __has_include(<deep/wanted.h>)" + answer},
+         {"inc/next.h", "#if __has_include_next(<next.h>)" + answer},
+         {"inc/deep/other.h", ""}});
+    box.expect("0");
+    box.write(asked, "");
+    box.expect("1");
+    removeAll(box / asked);
+    box.expect("0");
+  }
+}
+
+TEST_CASE("the content of a file that only __has_embed reads is an input", "[.clang]") {
+  const Launcher box({{"flags.json", appManifest("")},
+                      {"data", ""},
+                      {"a.cpp", printing("VALUE",
+                                         "#if __has_embed(\"data\") == __STDC_EMBED_EMPTY__\n"
+                                         "#define VALUE 0\n#else\n#define VALUE 1\n#endif")}});
+  for (const std::string content : {"", "x", ""}) {
+    box.write("data", content);
+    box.matches("$CUDACXX -MD -c a.cpp");
+    CHECK(box.shellOk("CXX=$CUDACXX kflags run app") == std::to_string(content.size()));
+  }
+}
+
+TEST_CASE("a file that the assembler reads is seen however the directive is written") {
+  for (const char* lines :
+       {"#include <blob.h>\nBLOB(\"data\")", R"(asm("VALUE: .IncBin \"data\"");)",
+        R"(asm("VALUE: .inc" "bin \"data\"");)", R"(asm(".include \"data.s\"");)"}) {
+    INFO(lines);
+    const RootedProject box(strf("{}\nextern const char VALUE;", lines),
+                            {{"installed/usr/include/blob.h",
+                              R"(#define BLOB(file) asm("VALUE: .incbin \"" file "\"");)"}});
+    for (const char letter : {'A', 'B'}) {
+      box.write("data", {&letter, 1});
+      box.write("data.s", strf("VALUE: .byte {}\n", int{letter}));
+      box.expect(std::to_string(letter));
+    }
+  }
+}
+
+TEST_CASE("a precompiled header that appears later is used, as the compiler uses it") {
+  const Launcher box(
+      {{"second/limit.h", "enum { kLimit = 1 };\n"},
+       {"first/other.h", "enum { kLimit = 2 };\n"},
+       {"plain.c", "#include <limit.h>\nint limit = kLimit;\n"},
+       {"computed.c", "#define NAME <limit.h>\n#include NAME\nint limit = kLimit;\n"},
+       {"forced.c", "int limit = kLimit;\n"}});
+  const auto compileAll = [&] {
+    for (const std::string source : {"plain.c", "computed.c", "forced.c -include limit.h"})
+      box.matches("gcc -Ifirst -Isecond -o a.o -c " + source);
+  };
+  box.shellOk("gcc first/other.h -o ../made.gch");
+  compileAll();
+  for (const std::string folder : {"second", "first"}) {
+    box.shellOk(strf("cp ../made.gch {}/limit.h.gch", folder));
+    compileAll();
+    removeAll(box / (folder + "/limit.h.gch"));
+  }
+  compileAll();
+}
+
+TEST_CASE("ccache behind an empty cache does not hide a header that shadows another", "[slow]") {
+  Launcher box({{"flags.json", appManifest("", R"("options": {"include_dirs": ["near", "far"]})")},
+                {"near/other.h", ""},
+                {"far/value.h", "#define VALUE 1\n"},
+                {"a.cpp", printing("VALUE", "#include <value.h>")}});
+  extend(box.environment, {"CCACHE_DIR=" + box.root / "ccache",
+                           "CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime"});
+  const std::string launched =
+      "kflags launch ccache g++ -Inear -Ifar -MD -c a.cpp && g++ a.o && ./a.out";
+  for (const char* value : {"1", "2"}) {
+    CHECK(box.ok("run app --launcher ccache") == value);
+    CHECK(box.ok("run app") == value);
+    CHECK(box.shellOk(launched) == value);
+    box.shellOk("rm -r kflags-out ../cache");
+    box.write("near/value.h", "#define VALUE 2\n");
+  }
+}
+
+TEST_CASE("a build does not reuse the date or time of an earlier compile") {
+  const Launcher box({{"flags.json", appManifest("")}});
+  for (const std::string macro : {"__DATE__", "__TIME__", "__TIMESTAMP__"}) {
+    INFO(macro);
+    box.write("a.cpp", printing(strf("*{}", macro)));
+    CHECK(box.compiled() == "a.cpp");
+    box.write("a.cpp", box.read("a.cpp") + "// The next release.\n");
+    CHECK(box.compiled() == "a.cpp");
+    removeAll(box / "kflags-out");
+    CHECK(box.compiled() == "a.cpp");
+  }
+}
+
+}  // namespace
+}  // namespace kflags

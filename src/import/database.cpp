@@ -59,8 +59,7 @@ void addArgument(const Argument& argument, DatabaseUnit& unit) {
     case Role::kToPreprocessor: return;
     default: break;
   }
-  if (ownerOf(argument) == Option::kRdc && argument.tool == Tool::kNvcc && argument.value.empty())
-    unit.links = false;  // -dc
+  if (isDeviceCompileOption(argument)) unit.links = false;
   // What goes on to a further tool stays in the argument that carries it.
   const bool isCarried =
       argument.tool > Tool::kPreprocessor || contains(argument.carriers, "-Xclang");

@@ -8,8 +8,7 @@ namespace {
 
 // One element where that can be, so that no rule parts an option from its value.
 Strings rawWords(const Argument& argument) {
-  const bool joins = argument.words.size() == 2 && argument.facts->arity == Arity::kNext &&
-                     (argument.tool == Tool::kNvcc || argument.name.starts_with("--"));
+  const bool joins = argument.words.size() == 2 && takesJoinedValue(argument);
   return joins ? Strings{join(argument.words, "=")} : argument.words;
 }
 
@@ -111,8 +110,8 @@ class OptionImporter {
   bool takeOwned(const Argument& argument) {
     const std::optional<Option> owner = ownerOf(argument);
     // The standard of nvcc's host compiler is not that of nvcc.
-    const bool isBehindNvcc =
-        unit_.isCuda() && !isByClang() && argument.tool != Tool::kNvcc && owner == Option::kStd;
+    const bool isBehindNvcc = unit_.isCuda() && !isByClang() &&
+                              !passesHostSourcesOn(argument.tool) && owner == Option::kStd;
     if (isBehindNvcc || !addOwnedValue(argument, options_)) {
       if (owner == Option::kOptimize || owner == standardKey())
         options_[*owner] = {isBehindNvcc ? unit_.standard : "null"};
@@ -130,7 +129,7 @@ class OptionImporter {
 
   void take(Argument argument) {
     const Role role = argument.role();
-    const bool isOfNvcc = argument.tool == Tool::kNvcc;
+    const bool isOfNvcc = passesHostSourcesOn(argument.tool);
     if (role >= Role::kIncludeFolder && role <= Role::kForcedMacros) return takePaths(argument);
     if (role == Role::kInput || role == Role::kLibrary || role == Role::kLibraryFolder ||
         role == Role::kToLinker || argument.name.ends_with("-shared")) {

@@ -184,7 +184,7 @@ class LinkReader {
       default: return;  // The output, and what only a compile reads.
     }
     if (argument.tool == Tool::kLinker) return takeLinkerOption(argument);
-    if (argument.tool == Tool::kNvcc || argument.tool == Tool::kDeviceTool) {
+    if (isForDeviceTools(argument)) {
       if (ownerOf(argument) == Option::kCudart) addOwnedValue(argument, target_->link);
       // The device link takes the others from the compiles.
       if (argument.role() == Role::kUnknown)

@@ -48,6 +48,21 @@ bool isCompilerCache(const std::string& word) {
   return contains(split("ccache sccache distcc icecc buildcache", ' '), programName(word));
 }
 
+Backend backendOfProgram(const std::string& program, const Strings& arguments) {
+  const Backend named = ForeignCommand({program}).backend;
+  if (named != Backend::kHost) return named;
+  const std::string name = programName(program);
+  const auto isCuda = [](const std::string& word) { return word.ends_with(".cu") || word == "cu"; };
+  const bool isHostCompiler = has(name, "clang") || has(name, "++") || has(name, "gcc");
+  return has(name, "nvcc") || (!isHostCompiler && std::ranges::any_of(arguments, isCuda))
+             ? Backend::kNvcc
+             : Backend::kHost;
+}
+
+bool hasMsvcHost(Backend backend) {
+  return backend == Backend::kMsvc || (backend == Backend::kNvcc && kWindows);
+}
+
 ForeignCommand::ForeignCommand(Strings args) {
   if (args.empty()) return;
   const auto program = std::find_if_not(args.begin(), args.end() - 1, isLauncherWord);
@@ -147,14 +162,14 @@ Backend ForeignCommand::backendFor(Language language, std::string_view spelt) co
 }
 
 ParsedCommand ForeignCommand::parse(const FileReader& reader, const std::string& source) const {
-  const bool hasMsvcHost = isOnWindows && backend == Backend::kNvcc;
+  const bool runsMsvc = isOnWindows && backend == Backend::kNvcc;
   Strings given = words;
   if (programName(compiler) == "nvcc_wrapper") {
     std::erase(given, "--host-only");
     given.insert(given.begin(), "-forward-unknown-to-host-compiler");
   }
   return parseCommand(factsOf(backend).tool, given,
-                      {reader, hasMsvcHost ? Tool::kMsvc : Tool::kGcc, source});
+                      {reader, runsMsvc ? Tool::kMsvc : Tool::kGcc, source});
 }
 
 }  // namespace kflags

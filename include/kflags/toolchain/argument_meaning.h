@@ -42,6 +42,26 @@ std::string standardOf(const Argument& argument);
 
 std::optional<Product> productOf(const Argument& argument);
 
+// nvcc's -dc and -dw, which are -c with a value for -rdc. For these, the option that sets only
+// that.
+bool isDeviceCompileOption(const Argument& argument);
+std::string relocationOption(const Argument& deviceCompile);
+
+// Whether a shell expands or runs a part of a -D or -U on its way to the preprocessor.
+bool isExpandedByShell(const Argument& argument);
+
+// Whether the option also takes the form NAME=VALUE, where it is written as two words.
+bool takesJoinedValue(const Argument& argument);
+
+// Whether it is for nvcc itself, or for a tool that nvcc runs on device code.
+bool isForDeviceTools(const Argument& argument);
+
+// Whether an option that names a language also holds for a source that comes before it.
+bool languageMayFollowSource(Tool compiler);
+
+// Whether the compiler takes only CUDA itself, and passes C and C++ on to a host compiler.
+bool passesHostSourcesOn(Tool compiler);
+
 // Options in the manifest's words.
 using OptionValues = std::map<Option, Strings>;
 

@@ -9,6 +9,13 @@ namespace kflags {
 // ccache and its kin, which take a compile command and give what the compiler would.
 bool isCompilerCache(const std::string& word);
 
+// Whose options a program takes, by its name, or else by its arguments. A program of another name
+// that is given CUDA is taken for a wrapper of nvcc; the probe then shows whether it is one.
+Backend backendOfProgram(const std::string& program, const Strings& arguments);
+
+// Whether the host code of such a program goes to cl.exe or clang-cl.
+bool hasMsvcHost(Backend backend);
+
 struct ForeignCommand {
   // Skips launchers, such as ccache and env.
   explicit ForeignCommand(Strings args);

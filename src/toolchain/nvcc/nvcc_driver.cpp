@@ -2,6 +2,7 @@
 #include "gpu_drivers.h"
 #include "kflags/support/files.h"
 #include "kflags/support/hash.h"
+#include "kflags/toolchain/argument_meaning.h"
 #include "named_compiler.h"
 #include "nvcc_quoting.h"
 #include "rehearsal.h"
@@ -193,7 +194,7 @@ class NvccPassingDriver : public NvccDriver {
 
 bool runsQuietPtxas(const CompileCommand& command) {
   const auto asks = [](const Argument& one) {
-    return (one.tool == Tool::kNvcc || one.tool == Tool::kDeviceTool) &&
+    return isForDeviceTools(one) &&
            contains(std::array{"-v", "--verbose", "-res-usage", "--resource-usage"}, one.name);
   };
   return command.product != Product::kPtx && command.product != Product::kOptixIr &&

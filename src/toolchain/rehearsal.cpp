@@ -9,8 +9,7 @@ namespace kflags {
 namespace {
 
 // The word after each of these is made from the name of the source or of the output.
-constexpr std::array kNamingOptions = {"-main-file-name",      "-dumpbase",
-                                       "-dumpbase-ext",        "--orig_src_file_name",
+constexpr std::array kNamingOptions = {"-main-file-name", "-dumpbase", "--orig_src_file_name",
                                        "--orig_src_path_name", "-auxbase"};
 
 // clang passes these to a compile and not to a run of the preprocessor. They define no macro.
@@ -31,11 +30,15 @@ constexpr std::array kCodeGenerationOptions = {"-mrelax-",
 // Two rehearsals of one command must be equal, also in two checkouts, and each option has to keep
 // a value.
 Strings withoutFileNames(Strings words, const std::string& source, const std::string& scratch) {
+  // GCC passes this one only for a source that has an extension.
+  if (const auto option = std::ranges::find(words, "-dumpbase-ext"); words.end() - option > 1)
+    words.erase(option, option + 2);
   for (size_t i = 1; i < words.size(); ++i) {
     std::string& word = words[i];
     const bool isName = word == source || contains(kNamingOptions, words[i - 1]) ||
                         words[i - 1].ends_with("-compilation-dir");
-    if (isName || has(word, scratch) || has(word, "tmpxft_") || has(word, "-compilation-dir=")) {
+    if (isName || word.starts_with("--ident=") || has(word, scratch) || has(word, "tmpxft_") ||
+        has(word, "-compilation-dir=")) {
       const bool isJoined = !isName && word.starts_with('-') && has(word, "=");
       word = (isJoined ? word.substr(0, word.find('=') + 1) : "") + kNullDevice;
     }

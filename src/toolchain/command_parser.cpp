@@ -257,6 +257,20 @@ Strings ParsedCommand::without(const std::function<bool(const Argument&)>& isDro
   return kept;
 }
 
+void settleFamily(Argument& argument, Family family) {
+  const OptionFacts* parsed = argument.facts;
+  if (parsed->family == Family::kGccAndClang || parsed->family == family) return;
+  const Family other = parsed->family == Family::kGcc ? Family::kClang : Family::kGcc;
+  const OptionFacts* row = lookUpOption(Tool::kGcc, argument.words[0], other).facts;
+  // The command was split into arguments by the first row.
+  const auto takesNext = [](const OptionFacts* one) { return one->arity >= Arity::kNext; };
+  if (row == nullptr || row->role != parsed->role || takesNext(row) != takesNext(parsed))
+    row = &kUnknownOption;
+  if (family == other) argument.effects &= ~parsed->effects;
+  argument.effects |= row->effects;
+  argument.facts = row;
+}
+
 const Argument* findEffect(const std::vector<Argument>& arguments, Effects effects) {
   for (const Argument& argument : arguments) {
     if ((argument.effects & effects) != 0) return &argument;

@@ -37,15 +37,15 @@ long predefinedNumber(const CompilerFacts& facts, std::string_view name) {
                                  : std::strtol(&facts.predefined[at + start.size()], nullptr, 10);
 }
 
-bool hasInlineVariables(const CompileCommand& command) {
+// The condition under which the config header declares its constants `inline`.
+bool hasInlineConstants(const CompileCommand& command) {
   constexpr long kCxx17 = 201703;
-  if (!command.facts.predefined.empty())
-    return predefinedNumber(command.facts, "__cplusplus") >= kCxx17;
-  std::string standard = "14";  // The default of cl.exe.
-  for (const Argument& one : command.allArguments()) {
-    if (one.role() == Role::kStandard) standard = standardOf(one);
-  }
-  return !contains(std::array{"98", "03", "11", "14"}, standard);
+  const CompilerFacts& facts = command.facts;
+  const auto dropsGuard = [](const std::string& word) { return has(word, "KFLAGS_NO_GUARD"); };
+  return predefinedNumber(facts, "__cplusplus") >= kCxx17 &&
+         predefinedNumber(facts, "__ELF__") != 0 &&
+         std::ranges::none_of(facts.macros, dropsGuard) &&
+         !(command.given && std::ranges::any_of(command.given->start, dropsGuard));
 }
 
 }  // namespace
@@ -96,7 +96,19 @@ void CompileCommand::learn(CompilerFacts answer, bool isWrapped) {
       if (folders.insert(path).second) facts.searchFolders.push_back(path);
     }
   }
-  if (!isWrapped && !facts.readsConfiguration) return;
+  if (isWrapped || facts.readsConfiguration) learnHiddenArguments();
+  const Family family = facts.gccVersion > 0     ? Family::kGcc
+                        : facts.clangVersion > 0 ? Family::kClang
+                                                 : Family::kGccAndClang;
+  for (Argument& argument : hiddenArguments) settleFamily(argument, family);
+  for (Argument& argument : parsed.arguments) {
+    const Effects before = argument.effects;
+    settleFamily(argument, family);
+    if ((argument.effects & ~before) != 0) hiddenArguments.push_back(argument);
+  }
+}
+
+void CompileCommand::learnHiddenArguments() {
   for (Argument& argument : parseCommand(Tool::kGcc, facts.driverWords).arguments) {
     if (!isDriversOwn(argument)) hiddenArguments.push_back(std::move(argument));
   }
@@ -165,13 +177,14 @@ bool CompileCommand::keepsUnusedStaticConstants() const {
   if (product != Product::kObject || library != nullptr || facts.clangVersion > 0) return false;
   const auto describesHostCode = [](const Argument& one) {
     return (one.effects & kRecordsFolder) != 0 && one.tool != Tool::kDeviceTool &&
-           one.facts->key != "line_info=true" && one.name != "-g1" && one.name != "-ggdb1";
+           one.facts->key != "line_info=true" && one.name != "-flto" && one.name != "-g1" &&
+           one.name != "-ggdb1";
   };
   return isUnoptimised() || std::ranges::any_of(allArguments(), describesHostCode);
 }
 
 bool CompileCommand::keepsUnusedConstants() const {
-  return language != Language::kC && !hasInlineVariables(*this) && keepsUnusedStaticConstants();
+  return language != Language::kC && !hasInlineConstants(*this) && keepsUnusedStaticConstants();
 }
 
 Strings CompileCommand::forcedHeaders() const {

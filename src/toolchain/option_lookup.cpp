@@ -24,14 +24,20 @@ bool fits(Arity arity, std::string_view rest) {
   return arity != Arity::kNext || rest.empty() || rest[0] == '=';
 }
 
-OptionMatch longestMatch(const OptionIndex& index, std::string_view word) {
+bool isTrueFor(const OptionFacts& row, Family family) {
+  return row.family == family || row.family == Family::kGccAndClang ||
+         family == Family::kGccAndClang;
+}
+
+OptionMatch longestMatch(const OptionIndex& index, std::string_view word, Family family) {
   constexpr size_t kLongestName = 64;
+  const auto rank = [](const OptionFacts* row) { return std::pair(row->arity, row->family); };
   for (size_t size = std::min(word.size(), kLongestName); size > 0; --size) {
     const OptionFacts* best = nullptr;
     for (auto [row, end] = index.equal_range(word.substr(0, size)); row != end; ++row) {
       const OptionFacts* facts = row->second;
-      if (fits(facts->arity, word.substr(size)) && (best == nullptr || facts->arity < best->arity))
-        best = facts;
+      if (!isTrueFor(*facts, family) || !fits(facts->arity, word.substr(size))) continue;
+      if (best == nullptr || rank(facts) < rank(best)) best = facts;
     }
     if (best != nullptr) return {best, size};
   }
@@ -40,18 +46,27 @@ OptionMatch longestMatch(const OptionIndex& index, std::string_view word) {
 
 }  // namespace
 
-OptionMatch lookUpOption(Tool tool, std::string_view word) {
+OptionRows optionRows(Tool tool) {
+  constexpr std::array kTables = {
+      nvccOptions,         gccOptions,       msvcOptions,   nvrtcOptions,      openclOptions,
+      preprocessorOptions, assemblerOptions, linkerOptions, msvcLinkerOptions, deviceToolOptions};
+  return kTables[static_cast<size_t>(tool)]();
+}
+
+OptionMatch lookUpOption(Tool tool, std::string_view word, Family family) {
   constexpr std::array kIndices = {indexOf<nvccOptions>,       indexOf<gccOptions>,
                                    indexOf<msvcOptions>,       indexOf<nvrtcOptions>,
                                    indexOf<openclOptions>,     indexOf<preprocessorOptions>,
                                    indexOf<assemblerOptions>,  indexOf<linkerOptions>,
                                    indexOf<msvcLinkerOptions>, indexOf<deviceToolOptions>};
   const OptionIndex& index = kIndices[static_cast<size_t>(tool)]();
-  if (const OptionMatch match = longestMatch(index, word); match.facts != nullptr) return match;
+  if (const OptionMatch match = longestMatch(index, word, family); match.facts != nullptr)
+    return match;
   // To turn a known feature off adds no input and no output.
   static constexpr OptionFacts kNegation{"-fno-"};
   if (tool == Tool::kGcc && word.starts_with(kNegation.names) &&
-      longestMatch(index, strf("-f{}", word.substr(kNegation.names.size()))).facts != nullptr)
+      longestMatch(index, strf("-f{}", word.substr(kNegation.names.size())), family).facts !=
+          nullptr)
     return {&kNegation, word.size()};
   return {};
 }

@@ -1,13 +1,9 @@
 // Finds the row of an option in its tool's table.
 #pragma once
 
-#include <span>
-
 #include "kflags/toolchain/option_facts.h"
 
 namespace kflags {
-
-using OptionRows = std::span<const OptionFacts>;
 
 OptionRows nvccOptions();
 OptionRows gccOptions();
@@ -25,7 +21,8 @@ struct OptionMatch {
   size_t nameSize = 0;
 };
 
-// The longest name that fits the start of `word`. The tables write each option with a dash.
-OptionMatch lookUpOption(Tool tool, std::string_view word);
+// The longest name that fits the start of `word`. The tables write each option with a dash. While
+// the family is not known, GCC's row counts where both have one.
+OptionMatch lookUpOption(Tool tool, std::string_view word, Family family = Family::kGccAndClang);
 
 }  // namespace kflags

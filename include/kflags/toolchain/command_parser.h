@@ -61,6 +61,10 @@ struct ParsedCommand {
 // Never fails: what no table has is an Argument too, of the role kUnknown.
 ParsedCommand parseCommand(Tool tool, Strings words, const ParseContext& context = {});
 
+// Gives an argument the row and the effects that it has for this compiler. Any other compiler than
+// GCC and clang gets the effects that it has for either.
+void settleFamily(Argument& argument, Family family);
+
 // The first argument with any of these effects; null if there is none.
 const Argument* findEffect(const std::vector<Argument>& arguments, Effects effects);
 

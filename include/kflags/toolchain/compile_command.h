@@ -72,7 +72,8 @@ struct CompileCommand {
   [[nodiscard]] bool mayTreatSourcesDifferently() const { return facts.mayLookAtSourceNames; }
 
   // Whether the object may hold the value of a constant of the config header that no code reads.
-  // From C++17 the header declares its constants `inline`, unless the manifest has no guard.
+  // From C++17, for ELF, the header declares its constants `inline`, unless the manifest has no
+  // guard.
   [[nodiscard]] bool keepsUnusedConstants() const;
   // Likewise for a constant that is not `inline`: GCC keeps it in an unoptimised object, and in
   // debug information at any level of optimisation. clang does neither.
@@ -109,9 +110,14 @@ struct CompileCommand {
   std::string launcher;  // That was named with the compiler; may be empty.
   Strings environment;   // NAME=value, for each variable that it reads.
   ParsedCommand parsed;
-  std::vector<Argument> hiddenArguments;  // From the environment, or from a wrapper.
+  // What the words alone do not show: arguments from the environment, a wrapper or a configuration
+  // file, and a copy of each argument that does more for this compiler than `parsed` first said.
+  std::vector<Argument> hiddenArguments;
   CompilerFacts facts;
   std::optional<GivenCompile> given;  // If there is one, it runs in place of `words`.
+
+ private:
+  void learnHiddenArguments();
 };
 
 // Whether the compiler plans the same steps for this source as for the one that it was asked about.

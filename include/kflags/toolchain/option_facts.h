@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "kflags/support/text.h"
 
@@ -20,6 +21,9 @@ enum class Tool : uint8_t {
   kMsvcLinker,
   kDeviceTool,  // ptxas, nvlink, fatbinary or cudafe++.
 };
+
+// GCC and clang share one table of options, but do not agree on what all of them do.
+enum class Family : uint8_t { kGccAndClang, kGcc, kClang };
 
 enum class Arity : uint8_t {
   kNone,
@@ -64,7 +68,7 @@ enum Effect : uint32_t {
   kKeepsUnused = 1 << 1,     // The output may show a switch that no code reads.
   kChangesText = 1 << 2,     // Preprocessed text is no longer what is compiled.
   kChangesLexing = 1 << 3,   // Sources are not read as ASCII text under the usual rules.
-  kWritesMore = 1 << 4,      // It writes further files, or records where the output is.
+  kWritesMore = 1 << 4,      // It writes further files, or records its command or output.
   kReadsPath = 1 << 5,       // It reads a file or folder that it names.
   kReadsUnseen = 1 << 6,     // It reads files that nothing lists.
   kAsksMachine = 1 << 7,     // Its meaning depends on this machine's CPU or GPU.
@@ -90,6 +94,12 @@ struct OptionFacts {
 
   // The manifest key that owns it: "optimize" takes the option's value, "debug=true" has its own.
   std::string_view key = {};
+
+  // The compilers that it is true for. That includes one that rejects the option.
+  Family family = Family::kGccAndClang;
 };
+
+using OptionRows = std::span<const OptionFacts>;
+OptionRows optionRows(Tool tool);
 
 }  // namespace kflags

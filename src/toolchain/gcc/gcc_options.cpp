@@ -1,5 +1,6 @@
 // The options of GCC and clang, and of the tools that they run. A name with a joined value may
-// stand for a family, such as -W or -ftree-, but only one whose members are all alike.
+// stand for a family, such as -W or -ftree-, but only one whose members are all alike. A row
+// is true for both compilers unless it names one. A test tries each row on the real compilers.
 #include "option_lookup.h"
 
 namespace kflags {
@@ -7,6 +8,16 @@ namespace {
 
 using enum Arity;
 using enum Role;
+
+constexpr OptionFacts forGcc(OptionFacts row) {
+  row.family = Family::kGcc;
+  return row;
+}
+
+constexpr OptionFacts forClang(OptionFacts row) {
+  row.family = Family::kClang;
+  return row;
+}
 
 // clang-format off
 constexpr OptionFacts kGccRows[] = {
@@ -63,16 +74,25 @@ constexpr OptionFacts kGccRows[] = {
   {"-g1 -g2 -ggdb -ggdb1 -ggdb2 -gdwarf -gdwarf32 -gdwarf64 -gline-tables-only -gline-directives-only -gmlt "
    "-glldb -gsce -gcodeview -gbtf -gctf -gtoggle", kNone, kPlain, kRecordsFolder},
   {"-gdwarf- -debug-info-kind=", kJoined, kPlain, kRecordsFolder},
-  {"-g0 -ggdb0 -gstrict-dwarf -gcolumn-info -gpubnames -ggnu-pubnames -grecord-gcc-switches -gdescribe-dies "
+  {"-g0 -ggdb0 -gstrict-dwarf -gcolumn-info -gpubnames -ggnu-pubnames -gdescribe-dies "
    "-gstatement-frontiers -gvariable-location-views -ginline-points -gsimple-template-names"},
   {"-gno- -gz", kJoined},
+  {"-gno-dwarf -gno-gdb -gno-inline-line-tables", kNone, kPlain, kRecordsFolder},  // Each turns it on.
+  {"-gno-stabs -gno-vms -gno-xcoff", kJoined, kUnknown, kUnknownEffects},
 
   // The object shows what no code uses.
-  {"-g3 -ggdb3 -gembed-source -grecord-command-line -frecord-command-line", kNone, kPlain, kRecordsFolder | kKeepsUnused},
+  {"-g3 -ggdb3 -gembed-source", kNone, kPlain, kRecordsFolder | kKeepsUnused},
   {"-fdebug-macro -debug-info-macro -fkeep-inline-functions -fkeep-static-functions -fkeep-static-consts "
    "-fkeep-persistent-storage-variables -femit-all-decls -fno-eliminate-unused-debug-types "
-   "-fno-eliminate-unused-debug-symbols -fno-toplevel-reorder -fno-unit-at-a-time -frecord-gcc-switches",
+   "-fno-eliminate-unused-debug-symbols -fno-toplevel-reorder -fno-unit-at-a-time",
    kNone, kPlain, kKeepsUnused},
+
+  // The object holds the command or its own name. GCC leaves macros and paths out of what it records.
+  forGcc({"-grecord-gcc-switches -frecord-gcc-switches"}),
+  forClang({"-grecord-gcc-switches -frecord-gcc-switches -grecord-command-line -frecord-command-line -gcodeview-command-line",
+            kNone, kPlain, kWritesMore | kRecordsFolder | kKeepsUnused}),
+  forClang({"-object-file-name= -fembed-bitcode", kJoined, kPlain, kWritesMore | kRecordsFolder}),
+  forClang({"-object-file-name", kNext, kPlain, kWritesMore | kRecordsFolder}),
 
   // More outputs.
   {"--coverage -coverage -ftest-coverage -fprofile-arcs -fprofile-generate -fstack-usage -fprofile-abs-path "
@@ -82,7 +102,8 @@ constexpr OptionFacts kGccRows[] = {
    "-fdiagnostics-format=sarif-file -fdiagnostics-add-output= -fdiagnostics-set-output= -fdeps- "
    "-fproc-stat-report -save-stats -fcompare-debug", kJoined, kPlain, kWritesMore | kRecordsFolder},
   {"-MJ", kEither, kPlain, kWritesMore | kRecordsFolder},
-  {"-aux-info -dumpbase -dumpbase-ext -dumpdir --serialize-diagnostics -split-dwarf-file", kNext, kPlain, kWritesMore | kRecordsFolder},
+  forGcc({"-aux-info -dumpbase -dumpbase-ext -dumpdir", kNext, kPlain, kWritesMore | kRecordsFolder}),
+  {"--serialize-diagnostics -split-dwarf-file", kNext, kPlain, kWritesMore | kRecordsFolder},
   {"-fprofile-generate= -fprofile-dir=", kJoined, kPlain, kWritesMore | kRecordsFolder | kUsesProfile},
   {"-fcoverage-mapping", kNone, kPlain, kRecordsFolder | kReadsComments},
 
@@ -104,6 +125,8 @@ constexpr OptionFacts kGccRows[] = {
   // The machine.
   {"-march= -mtune= -mcpu=", kJoined, kPlain, kAsksMachine},
   {"-m --target= -stdlib= -rtlib= --rtlib= -unwindlib= --unwindlib=", kJoined},
+  forClang({"-mthread-model -meabi", kNext}),
+  forClang({"-module-dependency-dir -mmlir -multiply_defined -multiply_defined_unused -multi-lib-config", kNext, kUnknown, kUnknownEffects}),
 
   // clang's CUDA and HIP.
   {"--offload-arch= --cuda-gpu-arch= --amdgpu-target= --gpu-architecture=", kJoined, kPlain, kAsksMachine | kForDeviceLink, "arch"},
@@ -124,16 +147,32 @@ constexpr OptionFacts kGccRows[] = {
   {"-W -Rpass -fdiagnostics- -fmessage-length= -fmax-errors= -ferror-limit= -ftemplate-backtrace-limit= "
    "-fconstexpr- -ftemplate-depth -fmacro-backtrace-limit= -ftrack-macro-expansion -ftabstop= -fanalyzer "
    "-fconcepts -fbracket-depth= -fmax-include-depth=", kJoined},
+  {"-fdiagnostics-absolute-paths", kNone, kPlain, kRecordsFolder},
+  {"-ftime-report -fmem-report", kNone, kPlain, kWritesMore},  // Their figures are those of one run.
   {"-Wundef -Werror=undef", kJoined, kPlain, kWarnsOfUndefined},
+  // These look at macros that no code uses, or at the directives themselves.
   {"-Wunused-macros -Werror=unused-macros -Wreserved- -Werror=reserved- -Wkeyword-macro -Werror=keyword-macro "
-   "-Weverything -Wtraditional -Wsystem-headers", kJoined, kPlain, kJudgesMacros},
+   "-Wsystem-headers -Werror=system-headers -Wvariadic-macros -Werror=variadic-macros -Wheader-guard -Werror=header-guard "
+   "-Wnonportable-system-include-path -Werror=nonportable-system-include-path -Wgnu -Werror=gnu -Wmicrosoft -Werror=microsoft",
+   kJoined, kPlain, kJudgesMacros},
+  // These look at comments and white space.
   {"-Wdocumentation -Werror=documentation -Wimplicit-fallthrough=1 -Werror=implicit-fallthrough=1 -Wnewline-eof "
-   "-Werror=newline-eof -Wtrailing-whitespace -Wleading-whitespace -Wc90-c99-compat -Wbidi-chars=", kJoined, kPlain, kReadsComments},
+   "-Werror=newline-eof -Wtrailing-whitespace -Werror=trailing-whitespace -Wleading-whitespace -Werror=leading-whitespace "
+   "-Wbidi-chars= -Werror=bidi-chars= -Winvalid-utf8 -Werror=invalid-utf8 -Wnormalized -Werror=normalized",
+   kJoined, kPlain, kReadsComments},
+  // These do both, as they judge each token by the rules of another standard.
+  {"-Weverything -Werror=everything -Wtraditional -Werror=traditional -Wc90-c99-compat -Werror=c90-c99-compat "
+   "-Wc99- -Werror=c99- -Wc11- -Werror=c11- -Wc2x- -Werror=c2x- -Wc23- -Werror=c23- -Wc++-compat -Werror=c++-compat "
+   "-Wc++98-compat -Werror=c++98-compat -Wc++0x-compat -Werror=c++0x-compat -Wc++11-compat -Werror=c++11-compat "
+   "-Wc++14-compat -Werror=c++14-compat -Wc++17-compat -Werror=c++17-compat -Wc++1z-compat -Werror=c++1z-compat "
+   "-Wc++20-compat -Werror=c++20-compat -Wc++2a-compat -Werror=c++2a-compat -Wc++23-compat -Werror=c++23-compat "
+   "-Wc++26-compat -Werror=c++26-compat -Wc++2c-compat -Werror=c++2c-compat -Wc++98-c++11- -Werror=c++98-c++11- "
+   "-Wpre-c -Werror=pre-c", kJoined, kPlain, kJudgesMacros | kReadsComments},
   {"-pedantic -pedantic-errors --pedantic --pedantic-errors -Wpedantic -Werror=pedantic -Wold-style-cast "
    "-Werror=old-style-cast -Wredundant-decls -Werror=redundant-decls -Wlong-long -Werror=long-long "
    "-Wzero-as-null-pointer-constant -Werror=zero-as-null-pointer-constant", kNone, kPlain, kRejectsNvccCode},
   {"-w -v -pipe -Qunused-arguments -fcolor-diagnostics "
-   "-fansi-escape-codes -fcaret-diagnostics -fshow-column -fpermissive -ftime-report -fmem-report -fspell-checking "
+   "-fansi-escape-codes -fcaret-diagnostics -fshow-column -fpermissive -fspell-checking "
    "-felide-type -fpretty-templates -no-canonical-prefixes -fcanonical-system-headers -fintegrated-as "
    "-fintegrated-cc1 -integrated-as -no-integrated-as"},
 
@@ -155,8 +194,10 @@ constexpr OptionFacts kGccRows[] = {
    "-fexec-charset= -fwide-exec-charset= -ffile-prefix-map= -fdebug-prefix-map= -fmacro-prefix-map= "
    "-fprofile-prefix- -frandom-seed= -fvar-tracking -fstrict-flex-arrays -fms-compatibility-version= "
    "-fgnuc-version= -fclang-abi-compat= -ffixed- -fcall-used- -fcall-saved- -femit-struct-debug-", kJoined},
-  {"-flto", kJoined, kPlain, kRecordsLines | kRejectsNvccCode},
-  {"-foffload", kJoined, kPlain, kRecordsLines},
+  forGcc({"-flto", kJoined, kPlain, kRecordsFolder | kRecordsLines | kRejectsNvccCode}),
+  forGcc({"-foffload", kJoined, kPlain, kRecordsFolder | kRecordsLines}),
+  forClang({"-flto", kJoined, kPlain, kRecordsLines | kRejectsNvccCode}),
+  forClang({"-foffload", kJoined, kPlain, kRecordsLines}),
 
   // Checks and instrumentation.
   {"-fsanitize=", kJoined, kPlain, kRecordsLines},
@@ -192,7 +233,7 @@ constexpr OptionFacts kGccRows[] = {
   {"-L", kEither, kLibraryFolder},
   {"-T", kEither, kPlain, kReadsPath | kDescribesOutput},
   {"-u -z", kNext},
-  {"-e", kNext, kPlain, kDescribesOutput},
+  {"-e -Tbss -Tdata -Ttext", kNext, kPlain, kDescribesOutput},
   {"-shared", kNone, kPlain, kDescribesOutput},
   {"-static -static-pie -pie -no-pie -rdynamic -s -r -nostdlib -nostdlib++ -nostartfiles -nodefaultlibs "
    "-nolibc -shared-libgcc -shared-libasan -shared-libsan -static-openmp"},

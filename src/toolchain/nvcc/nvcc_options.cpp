@@ -9,7 +9,8 @@ using enum Role;
 
 // clang-format off
 constexpr OptionFacts kNvccRows[] = {
-  {"-c --compile -E --preprocess -cuda --cuda -dlink --device-link -link --link -lib --lib -run --run", kNone, kMode},
+  {"-c --compile -E --preprocess -cuda --cuda -dlink --device-link -link --link -lib --lib -run --run "
+   "-ltoir --ltoir", kNone, kMode},
   {"-ptx --ptx -cubin --cubin -fatbin --fatbin -optix-ir --optix-ir", kNone, kProduct},
   {"-o --output-file", kNext, kOutput},
   {"-x --x", kNext, kLanguage},
@@ -58,8 +59,12 @@ constexpr OptionFacts kNvccRows[] = {
   {"-prec-div --prec-div", kNext, kPlain, 0, "prec_div"},
   {"-prec-sqrt --prec-sqrt", kNext, kPlain, 0, "prec_sqrt"},
 
-  {"-dlto --dlink-time-opt", kNone, kPlain, kForDeviceLink, "device_lto=true"},
-  {"-lto --lto -m64 --m64 -allow-unsupported-compiler --allow-unsupported-compiler "
+  // These name the module after the source's whole path. So does -rdc=true; see isRelocatable.
+  {"-dlto --dlink-time-opt", kNone, kPlain, kForDeviceLink | kRecordsFolder, "device_lto=true"},
+  {"-lto --lto", kNone, kPlain, kForDeviceLink | kRecordsFolder},
+  {"-ewp --extensible-whole-program", kNone, kPlain, kRecordsFolder},
+
+  {"-m64 --m64 -allow-unsupported-compiler --allow-unsupported-compiler "
    "-Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets", kNone, kPlain, kForDeviceLink},
   {"-m --machine -target-dir --target-directory", kNext, kPlain, kForDeviceLink},
 
@@ -75,7 +80,7 @@ constexpr OptionFacts kNvccRows[] = {
    "--no-host-device-move-forward -extra-device-vectorization --extra-device-vectorization -Wreorder --Wreorder "
    "-Wdefault-stream-launch --Wdefault-stream-launch -Wmissing-launch-bounds --Wmissing-launch-bounds "
    "-Wext-lambda-captures-this --Wext-lambda-captures-this -Wno-deprecated-declarations "
-   "--Wno-deprecated-declarations -res-usage --resource-usage -ewp --extensible-whole-program -no-compress "
+   "--Wno-deprecated-declarations -res-usage --resource-usage -no-compress "
    "--no-compress -err-no --display-error-number -no-err-no --no-display-error-number -reloc-ptx --relocatable-ptx "
    "-gen-opt-lto --gen-opt-lto -use-local-env --use-local-env -forward-unknown-to-host-linker "
    "--forward-unknown-to-host-linker -nodlink --no-device-link --no-align-double -jobserver --jobserver"},

@@ -7,26 +7,32 @@
 namespace kflags {
 namespace {
 
+// One earlier link with the same command and the same objects.
 struct LinkRecord {
-  Strings names;
-  std::vector<Digest> contents;
+  struct File {
+    std::string name;
+    Digest content;
+    ShareableKey<std::string> entry;
+
+    static auto fields(auto& self) { return std::tie(self.name, self.content, self.entry.digest); }
+  };
+
+  Inputs inputs;
+  std::vector<File> files;
   std::string messages;
 
-  static auto fields(auto& self) { return std::tie(self.names, self.contents, self.messages); }
+  static auto fields(auto& self) { return std::tie(self.inputs, self.files, self.messages); }
 };
+using LinkIndex = std::vector<LinkRecord>;  // The latest first.
 
-// Linkers have no one message for an option that they lack.
-bool blamesAnOption(const std::string& messages) {
-  return has(messages, "dependency-file") || has(messages, "option");
-}
-
-class ToolJob {
+class LinkAttempt {
  public:
-  ToolJob(const LinkRequest& request, InputStore& inputs)
+  LinkAttempt(const LinkRequest& request, Store& store, FileTable& files, InputChecker& inputs)
       : request_(request),
         command_(request.command),
+        store_(store),
+        files_(files),
         inputs_(inputs),
-        files_(inputs.files()),
         limits_(command_.userArguments, {}, files_),
         programs_(command_.facts.programs) {
     addOnce(programs_, command_.args[0]);
@@ -43,18 +49,15 @@ class ToolJob {
                           hashOf(command_.facts.description));
     for (const LinkRequest::Input& input : request.inputs)
       description.addDigest(input.standIn, input.content);
-    key = digestOf("link", description.key());
+    key = ShareableKey<LinkIndex>::of("link", description.key());
   }
 
   std::optional<LinkResult> reuse() {
     if (limits_.isForbidden) return std::nullopt;
-    for (const Digest& id : inputs_.index(key).ids) {
-      const std::optional<Inputs> inputs = inputs_.load(id);
-      const auto record = inputs_.store().load<LinkRecord>(digestOf("linked", id));
-      if (!inputs || !record) continue;
-      if (std::optional<std::string> change = inputs_.whatChanged(*inputs, "")) {
+    for (const LinkRecord& record : store_.load(key).value_or(LinkIndex())) {
+      if (std::optional<std::string> change = inputs_.whatChanged(record.inputs, "")) {
         if (changedInput_.empty()) changedInput_ = *change;
-      } else if (std::optional<LinkResult> result = restore(*record)) {
+      } else if (std::optional<LinkResult> result = restore(record)) {
         return result;
       }
     }
@@ -69,7 +72,8 @@ class ToolJob {
     for (const std::string& folder : search.folders) files_.pin(folder);
     Command command = commandIn(scratch, command_.listInputs);
     ProcessResult process = runner(command, {});
-    if (!process.ok() && !command_.listInputs.empty() && blamesAnOption(process.output)) {
+    // An old linker refuses the option that lists its inputs, and names it.
+    if (!process.ok() && !command_.listInputs.empty() && has(process.output, "dependency-file")) {
       command = commandIn(scratch, {});
       process = runner(command, {});
     }
@@ -88,23 +92,23 @@ class ToolJob {
       result.files.push_back({name, hashOf(*bytes), std::move(bytes)});
     }
     Inputs inputs = outsideInputs(search, scratch);
-    result.isProven =
-        !limits_.isForbidden && inputs_.complete(inputs, "") && files_.areSettled(programs_);
-    if (result.isProven) remember(inputs, result);
+    result.isProven = !limits_.isForbidden && inputs_.complete(inputs, "") &&
+                      inputs_.areSettled(inputs, "") && files_.areSettled(programs_);
+    if (result.isProven) remember(std::move(inputs), result);
     result.reason = withNote(changedInput_, limits_.note);
     return result;
   }
 
-  Digest key;
+  ShareableKey<LinkIndex> key;
 
  private:
   std::optional<LinkResult> restore(const LinkRecord& record) {
     LinkResult result{LinkResult::State::kReused, {}, record.messages, "", true};
-    for (size_t i = 0; i < record.names.size(); ++i) {
-      LinkResult::File file{record.names[i], record.contents[i], {}};
+    for (const LinkRecord::File& kept : record.files) {
+      LinkResult::File file{kept.name, kept.content, {}};
       if (request_.present && request_.present(file.name) == file.content) {
-        inputs_.store().touch(file.content);
-      } else if (limits_.isInPlaceOnly || !(file.bytes = inputs_.store().get(file.content))) {
+        store_.touch(kept.entry);
+      } else if (limits_.isInPlaceOnly || !(file.bytes = store_.load(kept.entry))) {
         return std::nullopt;
       }
       result.files.push_back(std::move(file));
@@ -112,15 +116,19 @@ class ToolJob {
     return result;
   }
 
-  void remember(const Inputs& inputs, const LinkResult& result) {
-    LinkRecord record{{}, {}, result.messages};
+  void remember(Inputs inputs, const LinkResult& result) {
+    constexpr size_t kMostRecords = 64;
+    LinkRecord record{std::move(inputs), {}, result.messages};
     for (const LinkResult::File& file : result.files) {
-      record.names.push_back(file.name);
-      record.contents.push_back(file.content);
-      if (!limits_.isInPlaceOnly) inputs_.store().add(file.bytes.value_or(""));
+      record.files.push_back({file.name, file.content, {}});
+      if (!limits_.isInPlaceOnly && file.bytes) record.files.back().entry = store_.add(*file.bytes);
     }
-    inputs_.store().put(digestOf("linked", InputStore::idOf(key, inputs)), encode(record));
-    inputs_.remember(key, inputs, 0);
+    LinkIndex index = store_.load(key).value_or(LinkIndex());
+    const std::string same = encode(record.inputs);
+    std::erase_if(index, [&](const LinkRecord& old) { return encode(old.inputs) == same; });
+    index.insert(index.begin(), std::move(record));
+    index.resize(std::min(index.size(), kMostRecords));
+    store_.save(key, index);
   }
 
   [[nodiscard]] Command commandIn(const TempFolder& scratch, const Strings& more) const {
@@ -148,13 +156,10 @@ class ToolJob {
 
   // The libraries and scripts from outside the build, and the places where others could turn up.
   Inputs outsideInputs(const LibrarySearch& search, const TempFolder& scratch) {
-    Inputs inputs;
-    inputs.files = limits_.namedFiles;
-    inputs.folders = search.folders;
-    inputs.names = search.names;
+    Strings paths = limits_.namedFiles;
     if (command_.listInputs.empty()) {
       for (const std::string& file : search.candidates) {
-        if (files_.status(file).kind != FileStatus::Kind::kMissing) addOnce(inputs.files, file);
+        if (files_.status(file).kind != FileStatus::Kind::kMissing) addOnce(paths, file);
       }
     } else {
       const Strings listed = parseLinkerDepfile(tryReadFile(scratch / kLinkDepfile).value_or(""));
@@ -162,10 +167,14 @@ class ToolJob {
       std::unordered_set<std::string_view> ours;
       for (const LinkRequest::Input& input : request_.inputs) ours.insert(input.path);
       for (const std::string& file : listed) {
-        if (!ours.contains(file) && !pathWithin(file, scratch.path())) addOnce(inputs.files, file);
+        if (!ours.contains(file) && !pathWithin(file, scratch.path())) addOnce(paths, file);
       }
     }
-    for (const std::string& file : Strings(inputs.files)) addMembers(file, inputs.files);
+    for (const std::string& file : Strings(paths)) addMembers(file, paths);
+    Inputs inputs;
+    for (const std::string& path : paths) inputs.files.push_back({path});
+    inputs.searchPath.unordered = search.folders;
+    for (const std::string& name : search.names) inputs.lookups.push_back({{name}});
     return inputs;
   }
 
@@ -180,8 +189,9 @@ class ToolJob {
 
   const LinkRequest& request_;
   const LinkCommand& command_;
-  InputStore& inputs_;
+  Store& store_;
   FileTable& files_;
+  InputChecker& inputs_;
   ReuseLimits limits_;
   Strings programs_;
   std::string changedInput_;
@@ -190,8 +200,8 @@ class ToolJob {
 }  // namespace
 
 LinkResult LinkCache::link(const LinkRequest& request, const Runner& runner) {
-  ToolJob job(request, inputs_);
-  const std::shared_ptr<void> claim = claims_.claim(job.key);
+  LinkAttempt job(request, store_, files_, inputs_);
+  const std::shared_ptr<void> claim = claims_.claim(job.key.digest);
   if (std::optional<LinkResult> result = job.reuse()) return std::move(*result);
   return request.isDryRun ? LinkResult{LinkResult::State::kLinked} : job.run(runner);
 }

@@ -7,21 +7,7 @@ namespace {
 
 constexpr size_t kMostNamedFiles = 2000;
 
-// An unknown option may hold a path anywhere: `-fthing=a.txt,b.txt`, or `-Yfolder`.
-Strings possiblePaths(const Argument& argument) {
-  if (argument.role() != Role::kUnknown) return argument.values;
-  Strings paths;
-  for (const std::string& word : argument.words) {
-    paths.push_back(word.starts_with('-') ? word.substr(std::min<size_t>(2, word.size())) : word);
-    if (has(word, "=")) paths.push_back(word.substr(word.find('=') + 1));
-    const std::string commas = replaceAll(replaceAll(word, "=", ","), ":", ",");
-    for (const std::string_view piece : split(commas, ',')) paths.emplace_back(piece);
-  }
-  std::erase_if(paths, [](const std::string& path) { return path.starts_with('-'); });
-  return paths;
-}
-
-// False if they are too many, or cannot all be seen.
+// False if the files are too many, or cannot all be seen.
 bool addFilesAt(const std::string& path, FileTable& files, Strings& found, int depth = 0) {
   constexpr int kDeepest = 16;
   const FileStatus status = files.status(path);
@@ -42,8 +28,6 @@ bool mayLackLineComments(const Argument& argument) {
 
 std::string noteOn(const Argument& argument) {
   const std::string name = argument.shown();
-  if (argument.role() == Role::kUnknown)
-    return strf("kflags does not know {}, so it reuses only what is in place and unchanged", name);
   if ((argument.effects & kWritesMore) != 0)
     return name + " writes further files, so the output is reused only in place";
   if ((argument.effects & kChangesLexing) != 0)
@@ -77,15 +61,20 @@ ReuseLimits::ReuseLimits(const std::vector<Argument>& own, const std::vector<Arg
   }
 
   for (const Argument& argument : arguments) {
+    // Such an option may read any file, whether or not it names it.
+    if (argument.role() == Role::kUnknown) {
+      forbid("kflags does not know " + argument.shown());
+      continue;
+    }
     if ((argument.effects & kReadsUnseen) != 0)
       forbid(argument.shown() + " reads files that kflags cannot see");
     if ((argument.effects & kReadsPath) == 0) continue;
-    for (const std::string& path : possiblePaths(argument)) {
+    for (const std::string& path : argument.values) {
       if (!path.empty() && !addFilesAt(path, files, namedFiles))
         forbid(argument.shown() + " names more files than kflags can watch");
     }
   }
-  // The user's own are left out of the command, but these cannot be.
+  // The user's own options for dependency files are taken out of the command; hidden ones stay.
   for (const Argument& argument : hidden) {
     if (argument.role() == Role::kDependencies)
       forbid(argument.shown() + " from a wrapper or the environment may hide headers from kflags");
@@ -94,6 +83,14 @@ ReuseLimits::ReuseLimits(const std::vector<Argument>& own, const std::vector<Arg
 
 void ReuseLimits::forbid(std::string reason) {
   if (!std::exchange(isForbidden, true)) note = std::move(reason) + ", so it is never reused";
+}
+
+void ReuseLimits::requireReadable(const Strings& paths, FileTable& files) {
+  for (const std::string& path : paths) {
+    const FileStatus status = files.status(path);
+    if (files.digest(path) == Digest() && (status.isFile() || !status.isKnown()))
+      forbid(path + " could not be read");
+  }
 }
 
 std::string withNote(const std::string& reason, const std::string& note) {

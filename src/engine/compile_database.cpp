@@ -65,7 +65,7 @@ void writeCompileDatabases(const PlannedVariant& planned, VariantSetups& setups,
   write(kEditorDatabase, [&](const Unit& unit) {
     const CompileSetup& setup = setups.of(unit.profile);
     const auto [start, added] = starts.try_emplace(unit.profile);
-    if (added) start->second = setup.command.forEditors(setup.start(Goal::kCompile));
+    if (added) start->second = setup.command.forEditors(setup.compiler->start(Goal::kCompile));
     Strings args = start->second;
     extend(args, {"-c", joinPath(planned.project.folder, unit.source)});
     return args;

@@ -29,9 +29,9 @@ MemoryKeeper::MemoryKeeper(UnitCache& cache, Store& store, Progress& progress, u
 
 CompileResult MemoryKeeper::compile(const CompileRequest& request) {
   // Not by the options, so that the figure serves every variant.
-  const Digest key =
-      digestOf("peak", request.setup.command.folder, request.source, request.setup.command.backend);
-  const std::optional<uint64_t> known = store_.load<uint64_t>(key);
+  const auto key = LocalKey<uint64_t>::of("peak", request.setup.command.folder, request.source,
+                                          request.setup.command.backend);
+  const std::optional<uint64_t> known = store_.load(key);
   uint64_t peak = 0;
   bool wasKilled = false;
   const auto attempt = [&](uint64_t bytes) {
@@ -57,7 +57,7 @@ CompileResult MemoryKeeper::compile(const CompileRequest& request) {
   if (result.state != CompileResult::State::kCompiled || peak == 0 || request.isDryRun)
     return result;
   gate_.learn(peak);
-  store_.put(key, encode(peak));
+  store_.save(key, peak);
   return result;
 }
 

@@ -13,16 +13,17 @@ bool OpenclChecker::check(size_t unit) {
   Strings words = openclDefines(definitions.forBackend(Backend::kOpencl, Definitions::Which::kAll));
   if (!source.options.empty()) words.insert(words.begin(), source.options);
   const std::string options = join(words, " ");
-  const Digest key = digestOf("opencl", text, options, OpenclDevice::surroundings());
+  const auto key = LocalKey<bool>::of("opencl", text, options, OpenclDevice::surroundings());
 
-  const bool isKnown = source.computedInclude.empty() && !request_.verifiesReuse && store_.get(key);
+  const bool isKnown =
+      source.computedInclude.empty() && !request_.verifiesReuse && store_.load(key);
   results_[unit] =
       isKnown ? StepResult{StepResult::State::kReused} : compile(source, text, options, key);
   return results_[unit].isMade();
 }
 
 StepResult OpenclChecker::compile(const EmbeddedSource& source, const std::string& text,
-                                  const std::string& options, const Digest& key) {
+                                  const std::string& options, const LocalKey<bool>& key) {
   StepResult result{.state = StepResult::State::kRan,
                     .isProven = source.computedInclude.empty(),
                     .reason = "not checked before with this text and these values"};
@@ -50,7 +51,7 @@ StepResult OpenclChecker::compile(const EmbeddedSource& source, const std::strin
                       "install a driver; PoCL needs no GPU",
                       Severity::kWarning});
   }
-  if (result.isProven) store_.put(key, "");
+  if (result.isProven) store_.save(key, true);
   return result;
 }
 

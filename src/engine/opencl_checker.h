@@ -25,7 +25,7 @@ class OpenclChecker {
 
  private:
   StepResult compile(const EmbeddedSource& source, const std::string& text,
-                     const std::string& options, const Digest& key);
+                     const std::string& options, const LocalKey<bool>& key);
 
   const PlannedVariant& planned_;
   const BuildRequest& request_;

@@ -6,7 +6,7 @@ namespace kflags {
 namespace {
 
 // The name carries the format's version.
-constexpr std::string_view kHistoryFile = ".build/.history-2";
+constexpr std::string_view kHistoryFile = ".build/.history-3";
 constexpr std::string_view kStagingFolder = ".build/.staged";
 
 struct History {

@@ -45,7 +45,7 @@ std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
     }
     reports.push_back(builds[i].report());
   }
-  cache.files.save();
+  cache.save();
   tools.store.enforceLimit(limit);
   return reports;
 }

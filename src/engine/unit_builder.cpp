@@ -54,8 +54,8 @@ void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
   const CompileSetup& setup = request.setup;
   const std::string what = progress_.label("compile", request.source, planned_.variant);
   progress_.starting(what);
-  if (setup.command.library != nullptr && !request.isDryRun)
-    progress_.running({setup.start(Goal::kCompile)});
+  if (setup.compiler->isLibrary() && !request.isDryRun)
+    progress_.running({setup.compiler->start(Goal::kCompile)});
 
   const CompileResult result = memory_.compile(request);
   if (result.state == CompileResult::State::kFailed) {
@@ -72,7 +72,7 @@ void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
   settle(unit, request, result);
   if (result.state == CompileResult::State::kCompiled) {
     progress_.finished(what, result.reason, result.messages);
-  } else if (result.state == CompileResult::State::kUnchanged) {
+  } else if (result.tier == TierKind::kText) {
     progress_.finished(progress_.label("unchanged", request.source, planned_.variant),
                        result.trace.note, "");
   } else if (request.verifiesReuse && result.errors.empty()) {

@@ -40,7 +40,7 @@ VariantBuild::VariantBuild(const PlannedVariant& planned, const BuildRequest& re
       outputs_(planned.folder),
       links_(planned, request.dryRun, cache.links, outputs_, progress),
       units_(planned, request, setups_, cache.units, memory, outputs_, progress),
-      opencl_(planned, request, cache.inputs.store(), progress),
+      opencl_(planned, request, cache.store, progress),
       targets_(planned, request.dryRun, units_.results(), setups_, toolchain, outputs_, links_,
                progress),
       lookups_(planned.plan.units.size()),

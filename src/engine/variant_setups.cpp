@@ -43,7 +43,8 @@ const SwitchSet& VariantSetups::switchesFor(size_t values, Backend backend) {
                      definitions.forBackend(backend, Definitions::Which::kEarly),
                      definitions.forBackend(backend, Definitions::Which::kAll),
                      digestOf(definitions.runTimeNames, storage.declarations(),
-                              storage.isInStamps() && !hasCopy ? Digest() : storage.values())};
+                              storage.isInStamps() && !hasCopy ? Digest() : storage.values()),
+                     !manifest.guard};
   return switchSets_.emplace(std::pair(values, backend), std::move(switches)).first->second;
 }
 
@@ -62,8 +63,13 @@ const CompileSetup& VariantSetups::of(size_t profile) {
     fixed.push_back({Storage::imageMacro(manifest), "1"});
   if (!settings.anchor.empty()) fixed.push_back({anchorMacro(manifest), settings.anchor});
   findToolkit(planned_.plan, toolchain_);
-  return slot.setup.emplace(toolchain_.command(settings),
-                            switchesFor(settings.values, settings.backend()), fixed, files_);
+  CompileCommand command = toolchain_.command(settings);
+  // A certificate must lapse when the compiler's answers do.
+  for (const std::string& path : command.facts.watchedPaths) files_.status(path);
+  for (const std::string& program : command.facts.programs)
+    files_.status(std::string(parentOf(program)));
+  const SwitchSet& switches = switchesFor(settings.values, settings.backend());
+  return slot.setup.emplace(compilerForBuild(std::move(command), switches, fixed), files_);
 }
 
 CompileRequest VariantSetups::requestFor(const Unit& unit) {

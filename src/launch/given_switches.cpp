@@ -85,7 +85,8 @@ SwitchSet GivenSwitches::switchSet(const CompileCommand& command) const {
           frame(command),
           early,
           early,
-          header_.switches.storage};
+          header_.switches.storage,
+          header_.switches.guard.empty()};
 }
 
 }  // namespace kflags

@@ -15,7 +15,7 @@ class HeaderFolders {
 
  private:
   Store& store_;
-  Digest key_;
+  LocalKey<Strings> key_;
 };
 
 }  // namespace kflags

@@ -73,9 +73,14 @@ void Invocation::findCompiler(const Strings& words) {
     throw Uncacheable{Launched::kUnknownInputs, wrapper[0] + " may change what cl.exe gets"};
   profile.host = hasMsvc ? &msvcDriver() : &gccDriver();
   const bool endsOptions = rest.size() > 1 && rest[rest.size() - 2] == "--";
-  parsed = parseCommand(
-      factsOf(backend).tool, rest,
-      {filesIn("."), hasMsvc ? Tool::kMsvc : Tool::kGcc, endsOptions ? rest.back() : ""});
+  const FileReader reader = [this](const std::string& path) {
+    std::optional<std::string> text = filesIn(".")(path);
+    if (text) responseFiles.emplace(path, *text);
+    return text;
+  };
+  parsed =
+      parseCommand(factsOf(backend).tool, rest,
+                   {reader, hasMsvc ? Tool::kMsvc : Tool::kGcc, endsOptions ? rest.back() : ""});
 }
 
 void Invocation::findProduct() {
@@ -176,8 +181,7 @@ void Invocation::findLanguage() {
     isLanguageGuessed = true;
     if (has(fileName(compiler), "++")) language = Language::kCxx;
   }
-  isPassedOn = parsed.tool == Tool::kNvcc && language != Language::kCuda;
-  profile.language = isPassedOn ? Language::kCuda : language;
+  profile.language = parsed.tool == Tool::kNvcc ? Language::kCuda : language;
 }
 
 void Invocation::findOutput() {
@@ -220,7 +224,7 @@ GivenCompile Invocation::given() const {
   Strings start = {compiler};
   extend(start, parsed.without(isOfJob));
   extend(start, relocation());
-  return {wrapper, start, sourceWords_, output};
+  return {wrapper, start, sourceWords_, output, language, isLanguageGuessed};
 }
 
 Strings Invocation::decidingWords(const std::function<bool(const Argument&)>& isSwitch) const {

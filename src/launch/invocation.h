@@ -1,6 +1,8 @@
 // What another build system's command asks for, if that is one compile of one source.
 #pragma once
 
+#include <map>
+
 #include "kflags/launch/tally.h"
 #include "kflags/toolchain/compile_command.h"
 
@@ -31,10 +33,10 @@ struct Invocation {
   std::string compiler;
   std::string compilerPath;
   ParsedCommand parsed;
+  std::map<std::string, std::string> responseFiles;  // Their texts, by path.
 
   CompileProfile profile;  // For nvcc, always that of CUDA.
   Language language = Language::kCxx;
-  bool isPassedOn = false;         // By nvcc, to the host compiler.
   bool isLanguageGuessed = false;  // For `.c`, which g++ takes for C++.
   std::string source;
   std::string output;

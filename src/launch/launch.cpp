@@ -1,7 +1,6 @@
 #include "kflags/launch/launch.h"
 
-#include "kflags/cache/probe_cache.h"
-#include "launched_compile.h"
+#include "cached_compile.h"
 
 namespace kflags {
 namespace {
@@ -20,36 +19,38 @@ void explain(const std::string& source, const LaunchReport& report) {
                             : strf("kflags: compiled {}: {}\n", source, report.reason));
 }
 
-int throughCache(const Strings& words, const std::string& cacheFolder, int64_t start) {
+// A bad limit must not fail a compile, and must not let the cache grow without end either.
+uint64_t usableCacheLimit() {
+  try {
+    return cacheLimit();
+  } catch (const Error& failure) {
+    if (explains())
+      writeTo(Stream::kErr, strf("kflags: the cache has its default cap, as {}\n", failure.what()));
+    return kDefaultCacheLimit;
+  }
+}
+
+int throughCache(const Strings& words, const std::string& cacheFolder) {
   const Invocation invocation(words);
   Store store(cacheFolder);
-  ProbeCache probes(store);
-  Toolchain toolchain(currentFolder(), probes);
   catchInterrupts();
-  // A hit need not wait for the files' clock, but a compile of a file that is this new must.
-  auto compile = std::make_unique<LaunchedCompile>(invocation, store, toolchain, fileClock());
-  std::optional<LaunchReport> report = compile->reuse();
-  if (!report) {
-    const int64_t tick = tickAfter(start);
-    // Its response files are read again, as they may have changed before that.
-    const Invocation again(words);
-    report = LaunchedCompile(again, store, toolchain, tick).run();
-  }
-  // NOLINTNEXTLINE(bugprone-unused-return-value): the process ends, which frees it sooner.
-  compile.release();
+  auto cache = std::make_unique<Cache>(currentFolder(), store, invocation.source);
+  const LaunchReport report = compileThroughCache(invocation, *cache);
+  cache->save();
+  // NOLINTNEXTLINE(bugprone-unused-return-value): the process ends, which frees the memory sooner.
+  cache.release();
 
-  countLaunch(cacheFolder, report->outcome);
-  explain(invocation.source, *report);
-  Problems().attempt([&] { store.enforceLimit(cacheLimit()); });
+  countLaunch(cacheFolder, report.outcome);
+  explain(invocation.source, report);
+  Problems().attempt([&] { store.enforceLimit(usableCacheLimit()); });
   if (explains() && !store.fault().empty())
     writeTo(Stream::kErr, strf("kflags: the cache is not being filled: {}\n", store.fault()));
-  return report->exitCode;
+  return report.exitCode;
 }
 
 }  // namespace
 
 int launch(const Strings& words, const std::string& cacheFolder) {
-  const int64_t start = exactClock();
   const std::optional<std::string> program = findProgram(words[0]);
   if (!program) throw Error(strf("cannot find the program '{}'", words[0]));
   // The build may already have kflags before the compiler.
@@ -57,7 +58,7 @@ int launch(const Strings& words, const std::string& cacheFolder) {
 
   Uncacheable refusal{Launched::kFault, "there is no folder for a cache; set KFLAGS_CACHE_DIR"};
   try {
-    if (!cacheFolder.empty()) return throughCache(words, cacheFolder, start);
+    if (!cacheFolder.empty()) return throughCache(words, cacheFolder);
   } catch (const Uncacheable& uncacheable) {
     refusal = uncacheable;
   } catch (const Interrupted&) {

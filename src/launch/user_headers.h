@@ -1,15 +1,13 @@
-// The files that -MMD would list. The cache needs all that -MD lists, and a compiler gives only one
-// of the two.
+// The files that -MMD would list. The cache needs all that -MD lists, and a compiler writes only
+// one of the two lists.
 #pragma once
 
-#include <unordered_set>
-
-#include "kflags/cache/compile_setup.h"
+#include "kflags/cache/compiler.h"
 
 namespace kflags {
 
-// Of `files`, which start with the source. A header that only system headers include is among them
-// if it lies in no system folder.
-std::unordered_set<std::string> userHeaders(const Strings& files, const CompileSetup& setup);
+// The dependency file `listing` of -MD without its system headers. Empty if the includes leave it
+// open whether some header is one.
+std::string withoutSystemHeaders(const std::string& listing, const IncludeGraph& includes);
 
 }  // namespace kflags

@@ -258,21 +258,20 @@ TEST_CASE("KFLAGS_VERIFY_REUSE compiles what is reused, and passes if that is th
 
 TEST_CASE("KFLAGS_VERIFY_REUSE fails on a stale object, and warns where it cannot tell", "[slow]") {
   CentralProject box({{"a.cpp", "int main() { return HIDDEN; }\n"},
-                      {"clock.cpp", "const char* now = __TIMESTAMP__;\n"},
+                      {"random.cpp", "int number = HIDDEN;\n"},
                       {"value", "1"}},
                      R"("options": {"cxx": "./cxx"})");
-  // This is one of the manual's limits.
-  box.script("cxx",
-             R"x(case "$*" in *a.cpp*) set -- "$@" -DHIDDEN=$(cat value);; esac; g++ "$@")x");
+  // This wrapper hides from a rehearsal what it adds to a compile.
+  box.script("cxx", R"x(case "$*" in *"-###"*) ;; *a.cpp) set -- "$@" -DHIDDEN=$(cat value);;
+                        *random.cpp) set -- "$@" -DHIDDEN=$$;; esac; g++ "$@")x");
   box.compiled();
   box.write("value", "2");
-  box.shellOk("touch -d 2001-01-01 clock.cpp");
   CHECK(box.compiled().empty());
   box.environment = {"KFLAGS_VERIFY_REUSE=1"};
   const Run run = box.kflags("build --keep-going");
   CHECK(run.exitCode == 1);
   CHECK_HAS(run.errors, "a.cpp was reused, but a new compile of it differs");
-  CHECK_HAS(run.errors, "cannot verify the reuse of clock.cpp, as it reads the date or the time");
+  CHECK_HAS(run.errors, "cannot verify the reuse of random.cpp, as two compiles of it differ");
   box.environment = {"KFLAGS_VERIFY_REUSE=yes"};
   CHECK_HAS(box.refused("build"), "KFLAGS_VERIFY_REUSE is 'yes'");
 }

@@ -47,7 +47,7 @@ TEST_CASE("a folder that cannot be written is named") {
   box.shellOk("cp $(command -v kflags) .. && chmod -R a+rX,a-w ..");
   box.checkFault(user + "../kflags build", "kflags-out/default/.lock: Permission denied");
   box.checkFault(user + "../kflags generate --out kflags-out/default/gen",
-                 "kflags_config.h: Permission denied");
+                 "kflags_config.switches: Permission denied");
   box.shellOk("chmod -R u+w ..");
   box.checkFault("TMPDIR=/nowhere kflags build", "for temporary files");
   CHECK(box.kflags("run app").exitCode == 2);  // The new X.

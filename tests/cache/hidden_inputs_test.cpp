@@ -118,6 +118,26 @@ TEST_CASE("a wrapper is asked again by every build, and a compiler itself is not
   CHECK_HAS(startedWith("../bin/adding"), " nvcc ");
 }
 
+TEST_CASE("a source that a wrapper treats unlike others is never reused") {
+  const Sandbox box({{"flags.json", appManifest("", R"("options": {"cxx": "./cxx"})")},
+                     {"value", "1"},
+                     {"plain.cpp", ""},
+                     {"main.cpp", printing("V")}});
+  box.script("cxx", R"x(case "$*" in *main.cpp*) set -- "$@" -DV=$(cat value);; esac; g++ "$@")x");
+  CHECK(box.ok("run app") == "1");
+  box.write("value", "2");
+  CHECK(box.compiled() == "main.cpp");
+  CHECK(box.ok("run app") == "2");
+}
+
+TEST_CASE("an object that holds unused constants follows each of them") {
+  const Sandbox box({{"flags.json", appManifest(R"("UNREAD": 1234567)",
+                                                R"("options": {"std": 14, "optimize": 0})")},
+                     {"main.cpp", "int main() {}"}});
+  box.compiled();
+  box.shellOk("KFLAGS_VERIFY_REUSE=1 kflags build -D UNREAD=7654321");
+}
+
 TEST_CASE("a compiler that lists no directives cannot hide a change of a switch") {
   const Sandbox box({{"flags.json", appManifest(R"("X": 1)", R"("options": {"cxx": "./cxx"})")},
                      {"main.cpp", printing("X", "#undef X\n#define X 2")}});

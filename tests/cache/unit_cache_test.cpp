@@ -58,18 +58,21 @@ TEST_CASE("whatever changes the key is named as the reason", "[quick]") {
   CHECK(reason() == "what the compiler makes of its options changed");
 }
 
-TEST_CASE("an unknown option is reused only in place, with nothing changed", "[quick]") {
+TEST_CASE("an unknown option compiles in place, and is never reused", "[quick]") {
   ToyProject toy(kToyFiles);
-  toy.write("data/one", "1");
-  toy.options.emplace_back("-fnovel=data");
+  toy.options.emplace_back("-fnovel");
+  for (int i = 0; i < 2; ++i) {
+    CHECK(toy.build() == "compile");
+    CHECK_HAS(toy.result.reason, "kflags does not know -fnovel");
+    CHECK(contains(toy.command, toy / "out/a.o"));
+  }
+}
+
+TEST_CASE("an option that writes further files is reused only in place", "[quick]") {
+  ToyProject toy(kToyFiles);
+  toy.options.emplace_back("--coverage");
   CHECK(toy.build() == "compile");
-  CHECK_HAS(toy.result.reason, "kflags does not know -fnovel=data");
-  CHECK(contains(toy.command, toy / "out/a.o"));
   CHECK(toy.build().empty());
-  toy.values["B"] = "2";
-  CHECK(toy.build() == "compile");
-  toy.write("data/two", "2");
-  CHECK(toy.build() == "compile");
   removeEmpty(toy / "out/a.o");
   CHECK(toy.build() == "compile");
   toy.output = "out/other.o";
@@ -161,24 +164,19 @@ TEST_CASE("a probe is remembered until one of its files changes", "[quick]") {
   CHECK_FALSE(ProbeCache(store).recall(question));
 }
 
-TEST_CASE("processes add to each other's file hashes", "[quick]") {
-  const Sandbox box({{"a", "one"}, {"b", "two"}});
-  Console console(ErrorFormat::kGcc, Color::kOff);
-  Store store(box.root / "cache", Store::Access::kReadWrite, console);
-  FileTable first(box.folder, store);
-  FileTable second(box.folder, store);
-  CHECK(first.digest("a") == hashOf("one"));
-  CHECK(second.digest("b") == hashOf("two"));
-  first.save();
-  second.save();
-
-  const Store::Size saved = store.size();
-  FileTable third(box.folder, store);
-  CHECK(third.digest("a") == hashOf("one"));
-  CHECK(third.digest("b") == hashOf("two"));
-  store.trim(0);
-  third.save();  // It has hashed nothing itself.
-  CHECK((saved.entries == 1 && store.size().entries == 0));
+TEST_CASE("a later run hashes no file again that has not changed", "[quick]") {
+  const Sandbox box({{"small", "one"}, {"large", std::string(300'000, 'x')}});
+  Store store(box.root / "cache");
+  const auto hashBoth = [&] {
+    Cache cache(box.folder, store);
+    CHECK(cache.files.digest("small") == hashOf("one"));
+    CHECK(cache.files.digest("large") == hashOf(box.read("large")));
+    store.trim(0);
+    cache.save();
+    return store.size().entries;
+  };
+  CHECK(hashBoth() == 2);
+  CHECK(hashBoth() == 0);
 }
 
 }  // namespace

@@ -135,17 +135,32 @@ TEST_CASE("ccache behind an empty cache does not hide a header that shadows anot
   }
 }
 
-TEST_CASE("a build does not reuse the date or time of an earlier compile") {
-  const Launcher box({{"flags.json", appManifest("")}});
-  for (const std::string macro : {"__DATE__", "__TIME__", "__TIMESTAMP__"}) {
+TEST_CASE("a build has the date and the time that a compile would give it") {
+  Launcher box({{"flags.json", appManifest("")}});
+  const auto printed = [&](const std::string& macro) {
+    box.write("a.cpp",
+              strf("extern \"C\" int puts(const char*);\nint main() {{ puts({}); }}", macro));
+    return [&box] { return box.ok("run app"); };
+  };
+  // These two time zones never have the same date.
+  for (const char* macro : {"__DATE__", "__TIME__"}) {
     INFO(macro);
-    box.write("a.cpp", printing(strf("*{}", macro)));
-    CHECK(box.compiled() == "a.cpp");
-    box.write("a.cpp", box.read("a.cpp") + "// The next release.\n");
-    CHECK(box.compiled() == "a.cpp");
-    removeAll(box / "kflags-out");
-    CHECK(box.compiled() == "a.cpp");
+    const auto now = printed(macro);
+    std::string last;
+    for (const char* zone : {"TZ=EAST-13", "TZ=WEST+12", "TZ=EAST-13", "TZ=WEST+12"}) {
+      box.environment.resize(1);
+      box.environment.emplace_back(zone);
+      const std::string present = now();
+      CHECK(present != last);
+      last = present;
+    }
   }
+  const auto stamp = printed("__TIMESTAMP__");
+  for (const char* year : {"2001", "2002", "2001"}) {
+    box.shellOk(strf("touch -d {}-06-15 a.cpp", year));
+    CHECK_HAS(stamp(), year);
+  }
+  CHECK(box.compiled().empty());
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ std::string ToyProject::build() {
   Console console(ErrorFormat::kGcc, Color::kOff);
   Store store(root / "cache", Store::Access::kReadWrite, console);
   Cache cache(folder, store);
-  const CompileSetup setup(compiler, switches, {}, cache.files);
+  const CompileSetup setup(compilerForBuild(compiler, switches, {}), cache.files);
   CompileRequest request{setup, "a.cpp", *this / output};
   if (const std::optional<std::string> present = tryReadFile(request.output)) {
     request.present = hashOf(*present);
@@ -36,7 +36,7 @@ std::string ToyProject::build() {
   result = cache.units.compile(
       request, [&](const Command& asked, const Watcher& /*watcher*/) { return compile(asked); });
   traces_[output] = result.trace;
-  cache.files.save();
+  cache.save();
   return std::string(trim(calls_));
 }
 

@@ -25,7 +25,7 @@ TEST_CASE("launch: a cache that is damaged, full or out of reach fails no compil
   Launcher box({{"a.c", "#include <stdio.h>\nint value(void) { return N; }"}});
   const std::string command = "gcc -c a.c -DN=1";
   CHECK(box.checked(command) == "compiled");
-  for (const char* damage : {"truncate -s 20", "sed -i s/ELF/ELK/", "truncate -s 0"}) {
+  for (const char* damage : {"truncate -s 20", "sed -i 1s/^./x/", "truncate -s 0"}) {
     box.shellOk(strf("find ../cache -type f -exec {} {{}} +", damage));
     CHECK(box.checked(command) == "compiled");
     CHECK(box.checked(command) == "names");

@@ -93,8 +93,6 @@ TEST_CASE("an option that kflags does not know builds, and --explain says what i
                      {"flags.json", appManifest(R"("N": 1, "OTHER": 1)",
                                                 R"("options": {"host": ["-fbit-tests"]})")}});
   CHECK_HAS(box.kflags("build --explain").errors, "kflags does not know -fbit-tests");
-  CHECK(box.compiled().empty());
-  box.edit("flags.json", R"("OTHER": 1)", R"("OTHER": 2)");
   CHECK(box.compiled() == "main.cpp");
   CHECK(box.ok("run app") == "1");
 }

@@ -1,4 +1,4 @@
-// The caches of one run over one folder's files. The run starts when this is made.
+// The caches of one run over one folder's files.
 #pragma once
 
 #include "kflags/cache/link_cache.h"
@@ -7,14 +7,36 @@
 namespace kflags {
 
 struct Cache {
-  Cache(std::string folder, Store& store, int64_t start = tickAfter(exactClock()))
-      : files(std::move(folder), store, start),
-        inputs(store, files),
-        units(inputs),
-        links(inputs) {}
+  // For a build of any number of units. The run starts when the constructor returns.
+  Cache(const std::string& folder, Store& cacheStore) : Cache(folder, cacheStore, "") {
+    files.startClock();
+  }
 
+  // For a process that has only this source. A hit does not have to wait for the files' clock, so
+  // call startClock() before any compile.
+  Cache(const std::string& folder, Store& cacheStore, const std::string& onlySource)
+      : store(cacheStore),
+        notebook(store, encode(folder, onlySource)),
+        files(folder, store, notebook),
+        inputs(files, onlySource.empty() ? nullptr : &notebook),
+        units(store, files, inputs, onlySource.empty() ? Workload::kManyUnits : Workload::kOneUnit),
+        links(store, files, inputs) {}
+
+  void startClock() {
+    files.startClock();
+    inputs.search().forget();
+  }
+
+  // Keeps what this run has learnt about the machine's files.
+  void save() {
+    files.save();
+    notebook.save();
+  }
+
+  Store& store;
+  Notebook notebook;
   FileTable files;
-  InputStore inputs;
+  InputChecker inputs;
   UnitCache units;
   LinkCache links;
 };

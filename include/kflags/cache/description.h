@@ -1,5 +1,5 @@
-// What decides a step's output, apart from the files that it reads as it runs. It gives both the
-// step's key and the reason why that has changed, so the two cannot disagree.
+// What decides a step's output, apart from the files that the step reads as it runs. A description
+// gives both the step's key and the reason why the key has changed, so the two cannot disagree.
 #pragma once
 
 #include <optional>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kflags/cache/claims.h"
-#include "kflags/cache/input_store.h"
+#include "kflags/cache/input_checker.h"
 #include "kflags/toolchain/driver.h"
 
 namespace kflags {
@@ -39,18 +39,22 @@ struct LinkResult {
   std::vector<File> files = {};  // The output comes first. None if a dry run cannot know them.
   std::string messages = {};
   std::string reason = {};
-  bool isProven = false;  // As for a compile.
+  // The output stays right for as long as the files that were looked at stay as they are.
+  bool isProven = false;
 };
 
 // Reuses an earlier output if the arguments and all that the tool read are the same. Safe on any
 // thread.
 class LinkCache {
  public:
-  explicit LinkCache(InputStore& inputs) : inputs_(inputs) {}
+  LinkCache(Store& store, FileTable& files, InputChecker& inputs)
+      : store_(store), files_(files), inputs_(inputs) {}
   LinkResult link(const LinkRequest& request, const Runner& runner);
 
  private:
-  InputStore& inputs_;
+  Store& store_;
+  FileTable& files_;
+  InputChecker& inputs_;
   Claims claims_;
 };
 

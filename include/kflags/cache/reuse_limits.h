@@ -7,15 +7,18 @@
 namespace kflags {
 
 struct ReuseLimits {
-  // Of the user's own arguments, and those that a wrapper or the environment adds.
+  // `hidden` are the arguments that a wrapper or the environment adds to the user's own.
   ReuseLimits(const std::vector<Argument>& own, const std::vector<Argument>& hidden,
               FileTable& files);
 
   // Turns all reuse off, for this reason.
   void forbid(std::string reason);
 
+  // Turns all reuse off if one of these is a file that cannot be read.
+  void requireReadable(const Strings& paths, FileTable& files);
+
   bool isForbidden = false;
-  bool isInPlaceOnly = false;  // It writes further files, so the output alone cannot be restored.
+  bool isInPlaceOnly = false;  // Further files are written, so the output alone is not enough.
   bool showsUnusedSwitches = false;
   bool hidesNames = false;  // The scan cannot read the sources as the compiler does.
   bool textDecides = true;  // Equal preprocessed text means an equal object.
@@ -24,7 +27,7 @@ struct ReuseLimits {
   bool recordsLines = false;
   bool readsComments = false;
   bool warnsOfUndefined = false;
-  Strings namedFiles;  // Those that the options name, or that lie in a folder that they name.
+  Strings namedFiles;  // The files that options name, and those in the folders that they name.
   std::string note;    // The gravest limit in words, for --explain; empty if there is none.
 };
 

@@ -5,12 +5,32 @@
 #include <atomic>
 #include <functional>
 #include <mutex>
-#include <unordered_set>
 
 #include "kflags/support/console.h"
+#include "kflags/support/files.h"
 #include "kflags/support/record.h"
 
 namespace kflags {
+
+enum class StorePart {
+  kLocal,      // True only of this machine: hashes of its files, probes and searches.
+  kShareable,  // Indexes and outputs, which are true anywhere. They are compressed.
+};
+
+// Names an entry that holds a T.
+template <typename T, StorePart kPart>
+struct StoreKey {
+  // `kind` keeps apart the keys of different types, and `parts` are anything that can be encoded.
+  static StoreKey of(std::string_view kind, const auto&... parts) {
+    return {digestOf(kind, parts...)};
+  }
+
+  Digest digest;
+};
+template <typename T>
+using LocalKey = StoreKey<T, StorePart::kLocal>;
+template <typename T>
+using ShareableKey = StoreKey<T, StorePart::kShareable>;
 
 class Store {
  public:
@@ -23,23 +43,36 @@ class Store {
 
   // The console gets one warning if the cache cannot be written; the build goes on without it.
   Store(std::string folder, Access access, Console& console);
-  explicit Store(std::string folder);  // This one warns nobody.
+  explicit Store(std::string folder);  // Warns nobody.
 
-  // Why it cannot be written; empty if it could be so far.
+  // Why the store cannot be written; empty if every write has worked so far.
   [[nodiscard]] std::string fault();
 
-  [[nodiscard]] std::optional<std::string> get(const Digest& key) const;
-  void put(const Digest& key, std::string_view bytes);
-  void touch(const Digest& key) const;  // Counts as a use.
-
-  template <typename T>
-  [[nodiscard]] std::optional<T> load(const Digest& key) const {
-    const std::optional<std::string> bytes = get(key);
+  template <typename T, StorePart kPart>
+  [[nodiscard]] std::optional<T> load(const StoreKey<T, kPart>& key) const {
+    const std::optional<std::string> bytes = read(kPart, key.digest);
     return bytes ? decode<T>(*bytes) : std::nullopt;
   }
 
-  // Stores the bytes under their own hash, and returns that.
-  Digest add(std::string_view bytes);
+  template <typename T, StorePart kPart>
+  void save(const StoreKey<T, kPart>& key, const std::type_identity_t<T>& value) {
+    write(kPart, key.digest, encode(value));
+  }
+
+  // Stores the value under its own hash.
+  template <typename T>
+  ShareableKey<T> add(const T& value) {
+    const std::string bytes = encode(value);
+    const ShareableKey<T> key{hashOf(bytes)};
+    write(StorePart::kShareable, key.digest, bytes);
+    return key;
+  }
+
+  // Counts as a use of the entry, without reading it.
+  template <typename T, StorePart kPart>
+  void touch(const StoreKey<T, kPart>& key) const {
+    if (access_ == Access::kReadWrite) touchFile(pathOf(kPart, key.digest));
+  }
 
   [[nodiscard]] Size size() const;
 
@@ -50,7 +83,10 @@ class Store {
   void enforceLimit(uint64_t bytes);
 
  private:
-  [[nodiscard]] std::string pathOf(const Digest& key) const;
+  [[nodiscard]] std::string pathOf(StorePart part, const Digest& key) const;
+  [[nodiscard]] std::string totalPath() const;
+  [[nodiscard]] std::optional<std::string> read(StorePart part, const Digest& key) const;
+  void write(StorePart part, const Digest& key, std::string bytes);
   void tolerate(const std::function<void()>& write);
 
   std::string folder_;
@@ -59,10 +95,11 @@ class Store {
   std::atomic<uint64_t> written_ = 0;
   std::mutex mutex_;
   std::string fault_;
-  std::unordered_set<uint64_t> added_;  // By this process.
 };
 
-// KFLAGS_CACHE_SIZE, or else 5 GiB.
+inline constexpr uint64_t kDefaultCacheLimit = uint64_t{5} << 30;
+
+// KFLAGS_CACHE_SIZE, or else the default. Throws if the variable is no size.
 uint64_t cacheLimit();
 
 }  // namespace kflags

@@ -1,66 +1,55 @@
 // Brings the object of one unit up to date. It knows nothing of targets, variants or progress.
 #pragma once
 
-#include "kflags/cache/claims.h"
-#include "kflags/cache/directive_tier.h"
+#include "kflags/cache/compile_setup.h"
+#include "kflags/cache/input_checker.h"
 
 namespace kflags {
 
-// Enough about a compile to say later what is different.
+// Enough about how an output was made to say later what has changed.
 struct CompileTrace {
   Description setup;
-  Digest record;
+  Digest snapshot;   // Names the files and values of the time in the store; zero if not cached.
   std::string note;  // Why the unit could not be reused as others are.
 
-  static auto fields(auto& self) { return std::tie(self.setup, self.record, self.note); }
-};
-
-// All that a compiler has made and said, for a command that another build system gave.
-struct Transcript {
-  int exitCode = 0;
-  std::string product = {};
-  std::string dependencies = {};  // The text of its dependency file.
-  std::string output = {};
-  std::string errors = {};
-  std::string generatedFolder = {};  // As these texts have it.
-
-  static auto fields(auto& self) {
-    return std::tie(self.exitCode, self.product, self.dependencies, self.output, self.errors,
-                    self.generatedFolder);
-  }
+  static auto fields(auto& self) { return std::tie(self.setup, self.snapshot, self.note); }
 };
 
 struct CompileRequest {
   const CompileSetup& setup;
-  std::string source;                     // As the compiler is given it.
-  std::string output;                     // Absolute. A given command writes none.
-  Digest present = {};                    // The hash of what is there; zero if there is nothing.
-  std::optional<CompileTrace> last = {};  // Of the compile that made that.
+  std::string source;  // As the compiler is given it.
+  // An absolute path to write the object to. If it is empty, the result has the output instead.
+  std::string output;
+  Digest present = {};  // The hash of the file at `output`; zero if there is none.
+  std::optional<CompileTrace> last = {};  // Of the compile that made that file.
   std::string stableName = {};            // For the output, the same in every variant.
   std::string launcher = {};              // ccache or the like; may be empty.
-  bool isDryRun = false;                  // It may preprocess, but compiles and writes nothing.
-  bool verifiesReuse = false;             // It also compiles what it reuses, and compares.
+  bool isDryRun = false;                  // May preprocess, but compiles and writes nothing.
+  bool verifiesReuse = false;             // Also compiles what is reused, and compares.
 };
 
+// The tiers of the cache, by what they compare.
+enum class TierKind { kNames, kDirectives, kText };
+
 struct CompileResult {
-  enum class State {
-    kReused,     // By the names in its files, or by their directives.
-    kUnchanged,  // Its preprocessed text is as it was.
-    kCompiled,
-    kFailed,
-  };
+  enum class State { kReused, kCompiled, kFailed };
 
   State state = State::kFailed;
-  Digest content = {};  // Of the output; zero if a dry run cannot know it.
+  TierKind tier = TierKind::kNames;  // The one that found a reused object.
+  Digest content = {};               // Hash of the object; zero if a dry run cannot know it.
   std::string messages = {};
-  std::string reason = {};  // Why it was compiled.
+  std::string reason = {};  // Why the unit was compiled.
   // The lines that change a switch, or what came of verifying a reuse, which may be a warning.
   std::vector<Diagnostic> errors = {};
-  // The output stays right for as long as the files that were looked at stay as they are.
+  // The object stays right for as long as the files that were looked at stay as they are.
   bool isProven = false;
   CompileTrace trace = {};
-  bool isByDirectives = false;  // If it was reused.
-  Transcript transcript = {};   // Of a given command, in place of the output.
+
+  // For a request with no output path. The last three are those of a failed CompilerRun.
+  CompileOutput output = {};
+  int exitCode = 0;
+  bool hasRemovedOutput = false;
+  bool hasRemovedDependencies = false;
 };
 
 struct Lookup {
@@ -69,40 +58,36 @@ struct Lookup {
   uint64_t expectedMilliseconds;  // Rough; for starting long compiles first.
 };
 
+// Many units share their work in memory. Processes with one unit each share it through the store.
+enum class Workload { kManyUnits, kOneUnit };
+
+struct UnitServices;
+
 // Safe on any thread.
 class UnitCache {
  public:
-  explicit UnitCache(InputStore& inputs)
-      : inputs_(inputs),
-        scanner_(inputs.files().folder()),
-        toolchainScans_(inputs.store(), scanner_),
-        directives_(inputs) {}
+  UnitCache(Store& store, FileTable& files, InputChecker& inputs, Workload workload);
+  ~UnitCache();
 
-  // Puts the output in place if that needs no process.
+  // Puts the object in place if a tier finds it without the preprocessor.
   Lookup lookUp(const CompileRequest& request);
 
-  // Does the same, or else compares the unit's text, or else compiles it. Code that does not
-  // compile is a result; all else throws an Error.
-  CompileResult compile(const CompileRequest& request, const Runner& runner);
+  // Does the same, or else compares the unit's text, or else compiles the unit. `onMiss` is called
+  // before the first of those two steps. Code that does not compile is a result; anything else
+  // throws an Error.
+  CompileResult compile(const CompileRequest& request, const Runner& runner,
+                        const std::function<void()>& onMiss = {});
 
-  // What ptxas said of the unit's kernels, if the store has its object. This starts no process.
-  std::optional<std::string> figuresOf(CompileRequest request);
+  // What ptxas said of the unit's kernels, if the store has its object. This starts no compiler.
+  std::optional<std::string> figuresOf(const CompileRequest& request);
 
-  // Why `after` would be compiled once `earlier` had compiled `before`, whatever the store holds;
-  // empty if it would be reused. It preprocesses each side once at most.
+  // Why `after` would be compiled once `earlier` had compiled `before`, whatever else the store
+  // holds; empty if it would be reused.
   std::string impact(UnitCache& earlier, const CompileRequest& before, const CompileRequest& after,
                      const Runner& runner);
 
  private:
-  friend class UnitJob;
-
-  static Digest figuresKey(const Digest& object) { return digestOf("figures", object); }
-
-  InputStore& inputs_;
-  Scanner scanner_;
-  ToolchainScans toolchainScans_;
-  DirectiveTier directives_;
-  Claims claims_;
+  std::unique_ptr<UnitServices> services_;
 };
 
 }  // namespace kflags

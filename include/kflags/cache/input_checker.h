@@ -1,0 +1,54 @@
+// Tells whether a tool would read and find the same files as in an earlier run. Safe on any thread.
+#pragma once
+
+#include "kflags/cache/file_table.h"
+#include "kflags/cache/inputs.h"
+
+namespace kflags {
+
+// Each function takes the present folder of the generated files.
+class InputChecker {
+ public:
+  static constexpr const char* kSearchChanged = "a file that it looks for has come or gone";
+
+  // With a notebook, a search is repeated only if a folder has changed in a way that matters. That
+  // suits a process with one unit, and is for one thread only.
+  InputChecker(FileTable& files, Notebook* searchNotes);
+
+  HeaderSearch& search() { return search_; }
+
+  // Fills in the files' hashes, the lookups' matches and the link targets. False if something could
+  // not be read.
+  bool complete(Inputs& inputs, const std::string& generated);
+
+  // Whether the files and the matches have stayed as they are since the start of the run.
+  bool areSettled(const Inputs& inputs, const std::string& generated);
+
+  // Gives the project's files their present hashes. False if one is gone, or another file changed.
+  bool takeEdits(Inputs& inputs, const std::string& generated);
+
+  // `id` tells these lookups from all others.
+  bool findsSameFiles(const Inputs& inputs, const Digest& id, const std::string& generated);
+
+  // The first difference in words; nothing if files and lookups are all as they were.
+  std::optional<std::string> whatChanged(const Inputs& inputs, const std::string& generated);
+
+ private:
+  struct Answers {
+    std::vector<Strings> matches;  // For each lookup.
+    Digest linkTargets;
+    HeaderSearch::Trail trail;
+  };
+  struct KeptSearch;
+
+  Answers lookUp(const Inputs& inputs, const std::string& generated);
+  [[nodiscard]] std::string linkTargetOf(const std::string& path) const;
+  [[nodiscard]] bool namesHeadersAlike(const Inputs& inputs) const;
+  bool stillHolds(KeptSearch& kept, const Inputs& inputs, const std::string& generated);
+
+  FileTable& files_;
+  Notebook* searchNotes_;
+  HeaderSearch search_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,67 @@
+// What one run of a tool read and looked for, in a form that holds in any checkout.
+#pragma once
+
+#include "kflags/scan/header_search.h"
+#include "kflags/support/record.h"
+
+namespace kflags {
+
+// Stands for the folder of the generated files, which differs between variants.
+inline constexpr std::string_view kGenerated = "<generated>";
+
+// These turn a path into the form of Inputs, and back. `generated` may be empty.
+std::string withPlaceholder(const std::string& path, const std::string& generated);
+std::string located(const std::string& path, const std::string& generated);
+// The same for the paths within a compiler's messages.
+inline std::string messagesWithPlaceholder(std::string_view text, const std::string& generated) {
+  return replaceAll(text, generated + "/", strf("{}/", kGenerated));
+}
+
+struct InputFile {
+  enum class Kind : uint8_t {
+    kProject,    // A source or header of the project. The tiers judge its edits.
+    kSkipped,    // Likewise, but the compiler may have taken it for a file that it had read.
+    kInstalled,  // A header of the compiler, the toolkit or the system.
+    kData,       // Any other file. It is not scanned.
+  };
+
+  std::string path;
+  Kind kind = Kind::kData;
+  Digest content = {};
+
+  [[nodiscard]] bool isProjects() const { return kind <= Kind::kSkipped; }
+  static auto fields(auto& self) { return std::tie(self.path, self.kind, self.content); }
+};
+
+// A name that the tool may have looked for. A new match could hide the file that it found.
+struct FileLookup {
+  HeaderQuery query;
+  bool triesEveryIncluder = false;  // The folders of all input files are searched too.
+  Strings matches = {};
+
+  static auto fields(auto& self) {
+    return std::tie(self.query, self.triesEveryIncluder, self.matches);
+  }
+};
+
+struct Inputs {
+  std::vector<InputFile> files;  // For a compile, the source comes first.
+  SearchPath searchPath;
+  std::vector<FileLookup> lookups;  // Sorted by query.
+  Digest linkTargets;               // Hash of where the links on the way to the matches lead.
+
+  // GCC calls a system header by its real path if that is shorter, also in objects and messages.
+  std::string realFolder;  // If it did so for a relative path: the folder that it ran in.
+  Strings longPaths;  // The relative paths that it would shorten in a folder with a short name.
+
+  Digest dependencyList;        // Hash of the dependency file, if that is replayed.
+  std::string readByInstalled;  // A project header that an installed one includes, if any does.
+  bool needsText = false;       // Only the preprocessed text can tell whether the unit is the same.
+
+  static auto fields(auto& self) {
+    return std::tie(self.files, self.searchPath, self.lookups, self.linkTargets, self.realFolder,
+                    self.longPaths, self.dependencyList, self.readByInstalled, self.needsText);
+  }
+};
+
+}  // namespace kflags

@@ -1,0 +1,37 @@
+#include "kflags/cache/compiler.h"
+
+namespace kflags {
+
+Strings CompilerRun::passes() const {
+  Strings paths;
+  for (const FolderEntry& entry : listFolder(scratch.path())) {
+    if (entry.name.ends_with(".ii")) paths.push_back(scratch / entry.name);
+  }
+  return paths;
+}
+
+bool Compiler::readsFileBeforeHeader() const {
+  const auto isFirst = [](const Argument& one) {
+    return one.role() == Role::kForcedMacros || one.isUnreadFile();
+  };
+  return std::ranges::any_of(command.allArguments(), isFirst) ||
+         !valuesOf(command.hiddenArguments, Role::kForcedHeader).empty();
+}
+
+std::string Compiler::forcedHeaderName() const {
+  return dialectOf(command.backend)
+      .forcedName(joinPath(switches.folder, switches.header), command.folder);
+}
+
+Strings Compiler::start(Goal goal) const {
+  const Dialect& dialect = dialectOf(command.backend);
+  Strings args = command.start(goal);
+  extend(args, dialect.defines(readsFileBeforeHeader() ? switches.all : switches.early));
+  extend(args, dialect.defines(fixedMacros));
+  extend(args, dialect.includeFolder(pathForCommand(switches.folder)));
+  extend(args, dialect.forceInclude(pathForCommand(forcedHeaderName())));
+  extend(args, dialect.forceIncludes(command.forcedHeaders()));
+  return args;
+}
+
+}  // namespace kflags

@@ -1,0 +1,219 @@
+#include "kflags/cache/input_checker.h"
+
+namespace kflags {
+namespace {
+
+using NameSet = std::unordered_set<std::string>;
+
+// Every name that the lookups could ask a folder for.
+NameSet askedNames(const Inputs& inputs, const std::string& generated) {
+  NameSet names;
+  const auto addParts = [&](const std::string& path) {
+    const std::string key = pathKey(located(path, generated));
+    for (const std::string_view part : split(key, '/')) names.emplace(part);
+  };
+  std::ranges::for_each(inputs.searchPath.all(), addParts);
+  for (const InputFile& file : inputs.files) addParts(file.path);
+  for (const FileLookup& lookup : inputs.lookups) addParts(lookup.query.name);
+  return names;
+}
+
+// Hash of the entries that have one of these names. Other files may come and go.
+Digest askedEntries(const HeaderSearch::Listing& listing, const NameSet& names) {
+  if (!listing.entries) return {};
+  std::string entries;
+  for (const FolderEntry& entry : *listing.entries) {
+    if (names.contains(entry.name)) entries += encode(entry.name, entry.isFolder, entry.isLink);
+  }
+  return hashOf(entries);
+}
+
+}  // namespace
+
+std::string withPlaceholder(const std::string& path, const std::string& generated) {
+  if (generated.empty() || generated == ".") return path;
+  if (path == generated) return std::string(kGenerated);
+  const std::optional<std::string_view> name = pathWithin(path, generated);
+  return name ? joinPath(kGenerated, *name) : path;
+}
+
+std::string located(const std::string& path, const std::string& generated) {
+  if (path == kGenerated) return generated;
+  const std::optional<std::string_view> name = pathWithin(path, kGenerated);
+  return name ? joinPath(generated, *name) : path;
+}
+
+// What a search that found the expected files has looked at, on this machine.
+struct InputChecker::KeptSearch {
+  struct Folder {
+    std::string path;
+    FileStatus status;
+    Digest askedEntries;
+
+    static auto fields(auto& self) { return std::tie(self.path, self.status, self.askedEntries); }
+  };
+
+  std::vector<Folder> folders;
+  std::vector<WatchedFile> links;
+
+  // A folder that changed in the present tick may change again and keep its status, so its time is
+  // not noted, and the next run lists it again.
+  static Folder noteOn(const HeaderSearch::Listing& listing, const NameSet& names, int64_t start) {
+    Folder folder{listing.folder, listing.status, askedEntries(listing, names)};
+    if (folder.status.changedSince(start)) folder.status.changed = 0;
+    return folder;
+  }
+
+  static auto fields(auto& self) { return std::tie(self.folders, self.links); }
+};
+
+InputChecker::InputChecker(FileTable& files, Notebook* searchNotes)
+    : files_(files),
+      searchNotes_(searchNotes),
+      search_(files.folder(), [&files](const std::string& path) { return files.status(path); }) {}
+
+// Empty if no link is on the way. A target inside the project is the same in every checkout.
+std::string InputChecker::linkTargetOf(const std::string& path) const {
+  const std::string whole = joinPath(files_.folder(), path);
+  const std::string real = realPath(whole);
+  if (real == normalPath(whole)) return "";
+  return real == files_.folder() ? "."
+                                 : std::string(pathWithin(real, files_.folder()).value_or(real));
+}
+
+InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const std::string& generated) {
+  SearchPath usual = inputs.searchPath;
+  for (Strings* folders : {&usual.quoted, &usual.angled, &usual.unordered}) {
+    for (std::string& folder : *folders) folder = located(folder, generated);
+  }
+  SearchPath widened = usual;
+  for (const InputFile& file : inputs.files)
+    widened.unordered.emplace_back(parentOf(located(file.path, generated)));
+  sortUnique(widened.unordered);
+
+  Answers answers;
+  std::string targets;
+  NameSet seen;
+  for (const FileLookup& lookup : inputs.lookups) {
+    HeaderQuery query = lookup.query;
+    query.includerFolder = located(query.includerFolder, generated);
+    Strings& paths = answers.matches.emplace_back();
+    for (const HeaderMatch& match :
+         search_.find(lookup.triesEveryIncluder ? widened : usual, query, answers.trail)) {
+      paths.push_back(withPlaceholder(match.path, generated));
+      const std::string place = match.isLink ? match.path : std::string(parentOf(match.path));
+      if (place != generated && seen.insert(place).second) encodeTo(targets, linkTargetOf(place));
+    }
+    sortUnique(paths);
+  }
+  answers.linkTargets = hashOf(targets);
+  return answers;
+}
+
+bool InputChecker::complete(Inputs& inputs, const std::string& generated) {
+  Answers answers = lookUp(inputs, generated);
+  for (size_t i = 0; i < inputs.lookups.size(); ++i)
+    inputs.lookups[i].matches = std::move(answers.matches[i]);
+  inputs.linkTargets = answers.linkTargets;
+  bool wasRead = !answers.trail.hasFault;
+  for (InputFile& file : inputs.files) {
+    file.content = files_.digest(located(file.path, generated));
+    wasRead = wasRead && file.content != Digest();
+  }
+  return wasRead;
+}
+
+bool InputChecker::areSettled(const Inputs& inputs, const std::string& generated) {
+  Strings paths;
+  for (const InputFile& file : inputs.files) paths.push_back(located(file.path, generated));
+  // A match can only have come during the run if its folder has changed.
+  std::unordered_map<std::string, bool> settledFolders;
+  for (const FileLookup& lookup : inputs.lookups) {
+    for (const std::string& match : lookup.matches) {
+      std::string path = located(match, generated);
+      const auto [folder, isNew] = settledFolders.try_emplace(std::string(parentOf(path)));
+      if (isNew) folder->second = files_.areSettled({folder->first});
+      if (!folder->second) paths.push_back(std::move(path));
+    }
+  }
+  return files_.areSettled(paths);
+}
+
+bool InputChecker::takeEdits(Inputs& inputs, const std::string& generated) {
+  for (InputFile& file : inputs.files) {
+    const Digest now = files_.digest(located(file.path, generated));
+    if (now == Digest() || (now != file.content && !file.isProjects())) return false;
+    file.content = now;
+  }
+  return true;
+}
+
+bool InputChecker::namesHeadersAlike(const Inputs& inputs) const {
+  const auto isShortened = [&](const std::string& path) {
+    return normalPath(joinPath(files_.folder(), path)).size() < path.size();
+  };
+  return (inputs.realFolder.empty() || inputs.realFolder == files_.folder()) &&
+         std::ranges::none_of(inputs.longPaths, isShortened);
+}
+
+bool InputChecker::stillHolds(KeptSearch& kept, const Inputs& inputs,
+                              const std::string& generated) {
+  std::optional<NameSet> names;
+  for (KeptSearch::Folder& folder : kept.folders) {
+    const FileStatus now = files_.status(folder.path);
+    if (now == folder.status) continue;
+    if (now.kind != folder.status.kind || now.inode != folder.status.inode) return false;
+    if (!names) names = askedNames(inputs, generated);
+    const KeptSearch::Folder listed =
+        KeptSearch::noteOn(search_.list(folder.path), *names, files_.start());
+    if (listed.askedEntries != folder.askedEntries || listed.askedEntries == Digest()) return false;
+    if (listed.status == now) folder = listed;
+  }
+  return std::ranges::all_of(
+      kept.links, [&](const WatchedFile& link) { return files_.status(link.path) == link.status; });
+}
+
+bool InputChecker::findsSameFiles(const Inputs& inputs, const Digest& id,
+                                  const std::string& generated) {
+  if (!namesHeadersAlike(inputs)) return false;
+  const auto key = LocalKey<KeptSearch>::of("search", id, generated);
+  std::optional<KeptSearch> kept = searchNotes_ != nullptr ? searchNotes_->read(key) : std::nullopt;
+  if (kept && stillHolds(*kept, inputs, generated)) {
+    searchNotes_->write(key, *kept);
+    return true;
+  }
+  const Answers answers = lookUp(inputs, generated);
+  if (answers.trail.hasFault || answers.linkTargets != inputs.linkTargets ||
+      !std::ranges::equal(answers.matches, inputs.lookups, {}, {}, &FileLookup::matches)) {
+    return false;
+  }
+  if (searchNotes_ == nullptr) return true;
+  KeptSearch search;
+  const NameSet names = askedNames(inputs, generated);
+  for (const HeaderSearch::Listing* listing : answers.trail.listings)
+    search.folders.push_back(KeptSearch::noteOn(*listing, names, files_.start()));
+  for (const std::string& path : answers.trail.paths)
+    search.links.push_back({path, files_.status(path)});
+  searchNotes_->write(key, search);
+  return true;
+}
+
+std::optional<std::string> InputChecker::whatChanged(const Inputs& inputs,
+                                                     const std::string& generated) {
+  for (const InputFile& file : inputs.files) {
+    const std::string path = located(file.path, generated);
+    const Digest now = files_.digest(path);
+    if (now == file.content) continue;
+    const bool isGone = files_.status(path).kind == FileStatus::Kind::kMissing;
+    return strf("{} {}", path != file.path ? fileName(path) : normalPath(path),
+                isGone            ? "is gone"
+                : now == Digest() ? "could not be read"
+                                  : "changed");
+  }
+  if (!namesHeadersAlike(inputs)) return "GCC calls its headers by other paths in this folder";
+  if (!findsSameFiles(inputs, digestOf(inputs.searchPath, inputs.lookups), generated))
+    return kSearchChanged;
+  return std::nullopt;
+}
+
+}  // namespace kflags

@@ -1,0 +1,301 @@
+#include "inputs/input_finder.h"
+
+#include "inputs/computed_names.h"
+#include "kflags/scan/symbols_read.h"
+
+namespace kflags {
+namespace {
+
+constexpr auto kEveryMatch = HeaderQuery::Extent::kEveryMatch;
+
+}  // namespace
+
+InputFinder::InputFinder(const CompileSetup& setup, FileTable& files, HeaderSearch& search,
+                         Scanner& scanner, InstalledScans& installedScans)
+    : setup_(setup),
+      generated_(setup.switches.folder),
+      files_(files),
+      search_(search),
+      scanner_(scanner),
+      installedScans_(installedScans),
+      usualPath_(setup.folders.searchPath()),
+      configHeader_(files.status(joinPath(generated_, setup.switches.header))) {
+  found_.inputs.searchPath = usualPath_;
+  found_.inputs.searchPath.unordered.emplace_back(kGenerated);
+  usualPath_.unordered.push_back(generated_);
+  widenedPath_ = usualPath_;
+}
+
+std::optional<size_t> InputFinder::listedAs(const FileStatus& status) const {
+  const auto entry = listedByStatus_.find(encode(status));
+  return entry != listedByStatus_.end() && status.exists() ? std::optional(entry->second)
+                                                           : std::nullopt;
+}
+
+void InputFinder::readList(const std::string& source, const Strings& listed) {
+  const auto add = [&](const std::string& path) {
+    const FileStatus status = files_.status(path);
+    const size_t index = listedAs(status).value_or(listed_.size());
+    if (index < listed_.size()) return index;
+    listed_.push_back({path, status});
+    listedByStatus_.emplace(encode(status), index);
+    listedSizes_.insert(status.size);
+    listedContents_.insert(files_.digest(path).low);
+    found_.graph.files.emplace_back();
+    widenedPath_.unordered.emplace_back(parentOf(path));
+    return index;
+  };
+  add(source);
+  for (const std::string& path : listed) {
+    const size_t index = add(path);
+    found_.graph.files[index].spellings.push_back(path);
+  }
+  sortUnique(widenedPath_.unordered);
+}
+
+// GCC takes a header for a `#pragma once` file that it has read if bytes and time are the same.
+bool InputFinder::isCopyOfListed(const std::string& path) {
+  const FileStatus status = files_.status(path);
+  return status.isFile() && listedSizes_.contains(status.size) &&
+         listedContents_.contains(files_.digest(path).low);
+}
+
+InputFile::Kind InputFinder::kindOf(const std::string& path, size_t listedFile) const {
+  const bool isInstalled = listedFile > 0 && setup_.folders.ownerOf(path) == Owner::kToolchain;
+  return isInstalled ? InputFile::Kind::kInstalled : InputFile::Kind::kProject;
+}
+
+void InputFinder::addFile(const std::string& path, InputFile::Kind kind) {
+  // A file that is both included and embedded is there twice.
+  if (addedPaths_.insert(encode(path, kind == InputFile::Kind::kData)).second)
+    found_.inputs.files.push_back({withPlaceholder(path, generated_), kind, files_.digest(path)});
+}
+
+void InputFinder::reach(const std::string& path, size_t listedFile) {
+  ListedFile& file = listed_[listedFile];
+  file.isTraced = true;
+  if (isConfigHeader(file.status)) return;
+  addFile(path, kindOf(path, listedFile));
+  // Links and `..` can give one file in one folder any number of paths.
+  const uint64_t folder = files_.status(std::string(parentOf(path))).inode;
+  if (followedPlaces_.insert(encode(listedFile, folder)).second)
+    pending_.emplace_back(path, listedFile);
+}
+
+IncludeGraph::Route InputFinder::routeOf(const HeaderMatch& match, const Request& request) const {
+  using Route = IncludeGraph::Route;
+  const std::string& folder = match.searchFolder;
+  if (folder.empty()) return request.isGuess ? Route::kUnknown : Route::kBesideIncluder;
+  if (folder == generated_ || setup_.folders.isUsers(folder))
+    return request.isGuess ? Route::kUnknown : Route::kUserFolder;
+  return contains(usualPath_.angled, folder) ? Route::kSystemFolder : Route::kUnknown;
+}
+
+void InputFinder::lookFor(Request request) {
+  FileLookup& lookup = request.lookup;
+  lookup.triesEveryIncluder =
+      lookup.triesEveryIncluder || setup_.command.searchesBesideEveryIncluder();
+  const SearchPath& searchPath = lookup.triesEveryIncluder ? widenedPath_ : usualPath_;
+  const auto [answer, isNew] = answers_.try_emplace({lookup.query, lookup.triesEveryIncluder});
+  if (isNew) answer->second = search_.find(searchPath, lookup.query);
+
+  const bool isFromInstalled =
+      request.includer != IncludeGraph::kCommandLine &&
+      kindOf(listed_[request.includer].path, request.includer) == InputFile::Kind::kInstalled;
+  const bool onlyAsks =
+      request.kind == Include::Kind::kQuery || request.kind == Include::Kind::kEmbed;
+  if (onlyAsks && !isFromInstalled) {
+    Strings folders = searchPath.all();
+    folders.push_back(lookup.query.includerFolder);
+    for (const std::string& folder : folders)
+      found_.askedPaths.push_back(joinPath(folder, lookup.query.name));
+  }
+  for (const HeaderMatch& match : answer->second) {
+    const FileStatus status = files_.status(match.path);
+    const std::optional<size_t> header = listedAs(status);
+    const bool isProjects = setup_.folders.ownerOf(match.path) == Owner::kProject;
+    if (request.kind == Include::Kind::kQuery) {
+      if (header) listed_[*header].askedPath = match.path;
+    } else if (request.kind == Include::Kind::kEmbed) {
+      if (status.isFile()) addFile(match.path, InputFile::Kind::kData);
+      if (header) listed_[*header].isTraced = true;
+    } else if (header) {
+      reach(match.path, *header);
+      if (isFromInstalled && isProjects && !isConfigHeader(status))
+        found_.inputs.readByInstalled = withPlaceholder(match.path, generated_);
+    } else if (isCopyOfListed(match.path)) {
+      addFile(match.path, isProjects ? InputFile::Kind::kSkipped : InputFile::Kind::kData);
+    }
+    if (header) found_.graph.edges.push_back({request.includer, *header, routeOf(match, request)});
+  }
+}
+
+FileIncludes InputFinder::includesOf(const std::string& path) {
+  const FileIncludes* known = installed_->find(files_.digest(path));
+  return known != nullptr ? *known : FileIncludes(scanner_.scan(path, Owner::kProject));
+}
+
+void InputFinder::followIncludes() {
+  while (!pending_.empty()) {
+    const auto [path, index] = std::move(pending_.back());
+    pending_.pop_back();
+    const FileIncludes file = includesOf(path);
+    const std::string folder(parentOf(path));
+    found_.graph.files[index].mayBecomeSystemHeader = file.makesSystemHeader;
+    for (const Include& include : file.includes) {
+      // A search by #include_next or __has_include_next starts somewhere along the path.
+      const bool startsAnywhere = include.kind != Include::Kind::kInclude;
+      lookFor({{{include.name, include.isQuoted ? folder : "",
+                 startsAnywhere ? kEveryMatch : HeaderQuery::Extent::kFirstMatch},
+                include.isInMacro && include.isQuoted},
+               index,
+               include.kind});
+      if (index == 0) lookForPrecompiledHeader(include.name + ".gch", folder);
+    }
+  }
+}
+
+// GCC and clang take one in place of the first header, without being told to.
+void InputFinder::lookForPrecompiledHeader(const std::string& name,
+                                           const std::string& includerFolder) {
+  if (setup_.command.backend != Backend::kHost) return;
+  const HeaderQuery query{name, includerFolder, kEveryMatch};
+  const std::vector<HeaderMatch>& matches = answers_[{query, false}] =
+      search_.find(usualPath_, query);
+  if (!matches.empty()) found_.precompiledHeader = matches[0].path;
+}
+
+void InputFinder::followComputedIncludes(const UnitScans& scans) {
+  Strings folders;
+  for (const ListedFile& file : listed_) {
+    if (!isConfigHeader(file.status) && includesOf(file.path).hasComputedInclude)
+      folders.emplace_back(parentOf(file.path));
+  }
+  if (folders.empty()) return;
+  extend(folders, usualPath_.all());
+  sortUnique(folders);
+  const std::optional<Strings> names = namesMadeOf(
+      computedIncludeWords(scans.all, setup_.switches.symbols), folders, setup_.command.folder);
+  if (!names) {
+    found_.untracedFile = "a computed #include";
+    return;
+  }
+  const SearchPath everywhere{.unordered = std::move(folders)};
+  HeaderSearch ownSearch(setup_.command.folder);
+  const auto wasRead = [&](const HeaderMatch& match) {
+    const FileStatus status = statusOf(joinPath(setup_.command.folder, match.path));
+    return listedAs(status) || (listedSizes_.contains(status.size) && isCopyOfListed(match.path));
+  };
+  for (const std::string& name : *names) {
+    if (std::ranges::any_of(ownSearch.find(everywhere, {name}), wasRead))
+      lookFor({.lookup = {{name, "", kEveryMatch}, true}, .isGuess = true});
+    if (scans.all[0]->includesComputedHeader)
+      lookForPrecompiledHeader(name + ".gch", std::string(parentOf(listed_[0].path)));
+  }
+}
+
+// Looks for the file by what it is called from each folder above it in which a search may start.
+void InputFinder::traceByPath(size_t listedFile, bool isGuess) {
+  Strings folders = isGuess ? widenedPath_.all() : usualPath_.all();
+  extend(folders, setup_.folders.all());
+  for (const std::string& path : Strings(found_.graph.files[listedFile].spellings)) {
+    for (const std::string& folder : folders) {
+      const auto name = folder == "." && !isAbsolute(path) ? path : pathWithin(path, folder);
+      if (name)
+        lookFor({.lookup = {{std::string(*name), "", kEveryMatch}, isGuess}, .isGuess = isGuess});
+    }
+  }
+}
+
+void InputFinder::noteRealPaths() {
+  if (!setup_.command.listsSystemHeadersByRealPath()) return;
+  Strings relativeSystemFolders = setup_.folders.searchPath().all();
+  std::erase_if(relativeSystemFolders, [&](const std::string& folder) {
+    return isAbsolute(folder) || setup_.folders.isUsers(folder);
+  });
+  if (relativeSystemFolders.empty()) return;
+  for (const InputFile& file : found_.inputs.files) {
+    const std::optional<size_t> index = listedAs(files_.status(located(file.path, generated_)));
+    if (!index || *index == 0 || isAbsolute(file.path)) continue;
+    for (const std::string& path : found_.graph.files[*index].spellings) {
+      if (isAbsolute(path)) found_.inputs.realFolder = setup_.command.folder;
+      const auto startsPath = [&](const std::string& folder) {
+        return folder == "." || pathWithin(path, folder);
+      };
+      if (has(path, "./") && std::ranges::any_of(relativeSystemFolders, startsPath) &&
+          !isAbsolute(path))
+        found_.inputs.longPaths.push_back(path);
+    }
+  }
+}
+
+void InputFinder::followCommandLine() {
+  if (const std::optional<size_t> header = listedAs(configHeader_)) {
+    listed_[*header].isTraced = true;
+    found_.graph.edges.push_back(
+        {IncludeGraph::kCommandLine, *header, IncludeGraph::Route::kBesideIncluder});
+  }
+  const std::vector<Argument> arguments = setup_.command.allArguments();
+  Strings forced = valuesOf(arguments, Role::kForcedHeader);
+  extend(forced, valuesOf(arguments, Role::kForcedMacros));
+  for (const std::string& name : forced) {
+    lookFor({{{name, "."}}});
+    for (const char* ending : {".gch", ".pch"}) lookForPrecompiledHeader(name + ending, ".");
+  }
+  // The value of a -D or of a switch may be a __has_include.
+  std::vector<Include> queries = setup_.definitionScan.includes;
+  for (const auto& expansion : setup_.switches.symbols.expansions())
+    extend(queries, expansion.scan.includes);
+  for (const Include& query : queries)
+    lookFor({.lookup = {{query.name, "", kEveryMatch}, true}, .kind = query.kind});
+}
+
+// A file that no #include leads to was included by the compiler itself, or by a line that the scan
+// could not read. If there may be such lines, they may lead to any of the files.
+void InputFinder::traceTheRest(bool mayHaveHiddenLines) {
+  for (size_t i = 1; i < listed_.size(); ++i) {
+    ListedFile& file = listed_[i];
+    if (isConfigHeader(file.status)) continue;
+    if (!file.isTraced && !file.askedPath.empty() && !mayHaveHiddenLines) {
+      addFile(file.askedPath, InputFile::Kind::kData);
+      continue;
+    }
+    if (!file.isTraced && !mayHaveHiddenLines) traceByPath(i, false);
+    if (!file.isTraced || mayHaveHiddenLines) traceByPath(i, true);
+    if (!file.isTraced) {
+      found_.untracedFile = file.path;
+      reach(file.path, i);
+    }
+    followIncludes();
+  }
+}
+
+FoundInputs InputFinder::find(const std::string& source, const Strings& listed) && {
+  readList(source, listed);
+  std::vector<InputFile> listedFiles;
+  for (size_t i = 0; i < listed_.size(); ++i) {
+    const std::string& path = listed_[i].path;
+    if (!isConfigHeader(listed_[i].status))
+      listedFiles.push_back({path, kindOf(path, i), files_.digest(path)});
+  }
+  const UnitScans scans(setup_, listedFiles, scanner_, installedScans_);
+  installed_ = scans.installed;
+
+  reach(source, 0);
+  followCommandLine();
+  followIncludes();
+  followComputedIncludes(scans);
+  followIncludes();
+  traceTheRest(scans.isInDoubt());
+  noteRealPaths();
+
+  for (const auto& [question, matches] : answers_) {
+    FileLookup& lookup =
+        found_.inputs.lookups.emplace_back(FileLookup{question.first, question.second});
+    lookup.query.includerFolder = withPlaceholder(lookup.query.includerFolder, generated_);
+  }
+  std::ranges::stable_sort(found_.inputs.lookups, {}, &FileLookup::query);
+  return std::move(found_);
+}
+
+}  // namespace kflags

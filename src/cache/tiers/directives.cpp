@@ -1,0 +1,59 @@
+#include "tiers/tier.h"
+
+namespace kflags {
+namespace {
+
+class DirectiveTier : public Tier {
+ public:
+  [[nodiscard]] TierKind kind() const override { return TierKind::kDirectives; }
+
+  bool find(IndexSearch& search) const override {
+    // A walk under the wrong set of headers soon stops, so only the other walks count.
+    size_t walksLeft = 8;
+    for (const HeaderSet& set : search.index.sets) {
+      UnitState* unit = search.stateUnder(set);
+      if (unit == nullptr) continue;
+      unit->fingerprint = search.services.walks.walk(search.setup, unit->inputs);
+      if (offerSameDirectives(search, set, *unit)) return true;
+      if (unit->fingerprint && !unit->fingerprint->readsOtherFiles && --walksLeft == 0) break;
+    }
+    return false;
+  }
+
+  void prove(IndexSearch& search, const UnitState& unit, const std::string& messages,
+             CompileRecord& record) const override {
+    if (!unit.fingerprint || !unit.wasWalked()) return;
+    record.directives = unit.fingerprint->whole;
+    record.certainCodeHash = unit.fingerprint->certainCodeHash;
+    record.appearance = appearanceOf(search, unit, messages);
+  }
+
+ private:
+  static Digest appearanceOf(IndexSearch& search, const UnitState& unit,
+                             const std::string& messages) {
+    if (messages.empty() || !unit.fingerprint) return {};
+    return digestOf(unit.fingerprint->places,
+                    search.services.walks.quotedLines(search.setup, unit.inputs, messages));
+  }
+
+  static bool offerSameDirectives(IndexSearch& search, const HeaderSet& set, UnitState& unit) {
+    if (!unit.fingerprint || !unit.wasWalked()) return false;
+    const Digest whole = unit.fingerprint->whole;
+    std::unordered_map<uint64_t, Digest> appearances;  // By the messages.
+    return std::ranges::any_of(set.records, [&](const CompileRecord& record) {
+      if (record.directives != whole) return false;
+      const auto [appearance, isNew] = appearances.try_emplace(record.messages.low);
+      if (isNew) appearance->second = appearanceOf(search, unit, search.index.messagesOf(record));
+      return record.appearance == appearance->second && search.offer(unit, record);
+    });
+  }
+};
+
+}  // namespace
+
+const Tier& directiveTier() {
+  static const DirectiveTier kTier;
+  return kTier;
+}
+
+}  // namespace kflags

@@ -1,0 +1,110 @@
+#include "unit/analysis.h"
+
+#include "inputs/input_finder.h"
+#include "tiers/tier.h"
+
+namespace kflags {
+namespace {
+
+// Why the unit can never be reused; empty if it can be.
+std::string reasonNeverToReuse(const FoundInputs& found, const UnitScans& scans) {
+  for (size_t i = 0; i < scans.all.size(); ++i) {
+    if (!scans.all[i]->wasRead)
+      return scans.subjects[i] + " could not be read, so it was not cached";
+  }
+  if (assemblesFile(scans.all))
+    return "it may have the assembler read a file, so it is never reused";
+  if (found.precompiledHeader.empty()) return {};
+  return found.precompiledHeader +
+         " may stand for headers that nothing lists, so it is never reused";
+}
+
+// What keeps kflags from knowing every name that the unit looks for; empty if nothing does.
+std::string causeOfUnknownNames(const CompileSetup& setup, const FoundInputs& found,
+                                const UnitScans& scans) {
+  for (size_t i = 0; i < scans.all.size(); ++i) {
+    const FileScan& scan = *scans.all[i];
+    if (scan.asksComputedHeader || (setup.isInDoubt(scan.doubt) && scan.mayHideQuery))
+      return scans.subjects[i] + " may ask for any header";
+  }
+  if (!found.untracedFile.empty()) return "kflags cannot tell how it came to " + found.untracedFile;
+  return {};
+}
+
+std::string noteOnDoubt(const CompileSetup& setup, const UnitScans& scans) {
+  for (size_t i = 0; i < scans.all.size(); ++i) {
+    if (setup.isInDoubt(scans.all[i]->doubt))
+      return strf("compilers may read {} in different ways, so every switch counts",
+                  scans.subjects[i]);
+  }
+  return {};
+}
+
+}  // namespace
+
+Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
+  const CompileSetup& setup = run.request.setup;
+  const std::string& generated = setup.switches.folder;
+  FoundInputs found = InputFinder(setup, services.files, services.inputs.search(), services.scanner,
+                                  services.installedScans)
+                          .find(run.request.source, run.dependencies);
+  Inputs& inputs = found.inputs;
+  const bool wasRead = services.inputs.complete(inputs, generated);
+  const UnitScans scans = services.scansOf(setup, inputs);
+
+  const std::string never = run.dependencies.empty()
+                                ? "what it read is not known, so it was not cached"
+                                : reasonNeverToReuse(found, scans);
+  const std::string unknownNames = causeOfUnknownNames(setup, found, scans);
+  const bool namesClock = kflags::readsClock(scans.all);
+  const bool mayAskForAnyName = setup.limits.hidesNames || !unknownNames.empty();
+  inputs.needsText = mayAskForAnyName || namesClock;
+  if (mayAskForAnyName) {
+    for (const std::string& folder : inputs.searchPath.all())
+      found.askedPaths.push_back(located(folder, generated));
+    for (const InputFile& file : inputs.files)
+      found.askedPaths.emplace_back(parentOf(located(file.path, generated)));
+    sortUnique(found.askedPaths);
+  }
+  inputs.dependencyList = run.dependencyList;
+
+  HeaderSet set(inputs);
+  UnitState unit(set.id, std::move(inputs), services.files, generated);
+  unit.reading = {setup.switches.symbols.namesKey(), scans.symbolsRead(), true};
+  if (setup.limits.textDecides) unit.text = textProofOf(run, scans, unit.reading->symbols);
+  unit.preprocessorMessages = messagesWithPlaceholder(run.messages, generated);
+
+  Analysis analysis{std::move(set),
+                    std::move(unit),
+                    std::move(found.graph),
+                    std::move(found.askedPaths),
+                    never.empty() && !setup.limits.isForbidden,
+                    namesClock};
+  analysis.note = !never.empty()          ? never
+                  : !unknownNames.empty() ? unknownNames + ", so every build preprocesses it"
+                  : namesClock            ? std::string(kClockNote)
+                                          : noteOnDoubt(setup, scans);
+  if (!wasRead || !scans.areCurrent) analysis.distrust();
+  analysis.confirm(setup, services);
+  if (analysis.isProven)
+    analysis.unit.fingerprint = services.walks.walk(setup, analysis.unit.inputs);
+  return analysis;
+}
+
+void Analysis::distrust() {
+  if (isProven) note = "a file changed or could not be read during the build, so it was not cached";
+  isProven = false;
+}
+
+void Analysis::confirm(const CompileSetup& setup, UnitServices& services) {
+  const auto isUnsure = [&](const std::string& path) {
+    return services.files.mayHaveComeOrGone(path);
+  };
+  if (isProven && (std::ranges::any_of(askedPaths, isUnsure) ||
+                   !services.inputs.areSettled(unit.inputs, setup.switches.folder) ||
+                   !services.files.areSettled(setup.describedFiles))) {
+    distrust();
+  }
+}
+
+}  // namespace kflags

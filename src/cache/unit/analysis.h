@@ -1,0 +1,30 @@
+// What a run of the preprocessor or the compiler shows of a unit, and whether it may be cached.
+#pragma once
+
+#include "unit/unit_services.h"
+#include "unit/unit_state.h"
+
+namespace kflags {
+
+inline constexpr std::string_view kClockNote =
+    "it may read the date or the time, so every build preprocesses it";
+
+struct Analysis {
+  // For a run that has at least preprocessed the unit.
+  static Analysis of(const CompilerRun& run, UnitServices& services);
+
+  // Checks again that no input has changed since the start of the build.
+  void confirm(const CompileSetup& setup, UnitServices& services);
+  void distrust();
+
+  HeaderSet set;
+  UnitState unit;
+  IncludeGraph graph;
+  Strings askedPaths;
+  // The inputs are all that the compiler read, and none has changed since the start of the build.
+  bool isProven = false;
+  bool readsClock = false;
+  std::string note = {};  // What in the unit's files limits its reuse, if anything does.
+};
+
+}  // namespace kflags

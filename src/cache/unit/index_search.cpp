@@ -1,0 +1,105 @@
+#include "unit/index_search.h"
+
+#include "tiers/tier.h"
+
+namespace kflags {
+
+std::optional<IndexSearch::Hit> IndexSearch::run() {
+  for (const Tier* tier : allTiers()) {
+    if (preprocessed != nullptr && tier->kind() != TierKind::kText) continue;
+    if (!tier->find(*this) || !taken_) continue;
+    taken_->tier = tier->kind();
+    taken_->isRecorded = tier == allTiers()[0] || taken_->unit->inputs.needsText;
+    return taken_;
+  }
+  return std::nullopt;
+}
+
+// A line of the config header has another number in each variant, and so has a -D to clang.
+Digest IndexSearch::messageContextOf(const std::string& messages) const {
+  if (messages.empty()) return {};
+  const SwitchSet& switches = setup.switches;
+  const bool quotesHeader = !switches.header.empty() && has(messages, switches.header);
+  return digestOf(
+      setup.compiler->messageStyle(), quotesHeader ? switches.headerText : "",
+      has(messages, "<command line>") ? setup.compiler->start(Goal::kCompile) : Strings());
+}
+
+CompileRecord IndexSearch::recordOf(const UnitState& unit, const std::string& messages) {
+  CompileRecord record;
+  record.contents = unit.contents;
+  for (const Tier* tier : allTiers()) tier->prove(*this, unit, messages, record);
+  if (!messages.empty()) record.messages = hashOf(messages);
+  record.messageContext = messageContextOf(messages);
+  return record;
+}
+
+bool IndexSearch::offer(UnitState& unit, const CompileRecord& record) {
+  if (record.messageContext != messageContextOf(index.messagesOf(record)) ||
+      (&unit != preprocessed && !findsSameFiles(unit)) || !adopt_(record)) {
+    return false;
+  }
+  taken_ = {TierKind::kNames, &unit, &record, false};
+  return true;
+}
+
+UnitState* IndexSearch::stateUnder(const HeaderSet& set) {
+  const auto [entry, isNew] = candidates_.try_emplace(encode(set.id));
+  std::optional<UnitState>& unit = entry->second.unit;
+  std::optional<Inputs> inputs = isNew ? set.inputs() : std::nullopt;
+  if (inputs && services.inputs.takeEdits(*inputs, setup.switches.folder))
+    unit.emplace(set.id, std::move(*inputs), services.files, setup.switches.folder);
+  return unit ? &*unit : nullptr;
+}
+
+bool IndexSearch::findsSameFiles(const UnitState& unit) {
+  std::optional<bool>& answer = candidates_[encode(unit.setId)].findsSameFiles;
+  if (!answer)
+    answer = services.inputs.findsSameFiles(unit.inputs, unit.setId, setup.switches.folder);
+  return *answer;
+}
+
+bool IndexSearch::wasCompiled(const UnitState& unit) const {
+  const HeaderSet* set = index.find(unit.setId);
+  return set != nullptr &&
+         std::ranges::count(set->records, unit.contents, &CompileRecord::contents) > 0;
+}
+
+const Reading& IndexSearch::readingOf(UnitState& unit) {
+  if (unit.reading) return *unit.reading;
+  const Digest& namesKey = setup.switches.symbols.namesKey();
+  const HeaderSet* set = index.find(unit.setId);
+  for (const Reading& reading : index.readings) {
+    if (set == nullptr || !reading.isScanned || reading.namesKey != namesKey) continue;
+    const auto isOfTheseFiles = [&, id = reading.id()](const CompileRecord& record) {
+      return record.reading == id && record.contents == unit.contents;
+    };
+    if (std::ranges::any_of(set->records, isOfTheseFiles)) return unit.reading.emplace(reading);
+  }
+  return unit.reading.emplace(
+      Reading{namesKey, services.scansOf(setup, unit.inputs).symbolsRead(), true});
+}
+
+Digest IndexSearch::valuesOf(const Reading& reading) const {
+  return meaningOf(setup.switches.symbols.select(reading.symbols));
+}
+
+std::vector<UnitState*> IndexSearch::possibleStates() {
+  constexpr size_t kMostStates = 8;
+  std::vector<UnitState*> states;
+  for (const HeaderSet& set : index.sets) {
+    UnitState* unit = stateUnder(set);
+    if (unit == nullptr) continue;
+    // A walk that finds other files rules a set out, unless no walk has ever agreed with that set.
+    const auto wasWalked = [](const CompileRecord& record) {
+      return record.directives != Digest();
+    };
+    const bool isRuledOut = unit->fingerprint && unit->fingerprint->readsOtherFiles &&
+                            std::ranges::any_of(set.records, wasWalked);
+    if (!isRuledOut && findsSameFiles(*unit)) states.push_back(unit);
+    if (states.size() == kMostStates) break;
+  }
+  return states;
+}
+
+}  // namespace kflags

@@ -1,0 +1,67 @@
+// One search of a unit's index. It works out what the tiers need to know of the unit, once each,
+// and decides whether a record that a tier offers can be used.
+#pragma once
+
+#include <map>
+
+#include "unit/unit_services.h"
+#include "unit/unit_state.h"
+
+namespace kflags {
+
+class IndexSearch {
+ public:
+  // Puts a record's output in place; false if the store has lost it.
+  using Adopter = std::function<bool(const CompileRecord& record)>;
+
+  struct Hit {
+    TierKind tier;
+    UnitState* unit;
+    const CompileRecord* record;
+    bool isRecorded;  // The first tier has found it, and so will find it again.
+  };
+
+  IndexSearch(const CompileSetup& compileSetup, UnitServices& unitServices, UnitIndex unitIndex,
+              Adopter adopt)
+      : setup(compileSetup),
+        services(unitServices),
+        index(std::move(unitIndex)),
+        adopt_(std::move(adopt)) {}
+
+  // Asks the tiers in turn. If `preprocessed` is set, the others have been asked, and only the text
+  // tier is.
+  std::optional<Hit> run();
+
+  // A record with the proofs of all tiers. The output's fields are left to the caller.
+  CompileRecord recordOf(const UnitState& unit, const std::string& messages);
+
+  // For the tiers.
+  bool offer(UnitState& unit, const CompileRecord& record);  // Returns whether it is taken.
+  UnitState* stateUnder(const HeaderSet& set);  // Null if a file is gone, or more than edited.
+  bool findsSameFiles(const UnitState& unit);
+  [[nodiscard]] bool wasCompiled(const UnitState& unit) const;  // With these very files.
+  const Reading& readingOf(UnitState& unit);                    // May have to scan the files.
+  [[nodiscard]] Digest valuesOf(const Reading& reading) const;
+
+  // After a miss: the states under which the compiler would find the same files, the latest first.
+  std::vector<UnitState*> possibleStates();
+
+  const CompileSetup& setup;
+  UnitServices& services;
+  const UnitIndex index;
+  UnitState* preprocessed = nullptr;  // The unit as the preprocessor has just shown it.
+
+ private:
+  struct Candidate {
+    std::optional<UnitState> unit;
+    std::optional<bool> findsSameFiles;
+  };
+
+  [[nodiscard]] Digest messageContextOf(const std::string& messages) const;
+
+  Adopter adopt_;
+  std::unordered_map<std::string, Candidate> candidates_;  // By the set's id.
+  std::optional<Hit> taken_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,55 @@
+#include "kflags/cache/unit_cache.h"
+
+#include "unit/reuse_check.h"
+#include "unit/unit_job.h"
+
+namespace kflags {
+
+UnitCache::UnitCache(Store& store, FileTable& files, InputChecker& inputs, Workload workload)
+    : services_(std::make_unique<UnitServices>(store, files, inputs, workload)) {}
+
+UnitCache::~UnitCache() = default;
+
+Lookup UnitCache::lookUp(const CompileRequest& request) {
+  CompileRequest asked = request;
+  asked.isDryRun = request.isDryRun || request.verifiesReuse;
+  Lookup lookup = UnitJob(asked, *services_).lookUp();
+  if (request.verifiesReuse) lookup.result.reset();
+  return lookup;
+}
+
+CompileResult UnitCache::compile(const CompileRequest& request, const Runner& runner,
+                                 const std::function<void()>& onMiss) {
+  CompileResult result = UnitJob(request, *services_).compile(runner, onMiss);
+  if (!request.verifiesReuse || result.state != CompileResult::State::kReused) return result;
+  // Its text has just been compared, but a new compile could have a later time.
+  if (result.trace.note == kClockNote) return result;
+  if (std::optional<Diagnostic> finding = checkReuse(request, services_->sources(), runner)) {
+    if (finding->severity == Severity::kError) result.state = CompileResult::State::kFailed;
+    result.errors.push_back(std::move(*finding));
+  }
+  return result;
+}
+
+std::optional<std::string> UnitCache::figuresOf(const CompileRequest& request) {
+  CompileRequest asked = request;
+  asked.isDryRun = true;
+  std::optional<CompileResult> result = UnitJob(asked, *services_).lookUp().result;
+  if (!result || !request.setup.command.keepsFigures()) return std::nullopt;
+  return std::move(result->output.figures);
+}
+
+std::string UnitCache::impact(UnitCache& earlier, const CompileRequest& before,
+                              const CompileRequest& after, const Runner& runner) {
+  // The two sides may be checkouts of one project.
+  if (auto change = after.setup.description.changeFrom(before.setup.description,
+                                                       CompileSetup::kFolderSubject))
+    return *change;
+  if (after.setup.limits.isForbidden) return after.setup.limits.note;
+  CompileRequest asked = after;
+  asked.isDryRun = true;
+  return UnitJob(asked, *services_)
+      .reasonAfter(UnitJob(before, *earlier.services_).imagineCompile(runner), runner);
+}
+
+}  // namespace kflags

@@ -1,0 +1,91 @@
+// All that the shareable store knows of one unit: a source under one CompileSetup.
+//
+// The index has each set of headers that the unit has read, and for each set the records of its
+// objects. A record has one proof for each tier: a hash that is equal only if a compile would give
+// the same object. So a hit reads the index and the object, and nothing else that is shareable.
+#pragma once
+
+#include "kflags/cache/compiler.h"
+#include "kflags/cache/inputs.h"
+
+namespace kflags {
+
+struct CompileRecord {
+  Digest contents;  // Hash of the project's files.
+
+  // The tiers' proofs. Each is zero if its tier cannot tell.
+  Digest reading;  // The Reading whose symbols `values` covers.
+  Digest values;
+  Digest directives;
+  Digest text;
+  uint64_t certainCodeHash = 0;  // Only a hint; see Fingerprint.
+
+  Digest object;  // Hash of the object's bytes.
+  ShareableKey<CompileOutput> output;
+
+  // All zero if the compile printed nothing.
+  Digest messages;        // A key of UnitIndex::messagesOf.
+  Digest messageContext;  // Hash of what shows in the messages beyond the unit's files.
+  Digest appearance;      // Hash of the source positions and lines that the messages may quote.
+
+  static auto fields(auto& self) {
+    return std::tie(self.contents, self.reading, self.values, self.directives, self.text,
+                    self.certainCodeHash, self.object, self.output.digest, self.messages,
+                    self.messageContext, self.appearance);
+  }
+};
+
+// Which symbols a unit may read, among those of one SymbolTable.
+struct Reading {
+  Digest namesKey;  // The table's.
+  SymbolIndices symbols;
+  bool isScanned = false;  // If not, these are all of the table's symbols.
+
+  [[nodiscard]] Digest id() const { return digestOf(*this); }
+  static auto fields(auto& self) { return std::tie(self.namesKey, self.symbols, self.isScanned); }
+};
+
+struct HeaderSet {
+  // The inputs' id covers all but the contents of the project's files.
+  explicit HeaderSet(Inputs inputs);
+  HeaderSet() = default;
+
+  // The hashes of the project's files are zero. Nothing if the entry makes no sense.
+  [[nodiscard]] std::optional<Inputs> inputs() const;
+
+  Digest id;
+  std::string packedInputs;            // Most look-ups unpack one set of many.
+  std::vector<CompileRecord> records;  // The latest first.
+
+  static auto fields(auto& self) { return std::tie(self.id, self.packedInputs, self.records); }
+};
+
+struct UnitIndex {
+  // Puts the record first in its set, and the set first. The oldest go once the index is too large.
+  void add(HeaderSet set, const CompileRecord& record, const Reading& reading,
+           const std::string& messageText);
+
+  [[nodiscard]] const HeaderSet* find(const Digest& id) const;  // Null if there is none.
+  [[nodiscard]] std::string messagesOf(const CompileRecord& record) const;
+
+  struct Messages {
+    Digest id;
+    std::string text;  // With kGenerated for the folder of the generated files.
+
+    static auto fields(auto& self) { return std::tie(self.id, self.text); }
+  };
+
+  std::vector<HeaderSet> sets;  // The latest first.
+  std::vector<Reading> readings;
+  std::vector<Messages> messages;
+  uint64_t milliseconds = 0;  // That the last compile took.
+
+  static auto fields(auto& self) {
+    return std::tie(self.sets, self.readings, self.messages, self.milliseconds);
+  }
+
+ private:
+  void dropOldest();
+};
+
+}  // namespace kflags

@@ -1,0 +1,183 @@
+// The steps of a job that read and write the store.
+#include "unit/unit_job.h"
+
+namespace kflags {
+
+UnitJob::UnitJob(const CompileRequest& request, UnitServices& services)
+    : request_(request),
+      setup_(request.setup),
+      services_(services),
+      key_(ShareableKey<UnitIndex>::of("unit", setup_.key, request.source,
+                                       setup_.limits.isInPlaceOnly ? request.output : "")) {
+  if (setup_.limits.isForbidden) {
+    forbiddingNote_ = setup_.limits.note;
+  } else if (setup_.command.mayTreatSourcesDifferently() &&
+             !treatsSourceLikeOthers(setup_.command, request.source)) {
+    forbiddingNote_ =
+        "the compiler's wrapper treats it unlike other sources, so it is never reused";
+  }
+}
+
+void UnitJob::startSearch(UnitIndex index, IndexSearch::Adopter adopt) {
+  search_ = std::make_unique<IndexSearch>(setup_, services_, std::move(index), std::move(adopt));
+}
+
+std::optional<CompileResult> UnitJob::searchStore() {
+  std::optional<UnitIndex> index =
+      forbiddingNote_.empty() ? services_.store.load(key_) : std::nullopt;
+  startSearch(std::move(index).value_or(UnitIndex()),
+              [this](const CompileRecord& record) { return adopt(record); });
+  const std::optional<Hit> hit = search_->run();
+  return hit ? std::optional(reuse(*hit)) : std::nullopt;
+}
+
+bool UnitJob::adopt(const CompileRecord& record) {
+  if (request_.present == record.object) {
+    services_.store.touch(record.output);
+    return true;
+  }
+  std::optional<CompileOutput> output =
+      setup_.limits.isInPlaceOnly ? std::nullopt : services_.store.load(record.output);
+  if (!output || !setup_.compiler->canUse(*output)) return false;
+  if (!request_.isDryRun && !request_.output.empty()) writeFile(request_.output, output->bytes);
+  adopted_ = std::move(*output);
+  return true;
+}
+
+CompileResult UnitJob::reuse(const Hit& hit) {
+  UnitState& unit = *hit.unit;
+  const std::string messages = search_->index.messagesOf(*hit.record);
+  Digest snapshot = UnitSnapshot::keyOf(unit.setId, *hit.record).digest;
+  if (!hit.isRecorded) {
+    // A new record lets the first tier find the object next time. A process with one unit cannot
+    // share a scan of the headers with others, so it takes the unit to read every symbol.
+    const SymbolTable& symbols = setup_.switches.symbols;
+    if (services_.workload == Workload::kManyUnits) search_->readingOf(unit);
+    if (!unit.reading) unit.reading = {symbols.namesKey(), symbols.all()};
+    CompileRecord record = search_->recordOf(unit, messages);
+    record.object = hit.record->object;
+    record.output = hit.record->output;
+    if (record.contents == hit.record->contents) record.text = hit.record->text;
+    snapshot = remember(*search_->index.find(unit.setId), unit, record, messages, 0);
+  }
+  return {.state = CompileResult::State::kReused,
+          .tier = hit.tier,
+          .content = hit.record->object,
+          .messages = replaceAll(messages, kGenerated, setup_.switches.folder),
+          .isProven = !unit.inputs.needsText && !setup_.command.mayTreatSourcesDifferently(),
+          .trace = {setup_.description, snapshot, request_.last ? request_.last->note : ""},
+          .output = std::move(adopted_)};
+}
+
+// Returns the key of the snapshot. `milliseconds` is 0 after a reuse.
+Digest UnitJob::remember(const HeaderSet& set, const UnitState& unit, const CompileRecord& record,
+                         const std::string& messages, uint64_t milliseconds) {
+  const LocalKey<UnitSnapshot> snapshot = UnitSnapshot::keyOf(set.id, record);
+  services_.store.save(snapshot, UnitSnapshot(unit, setup_.switches.symbols));
+  // Other jobs and processes may have added records since the search. Of two processes that write
+  // at the same moment, one loses its record, which costs only a miss.
+  const std::shared_ptr<void> claim = services_.claims.claim(digestOf("index", key_.digest));
+  const bool isFresh = services_.workload == Workload::kOneUnit && milliseconds == 0;
+  UnitIndex index = isFresh ? search_->index : services_.store.load(key_).value_or(UnitIndex());
+  index.add(set, record, unit.reading.value_or(Reading()), messages);
+  if (milliseconds > 0) index.milliseconds = milliseconds;
+  services_.store.save(key_, index);
+  return snapshot.digest;
+}
+
+Lookup UnitJob::lookUp() {
+  Lookup lookup{searchStore(), key_.digest, search_->index.milliseconds};
+  if (lookup.expectedMilliseconds == 0) {
+    const uint64_t bytes = services_.files.status(request_.source).size;
+    lookup.expectedMilliseconds =
+        setup_.command.compilesItsText() ? 700 + bytes / 30 : 300 + bytes / 60;
+  }
+  return lookup;
+}
+
+// Equal for jobs that would make the same object. Until the unit's files are known, that is any
+// job of the same unit.
+Digest UnitJob::wantedObject() {
+  for (UnitState* unit : search_->possibleStates()) {
+    if (search_->wasCompiled(*unit))
+      return digestOf(key_.digest, unit->contents, search_->valuesOf(search_->readingOf(*unit)));
+  }
+  return key_.digest;
+}
+
+CompileResult UnitJob::compile(const Runner& runner, const std::function<void()>& onMiss) {
+  // Another job of this process may be making the same object, so this one waits and looks again.
+  std::shared_ptr<void> claim;
+  for (Digest held;;) {
+    if (std::optional<CompileResult> result = searchStore()) return std::move(*result);
+    const Digest wanted = services_.workload == Workload::kManyUnits ? wantedObject() : held;
+    if (wanted == held) break;
+    claim.reset();
+    claim = services_.claims.claim(held = wanted);
+  }
+  if (onMiss) onMiss();
+  for (const std::string& folder : setup_.folders.all()) services_.files.pin(folder);
+  services_.files.pin(setup_.switches.folder);
+  services_.files.pin(std::string(parentOf(request_.source)));
+
+  std::optional<Analysis> early = preprocessIfWorthIt(runner);
+  if (std::optional<CompileResult> result = early ? reuseByText(*early, runner) : std::nullopt)
+    return std::move(*result);
+  if (!request_.isDryRun) return runCompiler(std::move(early), runner);
+  return {.state = CompileResult::State::kCompiled,
+          .reason = explain(request_.last ? request_.last->note : "")};
+}
+
+std::string UnitJob::explain(const std::string& note) {
+  std::string limit = !forbiddingNote_.empty() ? forbiddingNote_
+                      : !note.empty()          ? note
+                                               : setup_.limits.note;
+  for (const UnitState* unit :
+       limit.empty() ? search_->possibleStates() : std::vector<UnitState*>()) {
+    if (limit.empty() && unit->fingerprint && !unit->wasWalked())
+      limit = unit->fingerprint->obstacle + ", so its directives could not decide";
+  }
+  std::string reason = changesSince(request_.last, *search_);
+  if (reason.empty() && !request_.last && search_->index.sets.empty())
+    reason = "not built before with these options";
+  if (reason.empty() && limit.empty()) reason = "its object is not in the cache";
+  return withNote(reason, limit);
+}
+
+UnitJob::Outcome UnitJob::imagineCompile(const Runner& runner) {
+  // A compile that the store remembers spares the preprocessor.
+  startSearch(services_.store.load(key_).value_or(UnitIndex()),
+              [](const CompileRecord&) { return true; });
+  const std::optional<Hit> hit = search_->run();
+  std::optional<Analysis> analysis = hit ? std::nullopt : preprocess(runner, Goal::kPreprocess);
+  if (!hit && !analysis) return {.obstacle = "it does not preprocess on the first side"};
+  if (analysis && !analysis->isProven) return {.obstacle = analysis->note};
+
+  UnitState& unit = analysis ? analysis->unit : *hit.value().unit;
+  const std::string messages =
+      hit ? search_->index.messagesOf(*hit->record) : unit.preprocessorMessages;
+  if (hit) unit.fingerprint = services_.walks.walk(setup_, unit.inputs);
+  if (!setup_.command.compilesItsText() && !unit.inputs.needsText) unit.text.reset();
+  const Reading reading = search_->readingOf(unit);
+  CompileRecord record = search_->recordOf(unit, messages);
+  if (hit && hit->record->contents == unit.contents) record.text = hit->record->text;
+  Outcome outcome{.snapshot = UnitSnapshot(unit, setup_.switches.symbols)};
+  outcome.index.add(HeaderSet(unit.inputs), record, reading, messages);
+  return outcome;
+}
+
+std::string UnitJob::reasonAfter(Outcome outcome, const Runner& runner) {
+  if (!forbiddingNote_.empty()) return forbiddingNote_;
+  if (!outcome.obstacle.empty()) return outcome.obstacle;
+  startSearch(std::move(outcome.index), [](const CompileRecord&) { return true; });
+  if (search_->run()) return "";
+  std::optional<Analysis> analysis = preprocessIfWorthIt(runner);
+  if (analysis && analysis->isProven) search_->preprocessed = &analysis->unit;
+  if (search_->preprocessed != nullptr && search_->run()) return "";
+  const std::string reason = changesSince(outcome.snapshot, *search_);
+  return !reason.empty()                       ? reason
+         : analysis && !analysis->note.empty() ? analysis->note
+                                               : InputChecker::kSearchChanged;
+}
+
+}  // namespace kflags

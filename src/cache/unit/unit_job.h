@@ -1,0 +1,59 @@
+// One unit's way through the tiers, and to the compiler if none of them has its object.
+#pragma once
+
+#include "unit/analysis.h"
+#include "unit/explanation.h"
+
+namespace kflags {
+
+class UnitJob {
+ public:
+  UnitJob(const CompileRequest& request, UnitServices& services);
+
+  Lookup lookUp();
+  CompileResult compile(const Runner& runner, const std::function<void()>& onMiss);
+
+  // For `diff --impact`: what the store would hold after a compile of this unit alone.
+  struct Outcome {
+    UnitIndex index = {};
+    UnitSnapshot snapshot = {};
+    std::string obstacle = {};  // If not empty, why the store would hold nothing.
+  };
+  Outcome imagineCompile(const Runner& runner);
+  // Why this unit would be compiled if the store held just that; empty if it would be reused.
+  std::string reasonAfter(Outcome outcome, const Runner& runner);
+
+ private:
+  using Hit = IndexSearch::Hit;
+
+  void startSearch(UnitIndex index, IndexSearch::Adopter adopt);
+  std::optional<CompileResult> searchStore();
+  Digest wantedObject();
+  bool adopt(const CompileRecord& record);
+  CompileResult reuse(const Hit& hit);
+  Digest remember(const HeaderSet& set, const UnitState& unit, const CompileRecord& record,
+                  const std::string& messages, uint64_t milliseconds);
+
+  [[nodiscard]] bool asksLauncher() const;
+  bool mayHaveSameText(const UnitState& unit);
+  std::optional<Analysis> preprocess(const Runner& runner, Goal goal);  // Nothing if that fails.
+  std::optional<Analysis> preprocessIfWorthIt(const Runner& runner);
+  std::optional<CompileResult> reuseByText(Analysis& analysis, const Runner& runner);
+  std::optional<CompileResult> refuseSwitchChanges(const Analysis& analysis, const Runner& runner);
+  std::unique_ptr<CompilerRun> askLauncher(const Analysis& analysis, const Runner& runner);
+  CompileResult runCompiler(std::optional<Analysis> early, const Runner& runner);
+  Analysis analyseCompile(const CompilerRun& run, const Runner& runner);
+  CompileResult keep(CompilerRun& run, const Analysis& analysis, uint64_t milliseconds);
+  std::string explain(const std::string& note);
+
+  const CompileRequest& request_;
+  const CompileSetup& setup_;
+  UnitServices& services_;
+  const ShareableKey<UnitIndex> key_;
+  std::string forbiddingNote_;  // If not empty, why nothing is looked up or kept.
+  std::unique_ptr<IndexSearch> search_;
+  CompileOutput adopted_;
+  std::optional<std::vector<Diagnostic>> switchChanges_;  // Once a listing has been read.
+};
+
+}  // namespace kflags

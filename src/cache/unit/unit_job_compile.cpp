@@ -1,0 +1,169 @@
+// The steps of a job that run the preprocessor or the compiler.
+#include "unit/switch_check.h"
+#include "unit/unit_job.h"
+
+namespace kflags {
+namespace {
+
+using State = CompileResult::State;
+
+}  // namespace
+
+std::optional<Analysis> UnitJob::preprocess(const Runner& runner, Goal goal) {
+  CompilerRun run(request_, goal, runner);
+  setup_.compiler->run(run, services_.sources());
+  if (!run.isOk) return std::nullopt;
+  if (goal == Goal::kListDirectives && !run.passes().empty()) switchChanges_ = switchChangesIn(run);
+  return Analysis::of(run, services_);
+}
+
+bool UnitJob::asksLauncher() const {
+  return !request_.launcher.empty() && !request_.isDryRun && forbiddingNote_.empty() &&
+         !setup_.compiler->isLibrary() && !setup_.command.driver->printsItsFiles();
+}
+
+// Whether the unit's text could be that of a record, or is needed for the next one to be compared.
+bool UnitJob::mayHaveSameText(const UnitState& unit) {
+  if (!setup_.limits.textDecides) return false;
+  if (unit.inputs.needsText) return true;
+  if (!search_->wasCompiled(unit) && !setup_.textOutlastsEdits()) return false;
+  return !unit.fingerprint || !unit.wasWalked() ||
+         std::ranges::count(search_->index.find(unit.setId)->records,
+                            unit.fingerprint->certainCodeHash, &CompileRecord::certainCodeHash) > 0;
+}
+
+std::optional<Analysis> UnitJob::preprocessIfWorthIt(const Runner& runner) {
+  // A compiler that compiles its own text starts at once, and is stopped if the text is the same.
+  const bool canBeStopped = setup_.command.compilesItsText() && !request_.isDryRun;
+  bool isWorthIt = asksLauncher();
+  bool needsListing = false;
+  for (const UnitState* unit : search_->possibleStates()) {
+    // A dry run has to say what a compile would come to, which compares the text in any case.
+    const bool isCompared =
+        mayHaveSameText(*unit) || (setup_.command.compilesItsText() && setup_.limits.textDecides);
+    if (!isCompared) continue;
+    needsListing = needsListing || mayChangeSwitch(setup_, *unit, services_);
+    isWorthIt = isWorthIt || !canBeStopped || needsListing;
+  }
+  if (!isWorthIt) return std::nullopt;
+  return preprocess(runner, needsListing ? Goal::kListDirectives : Goal::kPreprocess);
+}
+
+// Nothing if the unit has to be compiled.
+std::optional<CompileResult> UnitJob::reuseByText(Analysis& analysis, const Runner& runner) {
+  if (!analysis.isProven || !analysis.unit.text || search_->index.find(analysis.set.id) == nullptr)
+    return std::nullopt;
+  if (std::optional<CompileResult> refusal = refuseSwitchChanges(analysis, runner)) return refusal;
+  search_->preprocessed = &analysis.unit;
+  const std::optional<Hit> hit = search_->run();
+  search_->preprocessed = nullptr;
+  if (!hit) return std::nullopt;
+  CompileResult result = reuse(*hit);
+  result.trace.note = analysis.note;
+  return result;
+}
+
+std::optional<CompileResult> UnitJob::refuseSwitchChanges(const Analysis& analysis,
+                                                          const Runner& runner) {
+  const bool knowsNoHeaders =
+      analysis.graph.files[0].spellings.empty() && setup_.compiler->needsSwitchCheck();
+  if (!knowsNoHeaders && !mayChangeSwitch(setup_, analysis.unit, services_)) return std::nullopt;
+  if (!switchChanges_) {
+    CompilerRun listing(request_, Goal::kListDirectives, runner);
+    setup_.compiler->run(listing, services_.sources());
+    if (!listing.isOk || listing.passes().empty())
+      throw Error(strf("cannot preprocess {}: {}", request_.source, listing.messages));
+    switchChanges_ = switchChangesIn(listing);
+  }
+  if (switchChanges_->empty()) return std::nullopt;
+  return CompileResult{.state = State::kFailed, .errors = *switchChanges_};
+}
+
+// A launcher such as ccache does not watch where headers were looked for, nor all of nvcc's
+// programs, so its key gets kflags's own. Its answer counts only if it rests on the same files.
+std::unique_ptr<CompilerRun> UnitJob::askLauncher(const Analysis& analysis, const Runner& runner) {
+  if (!asksLauncher() || !analysis.isProven || analysis.unit.inputs.needsText) return nullptr;
+  auto run = std::make_unique<CompilerRun>(request_, Goal::kCompile, runner);
+  run->launcherKey = digestOf(setup_.key, analysis.set.id);
+  setup_.compiler->run(*run, services_.sources());
+  const auto wasListed = [&](const IncludeGraph::File& file) {
+    return std::ranges::any_of(run->dependencies, [&](const std::string& path) {
+      return contains(file.spellings, path) ||
+             services_.files.status(path) == services_.files.status(file.spellings.at(0));
+    });
+  };
+  const bool isSure = !run->isOk || std::ranges::all_of(analysis.graph.files, wasListed);
+  return isSure ? std::move(run) : nullptr;
+}
+
+CompileResult UnitJob::runCompiler(std::optional<Analysis> early, const Runner& runner) {
+  const auto start = std::chrono::steady_clock::now();
+  std::unique_ptr<CompilerRun> run = early ? askLauncher(*early, runner) : nullptr;
+  std::optional<CompileResult> sooner;
+  if (!run) {
+    run = std::make_unique<CompilerRun>(request_, Goal::kCompile, runner);
+    if (setup_.command.compilesItsText() && setup_.limits.textDecides) {
+      run->onPreprocessed = [&] {
+        sooner = reuseByText(early.emplace(Analysis::of(*run, services_)), runner);
+        return sooner.has_value();
+      };
+    }
+    setup_.compiler->run(*run, services_.sources());
+  }
+  if (sooner) return std::move(*sooner);
+  const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
+  if (!run->isOk) {
+    setup_.compiler->finishOutput(*run, {}, services_.sources());
+    return {.state = State::kFailed,
+            .messages = std::move(run->messages),
+            .output = std::move(run->output),
+            .exitCode = run->exitCode,
+            .hasRemovedOutput = run->hasRemovedOutput,
+            .hasRemovedDependencies = run->hasRemovedDependencies};
+  }
+
+  Analysis analysis = early ? std::move(*early) : analyseCompile(*run, runner);
+  if (early) analysis.confirm(setup_, services_);
+  if (std::optional<CompileResult> refusal = refuseSwitchChanges(analysis, runner)) return *refusal;
+  setup_.compiler->finishOutput(*run, analysis.graph, services_.sources());
+  return keep(*run, analysis, static_cast<uint64_t>(took.count()) + 1);
+}
+
+Analysis UnitJob::analyseCompile(const CompilerRun& run, const Runner& runner) {
+  Analysis analysis = Analysis::of(run, services_);
+  // Only the text can tell whether such a unit is still the same. A text that is made now could
+  // have a later time than the object, so a unit that reads the clock gets its text next time.
+  if (analysis.isProven && analysis.unit.inputs.needsText && !analysis.readsClock &&
+      !analysis.unit.text && setup_.limits.textDecides) {
+    const bool needsListing = mayChangeSwitch(setup_, analysis.unit, services_);
+    std::optional<Analysis> again =
+        preprocess(runner, needsListing ? Goal::kListDirectives : Goal::kPreprocess);
+    if (again && again->isProven && again->set.id == analysis.set.id) return std::move(*again);
+  }
+  return analysis;
+}
+
+CompileResult UnitJob::keep(CompilerRun& run, const Analysis& analysis, uint64_t milliseconds) {
+  const bool isCached = analysis.isProven && forbiddingNote_.empty();
+  CompileResult result{.state = State::kCompiled,
+                       .content = hashOf(run.output.bytes),
+                       .messages = run.messages,
+                       .reason = explain(analysis.note),
+                       .isProven = isCached && !analysis.unit.inputs.needsText &&
+                                   !setup_.command.mayTreatSourcesDifferently(),
+                       .trace = {setup_.description, {}, analysis.note}};
+  if (result.content != request_.present && !setup_.limits.isInPlaceOnly &&
+      !request_.output.empty())
+    writeFile(request_.output, run.output.bytes);
+  if (isCached) {
+    const std::string messages = messagesWithPlaceholder(run.messages, setup_.switches.folder);
+    CompileRecord record = search_->recordOf(analysis.unit, messages);
+    record.object = result.content;
+    if (!setup_.limits.isInPlaceOnly) record.output = services_.store.add(run.output);
+    result.trace.snapshot = remember(analysis.set, analysis.unit, record, messages, milliseconds);
+  }
+  if (request_.output.empty()) result.output = std::move(run.output);
+  return result;
+}
+
+}  // namespace kflags

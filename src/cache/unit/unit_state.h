@@ -1,0 +1,26 @@
+// A unit as it is now, under one set of headers: what the tiers make their proofs of.
+#pragma once
+
+#include "kflags/scan/walker.h"
+#include "unit/unit_index.h"
+
+namespace kflags {
+
+struct UnitState {
+  // The inputs have the present hashes of the project's files.
+  UnitState(Digest headerSet, Inputs present, FileTable& files, const std::string& generated);
+
+  Digest setId;
+  Inputs inputs;
+  Digest contents;  // As in a CompileRecord.
+
+  // Each is there once something has needed it.
+  std::optional<Reading> reading;
+  std::optional<Fingerprint> fingerprint;  // Nothing also if the options rule a walk out.
+  std::optional<Digest> text;              // Hash of the text and the preprocessor's messages.
+  std::string preprocessorMessages;
+
+  [[nodiscard]] bool wasWalked() const { return fingerprint && fingerprint->obstacle.empty(); }
+};
+
+}  // namespace kflags

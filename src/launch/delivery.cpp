@@ -1,0 +1,42 @@
+#include "delivery.h"
+
+#include "kflags/scan/depfile.h"
+
+namespace kflags {
+namespace {
+
+void printMessages(Stream stream, const std::string& text, Encoding encoding) {
+  if (text.empty()) return;
+  const bool isTerminal = terminalWidth(stream) > 0;
+  Problems().attempt([&] { writeTo(stream, isTerminal ? decoded(text, encoding) : text); });
+}
+
+}  // namespace
+
+void deliver(CompileResult result, const Invocation& invocation,
+             const DependencyRequest& dependencies, const CompileSetup& setup) {
+  CompileOutput& made = result.output;
+  std::string& listing =
+      dependencies.omitsSystemHeaders() ? made.userDependencies : made.dependencies;
+  if (made.generatedFolder != setup.switches.folder) {
+    for (std::string* text : {&listing, &made.standardOutput, &made.standardError})
+      *text = replaceAll(*text, made.generatedFolder + "/", setup.switches.folder + "/");
+  }
+  if (!dependencies.path().empty()) {
+    if (result.hasRemovedDependencies) removeEmpty(dependencies.path());
+    if (!listing.empty())
+      writeFileAnew(dependencies.path(), dependencies.text(listedWords(listing), setup.command));
+  }
+  // The object comes last, as a build system takes it for the sign of success.
+  const std::string object = slashedPath(invocation.output);
+  if (result.hasRemovedOutput) removeEmpty(object);
+  if (result.state != CompileResult::State::kFailed) writeFileAnew(object, made.bytes);
+
+  const CompilerFacts& facts = setup.command.facts;
+  if (!facts.includeNote.empty() && !dependencies.showsIncludes())
+    takeShownIncludes(made.standardOutput, encoded(facts.includeNote, facts.messageEncoding));
+  printMessages(Stream::kOut, made.standardOutput, facts.messageEncoding);
+  printMessages(Stream::kErr, made.standardError, facts.messageEncoding);
+}
+
+}  // namespace kflags

@@ -1,0 +1,38 @@
+// Runs another build system's command as it was written, but into a scratch folder, and keeps what
+// it printed.
+#pragma once
+
+#include "given_switches.h"
+#include "kflags/toolchain/dependency_request.h"
+
+namespace kflags {
+
+class LaunchedCompiler : public ProcessCompiler {
+ public:
+  // The command has a GivenCompile. `files` are the response files and the config header.
+  LaunchedCompiler(CompileCommand compileCommand, const SwitchSet& switchSet,
+                   const Invocation& invocation, Strings files, bool needsUserHeaders);
+
+  [[nodiscard]] Strings start(Goal goal) const override;
+  void finishOutput(CompilerRun& run, const IncludeGraph& includes,
+                    const Sources& sources) const override;
+  [[nodiscard]] bool canUse(const CompileOutput& output) const override {
+    return !needsUserHeaders_ || !output.userDependencies.empty();
+  }
+  void restrictReuse(ReuseLimits& limits) const override;
+  void describe(Description& description, const ReuseLimits& limits) const override;
+  [[nodiscard]] Strings filesBehindCommand() const override { return files_; }
+  [[nodiscard]] std::string messageStyle() const override { return colorOption_; }
+
+ protected:
+  void prepare(const CompilerRun& run, Command& process, CompileJob& job) const override;
+  void collect(CompilerRun& run, const ProcessResult& printed) const override;
+
+ private:
+  const Invocation& invocation_;
+  Strings files_;
+  bool needsUserHeaders_;
+  std::string colorOption_;  // The compiler prints to a pipe, so it has to be told of a terminal.
+};
+
+}  // namespace kflags

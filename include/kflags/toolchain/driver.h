@@ -256,8 +256,7 @@ Strings strongSymbols(const std::string& path, Binary kind);
 
 struct Launch {
   std::string program;
-  std::string setupKey;  // Covers the compiler and its options.
-  bool mustCompile;      // The unit may read files that the launcher does not watch.
+  std::string key;  // Covers the compiler, its options, and what the search for headers finds.
 };
 
 // Puts ccache, sccache or the like before a compile.

@@ -49,7 +49,7 @@ void ProcessCompiler::run(CompilerRun& run, const Sources& /*sources*/) const {
   prepare(run, process, job);
   job = command.completed(std::move(job), request.stableName);
   extend(process.args, driver.arguments(job));
-  if (asksLauncher) process = launched(process, {request.launcher, run.launcherKey.hex(), false});
+  if (asksLauncher) process = launched(process, {request.launcher, run.launcherKey.hex()});
 
   // The second sighting comes after a further read of the pipes, which has the last messages.
   int sightings = 0;

@@ -18,11 +18,6 @@ std::string stemOf(std::string_view path) {
   return std::string(name.substr(0, name.size() - extensionOf(name).size()));
 }
 
-// nvcc's -dc and -dw are -c with a value for -rdc.
-bool isDeviceCompile(const Argument& one) {
-  return one.tool == Tool::kNvcc && one.facts->key.starts_with("rdc=");
-}
-
 std::optional<Language> languageNamed(std::string_view name) {
   if (name == "c" || name == ".c") return Language::kC;
   if (isOneOf(name, "cu .cu cuda hip .hip")) return Language::kCuda;
@@ -59,16 +54,8 @@ void Invocation::findCompiler(const Strings& words) {
   compilerPath = findProgram(compiler).value_or(compiler);
 
   const Strings rest(end, words.end());
-  const std::string name = lowered(fileName(compiler));
-  Backend backend = ForeignCommand({compiler}).backend;
-  // Another name may be a wrapper's, and the probe will tell.
-  const auto isCuda = [](const std::string& word) { return word.ends_with(".cu") || word == "cu"; };
-  const bool isHostCompiler = has(name, "clang") || has(name, "++") || has(name, "gcc");
-  if (backend == Backend::kHost &&
-      (has(name, "nvcc") || (!isHostCompiler && std::ranges::any_of(rest, isCuda)))) {
-    backend = Backend::kNvcc;
-  }
-  const bool hasMsvc = backend == Backend::kMsvc || (backend == Backend::kNvcc && kWindows);
+  backend_ = backendOfProgram(compiler, rest);
+  const bool hasMsvc = hasMsvcHost(backend_);
   if (hasMsvc && !wrapper.empty())
     throw Uncacheable{Launched::kUnknownInputs, wrapper[0] + " may change what cl.exe gets"};
   profile.host = hasMsvc ? &msvcDriver() : &gccDriver();
@@ -79,7 +66,7 @@ void Invocation::findCompiler(const Strings& words) {
     return text;
   };
   parsed =
-      parseCommand(factsOf(backend).tool, rest,
+      parseCommand(factsOf(backend_).tool, rest,
                    {reader, hasMsvc ? Tool::kMsvc : Tool::kGcc, endsOptions ? rest.back() : ""});
 }
 
@@ -90,7 +77,7 @@ void Invocation::findProduct() {
     if (const std::optional<Product> product = productOf(one)) {
       profile.product = *product;
       addOnce(steps, productArgument(*product));
-    } else if (isDeviceCompile(one) || isOneOf(one.name, "-c /c --compile")) {
+    } else if (isDeviceCompileOption(one) || isOneOf(one.name, "-c /c --compile")) {
       addOnce(steps, std::string("-c"));
     } else if (one.role() == Role::kMode) {
       throw Uncacheable{Launched::kNoCompile, one.name + " makes no object"};
@@ -116,11 +103,7 @@ void Invocation::refuseOptions() const {
     if ((isForCompiler && isOneOf(one.name, "-v --verbose")) ||
         has(one.name, "record-command-line"))
       refuseOption(one, "shows the whole command");
-    for (const MacroOption& macro : macrosOf(one)) {
-      if (macro.passage == MacroOption::Passage::kExpanded ||
-          (one.tool == Tool::kNvcc && one.values.size() > 1 && has(one.value, "$")))
-        refuseOption(one, "is expanded by nvcc's shell");
-    }
+    if (isExpandedByShell(one)) refuseOption(one, "is expanded by nvcc's shell");
   }
   const ParseContext context{filesIn("."), factsOf(profile.host->backend()).tool};
   for (const auto& [variable, arguments] : environmentArguments(parsed.tool, context)) {
@@ -157,7 +140,8 @@ void Invocation::findLanguage() {
       name = toLower(one.name[2]) == 'c' ? "c" : "c++";
     followsSource = followsSource || (one.role() == Role::kInput && one.tool == parsed.tool);
     if (one.role() != Role::kLanguage) continue;
-    if ((followsSource && parsed.tool != Tool::kNvcc) || (!naming.empty() && name != one.value))
+    if ((followsSource && !languageMayFollowSource(parsed.tool)) ||
+        (!naming.empty() && name != one.value))
       refuseOption(one, "may not be meant for the source");
     name = one.value;
     naming = one.words;
@@ -172,7 +156,7 @@ void Invocation::findLanguage() {
     language = program.languageOf(language);
   }
   const Backend backend =
-      parsed.tool == Tool::kNvcc ? Backend::kNvcc : program.backendFor(language, name);
+      passesHostSourcesOn(parsed.tool) ? backend_ : program.backendFor(language, name);
   if (!named || (language == Language::kCuda && !isGpuCompiler(backend)))
     throw Uncacheable{Launched::kOtherLanguage, source + " is not C, C++, CUDA or HIP"};
   if (isGpuCompiler(backend))
@@ -181,7 +165,7 @@ void Invocation::findLanguage() {
     isLanguageGuessed = true;
     if (has(fileName(compiler), "++")) language = Language::kCxx;
   }
-  profile.language = parsed.tool == Tool::kNvcc ? Language::kCuda : language;
+  profile.language = passesHostSourcesOn(parsed.tool) ? Language::kCuda : language;
 }
 
 void Invocation::findOutput() {
@@ -209,13 +193,13 @@ bool Invocation::isOfJob(const Argument& argument) {
   const bool isForCompiler = argument.tool <= Tool::kMsvc || argument.tool == Tool::kPreprocessor;
   return isForCompiler && (role == Role::kInput || role == Role::kOutput || role == Role::kMode ||
                            role == Role::kProduct || role == Role::kLanguage ||
-                           role == Role::kDependencies || isDeviceCompile(argument));
+                           role == Role::kDependencies || isDeviceCompileOption(argument));
 }
 
 Strings Invocation::relocation() const {
   Strings words;
   for (const Argument& one : parsed.arguments) {
-    if (isDeviceCompile(one)) words.push_back(strf("-{}", one.facts->key));
+    if (isDeviceCompileOption(one)) words.push_back(relocationOption(one));
   }
   return words;
 }

@@ -50,6 +50,7 @@ struct Invocation {
   void findOutput();
   [[nodiscard]] Strings relocation() const;
 
+  Backend backend_ = Backend::kHost;  // Whose options the program takes.
   Strings sourceWords_;
 };
 

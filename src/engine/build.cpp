@@ -30,7 +30,7 @@ Plan planFor(const Project& project, const Variant& variant, const BuildRequest&
   return plan;
 }
 
-// `order` has indices of `variants`, which is where their reports go.
+// Builds the variants whose indices are in `order`, and puts each report at its variant's index.
 void buildInOnePool(const Project& project, std::span<const Variant> variants,
                     std::span<const size_t> order, const BuildRequest& request, ProjectTools& tools,
                     Console& console, std::vector<BuildReport>& reports) {

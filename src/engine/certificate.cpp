@@ -11,10 +11,10 @@ constexpr std::string_view kCertificateFile = ".build/.certificate-2";
 
 struct Certificate {
   Digest signature;
-  Digest answers;  // Zero if they last.
+  Digest probes;  // Hash of the compiler probes; zero when they need no recheck.
   std::vector<WatchedFile> files;
 
-  static auto fields(auto& self) { return std::tie(self.signature, self.answers, self.files); }
+  static auto fields(auto& self) { return std::tie(self.signature, self.probes, self.files); }
 };
 
 Strings linkSummary(const Project& project, const TargetPlan& target) {
@@ -28,8 +28,8 @@ Strings linkSummary(const Project& project, const TargetPlan& target) {
   return summary;
 }
 
-// What the plan's compilers and linkers say of themselves.
-Digest answersFor(const Plan& plan, Toolchain& toolchain) {
+// Hashes the probes of the plan's compilers and linkers.
+Digest hashOfProbes(const Plan& plan, Toolchain& toolchain) {
   findToolkit(plan, toolchain);
   Strings answers(plan.profiles.size() + plan.targets.size());
   parallelFor(answers.size(), usableCores(), [&](size_t i) {
@@ -68,16 +68,16 @@ bool isCertified(const PlannedVariant& planned, const Digest& signature, Toolcha
   const auto certificate = loadState<Certificate>(joinPath(planned.folder, kCertificateFile));
   return certificate.signature == signature &&
          std::ranges::all_of(certificate.files, &WatchedFile::isUnchanged) &&
-         (certificate.answers == Digest() ||
-          certificate.answers == answersFor(planned.plan, toolchain));
+         (certificate.probes == Digest() ||
+          certificate.probes == hashOfProbes(planned.plan, toolchain));
 }
 
 void certify(const PlannedVariant& planned, const Digest& signature, Toolchain& toolchain,
              std::vector<WatchedFile> files) {
   extend(files, planned.generatedFiles);
-  const Digest answers = toolchain.answersLast() ? Digest() : answersFor(planned.plan, toolchain);
+  const Digest probes = toolchain.answersLast() ? Digest() : hashOfProbes(planned.plan, toolchain);
   saveState(joinPath(planned.folder, kCertificateFile),
-            Certificate{signature, answers, std::move(files)});
+            Certificate{signature, probes, std::move(files)});
 }
 
 }  // namespace kflags

@@ -17,7 +17,7 @@ std::string databaseText(const PlannedVariant& planned, VariantSetups& setups,
   json.array();
   std::unordered_set<std::string> outputs;
   for (const Unit& unit : planned.plan.units) {
-    if (setups.of(unit.profile).command.library != nullptr) continue;  // It has no command.
+    if (setups.of(unit.profile).compiler->isLibrary()) continue;  // A library has no command line.
     const std::string& output = *outputs.insert(joinPath(planned.folder, unit.output)).first;
     json.object().key("directory").string(project);
     json.key("file").string(joinPath(project, unit.source)).key("output").string(output);

@@ -1,4 +1,5 @@
-// All that it takes to ask the cache about a variant's units, with nothing written that lasts.
+// The tools, plan and cache that a question about a variant's units needs. No lasting file is
+// written.
 #pragma once
 
 #include "kflags/cache/cache.h"

@@ -1,4 +1,4 @@
-// Compares two variants as a build would, with no object of either.
+// Finds the units that a change of variant would compile, without compiling either variant.
 #include "kflags/engine/survey.h"
 
 #include "dry_build.h"

@@ -1,4 +1,5 @@
-// Takes one link of a variant through the cache, puts its files away, and tells the user.
+// Takes one link of a variant through the cache, puts its files in the variant's folder, and tells
+// the user.
 #pragma once
 
 #include "kflags/cache/link_cache.h"
@@ -16,11 +17,11 @@ struct LinkStep {
   std::string output;  // In the variant's folder.
   Place place = Place::kBuildFolder;
   FileMode mode = FileMode::kData;
-  bool isExpected = true;  // The progress has counted it.
+  bool isExpected = true;  // The step is already in the total that Progress shows.
   LinkCommand command = {};
   std::vector<std::pair<std::string, Digest>> inputs = {};
 
-  // Adds a file of the variant's folder, and returns what stands for it in the command.
+  // Adds a file of the variant's folder, and returns the file's placeholder for the command.
   std::string input(const std::string& name, const Digest& content);
   [[nodiscard]] std::string outputName() const { return std::string(fileName(output)); }
 };

@@ -6,7 +6,7 @@
 
 namespace kflags {
 
-// The second test notices other programs, and jobs that take more than they were expected to.
+// Asking how much is free now also notices other programs, and jobs that take more than expected.
 bool MemoryGate::fits(uint64_t bytes) {
   const uint64_t free = available_().value_or(kAll);
   if (running_ == 0) budget_ = free;

@@ -12,7 +12,7 @@ MemoryGate::Gauge memoryGauge() {
   return [limit] { return std::min(limit, availableMemory().value_or(limit)); };
 }
 
-// A driver reports its child's end in its own words; nvcc, in those of its shell.
+// Each compiler driver has its own message for a child that was killed. nvcc shows its shell's.
 bool ranOutOfMemory(const ProcessResult& result) {
   constexpr int kKilled = 128 + 9;
   const std::string& text = result.output;
@@ -28,7 +28,7 @@ MemoryKeeper::MemoryKeeper(UnitCache& cache, Store& store, Progress& progress, u
     : cache_(cache), store_(store), progress_(progress), jobs_(jobs), gate_(memoryGauge()) {}
 
 CompileResult MemoryKeeper::compile(const CompileRequest& request) {
-  // Not by the options, so that the figure serves every variant.
+  // The key leaves the options out, so that one unit's peak serves every variant.
   const auto key = LocalKey<uint64_t>::of("peak", request.setup.command.folder, request.source,
                                           request.setup.command.backend);
   const std::optional<uint64_t> known = store_.load(key);

@@ -1,4 +1,4 @@
-// Has the OpenCL compilers check a variant's embedded sources. What passes is remembered.
+// Has the OpenCL compilers check a variant's embedded sources. A pass is cached.
 #pragma once
 
 #include "kflags/cache/store.h"
@@ -8,7 +8,7 @@
 
 namespace kflags {
 
-// Each source on any thread.
+// Different sources may be checked on different threads at once.
 class OpenclChecker {
  public:
   OpenclChecker(const PlannedVariant& planned, const BuildRequest& request, Store& store,

@@ -96,7 +96,7 @@ Strings Outputs::publish(const Digest& values) {
       removed.push_back(name);
     }
   }
-  // What can be seen to fail does so before the first file is replaced.
+  // Failures that can be foreseen must come before the first file is replaced.
   for (const auto& [name, content] : staged_) {
     const std::string path = joinPath(folder_, name);
     makeFolders(std::string(parentOf(path)));

@@ -8,14 +8,14 @@
 
 namespace kflags {
 
-// Names are relative to the folder. Losing its records costs time, but never makes a build wrong.
+// Names are relative to the folder. Losing the records costs time, but never makes a build wrong.
 // Artifacts are staged, and then published together. Safe on any thread.
 class Outputs {
  public:
   // A program or library, and the shared libraries of the folder that it loads.
   struct Loader {
     std::string name;
-    Digest values;  // Those that it was built with.
+    Digest values;  // Hash of the switches' values that the file was built with.
     Strings libraries;
 
     static auto fields(auto& self) { return std::tie(self.name, self.values, self.libraries); }
@@ -37,14 +37,14 @@ class Outputs {
   void record(Loader loader);
   [[nodiscard]] bool hasStaged() const { return !staged_.empty(); }
 
-  // Puts the staged files in place. A file that loads one of them, but is of other values and no
-  // part of this build, is removed first. Returns the names of those.
+  // Puts the staged files in place. First it removes each program that loads a staged library, was
+  // built with other values, and is no part of this build. Returns the names of the removed files.
   Strings publish(const Digest& values);
 
   std::optional<CompileTrace> traceOf(const std::string& name);
   void record(const std::string& name, CompileTrace trace);
 
-  // Removes what earlier builds wrote and is no part of this one.
+  // Removes the files that earlier builds wrote and this build has not kept.
   void removeLeftovers();
   void save();
   std::vector<WatchedFile> currentFiles();

@@ -46,7 +46,8 @@ Digest PlannedVariant::valuesDigest() const {
   return hashOf(text);
 }
 
-// Relative where it can be, so that neither a tool's shell nor an object sees where the project is.
+// The path is relative where possible, so that no tool's shell and no object sees the project's
+// place.
 std::string PlannedVariant::forTools(const std::string& path) const {
   const std::string relative = relativePath(path, project.folder);
   return relative.starts_with("..") || relative.starts_with('-') ? path : relative;

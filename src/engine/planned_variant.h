@@ -9,7 +9,8 @@
 namespace kflags {
 
 struct PlannedVariant {
-  // Takes the variant's folder and writes the generated files; for a dry run, to a scratch folder.
+  // Locks the variant's folder and writes the generated files. A dry run writes to a scratch
+  // folder.
   PlannedVariant(const Project& owner, const Variant& resolved, Plan steps, bool isDryRun,
                  Console& console);
 
@@ -26,7 +27,7 @@ struct PlannedVariant {
   };
   [[nodiscard]] const Generated& generated(size_t values) const { return generated_.at(values); }
 
-  // Covers the values of every target, whichever of them the plan has.
+  // Hash of the values of all the manifest's targets, also those that the plan lacks.
   [[nodiscard]] Digest valuesDigest() const;
 
   const Project& project;
@@ -37,7 +38,7 @@ struct PlannedVariant {
   std::vector<WatchedFile> generatedFiles;
 
  private:
-  std::map<size_t, Generated> generated_;  // The variant's own, and those that the plan uses.
+  std::map<size_t, Generated> generated_;  // By the index of a set of values in the plan.
   std::unique_ptr<FileLock> lock_;
   std::shared_ptr<const TempFolder> scratch_;
 };
@@ -45,7 +46,8 @@ struct PlannedVariant {
 // The plan with `native` replaced by this machine's GPUs.
 Plan forThisMachine(Plan plan, Toolchain& toolchain);
 
-// Host code may use the toolkit that any of the plan's host compilers leads to. Null if none does.
+// The GPU toolkit for host code: the first that works with one of the plan's host compilers. Null
+// if there is none.
 const Toolkit* findToolkit(const Plan& plan, Toolchain& toolchain);
 
 }  // namespace kflags

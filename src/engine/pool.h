@@ -6,7 +6,8 @@
 
 namespace kflags {
 
-// A project's store, and its compilers, which remember their answers there. Neither is read yet.
+// A project's store, and its compilers, whose probes are cached in that store. The constructor
+// reads no entry and starts no process.
 struct ProjectTools {
   ProjectTools(const Project& project, const BuildRequest& request, Console& console);
 
@@ -19,10 +20,10 @@ unsigned jobsFor(const BuildRequest& request);
 
 struct PoolMember {
   std::unique_ptr<PlannedVariant> planned;
-  std::optional<Digest> signature = {};  // If it is to be certified.
+  std::optional<Digest> signature = {};  // Nothing if no certificate is to be written.
 };
 
-// A report for each.
+// Returns a report for each member, in order.
 std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
                                    const BuildRequest& request, ProjectTools& tools,
                                    Console& console);

@@ -8,7 +8,7 @@ namespace kflags {
 
 Progress::Progress(Console& console, const BuildRequest& request, const std::string& folder)
     : console_(console), request_(request) {
-  // Editors know these words from Make.
+  // Editors know this line from Make, and resolve the compilers' relative paths by it.
   if (folder != currentFolder()) entering_ = strf("kflags: Entering directory '{}'\n", folder);
 }
 

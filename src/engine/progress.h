@@ -21,16 +21,16 @@ class Progress {
   void expect(size_t steps) { total_ += steps; }
   void starting(std::string_view what);
   void running(const Command& command);
-  [[nodiscard]] Runner runner();  // Runs real processes, and says so if asked to.
+  [[nodiscard]] Runner runner();  // Runs real processes, and prints each command under -v.
 
-  // Counts one step. Prints the reason, if asked to, and the tool's messages in one piece.
+  // Counts one step. Prints the reason under --explain, and the tool's messages in one piece.
   void finished(std::string_view what, std::string_view reason, std::string_view messages);
   void skipped() { --total_; }
   void failed(std::string_view what, std::string_view messages);
   void note(const std::string& text);
   void replay(std::string_view messages);
 
-  // Once for each place, however many units include it.
+  // Prints a diagnostic once, however many units include the file that it is about.
   void report(const Diagnostic& diagnostic);
 
  private:
@@ -38,10 +38,10 @@ class Progress {
 
   Console& console_;
   const BuildRequest& request_;
-  std::string entering_;  // Said once, as compilers' paths are relative to the manifest.
+  std::string entering_;  // The "Entering directory" line, until it has been printed.
   std::mutex mutex_;
   Strings reported_;
-  std::unordered_set<uint64_t> printed_;  // Of many variants, most say the same.
+  std::unordered_set<uint64_t> printed_;  // Hashes of messages, so variants do not repeat them.
   size_t done_ = 0;
   std::atomic<size_t> total_ = 0;
 };

@@ -9,10 +9,10 @@ struct StepResult {
   enum class State { kPending, kReused, kRan, kFailed };
 
   State state = State::kPending;
-  Digest content = {};        // Of the output; zero if a dry run cannot know it.
+  Digest content = {};        // Hash of the output; zero if a dry run cannot know it.
   bool isProven = true;       // The output stays right while no watched file changes.
-  std::string reason = {};    // Why it ran.
-  std::string messages = {};  // Only of a compile, if the request measures or it failed.
+  std::string reason = {};    // Why the step ran.
+  std::string messages = {};  // A compile's, if it failed or the request measures.
 
   [[nodiscard]] bool isMade() const { return state == State::kReused || state == State::kRan; }
 };

@@ -94,7 +94,7 @@ Strings TargetBuilder::objects(const std::vector<size_t>& units, LinkStep& step)
   return paths;
 }
 
-// Of the objects that the target has of its own and in these libraries.
+// Covers the target's own objects, and the objects in these libraries.
 std::vector<const CompileCommand*> TargetBuilder::compilesIn(const TargetPlan& target,
                                                              const std::vector<size_t>& libraries) {
   std::vector<size_t> units = target.units;
@@ -127,7 +127,7 @@ std::vector<size_t> TargetBuilder::unresolvedArchives(const TargetPlan& target) 
   return archives;
 }
 
-// Returns the names of the shared ones.
+// Returns the names of the shared libraries among those that it adds.
 Strings TargetBuilder::addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job) const {
   using Kind = LinkedLibrary::Kind;
   Strings loaded;

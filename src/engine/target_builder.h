@@ -6,18 +6,19 @@
 
 namespace kflags {
 
-// Each target on any thread.
+// Different targets may be made on different threads at once.
 class TargetBuilder {
  public:
-  // `units` has the result of each of a target's units by the time that it is made.
+  // `units` has the result of each of a target's units before the target is made.
   TargetBuilder(const PlannedVariant& planned, bool isDryRun, const std::vector<StepResult>& units,
                 VariantSetups& setups, Toolchain& toolchain, Outputs& outputs, LinkRunner& links,
                 Progress& progress);
 
-  // Compiles the object with the target's stamp and guard, which needs none of its units.
+  // Compiles the object with the target's stamp and guard, which needs no unit.
   bool makeStamp(size_t target);
 
-  // Needs its units, its stamp and its libraries. Both are false if a tool failed.
+  // Needs the target's units, stamp and libraries. This and makeStamp return false if a tool
+  // failed.
   bool make(size_t target);
 
   [[nodiscard]] const std::vector<StepResult>& results() const { return results_; }

@@ -9,14 +9,14 @@ struct Twin {
   const TargetPlan* part;
 };
 
-// Without its library's anchor, by which even equal code differs.
+// The anchor of the unit's library is left out, since it differs even between equal objects.
 std::string codeOf(const Plan& plan, size_t unit, Outputs& outputs) {
   const std::string& anchor = plan.profiles[plan.units[unit].profile].anchor;
   const std::string bytes = readFile(outputs.pathOf(plan.units[unit].output));
   return anchor.empty() ? bytes : replaceAll(bytes, anchor, "");
 }
 
-// Those that the part offers to the rest of the link.
+// The symbols that a part of the link defines for the other parts.
 Strings offeredSymbols(const Plan& plan, const Twin& twin, Outputs& outputs) {
   Strings symbols = strongSymbols(outputs.pathOf(plan.units[twin.unit].output), Binary::kStatic);
   if (twin.part->binary() != Binary::kShared) return symbols;

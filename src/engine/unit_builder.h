@@ -9,16 +9,18 @@
 
 namespace kflags {
 
-// Each unit on any thread.
+// Different units may be built on different threads at once.
 class UnitBuilder {
  public:
   UnitBuilder(const PlannedVariant& planned, const BuildRequest& request, VariantSetups& setups,
               UnitCache& cache, MemoryKeeper& memory, Outputs& outputs, Progress& progress);
 
-  // Settles the unit if that needs no process. The lookup has no result.
+  // Takes the unit's object from the cache if that needs no preprocessor. A hit goes to results(),
+  // not into the returned Lookup.
   Lookup lookUp(size_t unit);
 
-  // Settles it if it is still pending. `failureNote` is added to the messages of a failure.
+  // Compiles the unit unless the look-up has found it. `failureNote` is added to the messages of a
+  // failure.
   void compile(size_t unit, const std::string& failureNote);
 
   [[nodiscard]] const std::vector<StepResult>& results() const { return results_; }

@@ -6,7 +6,8 @@
 namespace kflags {
 namespace {
 
-// What is quick or lets others start comes first. Stamps fill the cores as the last compiles end.
+// In order of priority. Quick steps, and steps that others wait for, come first. Stamps fill the
+// cores as the last compiles end.
 enum Stage { kProbing, kLookingUp, kLinking, kCompiling, kStamping };
 
 std::function<ActionQueue::Rank()> atStage(Stage stage) {

@@ -9,8 +9,8 @@
 
 namespace kflags {
 
-// A unit's later turns mostly find the first one's object, and would only wait if they ran beside
-// it. So variants count, by the unit's key, how many of them have it to do.
+// How many variants have queued each unit, by the unit's key. A unit's second compile mostly finds
+// the first one's object, and would only wait if both ran at once, so it gets a later rank.
 using Turns = std::unordered_map<uint64_t, int64_t>;
 
 class VariantBuild {
@@ -21,9 +21,8 @@ class VariantBuild {
   // The actions refer to this object and to `turns`.
   void addActionsTo(ActionQueue& queue, Turns& turns);
 
-  // Publishes the artifacts that were made, unless they would lie beside old ones that were not,
-  // and records what was done. Gives the outputs if they are all there and stay right while no
-  // watched file changes.
+  // Publishes the new artifacts, unless a failed target's old artifact would lie beside them, and
+  // saves the folder's history. Returns the output files if the build may be certified.
   std::optional<std::vector<WatchedFile>> finish();
 
   [[nodiscard]] BuildReport report() const;
@@ -47,8 +46,8 @@ class VariantBuild {
   std::atomic<bool> isStopped_ = false;
   std::mutex mutex_;
   std::vector<Diagnostic> errors_;
-  std::vector<std::string> compilers_;  // Of each profile, if the request measures.
-  bool isHeldBack_ = false;             // Its artifacts were not published.
+  std::vector<std::string> compilers_;  // Versions, by profile, if the request measures.
+  bool isHeldBack_ = false;             // The artifacts were not published.
 };
 
 // For a variant whose steps had these results.

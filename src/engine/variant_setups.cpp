@@ -25,7 +25,8 @@ void refuseSwitchesInEnvironment(const Manifest& manifest, Backend backend) {
 
 const SwitchSet& VariantSetups::switchesFor(size_t values, Backend backend) {
   const PlannedVariant::Generated& generated = planned_.generated(values);
-  // Those ahead of time see the same, but a CUDA unit also holds the values of run-time switches.
+  // Ahead-of-time compilers share the host's set, unless their units hold run-time switches'
+  // values.
   const bool hasCopy = isGpuCompiler(backend) && !generated.definitions.storage.empty();
   if (!isJit(backend) && !hasCopy && factsOf(backend).earlyPrefix.empty()) backend = Backend::kHost;
   const std::lock_guard lock(mutex_);

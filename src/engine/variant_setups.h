@@ -8,7 +8,7 @@
 
 namespace kflags {
 
-// Makes each when it is first asked for. Safe on any thread.
+// Makes each setup when it is first asked for. Safe on any thread.
 class VariantSetups {
  public:
   VariantSetups(const PlannedVariant& planned, Toolchain& toolchain, FileTable& files)
@@ -20,7 +20,7 @@ class VariantSetups {
   // Throws if the compiler is missing, or refuses the options.
   const CompileSetup& of(size_t profile);
 
-  // With nothing known of what is in place.
+  // The request says nothing of an object that may already be in place.
   CompileRequest requestFor(const Unit& unit);
 
  private:

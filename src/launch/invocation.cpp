@@ -91,7 +91,7 @@ void Invocation::refuseOptions() const {
     if (one.values.empty()) refuseOption(one, "has no value");
     if (one.isUnreadFile()) refuseOption(one, "cannot be read");
     if (one.role() == Role::kUnknown) refuseOption(one, "is an option that kflags does not know");
-    // Before the compiler is asked about its options, which would write those files too.
+    // This must be refused before the probe, which would write those files too.
     if ((one.effects & kWritesMore) != 0 && !isOfJob(one))
       refuseOption(one, "writes further files");
     const bool isForCompiler = one.tool <= Tool::kMsvc || one.tool == Tool::kPreprocessor;

@@ -18,24 +18,24 @@ struct Invocation {
   // Paths start at the current folder. Throws Uncacheable.
   explicit Invocation(const Strings& words);
 
-  // Whether a job of the cache has its own such argument: the source, the output, and the like.
+  // Whether the cache replaces this argument with its own: the source, the output, and the like.
   [[nodiscard]] static bool isOfJob(const Argument& argument);
 
-  // The compiler as it was named, and all arguments but those.
+  // The compiler as it was named, and the arguments for which isOfJob is false.
   [[nodiscard]] GivenCompile given() const;
 
-  // The compiler's path, and the arguments that decide the object, less `isSwitch` ones. Response
+  // The compiler's path, and the arguments that decide the object, without the switches. Response
   // files are spelt out.
   [[nodiscard]] Strings decidingWords(const std::function<bool(const Argument&)>& isSwitch) const;
 
   Strings wrapper;       // Unknown programs before the compiler.
-  std::string launcher;  // Or one that is known to change nothing, such as ccache.
+  std::string launcher;  // A program before the compiler that changes nothing, such as ccache.
   std::string compiler;
   std::string compilerPath;
   ParsedCommand parsed;
   std::map<std::string, std::string> responseFiles;  // Their texts, by path.
 
-  CompileProfile profile;  // For nvcc, always that of CUDA.
+  CompileProfile profile;  // Under nvcc its language is CUDA, whatever the source's is.
   Language language = Language::kCxx;
   bool isLanguageGuessed = false;  // For `.c`, which g++ takes for C++.
   std::string source;

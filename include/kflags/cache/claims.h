@@ -1,4 +1,4 @@
-// Makes jobs that would produce the same thing take turns, so the later ones find it in the cache.
+// Makes jobs that would produce the same thing take turns, so that the later jobs hit the cache.
 #pragma once
 
 #include <condition_variable>
@@ -12,7 +12,7 @@ namespace kflags {
 
 class Claims {
  public:
-  // Held for as long as the result lives.
+  // Waits until no other job holds the key, and holds it for as long as the result lives.
   std::shared_ptr<void> claim(const Digest& key);
 
  private:

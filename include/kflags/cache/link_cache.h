@@ -11,7 +11,7 @@ struct LinkRequest {
   // In the command, this stands for the folder that the tool writes to.
   static constexpr std::string_view kScratch = "<scratch>";
 
-  // A file that the build has made. Its place is no part of the key.
+  // A file that the build has made. Its path is no part of the key.
   struct Input {
     std::string standIn;  // A whole argument of the command, or its end.
     std::string path;
@@ -19,7 +19,7 @@ struct LinkRequest {
   };
 
   LinkCommand command;
-  std::string output;  // Its name in the scratch folder.
+  std::string output;  // The output's name in the scratch folder.
   std::vector<Input> inputs = {};
   // The hash of the output or companion of this name that the caller has; zero if it has none.
   std::function<Digest(const std::string& name)> present = {};
@@ -32,7 +32,7 @@ struct LinkResult {
   struct File {
     std::string name;
     Digest content;
-    std::optional<std::string> bytes;  // Nothing if the caller has them.
+    std::optional<std::string> bytes;  // Nothing if the caller has the file.
   };
 
   State state = State::kFailed;

@@ -1,5 +1,5 @@
-// Runs actions on several threads, each as soon as those that it needs have gone well.
-// It knows nothing of what they do.
+// Runs actions on several threads, each as soon as the actions that it needs have succeeded.
+// The queue knows nothing of what the actions do.
 #pragma once
 
 #include <condition_variable>
@@ -21,9 +21,9 @@ class ActionQueue {
   using Rank = std::array<int64_t, 3>;
 
   struct Action {
-    std::function<bool()> run;  // If it returns false, what needs it never runs.
+    std::function<bool()> run;  // After false, the dependent actions never run.
     std::vector<Id> needs = {};
-    std::function<Rank()> rank = {};  // Asked once it is ready, never on two threads at once.
+    std::function<Rank()> rank = {};  // Called once the action is ready, under a lock.
   };
 
   Id add(Action action);
@@ -35,7 +35,7 @@ class ActionQueue {
  private:
   struct Node {
     Action action;
-    size_t waiting;  // For this many.
+    size_t waiting;  // The number of needed actions that have not finished.
     std::vector<Id> users = {};
   };
 

@@ -18,7 +18,7 @@ struct BuildRequest {
   bool measures = false;  // Get each kernel's figures, and print the messages of failures only.
   bool verifiesReuse = false;  // Compile each reused unit too. KFLAGS_VERIFY_REUSE turns this on.
 
-  // What stops a variant, even an Error, stops only that one. An inactive target is skipped.
+  // A failure, even an Error, stops only its own variant. An inactive target is skipped.
   bool isOneOfMany = false;
 
   std::string nvcc;
@@ -30,10 +30,10 @@ struct KernelFigures {
   std::string source;
   std::string arch;
   int64_t registers = 0;
-  int64_t spillStores = 0;  // These are bytes.
+  int64_t spillStores = 0;  // In bytes, like the members below.
   int64_t spillLoads = 0;
   int64_t shared = 0;
-  int64_t constant = 0;  // Its arguments, and the __constant__ variables of its source.
+  int64_t constant = 0;  // The kernel's arguments, and its source's __constant__ variables.
 };
 
 struct BuildReport {
@@ -51,9 +51,9 @@ struct BuildReport {
   Strings linked;                  // Targets.
   Strings failed;                  // Sources and targets.
   std::string firstError;          // The first line in which a compiler says "error".
-  std::vector<Diagnostic> errors;  // Why kflags itself could not build it, if it is one of many.
+  std::vector<Diagnostic> errors;  // Errors of kflags itself, under isOneOfMany.
   std::vector<KernelFigures> kernels;
-  Strings compilers;  // Their names and versions, if the request measures.
+  Strings compilers;  // Names and versions, if the request measures.
 
   static BuildReport refusal(std::string name, const Error& failure);
 

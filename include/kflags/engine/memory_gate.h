@@ -14,17 +14,17 @@ class MemoryGate {
  public:
   using Gauge = std::function<std::optional<uint64_t>()>;
 
-  // `available` gives the bytes that are free now. What it gives with no job running is the budget.
+  // `available` gives the bytes that are free now. Its value with no job running is the budget.
   explicit MemoryGate(Gauge available) : available_(std::move(available)) {}
 
-  // A job that asks for this runs alone.
+  // A job that asks for this many bytes runs alone.
   static constexpr uint64_t kAll = UINT64_MAX;
 
-  // Waits until the job fits, or until nothing else runs. It holds the memory until the result is
-  // destroyed. `onWait` is called for the first job that has to wait, with the budget.
+  // Waits until the job fits, or until nothing else runs. The job holds the memory until the result
+  // is destroyed. `onWait` is called for the first job that has to wait, with the budget.
   std::shared_ptr<void> enter(uint64_t bytes, const std::function<void(uint64_t)>& onWait);
 
-  // For a job that has never run: the mean of those that are known.
+  // For a job that has never run: the mean of the known peaks.
   uint64_t usualPeak();
   void learn(uint64_t peak);
 

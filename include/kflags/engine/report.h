@@ -20,7 +20,7 @@ void reportErrors(std::span<const BuildReport> reports, Console& console);
 // What a dry run found, one step a line.
 std::string planList(const BuildReport& report);
 
-// The members of the variant's object.
+// Writes the members of the variant's JSON object.
 void writeReport(JsonWriter& json, const BuildReport& report);
 
 }  // namespace kflags

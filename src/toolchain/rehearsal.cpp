@@ -84,6 +84,7 @@ void compareWithProbe(const Strings& step, const Strings& probed, CompilerFacts&
   for (const std::string& option : optionsThatMayDefine(step)) {
     if (!isKnown.contains(option)) addOnce(facts.plannedWords, option);
   }
+  if (probed.empty()) return;  // cl.exe lists no folders to compare with.
   const std::unordered_set<std::string> searched(facts.searchFolders.begin(),
                                                  facts.searchFolders.end());
   for (const std::string& folder : namedFolders(step)) {
@@ -97,6 +98,8 @@ void compareWithProbe(const Strings& step, const Strings& probed, CompilerFacts&
 
 Rehearsal runRehearsal(Command command, const Strings& options, const RehearsedSource& source) {
   const TempFolder scratch{scratchParent()};
+  // On Windows, a tool may spell the folder's path with either kind of slash.
+  const std::string scratchName(fileName(scratch.path()));
   extend(command.args, options);
   Strings words = source.words;
   std::erase(words, "--");
@@ -113,7 +116,7 @@ Rehearsal runRehearsal(Command command, const Strings& options, const RehearsedS
     if (line.starts_with('#')) line.remove_prefix(2);
     Strings step = shellSplit(line);
     if (step.empty() || step[0] == "(in-process)") continue;
-    rehearsal.steps.push_back(withoutFileNames(std::move(step), source.path, scratch.path()));
+    rehearsal.steps.push_back(withoutFileNames(std::move(step), source.path, scratchName));
   }
   return rehearsal;
 }

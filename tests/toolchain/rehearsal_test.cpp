@@ -1,4 +1,6 @@
 // What only the driver's rehearsal of a compile shows, and the parts of a compiler that may change.
+#include <cstdlib>
+
 #include "launcher.h"
 #include "probed_commands.h"
 
@@ -126,6 +128,16 @@ TEST_CASE("a wrapper that treats some sources in another way is found out") {
     CHECK(treatsSourceLikeOthers(usual, "a.cpp"));
     CHECK(!treatsSourceLikeOthers(probedCommand(sandbox, "./wrapped", "hot.cpp"), "hot.cpp"));
   }
+}
+
+TEST_CASE("ccache under a compiler's name goes by options alone") {
+  const std::optional<std::string> ccache = findProgram("ccache");
+  REQUIRE(ccache);
+  const Sandbox sandbox;
+  sandbox.shellOk(strf("ln -s {} g++", shellQuote(*ccache)));
+  setenv("CCACHE_DIR", (sandbox / "ccache").c_str(), 1);
+  CHECK(!probedCommand(sandbox, "./g++").mayTreatSourcesDifferently());
+  unsetenv("CCACHE_DIR");
 }
 
 TEST_CASE("nvcc with a wrapped host compiler plans the same steps for every source") {

@@ -27,6 +27,14 @@ using TriedOptions = std::vector<TriedOption>;
 // A value for each option that "1" does not suit.
 std::string sampleValue(const std::string& name) {
   static const std::map<std::string, std::string> kSamples = {
+      {"-target", "x86_64-linux-gnu"},
+      {"--target=", "x86_64-linux-gnu"},
+      {"-flto=", "thin"},
+      {"-fopenmp=", "libomp"},
+      {"-gz=", "zlib"},
+      {"-fsanitize-trap=", "undefined"},
+      {"-mfpmath=", "sse"},
+      {"-mcmodel=", "large"},
       {"-fsanitize=", "address,undefined"},
       {"-fsanitize-coverage=", "trace-pc"},
       {"-ffile-prefix-map=", "a=b"},
@@ -125,9 +133,16 @@ bool dropRejected(TriedOptions& options, const std::string& messages) {
   return std::erase_if(options, [&](const TriedOption& one) {
            const std::string& word = one.words[0];
            const std::string name = word.substr(0, word.find('=', 1));
-           return has(errors, "'" + word + "'") || has(errors, "'" + name + "='") ||
-                  has(errors, "'" + name + "'") || has(errors, "'" + word + " ") ||
-                  has(errors, "(" + word + ")");
+           const Strings mentions = {"'" + word + "'",
+                                     "'" + word + " ",
+                                     "(" + word + ")",
+                                     "'" + name + "'",
+                                     "'" + name + " ",
+                                     "'" + name + "='",
+                                     "'" + name.substr(1) + "='",
+                                     " " + name + "="};
+           return std::ranges::any_of(mentions,
+                                      [&](const std::string& text) { return has(errors, text); });
          }) > 0;
 }
 
@@ -274,6 +289,12 @@ void checkRowsOf(const std::string& program, Family family) {
   });
   CHECK(wrongArities(compiler, plain) == Strings());
 
+  // These fail with errors that do not name them, as they are for other processors or for HIP.
+  std::erase_if(options, [](const TriedOption& one) {
+    const std::string& word = one.words[0];
+    return word.starts_with("-mips") || word == "-miamcu" || word == "--hip-link" ||
+           one.argument.facts->key == "arch";
+  });
   RowTrial trial(compiler);
   trial.run(options, {});
   CHECK(trial.accepted > 1000);

@@ -233,7 +233,8 @@ constexpr OptionFacts kGccRows[] = {
   {"-L", kEither, kLibraryFolder},
   {"-T", kEither, kPlain, kReadsPath | kDescribesOutput},
   {"-u -z", kNext},
-  {"-e -Tbss -Tdata -Ttext", kNext, kPlain, kDescribesOutput},
+  {"-Tbss -Tdata -Ttext", kNext, kUnknown, kUnknownEffects},  // A recent clang takes these for -T.
+  {"-e", kNext, kPlain, kDescribesOutput},
   {"-shared", kNone, kPlain, kDescribesOutput},
   {"-static -static-pie -pie -no-pie -rdynamic -s -r -nostdlib -nostdlib++ -nostartfiles -nodefaultlibs "
    "-nolibc -shared-libgcc -shared-libasan -shared-libsan -static-openmp"},

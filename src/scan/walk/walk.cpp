@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "branches.h"
-#include "condition.h"
 #include "expansion.h"
+#include "text/condition.h"
 
 namespace kflags {
 namespace {

@@ -1,10 +1,10 @@
-#include "condition.h"
+#include "text/condition.h"
 
 #include <array>
 #include <charconv>
 
-#include "expansion.h"
-#include "macro_text.h"
+#include "text/definition.h"
+#include "walk/expansion.h"
 
 namespace kflags {
 namespace {

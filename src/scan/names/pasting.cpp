@@ -1,4 +1,4 @@
-#include "spelling.h"
+#include "names/pasting.h"
 
 namespace kflags {
 

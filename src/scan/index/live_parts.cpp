@@ -1,7 +1,7 @@
 #include "kflags/scan/live_parts.h"
 
-#include "condition.h"
-#include "expansion.h"
+#include "text/condition.h"
+#include "walk/expansion.h"
 
 namespace kflags {
 namespace {

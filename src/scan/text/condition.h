@@ -1,7 +1,7 @@
 // Works out the condition of an #if.
 #pragma once
 
-#include "macro_table.h"
+#include "walk/macro_table.h"
 
 namespace kflags {
 

@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "spelling.h"
+#include "names/pasting.h"
 
 namespace kflags {
 namespace {

@@ -1,4 +1,4 @@
-#include "macro_text.h"
+#include "text/definition.h"
 
 #include <array>
 

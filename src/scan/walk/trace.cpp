@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "spelling.h"
+#include "names/pasting.h"
 
 namespace kflags {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "gaps.h"
-#include "macro_text.h"
+#include "text/definition.h"
 
 namespace kflags {
 namespace {

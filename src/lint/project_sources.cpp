@@ -1,7 +1,6 @@
 #include "kflags/lint/project_sources.h"
 
 #include "kflags/project/source_files.h"
-#include "kflags/scan/lexer.h"
 #include "kflags/support/glob.h"
 
 namespace kflags {
@@ -59,17 +58,16 @@ std::vector<Location> linesThatTest(const std::vector<const SourceFile*>& files,
   for (const SourceFile* file : files) {
     if (std::ranges::none_of(words, [&](const std::string& word) { return file->mentions(word); }))
       continue;
-    Lexer lexer(file->document.text());
-    bool isTesting = false;
-    for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
-      if (token.endsLine() || token.is("{") || token.is(";")) isTesting = false;
-      if (!token.isWord()) continue;
-      if (contains(kTests, token.text)) isTesting = true;
-      if (!isTesting || !contains(words, token.text)) continue;
-      const Location where = file->document.at(token.offset, token.text.size());
-      if (lines.empty() || lines.back().document != where.document ||
-          lines.back().line() != where.line())
-        lines.push_back(where);
+    for (const Outline::Line& line : file->outline.lines) {
+      bool isTesting = false;
+      for (const Token& token : file->outline.tokensOf(line)) {
+        isTesting = contains(kTests, token.text) || (isTesting && !token.is("{") && !token.is(";"));
+        if (!isTesting || !contains(words, token.text)) continue;
+        const Location where = file->document.at(token.offset, token.text.size());
+        if (lines.empty() || lines.back().document != where.document ||
+            lines.back().line() != where.line())
+          lines.push_back(where);
+      }
     }
   }
   std::stable_sort(lines.begin(), lines.end(), [](const Location& a, const Location& b) {

@@ -1,7 +1,8 @@
 #include "kflags/project/opencl_source.h"
 
 #include "kflags/portable/landmarks.h"
-#include "kflags/scan/lexer.h"
+#include "kflags/scan/header_search.h"
+#include "kflags/scan/outline.h"
 
 namespace kflags {
 namespace {
@@ -9,7 +10,10 @@ namespace {
 class Inliner {
  public:
   Inliner(const Project& project, Strings folders, EmbeddedSource& result)
-      : project_(project), folders_(std::move(folders)), result_(result) {}
+      : project_(project),
+        search_(project.folder),
+        path_{.angled = std::move(folders)},
+        result_(result) {}
 
   // `path` is relative to the manifest, unless it is absolute.
   void add(const std::string& path) {
@@ -53,16 +57,16 @@ class Inliner {
     resumeAt(0);
     bool isOnce = false;
     bool hasInlined = false;
-    Lexer lexer(text);
-    for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
-      const size_t start = token.offset;
-      const Token name = token.is("#") ? (token = lexer.next()) : Token();
-      if (name.isWord()) lexer.startDirective(name);
-      const std::string header(name.is("include") ? lexer.headerName() : "");
-      const bool isQuoted = !header.empty() && text[lexer.position() - 1] == '"';
-      const Token operand = token.endsLine() ? Token() : (token = lexer.next());
-      while (!token.endsLine()) token = lexer.next();
-      const size_t end = std::min(lexer.position(), text.size());
+    const Outline outline = outlineOf(text, Layout::kDrop);
+    for (const Outline::Line& line : outline.lines) {
+      if (outline.nameOf(line).empty()) continue;
+      const Tokens tokens = outline.tokensOf(line);
+      const size_t start = tokens[0].offset;
+      const Token& name = tokens[1];
+      const Token operand = tokens.size() > 2 ? tokens[2] : Token();
+      const bool namesHeader = name.is("include") && operand.kind == Token::Kind::kHeaderName;
+      const std::string header(namesHeader ? operand.text.substr(1, operand.text.size() - 2) : "");
+      const bool isQuoted = !header.empty() && operand.text[0] == '"';
 
       const std::string place = strf("{} {}", file.lineOf(start), stringLiteral(file.name()));
       if (name.is("define") || name.is("undef")) result_.changes[std::string(operand.text)] = place;
@@ -75,12 +79,12 @@ class Inliner {
         if (!saysOnce) found.empty() ? refuse("cannot find " + header) : add(found);
         isOnce = isOnce || saysOnce;
         hasInlined = true;
-        resumeAt(end);
+        resumeAt(line.end);
       } else if (hasInlined && (name.is("endif") || name.text.starts_with("el"))) {
         // A skipped branch has more lines now, and its #line is skipped too.
-        copyUpTo(end);
+        copyUpTo(line.end);
         result_.text += '\n';
-        resumeAt(end);
+        resumeAt(line.end);
       }
     }
     copyUpTo(text.size());
@@ -88,20 +92,19 @@ class Inliner {
     return isOnce;
   }
 
-  [[nodiscard]] std::string find(const std::string& name, bool isQuoted,
-                                 const std::string& includer) const {
-    Strings folders = folders_;
-    if (isQuoted) folders.emplace(folders.begin(), parentOf(includer));
-    for (const std::string& folder : folders) {
-      std::string path = joinPath(folder, name);
-      const FileStatus status = statusOf(joinPath(project_.folder, path));
-      if (status.isFile() || !status.isKnown()) return path;
-    }
-    return {};
+  // Empty if there is no such header.
+  std::string find(const std::string& name, bool isQuoted, const std::string& includer) {
+    HeaderSearch::Trail trail;
+    const std::vector<HeaderMatch> matches =
+        search_.find(path_, {name, std::string(isQuoted ? parentOf(includer) : "")}, trail);
+    if (trail.hasFault)
+      throw Error(strf("cannot tell where {} is, which {} includes", name, includer));
+    return matches.empty() ? "" : matches[0].path;
   }
 
   const Project& project_;
-  Strings folders_;
+  HeaderSearch search_;
+  SearchPath path_;
   EmbeddedSource& result_;
   Strings open_;  // These two have real paths.
   Strings once_;

@@ -7,6 +7,7 @@
 #include "kflags/emit/integration.h"
 #include "kflags/emit/makefile.h"
 #include "kflags/emit/show.h"
+#include "kflags/scan/condition.h"
 #include "kflags/scan/depfile.h"
 #include "kflags/scan/preprocessed.h"
 #include "kflags/scan/symbols_read.h"
@@ -69,7 +70,19 @@ void depfile(const std::string& text) {
 void source(const std::string& text) {
   const SymbolTable table({{"N", "1", "int N = 1", "N", "1"}}, {{0, "", text}});
   const FileScan scan = scanText(text, Owner::kProject);
-  symbolsRead({&scan}, table);
+  const FileScan installed = scanText(text, Owner::kToolchain);
+  const FileScan joined = joinToolchainScans({&installed});
+  symbolsRead({&scan, &joined}, table);
+  computedIncludeWords({&scan, &joined}, table)("N");
+  readsClock({&scan, &joined});
+  const Outline outline = outlineOf(text);
+  const auto factOf = [](const std::string& name) {
+    return MacroFact{name.size() > 1, name.substr(1)};
+  };
+  for (const Outline::Line& line : outline.lines) {
+    if (const auto condition = parseCondition(outline.nameOf(line), outline.operandsOf(line)))
+      evaluate(*condition, factOf, SourceLanguage::kCxx);
+  }
   const GeneratedPaths generated{{"gen"}, "config.h"};
   digestPass(text, generated, table.symbols());
   pragmaWords(text);
@@ -82,8 +95,8 @@ void directives(const std::string& text) {
   const Outline unit = outlineOf(text.substr(0, end));
   const Outline header = outlineOf(text.substr(std::min(end + 1, text.size())));
   static const FileScan kScan =
-      scanText("#undef T\n#define T(a) a##N\n#include U\n", Owner::kToolchain);
-  static const ToolchainWords kToolchain(kScan);
+      scanText("#undef T\n#define T(a) a##N\n#include U\nT(M)\n", Owner::kToolchain);
+  static const ToolchainWords kToolchain(joinToolchainScans({&kScan}));
   static const SymbolTable kTable({{"N", "1", "int N = 1", "N", "1"}}, {}, {{"N", "", "1"}});
   const Walker walker({"#define __cplusplus 1\n", "", {"P"}, "", "#define N 1\n", {}}, kTable);
   const auto find = [&](const std::string& /*includer*/, const std::string& name) {
@@ -95,7 +108,8 @@ void directives(const std::string& text) {
       false, find,    [&](const std::string& /*path*/) -> const Outline& { return header; }};
   const Fingerprint fresh = walker.fingerprint(walked);
   const Fingerprint shared = walker.fingerprint(walked);
-  if (fresh.obstacle.empty() && fresh.whole != shared.whole) std::abort();
+  if (fresh.obstacle.empty() && (fresh.whole != shared.whole || fresh.places != shared.places))
+    std::abort();
 }
 
 // What follows a NUL is the text of every response file.

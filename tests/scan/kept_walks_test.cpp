@@ -21,7 +21,8 @@ Fingerprint fingerprintOf(const RandomHeaders& project, std::optional<KeptWalks>
     if (path.starts_with("sys/")) toolchainText += text + "\n";
     if (!path.starts_with("sys/")) outlines.emplace(fileName(path), outlineOf(text));
   }
-  const ToolchainWords toolchain(scanText(toolchainText, Owner::kToolchain));
+  const FileScan installed = scanText(toolchainText, Owner::kToolchain);
+  const ToolchainWords toolchain(joinToolchainScans({&installed}));
   const auto find = [&](const std::string& /*includer*/, const std::string& header) {
     const auto own = outlines.find(header.substr(1, header.size() - 2));
     return own == outlines.end()
@@ -63,6 +64,7 @@ TEST_CASE("a kept walk gives the fingerprint of a fresh one") {
         const Fingerprint replayed = fingerprintOf(project, kept, *reads);
         REQUIRE(replayed.obstacle == fresh.obstacle);
         REQUIRE(replayed.whole == fresh.whole);
+        REQUIRE(replayed.places == fresh.places);
         REQUIRE(replayed.mayChangeSwitch == fresh.mayChangeSwitch);
       }
     }

@@ -1,20 +1,14 @@
-// What one source or header could do with macros, whatever its conditionals decide.
+// A view of an Outline: what a file could do with macros, whatever its conditionals decide.
 #pragma once
 
 #include <mutex>
 #include <unordered_map>
 
-#include "kflags/scan/lexer.h"
-#include "kflags/support/hash.h"
+#include "kflags/scan/outline.h"
 
 namespace kflags {
 
-// A word or number, by its hash. A collision only makes a unit seem to read more.
-using WordId = uint64_t;
-
-void addWordsIn(std::string_view text, std::vector<WordId>& words);
-
-// The headers of the compiler and the toolkit are scanned for less; see FileScan.
+// Installed headers, such as those of the compiler and the toolkit, belong to the toolchain.
 enum class Owner { kProject, kToolchain };
 
 // A file that a source names, in any branch of its conditionals.
@@ -36,12 +30,21 @@ struct Include {
   }
 };
 
+// What the macro calls in some installed headers may paste, or put into a pragma.
+struct InstalledPastes {
+  std::vector<WordId> pieces = {};      // All of the words below, sorted.
+  std::vector<WordId> fromMacros = {};  // Sorted. These come out of macros, and may meet any word.
+  std::vector<WordId> calls = {};       // The others, as in FileScan. They meet only within a call.
+
+  static auto fields(auto& self) { return std::tie(self.pieces, self.fromMacros, self.calls); }
+};
+
 struct FileScan {
   struct MacroBody {
     WordId name;
     std::string spelling;
     bool pastes = false;
-    std::vector<WordId> words;
+    std::vector<WordId> words = {};  // Without the parameters, but with the words in strings.
 
     static auto fields(auto& self) {
       return std::tie(self.name, self.spelling, self.pastes, self.words);
@@ -59,29 +62,40 @@ struct FileScan {
   bool wasRead = true;
   Digest content = {};
   Doubt doubt = Doubt::kNone;
-  bool mayHideQuery = false;       // There is doubt, and the text may have a __has_include.
-  std::vector<WordId> words = {};  // Outside comments, once each.
+  bool mayHideQuery = false;  // There is doubt, and the text may have a __has_include.
+
+  // Both are sorted. The words in a string count only because it may become a pragma, so those of
+  // the toolchain's strings are kept apart.
+  std::vector<WordId> words = {};
+  std::vector<WordId> quotedWords = {};
   std::vector<MacroBody> macros = {};
   std::vector<Change> changes = {};
-  Strings askedHeaders = {};        // By __has_include.
-  bool asksComputedHeader = false;  // It has a __has_include of a macro.
-  Strings includedHeaders = {};
-  bool includesComputedHeader = false;
-  std::vector<WordId> headerMacros = {};  // The words of each such #include.
+  // The words outside #define lines, with a zero after each run. A macro call lies within one run.
+  std::vector<WordId> calls = {};
+  InstalledPastes pastes = {};  // A joined scan has these in place of `calls`.
 
   std::vector<Include> includes = {};  // Empty in a joined scan.
-  bool makesSystemHeader = false;      // It names `system_header`, or has a line marker.
-  bool assemblesFile = false;          // It spells `.incbin` or `.include`.
+  Strings askedHeaders = {};           // The names of the queries.
+  Strings includedHeaders = {};        // The names of the other includes.
+  bool asksComputedHeader = false;     // The name in some query is not known.
+  bool includesComputedHeader = false;
+  std::vector<WordId> headerMacros = {};  // The words of each computed #include.
+  std::vector<WordId> queryWords = {};    // Those in a query's <name> that a macro would replace.
 
-  // Only for a project file.
-  std::vector<std::vector<WordId>> statements = {};  // Each macro call lies within one.
+  bool makesSystemHeader = false;  // It names `system_header`, or has a line marker.
+  bool assemblesFile = false;      // It spells `.incbin` or `.include`.
+  bool setsTarget =
+      false;  // By `#pragma GCC target` or `optimize`, which change predefined macros.
+  bool warnsOfMacros = false;              // A pragma turns on -Wundef or -Wunused-macros.
+  std::vector<WordId> poisonedWords = {};  // After a pragma, naming one draws a message.
 
   static auto fields(auto& self) {
     return std::tie(self.owner, self.wasRead, self.content, self.doubt, self.mayHideQuery,
-                    self.words, self.macros, self.changes, self.askedHeaders,
-                    self.asksComputedHeader, self.includedHeaders, self.includesComputedHeader,
-                    self.headerMacros, self.includes, self.makesSystemHeader, self.statements,
-                    self.assemblesFile);
+                    self.words, self.quotedWords, self.macros, self.changes, self.calls,
+                    self.pastes, self.includes, self.askedHeaders, self.includedHeaders,
+                    self.asksComputedHeader, self.includesComputedHeader, self.headerMacros,
+                    self.queryWords, self.makesSystemHeader, self.assemblesFile, self.setsTarget,
+                    self.warnsOfMacros, self.poisonedWords);
   }
 };
 
@@ -94,10 +108,10 @@ bool readsClock(const FileScan& scan);  // By __DATE__, __TIME__ or __TIMESTAMP_
 bool readsClock(const std::vector<const FileScan*>& scans);
 bool assemblesFile(const std::vector<const FileScan*>& scans);
 
-// As of one file that could do all that these can.
+// Returns the scan of one file that could do all that these installed headers can.
 FileScan joinToolchainScans(const std::vector<const FileScan*>& scans);
 
-// Of macros from a command line, each as NAME or NAME=VALUE.
+// For macros from a command line, each given as NAME or NAME=VALUE.
 std::string definitionLines(const Strings& macros);
 FileScan scanDefinitions(const Strings& macros);
 

@@ -7,20 +7,35 @@
 
 namespace kflags {
 
-struct Token {
-  enum class Kind { kEnd, kEndOfLine, kWord, kNumber, kString, kPunctuation };
+// The hash64 of a word or a number. It is only ever a key in a look-up table.
+using WordId = uint64_t;
 
+struct Token {
+  enum class Kind : uint8_t {
+    kEnd,
+    kEndOfLine,
+    kWord,
+    kNumber,
+    kString,
+    kHeaderName,
+    kPunctuation
+  };
+
+  // Valid while the lexer lives. Punctuation is one character, `##`, or an operator such as `&&`.
+  std::string_view text = {};
   Kind kind = Kind::kEnd;
-  std::string_view text;  // Valid while the lexer lives. Punctuation is one character, or `##`.
-  size_t offset = 0;
+  bool followsBlank = false;  // A comment is a blank, but a line continuation is not.
+  bool isDigraph = false;     // The text is `#` or `##`, but the source spells `#` as `%:`.
+
+  bool continuesCall = false;  // In an Outline: it may be in one macro call with earlier code.
+  uint32_t offset = 0;
+  WordId word = 0;  // In an Outline: of a word, or of a number that is more than digits, U and L.
 
   [[nodiscard]] bool is(std::string_view spelling) const { return text == spelling; }
   [[nodiscard]] bool isWord() const { return kind == Kind::kWord; }
+  [[nodiscard]] bool isString() const { return kind == Kind::kString; }
   [[nodiscard]] bool endsLine() const { return kind <= Kind::kEndOfLine; }
 };
-
-// Whether it is an operator such as `&&`, which the lexer gives as two tokens.
-bool isLongOperator(std::string_view text);
 
 // Whether some compiler may see code where the lexer sees a comment or a literal.
 enum class Doubt {
@@ -37,14 +52,14 @@ class Lexer {
   // Skips comments, blanks and line continuations.
   Token next();
 
-  // Tells it that this token, the last that it gave, is the name of a directive.
+  // Tells the lexer that its last token is the name of a directive.
   void startDirective(const Token& name);
 
-  // Takes `<name>` or `"name"` if that comes next, and returns the name; else nothing, as "".
-  std::string_view headerName();
+  // Like next(), but takes `<name>` or `"name"` as one kHeaderName, with its delimiters.
+  Token nextHeaderName();
 
-  [[nodiscard]] size_t position() const { return position_; }  // The end of what it has read.
-  [[nodiscard]] Doubt doubt() const;  // About the whole text, once that has been read.
+  [[nodiscard]] size_t position() const { return position_; }  // The end of the last token.
+  [[nodiscard]] Doubt doubt() const;  // About the whole text, once all tokens are taken.
 
  private:
   [[nodiscard]] char at(size_t offset) const {
@@ -56,10 +71,11 @@ class Lexer {
   [[nodiscard]] size_t afterContinuations(size_t offset) const;
   [[nodiscard]] size_t following(size_t offset) const { return afterContinuations(offset + 1); }
   bool take(std::string_view characters);
-  void skipBlanks();
+  bool skipBlanks();
   void skipBlockComment();
   void skipLineComment();
   std::string_view wordCharacters();
+  Token token();
   Token word();
   Token quoted(size_t start);
   Token rawString(size_t start);

@@ -1,19 +1,12 @@
-// Which branches of a file may be compiled, given what is known of some macros. It is for findings;
-// reuse needs the walker's proof.
+// Which branches of a file may be compiled, given what is known of some macros. This is for
+// findings; reuse needs the walker's proof.
 #pragma once
 
 #include "kflags/scan/source_index.h"
 
 namespace kflags {
 
-// Each member is empty where it is not known.
-struct MacroFact {
-  std::optional<bool> isDefined = {};
-  std::optional<std::string> value = {};
-};
-using MacroFacts = std::function<MacroFact(const std::string& name)>;
-
-// For a directive that tests something. Nothing if that is not known.
+// For a directive that tests something. Nothing if the result is not known.
 std::optional<bool> truthOf(const SourceFile::Directive& directive, const MacroFacts& facts);
 
 // False only for what is surely skipped. An #elif counts once the branches before it may be false.

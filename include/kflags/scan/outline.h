@@ -1,43 +1,31 @@
-// A source or header, reduced to its directives and to a hash and the words of each other line.
+// The one model of a source file: its tokens, grouped into lines of code and directives. It expands
+// nothing and decides no condition. FileScan and SourceFile are views of it.
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
-#include "kflags/scan/file_scan.h"
+#include "kflags/scan/lexer.h"
+#include "kflags/support/hash.h"
 
 namespace kflags {
 
-// A token of a condition or of a macro's body. Unlike the lexer's, `&&` is one.
-struct Piece {
-  Token::Kind kind;
-  std::string text;
-  WordId word = 0;  // Of a word or a number.
+using Tokens = std::span<const Token>;
 
-  [[nodiscard]] bool is(std::string_view spelling) const { return text == spelling; }
-  [[nodiscard]] bool isWord() const { return kind == Token::Kind::kWord; }
-  static auto fields(auto& self) { return std::tie(self.kind, self.text, self.word); }
-};
+using Piece = Token;
 
-// A #define; or, with only a name, an #undef.
-struct MacroText {
-  WordId name = 0;
-  std::string spelling;
-  uint64_t hash = 0;  // Equal for definitions that a compiler takes to be the same.
-  bool takesArguments = false;
-  bool isVariadic = false;
-  bool pastes = false;
-  bool isUnbalanced = false;  // In its parentheses.
+// The parts of a #define.
+struct MacroParts {
+  explicit MacroParts(Tokens operands);  // They start with the macro's name.
+
+  // Adds the body's words without the parameters, and the words within the body's strings.
+  void addWords(std::vector<WordId>& words, std::vector<WordId>& quoted) const;
+  [[nodiscard]] bool pastes() const;
+
+  Tokens head;  // The name, and any parameters with their parentheses.
+  Tokens body;
   std::vector<WordId> parameters;
-  std::vector<Piece> body;
-  std::vector<WordId> words;  // Of the body, without the parameters.
-  std::vector<WordId> quotedWords;
-
-  static auto fields(auto& self) {
-    return std::tie(self.name, self.spelling, self.hash, self.takesArguments, self.isVariadic,
-                    self.pastes, self.isUnbalanced, self.parameters, self.body, self.words,
-                    self.quotedWords);
-  }
 };
 
 struct Outline {
@@ -53,53 +41,72 @@ struct Outline {
       kUndefine,
       kInclude,
       kPragma,
-      kError,
-      kWarning,
-      kRenumber,  // #line.
+      kMessage,   // #error, #warning, or a lone `#`.
+      kRenumber,  // #line, or a line marker.
       kOther,
     };
 
     Kind kind = Kind::kCode;
-    bool isOdd = false;  // A directive that a compiler may complain of.
-    bool startsWithParenthesis = false;
-    uint32_t closes = 0;  // Parentheses of earlier lines.
-    uint32_t opens = 0;   // Those that it leaves open.
+    bool isInCall = false;  // Some choice of branches leaves a parenthesis open before it.
+    bool isOdd = false;     // With Layout::kKeep: a compiler may complain of this directive itself.
     uint32_t number = 0;
-    uint32_t next = 0;    // Of a conditional's line: the line that ends its branch.
-    uint32_t detail = 0;  // Of a directive: its place in `macros`, or else in `operands`.
-    uint32_t firstWord = 0;
-    uint32_t firstQuotedWord = 0;
-    uint32_t endOfWords = 0;
-    uint64_t text = 0;   // Covers its tokens, and where there are blanks between them.
-    uint64_t place = 0;  // Covers the line and column of each token.
+    uint32_t firstToken = 0;
+    uint32_t endToken = 0;
+    uint32_t branchEnd = 0;  // Of a conditional's line: the index of the line that ends its branch.
+
+    // Offsets in `text`.
+    uint32_t start = 0;  // Of the physical line that has its first token.
+    uint32_t endOfTokens = 0;
+    uint32_t end = 0;                          // After its newline.
+    std::optional<uint32_t> fallThrough = {};  // Of a "fall through" comment before a token of it.
   };
 
-  [[nodiscard]] std::span<const WordId> wordsOf(const Line& line) const {
-    return {words.data() + line.firstWord, words.data() + line.firstQuotedWord};
+  [[nodiscard]] Tokens tokensOf(const Line& line) const {
+    return tokens.subspan(line.firstToken, line.endToken - line.firstToken);
   }
-  // Those in its strings.
-  [[nodiscard]] std::span<const WordId> quotedWordsOf(const Line& line) const {
-    return {words.data() + line.firstQuotedWord, words.data() + line.endOfWords};
+  // A directive's name, such as "ifdef", and the tokens after the name. Both are empty for code.
+  [[nodiscard]] std::string_view nameOf(const Line& line) const;
+  [[nodiscard]] Tokens operandsOf(const Line& line) const;
+
+  // The text that decides the line and the column of each token, given the line's number.
+  [[nodiscard]] std::string_view layoutOf(const Line& line) const {
+    return std::string_view(masked).substr(line.start, line.endOfTokens - line.start);
   }
 
+  std::shared_ptr<const void> storage;  // Owns `text` and `tokens`.
+  std::string_view text;                // With LF for each lone CR.
+  Tokens tokens;
   std::vector<Line> lines;
-  std::vector<WordId> words;
-  std::vector<std::shared_ptr<const MacroText>> macros;
-  // What follows a directive's name. `#ifndef X` has those of `#if !defined X`, and a header's name
-  // is one string with its delimiters.
-  std::vector<std::vector<Piece>> operands;
-
   Digest content;
-  uint64_t layout = 0;  // Covers all but the text of its ordinary comments.
-  // Covers what a compiler may complain of even in a comment or in a branch that it skips.
-  uint64_t oddities = 0;
   Doubt doubt = Doubt::kNone;
-  std::string obstacle;  // If not empty, why the lines cannot be followed.
-  bool asksForCallersLine = false;
+  std::string obstacle;              // If not empty, why the conditionals cannot be followed.
+  bool hasStrayParenthesis = false;  // A `)` that only a macro can have opened.
   bool renumbers = false;
+
+  // The rest is set only with Layout::kKeep.
+  std::string masked;    // Like `text`, but with one filler for each ASCII character of a comment.
+  Digest layout;         // Covers every token and its place.
+  std::string oddities;  // What a compiler may warn of even in a comment or in a skipped branch.
+  bool asksForCallersLine = false;
+  std::vector<std::optional<MacroParts>> macros;  // One for each #define.
 };
 
-Outline outlineOf(std::string_view bytes);
+enum class Layout { kKeep, kDrop };
+Outline outlineOf(std::string_view bytes, Layout layout = Layout::kKeep);
+
+// The tokens as text, with one space wherever the source has blanks.
+std::string spellingOf(Tokens tokens);
+
+void addWordsIn(std::string_view text, std::vector<WordId>& words);
+
+// Adds the tokens' words to `words`, and the words within their strings to `quoted`.
+void addWordsOf(Tokens tokens, std::vector<WordId>& words, std::vector<WordId>& quoted);
+
+// __has_include, __has_embed, or a name like those of the macros in which libraries wrap them.
+bool isHeaderQuery(const Token& token);
+
+// `and`, `bitor` and the like, which no macro may be named in C++.
+bool isOperatorName(std::string_view word);
 
 // The words through which a function learns where it is called from.
 std::span<const WordId> callersLineWords();

@@ -1,14 +1,15 @@
 // Sources and headers as they are written: every branch of every conditional counts.
 #pragma once
 
-#include <functional>
 #include <map>
-#include <optional>
 
+#include "kflags/scan/condition.h"
+#include "kflags/scan/header_search.h"
 #include "kflags/support/diagnostics.h"
 
 namespace kflags {
 
+// A view of an Outline for findings, with locations that a diagnostic can show.
 struct SourceFile {
   struct Word {
     std::string text;
@@ -23,8 +24,9 @@ struct SourceFile {
 
   struct Directive {
     std::string name;         // "ifdef"
-    std::vector<Word> words;  // Its other tokens.
+    std::vector<Word> words;  // The tokens after the name.
     std::string header = {};  // Of an #include.
+    std::optional<Condition> condition = {};
 
     [[nodiscard]] bool opens() const { return name.starts_with("if"); }
     [[nodiscard]] bool tests() const { return opens() || name.starts_with("elif"); }
@@ -44,6 +46,7 @@ struct SourceFile {
 
   std::string path;
   Document document;
+  Outline outline;                    // Has the offsets of `document`.
   std::optional<Diagnostic> warning;  // From unreadableSource. The file then mentions every word.
   std::vector<Directive> directives;
   std::vector<Stretch> stretches;    // One before each directive, and one at the end.
@@ -63,7 +66,7 @@ class SourceIndex {
   const SourceFile& file(const std::string& path);
 
   // The files, and each header that they could include from beside them or from `folders`.
-  // `follows` may refuse the #include that is a file's directive of that index.
+  // `follows` may refuse an #include, given its file and its index among the directives.
   std::vector<const SourceFile*> withHeaders(
       const Strings& paths, const Strings& folders,
       const std::function<bool(const SourceFile&, size_t)>& follows = {});
@@ -72,11 +75,10 @@ class SourceIndex {
  private:
   using Headers = std::vector<std::pair<size_t, const SourceFile*>>;  // By directive.
 
-  bool exists(const std::string& path);
   Headers headersOf(const SourceFile& includer, const Strings& folders);
 
   std::map<std::string, SourceFile> files_;
-  std::map<std::string, bool> exists_;
+  HeaderSearch search_{"."};
   std::map<Strings, std::map<const SourceFile*, Headers>> headers_;  // By the folders.
 };
 

@@ -12,7 +12,7 @@ namespace kflags {
 struct Symbol {
   std::string name;
   std::string definition;   // What the preprocessor makes of the name.
-  std::string declaration;  // What the compiler makes of it, if it survives preprocessing.
+  std::string declaration;  // What the compiler makes of the name, if it survives preprocessing.
   std::string owner;        // The switch and its value, only to explain a rebuild.
   std::string shown;
 
@@ -42,6 +42,11 @@ struct FixedMacro {
   bool mayBeRaised = false;  // By the C library, as a feature-test macro.
   std::string owner = {};    // The switch, and where it is declared.
   Location where = {};
+
+  // All that decides whether a source's #define or #undef changes the macro.
+  [[nodiscard]] std::string meaning() const {
+    return encode(name, parameters, body.has_value(), body.value_or(""), kind);
+  }
 };
 
 // A set of symbols, by their indices in a table, in order.

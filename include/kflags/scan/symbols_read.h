@@ -1,5 +1,5 @@
-// Which symbols a unit may read, by the names in its files. It may name too many, but never too
-// few.
+// Which symbols a unit may read, by the names in its files. The answer may have too many, but
+// never too few.
 #pragma once
 
 #include <functional>
@@ -15,5 +15,9 @@ SymbolIndices symbolsRead(const std::vector<const FileScan*>& files, const Symbo
 // of the unit. The test does not refer to the arguments.
 std::function<bool(std::string_view word)> computedIncludeWords(
     const std::vector<const FileScan*>& scans, const SymbolTable& table);
+
+// Whether the name in some query of the unit is not known. Beyond what each scan says of itself,
+// this finds a <name> with a word that another file or a switch defines as a macro.
+bool asksComputedHeader(const std::vector<const FileScan*>& scans, const SymbolTable& table);
 
 }  // namespace kflags

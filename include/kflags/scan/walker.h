@@ -14,20 +14,21 @@
 
 namespace kflags {
 
-// How much of a source can show in its object or its warnings. Each takes in those before it.
+// How much of a source can show in its object or its warnings. Each level includes the earlier
+// ones.
 enum class Detail { kTokens, kPlaces, kBytes };
 
 // What one compiler command brings to each of its units.
 struct WalkSettings {
   std::string sureMacros;    // The #define lines that hold as every pass starts.
-  std::string unsureMacros;  // Those that may.
-  Strings unsurePrefixes;    // A name that starts so may be a macro, unless it looks like a guard.
-  std::string earlyMacros;   // Those of the switches that come as -D options.
+  std::string unsureMacros;  // The #define lines that may hold in some pass.
+  Strings unsurePrefixes;    // A name with one of these may be a macro, unless it is a guard.
+  std::string earlyMacros;   // The directives for the switches that come as -D options.
   std::string header;        // The config header's text.
   Strings forcedHeaders;
   Detail detail = Detail::kTokens;
   bool warnsOfUndefined = false;   // In conditions, as -Wundef does.
-  bool hasBuiltInHeaders = false;  // They are not known at all.
+  bool hasBuiltInHeaders = false;  // As NVRTC has. Their text is not known.
 
   static auto fields(auto& self) {
     return std::tie(self.sureMacros, self.unsureMacros, self.unsurePrefixes, self.earlyMacros,
@@ -44,7 +45,7 @@ struct FoundHeader {
     kProject,
     kConfigHeader,
     kToolchain,
-    kUnread,  // By the compile whose files are known.
+    kUnread,  // The earlier compile, whose files the walk uses, did not read it.
     kAmbiguous,
   };
 
@@ -56,18 +57,18 @@ struct FoundHeader {
   static auto fields(auto& self) { return std::tie(self.kind, self.content, self.path); }
 };
 
-// Where the walks of headers outlast a process that has only one unit.
+// A store for the walks of headers. A launcher has one unit, so it shares walks only through this.
 struct KeptWalks {
   std::function<std::optional<std::string>(const Digest& key)> get;
   std::function<void(const Digest& key, std::string_view bytes)> put;
-  size_t fewestSteps = 1000;  // A shorter walk takes less time than a file does.
+  size_t fewestSteps = 1000;  // A shorter walk takes less time than reading its result.
 };
 
 struct WalkedUnit {
   const Outline& source;
   std::string path;
   const ToolchainWords& toolchain;
-  bool asksForCallersLine;  // Some project file of it does.
+  bool asksForCallersLine;  // Some project file of the unit does.
   // `header` has its delimiters. `includer` is empty for a forced header.
   std::function<FoundHeader(const std::string& includer, const std::string& header)> find;
   std::function<const Outline&(const std::string& path)> outlineOf;  // Of a header that was found.
@@ -75,8 +76,8 @@ struct WalkedUnit {
 };
 
 struct Fingerprint {
-  std::string obstacle;  // If not empty, why there is none.
-  Digest whole = {};
+  std::string obstacle = {};  // If not empty, why the unit has no fingerprint.
+  Digest whole = {};          // Equal for units that give the same object and the same exit code.
   // Covers the file, line and column of all that a message could name. A compile's messages hold
   // for another unit only if this is equal too.
   Digest places = {};
@@ -84,8 +85,8 @@ struct Fingerprint {
   // is a hint, and proves nothing.
   uint64_t certainCodeHash = 0;
   uint64_t sureCode = 0;         // The former name of certainCodeHash.
-  bool mayChangeSwitch = false;  // A #define or #undef that may be active does.
-  bool readsOtherFiles = false;  // That is the obstacle: they are not those that are known.
+  bool mayChangeSwitch = false;  // A #define or #undef of a switch may be active.
+  bool readsOtherFiles = false;  // The obstacle is that the unit now includes different headers.
 };
 
 // Safe on any thread. Units that include a header in the same state share its walk.

@@ -3,24 +3,8 @@
 #include <set>
 #include <utility>
 
-#include "kflags/scan/lexer.h"
-#include "kflags/support/files.h"
-#include "kflags/support/hash.h"
-
 namespace kflags {
 namespace {
-
-// `X`, if the words from `from` on are exactly `defined X` or `defined ( X )`.
-std::string_view soleDefined(const std::vector<SourceFile::Word>& words, size_t from) {
-  const size_t count = words.size() - std::min(from, words.size());
-  if ((count != 2 && count != 4) || words[from].text != "defined") return {};
-  return words[from + count / 2].text;
-}
-
-std::string_view testedDefined(const SourceFile::Directive& directive) {
-  if (directive.name == "ifdef" && !directive.words.empty()) return directive.words[0].text;
-  return directive.name == "if" ? soleDefined(directive.words, 0) : std::string_view();
-}
 
 // Follows braces and statements just far enough to tell what decides a type's layout.
 class TypeSpotter {
@@ -67,15 +51,19 @@ class TypeSpotter {
   std::vector<Scope> scopes_;
 };
 
-void addWord(SourceFile::Directive& directive, const Token& token, const Document& document) {
-  SourceFile::Word* last = directive.words.empty() ? nullptr : &directive.words.back();
-  if (last != nullptr && last->where.offset + 1 == token.offset &&
-      isLongOperator(last->text + std::string(token.text))) {
-    last->text += token.text;
-  } else {
-    directive.words.push_back(
-        {std::string(token.text), document.at(token.offset, token.text.size())});
+SourceFile::Directive directiveOf(const SourceFile& file, const Outline::Line& line) {
+  SourceFile::Directive directive{std::string(file.outline.nameOf(line)), {}};
+  const Tokens operands = file.outline.operandsOf(line);
+  for (const Token& token : operands) {
+    if (token.kind == Token::Kind::kHeaderName && directive.name.starts_with("include")) {
+      directive.header = token.text.substr(1, token.text.size() - 2);
+    } else {
+      directive.words.push_back(
+          {std::string(token.text), file.document.at(token.offset, token.text.size())});
+    }
   }
+  if (directive.tests()) directive.condition = parseCondition(directive.name, operands);
+  return directive;
 }
 
 }  // namespace
@@ -94,43 +82,32 @@ std::optional<Diagnostic> unreadableSource(const std::string& path) {
 }
 
 std::string_view testedUndefined(const SourceFile::Directive& directive) {
-  if (directive.words.empty()) return {};
-  if (directive.name == "ifndef") return directive.words[0].text;
-  const bool negated = directive.name.ends_with("if") && directive.words[0].text == "!";
-  return negated ? soleDefined(directive.words, 1) : std::string_view();
+  return directive.condition ? directive.condition->testedUndefined() : std::string_view();
 }
 
 SourceFile::SourceFile(const std::string& file)
     : path(file),
       document(shownPath(file), withLineFeeds(tryReadFile(file).value_or(""))),
+      outline(outlineOf(document.text(), Layout::kDrop)),
       warning(unreadableSource(file)),
       stretches(1) {
   TypeSpotter types;
-  Lexer lexer(document.text());
-  Token previous{Token::Kind::kEndOfLine, {}};
-  Token beforeThat;
-  Directive* open = nullptr;
-  for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
-    if (token.isWord()) wordHashes.push_back(hash64(token.text));
-    if (token.endsLine()) {
-      open = nullptr;
-    } else if (previous.endsLine() && token.is("#")) {
-      open = &directives.emplace_back();
+  for (const Outline::Line& line : outline.lines) {
+    if (line.kind != Outline::Line::Kind::kCode) {
+      directives.push_back(directiveOf(*this, line));
       stretches.emplace_back();
-    } else if (open != nullptr && open->name.empty()) {
-      open->name = token.text;
-      if (token.text.starts_with("include")) open->header = lexer.headerName();
-    } else if (open != nullptr) {
-      addWord(*open, token, document);
-    } else {
-      if (token.isWord()) stretches.back().wordHashes.push_back(wordHashes.back());
-      if (types.take(token)) stretches.back().shapesTypes = true;
-      definesMain =
-          definesMain || (token.is("(") && previous.is("main") &&
-                          (beforeThat.endsLine() || beforeThat.is("int") || beforeThat.is("auto")));
+      continue;
     }
-    beforeThat = previous;
-    previous = token;
+    const Tokens tokens = outline.tokensOf(line);
+    for (size_t i = 0; i < tokens.size(); ++i) {
+      if (tokens[i].isWord()) stretches.back().wordHashes.push_back(tokens[i].word);
+      if (types.take(tokens[i])) stretches.back().shapesTypes = true;
+      definesMain |= tokens[i].is("main") && i + 1 < tokens.size() && tokens[i + 1].is("(") &&
+                     (i == 0 || tokens[i - 1].is("int") || tokens[i - 1].is("auto"));
+    }
+  }
+  for (const Token& token : outline.tokens) {
+    if (token.isWord()) wordHashes.push_back(token.word);
   }
   sortUnique(wordHashes);
   for (Stretch& stretch : stretches) sortUnique(stretch.wordHashes);
@@ -143,13 +120,14 @@ bool SourceFile::mentions(std::string_view word) const {
 std::vector<SourceFile::Change> SourceFile::changes() const {
   struct Branch {
     std::string_view undefined;       // In this branch.
-    std::string_view undefinedLater;  // In those after it.
+    std::string_view undefinedLater;  // In the later branches.
   };
   std::vector<Branch> open;
   std::vector<Change> found;
   for (const Directive& directive : directives) {
     if (directive.name.starts_with("if")) {
-      open.push_back({testedUndefined(directive), testedDefined(directive)});
+      open.push_back({testedUndefined(directive),
+                      directive.condition ? directive.condition->testedDefined() : ""});
     } else if (directive.name.starts_with("el") && !open.empty()) {
       const std::string_view own = testedUndefined(directive);
       open.back().undefined = own.empty() ? open.back().undefinedLater : own;
@@ -178,21 +156,15 @@ std::vector<Diagnostic> SourceIndex::warnings() const {
   return found;
 }
 
-bool SourceIndex::exists(const std::string& path) {
-  const auto [entry, added] = exists_.try_emplace(path);
-  if (added) entry->second = statusOf(path).isFile();
-  return entry->second;
-}
-
 SourceIndex::Headers SourceIndex::headersOf(const SourceFile& includer, const Strings& folders) {
+  const SearchPath path{.angled = folders};
   Headers headers;
   for (size_t index = 0; index < includer.directives.size(); ++index) {
     const std::string& name = includer.directives[index].header;
     if (name.empty()) continue;
-    std::string candidate = joinPath(parentOf(includer.path), name);
-    for (size_t i = 0; i < folders.size() && !exists(candidate); ++i)
-      candidate = joinPath(folders[i], name);
-    if (exists(candidate)) headers.emplace_back(index, &file(normalPath(candidate)));
+    const HeaderQuery query{name, std::string(parentOf(includer.path))};
+    for (const HeaderMatch& match : search_.find(path, query))
+      headers.emplace_back(index, &file(normalPath(match.path)));
   }
   return headers;
 }

@@ -1,7 +1,7 @@
 #include "kflags/scan/file_scan.h"
 
-#include <bit>
-#include <unordered_set>
+#include <array>
+#include <charconv>
 #include <utility>
 
 #include "kflags/support/files.h"
@@ -10,254 +10,226 @@
 namespace kflags {
 namespace {
 
-// In linear time: the toolkit's headers have some hundred thousand words.
-std::vector<WordId> distinct(const std::vector<WordId>& words) {
-  std::vector<WordId> table(std::bit_ceil(2 * words.size() + 1));
-  std::vector<WordId> kept;
-  for (const WordId word : words) {
-    size_t slot = word & (table.size() - 1);
-    while (table[slot] != 0 && table[slot] != word) slot = (slot + 1) & (table.size() - 1);
-    if (std::exchange(table[slot], word) == 0) kept.push_back(word);
+// A string's characters in lower case, with its numeric escapes decoded and a space for any other.
+std::string plainTextOf(std::string_view literal) {
+  std::string text;
+  for (const char* at = literal.begin() + 1; at < literal.end() - 1;) {
+    int code = static_cast<unsigned char>(*at++);
+    if (code == '\\') {
+      const bool isHex = *at == 'x';
+      code = ' ';
+      const char* limit = isHex || literal.end() - at < 3 ? literal.end() : at + 3;
+      at = std::max(at + 1, std::from_chars(at + (isHex ? 1 : 0), limit, code, isHex ? 16 : 8).ptr);
+    }
+    text += toLower(static_cast<char>(code));
   }
-  return kept;
+  return text;
 }
 
-// Libraries wrap __has_include in macros of similar names.
-bool isHeaderQuery(const Token& token) {
-  return token.isWord() && (has(token.text, "has_include") || has(token.text, "HAS_INCLUDE") ||
-                            token.is("__has_embed"));
-}
-
-bool namesAssembledFile(std::string_view text) {
-  const std::string plain = lowered(text);
-  return has(plain, "incbin") || has(plain, ".include ") || has(plain, ".include\\");
+// Whether the token at `at` is the operand of `defined` or of #ifdef.
+bool isTested(Tokens tokens, size_t at) {
+  const size_t before = at - (tokens[at - 1].is("(") ? 2 : 1);
+  return tokens[before].is("defined") || (before == 1 && tokens[1].text.ends_with("def"));
 }
 
 class TextScanner {
  public:
-  TextScanner(std::string_view text, Owner owner)
-      : text_(text), lexer_(text), inProject_(owner == Owner::kProject) {
+  TextScanner(std::string_view text, Owner owner) : outline_(outlineOf(text, Layout::kDrop)) {
     scan_.owner = owner;
-    scan_.content = hashOf(text);
+    scan_.content = outline_.content;
+    scan_.doubt = outline_.doubt;
   }
 
   FileScan scan() {
-    bool atLineStart = true;
-    size_t depth = 0;
-    std::vector<WordId> statement;
-    for (Token token = lexer_.next(); token.kind != Token::Kind::kEnd; token = lexer_.next()) {
-      if (atLineStart && token.is("#")) {
-        directive();
-        continue;
+    for (const Outline::Line& line : outline_.lines) {
+      const Tokens tokens = outline_.tokensOf(line);
+      for (size_t i = 0; i < tokens.size(); ++i) noteToken(tokens.subspan(i));
+      if (line.kind == Outline::Line::Kind::kCode) {
+        readCode(tokens);
+      } else if (tokens.size() > 1) {
+        readDirective(tokens);
       }
-      atLineStart = token.endsLine();
-      note(token, inProject_ ? &statement : nullptr);
-      if (token.kind != Token::Kind::kPunctuation) continue;
-      if (token.is("(")) ++depth;
-      if (token.is(")") && depth > 0) --depth;
-      if (depth == 0 && (token.is(";") || token.is("{") || token.is("}"))) finish(statement);
     }
-    finish(statement);
-    scan_.words = distinct(scan_.words);
-    scan_.makesSystemHeader = scan_.makesSystemHeader || has(text_, "system_header") ||
-                              contains(scan_.words, hash64("system_header"));
-    scan_.doubt = isUtf16(text_) ? Doubt::kAlways : lexer_.doubt();
+    // The call that a stray parenthesis closes may have started anywhere.
+    if (outline_.hasStrayParenthesis) std::erase(scan_.calls, 0);
+    scan_.calls.push_back(0);
+    extend(scan_.calls, std::move(directiveCalls_));
+    if (scan_.owner == Owner::kProject) extend(scan_.words, std::exchange(scan_.quotedWords, {}));
+    sortUnique(scan_.words);
+    sortUnique(scan_.quotedWords);
     if (scan_.doubt != Doubt::kNone) {
-      std::string plain = lowered(text_);
+      std::string plain = lowered(outline_.text);
       std::erase(plain, '\0');
-      scan_.mayHideQuery = has(plain, "has_include");
-      scan_.assemblesFile = scan_.assemblesFile || has(plain, ".incbin");
+      scan_.mayHideQuery = has(plain, "has_include") || has(plain, "has_embed");
+      scan_.assemblesFile |= has(plain, "incbin");
     }
     return std::move(scan_);
   }
 
  private:
-  void finish(std::vector<WordId>& statement) {
-    sortUnique(statement);
-    if (inProject_ && !statement.empty()) scan_.statements.push_back(statement);
-    statement.clear();
-  }
+  // Dropping most repeats here spares sorting the hundreds of thousands of words of a toolkit.
+  bool isRecent(WordId word) { return std::exchange(recent_[word % recent_.size()], word) == word; }
 
-  void note(const Token& token, std::vector<WordId>* words) {
-    if (token.kind == Token::Kind::kString) {
-      adjacentStrings_ += token.text.substr(1, token.text.size() - 2);
-      scan_.assemblesFile = scan_.assemblesFile || namesAssembledFile(adjacentStrings_);
-      adjacentStrings_.erase(
-          0, adjacentStrings_.size() - std::min<size_t>(adjacentStrings_.size(), 8));
-    } else if (!token.endsLine()) {
-      adjacentStrings_.clear();
-      if (token.text.size() == 6 && lowered(token.text) == "incbin") scan_.assemblesFile = true;
-    }
-    if (token.isWord() || token.kind == Token::Kind::kNumber) {
-      scan_.words.push_back(hash64(token.text));
-      if (words != nullptr) words->push_back(scan_.words.back());
-    } else if (token.kind == Token::Kind::kString) {
-      // A string may become a pragma: _Pragma("unroll FACTOR").
-      if (inProject_) addWordsIn(token.text, scan_.words);
-      if (words != nullptr) addWordsIn(token.text, *words);
-    }
-  }
-
-  void addInclude(std::string_view name, Include::Kind kind, bool isInMacro) {
-    scan_.includes.push_back(
-        {std::string(name), text_[lexer_.position() - 1] == '"', kind, isInMacro});
-  }
-
-  // `before` are the directive's tokens up to a query's name.
-  void noteQuery(const std::vector<Token>& before, const Token& next, bool isDefinition) {
-    const bool definesQuery = isDefinition && isHeaderQuery(before[0]);
-    if (definesQuery && before.size() == 1) return;
-    if (next.is("(")) {
-      const std::string_view name = lexer_.headerName();
-      addWordsIn(name, scan_.words);  // A wrapper expands the macros in it.
-      if (!name.empty()) {
-        scan_.askedHeaders.emplace_back(name);
-        addInclude(name,
-                   before.back().is("__has_embed") ? Include::Kind::kEmbed : Include::Kind::kQuery,
-                   isDefinition);
-        const bool takesArguments = isDefinition && before.size() > 1 && before[1].is("(");
-        for (size_t i = 2; takesArguments && i < before.size() && !before[i].is(")"); ++i) {
-          if (has(name, before[i].text)) scan_.asksComputedHeader = true;
-        }
-        return;
+  void readCode(Tokens tokens) {
+    for (size_t i = 0; i < tokens.size(); ++i) {
+      const Token& token = tokens[i];
+      if (!token.continuesCall && !scan_.calls.empty() && scan_.calls.back() != 0)
+        scan_.calls.push_back(0);
+      if (token.isString()) {
+        addWordsIn(token.text, scan_.calls);
+        addWordsIn(token.text, scan_.quotedWords);
       }
-    } else if (!isDefinition || !before.back().text.starts_with("__has_include")) {
-      return;  // It only tests whether there is such a query.
-    }
-    // A wrapper's own calls are found by its name.
-    if (!definesQuery) scan_.asksComputedHeader = true;
-  }
-
-  // Reads to the end of the line.
-  std::vector<Token> restOfLine(std::vector<WordId>& words, bool isDefinition) {
-    std::vector<Token> tokens;
-    while (true) {
-      const Token token = lexer_.next();
-      if (!tokens.empty() && isHeaderQuery(tokens.back())) noteQuery(tokens, token, isDefinition);
-      if (token.endsLine()) return tokens;
-      note(token, &words);
-      tokens.push_back(token);
+      if (token.word == 0) continue;
+      const bool isNew = !isRecent(token.word);
+      if (isNew) scan_.words.push_back(token.word);
+      const bool isAlone =
+          !token.continuesCall && i + 1 < tokens.size() && !tokens[i + 1].continuesCall;
+      if (isNew || !isAlone || outline_.hasStrayParenthesis) scan_.calls.push_back(token.word);
     }
   }
 
-  void directive() {
-    const Token name = lexer_.next();
-    if (name.endsLine()) return;
-    bool isComputed = false;
-    if (name.text.starts_with("include") || name.is("import") || name.is("embed")) {
-      const std::string_view header = lexer_.headerName();
-      isComputed = header.empty();
-      if (!isComputed) {
-        scan_.includedHeaders.emplace_back(header);
-        addInclude(header,
-                   name.is("embed")          ? Include::Kind::kEmbed
-                   : name.is("include_next") ? Include::Kind::kNext
-                                             : Include::Kind::kInclude,
-                   false);
+  // A pragma or an assembler's directive may be written as a string, or as tokens for `#` to quote.
+  // `rest` is the token and the rest of its line.
+  void noteToken(Tokens rest) {
+    static const Token kEnd;
+    const Token& token = rest[0];
+    const Token& next = rest.size() > 1 ? rest[1] : kEnd;
+    if (token.isString()) {
+      notePragma(token.text, rest.first(1));
+      noteAssembly(plainTextOf(token.text), next);
+    } else if (token.isWord()) {
+      if (token.is("GCC") || token.is("clang") || token.is("warning") || token.is("error"))
+        notePragma(strf("{} {}", token.text, next.text),
+                   rest.subspan(std::min<size_t>(2, rest.size())));
+      scan_.makesSystemHeader |= token.is("system_header");
+      if (toLower(token.text[0]) == 'i' && (token.text.size() == 6 || token.text.size() == 7)) {
+        const std::string word = lowered(token.text);
+        scan_.assemblesFile |= word == "incbin" || (word == "include" && followsDot_ &&
+                                                    (next.isString() || next.isWord()));
       }
-    }
-    if (name.kind == Token::Kind::kNumber) scan_.makesSystemHeader = true;
-    lexer_.startDirective(name);
-    std::vector<WordId> words;
-    const std::vector<Token> tokens = restOfLine(words, name.is("define"));
-    scan_.includesComputedHeader = scan_.includesComputedHeader || isComputed;
-    if (isComputed) extend(scan_.headerMacros, words);
-    const bool namesMacro = !tokens.empty() && tokens[0].isWord();
-    if (namesMacro && (name.is("define") || name.is("undef")))
-      scan_.changes.push_back({words[0], name.is("define") && tested_ == words[0]});
-    tested_ = namesMacro && name.is("ifndef") ? words[0] : 0;
-    if (namesMacro && name.is("define")) {
-      addMacro(tokens, words);
     } else {
-      finish(words);
+      adjacentStrings_.clear();
     }
+    followsDot_ = token.is(".");
   }
 
-  void addMacro(const std::vector<Token>& tokens, std::vector<WordId>& words) {
-    FileScan::MacroBody& macro = scan_.macros.emplace_back();
-    macro.name = words[0];
-    macro.spelling = tokens[0].text;
-    words.erase(words.begin());
-    // Parameters stand for the words of a call, and are none themselves.
-    size_t i = 1;
-    if (tokens.size() > 1 && tokens[1].is("(") &&
-        tokens[1].offset == tokens[0].offset + tokens[0].text.size()) {
-      for (; i < tokens.size() && !tokens[i].is(")"); ++i) {
-        if (tokens[i].isWord()) std::erase(words, hash64(tokens[i].text));
+  void notePragma(std::string_view text, Tokens rest) {
+    const auto occurs = [&](std::string_view part) { return has(text, part); };
+    scan_.makesSystemHeader |= occurs("system_header");
+    scan_.setsTarget |= occurs("GCC target") || occurs("GCC optimize");
+    scan_.warnsOfMacros |=
+        (occurs("-Wundef") || occurs("-Wunused-macros")) && (occurs("warning") || occurs("error"));
+    if (occurs("GCC poison") || occurs("clang poison") || occurs("clang final") ||
+        occurs("clang deprecated") || occurs("clang restrict_expansion"))
+      addWordsOf(rest, scan_.poisonedWords, scan_.poisonedWords);
+  }
+
+  void noteAssembly(const std::string& text, const Token& next) {
+    constexpr size_t kLongestDirective = 8;
+    const std::string all = adjacentStrings_ + text;
+    adjacentStrings_ = all.substr(all.size() - std::min(all.size(), kLongestDirective));
+    const std::string last = text.substr(text.find_last_of(" \t;") + 1);
+    const bool mayGoOnInMacro = next.isWord() || next.endsLine();
+    scan_.assemblesFile |= has(all, "incbin") || has(all, ".include ") || has(all, ".include\t") ||
+                           has(all, ".include\"") ||
+                           (mayGoOnInMacro && (last == ".inc" || last == ".include"));
+  }
+
+  void readDirective(Tokens tokens) {
+    const Token& name = tokens[1];
+    const Tokens operands = tokens.subspan(2);
+    const bool namesMacro = !operands.empty() && operands[0].isWord();
+    if (namesMacro && (name.is("define") || name.is("undef")))
+      scan_.changes.push_back({operands[0].word, name.is("define") && tested_ == operands[0].word});
+    tested_ = namesMacro && name.is("ifndef") ? operands[0].word : 0;
+    scan_.makesSystemHeader |= name.kind == Token::Kind::kNumber;
+    if (namesMacro && name.is("define")) return readDefinition(tokens);
+
+    Tokens expanded = operands;
+    if (name.text.starts_with("include") || name.is("import") || name.is("embed")) {
+      if (!operands.empty() && operands[0].kind == Token::Kind::kHeaderName) {
+        using enum Include::Kind;
+        scan_.includedHeaders.push_back(addInclude(operands[0], name.is("embed") ? kEmbed
+                                                                : name.is("include_next")
+                                                                    ? kNext
+                                                                    : kInclude)
+                                            .name);
+        expanded = operands.subspan(1);
+      } else {
+        scan_.includesComputedHeader = true;
+        addWordsOf(operands, scan_.headerMacros, scan_.headerMacros);
       }
     }
-    // `, ## __VA_ARGS__` only drops a comma.
-    for (; i < tokens.size(); ++i) {
-      macro.pastes = macro.pastes || (tokens[i].is("##") && !tokens[i - 1].is(","));
-    }
-    macro.words = std::move(words);
+    addWordsOf(expanded, directiveCalls_, directiveCalls_);
+    addWordsOf(expanded, scan_.words, scan_.quotedWords);
+    directiveCalls_.push_back(0);
+    for (size_t i = 2; i < tokens.size(); ++i) readQuery(tokens, i, nullptr);
   }
 
-  std::string_view text_;
-  Lexer lexer_;
-  bool inProject_;
+  void readDefinition(Tokens tokens) {
+    const MacroParts definition(tokens.subspan(2));
+    FileScan::MacroBody macro{tokens[2].word, std::string(tokens[2].text), definition.pastes()};
+    definition.addWords(macro.words, macro.words);
+    definition.addWords(scan_.words, scan_.quotedWords);
+    scan_.words.push_back(macro.name);
+    scan_.macros.push_back(std::move(macro));
+    for (size_t i = tokens.size() - definition.body.size(); i < tokens.size(); ++i)
+      readQuery(tokens, i, &definition);
+  }
+
+  Include& addInclude(const Token& header, Include::Kind kind) {
+    return scan_.includes.emplace_back(Include{
+        std::string(header.text.substr(1, header.text.size() - 2)), header.text[0] == '"', kind});
+  }
+
+  // `macro` is the #define that the tokens make up, if they do.
+  void readQuery(Tokens tokens, size_t at, const MacroParts* macro) {
+    const Token& query = tokens[at];
+    if (!isHeaderQuery(query) || isTested(tokens, at)) return;
+    const Tokens rest = tokens.subspan(at + 1);
+    const bool isCalled = rest.size() > 1 && rest[0].is("(");
+    const bool isBuiltIn = query.text.starts_with("__has_");
+    if (!isCalled || rest[1].kind != Token::Kind::kHeaderName) {
+      // The calls of a plain wrapper are found by the wrapper's own name.
+      const bool passesOn =
+          macro != nullptr && isHeaderQuery(macro->head[0]) && !query.is("__has_embed") &&
+          (rest.empty() ? macro->head.size() == 1
+                        : rest.size() > 2 && macro->parameters == std::vector{rest[1].word} &&
+                              rest[2].is(")"));
+      // A flag may have a name like a wrapper's, but a wrapper may be handed to another macro.
+      const bool isFlag =
+          !isBuiltIn && macro == nullptr && (rest.empty() || !has("(,)", rest[0].text));
+      scan_.asksComputedHeader |= !passesOn && !isFlag;
+      return;
+    }
+    Include& include = addInclude(
+        rest[1], query.is("__has_embed") ? Include::Kind::kEmbed : Include::Kind::kQuery);
+    include.isInMacro = macro != nullptr;
+    scan_.askedHeaders.push_back(include.name);
+    if (include.isQuoted || (isBuiltIn && macro == nullptr)) return;
+    // The compiler puts such a name together from tokens, after it has expanded them. GCC
+    // predefines `linux` and `unix`.
+    std::vector<WordId> words;
+    addWordsIn(include.name, words);
+    std::vector<WordId> replaced = macro != nullptr ? macro->parameters : std::vector<WordId>();
+    addWordsIn("linux unix i386 __VA_ARGS__", replaced);
+    scan_.asksComputedHeader |= has(include.name, " ") || has(include.name, "#") ||
+                                std::ranges::find_first_of(words, replaced) != words.end();
+    extend(scan_.queryWords, std::move(words));
+  }
+
+  const Outline outline_;
   FileScan scan_;
-  std::string adjacentStrings_;  // The end of the strings just before the current token.
-  WordId tested_ = 0;            // By the previous directive, if that was an #ifndef.
+  std::vector<WordId> directiveCalls_;
+  std::string adjacentStrings_;  // The last characters of the strings before the current token.
+  std::array<WordId, 1024> recent_ = {};  // Words of code.
+  bool followsDot_ = false;
+  WordId tested_ = 0;  // By the previous directive, if that was an #ifndef.
 };
 
 }  // namespace
 
-void addWordsIn(std::string_view text, std::vector<WordId>& words) {
-  for (const char* at = text.begin(); at != text.end();) {
-    const char* end = std::find_if_not(at, text.end(), isWordChar);
-    if (end != at) words.push_back(hash64({at, end}));
-    at = end == at ? at + 1 : end;
-  }
-}
-
 FileScan scanText(std::string_view text, Owner owner) { return TextScanner(text, owner).scan(); }
-
-bool readsClock(const FileScan& scan) {
-  const std::array clocks = {hash64("__DATE__"), hash64("__TIME__"), hash64("__TIMESTAMP__")};
-  return std::ranges::find_first_of(scan.words, clocks) != scan.words.end();
-}
-
-bool readsClock(const std::vector<const FileScan*>& scans) {
-  return std::ranges::any_of(scans, [](const FileScan* scan) { return readsClock(*scan); });
-}
-
-bool assemblesFile(const std::vector<const FileScan*>& scans) {
-  return std::ranges::any_of(scans, &FileScan::assemblesFile);
-}
-
-FileScan joinToolchainScans(const std::vector<const FileScan*>& scans) {
-  FileScan all{.owner = Owner::kToolchain};
-  std::string contents;
-  std::unordered_set<uint64_t> macros;
-  std::unordered_set<uint64_t> changes;
-  for (const FileScan* scan : scans) {
-    encodeTo(contents, scan->content);
-    all.wasRead = all.wasRead && scan->wasRead;
-    all.doubt = std::max(all.doubt, scan->doubt);
-    all.assemblesFile = all.assemblesFile || scan->assemblesFile;
-    all.makesSystemHeader = all.makesSystemHeader || scan->makesSystemHeader;
-    all.mayHideQuery = all.mayHideQuery || scan->mayHideQuery;
-    all.asksComputedHeader = all.asksComputedHeader || scan->asksComputedHeader;
-    all.includesComputedHeader = all.includesComputedHeader || scan->includesComputedHeader;
-    extend(all.words, scan->words);
-    extend(all.askedHeaders, scan->askedHeaders);
-    extend(all.includedHeaders, scan->includedHeaders);
-    extend(all.headerMacros, scan->headerMacros);
-    for (const FileScan::MacroBody& macro : scan->macros) {
-      if (macros.insert(hash64(encode(macro))).second) all.macros.push_back(macro);
-    }
-    for (const FileScan::Change& change : scan->changes) {
-      if (changes.insert(hash64(encode(change))).second) all.changes.push_back(change);
-    }
-  }
-  all.content = hashOf(contents);
-  all.words = distinct(all.words);
-  sortUnique(all.askedHeaders);
-  sortUnique(all.includedHeaders);
-  sortUnique(all.headerMacros);
-  return all;
-}
 
 std::string definitionLines(const Strings& macros) {
   std::string lines;

@@ -1,14 +1,90 @@
-// What `##` can make of some words.
+// Follows words through macro definitions, and finds the names that `##` may form from them. The
+// tier of names and the walk both use this, each with its own idea of which definitions count.
 #pragma once
 
+#include <functional>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "kflags/scan/file_scan.h"
 
 namespace kflags {
 
-// Whether the name is a row of those words and of numbers. Any number can come from __LINE__,
-// __COUNTER__ or an integer switch, with its suffix.
-bool canSpell(std::string_view name, const std::unordered_set<WordId>& pieces);
+// What expanding a word may do. Traits combine with `|`.
+enum Trait : uint8_t {
+  kIsMacro = 1 << 0,
+  kPastes = 1 << 1,
+  kMakesPragma = 1 << 2,
+  kReadsLine = 1 << 3,
+  kUnbalances = 1 << 4,  // Its parentheses are not paired.
+  kGuards = 1 << 5,      // It has `if`, `else`, `for` or `while`.
+};
+
+using WordSet = std::unordered_set<WordId>;
+
+// Appends the words of a word's definitions, and returns the traits of those definitions alone.
+using Expand = std::function<unsigned(WordId word, std::vector<WordId>& words)>;
+
+// Adds the words to `reached`, with all that they may expand to. Returns the new words' traits.
+unsigned reach(std::vector<WordId> words, WordSet& reached, const Expand& expand);
+
+// The traits of each word and of all that it may expand to. Each word is expanded only once.
+class WordTraits {
+ public:
+  // Like Expand, but the traits may be any bits.
+  using ExpandBits = std::function<uint64_t(WordId word, std::vector<WordId>& words)>;
+
+  explicit WordTraits(ExpandBits expand) : expand_(std::move(expand)) {}
+
+  uint64_t of(WordId word);
+  void forget(WordId word);  // Its definition has changed.
+
+ private:
+  struct Node {
+    bool isExpanded = false;
+    uint64_t traits = 0;
+    std::vector<Node*> users;  // The macros whose bodies have this word.
+  };
+
+  ExpandBits expand_;
+  std::unordered_map<WordId, Node> nodes_;
+};
+
+struct MacroName {
+  WordId id;
+  std::string_view spelling;
+};
+
+// If installed headers name a pasting macro of the project, any of their words may be its argument.
+InstalledPastes pastesOfAnyWord(std::vector<WordId> words, std::vector<WordId> quotedWords);
+
+// The words that may meet in `##`: those of some macro calls, and all that they may expand to.
+class PastedWords {
+ public:
+  PastedWords(std::vector<WordId> words, const Expand& expand) {
+    reach(std::move(words), pieces, expand);
+  }
+
+  // For the calls of installed headers, to which the project's macros (`own`) may add words.
+  // `pastes` must outlive the result.
+  PastedWords(const InstalledPastes& pastes, const std::vector<MacroName>& own,
+              const std::function<std::vector<MacroName>()>& allNames, const Expand& expand);
+
+  [[nodiscard]] bool canForm(std::string_view name) const {
+    return pieces.contains(hash64(name)) || canJoin(name);
+  }
+
+  // A pasted name may be a macro's, whose body brings more pieces. Returns the names that can be
+  // joined from two or more pieces in the end.
+  std::vector<WordId> addJoined(std::vector<MacroName> names, const Expand& expand);
+
+  WordSet pieces;
+
+ private:
+  [[nodiscard]] bool canJoin(std::string_view name) const;
+
+  const InstalledPastes* installed_ = nullptr;
+  WordSet fromOwnMacros_;
+};
 
 }  // namespace kflags

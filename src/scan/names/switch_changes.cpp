@@ -1,7 +1,5 @@
 #include "kflags/scan/switch_changes.h"
 
-#include <span>
-
 #include "kflags/support/files.h"
 
 namespace kflags {

@@ -1,166 +1,257 @@
+// Answers questions about several scans at once, for which every definition of a macro counts.
 #include "kflags/scan/symbols_read.h"
 
+#include <array>
 #include <bit>
-#include <unordered_set>
+#include <set>
 #include <utility>
 
+#include "kflags/support/record.h"
 #include "names/pasting.h"
 
 namespace kflags {
 namespace {
 
-using Words = std::unordered_set<WordId>;
+using Scans = std::vector<const FileScan*>;
 using MacroBody = FileScan::MacroBody;
 
-// Finds the words that `##` may join into a name that no file spells out. They are the words of
-// each project statement that can reach a pasting macro, and of every macro that those words can
-// reach.
-class PastedWords {
+bool namesWord(const FileScan& scan, WordId word) {
+  return std::ranges::binary_search(scan.words, word);
+}
+
+class MacroGraph {
  public:
-  explicit PastedWords(const std::vector<const FileScan*>& files) {
-    for (const FileScan* file : files) {
-      for (const MacroBody& macro : file->macros) macros_.push_back(&macro);
+  explicit MacroGraph(const Scans& scans) {
+    for (const FileScan* scan : scans) {
+      for (const MacroBody& macro : scan->macros) macros_.emplace_back(macro.name, &macro);
     }
-    indexMacros();
-    const Words pasting = pastingMacros(files);
-    if (pasting.empty()) return;
-    const auto pastes = [&](WordId word) { return pasting.contains(word); };
-    for (const FileScan* file : files) {
-      for (const std::vector<WordId>& statement : file->statements) {
-        if (std::any_of(statement.begin(), statement.end(), pastes)) reach(statement, pieces_);
+    std::ranges::sort(macros_, {}, &Entry::first);
+  }
+
+  // A pragma counts too, since it expands the macros in a string.
+  bool mayPaste(WordId word) { return traits_.of(word) != 0; }
+
+  // The calls that may paste, each with its zero.
+  std::vector<WordId> pastingCalls(const Scans& scans) {
+    std::vector<WordId> words;
+    for (const FileScan* scan : scans) {
+      for (auto start = scan->calls.begin(); start != scan->calls.end();) {
+        const auto end = std::find(start, scan->calls.end(), 0);
+        if (std::any_of(start, end, [&](WordId word) { return mayPaste(word); }))
+          words.insert(words.end(), start, end + 1);
+        start = end + 1;
       }
     }
-    addSpeltMacros();
+    return words;
   }
 
-  // Starts from the words of the computed #include lines instead.
-  PastedWords(const std::vector<const FileScan*>& files, const std::vector<WordId>& start) {
-    for (const FileScan* file : files) {
-      for (const MacroBody& macro : file->macros) macros_.push_back(&macro);
+  [[nodiscard]] std::vector<MacroName> names() const {
+    std::vector<MacroName> all;
+    for (const auto& [id, macro] : macros_) {
+      if (all.empty() || all.back().id != id) all.push_back({id, macro->spelling});
     }
-    indexMacros();
-    reach(start, pieces_);
-    addSpeltMacros();
+    return all;
   }
 
-  void addSpeltMacros() {
-    // A pasted name may be a macro's, which brings in more pieces.
-    for (size_t before = 0; before != pieces_.size();) {
-      before = pieces_.size();
-      for (const MacroBody* macro : macros_) {
-        if (canSpell(macro->spelling, pieces_)) reach({macro->name}, pieces_);
-      }
-    }
+  [[nodiscard]] PastedWords pastedFrom(std::vector<WordId> words) const {
+    PastedWords pasted(std::move(words), expand_);
+    pasted.addJoined(names(), expand_);
+    return pasted;
   }
 
-  [[nodiscard]] const Words& all() const { return pieces_; }
+  [[nodiscard]] const Expand& expand() const { return expand_; }
 
  private:
-  // A chained hash table in two arrays: a unit has some ten thousand macros, and few are looked up.
-  void indexMacros() {
-    heads_.assign(std::bit_ceil(macros_.size() + 1), 0);
-    next_.resize(macros_.size());
-    for (uint32_t i = 0; i < macros_.size(); ++i) {
-      next_[i] = std::exchange(heads_[macros_[i]->name & (heads_.size() - 1)], i + 1);
-    }
-  }
+  using Entry = std::pair<WordId, const MacroBody*>;
 
-  template <typename Visit>
-  void forEachDefinition(WordId name, const Visit& visit) const {
-    for (uint32_t i = heads_[name & (heads_.size() - 1)]; i != 0; i = next_[i - 1]) {
-      if (macros_[i - 1]->name == name) visit(*macros_[i - 1]);
+  std::vector<Entry> macros_;  // Sorted by name.
+  const Expand expand_ = [this](WordId word, std::vector<WordId>& words) {
+    static const std::array kPragmas = {hash64("_Pragma"), hash64("__pragma")};
+    unsigned traits = contains(kPragmas, word) ? kMakesPragma : 0;
+    for (auto at = std::ranges::lower_bound(macros_, word, {}, &Entry::first);
+         at != macros_.end() && at->first == word; ++at) {
+      words.insert(words.end(), at->second->words.begin(), at->second->words.end());
+      if (at->second->pastes) traits |= kPastes;
     }
-  }
-
-  // Adds the words to `reached`, and all that they can expand to.
-  void reach(std::vector<WordId> pending, Words& reached) const {
-    while (!pending.empty()) {
-      const WordId word = pending.back();
-      pending.pop_back();
-      if (!reached.insert(word).second) continue;
-      forEachDefinition(word, [&](const MacroBody& macro) { extend(pending, macro.words); });
-    }
-  }
-
-  // Of the macros that project code can reach, those that paste or expand to one that does.
-  [[nodiscard]] Words pastingMacros(const std::vector<const FileScan*>& files) const {
-    std::vector<WordId> used;
-    for (const FileScan* file : files) {
-      for (const std::vector<WordId>& statement : file->statements) {
-        for (const WordId word : statement) {
-          forEachDefinition(word, [&](const MacroBody& /*macro*/) { used.push_back(word); });
-        }
-      }
-    }
-    Words reached;
-    reach(std::move(used), reached);
-    Words pasting;
-    const auto pastes = [&](WordId word) { return pasting.contains(word); };
-    for (bool grew = true; grew;) {
-      const size_t before = pasting.size();
-      for (const WordId word : reached) {
-        forEachDefinition(word, [&](const MacroBody& macro) {
-          if (macro.pastes || std::any_of(macro.words.begin(), macro.words.end(), pastes))
-            pasting.insert(word);
-        });
-      }
-      grew = pasting.size() > before;
-    }
-    return pasting;
-  }
-
-  std::vector<const MacroBody*> macros_;
-  std::vector<uint32_t> heads_;  // Each link is an index plus one.
-  std::vector<uint32_t> next_;
-  Words pieces_;
+    return traits;
+  };
+  WordTraits traits_{expand_};
 };
+
+Scans withExpansions(Scans scans, const SymbolTable& table) {
+  for (const SymbolTable::ScannedExpansion& expansion : table.expansions())
+    scans.push_back(&expansion.scan);
+  return scans;
+}
+
+InstalledPastes pastesOf(const Scans& scans) {
+  MacroGraph graph(scans);
+  const std::vector<WordId> calls = graph.pastingCalls(scans);
+  PastedWords pasted(calls, graph.expand());
+  const std::vector<WordId> joined = pasted.addJoined(graph.names(), graph.expand());
+  InstalledPastes pastes{.pieces = {pasted.pieces.begin(), pasted.pieces.end()}};
+  std::ranges::sort(pastes.pieces);
+
+  // Macro bodies have nearly every letter, as the name of some variable, and letters spell any
+  // name. So a letter counts only in the calls that lead to it.
+  std::vector<WordId> letters;
+  for (char c = 'A'; c <= 'z'; ++c) letters.push_back(hash64({&c, 1}));
+  WordTraits lettersFrom([&](WordId word, std::vector<WordId>& words) {
+    graph.expand()(word, words);
+    const auto letter = std::ranges::find(letters, word);
+    return letter != letters.end() ? uint64_t{1} << (letter - letters.begin()) : 0;
+  });
+  const auto addLetters = [&](std::vector<WordId>& words) {
+    uint64_t reached = 0;
+    for (const WordId word : words) reached |= lettersFrom.of(word);
+    for (; reached != 0; reached &= reached - 1)
+      words.push_back(letters[std::countr_zero(reached)]);
+    sortUnique(words);
+  };
+  std::vector<WordId> inBodies;
+  for (const WordId piece : pastes.pieces) graph.expand()(piece, inBodies);
+  std::erase_if(inBodies, [&](WordId word) { return contains(letters, word); });
+  pastes.fromMacros = joined;
+  addLetters(pastes.fromMacros);
+  extend(pastes.fromMacros, std::move(inBodies));
+  sortUnique(pastes.fromMacros);
+
+  const WordSet common(pastes.fromMacros.begin(), pastes.fromMacros.end());
+  std::set<std::vector<WordId>> distinctCalls;
+  for (auto start = calls.begin(); start != calls.end();) {
+    const auto end = std::find(start, calls.end(), 0);
+    std::vector<WordId> call(std::exchange(start, end + 1), end);
+    addLetters(call);
+    std::erase_if(call, [&](WordId word) { return common.contains(word); });
+    call.push_back(0);
+    if (distinctCalls.insert(call).second) extend(pastes.calls, std::move(call));
+  }
+  return pastes;
+}
+
+// Whether the calls in the project's files may paste one of the names together.
+bool mayPasteAny(const Scans& scans, const Strings& names) {
+  MacroGraph graph(scans);
+  const PastedWords pasted = graph.pastedFrom(graph.pastingCalls(scans));
+  return std::ranges::any_of(names, [&](const std::string& name) { return pasted.canForm(name); });
+}
+
+const Strings kClockMacros = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
 
 }  // namespace
 
-std::function<bool(std::string_view word)> computedIncludeWords(
-    const std::vector<const FileScan*>& scans, const SymbolTable& table) {
-  std::vector<WordId> start;
-  for (const FileScan* scan : scans) extend(start, scan->headerMacros);
-  if (start.empty()) return [](std::string_view /*word*/) { return false; };
+FileScan joinToolchainScans(const Scans& scans) {
+  FileScan all{.owner = Owner::kToolchain};
+  std::string contents;
+  for (const FileScan* scan : scans) {
+    encodeTo(contents, scan->content);
+    all.wasRead = all.wasRead && scan->wasRead;
+    all.doubt = std::max(all.doubt, scan->doubt);
+    for (const auto flag :
+         {&FileScan::mayHideQuery, &FileScan::asksComputedHeader, &FileScan::includesComputedHeader,
+          &FileScan::makesSystemHeader, &FileScan::assemblesFile, &FileScan::setsTarget,
+          &FileScan::warnsOfMacros})
+      all.*flag |= scan->*flag;
+    extend(all.macros, scan->macros);
+    extend(all.changes, scan->changes);
+  }
+  all.content = hashOf(contents);
+  const auto merge = [&](auto list) {
+    for (const FileScan* scan : scans) extend(all.*list, scan->*list);
+    sortUnique(all.*list);
+  };
+  for (const auto list : {&FileScan::words, &FileScan::quotedWords, &FileScan::headerMacros,
+                          &FileScan::poisonedWords, &FileScan::queryWords})
+    merge(list);
+  for (const auto list : {&FileScan::askedHeaders, &FileScan::includedHeaders}) merge(list);
+
+  all.pastes = pastesOf(scans);
+  return all;
+}
+
+SymbolIndices symbolsRead(const Scans& files, const SymbolTable& table) {
+  const Scans scans = withExpansions(files, table);
+  MacroGraph graph(scans);
+  SymbolIndices pending;
+  const auto addFormed = [&](const PastedWords& pasted) {
+    for (const uint32_t symbol : table.all()) {
+      if (pasted.canForm(table.symbols()[symbol].name)) pending.push_back(symbol);
+    }
+  };
+  addFormed(graph.pastedFrom(graph.pastingCalls(scans)));
+  for (const FileScan* file : files) {
+    extend(pending, table.mentionedIn(*file));
+    if (file->owner == Owner::kProject) continue;
+    std::vector<MacroName> own;
+    bool hasHook = false;
+    for (const FileScan* scan : scans) {
+      for (size_t i = 0; scan->owner == Owner::kProject && i < scan->macros.size(); ++i) {
+        const MacroBody& macro = scan->macros[i];
+        own.push_back({macro.name, macro.spelling});
+        hasHook |= namesWord(*file, macro.name) &&
+                   (macro.pastes || std::ranges::any_of(macro.words, [&](WordId word) {
+                      return graph.mayPaste(word);
+                    }));
+      }
+    }
+    const InstalledPastes anyWord =
+        hasHook ? pastesOfAnyWord(file->words, file->quotedWords) : InstalledPastes();
+    addFormed(
+        {hasHook ? anyWord : file->pastes, own, [&] { return graph.names(); }, graph.expand()});
+  }
+
+  // A symbol's expansion may name further symbols.
+  std::vector<SymbolIndices> mentions(table.symbols().size());
+  for (const SymbolTable::ScannedExpansion& expansion : table.expansions())
+    extend(mentions[expansion.symbol], expansion.mentions);
+  for (size_t i = 0; i < pending.size(); ++i)
+    extend(pending, std::exchange(mentions[pending[i]], {}));
+  sortUnique(pending);
+  return pending;
+}
+
+std::function<bool(std::string_view word)> computedIncludeWords(const Scans& scans,
+                                                                const SymbolTable& table) {
+  std::vector<WordId> words;
+  for (const FileScan* scan : scans) extend(words, scan->headerMacros);
+  if (words.empty()) return [](std::string_view /*word*/) { return false; };
   FileScan switches;
   for (const Symbol& symbol : table.symbols()) {
-    switches.macros.push_back({hash64(symbol.name), symbol.name, false, {}});
+    switches.macros.push_back({hash64(symbol.name), symbol.name});
     addWordsIn(symbol.definition, switches.macros.back().words);
   }
-  std::vector<const FileScan*> all = scans;
+  Scans all = withExpansions(scans, table);
   all.push_back(&switches);
-  for (const SymbolTable::ScannedExpansion& expansion : table.expansions())
-    all.push_back(&expansion.scan);
-  return [pieces = PastedWords(all, start).all()](std::string_view word) {
-    return canSpell(word, pieces);
+  return [pasted = MacroGraph(all).pastedFrom(std::move(words))](std::string_view word) {
+    return pasted.canForm(word) || std::ranges::all_of(word, isDigit);
   };
 }
 
-SymbolIndices symbolsRead(const std::vector<const FileScan*>& files, const SymbolTable& table) {
-  std::vector<bool> read(table.symbols().size());
-  for (const FileScan* file : files) {
-    for (const uint32_t symbol : table.mentionedIn(*file)) read[symbol] = true;
-  }
-  std::vector<const FileScan*> all = files;
-  for (const SymbolTable::ScannedExpansion& expansion : table.expansions())
-    all.push_back(&expansion.scan);
-  const PastedWords pieces(all);
-  for (size_t i = 0; i < read.size(); ++i)
-    read[i] = read[i] || canSpell(table.symbols()[i].name, pieces.all());
+bool asksComputedHeader(const Scans& scans, const SymbolTable& table) {
+  WordSet words;
+  for (const FileScan* scan : scans) words.insert(scan->queryWords.begin(), scan->queryWords.end());
+  const auto changesName = [&](const FileScan* scan) {
+    return scan->asksComputedHeader ||
+           std::ranges::any_of(scan->macros,
+                               [&](const MacroBody& macro) { return words.contains(macro.name); });
+  };
+  const auto isInName = [&](const Symbol& symbol) { return words.contains(hash64(symbol.name)); };
+  return std::ranges::any_of(withExpansions(scans, table), changesName) ||
+         std::ranges::any_of(table.symbols(), isInName);
+}
 
-  for (bool grew = true; grew;) {
-    grew = false;
-    for (const SymbolTable::ScannedExpansion& expansion : table.expansions()) {
-      if (!read[expansion.symbol]) continue;
-      for (const uint32_t symbol : expansion.mentions) {
-        grew = grew || !read[symbol];
-        read[symbol] = true;
-      }
-    }
-  }
-  SymbolIndices indices = table.all();
-  std::erase_if(indices, [&](uint32_t index) { return !read[index]; });
-  return indices;
+bool readsClock(const FileScan& scan) {
+  return std::ranges::any_of(
+      kClockMacros, [&](const std::string& name) { return namesWord(scan, hash64(name)); });
+}
+
+bool readsClock(const Scans& scans) {
+  return std::ranges::any_of(scans, [](const FileScan* scan) { return readsClock(*scan); }) ||
+         mayPasteAny(scans, kClockMacros);
+}
+
+bool assemblesFile(const Scans& scans) {
+  return std::ranges::any_of(scans, &FileScan::assemblesFile);
 }
 
 }  // namespace kflags

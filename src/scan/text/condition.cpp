@@ -1,30 +1,34 @@
-#include "text/condition.h"
+#include "kflags/scan/condition.h"
 
 #include <array>
 #include <charconv>
 
-#include "text/definition.h"
-#include "walk/expansion.h"
-
 namespace kflags {
 namespace {
 
-// Within this, no sum overflows, and signed and unsigned numbers compare alike.
+// Up to this size, no sum overflows, and signed and unsigned numbers compare alike.
 constexpr int64_t kLargestOperand = int64_t{1} << 61;
 
-struct Operand {
+struct Integer {
   int64_t number = 0;
   bool isUnsigned = false;
-  bool isKnown = true;  // If not, it is 0 or 1.
+  bool isKnown = true;  // An unknown value takes part only in `!`, `&&` and `||`.
 
   [[nodiscard]] bool is(bool truth) const { return isKnown && (number != 0) == truth; }
 };
 
-constexpr std::array<std::pair<std::string_view, int>, 20> kBindings = {{
-    {"||", 1}, {"or", 1}, {"&&", 2}, {"and", 2}, {"|", 3},  {"^", 4},  {"&", 5},
-    {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},   {"<=", 7}, {">=", 7}, {"<<", 8},
-    {">>", 8}, {"+", 9},  {"-", 9},  {"*", 10},  {"/", 10}, {"%", 10},
-}};
+// How tightly a binary operator binds; 0 for any other token.
+int precedenceOf(std::string_view spelling) {
+  constexpr std::array<std::pair<std::string_view, int>, 20> kPrecedences = {{
+      {"||", 1}, {"or", 1}, {"&&", 2}, {"and", 2}, {"|", 3},  {"^", 4},  {"&", 5},
+      {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},   {"<=", 7}, {">=", 7}, {"<<", 8},
+      {">>", 8}, {"+", 9},  {"-", 9},  {"*", 10},  {"/", 10}, {"%", 10},
+  }};
+  for (const auto& [operation, precedence] : kPrecedences) {
+    if (operation == spelling) return precedence;
+  }
+  return 0;
+}
 
 std::optional<int64_t> calculate(std::string_view operation, int64_t a, int64_t b) {
   if (operation == "|") return a | b;
@@ -49,144 +53,211 @@ bool compare(std::string_view operation, int64_t a, int64_t b) {
 
 class ConditionParser {
  public:
-  ConditionParser(std::span<const Piece> pieces, bool isCxx) : rest_(pieces), isCxx_(isCxx) {}
+  explicit ConditionParser(Tokens tokens) : rest_(tokens) {}
 
-  Verdict judge() {
-    const Operand value = choice();
-    if (hasFailed_ || !rest_.empty() || !value.isKnown) return {};
-    return {value.number != 0 ? Truth::kTrue : Truth::kFalse, readsUndefined_};
+  std::optional<Condition> parse() {
+    Condition condition = choice();
+    return hasFailed_ || !rest_.empty() ? std::nullopt : std::optional(std::move(condition));
   }
 
  private:
-  Operand fail() {
+  using Kind = Condition::Kind;
+
+  template <typename... Operands>
+  static Condition applied(std::string_view operation, Operands... operands) {
+    Condition result{Kind::kOperator, std::string(operation)};
+    (result.operands.push_back(std::move(operands)), ...);
+    return result;
+  }
+
+  [[nodiscard]] Token peek() const { return rest_.empty() ? Token() : rest_[0]; }
+
+  Token take() {
+    const Token token = peek();
+    hasFailed_ = hasFailed_ || rest_.empty();
+    rest_ = rest_.subspan(rest_.empty() ? 0 : 1);
+    return token;
+  }
+
+  bool accept(std::string_view spelling) { return peek().is(spelling) && take().is(spelling); }
+  void require(bool isMet) { hasFailed_ = hasFailed_ || !isMet; }
+
+  Condition operand() {
+    const Token token = take();
+    if (token.is("!") || token.is("not") || token.is("+") || token.is("-") || token.is("~"))
+      return applied(token.text, operand());
+    if (token.is("(")) {
+      Condition inner = choice();
+      require(accept(")"));
+      return inner;
+    }
+    if (token.is("defined")) {
+      const bool isEnclosed = accept("(");
+      const Token name = take();
+      require(name.isWord() && (!isEnclosed || accept(")")));
+      return {Kind::kDefined, std::string(name.text)};
+    }
+    if (token.kind == Token::Kind::kNumber) return {Kind::kNumber, std::string(token.text)};
+    require(token.isWord() && !isOperatorName(token.text));
+    if (!accept("(")) return {Kind::kName, std::string(token.text)};
+    for (int depth = 1; depth > 0 && !hasFailed_;) {
+      const Token argument = take();
+      depth += argument.is("(") ? 1 : argument.is(")") ? -1 : 0;
+    }
+    return {Kind::kCall, std::string(token.text)};
+  }
+
+  Condition binary(int loosest) {
+    Condition left = operand();
+    while (precedenceOf(peek().text) >= loosest) {
+      const std::string_view operation = take().text;
+      left = applied(operation, std::move(left), binary(precedenceOf(operation) + 1));
+    }
+    return left;
+  }
+
+  Condition choice() {
+    Condition test = binary(1);
+    if (!accept("?")) return test;
+    Condition first = choice();
+    require(accept(":"));
+    return applied("?", std::move(test), std::move(first), choice());
+  }
+
+  Tokens rest_;
+  bool hasFailed_ = false;
+};
+
+class ConditionEvaluator {
+ public:
+  ConditionEvaluator(const MacroFacts& facts, SourceLanguage language)
+      : facts_(facts), isKnownCxx_(language == SourceLanguage::kCxx) {}
+
+  Verdict judge(const Condition& condition) {
+    const Integer value = valueOf(condition);
+    return hasFailed_ || !value.isKnown ? Verdict() : Verdict{value.number != 0, readsUndefined_};
+  }
+
+ private:
+  static Integer ofTruth(std::optional<bool> truth) {
+    return {truth == true ? 1 : 0, false, truth.has_value()};
+  }
+
+  Integer fail() {
     hasFailed_ = true;
-    rest_ = {};
     return {};
   }
 
-  bool take(std::string_view spelling) {
-    if (rest_.empty() || !rest_[0].is(spelling)) return false;
-    if (rest_[0].isWord() && !isCxx_) hasFailed_ = true;
-    rest_ = rest_.subspan(1);
-    return true;
-  }
-
   // No compiler minds the arithmetic of an operand that `&&` or `||` skips.
-  Operand failUnlessSkipped() { return skips_ > 0 ? Operand() : fail(); }
+  Integer failUnlessSkipped() { return skips_ > 0 ? Integer() : fail(); }
 
-  Operand checked(std::optional<int64_t> number, bool isUnsigned) {
+  Integer checked(std::optional<int64_t> number, bool isUnsigned) {
     if (!number || std::abs(*number) > kLargestOperand || (isUnsigned && *number < 0))
       return failUnlessSkipped();
     return {*number, isUnsigned};
   }
 
-  Operand literal(std::string_view text) {
-    if (text == kUnknownTruth) return {.isKnown = false};
+  Integer literal(std::string_view text) {
     const bool isHex = text.starts_with("0x") || text.starts_with("0X");
-    const char* end = text.data() + text.size();
+    const int base = isHex ? 16 : text[0] == '0' ? 8 : 10;
     uint64_t number = 0;
-    const auto [suffix, error] = std::from_chars(text.data() + (isHex ? 2 : 0), end, number,
-                                                 isHex            ? 16
-                                                 : text[0] == '0' ? 8
-                                                                  : 10);
+    const auto [end, error] =
+        std::from_chars(text.begin() + (isHex ? 2 : 0), text.end(), number, base);
     constexpr std::array<std::string_view, 11> kSuffixes = {"",  "u", "l",  "ul", "ll", "ull",
                                                             "U", "L", "UL", "LL", "ULL"};
-    const std::string_view rest(suffix, static_cast<size_t>(end - suffix));
-    if (error != std::errc() || !contains(kSuffixes, rest)) return fail();
-    const bool isUnsigned = rest.starts_with('u') || rest.starts_with('U');
+    const std::string_view suffix(end, text.end());
+    if (error != std::errc() || !contains(kSuffixes, suffix)) return fail();
+    const bool isUnsigned = suffix.starts_with('u') || suffix.starts_with('U');
     if (number > INT64_MAX) return isUnsigned ? failUnlessSkipped() : fail();
     return checked(static_cast<int64_t>(number), isUnsigned);
   }
 
-  Operand primary() {
-    if (take("(")) {
-      const Operand inner = choice();
-      return take(")") ? inner : fail();
+  // A macro's value may be the name of another macro.
+  Integer named(std::string name) {
+    constexpr int kLongestChain = 8;
+    for (int i = 0; i < kLongestChain && isIdentifier(name); ++i) {
+      if (name == "true" || name == "false") return isKnownCxx_ ? ofTruth(name == "true") : fail();
+      const MacroFact fact = facts_(name);
+      if (fact.isDefined == false) {
+        readsUndefined_ = readsUndefined_ || skips_ == 0;
+        return {};
+      }
+      name = fact.value.value_or("");
     }
-    if (take("true")) return {1};
-    if (take("false")) return {0};
-    if (rest_.empty()) return fail();
-    const Piece& piece = rest_[0];
-    rest_ = rest_.subspan(1);
-    if (piece.kind == Token::Kind::kNumber) return literal(piece.text);
-    readsUndefined_ = readsUndefined_ || skips_ == 0;
-    return piece.isWord() && !isOperatorName(piece.text) ? Operand() : fail();
+    return !name.empty() && isDigit(name[0]) ? literal(name) : ofTruth({});
   }
 
-  Operand unary() {
-    if (take("!") || take("not")) {
-      const Operand operand = unary();
-      return {operand.number == 0 ? 1 : 0, false, operand.isKnown};
-    }
-    if (take("+")) return unary();
-    const bool negates = take("-");
-    if (!negates && !take("~")) return primary();
-    const Operand operand = unary();
-    if (!operand.isKnown) return fail();
-    return checked(negates ? -operand.number : ~operand.number, operand.isUnsigned);
+  Integer unary(std::string_view operation, Integer a) {
+    if (operation == "!" || operation == "not") return {a.number == 0 ? 1 : 0, false, a.isKnown};
+    if (operation == "+") return a;
+    return a.isKnown ? checked(operation == "-" ? -a.number : ~a.number, a.isUnsigned) : fail();
   }
 
-  Operand apply(std::string_view operation, int binding, Operand a, Operand b) {
-    if (binding <= 2) {
-      const bool decisive = binding == 1;
-      if (a.is(decisive) || b.is(decisive)) return {decisive ? 1 : 0};
-      return {decisive ? 0 : 1, false, a.isKnown && b.isKnown};
-    }
+  Integer binary(std::string_view operation, Integer a, const Condition& right) {
+    const int precedence = precedenceOf(operation);
+    const bool isOr = precedence == precedenceOf("||");
+    const bool isLogical = isOr || precedence == precedenceOf("&&");
+    const int skip = isLogical && a.is(isOr) ? 1 : 0;
+    skips_ += skip;
+    const Integer b = valueOf(right);
+    skips_ -= skip;
+    if (isLogical && (a.is(isOr) || b.is(isOr))) return ofTruth(isOr);
+    if (isLogical) return a.isKnown && b.isKnown ? ofTruth(!isOr) : ofTruth({});
     const bool isUnsigned = a.isUnsigned || b.isUnsigned;
     if (!a.isKnown || !b.isKnown || (isUnsigned && (a.number < 0 || b.number < 0)))
       return failUnlessSkipped();
-    if (binding == 6 || binding == 7) return {compare(operation, a.number, b.number) ? 1 : 0};
+    if (precedence == precedenceOf("==") || precedence == precedenceOf("<"))
+      return ofTruth(compare(operation, a.number, b.number));
     return checked(calculate(operation, a.number, b.number),
-                   binding == 8 ? a.isUnsigned : isUnsigned);
+                   precedence == precedenceOf("<<") ? a.isUnsigned : isUnsigned);
   }
 
-  Operand binary(int loosest) {
-    Operand left = unary();
-    for (bool goesOn = true; goesOn;) {
-      goesOn = false;
-      for (const auto& [operation, binding] : kBindings) {
-        if (binding < loosest || !take(operation)) continue;
-        const int skip = binding <= 2 && left.is(binding == 1) ? 1 : 0;
-        skips_ += skip;
-        const Operand right = binary(binding + 1);
-        skips_ -= skip;
-        left = apply(operation, binding, left, right);
-        goesOn = true;
-      }
+  Integer valueOf(const Condition& node) {
+    switch (node.kind) {
+      case Condition::Kind::kNumber: return literal(node.text);
+      case Condition::Kind::kName: return named(node.text);
+      case Condition::Kind::kDefined: return ofTruth(facts_(node.text).isDefined);
+      case Condition::Kind::kCall: return ofTruth({});
+      case Condition::Kind::kOperator: break;
     }
-    return left;
+    if (isOperatorName(node.text) && !isKnownCxx_) return fail();
+    const Integer a = valueOf(node.operands[0]);
+    if (node.operands.size() == 1) return unary(node.text, a);
+    if (node.operands.size() == 2) return binary(node.text, a, node.operands[1]);
+    const Integer b = valueOf(node.operands[1]);
+    const Integer c = valueOf(node.operands[2]);
+    if (!a.isKnown || !b.isKnown || !c.isKnown) return fail();
+    return checked((a.number != 0 ? b : c).number, b.isUnsigned || c.isUnsigned);
   }
 
-  Operand choice() {
-    const Operand test = binary(1);
-    if (!take("?")) return test;
-    const Operand first = choice();
-    if (!take(":")) return fail();
-    const Operand second = choice();
-    if (!test.isKnown || !first.isKnown || !second.isKnown) return fail();
-    return checked((test.number != 0 ? first : second).number,
-                   first.isUnsigned || second.isUnsigned);
-  }
-
-  std::span<const Piece> rest_;
-  bool isCxx_;  // Surely.
-  int skips_ = 0;
+  const MacroFacts& facts_;
+  bool isKnownCxx_;
+  int skips_ = 0;  // The operands around the current one that `&&` or `||` skips.
   bool hasFailed_ = false;
   bool readsUndefined_ = false;
 };
 
 }  // namespace
 
-Verdict judgeExpanded(std::span<const Piece> pieces, bool isCxx) {
-  constexpr size_t kLongestCondition = 1000;  // This bounds the parser's recursion too.
-  return pieces.size() > kLongestCondition ? Verdict() : ConditionParser(pieces, isCxx).judge();
+std::string_view Condition::testedDefined() const {
+  return kind == Kind::kDefined ? text : std::string_view();
 }
 
-Verdict judgeCondition(std::span<const Piece> operands, const MacroTable& table) {
-  constexpr std::string_view kCxx = "__cplusplus";
-  const std::optional<std::vector<Piece>> pieces = expandOperands(operands, table);
-  if (!pieces) return {};
-  return judgeExpanded(*pieces, table.lookUp(hash64(kCxx), kCxx)->isDefined == Truth::kTrue);
+std::string_view Condition::testedUndefined() const {
+  return text == "!" ? operands[0].testedDefined() : std::string_view();
+}
+
+std::optional<Condition> parseCondition(std::string_view directive, Tokens operands) {
+  constexpr size_t kLongestCondition = 1000;  // This bounds the depth of the tree too.
+  if (operands.size() > kLongestCondition) return std::nullopt;
+  if (!directive.ends_with("def")) return ConditionParser(operands).parse();
+  if (operands.size() != 1 || !operands[0].isWord()) return std::nullopt;
+  const Condition test{Condition::Kind::kDefined, std::string(operands[0].text)};
+  return directive.ends_with("ndef") ? Condition{Condition::Kind::kOperator, "!", {test}} : test;
+}
+
+Verdict evaluate(const Condition& condition, const MacroFacts& facts, SourceLanguage language) {
+  return ConditionEvaluator(facts, language).judge(condition);
 }
 
 }  // namespace kflags

@@ -7,7 +7,11 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
-constexpr bool isBeyondAscii(char c) { return static_cast<unsigned char>(c) >= 0x80; }
+constexpr auto kIsWordChar = [] {
+  std::array<bool, 256> table = {};
+  for (size_t c = 0; c < table.size(); ++c) table[c] = isWordChar(static_cast<char>(c));
+  return table;
+}();
 
 // Whether `test` holds for the offset of some `part` of the text.
 bool holdsAtAny(std::string_view text, std::string_view part, const auto& test) {
@@ -18,11 +22,6 @@ bool holdsAtAny(std::string_view text, std::string_view part, const auto& test) 
 }
 
 }  // namespace
-
-bool isLongOperator(std::string_view text) {
-  constexpr std::array kSpellings = {"&&", "||", "<<", ">>", "<=", ">=", "==", "!=", "++", "--"};
-  return contains(kSpellings, text);
-}
 
 Lexer::Lexer(std::string_view text)
     : text_(text), position_(text.size() - withoutByteOrderMark(text).size()) {}
@@ -48,8 +47,13 @@ bool Lexer::take(std::string_view characters) {
   return true;
 }
 
-void Lexer::skipBlanks() {
-  while (true) {
+// Returns whether there was more to skip than line continuations.
+bool Lexer::skipBlanks() {
+  for (bool hasSkipped = false;; hasSkipped = true) {
+    while (at(position_) == ' ') {
+      ++position_;
+      hasSkipped = true;
+    }
     position_ = afterContinuations(position_);
     const char c = at(position_);
     if ((isSpace(c) || c == '\0') && !endsLineAt(position_)) {
@@ -59,7 +63,7 @@ void Lexer::skipBlanks() {
     } else if (c == '/' && take("//")) {
       skipLineComment();
     } else {
-      return;
+      return hasSkipped;
     }
   }
 }
@@ -74,6 +78,8 @@ void Lexer::skipBlockComment() {
 
 void Lexer::skipLineComment() {
   const size_t start = position_;
+  const std::string_view rest = text_.substr(start, text_.find('\n', start) - start);
+  position_ += std::min({rest.find('\\'), rest.find('\r'), rest.size()});
   for (; !endsLineAt(position_); ++position_) {
     if (text_[position_] != '\\' || afterContinuations(position_) == position_) continue;
     // With a blank after the backslash, cl.exe does not continue the comment.
@@ -86,30 +92,44 @@ void Lexer::skipLineComment() {
 }
 
 Token Lexer::since(size_t start, Token::Kind kind) const {
-  return {kind, text_.substr(start, position_ - start), start};
+  return {text_.substr(start, position_ - start), kind};
 }
 
 Token Lexer::next() {
-  skipBlanks();
-  if (position_ >= text_.size()) return {Token::Kind::kEnd, {}, text_.size()};
+  const bool followsBlank = skipBlanks();
+  const auto offset = static_cast<uint32_t>(position_);
+  Token found = position_ < text_.size() ? token() : Token();
+  found.offset = offset;
+  found.followsBlank = followsBlank;
+  return found;
+}
+
+Token Lexer::token() {
   const size_t start = position_;
   const char c = text_[start];
   if (isDigit(c)) return number();
   if (isWordChar(c)) return word();
   if (c == '"' || c == '\'') return quoted(start);
-  if (c == '#' || c == '%') {  // `%:` is the digraph of `#`.
-    if (take("##") || take("%:%:")) return {Token::Kind::kPunctuation, "##", start};
-    if (take("%:")) return {Token::Kind::kPunctuation, "#", start};
+  constexpr Token::Kind kPunctuation = Token::Kind::kPunctuation;
+  if (c == '%' && take("%:"))
+    return {.text = take("%:") ? "##" : "#", .kind = kPunctuation, .isDigraph = true};
+  if (const char second = at(following(start)); second == c || second == '=') {
+    for (const std::string_view pair :
+         {"##", "&&", "||", "<<", ">>", "<=", ">=", "==", "!=", "++", "--"}) {
+      if (pair[0] == c && take(pair)) return {pair, kPunctuation};
+    }
   }
   position_ += c == '\r' && at(start + 1) == '\n' ? 2 : 1;
-  return since(start, endsLineAt(start) ? Token::Kind::kEndOfLine : Token::Kind::kPunctuation);
+  return since(start, endsLineAt(start) ? Token::Kind::kEndOfLine : kPunctuation);
 }
 
 std::string_view Lexer::wordCharacters() {
   const size_t start = position_;
-  while (isWordChar(at(position_))) ++position_;
+  position_ = std::find_if_not(text_.begin() + start, text_.end(),
+                               [](char c) { return kIsWordChar[static_cast<unsigned char>(c)]; }) -
+              text_.begin();
   const std::string_view plain = text_.substr(start, position_ - start);
-  if (!isWordChar(at(afterContinuations(position_)))) return plain;
+  if (at(position_) != '\\' || !isWordChar(at(afterContinuations(position_)))) return plain;
   std::string& whole = joined_.emplace_back(plain);
   while (isWordChar(at(afterContinuations(position_)))) {
     position_ = afterContinuations(position_);
@@ -120,14 +140,14 @@ std::string_view Lexer::wordCharacters() {
 
 Token Lexer::word() {
   const size_t start = position_;
-  const Token token{Token::Kind::kWord, wordCharacters(), start};
-  if (at(afterContinuations(position_)) != '"' ||
+  const Token token{wordCharacters(), Token::Kind::kWord};
+  if (token.text.back() != 'R' || at(afterContinuations(position_)) != '"' ||
       !(token.is("R") || token.is("LR") || token.is("uR") || token.is("UR") || token.is("u8R"))) {
     return token;
   }
   // To a compiler, the R may be the end of a longer name or of a number.
   const char before = start > 0 ? text_[start - 1] : ' ';
-  const bool mayContinue = isBeyondAscii(before) || has("$.\"'", {&before, 1});
+  const bool mayContinue = !isAscii(before) || has("$.\"'", {&before, 1});
   raise(mayContinue ? Doubt::kAlways : Doubt::kInOldDialects);
   position_ = afterContinuations(position_);
   return rawString(start);
@@ -150,7 +170,7 @@ Token Lexer::quoted(size_t start) {
     }
     escaped = !escaped && text_[position_] == '\\';
   }
-  return whole != nullptr ? Token{Token::Kind::kString, *whole, start}
+  return whole != nullptr ? Token{*whole, Token::Kind::kString}
                           : since(start, Token::Kind::kString);
 }
 
@@ -169,7 +189,7 @@ Token Lexer::rawString(size_t start) {
   return since(start, Token::Kind::kString);
 }
 
-// Stops at a dot or a sign, which only yields more tokens; but a digit separator opens no quote.
+// Stops at a dot, which only yields more tokens; but a digit separator opens no quote.
 Token Lexer::number() {
   const size_t start = position_;
   const std::string_view digits = wordCharacters();
@@ -179,9 +199,13 @@ Token Lexer::number() {
     position_ = following(afterContinuations(position_));
     wordCharacters();
   }
-  if (position_ == end) return {Token::Kind::kNumber, digits, start};
+  // To a preprocessor, `0xe+1` is one number.
+  const bool hasSign =
+      position_ == end && toLower(digits.back()) == 'e' && (take("+") || take("-"));
+  if (position_ == end) return {digits, Token::Kind::kNumber};
   // Read as a quote, the separator changes what a later quote or slash on the line means.
-  if (!endsLineAt(text_.find_first_of("/\"\r\n", position_))) raise(Doubt::kInOldDialects);
+  if (!hasSign && !endsLineAt(text_.find_first_of("/\"\r\n", position_)))
+    raise(Doubt::kInOldDialects);
   return since(start, Token::Kind::kNumber);
 }
 
@@ -195,17 +219,19 @@ void Lexer::startDirective(const Token& name) {
   if (isMessage && opener != kNowhere && !has(line.substr(opener + 2), "*/")) raise(Doubt::kAlways);
 }
 
-std::string_view Lexer::headerName() {
-  skipBlanks();
-  const char opener = at(position_);
-  if (opener != '<' && opener != '"') return {};
-  std::string name;
-  size_t end = following(position_);
-  for (; !endsLineAt(end) && text_[end] != (opener == '<' ? '>' : '"'); end = following(end))
-    name += text_[end];
-  if (endsLineAt(end)) return {};
+Token Lexer::nextHeaderName() {
+  Token found = next();
+  const char opener = at(found.offset);
+  if (opener != '<' && opener != '"') return found;
+  const char closer = opener == '<' ? '>' : '"';
+  std::string name(1, opener);
+  size_t end = following(found.offset);
+  for (; !endsLineAt(end) && text_[end] != closer; end = following(end)) name += text_[end];
+  if (endsLineAt(end)) return found;
   position_ = end + 1;
-  return joined_.emplace_back(std::move(name));
+  found.kind = Token::Kind::kHeaderName;
+  found.text = joined_.emplace_back(name + closer);
+  return found;
 }
 
 Doubt Lexer::doubt() const {
@@ -216,7 +242,7 @@ Doubt Lexer::doubt() const {
   // In Shift JIS or GBK, the second byte of a character can look like a backslash.
   const bool hasFalseBackslash =
       holdsAtAny(text_, "\\",
-                 [&](size_t offset) { return offset > 0 && isBeyondAscii(text_[offset - 1]); }) &&
+                 [&](size_t offset) { return offset > 0 && !isAscii(text_[offset - 1]); }) &&
       !isUtf8(text_);
   // Compilers disagree on a CR among other line ends.
   const bool mixesLineEnds =

@@ -1,248 +1,255 @@
+// The one parser of directives.
 #include "kflags/scan/outline.h"
 
 #include <array>
 #include <utility>
 
-#include "gaps.h"
-#include "text/definition.h"
+#include "text/layout.h"
 
 namespace kflags {
 namespace {
 
 using Line = Outline::Line;
 
-constexpr std::array<std::pair<std::string_view, Line::Kind>, 13> kDirectives = {{
-    {"if", Line::Kind::kIf},
-    {"ifdef", Line::Kind::kIf},
-    {"ifndef", Line::Kind::kIf},
-    {"elif", Line::Kind::kElif},
-    {"else", Line::Kind::kElse},
-    {"endif", Line::Kind::kEndif},
-    {"define", Line::Kind::kDefine},
-    {"undef", Line::Kind::kUndefine},
-    {"include", Line::Kind::kInclude},
-    {"pragma", Line::Kind::kPragma},
-    {"error", Line::Kind::kError},
-    {"warning", Line::Kind::kWarning},
-    {"line", Line::Kind::kRenumber},
-}};
-
-bool isUnclosed(std::string_view quoted) {
-  if (quoted[0] != '"' && quoted[0] != '\'') return false;  // The lexer checks a raw string.
-  size_t at = 1;
-  while (at < quoted.size() && quoted[at] != quoted[0]) at += quoted[at] == '\\' ? 2 : 1;
-  return at >= quoted.size();
-}
-
-// Whether a compiler reads the two as one token.
-bool joins(const Piece& last, const Token& token) {
-  if (token.kind != Token::Kind::kPunctuation) return false;
-  if (last.kind == Token::Kind::kNumber)
-    return (token.is("+") || token.is("-")) && has("eEpP", last.text.substr(last.text.size() - 1));
-  return last.kind == token.kind && isLongOperator(last.text + std::string(token.text));
+Line::Kind kindOfDirective(const Token& name) {
+  using enum Line::Kind;
+  constexpr std::array<std::pair<std::string_view, Line::Kind>, 15> kKinds = {
+      {{"if", kIf},
+       {"ifdef", kIf},
+       {"ifndef", kIf},
+       {"elif", kElif},
+       {"elifdef", kElif},
+       {"elifndef", kElif},
+       {"else", kElse},
+       {"endif", kEndif},
+       {"define", kDefine},
+       {"undef", kUndefine},
+       {"include", kInclude},
+       {"pragma", kPragma},
+       {"error", kMessage},
+       {"warning", kMessage},
+       {"line", kRenumber}}};
+  for (const auto& [spelling, kind] : kKinds) {
+    if (name.is(spelling)) return kind;
+  }
+  return name.endsLine() ? kMessage : name.kind == Token::Kind::kNumber ? kRenumber : kOther;
 }
 
 class Outliner {
  public:
-  explicit Outliner(std::string_view bytes)
-      : text_(withLineFeeds(std::string(withoutByteOrderMark(bytes)))), lexer_(text_) {
+  Outliner(std::string_view bytes, Layout layout)
+      : keepsLayout_(layout == Layout::kKeep),
+        source_(std::make_shared<Source>(withLineFeeds(std::string(bytes)))) {
+    outline_.storage = source_;
+    outline_.text = source_->text;
     outline_.content = hashOf(bytes);
-    if (isUtf16(bytes)) outline_.obstacle = "is UTF-16 text";
+    source_->tokens.reserve(bytes.size() / 4);
+    if (keepsLayout_) outline_.masked = source_->text;
+    if (outline_.text != bytes) outline_.doubt = Lexer(bytes).doubt();  // Of mixed line ends.
+    if (isUtf16(bytes)) {
+      outline_.doubt = Doubt::kAlways;
+      refuse("is UTF-16 text");
+    }
   }
 
   Outline read() {
     for (advance(); token_.kind != Token::Kind::kEnd; advance()) {
-      if (token_.endsLine()) continue;
-      line_ = {.number = number_, .firstWord = static_cast<uint32_t>(outline_.words.size())};
-      if (token_.is("#")) {
-        readDirective();
-      } else {
-        readCode();
-      }
-      finishLine();
+      if (!token_.endsLine()) readLine();
     }
     if (!open_.empty()) refuse("has an #if with no #endif");
-    if (text_.ends_with("\\\n") || text_.ends_with("\\\r\n")) noteOddity("\\");
-    outline_.doubt = lexer_.doubt();
-    const auto isNamed = [&](WordId word) { return contains(outline_.words, word); };
-    outline_.asksForCallersLine = std::ranges::any_of(callersLineWords(), isNamed);
+    outline_.doubt = std::max(outline_.doubt, source_->lexer.doubt());
+    outline_.tokens = source_->tokens;
+    if (keepsLayout_) finishLayout(outline_);
     return std::move(outline_);
   }
 
  private:
+  struct Source {
+    explicit Source(std::string bytes) : text(std::move(bytes)) {}
+
+    std::string text;
+    Lexer lexer{text};
+    std::vector<Token> tokens;
+  };
+  struct Conditional {
+    uint32_t latestLine;
+    uint32_t depthBefore;       // Of parentheses.
+    uint32_t deepestAfter = 0;  // The most that one of its branches has left open.
+
+    [[nodiscard]] bool holdsCall() const { return depthBefore > 0 || deepestAfter > 0; }
+  };
+
   void refuse(std::string_view obstacle) {
     if (outline_.obstacle.empty()) outline_.obstacle = obstacle;
   }
 
-  void noteOddity(std::string_view text) {
-    outline_.oddities = hashPair(outline_.oddities, hash64(text));
-    outline_.layout = hashPair(outline_.layout, hashPair(outline_.oddities, number_));
+  // Keeps the current token, and moves to the next one.
+  void take(bool expectsHeaderName = false) {
+    const bool isSpecialNumber =
+        token_.kind == Token::Kind::kNumber &&
+        token_.text.find_first_not_of("0123456789UL") != std::string_view::npos;
+    if (token_.isWord() || isSpecialNumber) token_.word = hash64(token_.text);
+    source_->tokens.push_back(token_);
+    advance(expectsHeaderName);
   }
 
-  void advance() {
-    const size_t end = lexer_.position();
-    token_ = lexer_.next();
-    for (; lineEnd_ < token_.offset; ++number_) {
-      lineStart_ = lineEnd_ + 1;
-      lineEnd_ = text_.find('\n', lineStart_);
+  void advance(bool expectsHeaderName = false) {
+    Lexer& lexer = source_->lexer;
+    gapStart_ = static_cast<uint32_t>(lexer.position());
+    token_ = expectsHeaderName ? lexer.nextHeaderName() : lexer.next();
+    if (!keepsLayout_) return;
+    const std::string_view gap = outline_.text.substr(gapStart_, token_.offset - gapStart_);
+    if (gap.find_first_not_of(" \t") == std::string_view::npos) return;
+    maskGap(outline_, gapStart_, token_.offset);
+    if (!fallThrough_ && marksFallThrough(gap)) fallThrough_ = gapStart_;
+  }
+
+  void readLine() {
+    for (; physicalEnd_ < token_.offset; ++number_) {
+      physicalStart_ = static_cast<uint32_t>(physicalEnd_ + 1);
+      physicalEnd_ = outline_.text.find('\n', physicalStart_);
     }
-    const std::string_view gap = std::string_view(text_).substr(end, token_.offset - end);
-    followsBlank_ = !onlyContinuesLines(gap);
-    if (gap.find_first_not_of(" \t") != std::string_view::npos) {
-      if (mayDrawWarning(gap)) noteOddity(gap);
-      if (marksFallthrough(gap)) comments_ = hashPair(comments_, hash64(gap));
+    line_ = {.isInCall = isInCall(),
+             .number = number_,
+             .firstToken = static_cast<uint32_t>(source_->tokens.size()),
+             .start = physicalStart_};
+    if (token_.is("#")) {
+      readDirective();
+      fallThrough_.reset();  // GCC forgets such a comment at a directive.
+    } else {
+      readCode();
     }
-    if (token_.kind == Token::Kind::kString && isUnclosed(token_.text)) noteOddity(token_.text);
-  }
-
-  // Adds the current token to the line.
-  WordId take() {
-    const uint64_t hash = hash64(token_.text);
-    line_.text = hashPair(line_.text + (followsBlank_ ? 1 : 0), hash);
-    line_.place = hashPair(line_.place + number_, token_.offset - lineStart_);
-    if (token_.kind == Token::Kind::kString) addWordsIn(token_.text, quoted_);
-    if (!token_.isWord() && token_.kind != Token::Kind::kNumber) return 0;
-    outline_.words.push_back(hash);
-    return hash;
-  }
-
-  void readCode() {
-    line_.startsWithParenthesis = token_.is("(");
-    // A directive keeps a macro's name from its arguments, and compilers warn of indentation.
-    const bool followsDirective =
-        !outline_.lines.empty() && outline_.lines.back().kind != Line::Kind::kCode;
-    line_.text = hashPair(token_.offset - lineStart_,
-                          line_.startsWithParenthesis && followsDirective ? 1 : 0);
-    for (; !token_.endsLine(); advance()) {
-      line_.text += std::exchange(comments_, 0);
-      take();
-      if (token_.is("(")) ++line_.opens;
-      if (token_.is(")")) line_.opens > 0 ? --line_.opens : ++line_.closes;
-    }
-  }
-
-  // Between `<` and `>` there are no comments.
-  void takeHeaderName(std::vector<SpacedPiece>& pieces) {
-    const std::string_view name = lexer_.headerName();
-    if (name.empty()) return;
-    const bool isAngled = text_[lexer_.position() - 1] == '>';
-    pieces.push_back(
-        {{Token::Kind::kString, strf("{}{}{}", isAngled ? '<' : '"', name, isAngled ? '>' : '"')}});
-    line_.text = hashPair(line_.text, hash64(pieces.back().text));
-    addWordsIn(name, outline_.words);  // A wrapper of __has_include expands the macros in it.
-  }
-
-  std::vector<SpacedPiece> readOperands() {
-    std::vector<SpacedPiece> pieces;
-    if (line_.kind == Line::Kind::kInclude) takeHeaderName(pieces);
-    for (advance(); !token_.endsLine(); advance()) {
-      const WordId word = take();
-      if (!pieces.empty() && !followsBlank_ && joins(pieces.back(), token_)) {
-        pieces.back().text += token_.text;
-        continue;
-      }
-      const bool opensQuery = line_.kind != Line::Kind::kDefine && token_.is("(") &&
-                              !pieces.empty() && pieces.back().text.starts_with("__has_include");
-      pieces.push_back({{token_.kind, std::string(token_.text), word}, followsBlank_});
-      if (opensQuery) takeHeaderName(pieces);
-    }
-    return pieces;
-  }
-
-  void readDirective() {
-    line_.kind = Line::Kind::kWarning;  // Of a lone `#`, which does nothing.
-    advance();
-    if (token_.endsLine()) return;
-    const Token name = token_;
-    lexer_.startDirective(name);
-    const auto* const known = std::find_if(kDirectives.begin(), kDirectives.end(),
-                                           [&](const auto& entry) { return name.is(entry.first); });
-    line_.kind = known != kDirectives.end()          ? known->second
-                 : name.kind == Token::Kind::kNumber ? Line::Kind::kRenumber
-                                                     : Line::Kind::kOther;
-    line_.text = hash64(name.text);
-    line_.place = number_;
-    const std::vector<SpacedPiece> pieces = readOperands();
-    outline_.renumbers = outline_.renumbers || line_.kind == Line::Kind::kRenumber;
-    if (line_.kind == Line::Kind::kOther) noteOddity(name.text);
-    if (name.is("elifdef") || name.is("elifndef")) refuse("has an #elifdef or #elifndef");
-    if (line_.kind == Line::Kind::kDefine || line_.kind == Line::Kind::kUndefine)
-      return addMacro(pieces);
-
-    line_.detail = static_cast<uint32_t>(outline_.operands.size());
-    std::vector<Piece>& operands = outline_.operands.emplace_back();
-    if (name.is("ifndef")) operands.push_back({Token::Kind::kPunctuation, "!"});
-    if (name.is("ifdef") || name.is("ifndef")) {
-      // Anything but one name makes a condition that cannot be worked out.
-      operands.push_back({Token::Kind::kWord, "defined", hash64("defined")});
-      if (pieces.size() != 1) return linkBranch();
-    }
-    operands.insert(operands.end(), pieces.begin(), pieces.end());
-    line_.isOdd = (name.is("else") || name.is("endif")) && !pieces.empty();
-    linkBranch();
-  }
-
-  void addMacro(const std::vector<SpacedPiece>& pieces) {
-    // To a compiler, `$` and other characters may go on with the name.
-    const auto mayContinueName = [](const SpacedPiece& piece) {
-      return !piece.followsBlank && (piece.is("$") || piece.is("\\") || !isUtf8(piece.text));
-    };
-    if (pieces.empty() || !pieces[0].isWord() || pieces[0].is("defined") ||
-        isOperatorName(pieces[0].text) || (pieces.size() > 1 && mayContinueName(pieces[1]))) {
-      line_.kind = Line::Kind::kOther;
-      return;
-    }
-    ReadMacro macro = readMacro(pieces);
-    line_.isOdd = line_.kind == Line::Kind::kDefine ? macro.isOdd : pieces.size() > 1;
-    line_.detail = static_cast<uint32_t>(outline_.macros.size());
-    // clang warns of a header guard that tests one name and defines another.
-    if (outline_.lines.size() == 1 && outline_.lines[0].kind == Line::Kind::kIf &&
-        outline_.operands[0].size() == 3 && outline_.operands[0][2].word != macro.text.name) {
-      noteOddity(macro.text.spelling);
-    }
-    outline_.macros.push_back(std::make_shared<MacroText>(std::move(macro.text)));
-  }
-
-  void linkBranch() {
-    const auto here = static_cast<uint32_t>(outline_.lines.size());
-    if (line_.kind == Line::Kind::kIf) return open_.push_back(here);
-    if (line_.kind < Line::Kind::kElif || line_.kind > Line::Kind::kEndif) return;
-    if (open_.empty() || (outline_.lines[open_.back()].kind == Line::Kind::kElse &&
-                          line_.kind != Line::Kind::kEndif)) {
-      return refuse("has a branch that belongs to no #if");
-    }
-    outline_.lines[std::exchange(open_.back(), here)].next = here;
-    if (line_.kind == Line::Kind::kEndif) open_.pop_back();
-  }
-
-  void finishLine() {
-    line_.firstQuotedWord = static_cast<uint32_t>(outline_.words.size());
-    outline_.words.insert(outline_.words.end(), quoted_.begin(), quoted_.end());
-    quoted_.clear();
-    line_.endOfWords = static_cast<uint32_t>(outline_.words.size());
-    outline_.layout = hashPair(outline_.layout, hashPair(line_.text, line_.place));
+    line_.endToken = static_cast<uint32_t>(source_->tokens.size());
+    line_.endOfTokens = gapStart_;
+    line_.end = static_cast<uint32_t>(source_->lexer.position());
     outline_.lines.push_back(line_);
   }
 
-  std::string text_;
-  Lexer lexer_;
+  [[nodiscard]] bool isInCall() const { return depth_ > 0 || holds_ > 0; }
+
+  void readCode() {
+    for (; !token_.endsLine(); take()) {
+      if (const auto comment = std::exchange(fallThrough_, {}); !line_.fallThrough)
+        line_.fallThrough = comment;
+      token_.continuesCall = isInCall() || token_.is("(");
+      if (token_.is("(")) ++depth_;
+      if (token_.is(")") && depth_ == 0) outline_.hasStrayParenthesis = true;
+      if (token_.is(")") && depth_ > 0) --depth_;
+    }
+  }
+
+  void readDirective() {
+    take();
+    const Token name = token_;
+    line_.kind = kindOfDirective(name);
+    if (name.endsLine()) return;
+    source_->lexer.startDirective(name);
+    take(name.text.starts_with("include") || name.is("import") || name.is("embed"));
+    while (!token_.endsLine()) {
+      const bool opensQuery = token_.is("(") && isHeaderQuery(source_->tokens.back());
+      take(opensQuery);
+      // In a macro's body or argument, a compiler reads the name as ordinary tokens.
+      if (opensQuery && token_.kind == Token::Kind::kHeaderName &&
+          (has(token_.text, "/*") || has(token_.text, "//") || has(token_.text, "\\\"")))
+        outline_.doubt = Doubt::kAlways;
+    }
+    outline_.renumbers = outline_.renumbers || line_.kind == Line::Kind::kRenumber;
+    if (name.is("elifdef") || name.is("elifndef")) refuse("has an #elifdef or #elifndef");
+    if (line_.kind >= Line::Kind::kIf && line_.kind <= Line::Kind::kEndif) linkBranch();
+  }
+
+  // Each branch starts with the parentheses that were open at the #if. A call that is open at the
+  // start or at the end of a branch takes in the later branches too.
+  void linkBranch() {
+    const auto here = static_cast<uint32_t>(outline_.lines.size());
+    if (line_.kind == Line::Kind::kIf) {
+      open_.push_back({here, depth_});
+      holds_ += open_.back().holdsCall() ? 1 : 0;
+      return;
+    }
+    const bool followsElse =
+        !open_.empty() && outline_.lines[open_.back().latestLine].kind == Line::Kind::kElse;
+    if (open_.empty() || (followsElse && line_.kind != Line::Kind::kEndif))
+      return refuse("has a branch that belongs to no #if");
+    Conditional& conditional = open_.back();
+    outline_.lines[std::exchange(conditional.latestLine, here)].branchEnd = here;
+    if (!conditional.holdsCall() && depth_ > 0) ++holds_;
+    conditional.deepestAfter =
+        std::max(conditional.deepestAfter, std::exchange(depth_, conditional.depthBefore));
+    if (line_.kind != Line::Kind::kEndif) return;
+    depth_ = std::max(conditional.deepestAfter, followsElse ? 0 : depth_);
+    holds_ -= conditional.holdsCall() ? 1 : 0;
+    open_.pop_back();
+  }
+
+  bool keepsLayout_;
+  std::shared_ptr<Source> source_;
   Outline outline_;
-  std::vector<uint32_t> open_;  // The latest line of each open conditional.
-
-  Token token_;
-  bool followsBlank_ = false;
-  uint32_t number_ = 1;  // Of the line that the token starts on.
-  size_t lineStart_ = 0;
-  size_t lineEnd_ = text_.find('\n');
-
   Line line_;
-  std::vector<WordId> quoted_;
-  uint64_t comments_ = 0;  // Those that count with the next token of code.
+  Token token_;
+  uint32_t gapStart_ = 0;  // The end of the token before `token_`.
+  std::optional<uint32_t> fallThrough_;
+
+  // Of the physical line on which `line_` starts.
+  uint32_t number_ = 1;
+  uint32_t physicalStart_ = 0;
+  size_t physicalEnd_ = source_->text.find('\n');
+
+  std::vector<Conditional> open_;
+  uint32_t depth_ = 0;  // Of parentheses.
+  uint32_t holds_ = 0;  // The open conditionals for which holdsCall() is true.
 };
 
 }  // namespace
 
-Outline outlineOf(std::string_view bytes) { return Outliner(bytes).read(); }
+Outline outlineOf(std::string_view bytes, Layout layout) { return Outliner(bytes, layout).read(); }
+
+std::string_view Outline::nameOf(const Line& line) const {
+  const Tokens all = tokensOf(line);
+  return line.kind != Line::Kind::kCode && all.size() > 1 ? all[1].text : std::string_view();
+}
+
+Tokens Outline::operandsOf(const Line& line) const {
+  return nameOf(line).empty() ? Tokens() : tokensOf(line).subspan(2);
+}
+
+std::string spellingOf(Tokens tokens) {
+  std::string text;
+  for (const Token& token : tokens) {
+    if (token.followsBlank && !text.empty()) text += ' ';
+    text += !token.isDigraph ? token.text : token.is("#") ? "%:" : "%:%:";
+  }
+  return text;
+}
+
+void addWordsIn(std::string_view text, std::vector<WordId>& words) {
+  for (const char* at = text.begin(); at != text.end();) {
+    const char* end = std::find_if_not(at, text.end(), isWordChar);
+    if (end != at) words.push_back(hash64({at, end}));
+    at = end == at ? at + 1 : end;
+  }
+}
+
+void addWordsOf(Tokens tokens, std::vector<WordId>& words, std::vector<WordId>& quoted) {
+  for (const Token& token : tokens) {
+    if (token.word != 0) words.push_back(token.word);
+    if (token.isString()) addWordsIn(token.text, quoted);
+    // The wrapper of a query expands the macros in a header's name.
+    if (token.kind == Token::Kind::kHeaderName) addWordsIn(token.text, words);
+  }
+}
+
+bool isHeaderQuery(const Token& token) {
+  return token.isWord() && token.text.size() >= std::string_view("has_include").size() &&
+         (has(token.text, "has_include") || has(token.text, "HAS_INCLUDE") ||
+          token.is("__has_embed"));
+}
+
+bool isOperatorName(std::string_view word) {
+  constexpr std::array<std::string_view, 11> kNames = {
+      "and", "or", "not", "xor", "bitand", "bitor", "compl", "and_eq", "or_eq", "xor_eq", "not_eq"};
+  return contains(kNames, word);
+}
 
 std::span<const WordId> callersLineWords() {
   static const std::array kWords = {hash64("source_location"), hash64("__builtin_LINE"),

@@ -1,45 +1,47 @@
-#include "branches.h"
+#include "walk/branches.h"
 
 namespace kflags {
 
 void Branches::endBranch() {
-  ++count_;
-  for (Outcomes& outcomes : outcomes_) outcomes.after.push_back(outcomes.before);
-  for (size_t i = mark_; i < table_.log().size(); ++i) {
-    const MacroTable::Change& change = table_.log()[i];
-    const auto [place, isNew] = places_.try_emplace(change.name, outcomes_.size());
-    if (isNew) outcomes_.push_back({change.name, change.before, {count_, change.before}});
-    outcomes_[place->second].after.back() = change.after;
+  std::vector<std::pair<std::string_view, const MacroState*>> changed;
+  for (const auto& [change, before] : std::span(table_.undos).subspan(firstUndo_)) {
+    Outcomes& outcomes = outcomes_.try_emplace(change->spelling, Outcomes{before}).first->second;
+    if (outcomes.after.insert_or_assign(branchCount_, &change->state).second)
+      changed.emplace_back(change->spelling, before);
   }
-  for (const Outcomes& outcomes : outcomes_) {
-    if (outcomes.after.back() != outcomes.before)
-      table_.set(outcomes.name, outcomes.after.back(), outcomes.before);
-  }
-  mark_ = table_.log().size();
+  for (const auto& [spelling, before] : changed) table_.set(spelling, *before);
+  table_.undos.resize(firstUndo_);
+  ++branchCount_;
 }
 
-void Branches::join(WordId guard) {
-  for (const auto& [name, before, after] : outcomes_) {
-    const auto isAsFirst = [&first = after[0]](const MacroStatePtr& one) {
-      return one->hash == first->hash && !one->mayBeForeign;
-    };
-    if (std::ranges::all_of(after, isAsFirst)) {
-      table_.set(name, before, after[0]);
-      continue;
-    }
-    MacroState joined{.isDefined = after[0]->isDefined, .hash = identity_};
-    for (const MacroStatePtr& one : after) {
-      if (one->isDefined != joined.isDefined && name != guard) joined.isDefined = Truth::kUnknown;
-      for (const auto& text : one->texts) {
-        const auto isSame = [&](const auto& other) { return other->hash == text->hash; };
-        if (std::ranges::none_of(joined.texts, isSame)) joined.texts.push_back(text);
-      }
-      joined.mayBeForeign = joined.mayBeForeign || one->mayBeForeign;
-      joined.hash = hashPair(joined.hash, one->hash);
-    }
-    if (name == guard && joined.isDefined != Truth::kTrue) joined.isDefined = Truth::kUnknown;
-    table_.set(name, before, std::make_shared<MacroState>(std::move(joined)));
+void Branches::join(std::string_view guard) {
+  --table_.openBranches;
+  for (auto& [spelling, outcomes] : outcomes_)
+    table_.set(spelling, joined(std::move(outcomes), spelling == guard));
+}
+
+MacroState Branches::joined(Outcomes outcomes, bool isGuard) const {
+  // One more entry stands for all the branches that leave the macro alone.
+  if (outcomes.after.size() < branchCount_) outcomes.after[branchCount_] = outcomes.before;
+  const MacroState& first = *outcomes.after.begin()->second;
+  MacroState state{.isDefined = first.isDefined};
+  std::string hashes = identity_;
+  std::string places;
+  bool areAlike = true;
+  for (const auto& [branch, one] : outcomes.after) {
+    areAlike = areAlike && one->hash == first.hash && !one->mayBeForeign;
+    if (one->isDefined != first.isDefined && !(isGuard && first.isDefined == Truth::kTrue))
+      state.isDefined = Truth::kUnknown;
+    state.mergeWith(*one);
+    hashes += encode(branch, one->hash);
+    places += encode(branch, one->place);
   }
+  state.hash = hashOf(hashes);
+  if (areAlike) state = first;
+  state.place = hashOf(places);
+  sortUnique(state.words);
+  sortUnique(state.quotedWords);
+  return state;
 }
 
 }  // namespace kflags

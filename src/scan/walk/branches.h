@@ -1,35 +1,39 @@
-// Joins the states in which the branches of an open conditional may leave the macros.
+// Joins the states in which the branches of an undecided conditional may leave the macros.
 #pragma once
 
-#include "macro_table.h"
+#include <map>
+
+#include "walk/macro_table.h"
 
 namespace kflags {
 
 class Branches {
  public:
   // `identity` tells this conditional from every other in the unit.
-  Branches(MacroTable& table, uint64_t identity)
-      : table_(table), identity_(identity), mark_(table.log().size()) {}
+  Branches(MacroTable& table, std::string identity)
+      : table_(table), identity_(std::move(identity)), firstUndo_(table.undos.size()) {
+    ++table_.openBranches;
+  }
 
-  // Notes what the branch changed, and takes that back. A branch may be empty.
+  // Notes what the branch changed, and takes the changes back. A branch may be empty.
   void endBranch();
 
-  // `guard` is a macro that is defined wherever the first branch is not taken; or zero.
-  void join(WordId guard);
+  // `guard` is a macro that is defined wherever the first branch is not taken, or else empty.
+  void join(std::string_view guard);
 
  private:
   struct Outcomes {
-    WordId name;
-    MacroStatePtr before;
-    std::vector<MacroStatePtr> after;  // By branch.
+    const MacroState* before;
+    std::map<size_t, const MacroState*> after = {};  // Only of the branches that change the macro.
   };
 
+  [[nodiscard]] MacroState joined(Outcomes outcomes, bool isGuard) const;
+
   MacroTable& table_;
-  uint64_t identity_;
-  size_t mark_;
-  size_t count_ = 0;
-  std::vector<Outcomes> outcomes_;
-  std::unordered_map<WordId, size_t> places_;
+  std::string identity_;
+  size_t firstUndo_;
+  size_t branchCount_ = 0;
+  std::map<std::string_view, Outcomes> outcomes_;  // By the macro's spelling.
 };
 
 }  // namespace kflags

@@ -1,29 +1,31 @@
-#include "expansion.h"
+#include "walk/expansion.h"
 
 namespace kflags {
 namespace {
 
-using PieceSpan = std::span<const Piece>;
-
-// It gives up on recursion, on strings made by `#`, and on whatever else preprocessors differ in.
-// So no macro's name is ever left in what it has expanded.
+// Gives up on recursion, on strings made by `#`, and on whatever else preprocessors differ in. So
+// the only macros that it leaves are operands of `defined`.
 class Expander {
  public:
   explicit Expander(const MacroTable& table) : table_(table) {}
 
-  bool expand(PieceSpan in, std::vector<Piece>& out) {
+  // The tokens in `out` are valid while the expander lives.
+  bool expand(Tokens in, std::vector<Token>& out) {
     constexpr size_t kMostSteps = 20'000;
     constexpr size_t kDeepest = 64;
     if (++depth_ > kDeepest) return false;
     while (!in.empty()) {
-      const Piece& piece = in[0];
+      const Token& token = in[0];
       in = in.subspan(1);
       if (++steps_ > kMostSteps) return false;
-      if (piece.is("defined")) {
-        if (depth_ > 1 || !takeDefined(in, out)) return false;
-      } else if (!piece.isWord() || table_.lookUp(piece.word, piece.text)->isSurelyUndefined()) {
-        out.push_back(piece);
-      } else if (!takeCall(table_.lookUp(piece.word, piece.text)->sureText(), in, out)) {
+      if (token.is("defined")) {
+        const size_t length = !in.empty() && in[0].is("(") ? 3 : 1;
+        if (depth_ > 1 || in.size() < length) return false;
+        out.insert(out.end(), &token, in.data() + length);
+        in = in.subspan(length);
+      } else if (!token.isWord() || table_.lookUp(token.text).isDefined == Truth::kFalse) {
+        out.push_back(token);
+      } else if (!takeCall(token, in, out)) {
         return false;
       }
     }
@@ -32,25 +34,15 @@ class Expander {
   }
 
  private:
-  bool takeDefined(PieceSpan& in, std::vector<Piece>& out) const {
-    const bool isEnclosed = in.size() >= 3 && in[0].is("(") && in[2].is(")");
-    if (in.empty() || !in[isEnclosed ? 1 : 0].isWord()) return false;
-    const Piece& name = in[isEnclosed ? 1 : 0];
-    in = in.subspan(isEnclosed ? 3 : 1);
-    const Truth truth = table_.lookUp(name.word, name.text)->isDefined;
-    out.push_back({Token::Kind::kNumber, truth == Truth::kUnknown ? std::string(kUnknownTruth)
-                                         : truth == Truth::kTrue  ? "1"
-                                                                  : "0"});
-    return true;
-  }
-
-  static bool takeArguments(PieceSpan& in, std::vector<PieceSpan>& arguments) {
+  static bool takeArguments(Tokens& in, std::vector<Tokens>& arguments) {
     if (in.empty() || !in[0].is("(")) return false;
     for (size_t at = 1, start = 1, depth = 1; at < in.size(); ++at) {
       if (in[at].is("(")) ++depth;
       if (in[at].is(")")) --depth;
       if (depth > 1 || (depth == 1 && !in[at].is(","))) continue;
-      arguments.push_back(in.subspan(start, at - start));
+      // -pedantic warns of an empty argument in old dialects.
+      if (at == start && (at > 1 || depth > 0)) return false;
+      if (at > start) arguments.push_back(in.subspan(start, at - start));
       start = at + 1;
       if (depth > 0) continue;
       in = in.subspan(start);
@@ -59,70 +51,97 @@ class Expander {
     return false;
   }
 
-  static bool paste(Piece& left, const Piece& right) {
-    left.text += right.text;
-    const bool wereNames = left.word != 0 && right.word != 0;
-    left.word = hash64(left.text);
-    return wereNames && std::ranges::all_of(left.text, isWordChar);
+  bool paste(Token& left, const Token& right) {
+    left.text = pastedTexts_.emplace_back(strf("{}{}", left.text, right.text));
+    return std::ranges::all_of(left.text, isWordChar);
   }
 
-  bool substitute(const MacroText& macro, const std::vector<PieceSpan>& arguments,
-                  std::vector<Piece>& out) {
-    const PieceSpan body = macro.body;
+  bool substitute(const MacroParts& macro, const std::vector<Tokens>& arguments,
+                  std::vector<Token>& out) {
+    const Tokens body = macro.body;
     for (size_t i = 0; i < body.size(); ++i) {
       if (body[i].is("#") || (body[i].is("##") && (i == 0 || i + 1 == body.size()))) return false;
       if (body[i].is("##")) continue;
-      const auto parameter = static_cast<size_t>(
-          std::find(macro.parameters.begin(), macro.parameters.end(), body[i].word) -
-          macro.parameters.begin());
-      const bool isParameter = parameter < macro.parameters.size();
-      PieceSpan pieces = isParameter ? arguments[parameter] : body.subspan(i, 1);
+      const auto parameter = std::ranges::find(macro.parameters, body[i].word);
+      const bool isParameter = parameter != macro.parameters.end();
+      Tokens tokens =
+          isParameter ? arguments[parameter - macro.parameters.begin()] : body.subspan(i, 1);
       const bool joinsLeft = i > 0 && body[i - 1].is("##");
       const bool isPasted = joinsLeft || (i + 1 < body.size() && body[i + 1].is("##"));
-      if (isPasted && pieces.empty()) return false;
       if (joinsLeft) {
-        if (out.empty() || !paste(out.back(), pieces[0])) return false;
-        pieces = pieces.subspan(1);
+        if (out.empty() || !paste(out.back(), tokens[0])) return false;
+        tokens = tokens.subspan(1);
       }
-      std::vector<Piece> expanded;
+      std::vector<Token> expanded;
       if (isParameter && !isPasted) {
         // cl.exe's old preprocessor passes such a comma on as part of one argument.
-        const auto isComma = [](const Piece& piece) { return piece.is(","); };
-        if (!expand(pieces, expanded) || std::ranges::any_of(expanded, isComma)) return false;
-        pieces = expanded;
+        if (!expand(tokens, expanded) || std::ranges::count(expanded, ",", &Token::text) > 0)
+          return false;
+        tokens = expanded;
       }
-      out.insert(out.end(), pieces.begin(), pieces.end());
+      out.insert(out.end(), tokens.begin(), tokens.end());
     }
     return true;
   }
 
-  bool takeCall(const MacroText* macro, PieceSpan& in, std::vector<Piece>& out) {
-    if (macro == nullptr || macro->isVariadic || contains(active_, macro->name)) return false;
-    std::vector<PieceSpan> arguments;
-    if (macro->takesArguments && !takeArguments(in, arguments)) return false;
-    if (macro->parameters.empty() && arguments.size() == 1 && arguments[0].empty())
-      arguments.clear();
-    std::vector<Piece> replaced;
-    if (arguments.size() != macro->parameters.size() || !substitute(*macro, arguments, replaced))
+  bool takeCall(const Token& name, Tokens& in, std::vector<Token>& out) {
+    const std::string& text = table_.lookUp(name.text).text;
+    if (text.empty() || contains(active_, name.text)) return false;
+    const auto [outline, isNew] = definitions_.try_emplace(&text);
+    if (isNew) outline->second = outlineOf(text, Layout::kDrop);
+    const MacroParts macro(outline->second.tokens);
+    const bool isVariadic = std::ranges::count(macro.head, ".", &Token::text) > 0;
+    std::vector<Tokens> arguments;
+    if (isVariadic || (macro.head.size() > 1 && !takeArguments(in, arguments))) return false;
+    std::vector<Token> replaced;
+    if (arguments.size() != macro.parameters.size() || !substitute(macro, arguments, replaced))
       return false;
-    active_.push_back(macro->name);
+    active_.push_back(name.text);
     const bool isSure = expand(replaced, out);
     active_.pop_back();
     return isSure;
   }
 
   const MacroTable& table_;
-  std::vector<WordId> active_;
+  std::unordered_map<const std::string*, Outline> definitions_;
+  std::deque<std::string> pastedTexts_;
+  std::vector<std::string_view> active_;  // The macros that are being expanded.
   size_t depth_ = 0;
   size_t steps_ = 0;
 };
 
 }  // namespace
 
-std::optional<std::vector<Piece>> expandOperands(std::span<const Piece> operands,
-                                                 const MacroTable& table) {
-  std::vector<Piece> out;
-  return Expander(table).expand(operands, out) ? std::optional(std::move(out)) : std::nullopt;
+Verdict judgeCondition(std::string_view directive, Tokens operands, const MacroTable& table) {
+  Expander expander(table);
+  std::vector<Token> expanded;
+  if (!directive.ends_with("def")) {
+    if (!expander.expand(operands, expanded)) return {};
+    operands = expanded;
+  }
+  // A call that is left is one of no macro, and so an error even where `&&` skips it.
+  const auto isCall = [](const Token& a, const Token& b) {
+    return a.isWord() && b.is("(") && !a.is("defined") && !isOperatorName(a.text);
+  };
+  const std::optional<Condition> condition = parseCondition(directive, operands);
+  if (!condition || std::ranges::adjacent_find(operands, isCall) != operands.end()) return {};
+  const auto factOf = [&](const std::string& name) {
+    const Truth isDefined = table.lookUp(name).isDefined;
+    return isDefined == Truth::kUnknown ? MacroFact() : MacroFact{isDefined == Truth::kTrue};
+  };
+  return evaluate(
+      *condition, factOf,
+      factOf("__cplusplus").isDefined == true ? SourceLanguage::kCxx : SourceLanguage::kAny);
+}
+
+std::string expandHeaderName(Tokens operands, const MacroTable& table) {
+  Expander expander(table);
+  std::vector<Token> tokens;
+  if (!expander.expand(operands, tokens) || tokens.size() != 1) return {};
+  const std::string_view name = tokens[0].text;
+  const bool isName =
+      tokens[0].kind == Token::Kind::kHeaderName || (name.starts_with('"') && name.ends_with('"'));
+  return isName && name.size() > 2 ? std::string(name) : "";
 }
 
 }  // namespace kflags

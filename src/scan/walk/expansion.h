@@ -1,15 +1,15 @@
 // Expands the macros in a directive, where every pass of every compiler is sure to agree.
 #pragma once
 
-#include "macro_table.h"
+#include "kflags/scan/condition.h"
+#include "walk/macro_table.h"
 
 namespace kflags {
 
-// `defined X` becomes 0, 1, or this piece.
-inline constexpr std::string_view kUnknownTruth = "<unknown>";
+// For an #if, an #elif or one of their kin.
+Verdict judgeCondition(std::string_view directive, Tokens operands, const MacroTable& table);
 
-// Nothing if the outcome is not sure. The words that are left are no macros.
-std::optional<std::vector<Piece>> expandOperands(std::span<const Piece> operands,
-                                                 const MacroTable& table);
+// The name in an #include, with its delimiters. Empty if that is not sure.
+std::string expandHeaderName(Tokens operands, const MacroTable& table);
 
 }  // namespace kflags

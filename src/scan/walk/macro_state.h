@@ -1,45 +1,39 @@
 // What is known of one macro at one point of a unit, in all passes at once.
 #pragma once
 
-#include "kflags/scan/outline.h"
+#include "names/pasting.h"
 
 namespace kflags {
 
-enum class Truth { kFalse, kTrue, kUnknown };
+enum class Truth : uint8_t { kFalse, kTrue, kUnknown };
+
+// Whether to follow the words within a macro's strings, which only a pragma expands.
+enum class Quoted { kSkip, kFollow };
 
 struct MacroState {
+  static MacroState definedAs(const MacroParts& definition);
+
+  // Takes in what another state may expand to. Neither definition is then sure.
+  void mergeWith(const MacroState& other);
+
+  // As an Expand does.
+  unsigned expand(std::vector<WordId>& out, Quoted quoted) const;
+
   Truth isDefined = Truth::kFalse;
-  std::vector<std::shared_ptr<const MacroText>> texts = {};  // The project's that it may have.
   bool mayBeForeign = false;  // It may have a definition from the toolchain.
-  uint64_t hash = 0;          // Zero until the project changes it.
-  // Only for the stack of `#pragma push_macro`: its top, and the rest of it.
-  std::shared_ptr<const MacroState> saved = {};
-  std::shared_ptr<const MacroState> below = {};
+  Digest hash = {};           // Zero until the project changes the macro.
+  Digest place = {};          // Covers where the project defines it.
+  std::string text = {};      // What follows `#define`, if the macro surely has that definition.
 
-  // Null unless it surely has one definition.
-  [[nodiscard]] const MacroText* sureText() const {
-    return isDefined == Truth::kTrue && !mayBeForeign && texts.size() == 1 ? texts[0].get()
-                                                                           : nullptr;
+  // Of every definition that it may have, other than the toolchain's.
+  unsigned traits = 0;
+  std::vector<WordId> words = {};
+  std::vector<WordId> quotedWords = {};
+
+  static auto fields(auto& self) {
+    return std::tie(self.isDefined, self.mayBeForeign, self.hash, self.place, self.text,
+                    self.traits, self.words, self.quotedWords);
   }
-  [[nodiscard]] bool isSurelyUndefined() const { return isDefined == Truth::kFalse; }
 };
-using MacroStatePtr = std::shared_ptr<const MacroState>;
-
-// Of a macro that no file of the project has changed.
-const MacroStatePtr& undefinedState();
-const MacroStatePtr& foreignState();
-
-// What expanding a word may do. They combine with `|`.
-enum Trait : uint8_t {
-  kReadsLine = 1 << 0,
-  kPastes = 1 << 1,
-  kMakesPragma = 1 << 2,
-  kUnbalances = 1 << 3,
-  kReadsProject = 1 << 4,  // It reaches a macro of the project.
-};
-
-inline unsigned traitsOf(const MacroText& text) {
-  return (text.pastes ? kPastes : 0) | (text.isUnbalanced ? kUnbalances : 0);
-}
 
 }  // namespace kflags

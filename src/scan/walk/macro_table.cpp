@@ -1,179 +1,130 @@
-#include "macro_table.h"
+#include "walk/macro_table.h"
 
 namespace kflags {
 namespace {
 
-constexpr uint64_t kUndefinedHash = 1;
-constexpr uint64_t kYieldedHash = 2;
-
-WordId stackOf(WordId name) { return hashPair(name, 0); }
+// The text of a definition has a space, so no definition has one of these hashes.
+const Digest& undefinedHash() {
+  static const Digest kHash = hashOf("undefined");
+  return kHash;
+}
+const Digest& yieldedHash() {
+  static const Digest kHash = hashOf("yielded");
+  return kHash;
+}
 
 }  // namespace
 
-const MacroStatePtr& undefinedState() {
-  static const MacroStatePtr kState = std::make_shared<MacroState>();
-  return kState;
+const MacroChange* MacroTable::find(WordId name) const {
+  const auto found = latest_.find(name);
+  return found != latest_.end() ? found->second : nullptr;
 }
 
-const MacroStatePtr& foreignState() {
-  static const MacroStatePtr kState =
-      std::make_shared<MacroState>(MacroState{.isDefined = Truth::kUnknown, .mayBeForeign = true});
-  return kState;
+bool MacroTable::toolchainMayChange(WordId name, std::string_view spelling) const {
+  return toolchain.changes(name) || (toolchain.setsTarget && dependsOnTarget(spelling));
 }
 
-const MacroStatePtr* MacroTable::find(WordId name) const {
-  const auto found = states_.find(name);
-  return found != states_.end() ? &found->second : nullptr;
+const MacroState& MacroTable::startingState(WordId name, std::string_view spelling) const {
+  static const MacroState kUndefined;
+  static const MacroState kForeign{.isDefined = Truth::kUnknown, .mayBeForeign = true};
+  if (has(spelling, " ")) return kUndefined;
+  if (toolchainMayChange(name, spelling)) return kForeign;
+  const StartingWords::Word* word = starting.find(name);
+  if (word != nullptr && word->isMacro()) return word->macro;
+  const bool isSwitch = word != nullptr && word->symbol != nullptr && !spelling.starts_with('_');
+  return !isSwitch && starting.mayBePredefined(spelling) ? kForeign : kUndefined;
 }
 
-const MacroStatePtr& MacroTable::lookUp(WordId name, std::string_view spelling) const {
-  if (const MacroStatePtr* state = find(name)) return *state;
-  const ToolchainWords::Word* foreign = toolchain_.find(name);
-  if (foreign != nullptr && foreign->isChanged()) return foreignState();
-  const StartingWords::Word* word = starting_.find(name);
-  if (word != nullptr && word->isMacro()) return starting_.stateOf(*word);
-  const bool isSwitch = word != nullptr && word->isSymbol && !spelling.starts_with('_');
-  return !isSwitch && starting_.mayBePredefined(spelling) ? foreignState() : undefinedState();
+const MacroState& MacroTable::lookUp(std::string_view spelling) const {
+  const WordId name = hash64(spelling);
+  const MacroChange* change = find(name);
+  return change != nullptr ? change->state : startingState(name, spelling);
 }
 
-bool MacroTable::isUnheardOf(const MacroText& macro) const {
-  return starting_.knowsNoMacros() && !macro.spelling.starts_with('_') &&
-         find(macro.name) == nullptr && toolchain_.find(macro.name) == nullptr &&
-         starting_.find(macro.name) == nullptr;
+void MacroTable::set(std::string_view spelling, MacroState state) {
+  steps += state.words.size();
+  ownChanges_.push_back({hash64(spelling), std::string(spelling), std::move(state), readers});
+  apply(ownChanges_.back());
 }
 
-void MacroTable::set(WordId name, const MacroStatePtr& before, const MacroStatePtr& after) {
-  log_.push_back({name, before, after, moment});
-  const bool isNew = states_.insert_or_assign(name, log_.back().after).second;
-  if (isNew && toolchain_.find(name) != nullptr) exposed_.push_back(name);
+void MacroTable::apply(const MacroChange& change) {
+  if (openBranches > 0) undos.push_back({&change, &lookUp(change.spelling)});
+  log_.push_back(&change);
+  latest_[change.name] = &change;
   ++steps;
 }
 
-void MacroTable::define(const std::shared_ptr<const MacroText>& text) {
-  set(text->name, lookUp(text->name, text->spelling),
-      std::make_shared<MacroState>(MacroState{Truth::kTrue, {text}, false, text->hash}));
+void MacroTable::undefine(std::string_view spelling) {
+  if (lookUp(spelling).isDefined == Truth::kFalse) return;
+  const bool startedUndefined =
+      startingState(hash64(spelling), spelling).isDefined == Truth::kFalse;
+  set(spelling, {.hash = startedUndefined ? Digest() : undefinedHash()});
 }
 
-void MacroTable::undefine(const MacroText& text) {
-  const MacroStatePtr& before = lookUp(text.name, text.spelling);
-  if (before->isSurelyUndefined()) return;
-  const StartingWords::Word* word = starting_.find(text.name);
-  const bool startedUndefined = toolchain_.find(text.name) == nullptr &&
-                                (word == nullptr || !word->isMacro()) &&
-                                !starting_.mayBePredefined(text.spelling);
-  set(text.name, before,
-      startedUndefined ? undefinedState()
-                       : std::make_shared<MacroState>(MacroState{.hash = kUndefinedHash}));
+std::optional<size_t> MacroTable::stackDepth(const std::string& spelling) const {
+  const MacroState& depth = lookUp(spelling + " depth");
+  if (depth.isDefined == Truth::kFalse) return 0;
+  return depth.text.empty() ? std::nullopt : std::optional<size_t>(std::stoull(depth.text));
 }
 
-void MacroTable::mark(WordId name, const std::string& note) {
-  auto text = std::make_shared<MacroText>();
-  text->spelling = note;
-  text->hash = hash64(note);
-  const MacroStatePtr* before = find(name);
-  set(name, before != nullptr ? *before : undefinedState(),
-      std::make_shared<MacroState>(MacroState{Truth::kTrue, {text}, false, text->hash}));
+void MacroTable::setStackDepth(const std::string& spelling, size_t depth) {
+  const std::string text = std::to_string(depth);
+  set(spelling + " depth",
+      depth == 0 ? MacroState()
+                 : MacroState{.isDefined = Truth::kTrue, .hash = hashOf(text), .text = text});
 }
 
-void MacroTable::push(const std::string& spelling) {
-  const WordId name = hash64(spelling);
-  const MacroStatePtr* found = find(stackOf(name));
-  const MacroStatePtr stack = found != nullptr ? *found : undefinedState();
-  const MacroStatePtr& saved = lookUp(name, spelling);
-  set(stackOf(name), stack,
-      std::make_shared<MacroState>(MacroState{.isDefined = Truth::kTrue,
-                                              .hash = hashPair(stack->hash, saved->hash),
-                                              .saved = saved,
-                                              .below = stack}));
-}
-
-bool MacroTable::pop(const std::string& spelling) {
-  const WordId name = hash64(spelling);
-  const MacroStatePtr* found = find(stackOf(name));
-  if (found == nullptr || !(*found)->saved) return false;
-  const MacroStatePtr stack = *found;
-  set(name, lookUp(name, spelling), stack->saved);
-  set(stackOf(name), stack, stack->below);
+bool MacroTable::push(const std::string& spelling) {
+  const std::optional<size_t> depth = stackDepth(spelling);
+  if (!depth) return false;
+  set(strf("{} {}", spelling, *depth), lookUp(spelling));
+  setStackDepth(spelling, *depth + 1);
   return true;
 }
 
-// The walk has hashed what the header read, and that decides what it leaves.
+bool MacroTable::pop(const std::string& spelling) {
+  const size_t depth = stackDepth(spelling).value_or(0);
+  if (depth == 0) return false;
+  set(spelling, lookUp(strf("{} {}", spelling, depth - 1)));
+  setStackDepth(spelling, depth - 1);
+  return true;
+}
+
+// The fingerprint covers what the header reads, which decides what it leaves. So one hash serves
+// for all such states. A macro that has not changed since the previous header has yielded already.
 void MacroTable::yieldToToolchain() {
-  for (const WordId name : exposed_) {
-    const MacroStatePtr before = states_.at(name);
-    if (!toolchain_.find(name)->isChanged() || before == foreignState() ||
-        before->hash == kYieldedHash) {
+  const uint32_t previousCount = readers.includeCount++;
+  for (size_t i = log_.size(); i > 0 && log_[i - 1]->readers.includeCount == previousCount; --i) {
+    const MacroChange& change = *log_[i - 1];
+    if (find(change.name) != &change || !toolchainMayChange(change.name, change.spelling) ||
+        change.state.hash == Digest() || change.state.hash == yieldedHash())
       continue;
-    }
-    set(name, before,
-        std::make_shared<MacroState>(
-            MacroState{Truth::kUnknown, before->texts, true, kYieldedHash}));
+    MacroState state{Truth::kUnknown, true, yieldedHash(), change.state.place};
+    state.mergeWith(change.state);
+    set(change.spelling, std::move(state));
   }
 }
 
-unsigned MacroTable::expandForeign(WordId word, std::vector<WordId>& pending) const {
+unsigned MacroTable::expand(WordId word, std::vector<WordId>& words, Quoted quoted) {
+  ++steps;
+  const MacroChange* change = find(word);
+  if (change == nullptr || change->state.hash == Digest()) return expandForeign(word, words);
+  return change->state.expand(words, quoted) |
+         (change->state.mayBeForeign ? expandForeign(word, words) : 0);
+}
+
+unsigned MacroTable::expandForeign(WordId word, std::vector<WordId>& words) const {
   unsigned traits = 0;
-  if (const ToolchainWords::Word* foreign = toolchain_.find(word)) {
-    toolchain_.forEachDefinition(*foreign, [&](const ToolchainWords::Macro& macro) {
-      const std::span<const WordId> words = toolchain_.wordsOf(macro);
-      pending.insert(pending.end(), words.begin(), words.end());
-      if (macro.pastes != 0) traits |= kPastes;
-    });
+  for (auto macro =
+           std::ranges::lower_bound(toolchain.macros, word, {}, &ToolchainWords::Macro::name);
+       macro != toolchain.macros.end() && macro->name == word; ++macro) {
+    const auto body = toolchain.bodies.begin() + macro->firstWord;
+    words.insert(words.end(), body, body + macro->wordCount);
+    traits |= macro->pastes != 0 ? kIsMacro | kPastes : kIsMacro;
   }
-  const StartingWords::Word* known = starting_.find(word);
-  if (known == nullptr || !known->isMacro()) return traits;
-  for (const auto& text : starting_.stateOf(*known)->texts) {
-    pending.insert(pending.end(), text->words.begin(), text->words.end());
-    pending.insert(pending.end(), text->quotedWords.begin(), text->quotedWords.end());
-    traits |= traitsOf(*text);
-  }
-  return traits;
-}
-
-MacroTable::Meaning MacroTable::follow(std::vector<WordId> pending,
-                                       std::unordered_set<WordId>& reached, Quoted quoted) {
-  Meaning meaning;
-  while (!pending.empty()) {
-    const WordId word = pending.back();
-    pending.pop_back();
-    ++steps;
-    if (!reached.insert(word).second) continue;
-    if (const StartingWords::Word* known = starting_.find(word)) {
-      meaning.hash += known->declaration;
-      meaning.traits |= known->traits;
-      if (known->isMacro() && !known->spelling.starts_with('_')) meaning.traits |= kReadsProject;
-    }
-    const MacroStatePtr* found = find(word);
-    const MacroState* state = found != nullptr && (*found)->hash != 0 ? found->get() : nullptr;
-    if (state == nullptr || state->mayBeForeign) meaning.traits |= expandForeign(word, pending);
-    if (state == nullptr) continue;
-    meaning.hash += hashPair(word, state->hash);
-    for (const auto& text : state->texts) {
-      pending.insert(pending.end(), text->words.begin(), text->words.end());
-      if (quoted == Quoted::kFollow)
-        pending.insert(pending.end(), text->quotedWords.begin(), text->quotedWords.end());
-      meaning.traits |= traitsOf(*text) | kReadsProject;
-    }
-  }
-  return meaning;
-}
-
-MacroTable::Meaning MacroTable::meaningOf(WordId word) {
-  if (find(word) == nullptr && starting_.find(word) == nullptr) {
-    const ToolchainWords::Word* foreign = toolchain_.find(word);
-    if (foreign == nullptr || foreign->lastMacro == 0) return {};
-  }
-  const auto [entry, isNew] = meanings_.try_emplace(word);
-  if (isNew || entry->second.first != log_.size()) {
-    std::unordered_set<WordId> reached;
-    entry->second = {log_.size(), follow({word}, reached, Quoted::kSkip)};
-  }
-  return entry->second.second;
-}
-
-MacroTable::Meaning MacroTable::meaningWithStrings(std::vector<WordId> words,
-                                                   std::unordered_set<WordId>& reached) {
-  return follow(std::move(words), reached, Quoted::kFollow);
+  const StartingWords::Word* known = starting.find(word);
+  return known != nullptr ? traits | known->traits | known->macro.expand(words, Quoted::kFollow)
+                          : traits;
 }
 
 }  // namespace kflags

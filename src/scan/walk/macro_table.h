@@ -1,69 +1,78 @@
-// What is known of every macro at one point of a unit.
+// What is known of every macro at one point of a unit, and the log of changes that led there.
 #pragma once
 
-#include "starting_words.h"
+#include <deque>
+
+#include "walk/starting_words.h"
 
 namespace kflags {
 
+// Counts the lines so far that may read a macro which they do not name. What such a line reads is
+// worked out at the end of the unit, and these counts tell which changes came before it.
+struct ReaderCounts {
+  uint32_t pasteCount = 0;    // Lines that may paste.
+  uint32_t includeCount = 0;  // Includes of installed headers.
+};
+
+struct MacroChange {
+  WordId name;
+  // The walk keeps other state, such as that of `#pragma once`, under spellings that have a space.
+  std::string spelling;
+  MacroState state;
+  ReaderCounts readers;
+
+  static auto fields(auto& self) {
+    return std::tie(self.name, self.spelling, self.state, self.readers);
+  }
+};
+
 class MacroTable {
  public:
-  struct Change {
-    WordId name;
-    MacroStatePtr before;
-    MacroStatePtr after;
-    uint32_t moment;  // What `moment` was.
+  struct Undo {
+    const MacroChange* change;
+    const MacroState* before;
   };
 
-  // Of a word and of all that it may expand to.
-  struct Meaning {
-    uint64_t hash = 0;
-    unsigned traits = 0;
-  };
+  MacroTable(const StartingWords& startingWords, const ToolchainWords& toolchainWords)
+      : starting(startingWords), toolchain(toolchainWords) {}
 
-  MacroTable(const StartingWords& starting, const ToolchainWords& toolchain)
-      : starting_(starting), toolchain_(toolchain) {}
+  [[nodiscard]] const MacroState& lookUp(std::string_view spelling) const;
+  [[nodiscard]] const MacroChange* find(WordId name) const;  // The latest; null if there is none.
+  [[nodiscard]] const std::vector<const MacroChange*>& log() const { return log_; }
 
-  [[nodiscard]] const MacroStatePtr& lookUp(WordId name, std::string_view spelling) const;
-  [[nodiscard]] const MacroStatePtr* find(WordId name) const;  // Null if it never changed.
-  void define(const std::shared_ptr<const MacroText>& text);
-  void undefine(const MacroText& text);
-  void mark(WordId name, const std::string& note);  // Defines a macro that no text can name.
-  void push(const std::string& spelling);
-  bool pop(const std::string& spelling);  // False if what it restores is not known.
-  void set(WordId name, const MacroStatePtr& before, const MacroStatePtr& after);
+  void set(std::string_view spelling, MacroState state);
+  void apply(const MacroChange& change);  // The change must outlive the table.
+  void undefine(std::string_view spelling);
 
-  // Only a header that is built into the compiler can have defined it, and no one has said so.
-  [[nodiscard]] bool isUnheardOf(const MacroText& macro) const;
+  // For `#pragma push_macro` and `pop_macro`. False if the depth of the macro's stack is not known.
+  bool push(const std::string& spelling);
+  bool pop(const std::string& spelling);
 
-  // A toolchain header has been read, and may have changed some of the macros that it names.
+  // An installed header has been read, and may have changed macros of the project.
   void yieldToToolchain();
-  [[nodiscard]] const std::vector<WordId>& namedByToolchain() const { return exposed_; }
 
-  Meaning meaningOf(WordId word);
-  // Likewise for several, with the words in strings too. `reached` gets them all.
-  Meaning meaningWithStrings(std::vector<WordId> words, std::unordered_set<WordId>& reached);
+  // Each is an Expand: by the macros as they are now, and by those from outside the project.
+  unsigned expand(WordId word, std::vector<WordId>& words, Quoted quoted);
+  unsigned expandForeign(WordId word, std::vector<WordId>& words) const;
 
-  // Adds what the toolchain or the compiler may expand a word to.
-  unsigned expandForeign(WordId word, std::vector<WordId>& pending) const;
+  const StartingWords& starting;
+  const ToolchainWords& toolchain;
+  ReaderCounts readers;
+  size_t steps = 0;  // Of work, so far.
 
-  [[nodiscard]] const std::vector<Change>& log() const { return log_; }
-  [[nodiscard]] const StartingWords& starting() const { return starting_; }
-  [[nodiscard]] const ToolchainWords& toolchain() const { return toolchain_; }
-
-  uint32_t moment = 0;  // Counts the lines that paste, to order the changes against them.
-  size_t steps = 0;     // Of work, so far.
+  // For Branches: the changes within the undecided conditionals that are open.
+  size_t openBranches = 0;
+  std::vector<Undo> undos;
 
  private:
-  enum class Quoted { kSkip, kFollow };
-  Meaning follow(std::vector<WordId> pending, std::unordered_set<WordId>& reached, Quoted quoted);
+  [[nodiscard]] const MacroState& startingState(WordId name, std::string_view spelling) const;
+  [[nodiscard]] bool toolchainMayChange(WordId name, std::string_view spelling) const;
+  [[nodiscard]] std::optional<size_t> stackDepth(const std::string& spelling) const;
+  void setStackDepth(const std::string& spelling, size_t depth);
 
-  const StartingWords& starting_;
-  const ToolchainWords& toolchain_;
-  std::unordered_map<WordId, MacroStatePtr> states_;
-  std::vector<Change> log_;
-  std::vector<WordId> exposed_;
-  // Each holds for as long as the log has the size that stands beside it.
-  std::unordered_map<WordId, std::pair<size_t, Meaning>> meanings_;
+  std::deque<MacroChange> ownChanges_;
+  std::vector<const MacroChange*> log_;
+  std::unordered_map<WordId, const MacroChange*> latest_;
 };
 
 }  // namespace kflags

@@ -1,20 +1,27 @@
-#include "starting_words.h"
+#include "walk/starting_words.h"
 
 #include <array>
 
 namespace kflags {
 namespace {
 
-// Macros that are built into a preprocessor, which lists none of them.
-constexpr std::array kBuiltInPrefixes = {"__has_",        "__is_",
-                                         "__building_",   "__builtin_",
-                                         "__FILE",        "__LINE__",
-                                         "__COUNTER",     "__DATE__",
-                                         "__TIME",        "__BASE_FILE__",
-                                         "_Pragma",       "__pragma",
-                                         "__identifier",  "__INCLUDE_LEVEL__",
-                                         "__MODULE__",    "__VA_",
-                                         "__STDC_EMBED_", "__FLT_EVAL_METHOD"};
+// `prefixes` has a space between any two.
+bool startsWithAny(std::string_view name, std::string_view prefixes) {
+  for (size_t end = 0; !prefixes.empty();
+       prefixes.remove_prefix(std::min(end + 1, prefixes.size()))) {
+    end = std::min(prefixes.find(' '), prefixes.size());
+    if (name.starts_with(prefixes.substr(0, end))) return true;
+  }
+  return false;
+}
+
+// With the parameter and the suffixes of `#define __INT64_C(c) c ## L`.
+bool isTypeOrNumber(const Token& token) {
+  static const auto kWords =
+      split("char short int long signed unsigned double c U L UL LL ULL", ' ');
+  return !token.isWord() || token.text.starts_with("__") || token.text.starts_with("_Float") ||
+         contains(kWords, token.text);
+}
 
 bool looksLikeGuard(std::string_view name) {
   const std::string plain = lowered(name.substr(0, name.find_last_not_of('_') + 1));
@@ -22,71 +29,57 @@ bool looksLikeGuard(std::string_view name) {
   return std::ranges::any_of(kEndings, [&](const char* end) { return plain.ends_with(end); });
 }
 
-// Empty unless the line is one whole #define, which cannot ask where a function is called from.
-std::string_view nameOfPlainDefinition(std::string_view line) {
-  constexpr std::string_view kStart = "#define _";
-  const auto isPlain = [](char c) {
-    return isWordChar(c) || c == ' ' || c == '.' || c == '+' || c == '-' || c == '(' || c == ')';
-  };
-  if (!line.starts_with(kStart) || !std::all_of(line.begin() + 1, line.end(), isPlain) ||
-      has(line, "source_location") || has(line, "__builtin_")) {
-    return {};
-  }
-  line.remove_prefix(kStart.size() - 1);
-  return {line.begin(), std::find_if_not(line.begin(), line.end(), isWordChar)};
-}
-
 }  // namespace
 
 bool mayBeBuiltIn(std::string_view name) {
-  const auto startsIt = [&](const char* prefix) { return name.starts_with(prefix); };
-  return name.starts_with('_') && std::ranges::any_of(kBuiltInPrefixes, startsIt);
+  return name.starts_with('_') &&
+         startsWithAny(name,
+                       "__has_ __is_ __building_ __builtin_ __FILE __LINE__ __COUNTER __DATE__ "
+                       "__TIME __BASE_FILE__ _Pragma __pragma __identifier __INCLUDE_LEVEL__ "
+                       "__MODULE__ __VA_ __STDC_EMBED_ __FLT_EVAL_METHOD");
+}
+
+bool dependsOnTarget(std::string_view name) {
+  return name.starts_with('_') && startsWithAny(name, "__ _ARCH_ _SOFT_") &&
+         !looksLikeGuard(name) &&
+         !startsWithAny(
+             name, "__cplusplus __GNU __clang __linux __unix __APPLE__ __x86_64 __CUDA __NV __HIP");
+}
+
+bool mayBeInBuiltInHeader(std::string_view name) {
+  return startsWithAny(
+      name, "_ cuda CUDA CU_ NV NULL NOMINMAX STD THROW alloca assert offsetof va_ warpSize");
 }
 
 StartingWords::StartingWords(const WalkSettings& settings, const SymbolTable& symbols)
     : unsurePrefixes_(settings.unsurePrefixes) {
-  for (const Symbol& symbol : symbols.symbols()) {
-    Word& word = add(symbol.name);
-    word.isSymbol = true;
-    if (!symbol.declaration.empty())
-      word.declaration = hashPair(hash64(symbol.name), hash64(symbol.declaration));
-  }
-  std::string others;
-  for (std::string_view rest = settings.sureMacros; !rest.empty();) {
-    const std::string_view line = takeLine(rest);
-    const std::string_view name = nameOfPlainDefinition(line);
-    if (name.empty()) {
-      append(others, line, '\n');
-    } else {
-      add(name).line = line;
-    }
-  }
-  const Outline sure = outlineOf(others);
-  const Outline unsure = outlineOf(settings.unsureMacros);
-  asksForCallersLine_ = sure.asksForCallersLine || unsure.asksForCallersLine;
-  for (const auto& text : sure.macros) add(text->spelling).macro = sureState(text);
-  for (const auto& text : unsure.macros) {
-    Word& word = add(text->spelling);
-    MacroState state{Truth::kUnknown, {text}, true};
-    if (word.isMacro()) extend(state.texts, stateOf(word)->texts);
-    word.macro = std::make_shared<MacroState>(std::move(state));
-  }
+  for (const Symbol& symbol : symbols.symbols()) add(symbol.name).symbol = &symbol;
+  addMacros(settings.sureMacros, Truth::kTrue);
+  addMacros(settings.unsureMacros, Truth::kUnknown);
   add("__LINE__").traits = kReadsLine;
-  add("_Pragma").traits = kMakesPragma;
-  add("__pragma").traits = kMakesPragma;
+  for (const char* keyword : {"_Pragma", "__pragma"}) add(keyword).traits = kMakesPragma;
+  for (const char* keyword : {"if", "else", "for", "while"}) add(keyword).traits = kGuards;
 }
 
-MacroStatePtr StartingWords::sureState(const std::shared_ptr<const MacroText>& text) const {
-  const bool isSure = !hasUnsurePrefix(text->spelling);
-  return std::make_shared<MacroState>(
-      MacroState{isSure ? Truth::kTrue : Truth::kUnknown, {text}, !isSure});
-}
-
-const MacroStatePtr& StartingWords::stateOf(const Word& word) const {
-  if (word.line.empty()) return word.macro;
-  const std::lock_guard lock(mutex_);
-  if (!word.macro) word.macro = sureState(outlineOf(word.line).macros.at(0));
-  return word.macro;
+void StartingWords::addMacros(const std::string& lines, Truth isDefined) {
+  const Outline outline = outlineOf(lines, Layout::kDrop);
+  for (const Token& token : outline.tokens)
+    asksForCallersLine_ |= contains(callersLineWords(), token.word);
+  for (const Outline::Line& line : outline.lines) {
+    const Tokens operands = outline.operandsOf(line);
+    if (line.kind != Outline::Line::Kind::kDefine || operands.empty()) continue;
+    MacroState state = MacroState::definedAs(MacroParts(operands));
+    Word& word = add(operands[0].text);
+    MacroState& known = word.macro;
+    if (isDefined == Truth::kUnknown || hasUnsurePrefix(operands[0].text)) {
+      state.mergeWith(known);
+      state.isDefined = Truth::kUnknown;
+      state.mayBeForeign = true;
+    }
+    known = std::move(state);
+    word.isTypeOrNumber = word.spelling.starts_with("__") && word.symbol == nullptr &&
+                          std::ranges::all_of(operands, isTypeOrNumber);
+  }
 }
 
 StartingWords::Word& StartingWords::add(std::string_view spelling) {

@@ -1,12 +1,11 @@
-#include "trace.h"
+#include "walk/trace.h"
 
 #include <array>
-
-#include "names/pasting.h"
+#include <utility>
 
 namespace kflags {
 
-void refuseOddPragma(const std::unordered_set<WordId>& words) {
+void refuseOddPragma(const WordSet& words) {
   // A pragma is odd if it has both words of a pair.
   constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kPairs = {{
       {"push_macro", "push_macro"},
@@ -24,7 +23,8 @@ void refuseOddPragma(const std::unordered_set<WordId>& words) {
       {"clang", "final"},
       {"clang", "restrict_expansion"},
   }};
-  constexpr std::array kWarnings = {"Wundef", "Wdocumentation", "Weverything", "macros", "macro"};
+  constexpr std::array kWarnings = {"Wundef", "Wdocumentation", "Weverything", "macros",
+                                    "macro",  "Wtraditional",   "whitespace",  "Wreserved"};
   const auto has = [&](std::string_view word) { return words.contains(hash64(word)); };
   const bool onlySilences = has("ignored") && !has("warning") && !has("error");
   for (const auto& [first, second] : kPairs) {
@@ -35,122 +35,120 @@ void refuseOddPragma(const std::unordered_set<WordId>& words) {
     throw Obstacle{"turns on warnings about macros or comments"};
 }
 
-// Returns what the new words mean, and whatever else the call has come to depend on.
-uint64_t Trace::continueCall(Call& call, std::span<const WordId> words,
-                             std::span<const WordId> quotedWords, uint64_t place) {
-  // Arguments are expanded once the call is complete, by the macros as they are then.
-  const size_t first = call.logSize == table_.log().size() ? call.words.size() : 0;
-  const bool hasPasted = (call.traits & kPastes) != 0;
-  call.logSize = table_.log().size();
-  call.words.insert(call.words.end(), words.begin(), words.end());
-  call.quotedWords.insert(call.quotedWords.end(), quotedWords.begin(), quotedWords.end());
-  call.places = hashPair(call.places, place);
-  uint64_t hash = 0;
-  for (const WordId word : std::span(call.words).subspan(first)) {
-    const MacroTable::Meaning meaning = table_.meaningOf(word);
-    hash += meaning.hash;
-    call.traits |= meaning.traits;
+unsigned Trace::expandUsed(WordId word, std::vector<WordId>& words) {
+  const StartingWords::Word* known = table_.starting.find(word);
+  if (known != nullptr && known->isConstant())
+    add(Event::kConstant, known->spelling, known->symbol->declaration);
+  if (const MacroChange* change = table_.find(word)) {
+    const MacroState& state = change->state;
+    if (std::exchange(written_[word], state.hash) != state.hash)
+      add(Event::kMacro, change->spelling, state.hash);
+    if (state.hash != Digest()) addPlace(Event::kMacro, change->spelling, state.place);
   }
-  table_.steps += call.words.size() - first;
-  if ((call.traits & kUnbalances) != 0) throw Obstacle{"uses a macro with unpaired parentheses"};
-  if ((call.traits & kMakesPragma) != 0) {
-    std::vector<WordId> all = call.words;
-    extend(all, call.quotedWords);
-    std::unordered_set<WordId> reached;
-    const MacroTable::Meaning meaning = table_.meaningWithStrings(std::move(all), reached);
-    refuseOddPragma(reached);
-    hash = hashPair(hash, meaning.hash);
-    call.traits |= meaning.traits;
-  }
-  if ((call.traits & kPastes) != 0) {
-    if (!hasPasted) {
-      words = call.words;
-      quotedWords = call.quotedWords;
-    }
-    pieces_.insert(words.begin(), words.end());
-    pieces_.insert(quotedWords.begin(), quotedWords.end());
-    pastingPlaces_ = hashPair(pastingPlaces_, call.places);
-    ++table_.moment;
-  }
-  const bool placeCounts = detail >= Detail::kPlaces || (call.traits & kReadsLine) != 0;
-  return placeCounts ? hashPair(hash, call.places) : hash;
+  return table_.expand(word, words, Quoted::kSkip);
 }
 
-void Trace::addCode(const Outline& outline, const Outline::Line& line, bool isSure) {
-  if (!isInCall() && !line.startsWithParenthesis) endCall();
-  const uint64_t event = hashPair(line.text, continueCall(call_, outline.wordsOf(line),
-                                                          outline.quotedWordsOf(line), line.place));
-  depth = depth - std::min(depth, line.closes) + line.opens;
-  add(event);
-  if (isSure) sureCode = hashPair(sureCode, event);
+void Trace::forgetChanged() {
+  for (; seenChanges_ < table_.log().size(); ++seenChanges_) {
+    const WordId name = table_.log()[seenChanges_]->name;
+    used_.forget(name);
+    call_.inPragma.erase(name);
+    if (isInMacroCall()) call_.changed.push_back(name);
+  }
 }
 
-void Trace::addDirective(const Outline& outline, const Outline::Line& line) {
-  Call call;
-  add(hashPair(line.text,
-               continueCall(call, outline.wordsOf(line), outline.quotedWordsOf(line), line.place)));
-}
-
-void Trace::addWords(const std::vector<WordId>& words) {
-  uint64_t hash = 0;
+// Returns whether a macro may hide a guard in the line.
+bool Trace::continueCall(Call& call, const Outline& outline, const Line& line) {
+  std::vector<WordId> words = std::exchange(call.changed, {});
+  addWordsOf(outline.tokensOf(line), words, call.words);
+  table_.steps += words.size();
+  bool hasGuardInMacro = false;
   for (const WordId word : words) {
-    const MacroTable::Meaning meaning = table_.meaningOf(word);
-    hash += meaning.hash;
-    const bool pastesProjectWords = (meaning.traits & kPastes) != 0 && meaning.hash != 0;
-    if (pastesProjectWords) pieces_.insert(word);
-    if (pastesProjectWords) ++table_.moment;
+    const auto traits = static_cast<unsigned>(used_.of(word));
+    call.traits |= traits;
+    hasGuardInMacro |= (traits & kIsMacro) != 0 && (traits & (kGuards | kPastes)) != 0;
   }
-  add(hash);
+  extend(call.words, std::move(words));
+  if ((call.traits & kMakesPragma) != 0) {
+    call.traits |= reach(
+        {call.words.begin() + static_cast<ptrdiff_t>(call.pragmaWordCount), call.words.end()},
+        call.inPragma, [&](WordId word, std::vector<WordId>& more) {
+          return static_cast<unsigned>(used_.of(word)) | table_.expand(word, more, Quoted::kFollow);
+        });
+    call.pragmaWordCount = (call.traits & kPastes) != 0 ? 0 : call.words.size();
+    refuseOddPragma(call.inPragma);
+  }
+  if ((call.traits & kUnbalances) != 0) throw Obstacle{"uses a macro with unpaired parentheses"};
+
+  addPlace(Event::kPlace, line.number, outline.layoutOf(line));
+  write(call.places, Event::kPlace, line.number, outline.layoutOf(line));
+  write(call.pastingPlaces, Event::kPlace, line.number, outline.layoutOf(line));
+  if (detail_ >= Detail::kPlaces || (call.traits & kReadsLine) != 0)
+    whole_ += std::exchange(call.places, {});
+  if ((call.traits & kPastes) != 0) {
+    extend(pastedWords_, std::exchange(call.words, {}));
+    pastingPlaces_ += std::exchange(call.pastingPlaces, {});
+    ++table_.readers.pasteCount;
+  }
+  return hasGuardInMacro;
 }
 
-void Trace::addPasted() {
-  if (pieces_.empty()) return;
-  std::unordered_multimap<WordId, const MacroText*> texts;  // That each name has ever had.
-  for (const MacroTable::Change& change : table_.log()) {
-    for (const auto& text : change.after->texts) texts.emplace(change.name, text.get());
+void Trace::addCode(const Outline& outline, const Line& line, IndentationWatch& indentation,
+                    bool isInCall, bool isCertain) {
+  constexpr size_t kLargestBuffer = 1 << 16;
+  for (std::string* bytes : {&whole_, &places_}) {
+    if (bytes->size() > kLargestBuffer) bytes->assign(encode(Event::kEarlier, hashOf(*bytes)));
   }
-  std::vector<WordId> pending(pieces_.begin(), pieces_.end());
-  pieces_.clear();
-  unsigned traits = 0;
-  const auto consider = [&](WordId word, std::string_view spelling) {
-    if (!pieces_.contains(word) && canSpell(spelling, pieces_)) pending.push_back(word);
-  };
-  // A pasted name may be a macro's, which brings in more pieces.
-  while (!pending.empty()) {
-    while (!pending.empty()) {
-      const WordId word = pending.back();
-      pending.pop_back();
-      if (!pieces_.insert(word).second) continue;
-      traits |= table_.expandForeign(word, pending);
-      for (auto [text, end] = texts.equal_range(word); text != end; ++text) {
-        extend(pending, text->second->words);
-        extend(pending, text->second->quotedWords);
-        traits |= traitsOf(*text->second);
-      }
-    }
-    for (const auto& [name, text] : texts) consider(name, text->spelling);
-    for (const auto& [name, word] : table_.starting().all()) consider(name, word.spelling);
-    for (const ToolchainWords::Macro& macro : table_.toolchain().macros())
-      consider(macro.name, table_.toolchain().spellingOf(macro));
-    table_.steps += texts.size();
-  }
+  const Tokens tokens = outline.tokensOf(line);
+  // A directive keeps a macro's name from its arguments.
+  const bool isCutOff = tokens[0].is("(") &&
+                        (&line == outline.lines.data() || (&line - 1)->kind != Line::Kind::kCode);
+  if (!isInCall && !tokens[0].continuesCall) endCall();
+  forgetChanged();
 
-  uint64_t declarations = 0;
-  for (const WordId piece : pieces_) {
-    const StartingWords::Word* word = table_.starting().find(piece);
-    if (word != nullptr) declarations += word->declaration;
-    if (word != nullptr) traits |= word->traits;
-  }
-  add(declarations);
-  for (const MacroTable::Change& change : table_.log()) {
-    if (pieces_.contains(change.name))
-      add(hashPair(change.name + change.moment, change.after->hash));
-  }
-  if ((traits & kUnbalances) != 0) throw Obstacle{"may paste a macro with unpaired parentheses"};
-  if ((traits & kMakesPragma) != 0) refuseOddPragma(pieces_);
-  if ((traits & kReadsLine) != 0) add(pastingPlaces_);
-  pieces_.clear();
-  pastingPlaces_ = 0;
+  const size_t start = whole_.size();
+  const bool hasGuardInMacro = continueCall(call_, outline, line);
+  add(Event::kCode, spellingOf(tokens), isCutOff,
+      indentation.visibleAt(outline, line, hasGuardInMacro));
+  if (isCertain)
+    certainCodeHash_ = hashPair(certainCodeHash_, hash64(std::string_view(whole_).substr(start)));
+  if (line.fallThrough)
+    add(Event::kComment,
+        outline.text.substr(*line.fallThrough, line.endOfTokens - *line.fallThrough));
+}
+
+void Trace::addText(const Outline& outline, const Line& line) {
+  add(Event::kDirective, spellingOf(outline.tokensOf(line)));
+  addPlace(Event::kPlace, line.number, outline.layoutOf(line));
+}
+
+void Trace::addDirective(const Outline& outline, const Line& line) {
+  add(Event::kDirective, spellingOf(outline.tokensOf(line)));
+  forgetChanged();
+  Call call;
+  continueCall(call, outline, line);
+}
+
+void Trace::addMacro(std::string_view spelling) {
+  const MacroState& state = table_.lookUp(spelling);
+  add(Event::kState, spelling, state.hash);
+  addPlace(Event::kMacro, spelling, state.hash != Digest() ? state.place : Digest());
+}
+
+void Trace::addPart(const TraceSummary& part) {
+  add(Event::kPart, part.whole);
+  addPlace(Event::kPart, part.places);
+  certainCodeHash_ = hashPair(certainCodeHash_, part.certainCodeHash);
+  mayChangeSwitch = mayChangeSwitch || part.mayChangeSwitch;
+  extend(pastedWords_, part.pastedWords);
+  write(pastingPlaces_, Event::kPart, part.pastingPlaces);
+}
+
+TraceSummary Trace::summary() const {
+  TraceSummary result{hashOf(whole_),  hashOf(places_), certainCodeHash_,
+                      mayChangeSwitch, pastedWords_,    hashOf(pastingPlaces_)};
+  sortUnique(result.pastedWords);
+  return result;
 }
 
 }  // namespace kflags

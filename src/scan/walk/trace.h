@@ -1,11 +1,14 @@
-// Hashes the lines that a walk passes, with the meaning that their words have there.
+// Writes down the lines that a walk passes, with the meaning that their words have there, and
+// hashes the result. A macro's state is written when a line first uses it, and again after each
+// change.
 #pragma once
 
-#include "macro_table.h"
+#include "walk/indentation.h"
+#include "walk/macro_table.h"
 
 namespace kflags {
 
-// Ends a walk.
+// Thrown where a walk cannot go on.
 struct Obstacle {
   std::string text;
   bool isPlaced = false;  // The text starts with the name of its file.
@@ -17,48 +20,112 @@ struct Obstacle {
 };
 
 // Throws an Obstacle if a pragma with these words may change macros, or warnings about them.
-void refuseOddPragma(const std::unordered_set<WordId>& words);
+void refuseOddPragma(const WordSet& words);
+
+// Each entry of a trace starts with its kind, so different walks cannot write the same bytes.
+enum class Event : uint8_t {
+  kEarlier,
+  kPart,
+  kFile,
+  kFileEnd,
+  kBranch,
+  kBranchEnd,
+  kInclude,
+  kCode,
+  kComment,
+  kDirective,
+  kDirectiveInCall,
+  kMacro,
+  kConstant,
+  kPlace,
+  kContent,
+  kSwitch,
+  kState
+};
+
+// The hashes of a whole unit, or of the part that one #include brings.
+struct TraceSummary {
+  Digest whole;
+  Digest places;
+  uint64_t certainCodeHash = 0;
+  bool mayChangeSwitch = false;
+  std::vector<WordId> pastedWords;  // Of the calls that may paste.
+  Digest pastingPlaces;             // Covers where those calls are.
+
+  static auto fields(auto& self) {
+    return std::tie(self.whole, self.places, self.certainCodeHash, self.mayChangeSwitch,
+                    self.pastedWords, self.pastingPlaces);
+  }
+};
 
 class Trace {
  public:
-  Trace(MacroTable& table, Detail walkDetail, uint64_t seed)
-      : detail(walkDetail), whole(seed), table_(table) {}
+  using Line = Outline::Line;
 
-  void add(uint64_t event) { whole = hashPair(whole, event); }
-  void addCode(const Outline& outline, const Outline::Line& line, bool isSure);
-  void addDirective(const Outline& outline, const Outline::Line& line);
-  void addWords(const std::vector<WordId>& words);  // That a toolchain header may expand.
+  Trace(MacroTable& table, Detail detail)
+      : table_(table), detail_(detail), seenChanges_(table.log().size()) {}
+  Trace(const Trace&) = delete;
+  Trace& operator=(const Trace&) = delete;
 
-  // Adds every macro that the lines so far may have pasted together, as it was at each of them.
-  void addPasted();
+  // To what decides the object and the exit code, and to what only a message shows.
+  void add(Event event, const auto&... values) { write(whole_, event, values...); }
+  void addPlace(Event event, const auto&... values) { write(places_, event, values...); }
 
-  // A macro's call may go on over any lines, and through any branch of a conditional.
-  [[nodiscard]] bool isInCall() const { return depth > 0 || holds > 0; }
-  void endCall() { call_ = {}; }
+  // `isCertain` is false within an undecided conditional. `isInCall` covers the including files
+  // too.
+  void addCode(const Outline& outline, const Line& line, IndentationWatch& indentation,
+               bool isInCall, bool isCertain);
+  void addText(const Outline& outline, const Line& line);       // A directive that expands nothing.
+  void addDirective(const Outline& outline, const Line& line);  // One that may expand its words.
+  void addMacro(std::string_view spelling);                     // Its own state, and no more.
+  void addPart(const TraceSummary& part);
 
-  Detail detail;
-  uint64_t whole;
-  uint64_t sureCode = 0;
-  uint32_t depth = 0;  // Of parentheses.
-  uint32_t holds = 0;  // The open conditionals that began within parentheses.
+  // Whether the open parentheses may be those of a macro's call.
+  [[nodiscard]] bool isInMacroCall() const { return (call_.traits & kIsMacro) != 0; }
+  void endCall() { call_ = Call(); }
+
+  [[nodiscard]] TraceSummary summary() const;
+
+  bool mayChangeSwitch = false;
+  uint32_t undecidedCount = 0;  // Of the conditionals so far.
 
  private:
   // Lines that may be expanded together.
   struct Call {
-    std::vector<WordId> words;
-    std::vector<WordId> quotedWords;
-    uint64_t places = 0;
     unsigned traits = 0;
-    size_t logSize = 0;  // Of the table, when the words were last looked up.
+    // What has not counted yet, since the call was not known to paste, or to read its line.
+    std::vector<WordId> words;
+    std::string places;
+    std::string pastingPlaces;
+    // Arguments are expanded by the macros as they are when the call ends, so each macro that
+    // changes within the call counts as one of its words.
+    std::vector<WordId> changed;
+    WordSet inPragma;            // All that a pragma of the call may have.
+    size_t pragmaWordCount = 0;  // How many of `words` that set covers.
   };
 
-  uint64_t continueCall(Call& call, std::span<const WordId> words,
-                        std::span<const WordId> quotedWords, uint64_t place);
+  static void write(std::string& bytes, Event event, const auto&... values) {
+    encodeTo(bytes, event);
+    (encodeTo(bytes, values), ...);
+  }
+
+  unsigned expandUsed(WordId word, std::vector<WordId>& words);
+  void forgetChanged();
+  bool continueCall(Call& call, const Outline& outline, const Line& line);
 
   MacroTable& table_;
+  Detail detail_;
+  std::string whole_;
+  std::string places_;
+  std::string pastingPlaces_;
+  std::vector<WordId> pastedWords_;
+  uint64_t certainCodeHash_ = 0;
+
   Call call_;
-  std::unordered_set<WordId> pieces_;
-  uint64_t pastingPlaces_ = 0;
+  WordTraits used_{
+      [this](WordId word, std::vector<WordId>& words) { return expandUsed(word, words); }};
+  size_t seenChanges_;                          // Of the table's log, by `used_`.
+  std::unordered_map<WordId, Digest> written_;  // The state of each macro, as last written.
 };
 
 }  // namespace kflags

@@ -1,43 +1,43 @@
 // What each kind of line does to a walk.
-#include "walk.h"
+#include "walk/walk.h"
 
 #include <utility>
 
-#include "branches.h"
-#include "expansion.h"
-#include "text/condition.h"
+#include "walk/expansion.h"
 
 namespace kflags {
 namespace {
 
-enum Event : uint8_t { kFileStarts = 1, kFileEnds, kBranchStarts, kBranchEnds };
-
-constexpr size_t kDeepestNesting = 300;    // Of files and conditionals together.
+constexpr size_t kDeepestNesting = 300;
 constexpr size_t kMostSteps = 20'000'000;  // About a second.
 
-// Stands for a macro that `#pragma once` defines. GCC knows such a file by its content.
-WordId onceMacroOf(const Digest& content) { return hashPair(content.low, 1); }
+// The name under which the table notes `#pragma once`. GCC knows such a file by its content.
+std::string onceMarkOf(const Digest& content) { return "once " + content.hex(); }
 
-bool isQuoted(std::string_view text) {
-  return text.size() > 2 && text.front() == '"' && text.back() == '"';
+// To a compiler, `$` and other characters may go on with the name.
+bool startsWithMacroName(Tokens operands) {
+  const bool nameGoesOn =
+      operands.size() > 1 && !operands[1].followsBlank &&
+      (operands[1].is("$") || operands[1].is("\\") || !isAscii(operands[1].text[0]));
+  return !operands.empty() && operands[0].isWord() && !operands[0].is("defined") &&
+         !isOperatorName(operands[0].text) && !nameGoesOn;
 }
 
 }  // namespace
 
-void Walk::walkFile(const File& file) {
+void Walk::walkFile(File file) {
   const Outline& outline = file.outline;
   try {
     if (!outline.obstacle.empty()) throw Obstacle{outline.obstacle};
+    trace_->add(Event::kFile, outline.oddities);
     if (!file.isGenerated) {
-      trace_->add(hashPair(kFileStarts, outline.oddities));
-      if (detail_ == Detail::kBytes) trace_->add(outline.content.low);
+      trace_->addPlace(Event::kFile, file.path,
+                       outline.oddities.empty() ? Digest() : outline.layout);
+      if (detail_ == Detail::kBytes) trace_->add(Event::kContent, outline.content);
     }
-    const bool wasInCall = trace_->isInCall();
     walkLines(file, 0, outline.lines.size());
-    trace_->add(kFileEnds);
-    if (wasInCall) return;
-    trace_->depth = 0;
-    trace_->endCall();
+    trace_->add(Event::kFileEnd);
+    if (includesInCall_ == 0) trace_->endCall();
   } catch (Obstacle& obstacle) {
     if (!std::exchange(obstacle.isPlaced, true))
       obstacle.text = strf("{} {}", file.path, obstacle.text);
@@ -45,7 +45,7 @@ void Walk::walkFile(const File& file) {
   }
 }
 
-void Walk::walkLines(const File& file, size_t first, size_t end) {
+void Walk::walkLines(File& file, size_t first, size_t end) {
   if (++nesting_ > kDeepestNesting) throw Obstacle{"is nested too deeply"};
   for (size_t at = first; at < end; ++at) {
     if (++table_.steps > kMostSteps) throw Obstacle{"has too many directives to follow"};
@@ -59,167 +59,203 @@ void Walk::walkLines(const File& file, size_t first, size_t end) {
   --nesting_;
 }
 
-void Walk::walkLine(const File& file, const Line& line) {
+void Walk::walkLine(File& file, const Line& line) {
   const Outline& outline = file.outline;
-  switch (line.kind) {
-    case Line::Kind::kCode:
-      if (!file.isGenerated) trace_->addCode(outline, line, doubts_ == 0);
-      return;
-    case Line::Kind::kDefine:
-    case Line::Kind::kUndefine: return changeMacro(file, line);
-    case Line::Kind::kInclude: {
-      const auto header = expandOperands(outline.operands[line.detail], table_);
-      if (!header || header->size() != 1 || header->front().kind != Token::Kind::kString ||
-          !(isQuoted(header->front().text) || header->front().text.starts_with('<'))) {
-        throw Obstacle{"has a computed #include"};
-      }
-      return include(file.path, header->front().text);
-    }
-    case Line::Kind::kPragma:
-      if (!file.isGenerated) followPragma(file, line);
-      return;
-    case Line::Kind::kRenumber: trace_->add(line.place); return trace_->addDirective(outline, line);
-    case Line::Kind::kError:
-    case Line::Kind::kWarning: return trace_->add(line.text);
-    default:
-      throw Obstacle{strf("has a directive that kflags does not follow, on line {}", line.number)};
+  if (line.kind == Line::Kind::kCode) {
+    if (!file.isGenerated)
+      trace_->addCode(outline, line, file.indentation, includesInCall_ > 0,
+                      table_.openBranches == 0);
+    return;
+  }
+  const bool changesMacro = line.kind == Line::Kind::kDefine || line.kind == Line::Kind::kUndefine;
+  if (line.kind == Line::Kind::kOther ||
+      (changesMacro && !startsWithMacroName(outline.operandsOf(line))))
+    throw Obstacle{strf("has a directive that kflags does not follow, on line {}", line.number)};
+  addWarnings(file, line);
+  if (changesMacro) {
+    changeMacro(file, line);
+  } else if (line.kind == Line::Kind::kInclude) {
+    const std::string header = expandHeaderName(outline.operandsOf(line), table_);
+    if (header.empty()) throw Obstacle{"has a computed #include"};
+    trace_->addPlace(Event::kInclude, line.number, outline.layoutOf(line));
+    includesInCall_ += line.isInCall ? 1 : 0;
+    include(file.path, header);
+    includesInCall_ -= line.isInCall ? 1 : 0;
+  } else if (line.kind == Line::Kind::kPragma) {
+    if (!file.isGenerated) followPragma(file, line);
+  } else if (line.kind == Line::Kind::kRenumber) {
+    trace_->add(Event::kPlace, line.number, outline.layoutOf(line));
+    trace_->addDirective(outline, line);
+  } else if (!file.isGenerated) {
+    trace_->addText(outline, line);
+    // clang's message has the line's comments too.
+    trace_->addPlace(Event::kComment, outline.text.substr(line.start, line.end - line.start));
+  } else {
+    trace_->add(Event::kDirective, spellingOf(outline.tokensOf(line)));
   }
 }
 
-Truth Walk::test(const File& file, const Line& line) {
-  if (line.kind == Line::Kind::kElse) return Truth::kTrue;
-  const Verdict verdict = judgeCondition(file.outline.operands[line.detail], table_);
-  const bool isUnknown = verdict.truth == Truth::kUnknown;
+// Adds whatever may make a compiler complain of an active directive where it stands.
+void Walk::addWarnings(const File& file, const Line& line) {
+  if ((line.isInCall || includesInCall_ > 0) && trace_->isInMacroCall()) {
+    // -pedantic warns of each directive among a macro's arguments, even in a skipped branch.
+    trace_->add(Event::kDirectiveInCall);
+    trace_->addPlace(Event::kContent, file.outline.layout);
+  }
+  const Tokens tokens = file.outline.tokensOf(line);
+  const bool isPoisoned = std::ranges::find_first_of(tokens, unit_.toolchain.poisonedWords, {},
+                                                     &Token::word) != tokens.end();
+  if (!line.isOdd && !isPoisoned && (file.isGenerated || !unit_.toolchain.warnsOfMacros)) return;
+  trace_->addText(file.outline, line);
+  // GCC warns of `"%"NAME` only if NAME is a macro.
+  for (size_t i = 1; i < tokens.size(); ++i) {
+    if (tokens[i - 1].isString() && tokens[i].isWord() && !tokens[i].followsBlank)
+      trace_->addMacro(tokens[i].text);
+  }
+}
+
+// Nothing if the condition stays undecided.
+std::optional<bool> Walk::test(const File& file, const Line& line) {
+  if (line.kind == Line::Kind::kElse) return true;
+  const Tokens operands = file.outline.operandsOf(line);
+  const Verdict verdict = judgeCondition(file.outline.nameOf(line), operands, table_);
   if (!file.isGenerated) {
-    if (isUnknown || (verdict.readsUndefined && shared_.settings.warnsOfUndefined))
+    const bool warnsOfUndefined =
+        shared_.settings.warnsOfUndefined || unit_.toolchain.warnsOfMacros;
+    if (!verdict.truth || (verdict.readsUndefined && warnsOfUndefined))
       trace_->addDirective(file.outline, line);
-  } else if (isUnknown) {
+  } else if (!verdict.truth) {
     // The config header's lines move with the values above them, and it tests macros, not
     // constants.
-    trace_->add(line.text);
-    for (const WordId word : file.outline.wordsOf(line)) {
-      if (const MacroStatePtr* state = table_.find(word))
-        trace_->add(hashPair(word, (*state)->hash));
+    trace_->add(Event::kDirective, spellingOf(file.outline.tokensOf(line)));
+    for (const Token& token : operands) {
+      if (token.isWord()) trace_->addMacro(token.text);
     }
   }
   return verdict.truth;
 }
 
-void Walk::walkBranch(const std::function<void()>& walk) {
-  const uint32_t hold = trace_->isInCall() ? 1 : 0;
-  trace_->holds += hold;
-  ++doubts_;
-  trace_->add(kBranchStarts);
-  walk();
-  trace_->add(kBranchEnds);
-  --doubts_;
-  trace_->holds -= hold;
+Branches Walk::startBranches() {
+  return {table_, encode(parts_.size(), recording_ != nullptr, ++trace_->undecidedCount)};
 }
 
-// Returns the place of the #endif.
-size_t Walk::walkConditional(const File& file, size_t at) {
+void Walk::walkBranch(Branches& branches, const std::function<void()>& walk) {
+  trace_->add(Event::kBranch);
+  walk();
+  trace_->add(Event::kBranchEnd);
+  branches.endBranch();
+}
+
+// Returns the index of the #endif.
+size_t Walk::walkConditional(File& file, size_t at) {
   const std::vector<Line>& lines = file.outline.lines;
-  const std::vector<Piece>& opening = file.outline.operands[lines[at].detail];
-  const bool isGuard = opening.size() == 3 && opening[0].is("!") && opening[1].is("defined") &&
-                       lines[lines[at].next].kind == Line::Kind::kEndif;
-  const uint32_t depth = trace_->depth;
-  uint32_t deepest = 0;
+  const Line& opening = lines[at];
   std::optional<Branches> branches;
   bool isDecided = false;
-  for (;; at = lines[at].next) {
+  for (;; at = lines[at].branchEnd) {
     const Line& line = lines[at];
-    if (line.isOdd) trace_->add(line.text);
+    addWarnings(file, line);
     if (line.kind == Line::Kind::kEndif) break;
-    const Truth truth = isDecided ? Truth::kFalse : test(file, line);
-    if (truth == Truth::kFalse) continue;
-    isDecided = truth == Truth::kTrue;
+    const std::optional<bool> truth = isDecided ? false : test(file, line);
+    if (truth == false) continue;
+    isDecided = truth == true;
     if (isDecided && !branches) {
-      walkLines(file, at + 1, line.next);
+      walkLines(file, at + 1, line.branchEnd);
       continue;
     }
-    if (!branches) branches.emplace(table_, trace_->whole);
-    // Whatever calls the branches leave open count as one.
-    const uint32_t hold = deepest > 0 ? 1 : 0;
-    trace_->holds += hold;
-    trace_->depth = depth;
-    walkBranch([&] { walkLines(file, at + 1, line.next); });
-    trace_->holds -= hold;
-    deepest = std::max(deepest, trace_->depth);
-    branches->endBranch();
+    if (!branches) branches.emplace(startBranches());
+    walkBranch(*branches, [&] { walkLines(file, at + 1, line.branchEnd); });
   }
   if (!branches) return at;
   if (!isDecided) branches->endBranch();
-  trace_->depth = std::max(deepest, isDecided ? 0 : depth);
-  branches->join(isGuard ? opening[2].word : 0);
+  const auto condition =
+      parseCondition(file.outline.nameOf(opening), file.outline.operandsOf(opening));
+  branches->join(condition && opening.branchEnd == at ? condition->testedUndefined() : "");
   return at;
 }
 
 void Walk::changeMacro(const File& file, const Line& line) {
-  const std::shared_ptr<const MacroText>& text = file.outline.macros[line.detail];
-  const MacroState& before = *table_.lookUp(text->name, text->spelling);
+  const Outline& outline = file.outline;
+  const Tokens operands = outline.operandsOf(line);
+  const std::string_view name = operands[0].text;
+  const MacroState& before = table_.lookUp(name);
   const bool defines = line.kind == Line::Kind::kDefine;
-  const bool changesNothing =
-      defines ? before.sureText() != nullptr && before.sureText()->hash == text->hash
-              : before.isSurelyUndefined();
-  // A compiler may warn of a second definition, or of the loss of one of its own.
-  const bool mayWarn = defines ? !before.isSurelyUndefined() && !table_.isUnheardOf(*text)
-                               : !file.isGenerated && before.hash == 0;
-  if (line.isOdd || (mayWarn && !changesNothing)) trace_->add(hashPair(line.text, before.hash));
+  MacroState after = defines ? MacroState::definedAs(MacroParts(operands)) : MacroState();
+  const bool wasUndefined = before.isDefined == Truth::kFalse;
+  const bool changesNothing = defines ? before.text == after.text : wasUndefined;
 
-  const FixedMacro* fixed = file.isGenerated ? nullptr : shared_.symbols.fixedMacro(text->name);
+  // A compiler may warn of a second definition, or of the loss of one of its own. Behind built-in
+  // headers no name is surely undefined, but most are none of theirs.
+  const WordId id = operands[0].word;
+  const bool isUnheardOf = shared_.settings.hasBuiltInHeaders && !mayBeInBuiltInHeader(name) &&
+                           table_.find(id) == nullptr && !unit_.toolchain.names(id) &&
+                           shared_.starting.find(id) == nullptr;
+  if (!changesNothing &&
+      (defines ? !wasUndefined && !isUnheardOf : !file.isGenerated && before.hash == Digest())) {
+    trace_->addText(outline, line);
+    trace_->addMacro(name);
+  }
+
+  const FixedMacro* fixed = file.isGenerated ? nullptr : shared_.symbols.fixedMacro(id);
   if (fixed != nullptr && !changesNothing) {
     // Whether the line is an error depends on all of this.
-    mayChangeSwitch_ = true;
-    trace_->add(hash64(encode(line.text, line.place, fixed->parameters, fixed->body.has_value(),
-                              fixed->body.value_or(""), fixed->kind)));
+    trace_->mayChangeSwitch = true;
+    trace_->add(Event::kSwitch, line.number, outline.layoutOf(line), fixed->meaning());
   }
-  if (!defines) return table_.undefine(*text);
-  if (!changesNothing) table_.define(text);
+  if (!defines) return table_.undefine(name);
+  after.hash = changesNothing ? before.hash : hashOf(after.text);
+  // Messages place a -D option on the command line, not on a line.
+  if (&outline != &shared_.earlyMacros)
+    after.place = digestOf(file.isGenerated ? "" : file.path, line.number, outline.layoutOf(line));
+  table_.set(name, std::move(after));
 }
 
 void Walk::followPragma(const File& file, const Line& line) {
   const Outline& outline = file.outline;
-  const std::vector<Piece>& words = outline.operands[line.detail];
-  if (words.size() == 1 && words[0].is("once")) {
-    trace_->add(line.text);
-    return table_.mark(onceMacroOf(outline.content), file.path);
+  const Tokens operands = outline.operandsOf(line);
+  const auto says = [&](std::string_view word) {
+    return !operands.empty() && operands[0].is(word);
+  };
+  if (says("once") && operands.size() == 1) {
+    trace_->addText(outline, line);
+    return table_.set(
+        onceMarkOf(outline.content),
+        {.isDefined = Truth::kTrue, .hash = hashOf(file.path), .words = {hash64(file.path)}});
   }
-  if (words.size() == 4 && (words[0].is("push_macro") || words[0].is("pop_macro")) &&
-      words[1].is("(") && isQuoted(words[2].text) && words[3].is(")")) {
-    const std::string name = words[2].text.substr(1, words[2].text.size() - 2);
-    trace_->add(line.text);
-    if (words[0].is("push_macro")) return table_.push(name);
-    if (!table_.pop(name)) throw Obstacle{"has a pop_macro that may have no push_macro"};
-    return;
+  if ((says("push_macro") || says("pop_macro")) && operands.size() == 4 && operands[1].is("(") &&
+      operands[2].text.starts_with('"') && operands[3].is(")")) {
+    const std::string name(operands[2].text.substr(1, operands[2].text.size() - 2));
+    trace_->addText(outline, line);
+    if (isIdentifier(name) && (says("push_macro") ? table_.push(name) : table_.pop(name))) return;
+    throw Obstacle{"has a pop_macro that may have no push_macro"};
   }
-  std::unordered_set<WordId> reached;
-  table_.meaningWithStrings(
-      {outline.words.begin() + line.firstWord, outline.words.begin() + line.endOfWords}, reached);
-  if (!words.empty() && words[0].is("once")) reached.insert(hash64("_Pragma"));
-  if (words.empty() || !(words[0].is("message") || words[0].is("omp"))) refuseOddPragma(reached);
+  if (!says("message") && !says("omp")) {
+    std::vector<WordId> words;
+    addWordsOf(operands, words, words);
+    WordSet reached;
+    reach(std::move(words), reached, [&](WordId word, std::vector<WordId>& more) {
+      return table_.expand(word, more, Quoted::kFollow);
+    });
+    if (says("once")) reached.insert(hash64("_Pragma"));
+    refuseOddPragma(reached);
+  }
   trace_->addDirective(outline, line);
 }
 
 void Walk::include(const std::string& includer, const std::string& header) {
-  trace_->add(hash64(header));
-  if (recording_ != nullptr || trace_->isInCall()) return enter(includer, header);
-  trace_->endCall();
-  const FoundHeader found = unit_.find(includer, header);
-  if (found.kind != FoundHeader::Kind::kProject) return enter(includer, header);
-  share(hashPair(hash64(found.path), found.content.low), [&] { enterProject(found); });
-}
-
-void Walk::enter(const std::string& includer, const std::string& header) {
   const FoundHeader found = unit_.find(includer, header);
   if (recording_ != nullptr) recording_->questions.push_back({includer, header, found});
-  if (!trace_->isInCall()) trace_->endCall();
-  trace_->add(static_cast<uint64_t>(found.kind));
+  if (includesInCall_ == 0) trace_->endCall();
+  trace_->add(Event::kInclude, header, found.kind);
   switch (found.kind) {
-    case FoundHeader::Kind::kProject: return enterProject(found);
+    case FoundHeader::Kind::kProject:
+      if (recording_ != nullptr || includesInCall_ > 0) return enterProject(found);
+      return share(encode(found), [&] { enterProject(found); });
     case FoundHeader::Kind::kConfigHeader: return walkFile({shared_.header, found.path, true});
-    case FoundHeader::Kind::kToolchain: return enterToolchain();
+    case FoundHeader::Kind::kToolchain: return table_.yieldToToolchain();
     case FoundHeader::Kind::kUnread:
-      if (doubts_ == 0) throw Obstacle{strf("has come to include {}", header), false, true};
+      if (table_.openBranches == 0)
+        throw Obstacle{strf("has come to include {}", header), false, true};
       return;
     case FoundHeader::Kind::kAmbiguous:
       throw Obstacle{strf("includes {}, which may be one of several files", header)};
@@ -233,27 +269,18 @@ void Walk::enterProject(const FoundHeader& found) {
       throw Obstacle{strf("includes {}, which changed during the build", found.path)};
     walkFile({outline, found.path, false});
   };
-  const WordId once = onceMacroOf(found.content);
-  const MacroStatePtr* mark = table_.find(once);
-  if (mark == nullptr || (*mark)->isSurelyUndefined()) return walk();
-  if ((*mark)->texts.size() != 1 || (*mark)->texts[0]->spelling != found.path)
+  const std::string once = onceMarkOf(found.content);
+  const MacroState& mark = table_.lookUp(once);
+  if (mark.isDefined == Truth::kFalse) return walk();
+  if (mark.words != std::vector{hash64(found.path)})
     throw Obstacle{strf("includes {}, which is a copy of another header", found.path)};
-  if ((*mark)->isDefined == Truth::kTrue) return;
-  trace_->add((*mark)->hash);
-  Branches branches(table_, trace_->whole);
-  walkBranch(walk);
-  branches.endBranch();
+  if (mark.isDefined == Truth::kTrue) return;
+  // Only some passes have read the header, so `#pragma once` acts as an undecided guard.
+  trace_->add(Event::kContent, mark.hash);
+  Branches branches = startBranches();
+  walkBranch(branches, walk);
   branches.endBranch();
   branches.join(once);
-}
-
-void Walk::enterToolchain() {
-  for (const WordId word : unit_.toolchain.headerMacros()) {
-    if ((table_.meaningOf(word).traits & kReadsProject) != 0)
-      throw Obstacle{"sets a macro that names a header for the toolchain"};
-  }
-  trace_->addWords(table_.namedByToolchain());
-  table_.yieldToToolchain();
 }
 
 }  // namespace kflags

@@ -1,10 +1,33 @@
-// One unit's walk.
+// One unit's walk. walker.cpp starts it and shares its parts, and walk.cpp follows each line.
 #pragma once
 
-#include "shared_walk.h"
-#include "trace.h"
+#include "walk/branches.h"
+#include "walk/trace.h"
 
 namespace kflags {
+
+// The walk of one outermost #include, which other units may replay, in this process or a later one.
+struct SharedWalk {
+  // A search for a header. The walk holds only for a unit that gets the same answer.
+  struct Question {
+    std::string includer;
+    std::string header;
+    FoundHeader answer;
+
+    static auto fields(auto& self) { return std::tie(self.includer, self.header, self.answer); }
+  };
+
+  std::vector<Question> questions;
+  std::vector<MacroChange> changes;
+  Digest changesHash;
+  ReaderCounts readers;  // At its end.
+  TraceSummary trace;
+  std::optional<Obstacle> obstacle;  // A walk that has one is not stored.
+
+  static auto fields(auto& self) {
+    return std::tie(self.questions, self.changes, self.changesHash, self.readers, self.trace);
+  }
+};
 
 struct Walker::Shared {
   Shared(WalkSettings walkSettings, const SymbolTable& symbolTable);
@@ -14,11 +37,10 @@ struct Walker::Shared {
   const StartingWords starting;
   const Outline earlyMacros;
   const Outline header;
-  const bool asksForCallersLine;  // One of the macros from outside the sources does.
 
   std::mutex mutex;
-  std::unordered_multimap<uint64_t, std::shared_ptr<const SharedWalk>> walks;
-  size_t keptChanges = 0;  // In those.
+  std::unordered_multimap<std::string, std::shared_ptr<const SharedWalk>> walks;  // By key.
+  size_t changeCount = 0;                                                         // In `walks`.
 };
 
 class Walk {
@@ -34,44 +56,42 @@ class Walk {
     const Outline& outline;
     const std::string& path;
     bool isGenerated;  // Its code holds the constants, which count where they are named.
+    IndentationWatch indentation = {};
   };
 
   void start();
-  void share(uint64_t what, const std::function<void()>& walk);
-  std::shared_ptr<const SharedWalk> recall(uint64_t key);
+  void share(std::string_view what, const std::function<void()>& walk);
+  std::shared_ptr<const SharedWalk> recall(const Digest& key);
   bool replay(const SharedWalk& known);
-  [[nodiscard]] Digest keptKey(uint64_t key) const;
-  std::shared_ptr<const SharedWalk> record(uint64_t key, const std::function<void()>& walk);
+  std::shared_ptr<const SharedWalk> record(const Digest& key, const std::function<void()>& walk);
 
-  void walkFile(const File& file);
-  void walkLines(const File& file, size_t first, size_t end);
-  void walkLine(const File& file, const Line& line);
-  size_t walkConditional(const File& file, size_t at);
-  Truth test(const File& file, const Line& line);
-  void walkBranch(const std::function<void()>& walk);
+  void walkFile(File file);
+  void walkLines(File& file, size_t first, size_t end);
+  void walkLine(File& file, const Line& line);
+  void addWarnings(const File& file, const Line& line);
+  size_t walkConditional(File& file, size_t at);
+  std::optional<bool> test(const File& file, const Line& line);
+  Branches startBranches();
+  void walkBranch(Branches& branches, const std::function<void()>& walk);
   void changeMacro(const File& file, const Line& line);
   void followPragma(const File& file, const Line& line);
   void include(const std::string& includer, const std::string& header);
-  void enter(const std::string& includer, const std::string& header);
   void enterProject(const FoundHeader& found);
-  void enterToolchain();
 
   Walker::Shared& shared_;
   const WalkedUnit& unit_;
-  Digest identity_;  // Of the settings and the symbols, if walks are kept.
   Detail detail_;
   MacroTable table_;
   Trace outerTrace_;
   Trace* trace_ = &outerTrace_;
   SharedWalk* recording_ = nullptr;
-  bool mayChangeSwitch_ = false;
-  size_t nesting_ = 0;
-  size_t doubts_ = 0;  // The open conditionals around the current line.
+  size_t nesting_ = 0;         // Of files and conditionals together.
+  size_t includesInCall_ = 0;  // The open #include lines that stand within parentheses.
 
-  // Covers the table up to `hashedChanges_`.
-  uint64_t state_;
+  // Covers the settings, the toolchain, and the table's first `hashedChanges_` changes.
+  Digest stateHash_;
   size_t hashedChanges_ = 0;
-  uint64_t shares_ = 0;
+  std::vector<std::shared_ptr<const SharedWalk>> parts_;  // The table points into these.
 };
 
 }  // namespace kflags

@@ -1,0 +1,35 @@
+#include "walk/macro_state.h"
+
+namespace kflags {
+
+MacroState MacroState::definedAs(const MacroParts& definition) {
+  MacroState state{.isDefined = Truth::kTrue, .traits = kIsMacro};
+  // Definitions that a compiler takes to be the same get the same text.
+  for (const Token& token : definition.head) state.text += token.text;
+  append(state.text, ' ', spellingOf(definition.body));
+  definition.addWords(state.words, state.quotedWords);
+  if (definition.pastes()) state.traits |= kPastes;
+  int depth = 0;
+  for (const Token& token : definition.body) {
+    depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+    if (depth < 0) break;
+  }
+  if (depth != 0) state.traits |= kUnbalances;
+  return state;
+}
+
+void MacroState::mergeWith(const MacroState& other) {
+  traits |= other.traits;
+  mayBeForeign = mayBeForeign || other.mayBeForeign;
+  text.clear();
+  extend(words, other.words);
+  extend(quotedWords, other.quotedWords);
+}
+
+unsigned MacroState::expand(std::vector<WordId>& out, Quoted quoted) const {
+  out.insert(out.end(), words.begin(), words.end());
+  if (quoted == Quoted::kFollow) out.insert(out.end(), quotedWords.begin(), quotedWords.end());
+  return traits;
+}
+
+}  // namespace kflags

@@ -36,7 +36,7 @@ TEST_CASE("launch: a -D beside the config header is reused only if the header ac
   box.ok("generate --out gen");
   CHECK(box.checked(compile + R"(-DUNREAD=1 '-DWORD="one"')") == "compiled");
   box.ok("generate --out gen -D UNREAD=2 -D WORD=two");
-  CHECK(box.checked(compile + R"(-DUNREAD=2 '-DWORD="two"')") == "names");
+  CHECK(box.checked(compile + R"(-DUNREAD=2 '-DWORD="two"')") == "directives");
   for (const char* stale : {"-DUNREAD=1", R"('-DWORD="one"')"})
     CHECK_HAS(box.shell("kflags launch " + compile + stale).errors, "in the manifest");
 }
@@ -57,7 +57,7 @@ TEST_CASE("launch: an object holds the first values of run-time switches") {
     return box.checked("gcc -include gen/kflags_config.h -c a.c");
   };
   CHECK(with("") == "compiled");
-  CHECK(with("-D WORD=two") == "names");
+  CHECK(with("-D WORD=two") == "directives");
   CHECK(with("-D UNREAD=2") == "compiled");
 }
 

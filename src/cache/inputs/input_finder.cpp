@@ -126,7 +126,12 @@ void InputFinder::lookFor(Request request) {
     } else if (isCopyOfListed(match.path)) {
       addFile(match.path, isProjects ? InputFile::Kind::kSkipped : InputFile::Kind::kData);
     }
-    if (header) found_.graph.edges.push_back({request.includer, *header, routeOf(match, request)});
+    if (!header) continue;
+    // clang goes by the folder alone when it lists a file that a query has found.
+    const IncludeGraph::Route route = routeOf(match, request);
+    const bool hasIncluder = !onlyAsks || route == IncludeGraph::Route::kBesideIncluder;
+    found_.graph.edges.push_back(
+        {hasIncluder ? request.includer : IncludeGraph::kCommandLine, *header, route});
   }
 }
 

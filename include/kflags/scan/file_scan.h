@@ -75,8 +75,6 @@ struct FileScan {
   InstalledPastes pastes = {};  // A joined scan has these in place of `calls`.
 
   std::vector<Include> includes = {};  // Empty in a joined scan.
-  Strings askedHeaders = {};           // The names of the queries.
-  Strings includedHeaders = {};        // The names of the other includes.
   bool asksComputedHeader = false;     // The name in some query is not known.
   bool includesComputedHeader = false;
   std::vector<WordId> headerMacros = {};  // The words of each computed #include.
@@ -92,10 +90,10 @@ struct FileScan {
   static auto fields(auto& self) {
     return std::tie(self.owner, self.wasRead, self.content, self.doubt, self.mayHideQuery,
                     self.words, self.quotedWords, self.macros, self.changes, self.calls,
-                    self.pastes, self.includes, self.askedHeaders, self.includedHeaders,
-                    self.asksComputedHeader, self.includesComputedHeader, self.headerMacros,
-                    self.queryWords, self.makesSystemHeader, self.assemblesFile, self.setsTarget,
-                    self.warnsOfMacros, self.poisonedWords);
+                    self.pastes, self.includes, self.asksComputedHeader,
+                    self.includesComputedHeader, self.headerMacros, self.queryWords,
+                    self.makesSystemHeader, self.assemblesFile, self.setsTarget, self.warnsOfMacros,
+                    self.poisonedWords);
   }
 };
 

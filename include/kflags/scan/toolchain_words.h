@@ -24,16 +24,12 @@ struct ToolchainWords {
   [[nodiscard]] bool changes(WordId word) const {
     return std::ranges::binary_search(changed, word);
   }
-  [[nodiscard]] bool includes(std::string_view header) const {
-    return std::binary_search(includedHeaders.begin(), includedHeaders.end(), header);
-  }
   [[nodiscard]] Doubt doubt() const { return gravestDoubt; }
 
   static auto fields(auto& self) {
     return std::tie(self.content, self.gravestDoubt, self.setsTarget, self.warnsOfMacros,
                     self.words, self.quotedWords, self.pastes, self.poisonedWords,
-                    self.headerMacros, self.includedHeaders, self.changed, self.macros, self.bodies,
-                    self.spellings);
+                    self.headerMacros, self.changed, self.macros, self.bodies, self.spellings);
   }
 
   // As in the scan.
@@ -43,7 +39,6 @@ struct ToolchainWords {
   bool warnsOfMacros = false;
   std::vector<WordId> words, quotedWords, poisonedWords, headerMacros;
   InstalledPastes pastes;
-  Strings includedHeaders;
 
   std::vector<WordId> changed;  // By a #define or #undef.
   std::vector<Macro> macros;    // By name.

@@ -84,7 +84,6 @@ struct Fingerprint {
   // Covers the code that is active in every pass. If this differs, the text nearly always does. It
   // is a hint, and proves nothing.
   uint64_t certainCodeHash = 0;
-  uint64_t sureCode = 0;         // The former name of certainCodeHash.
   bool mayChangeSwitch = false;  // A #define or #undef of a switch may be active.
   bool readsOtherFiles = false;  // The obstacle is that the unit now includes different headers.
 };

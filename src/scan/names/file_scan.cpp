@@ -149,11 +149,9 @@ class TextScanner {
     if (name.text.starts_with("include") || name.is("import") || name.is("embed")) {
       if (!operands.empty() && operands[0].kind == Token::Kind::kHeaderName) {
         using enum Include::Kind;
-        scan_.includedHeaders.push_back(addInclude(operands[0], name.is("embed") ? kEmbed
-                                                                : name.is("include_next")
-                                                                    ? kNext
-                                                                    : kInclude)
-                                            .name);
+        addInclude(operands[0], name.is("embed")          ? kEmbed
+                                : name.is("include_next") ? kNext
+                                                          : kInclude);
         expanded = operands.subspan(1);
       } else {
         scan_.includesComputedHeader = true;
@@ -205,7 +203,6 @@ class TextScanner {
     Include& include = addInclude(
         rest[1], query.is("__has_embed") ? Include::Kind::kEmbed : Include::Kind::kQuery);
     include.isInMacro = macro != nullptr;
-    scan_.askedHeaders.push_back(include.name);
     if (include.isQuoted || (isBuiltIn && macro == nullptr)) return;
     // The compiler puts such a name together from tokens, after it has expanded them. GCC
     // predefines `linux` and `unix`.

@@ -110,6 +110,7 @@ InstalledPastes pastesOf(const Scans& scans) {
   };
   std::vector<WordId> inBodies;
   for (const WordId piece : pastes.pieces) graph.expand()(piece, inBodies);
+  sortUnique(inBodies);
   std::erase_if(inBodies, [&](WordId word) { return contains(letters, word); });
   pastes.fromMacros = joined;
   addLetters(pastes.fromMacros);
@@ -156,15 +157,11 @@ FileScan joinToolchainScans(const Scans& scans) {
     extend(all.changes, scan->changes);
   }
   all.content = hashOf(contents);
-  const auto merge = [&](auto list) {
+  for (const auto list : {&FileScan::words, &FileScan::quotedWords, &FileScan::headerMacros,
+                          &FileScan::poisonedWords, &FileScan::queryWords}) {
     for (const FileScan* scan : scans) extend(all.*list, scan->*list);
     sortUnique(all.*list);
-  };
-  for (const auto list : {&FileScan::words, &FileScan::quotedWords, &FileScan::headerMacros,
-                          &FileScan::poisonedWords, &FileScan::queryWords})
-    merge(list);
-  for (const auto list : {&FileScan::askedHeaders, &FileScan::includedHeaders}) merge(list);
-
+  }
   all.pastes = pastesOf(scans);
   return all;
 }

@@ -11,8 +11,7 @@ ToolchainWords::ToolchainWords(const FileScan& scan)
       quotedWords(scan.quotedWords),
       poisonedWords(scan.poisonedWords),
       headerMacros(scan.headerMacros),
-      pastes(scan.pastes),
-      includedHeaders(scan.includedHeaders) {
+      pastes(scan.pastes) {
   for (const FileScan::Change& change : scan.changes) changed.push_back(change.macro);
   sortUnique(changed);
   const auto sizeOf = [](const auto& list) { return static_cast<uint32_t>(list.size()); };

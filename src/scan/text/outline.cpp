@@ -88,8 +88,8 @@ class Outliner {
     const bool isSpecialNumber =
         token_.kind == Token::Kind::kNumber &&
         token_.text.find_first_not_of("0123456789UL") != std::string_view::npos;
-    if (token_.isWord() || isSpecialNumber) token_.word = hash64(token_.text);
-    source_->tokens.push_back(token_);
+    const WordId word = token_.isWord() || isSpecialNumber ? hash64(token_.text) : 0;
+    source_->tokens.emplace_back(token_).word = word;
     advance(expectsHeaderName);
   }
 

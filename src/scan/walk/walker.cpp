@@ -69,7 +69,7 @@ Fingerprint Walk::run() {
   return {.whole = all.whole,
           .places = all.places,
           .certainCodeHash = all.certainCodeHash,
-          .sureCode = all.certainCodeHash,
+
           .mayChangeSwitch = all.mayChangeSwitch};
 }
 

@@ -92,6 +92,21 @@ TEST_CASE("a fingerprint has the macros that each line uses, as they are there",
   CHECK_FALSE(isSeen(paste + "CAT(A, B)\n#define AB 1\n", paste + "CAT(A, B)\n#define AB 2\n"));
 }
 
+TEST_CASE("a macro keeps every definition that many undecided conditionals may give it",
+          "[quick]") {
+  std::string source = "#ifdef OPEN\n";
+  for (int i = 0; i < 200; ++i)
+    source += strf("#if OPEN == {0}\n#undef A\n#define A B{0}\n#endif\n", i);
+  source += "#endif\n";
+  const auto isRead = [&](const std::string& name) {
+    return isSeen(strf("{}#define {} 1\nA\n", source, name),
+                  strf("{}#define {} 2\nA\n", source, name), "#define OPEN 1\n");
+  };
+  CHECK(isRead("B0"));
+  CHECK(isRead("B199"));
+  CHECK_FALSE(isRead("B200"));
+}
+
 TEST_CASE("the places of a fingerprint cover all that a message can name", "[quick]") {
   const auto moves = [](const std::string& before, const std::string& after) {
     CHECK_FALSE(isSeen(before, after));

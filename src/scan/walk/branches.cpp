@@ -16,8 +16,20 @@ void Branches::endBranch() {
 
 void Branches::join(std::string_view guard) {
   --table_.openBranches;
-  for (auto& [spelling, outcomes] : outcomes_)
-    table_.set(spelling, joined(std::move(outcomes), spelling == guard));
+  for (auto& [spelling, outcomes] : outcomes_) {
+    MacroState state = joined(std::move(outcomes), spelling == guard);
+    // Each later conditional would copy a long list of words again, so the list becomes a macro of
+    // its own, which the state expands to.
+    constexpr size_t kMostWords = 64;
+    if (state.text.empty() && state.hash != Digest() && !has(spelling, " ") &&
+        state.words.size() + state.quotedWords.size() > kMostWords) {
+      const std::string listName = strf("{} words {}", spelling, state.hash.hex());
+      table_.set(listName, state);
+      state.words = {hash64(listName)};
+      state.quotedWords.clear();
+    }
+    table_.set(spelling, std::move(state));
+  }
 }
 
 MacroState Branches::joined(Outcomes outcomes, bool isGuard) const {

@@ -136,6 +136,8 @@ std::optional<bool> Walk::test(const File& file, const Line& line) {
 }
 
 Branches Walk::startBranches() {
+  constexpr size_t kMostOpen = 64;  // Each open conditional joins all the changes within it again.
+  if (table_.openBranches == kMostOpen) throw Obstacle{"is nested too deeply"};
   return {table_, encode(parts_.size(), recording_ != nullptr, ++trace_->undecidedCount)};
 }
 

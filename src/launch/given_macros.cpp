@@ -22,13 +22,13 @@ bool isInert(const MacroOption& macro) {
   if (macro.parameters.empty() && std::ranges::all_of(body, isWordChar) && !has(body, "__"))
     return true;
   const Outline outline = outlineOf(line + "last\n");
-  const auto isPlain = [](const Piece& piece) {
-    const bool isString = piece.text.size() > 1 && piece.text.front() == piece.text.back();
-    return !piece.is("\\") && (piece.text.find_first_of("\"'") == std::string::npos || isString);
+  const auto isPlain = [](const Token& token) {
+    const bool isString = token.text.size() > 1 && token.text.front() == token.text.back();
+    return !token.is("\\") && (token.text.find_first_of("\"'") == std::string::npos || isString);
   };
   return outline.doubt == Doubt::kNone && outline.obstacle.empty() && outline.lines.size() == 2 &&
-         !outline.lines[0].isOdd && outline.macros.size() == 1 && !has(body, "/*") &&
-         !body.ends_with('\\') && std::ranges::all_of(outline.macros[0]->body, isPlain);
+         !outline.lines[0].isOdd && !has(body, "/*") && !body.ends_with('\\') &&
+         std::ranges::all_of(MacroParts(outline.operandsOf(outline.lines[0])).body, isPlain);
 }
 
 }  // namespace

@@ -51,12 +51,16 @@ TEST_CASE("every place that __has_include asks about is watched") {
              {"#include <pkg/anywhere.h>", "inc/deep/wanted.h"},
              {"#include <next.h>", "installed/usr/include/next.h"},
              {"#define IN(folder) __has_include(<folder/wanted.h>)\n#if IN(deep)" + answer,
+              "inc/deep/wanted.h"},
+             {"#include <pkg/wrapper.h>\n#define DIR deep\n#if PKG_HAS_INCLUDE(<DIR/wanted.h>)" +
+                  answer,
               "inc/deep/wanted.h"}}) {
     INFO(lines);
     const RootedProject box(
         lines,
         {{"installed/usr/include/pkg/beside.h", "#if __has_include(\"wanted.h\")" + answer},
          {"installed/usr/include/pkg/anywhere.h", "#if __has_include(<deep/wanted.h>)" + answer},
+         {"installed/usr/include/pkg/wrapper.h", "#define PKG_HAS_INCLUDE(x) __has_include(x)\n"},
          {"inc/next.h", "#if __has_include_next(<next.h>)" + answer},
          {"inc/deep/other.h", ""}});
     box.expect("0");

@@ -75,6 +75,9 @@ TEST_CASE("a scan finds each way to assemble a file or to read the clock", "[qui
   CHECK(readsClock({&installed}));
   const FileScan pasted = scanText("#define P(a) __##a##__\nauto now = P(DATE);", Owner::kProject);
   CHECK(readsClock({&pasted}));
+  const FileScan pastedDirective =
+      scanText("#define P(a) STR(.inc##a \"d\")\nasm(P(bin));", Owner::kProject);
+  CHECK(assemblesFile({&pastedDirective}));
 }
 
 TEST_CASE("a scan tells whether a file may become a system header", "[quick]") {

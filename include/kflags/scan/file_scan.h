@@ -99,10 +99,8 @@ struct FileScan {
 
 FileScan scanText(std::string_view text, Owner owner);
 
-bool readsClock(const FileScan& scan);  // By __DATE__, __TIME__ or __TIMESTAMP__.
-
-// Whether a unit may read the clock, or have the assembler read a file. The scans are those of its
-// project files, its joined toolchain headers and its -D options.
+// Whether a unit may use __DATE__, __TIME__ or __TIMESTAMP__, or have the assembler read a file.
+// The scans are those of its project files, its joined toolchain headers and its -D options.
 bool readsClock(const std::vector<const FileScan*>& scans);
 bool assemblesFile(const std::vector<const FileScan*>& scans);
 

@@ -13,8 +13,6 @@ namespace kflags {
 
 using Tokens = std::span<const Token>;
 
-using Piece = Token;
-
 // The parts of a #define.
 struct MacroParts {
   explicit MacroParts(Tokens operands);  // They start with the macro's name.
@@ -88,7 +86,6 @@ struct Outline {
   Digest layout;         // Covers every token and its place.
   std::string oddities;  // What a compiler may warn of even in a comment or in a skipped branch.
   bool asksForCallersLine = false;
-  std::vector<std::optional<MacroParts>> macros;  // One for each #define.
 };
 
 enum class Layout { kKeep, kDrop };

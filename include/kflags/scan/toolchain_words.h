@@ -24,17 +24,16 @@ struct ToolchainWords {
   [[nodiscard]] bool changes(WordId word) const {
     return std::ranges::binary_search(changed, word);
   }
-  [[nodiscard]] Doubt doubt() const { return gravestDoubt; }
 
   static auto fields(auto& self) {
-    return std::tie(self.content, self.gravestDoubt, self.setsTarget, self.warnsOfMacros,
-                    self.words, self.quotedWords, self.pastes, self.poisonedWords,
-                    self.headerMacros, self.changed, self.macros, self.bodies, self.spellings);
+    return std::tie(self.content, self.doubt, self.setsTarget, self.warnsOfMacros, self.words,
+                    self.quotedWords, self.pastes, self.poisonedWords, self.headerMacros,
+                    self.changed, self.macros, self.bodies, self.spellings);
   }
 
   // As in the scan.
   Digest content;
-  Doubt gravestDoubt = Doubt::kNone;
+  Doubt doubt = Doubt::kNone;
   bool setsTarget = false;
   bool warnsOfMacros = false;
   std::vector<WordId> words, quotedWords, poisonedWords, headerMacros;

@@ -88,7 +88,7 @@ std::optional<Fingerprint> DirectiveWalks::walk(const CompileSetup& setup, const
   if (!inputs.readByInstalled.empty())
     return stopped(located(inputs.readByInstalled, generated) + " may be read by the toolchain");
   const std::shared_ptr<const ToolchainWords> words = installed_.wordsOf(inputs.files);
-  if (!words || setup.isInDoubt(words->doubt())) {
+  if (!words || setup.isInDoubt(words->doubt)) {
     return stopped(installed_.scanOf(inputs.files)->culprit +
                    (words ? " may be read in different ways" : " changed during the build"));
   }

@@ -1,6 +1,7 @@
 #include "unit/analysis.h"
 
 #include "inputs/input_finder.h"
+#include "kflags/scan/symbols_read.h"
 #include "tiers/tier.h"
 
 namespace kflags {
@@ -27,6 +28,8 @@ std::string causeOfUnknownNames(const CompileSetup& setup, const FoundInputs& fo
     if (scan.asksComputedHeader || (setup.isInDoubt(scan.doubt) && scan.mayHideQuery))
       return scans.subjects[i] + " may ask for any header";
   }
+  if (asksComputedHeader(scans.all, setup.switches.symbols))
+    return "a macro in a header's name means that it may ask for any header";
   if (!found.untracedFile.empty()) return "kflags cannot tell how it came to " + found.untracedFile;
   return {};
 }

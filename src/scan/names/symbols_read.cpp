@@ -131,6 +131,13 @@ InstalledPastes pastesOf(const Scans& scans) {
 }
 
 // Whether the calls in the project's files may paste one of the names together.
+bool namesAny(const Scans& scans, const Strings& names) {
+  return std::ranges::any_of(scans, [&](const FileScan* scan) {
+    return std::ranges::any_of(
+        names, [&](const std::string& name) { return namesWord(*scan, hash64(name)); });
+  });
+}
+
 bool mayPasteAny(const Scans& scans, const Strings& names) {
   MacroGraph graph(scans);
   const PastedWords pasted = graph.pastedFrom(graph.pastingCalls(scans));
@@ -237,18 +244,15 @@ bool asksComputedHeader(const Scans& scans, const SymbolTable& table) {
          std::ranges::any_of(table.symbols(), isInName);
 }
 
-bool readsClock(const FileScan& scan) {
-  return std::ranges::any_of(
-      kClockMacros, [&](const std::string& name) { return namesWord(scan, hash64(name)); });
-}
-
 bool readsClock(const Scans& scans) {
-  return std::ranges::any_of(scans, [](const FileScan* scan) { return readsClock(*scan); }) ||
-         mayPasteAny(scans, kClockMacros);
+  return namesAny(scans, kClockMacros) || mayPasteAny(scans, kClockMacros);
 }
 
 bool assemblesFile(const Scans& scans) {
-  return std::ranges::any_of(scans, &FileScan::assemblesFile);
+  Scans projectFiles = scans;
+  std::erase_if(projectFiles, [](const FileScan* scan) { return scan->owner != Owner::kProject; });
+  return std::ranges::any_of(scans, &FileScan::assemblesFile) ||
+         (namesAny(projectFiles, {"asm", "__asm", "__asm__"}) && mayPasteAny(scans, {"incbin"}));
 }
 
 }  // namespace kflags

@@ -4,7 +4,7 @@ namespace kflags {
 
 ToolchainWords::ToolchainWords(const FileScan& scan)
     : content(scan.content),
-      gravestDoubt(scan.doubt),
+      doubt(scan.doubt),
       setsTarget(scan.setsTarget),
       warnsOfMacros(scan.warnsOfMacros),
       words(scan.words),

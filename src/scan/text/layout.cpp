@@ -169,7 +169,6 @@ void finishLayout(Outline& outline) {
   std::string places;
   for (Line& line : outline.lines) {
     line.isOdd = isOddDirective(outline, line);
-    if (line.kind == Line::Kind::kDefine) outline.macros.emplace_back(outline.operandsOf(line));
     if (line.kind == Line::Kind::kOther) encodeTo(outline.oddities, outline.nameOf(line));
     encodeTo(places, line.number);
     encodeTo(places, outline.layoutOf(line));

@@ -77,14 +77,9 @@ void LaunchedCompiler::restrictReuse(ReuseLimits& limits) const {
 }
 
 void LaunchedCompiler::describe(Description& description, const ReuseLimits& limits) const {
-  Strings variables;
-  for (const std::string name : {"LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES",
-                                 "GCC_COLORS", "GCC_URLS", "GCC_EXTRA_DIAGNOSTIC_OUTPUT", "PWD"}) {
-    const std::optional<std::string> value = environmentVariable(name);
-    if (value && (name != "PWD" || limits.recordsFolder))
-      variables.push_back(strf("{}={}", name, *value));
-  }
-  description.addWords("the environment of its messages", variables);
+  // A compiler takes the name of its folder from the shell.
+  const std::string folder = environmentVariable("PWD").value_or("");
+  description.addWords("$PWD", {limits.recordsFolder ? folder : ""});
   // Such an object exports a name that has to be its own. Two objects of one source may meet in a
   // link, and so may those of two equal sources in two folders.
   const bool exportsName =

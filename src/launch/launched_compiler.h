@@ -22,7 +22,9 @@ class LaunchedCompiler : public ProcessCompiler {
   void restrictReuse(ReuseLimits& limits) const override;
   void describe(Description& description, const ReuseLimits& limits) const override;
   [[nodiscard]] Strings filesBehindCommand() const override { return files_; }
-  [[nodiscard]] std::string messageStyle() const override { return colorOption_; }
+  [[nodiscard]] std::string messageStyle() const override {
+    return Compiler::messageStyle() + colorOption_;
+  }
 
  protected:
   void prepare(const CompilerRun& run, Command& process, CompileJob& job) const override;

@@ -110,8 +110,9 @@ class Compiler {
   virtual void describe(Description& /*description*/, const ReuseLimits& /*limits*/) const {}
   [[nodiscard]] virtual Strings filesBehindCommand() const { return {}; }
 
-  // Messages are replayed only for a compiler with the same style, which covers their colours.
-  [[nodiscard]] virtual std::string messageStyle() const { return {}; }
+  // Messages are replayed only for a compiler with the same style, which covers their language and
+  // colours.
+  [[nodiscard]] virtual std::string messageStyle() const;
 
   // Whether kflags has to search the unit's directives for one that changes a switch.
   [[nodiscard]] virtual bool needsSwitchCheck() const { return false; }

@@ -12,9 +12,11 @@ inline constexpr std::string_view kGenerated = "<generated>";
 // These turn a path into the form of Inputs, and back. `generated` may be empty.
 std::string withPlaceholder(const std::string& path, const std::string& generated);
 std::string located(const std::string& path, const std::string& generated);
-// The same for the paths within a compiler's messages.
+
+// The same for the paths within a compiler's messages, which may quote any text but a NUL.
+inline constexpr std::string_view kGeneratedInMessages{"\0/", 2};
 inline std::string messagesWithPlaceholder(std::string_view text, const std::string& generated) {
-  return replaceAll(text, generated + "/", strf("{}/", kGenerated));
+  return replaceAll(text, generated + "/", kGeneratedInMessages);
 }
 
 struct InputFile {

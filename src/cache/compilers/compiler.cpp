@@ -10,6 +10,16 @@ Strings CompilerRun::passes() const {
   return paths;
 }
 
+std::string Compiler::messageStyle() const {
+  std::string style;
+  for (const char* name : {"LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "VSLANG",
+                           "GCC_COLORS", "GCC_URLS", "GCC_EXTRA_DIAGNOSTIC_OUTPUT"}) {
+    if (const std::optional<std::string> value = environmentVariable(name))
+      style += encode(std::string(name), *value);
+  }
+  return style;
+}
+
 bool Compiler::readsFileBeforeHeader() const {
   const auto isFirst = [](const Argument& one) {
     return one.role() == Role::kForcedMacros || one.isUnreadFile();

@@ -70,7 +70,7 @@ struct UnitIndex {
 
   struct Messages {
     Digest id;
-    std::string text;  // With kGenerated for the folder of the generated files.
+    std::string text;  // From messagesWithPlaceholder.
 
     static auto fields(auto& self) { return std::tie(self.id, self.text); }
   };

@@ -63,7 +63,7 @@ CompileResult UnitJob::reuse(const Hit& hit) {
   return {.state = CompileResult::State::kReused,
           .tier = hit.tier,
           .content = hit.record->object,
-          .messages = replaceAll(messages, kGenerated, setup_.switches.folder),
+          .messages = replaceAll(messages, kGeneratedInMessages, setup_.switches.folder + "/"),
           .isProven = !unit.inputs.needsText && !setup_.command.mayTreatSourcesDifferently(),
           .trace = {setup_.description, snapshot, request_.last ? request_.last->note : ""},
           .output = std::move(adopted_)};

@@ -14,8 +14,7 @@ bool isInert(const MacroOption& macro) {
   const auto isOdd = [](char c) { return !isAscii(c) || isControl(c); };
   if (!isIdentifier(macro.name) || isCxxKeyword(macro.name) || macro.name == "defined" ||
       mayBeBuiltIn(macro.name) || macro.passage == MacroOption::Passage::kMangled ||
-      std::any_of(line.begin(), line.end() - 1, isOdd) || has(line, "__DATE") ||
-      has(line, "__TIME") || has(line, "_has_") || has(line, ".inc")) {
+      std::any_of(line.begin(), line.end() - 1, isOdd) || has(line, "_has_")) {
     return false;
   }
   const std::string body = macro.value();

@@ -54,6 +54,8 @@ TEST_CASE("every place that __has_include asks about is watched") {
               "inc/deep/wanted.h"},
              {"#include <pkg/wrapper.h>\n#define DIR deep\n#if PKG_HAS_INCLUDE(<DIR/wanted.h>)" +
                   answer,
+              "inc/deep/wanted.h"},
+             {"#define CAT(a, b) a##b\n#if CAT(__has_, include)(<deep/wanted.h>)" + answer,
               "inc/deep/wanted.h"}}) {
     INFO(lines);
     const RootedProject box(
@@ -165,6 +167,60 @@ TEST_CASE("a build has the date and the time that a compile would give it") {
     CHECK_HAS(stamp(), year);
   }
   CHECK(box.compiled().empty());
+}
+
+TEST_CASE("a switch's value can read the clock or a file") {
+  Launcher box({{"flags.json", appManifest(R"(
+                    "WHEN": {"type": "token", "default": "0"},
+                    "DATA": {"type": "string", "default": "VALUE: .byte 7"})")},
+                {"a.cpp", "extern \"C\" int puts(const char*);\nint main() { puts(WHEN); }"}});
+  const auto dateIn = [&](const char* zone, const std::string& command) {
+    return box.shellOk(strf("export TZ={}; {}", zone, command));
+  };
+  box.write("b.cpp",
+            "extern \"C\" int puts(const char*);\n#define CAT(a, b) a##b\n"
+            "#define JOIN(a, b) CAT(a, b)\nint main() { puts(JOIN(__, END)); }");
+  for (const char* command : {"kflags run app --set WHEN=__DATE__",
+                              "kflags launch g++ -DWHEN=__DATE__ -c a.cpp && g++ a.o && ./a.out",
+                              "kflags launch g++ -DEND=DATE__ -c b.cpp && g++ b.o && ./a.out"}) {
+    INFO(command);
+    CHECK(dateIn("EAST-13", command) != dateIn("WEST+12", command));
+  }
+
+  box.write("a.cpp", printing("VALUE", "asm(DATA);\nextern const char VALUE;"));
+  CHECK(box.ok("run app") == "7");
+  for (const char letter : {'A', 'B'}) {
+    box.write("data", {&letter, 1});
+    CHECK(box.ok(R"(run app --set 'DATA=VALUE: .incbin "data"')") == std::to_string(letter));
+  }
+}
+
+TEST_CASE("a file that only a message or a pragma names is followed") {
+  const Launcher box({{"grammar.y", "first\n"},
+                      {"a.c", "#line 1 \"grammar.y\"\nstatic int unused;\n"},
+                      {"b.c", "#pragma GCC dependency \"grammar.y\"\nint b;\n"}});
+  for (const char* change : {"true", "echo second > grammar.y", "rm grammar.y"}) {
+    box.shellOk(change);
+    box.matches("gcc -Wall -c a.c");
+    box.matches("gcc -c b.c -o a.o");
+  }
+}
+
+TEST_CASE("a macro that expands to its own name does not pass for no macro", "[.clang]") {
+  const Launcher box(
+      {{"a.c", "#if 0\n#elifdef Q\n#endif\n#if Z\n#endif\nint f(int x) { return x == x; }\n"}});
+  for (const std::string macros : {"-Dx=x -DZ=1", "-Dx=x -DZ=2", "-DZ=2"})
+    box.matches("$CUDACXX -x c -std=c2x -Wall -Werror -c a.c " + macros);
+}
+
+TEST_CASE("a build replays a warning word for word, and only in the same language") {
+  const Launcher box({{"flags.json", appManifest("", R"("options": {"host": ["-Wall"]})")},
+                      {"a.cpp", "#warning see <generated>/x\nint main() { int unused; }\n"}});
+  for (const char* locale : {"C.UTF-8", "C", "C.UTF-8"}) {
+    const Run run = box.shell(strf("rm -rf kflags-out; LC_ALL={} kflags build", locale));
+    CHECK_HAS(run.errors, "#warning see <generated>/x [");
+    CHECK(has(run.errors, "'unused'") == (locale == std::string_view("C")));
+  }
 }
 
 }  // namespace

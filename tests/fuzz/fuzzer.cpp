@@ -9,6 +9,7 @@
 #include "kflags/emit/show.h"
 #include "kflags/scan/condition.h"
 #include "kflags/scan/depfile.h"
+#include "kflags/scan/hidden_reads.h"
 #include "kflags/scan/preprocessed.h"
 #include "kflags/scan/symbols_read.h"
 #include "kflags/scan/walker.h"
@@ -74,7 +75,7 @@ void source(const std::string& text) {
   const FileScan joined = joinToolchainScans({&installed});
   symbolsRead({&scan, &joined}, table);
   computedIncludeWords({&scan, &joined}, table)("N");
-  readsClock({&scan, &joined});
+  [[maybe_unused]] const HiddenReads hidden({&scan, &joined}, table, table.all());
   const Outline outline = outlineOf(text);
   const auto factOf = [](const std::string& name) {
     return MacroFact{name.size() > 1, name.substr(1)};

@@ -1,6 +1,7 @@
 // What a scan says of the files that a unit names, and of what else it may read.
 #include "harness.h"
 #include "kflags/scan/condition.h"
+#include "kflags/scan/hidden_reads.h"
 #include "kflags/scan/symbols_read.h"
 
 namespace kflags {
@@ -34,7 +35,7 @@ TEST_CASE("a query is computed unless its name is sure", "[quick]") {
   const SymbolTable table({{"DIR", "opt", "", "DIR", "opt"}});
   const auto isComputed = [&](std::string_view text) {
     const FileScan scan = scanText(text, Owner::kProject);
-    return asksComputedHeader({&scan}, table);
+    return HiddenReads({&scan}, table, table.all()).anyHeader;
   };
   for (const char* text :
        {"#if __has_include(NAME)", "#define HAVE(dir) __has_include(<dir/o.h>)",
@@ -55,6 +56,9 @@ TEST_CASE("a query is computed unless its name is sure", "[quick]") {
 }
 
 TEST_CASE("a scan finds each way to assemble a file or to read the clock", "[quick]") {
+  const auto readsOf = [](const FileScan& scan) {
+    return HiddenReads({&scan}, SymbolTable({}), {});
+  };
   const auto scanOf = [](std::string_view text) {
     const FileScan scan = scanText(text, Owner::kToolchain);
     return joinToolchainScans({&scan});
@@ -65,19 +69,19 @@ TEST_CASE("a scan finds each way to assemble a file or to read the clock", "[qui
         R"(#define START ".inc")"}) {
     INFO(text);
     const FileScan scan = scanOf(text);
-    CHECK(assemblesFile({&scan}));
+    CHECK(readsOf(scan).unlistedFile);
   }
   const FileScan harmless =
       scanOf("#define TABLE \"ops.inc\"\nset.include(a); // .incbin __DATE__\n");
-  CHECK_FALSE(assemblesFile({&harmless}));
-  CHECK_FALSE(readsClock({&harmless}));
+  CHECK_FALSE(readsOf(harmless).unlistedFile);
+  CHECK_FALSE(readsOf(harmless).clock);
   const FileScan installed = scanOf("#define NOW __TIME__\n");
-  CHECK(readsClock({&installed}));
+  CHECK(readsOf(installed).clock);
   const FileScan pasted = scanText("#define P(a) __##a##__\nauto now = P(DATE);", Owner::kProject);
-  CHECK(readsClock({&pasted}));
+  CHECK(readsOf(pasted).clock);
   const FileScan pastedDirective =
       scanText("#define P(a) STR(.inc##a \"d\")\nasm(P(bin));", Owner::kProject);
-  CHECK(assemblesFile({&pastedDirective}));
+  CHECK(readsOf(pastedDirective).unlistedFile);
 }
 
 TEST_CASE("a scan tells whether a file may become a system header", "[quick]") {

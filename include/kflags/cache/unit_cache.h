@@ -43,6 +43,7 @@ struct CompileResult {
   std::vector<Diagnostic> errors = {};
   // The object stays right for as long as the files that were looked at stay as they are.
   bool isProven = false;
+  bool readsClock = false;  // A reused unit may use the date or the time.
   CompileTrace trace = {};
 
   // For a request with no output path. The last three are those of a failed CompilerRun.

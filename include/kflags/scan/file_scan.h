@@ -80,10 +80,10 @@ struct FileScan {
   std::vector<WordId> headerMacros = {};  // The words of each computed #include.
   std::vector<WordId> queryWords = {};    // Those in a query's <name> that a macro would replace.
 
-  bool makesSystemHeader = false;  // It names `system_header`, or has a line marker.
-  bool assemblesFile = false;      // It spells `.incbin` or `.include`.
-  bool setsTarget =
-      false;  // By `#pragma GCC target` or `optimize`, which change predefined macros.
+  bool makesSystemHeader = false;          // It names `system_header`, or has a line marker.
+  bool readsUnlistedFile = false;          // It spells `.incbin`, `.include` or `GCC dependency`.
+  bool renamesFile = false;                // A #line or a line marker may name a file.
+  bool setsTarget = false;                 // By `#pragma GCC target` or `optimize`.
   bool warnsOfMacros = false;              // A pragma turns on -Wundef or -Wunused-macros.
   std::vector<WordId> poisonedWords = {};  // After a pragma, naming one draws a message.
 
@@ -92,17 +92,12 @@ struct FileScan {
                     self.words, self.quotedWords, self.macros, self.changes, self.calls,
                     self.pastes, self.includes, self.asksComputedHeader,
                     self.includesComputedHeader, self.headerMacros, self.queryWords,
-                    self.makesSystemHeader, self.assemblesFile, self.setsTarget, self.warnsOfMacros,
-                    self.poisonedWords);
+                    self.makesSystemHeader, self.readsUnlistedFile, self.renamesFile,
+                    self.setsTarget, self.warnsOfMacros, self.poisonedWords);
   }
 };
 
 FileScan scanText(std::string_view text, Owner owner);
-
-// Whether a unit may use __DATE__, __TIME__ or __TIMESTAMP__, or have the assembler read a file.
-// The scans are those of its project files, its joined toolchain headers and its -D options.
-bool readsClock(const std::vector<const FileScan*>& scans);
-bool assemblesFile(const std::vector<const FileScan*>& scans);
 
 // Returns the scan of one file that could do all that these installed headers can.
 FileScan joinToolchainScans(const std::vector<const FileScan*>& scans);

@@ -16,8 +16,4 @@ SymbolIndices symbolsRead(const std::vector<const FileScan*>& files, const Symbo
 std::function<bool(std::string_view word)> computedIncludeWords(
     const std::vector<const FileScan*>& scans, const SymbolTable& table);
 
-// Whether the name in some query of the unit is not known. Beyond what each scan says of itself,
-// this finds a <name> with a word that another file or a switch defines as a macro.
-bool asksComputedHeader(const std::vector<const FileScan*>& scans, const SymbolTable& table);
-
 }  // namespace kflags

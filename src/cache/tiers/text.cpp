@@ -21,7 +21,7 @@ bool hasMacroInPragma(std::string_view text, const UnitScans& scans,
 
 // A host compiler's notes show where a macro was defined, which the text does not tell.
 bool mayQuoteMacros(std::string_view messages) {
-  return has(messages, "acro") || has(messages, "define") || has(messages, "<command");
+  return has(lowered(messages), "macro") || has(messages, "define") || has(messages, "<command");
 }
 
 class TextTier : public Tier {
@@ -56,8 +56,9 @@ const Tier& textTier() {
 }
 
 std::optional<Digest> textProofOf(const CompilerRun& run, const UnitScans& scans,
-                                  const SymbolIndices& reads) {
+                                  const SymbolIndices& reads, const HiddenReads& hidden) {
   const CompileSetup& setup = run.request.setup;
+  if (hidden.invisibleMacro && !setup.command.compilesItsText()) return std::nullopt;
   const std::vector<Symbol> symbols = setup.switches.symbols.select(reads);
   std::string passes;
   for (const std::string& path : run.passes()) {

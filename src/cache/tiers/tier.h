@@ -1,6 +1,7 @@
 // A tier is one way to prove that an earlier compile's object is right for a unit as it is now.
 #pragma once
 
+#include "kflags/scan/hidden_reads.h"
 #include "unit/index_search.h"
 
 namespace kflags {
@@ -30,7 +31,7 @@ const Tier& directiveTier();
 // The preprocessor gives the same text and messages. It finds nothing until the search has those.
 const Tier& textTier();
 std::optional<Digest> textProofOf(const CompilerRun& run, const UnitScans& scans,
-                                  const SymbolIndices& reads);
+                                  const SymbolIndices& reads, const HiddenReads& hidden);
 
 // In the order in which they are asked, the cheapest first.
 inline std::array<const Tier*, 4> allTiers() {

@@ -1,20 +1,25 @@
 #include "unit/analysis.h"
 
 #include "inputs/input_finder.h"
-#include "kflags/scan/symbols_read.h"
 #include "tiers/tier.h"
 
 namespace kflags {
 namespace {
 
+constexpr const char* kChangedNote =
+    "a file changed or could not be read during the build, so it was not cached";
+constexpr const char* kClockNote =
+    "it may read the date or the time, so every build preprocesses it";
+
 // Why the unit can never be reused; empty if it can be.
-std::string reasonNeverToReuse(const FoundInputs& found, const UnitScans& scans) {
+std::string reasonNeverToReuse(const FoundInputs& found, const UnitScans& scans,
+                               const HiddenReads& hidden) {
   for (size_t i = 0; i < scans.all.size(); ++i) {
     if (!scans.all[i]->wasRead)
       return scans.subjects[i] + " could not be read, so it was not cached";
   }
-  if (assemblesFile(scans.all))
-    return "it may have the assembler read a file, so it is never reused";
+  if (hidden.unlistedFile)
+    return "it may have the assembler or a pragma read a file, so it is never reused";
   if (found.precompiledHeader.empty()) return {};
   return found.precompiledHeader +
          " may stand for headers that nothing lists, so it is never reused";
@@ -22,14 +27,13 @@ std::string reasonNeverToReuse(const FoundInputs& found, const UnitScans& scans)
 
 // What keeps kflags from knowing every name that the unit looks for; empty if nothing does.
 std::string causeOfUnknownNames(const CompileSetup& setup, const FoundInputs& found,
-                                const UnitScans& scans) {
+                                const UnitScans& scans, const HiddenReads& hidden) {
   for (size_t i = 0; i < scans.all.size(); ++i) {
     const FileScan& scan = *scans.all[i];
     if (scan.asksComputedHeader || (setup.isInDoubt(scan.doubt) && scan.mayHideQuery))
       return scans.subjects[i] + " may ask for any header";
   }
-  if (asksComputedHeader(scans.all, setup.switches.symbols))
-    return "a macro in a header's name means that it may ask for any header";
+  if (hidden.anyHeader) return "through a macro it may ask for any header";
   if (!found.untracedFile.empty()) return "kflags cannot tell how it came to " + found.untracedFile;
   return {};
 }
@@ -54,14 +58,15 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
   Inputs& inputs = found.inputs;
   const bool wasRead = services.inputs.complete(inputs, generated);
   const UnitScans scans = services.scansOf(setup, inputs);
+  const SymbolIndices symbolsRead = scans.symbolsRead();
+  const HiddenReads hidden(scans.all, setup.switches.symbols, symbolsRead);
 
   const std::string never = run.dependencies.empty()
                                 ? "what it read is not known, so it was not cached"
-                                : reasonNeverToReuse(found, scans);
-  const std::string unknownNames = causeOfUnknownNames(setup, found, scans);
-  const bool namesClock = kflags::readsClock(scans.all);
+                                : reasonNeverToReuse(found, scans, hidden);
+  const std::string unknownNames = causeOfUnknownNames(setup, found, scans, hidden);
   const bool mayAskForAnyName = setup.limits.hidesNames || !unknownNames.empty();
-  inputs.needsText = mayAskForAnyName || namesClock;
+  inputs.needsText = mayAskForAnyName || hidden.clock;
   if (mayAskForAnyName) {
     for (const std::string& folder : inputs.searchPath.all())
       found.askedPaths.push_back(located(folder, generated));
@@ -73,8 +78,8 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
 
   HeaderSet set(inputs);
   UnitState unit(set.id, std::move(inputs), services.files, generated);
-  unit.reading = {setup.switches.symbols.namesKey(), scans.symbolsRead(), true};
-  if (setup.limits.textDecides) unit.text = textProofOf(run, scans, unit.reading->symbols);
+  unit.reading = {setup.switches.symbols.namesKey(), symbolsRead, true};
+  if (setup.limits.textDecides) unit.text = textProofOf(run, scans, symbolsRead, hidden);
   unit.preprocessorMessages = messagesWithPlaceholder(run.messages, generated);
 
   Analysis analysis{std::move(set),
@@ -82,20 +87,20 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
                     std::move(found.graph),
                     std::move(found.askedPaths),
                     never.empty() && !setup.limits.isForbidden,
-                    namesClock};
+                    hidden};
   analysis.note = !never.empty()          ? never
                   : !unknownNames.empty() ? unknownNames + ", so every build preprocesses it"
-                  : namesClock            ? std::string(kClockNote)
+                  : hidden.clock          ? kClockNote
                                           : noteOnDoubt(setup, scans);
-  if (!wasRead || !scans.areCurrent) analysis.distrust();
+  if (!wasRead || !scans.areCurrent) analysis.ruleOutCaching(kChangedNote);
   analysis.confirm(setup, services);
   if (analysis.isProven)
     analysis.unit.fingerprint = services.walks.walk(setup, analysis.unit.inputs);
   return analysis;
 }
 
-void Analysis::distrust() {
-  if (isProven) note = "a file changed or could not be read during the build, so it was not cached";
+void Analysis::ruleOutCaching(const char* reason) {
+  if (isProven) note = reason;
   isProven = false;
 }
 
@@ -106,7 +111,7 @@ void Analysis::confirm(const CompileSetup& setup, UnitServices& services) {
   if (isProven && (std::ranges::any_of(askedPaths, isUnsure) ||
                    !services.inputs.areSettled(unit.inputs, setup.switches.folder) ||
                    !services.files.areSettled(setup.describedFiles))) {
-    distrust();
+    ruleOutCaching(kChangedNote);
   }
 }
 

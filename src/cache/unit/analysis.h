@@ -1,13 +1,11 @@
 // What a run of the preprocessor or the compiler shows of a unit, and whether it may be cached.
 #pragma once
 
+#include "kflags/scan/hidden_reads.h"
 #include "unit/unit_services.h"
 #include "unit/unit_state.h"
 
 namespace kflags {
-
-inline constexpr std::string_view kClockNote =
-    "it may read the date or the time, so every build preprocesses it";
 
 struct Analysis {
   // For a run that has at least preprocessed the unit.
@@ -15,7 +13,7 @@ struct Analysis {
 
   // Checks again that no input has changed since the start of the build.
   void confirm(const CompileSetup& setup, UnitServices& services);
-  void distrust();
+  void ruleOutCaching(const char* reason);
 
   HeaderSet set;
   UnitState unit;
@@ -23,7 +21,7 @@ struct Analysis {
   Strings askedPaths;
   // The inputs are all that the compiler read, and none has changed since the start of the build.
   bool isProven = false;
-  bool readsClock = false;
+  HiddenReads hidden;
   std::string note = {};  // What in the unit's files limits its reuse, if anything does.
 };
 

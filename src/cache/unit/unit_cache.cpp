@@ -23,7 +23,7 @@ CompileResult UnitCache::compile(const CompileRequest& request, const Runner& ru
   CompileResult result = UnitJob(request, *services_).compile(runner, onMiss);
   if (!request.verifiesReuse || result.state != CompileResult::State::kReused) return result;
   // Its text has just been compared, but a new compile could have a later time.
-  if (result.trace.note == kClockNote) return result;
+  if (result.readsClock) return result;
   if (std::optional<Diagnostic> finding = checkReuse(request, services_->sources(), runner)) {
     if (finding->severity == Severity::kError) result.state = CompileResult::State::kFailed;
     result.errors.push_back(std::move(*finding));

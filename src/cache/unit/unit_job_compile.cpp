@@ -60,6 +60,7 @@ std::optional<CompileResult> UnitJob::reuseByText(Analysis& analysis, const Runn
   if (!hit) return std::nullopt;
   CompileResult result = reuse(*hit);
   result.trace.note = analysis.note;
+  result.readsClock = analysis.hidden.clock;
   return result;
 }
 
@@ -124,6 +125,9 @@ CompileResult UnitJob::runCompiler(std::optional<Analysis> early, const Runner& 
 
   Analysis analysis = early ? std::move(*early) : analyseCompile(*run, runner);
   if (early) analysis.confirm(setup_, services_);
+  if (analysis.hidden.quotedFile && !run->messages.empty())
+    analysis.ruleOutCaching(
+        "its warnings may quote a file that a #line names, so it was not cached");
   if (std::optional<CompileResult> refusal = refuseSwitchChanges(analysis, runner)) return *refusal;
   setup_.compiler->finishOutput(*run, analysis.graph, services_.sources());
   return keep(*run, analysis, static_cast<uint64_t>(took.count()) + 1);
@@ -133,7 +137,7 @@ Analysis UnitJob::analyseCompile(const CompilerRun& run, const Runner& runner) {
   Analysis analysis = Analysis::of(run, services_);
   // Only the text can tell whether such a unit is still the same. A text that is made now could
   // have a later time than the object, so a unit that reads the clock gets its text next time.
-  if (analysis.isProven && analysis.unit.inputs.needsText && !analysis.readsClock &&
+  if (analysis.isProven && analysis.unit.inputs.needsText && !analysis.hidden.clock &&
       !analysis.unit.text && setup_.limits.textDecides) {
     const bool needsListing = mayChangeSwitch(setup_, analysis.unit, services_);
     std::optional<Analysis> again =

@@ -61,7 +61,7 @@ class TextScanner {
       std::string plain = lowered(outline_.text);
       std::erase(plain, '\0');
       scan_.mayHideQuery = has(plain, "has_include") || has(plain, "has_embed");
-      scan_.assemblesFile |= has(plain, "incbin");
+      scan_.readsUnlistedFile |= has(plain, "incbin");
     }
     return std::move(scan_);
   }
@@ -104,8 +104,8 @@ class TextScanner {
       scan_.makesSystemHeader |= token.is("system_header");
       if (toLower(token.text[0]) == 'i' && (token.text.size() == 6 || token.text.size() == 7)) {
         const std::string word = lowered(token.text);
-        scan_.assemblesFile |= word == "incbin" || (word == "include" && followsDot_ &&
-                                                    (next.isString() || next.isWord()));
+        scan_.readsUnlistedFile |= word == "incbin" || (word == "include" && followsDot_ &&
+                                                        (next.isString() || next.isWord()));
       }
     } else {
       adjacentStrings_.clear();
@@ -116,6 +116,7 @@ class TextScanner {
   void notePragma(std::string_view text, Tokens rest) {
     const auto occurs = [&](std::string_view part) { return has(text, part); };
     scan_.makesSystemHeader |= occurs("system_header");
+    scan_.readsUnlistedFile |= occurs("GCC dependency") || occurs("clang dependency");
     scan_.setsTarget |= occurs("GCC target") || occurs("GCC optimize");
     scan_.warnsOfMacros |=
         (occurs("-Wundef") || occurs("-Wunused-macros")) && (occurs("warning") || occurs("error"));
@@ -130,9 +131,9 @@ class TextScanner {
     adjacentStrings_ = all.substr(all.size() - std::min(all.size(), kLongestDirective));
     const std::string last = text.substr(text.find_last_of(" \t;") + 1);
     const bool mayGoOnInMacro = next.isWord() || next.endsLine();
-    scan_.assemblesFile |= has(all, "incbin") || has(all, ".include ") || has(all, ".include\t") ||
-                           has(all, ".include\"") ||
-                           (mayGoOnInMacro && (last == ".inc" || last == ".include"));
+    scan_.readsUnlistedFile |= has(all, "incbin") || has(all, ".include ") ||
+                               has(all, ".include\t") || has(all, ".include\"") ||
+                               (mayGoOnInMacro && (last == ".inc" || last == ".include"));
   }
 
   void readDirective(Tokens tokens) {
@@ -142,7 +143,9 @@ class TextScanner {
     if (namesMacro && (name.is("define") || name.is("undef")))
       scan_.changes.push_back({operands[0].word, name.is("define") && tested_ == operands[0].word});
     tested_ = namesMacro && name.is("ifndef") ? operands[0].word : 0;
-    scan_.makesSystemHeader |= name.kind == Token::Kind::kNumber;
+    const bool isMarker = name.kind == Token::Kind::kNumber;
+    scan_.makesSystemHeader |= isMarker;
+    scan_.renamesFile |= isMarker || (name.is("line") && (namesMacro || operands.size() > 1));
     if (namesMacro && name.is("define")) return readDefinition(tokens);
 
     Tokens expanded = operands;

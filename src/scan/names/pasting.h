@@ -70,6 +70,7 @@ class PastedWords {
   PastedWords(const InstalledPastes& pastes, const std::vector<MacroName>& own,
               const std::function<std::vector<MacroName>()>& allNames, const Expand& expand);
 
+  [[nodiscard]] bool canJoin(std::string_view name) const;  // From two or more pieces.
   [[nodiscard]] bool canForm(std::string_view name) const {
     return pieces.contains(hash64(name)) || canJoin(name);
   }
@@ -81,8 +82,6 @@ class PastedWords {
   WordSet pieces;
 
  private:
-  [[nodiscard]] bool canJoin(std::string_view name) const;
-
   const InstalledPastes* installed_ = nullptr;
   WordSet fromOwnMacros_;
 };

@@ -1,0 +1,23 @@
+// What may decide a unit's object or messages beyond the files that the compiler lists.
+#pragma once
+
+#include "kflags/scan/symbols.h"
+
+namespace kflags {
+
+struct HiddenReads {
+  // The scans are those of the unit's project files, its joined installed headers and its -D
+  // options. The values of the symbols in `read` count too.
+  HiddenReads(std::vector<const FileScan*> scans, const SymbolTable& table,
+              const SymbolIndices& read);
+
+  bool clock = false;         // By __DATE__, __TIME__ or __TIMESTAMP__.
+  bool anyHeader = false;     // By a query such as __has_include, whose header is not known.
+  bool unlistedFile = false;  // By `.incbin`, `.include` or `#pragma GCC dependency`.
+  bool quotedFile = false;    // A message may quote the file that a #line names.
+  // Some macro may expand to its own name. The text is then the same whether or not it is defined,
+  // but compilers leave out certain warnings for code that comes from a macro.
+  bool invisibleMacro = false;
+};
+
+}  // namespace kflags

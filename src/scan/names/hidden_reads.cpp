@@ -1,0 +1,65 @@
+#include "kflags/scan/hidden_reads.h"
+
+#include "names/macro_graph.h"
+
+namespace kflags {
+namespace {
+
+bool namesAny(const Scans& scans, const Strings& names) {
+  return std::ranges::any_of(scans, [&](const FileScan* scan) {
+    return std::ranges::any_of(
+        names, [&](const std::string& name) { return namesWord(*scan, hash64(name)); });
+  });
+}
+
+bool mayJoinAny(const PastedWords& pasted, const Strings& names) {
+  return std::ranges::any_of(names, [&](const std::string& name) { return pasted.canJoin(name); });
+}
+
+// Whether a word in the <name> of some query is a macro, which the compiler may replace.
+bool hasMacroInQuery(const Scans& scans, const MacroGraph& graph, const SymbolTable& table) {
+  WordSet words;
+  for (const FileScan* scan : scans) words.insert(scan->queryWords.begin(), scan->queryWords.end());
+  return std::ranges::any_of(words, [&](WordId word) { return graph.defines(word); }) ||
+         std::ranges::any_of(table.symbols(), [&](const Symbol& symbol) {
+           return words.contains(hash64(symbol.name));
+         });
+}
+
+bool mayExpandToItself(const FileScan::MacroBody& macro, const MacroGraph& graph) {
+  const auto isMacro = [&](WordId word) { return graph.defines(word); };
+  if (!std::ranges::all_of(macro.words, isMacro)) return false;
+  WordSet reached;
+  reach(macro.words, reached, graph.expand());
+  return reached.contains(macro.name);
+}
+
+}  // namespace
+
+HiddenReads::HiddenReads(Scans scans, const SymbolTable& table, const SymbolIndices& read) {
+  for (const SymbolTable::ScannedExpansion& expansion : table.expansions()) {
+    if (!std::ranges::binary_search(read, expansion.symbol)) continue;
+    scans.push_back(&expansion.scan);
+    // Nothing watches the places that a switch's value asks about.
+    anyHeader = anyHeader || !expansion.scan.includes.empty();
+  }
+  Scans own = scans;
+  std::erase_if(own, [](const FileScan* scan) { return scan->owner != Owner::kProject; });
+  MacroGraph graph(scans);
+  const PastedWords pasted = graph.pastedFrom(graph.pastingCalls(scans));
+
+  const Strings clockMacros = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
+  clock = namesAny(scans, clockMacros) || mayJoinAny(pasted, clockMacros);
+  anyHeader = anyHeader || std::ranges::any_of(scans, &FileScan::asksComputedHeader) ||
+              hasMacroInQuery(scans, graph, table) ||
+              mayJoinAny(pasted, {"__has_include", "__has_include_next", "__has_embed"});
+  unlistedFile = std::ranges::any_of(scans, &FileScan::readsUnlistedFile) ||
+                 (namesAny(own, {"asm", "__asm", "__asm__"}) && pasted.canJoin("incbin"));
+  quotedFile = std::ranges::any_of(own, &FileScan::renamesFile);
+  for (const FileScan* scan : own) {
+    for (const FileScan::MacroBody& macro : scan->macros)
+      invisibleMacro = invisibleMacro || mayExpandToItself(macro, graph);
+  }
+}
+
+}  // namespace kflags

@@ -26,8 +26,8 @@ std::string directivesFor(const std::vector<MacroDefinition>& macros) {
 
 }  // namespace
 
-CompileSetup::CompileSetup(std::unique_ptr<const Compiler> way, FileTable& files)
-    : compiler(std::move(way)),
+CompileSetup::CompileSetup(std::unique_ptr<const Compiler> wayToCompile, FileTable& files)
+    : compiler(std::move(wayToCompile)),
       command(compiler->command),
       switches(compiler->switches),
       isOldDialect(command.isOldDialect()),
@@ -41,7 +41,7 @@ CompileSetup::CompileSetup(std::unique_ptr<const Compiler> way, FileTable& files
 ReuseLimits CompileSetup::findLimits(FileTable& files) const {
   ReuseLimits found(command.parsed.arguments, command.hiddenArguments, files);
   found.textDecides = found.textDecides && command.textIsComparable();
-  // -I- changes the search in a way that kflags does not follow.
+  // -I- changes the search in a wayToCompile that kflags does not follow.
   if (contains(valuesOf(command.allArguments(), Role::kIncludeFolder), "-"))
     found.forbid("-I- changes where headers are looked for");
   if (compiler->readsFileBeforeHeader() || isInDoubt(definitionScan.doubt))
@@ -66,8 +66,9 @@ Description CompileSetup::describe(FileTable& files) const {
                            command.facts.predefined));
   parts.addDigest("the kind of output",
                   digestOf(command.language, command.product, command.reportsFigures));
-  parts.addDigest("the manifest's name, namespace or guard",
-                  digestOf(switches.header, switches.frame, directivesFor(compiler->fixedMacros)));
+  parts.addDigest(
+      "the manifest's name, namespace or guard",
+      digestOf(switches.header, switches.fixedTextHash, directivesFor(compiler->fixedMacros)));
   parts.addDigest("the layout or the values of run-time switches", switches.storage);
   const bool keepsConstants = command.keepsUnusedConstants() ||
                               (switches.hasStaticConstants && command.keepsUnusedStaticConstants());
@@ -104,8 +105,8 @@ Detail CompileSetup::detail() const {
 
 WalkSettings CompileSetup::walkSettings() const {
   WalkSettings settings{
-      .sureMacros = command.facts.predefined,
-      .unsureMacros = "",
+      .certainMacros = command.facts.predefined,
+      .possibleMacros = "",
       .unsurePrefixes = command.unsureMacroPrefixes(),
       .earlyMacros = directivesFor(switches.early) + directivesFor(compiler->fixedMacros),
       .header = switches.headerText,
@@ -113,11 +114,11 @@ WalkSettings CompileSetup::walkSettings() const {
       .detail = detail(),
       .warnsOfUndefined = limits.warnsOfUndefined,
       .hasBuiltInHeaders = compiler->isLibrary()};
-  Strings unsure = settings.sureMacros.empty() ? command.facts.macros : Strings();
+  Strings unsure = settings.certainMacros.empty() ? command.facts.macros : Strings();
   for (const std::string& word : command.facts.plannedWords) {
     if (word.starts_with("-D")) unsure.push_back(word.substr(2));
   }
-  settings.unsureMacros = definitionLines(unsure);
+  settings.possibleMacros = definitionLines(unsure);
   return settings;
 }
 

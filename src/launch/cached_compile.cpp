@@ -64,7 +64,7 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   const bool needsUserHeaders = !dependencies.path().empty() && dependencies.omitsSystemHeaders();
 
   Strings commandFiles = watchCommandFiles(invocation, cache.files);
-  GivenSwitches switches(invocation);
+  LaunchedSwitches switches(invocation);
   ProbeCache probes(cache.store);
   Toolchain toolchain(cache.files.folder(), probes);
   const auto askCompiler = [&] {
@@ -74,7 +74,7 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
         invocation.given());
   };
   CompileCommand command = askCompiler();
-  if (switches.yieldTo(command)) command = askCompiler();
+  if (switches.demoteConflictingSwitches(command)) command = askCompiler();
   if (!switches.headerPath().empty()) commandFiles.push_back(switches.headerPath());
   const SwitchSet switchSet = switches.switchSet(command);
   const CompileSetup setup(

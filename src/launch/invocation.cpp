@@ -95,10 +95,9 @@ void Invocation::refuseOptions() const {
     if ((one.effects & kWritesMore) != 0 && !isOfJob(one))
       refuseOption(one, "writes further files");
     const bool isForCompiler = one.tool <= Tool::kMsvc || one.tool == Tool::kPreprocessor;
-    const bool isCarried = one.tool != parsed.tool || !one.carriers.empty();
     const bool isKnownToBe = parsed.tool == Tool::kGcc && one.role() == Role::kDependencies &&
                              one.carriers != Strings{"-Xclang"};
-    if (isForCompiler && isCarried && isOfJob(one) && !isKnownToBe)
+    if (isForCompiler && parsed.isCarried(one) && isOfJob(one) && !isKnownToBe)
       refuseOption(one, "goes to another tool");
     if ((isForCompiler && isOneOf(one.name, "-v --verbose")) ||
         has(one.name, "record-command-line"))

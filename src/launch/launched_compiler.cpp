@@ -70,8 +70,7 @@ void LaunchedCompiler::finishOutput(CompilerRun& run, const IncludeGraph& includ
 void LaunchedCompiler::restrictReuse(ReuseLimits& limits) const {
   for (const Argument& one : invocation_.parsed.arguments) {
     // A header that is forced through another tool comes at another place among the forced headers.
-    if (one.role() == Role::kForcedHeader &&
-        (one.tool != invocation_.parsed.tool || !one.carriers.empty()))
+    if (one.role() == Role::kForcedHeader && invocation_.parsed.isCarried(one))
       limits.directivesDecide = limits.textDecides = false;
   }
 }

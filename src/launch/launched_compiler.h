@@ -2,8 +2,8 @@
 // it printed.
 #pragma once
 
-#include "given_switches.h"
 #include "kflags/toolchain/dependency_request.h"
+#include "launched_switches.h"
 
 namespace kflags {
 

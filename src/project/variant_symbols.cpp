@@ -172,7 +172,7 @@ SwitchFile switchFileOf(const Definitions& definitions) {
     file.guard.push_back({std::move(symbol.name), symbol.value});
   }
   file.guardOffMacros = {"KFLAGS_NO_GUARD", manifest.sharedObjectMacro(), anchorMacro(manifest)};
-  file.frame = digestOf(linesWithoutSwitches(manifest), guardNames);
+  file.fixedTextHash = digestOf(linesWithoutSwitches(manifest), guardNames);
   const Storage& storage = definitions.storage;
   file.storage = digestOf(definitions.runTimeNames, storage.empty() ? "" : storage.headerText());
   return file;

@@ -71,8 +71,8 @@ void depfile(const std::string& text) {
 void source(const std::string& text) {
   const SymbolTable table({{"N", "1", "int N = 1", "N", "1"}}, {{0, "", text}});
   const FileScan scan = scanText(text, Owner::kProject);
-  const FileScan installed = scanText(text, Owner::kToolchain);
-  const FileScan joined = joinToolchainScans({&installed});
+  const FileScan installed = scanText(text, Owner::kInstalled);
+  const FileScan joined = joinInstalledScans({&installed});
   symbolsRead({&scan, &joined}, table);
   computedIncludeWords({&scan, &joined}, table)("N");
   [[maybe_unused]] const HiddenReads hidden({&scan, &joined}, table, table.all());
@@ -96,8 +96,8 @@ void directives(const std::string& text) {
   const Outline unit = outlineOf(text.substr(0, end));
   const Outline header = outlineOf(text.substr(std::min(end + 1, text.size())));
   static const FileScan kScan =
-      scanText("#undef T\n#define T(a) a##N\n#include U\nT(M)\n", Owner::kToolchain);
-  static const ToolchainWords kToolchain(joinToolchainScans({&kScan}));
+      scanText("#undef T\n#define T(a) a##N\n#include U\nT(M)\n", Owner::kInstalled);
+  static const InstalledWords kToolchain(joinInstalledScans({&kScan}));
   static const SymbolTable kTable({{"N", "1", "int N = 1", "N", "1"}}, {}, {{"N", "", "1"}});
   const Walker walker({"#define __cplusplus 1\n", "", {"P"}, "", "#define N 1\n", {}}, kTable);
   const auto find = [&](const std::string& /*includer*/, const std::string& name) {

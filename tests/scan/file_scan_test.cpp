@@ -8,7 +8,7 @@ namespace kflags {
 namespace {
 
 TEST_CASE("a scan lists each include and query, in every branch", "[quick]") {
-  for (const Owner owner : {Owner::kProject, Owner::kToolchain}) {
+  for (const Owner owner : {Owner::kProject, Owner::kInstalled}) {
     const FileScan scan = scanText(R"(#if 0
 #include "a.h"
 #import <b.h>
@@ -60,8 +60,8 @@ TEST_CASE("a scan finds each way to assemble a file or to read the clock", "[qui
     return HiddenReads({&scan}, SymbolTable({}), {});
   };
   const auto scanOf = [](std::string_view text) {
-    const FileScan scan = scanText(text, Owner::kToolchain);
-    return joinToolchainScans({&scan});
+    const FileScan scan = scanText(text, Owner::kInstalled);
+    return joinInstalledScans({&scan});
   };
   for (const char* text :
        {R"(asm(".INCBIN \"d\"");)", "asm(\".inc\"\n\"bin d\");", R"(asm(STR(.incbin "d"));)",

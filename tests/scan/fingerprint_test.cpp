@@ -10,10 +10,10 @@ using Edits = std::vector<std::pair<std::string, std::string>>;
 // Each #include of the source is of one installed header.
 Fingerprint walkOf(const std::string& source, const std::string& installed = "",
                    WalkSettings settings = {}) {
-  settings.sureMacros = "#define __cplusplus 201703L\n";
+  settings.certainMacros = "#define __cplusplus 201703L\n";
   const SymbolTable symbols({});
-  const FileScan scan = scanText(installed, Owner::kToolchain);
-  const ToolchainWords toolchain(joinToolchainScans({&scan}));
+  const FileScan scan = scanText(installed, Owner::kInstalled);
+  const InstalledWords toolchain(joinInstalledScans({&scan}));
   const Outline outline = outlineOf(source);
   const auto find = [](const std::string& /*includer*/, const std::string& /*header*/) {
     return FoundHeader{FoundHeader::Kind::kToolchain};

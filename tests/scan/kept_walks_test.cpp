@@ -21,8 +21,8 @@ Fingerprint fingerprintOf(const RandomHeaders& project, std::optional<KeptWalks>
     if (path.starts_with("sys/")) toolchainText += text + "\n";
     if (!path.starts_with("sys/")) outlines.emplace(fileName(path), outlineOf(text));
   }
-  const FileScan installed = scanText(toolchainText, Owner::kToolchain);
-  const ToolchainWords toolchain(joinToolchainScans({&installed}));
+  const FileScan installed = scanText(toolchainText, Owner::kInstalled);
+  const InstalledWords toolchain(joinInstalledScans({&installed}));
   const auto find = [&](const std::string& /*includer*/, const std::string& header) {
     const auto own = outlines.find(header.substr(1, header.size() - 2));
     return own == outlines.end()

@@ -10,7 +10,7 @@ namespace kflags {
 
 class CompileSetup {
  public:
-  CompileSetup(std::unique_ptr<const Compiler> way, FileTable& files);
+  CompileSetup(std::unique_ptr<const Compiler> wayToCompile, FileTable& files);
 
   // The command that editors are shown.
   [[nodiscard]] Strings plainCommand(const std::string& source, const std::string& output) const;

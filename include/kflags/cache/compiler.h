@@ -22,7 +22,7 @@ struct CompileOutput {
   std::string standardError = {};
   std::string dependencies = {};      // The dependency file of -MD.
   std::string userDependencies = {};  // That of -MMD; empty if it is not known.
-  std::string generatedFolder = {};   // As these texts spell it.
+  std::string generatedFolder = {};   // The generated folder's path, as the texts above have it.
 
   static auto fields(auto& self) {
     return std::tie(self.bytes, self.figures, self.standardOutput, self.standardError,
@@ -117,7 +117,8 @@ class Compiler {
   // Whether kflags has to search the unit's directives for one that changes a switch.
   [[nodiscard]] virtual bool needsSwitchCheck() const { return false; }
 
-  // Whether it has headers of its own that are no files, and lists files that it may not have read.
+  // True for a compiler in this process, such as NVRTC. It has built-in headers, and the list of
+  // its files may have more than it read.
   [[nodiscard]] virtual bool isLibrary() const { return false; }
 
   // Whether some file is read before the config header, whatever the order of kflags's own options.
@@ -140,9 +141,9 @@ class ProcessCompiler : public Compiler {
   void run(CompilerRun& run, const Sources& sources) const override;
 
  protected:
-  // Settles what differs between the kinds of process, before the driver completes the command.
+  // Adjusts the process and the job, before the driver completes the command.
   virtual void prepare(const CompilerRun& run, Command& process, CompileJob& job) const = 0;
-  // Takes what else is needed of the process, once it has preprocessed and again once it has ended.
+  // Reads the process's output into `run`, once it has preprocessed and again once it has ended.
   virtual void collect(CompilerRun& /*run*/, const ProcessResult& /*printed*/) const {}
 };
 

@@ -25,7 +25,7 @@ class InputChecker {
   bool areSettled(const Inputs& inputs, const std::string& generated);
 
   // Gives the project's files their present hashes. False if one is gone, or another file changed.
-  bool takeEdits(Inputs& inputs, const std::string& generated);
+  bool refreshProjectHashes(Inputs& inputs, const std::string& generated);
 
   // `id` tells these lookups from all others.
   bool findsSameFiles(const Inputs& inputs, const Digest& id, const std::string& generated);

@@ -22,7 +22,7 @@ inline std::string messagesWithPlaceholder(std::string_view text, const std::str
 struct InputFile {
   enum class Kind : uint8_t {
     kProject,    // A source or header of the project. The tiers judge its edits.
-    kSkipped,    // Likewise, but the compiler may have taken it for a file that it had read.
+    kSkipped,    // A project header that `#pragma once` may have skipped as a copy.
     kInstalled,  // A header of the compiler, the toolkit or the system.
     kData,       // Any other file. It is not scanned.
   };
@@ -31,7 +31,7 @@ struct InputFile {
   Kind kind = Kind::kData;
   Digest content = {};
 
-  [[nodiscard]] bool isProjects() const { return kind <= Kind::kSkipped; }
+  [[nodiscard]] bool isProjectFile() const { return kind <= Kind::kSkipped; }
   static auto fields(auto& self) { return std::tie(self.path, self.kind, self.content); }
 };
 
@@ -53,8 +53,8 @@ struct Inputs {
   Digest linkTargets;               // Hash of where the links on the way to the matches lead.
 
   // GCC calls a system header by its real path if that is shorter, also in objects and messages.
-  std::string realFolder;  // If it did so for a relative path: the folder that it ran in.
-  Strings longPaths;  // The relative paths that it would shorten in a folder with a short name.
+  std::string realFolder;  // The working folder, if GCC put a real path for a relative one.
+  Strings longPaths;  // The relative paths that GCC would replace in a folder with a shorter name.
 
   Digest dependencyList;        // Hash of the dependency file, if that is replayed.
   std::string readByInstalled;  // A project header that an installed one includes, if any does.

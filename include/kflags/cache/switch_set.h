@@ -11,7 +11,7 @@ struct SwitchSet {
   std::string folder;  // Of the generated files, as the compiler is given it.
   std::string header;  // The config header's name in that folder.
   std::string headerText;
-  Digest frame = {};  // Hash of what the header holds beyond the symbols.
+  Digest fixedTextHash = {};  // Hash of what the header holds beyond the symbols.
   // As -D options. `early` are needed before the config header. `all` are needed if any other file
   // is read before the config header.
   std::vector<MacroDefinition> early = {};

@@ -36,12 +36,12 @@ struct SwitchFile {
   Strings acceptedMacros;  // Each `NAME(PARAMETERS)=BODY` that the header accepts from a -D.
   std::vector<Guard> guard;
   Strings guardOffMacros;  // An object has no guard if one of these macros is defined.
-  Digest frame;            // Hash of what the header has besides symbols and the guard's values.
+  Digest fixedTextHash;    // Hash of what the header has besides symbols and the guard's values.
   Digest storage;          // Hash of the layout and the first values of the run-time switches.
 
   static auto fields(auto& self) {
     return std::tie(self.symbols, self.bodies, self.acceptedMacros, self.guard, self.guardOffMacros,
-                    self.frame, self.storage);
+                    self.fixedTextHash, self.storage);
   }
 };
 

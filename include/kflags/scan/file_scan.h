@@ -8,8 +8,8 @@
 
 namespace kflags {
 
-// Installed headers, such as those of the compiler and the toolkit, belong to the toolchain.
-enum class Owner { kProject, kToolchain };
+// Installed headers are those of the compiler, the toolkit and the system.
+enum class Owner { kProject, kInstalled };
 
 // A file that a source names, in any branch of its conditionals.
 struct Include {
@@ -65,7 +65,7 @@ struct FileScan {
   bool mayHideQuery = false;  // There is doubt, and the text may have a __has_include.
 
   // Both are sorted. The words in a string count only because it may become a pragma, so those of
-  // the toolchain's strings are kept apart.
+  // an installed header's strings are kept apart.
   std::vector<WordId> words = {};
   std::vector<WordId> quotedWords = {};
   std::vector<MacroBody> macros = {};
@@ -99,8 +99,8 @@ struct FileScan {
 
 FileScan scanText(std::string_view text, Owner owner);
 
-// Returns the scan of one file that could do all that these installed headers can.
-FileScan joinToolchainScans(const std::vector<const FileScan*>& scans);
+// Returns the union of the scans of installed headers.
+FileScan joinInstalledScans(const std::vector<const FileScan*>& scans);
 
 // For macros from a command line, each given as NAME or NAME=VALUE.
 std::string definitionLines(const Strings& macros);

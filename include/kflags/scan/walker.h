@@ -1,16 +1,16 @@
 // Follows the directives of a unit's project files as the preprocessor would, and hashes all that
 // can reach the compiler: the active lines, and what each macro and constant in them means there.
 //
-// What only the toolchain's headers or one pass know stays open. Such a condition is hashed, and so
-// is each of its branches. Two units with the same toolchain headers and the same hash therefore
+// What only installed headers or one pass know stays open. Such a condition is hashed, and so
+// is each of its branches. Two units with the same installed headers and the same hash therefore
 // have the same preprocessed text in every pass.
 #pragma once
 
 #include <functional>
 
+#include "kflags/scan/installed_words.h"
 #include "kflags/scan/outline.h"
 #include "kflags/scan/symbols.h"
-#include "kflags/scan/toolchain_words.h"
 
 namespace kflags {
 
@@ -20,18 +20,18 @@ enum class Detail { kTokens, kPlaces, kBytes };
 
 // What one compiler command brings to each of its units.
 struct WalkSettings {
-  std::string sureMacros;    // The #define lines that hold as every pass starts.
-  std::string unsureMacros;  // The #define lines that may hold in some pass.
-  Strings unsurePrefixes;    // A name with one of these may be a macro, unless it is a guard.
-  std::string earlyMacros;   // The directives for the switches that come as -D options.
-  std::string header;        // The config header's text.
+  std::string certainMacros;   // The #define lines that hold as every pass starts.
+  std::string possibleMacros;  // The #define lines that may hold in some pass.
+  Strings unsurePrefixes;      // A name with one of these may be a macro, unless it is a guard.
+  std::string earlyMacros;     // The directives for the switches that come as -D options.
+  std::string header;          // The config header's text.
   Strings forcedHeaders;
   Detail detail = Detail::kTokens;
   bool warnsOfUndefined = false;   // In conditions, as -Wundef does.
   bool hasBuiltInHeaders = false;  // As NVRTC has. Their text is not known.
 
   static auto fields(auto& self) {
-    return std::tie(self.sureMacros, self.unsureMacros, self.unsurePrefixes, self.earlyMacros,
+    return std::tie(self.certainMacros, self.possibleMacros, self.unsurePrefixes, self.earlyMacros,
                     self.header, self.forcedHeaders, self.detail, self.warnsOfUndefined,
                     self.hasBuiltInHeaders);
   }
@@ -67,7 +67,7 @@ struct KeptWalks {
 struct WalkedUnit {
   const Outline& source;
   std::string path;
-  const ToolchainWords& toolchain;
+  const InstalledWords& installed;
   bool asksForCallersLine;  // Some project file of the unit does.
   // `header` has its delimiters. `includer` is empty for a forced header.
   std::function<FoundHeader(const std::string& includer, const std::string& header)> find;

@@ -54,6 +54,11 @@ struct ParsedCommand {
   // In order. One that holds arguments is followed by those.
   std::vector<Argument> arguments;
 
+  // Whether the argument is handed on to another tool, as by -Xcompiler or -Wp.
+  [[nodiscard]] bool isCarried(const Argument& one) const {
+    return one.tool != tool || !one.carriers.empty();
+  }
+
   // The words, less these arguments. What shared a word or a response file with one is spelt anew.
   [[nodiscard]] Strings without(const std::function<bool(const Argument&)>& isDropped) const;
 };

@@ -46,7 +46,7 @@ IncludeFolders::IncludeFolders(const CompileCommand& command) {
     const bool isInstalled = isAbsolute(folder) && (isToolkits || !named.contains(folder));
     for (const std::string& spelling : {folder, real}) {
       all_.push_back(spelling);
-      owners_.emplace(pathKey(spelling), isInstalled ? Owner::kToolchain : Owner::kProject);
+      owners_.emplace(pathKey(spelling), isInstalled ? Owner::kInstalled : Owner::kProject);
     }
   }
   sortUnique(all_);

@@ -30,19 +30,6 @@ Digest askedEntries(const HeaderSearch::Listing& listing, const NameSet& names) 
 
 }  // namespace
 
-std::string withPlaceholder(const std::string& path, const std::string& generated) {
-  if (generated.empty() || generated == ".") return path;
-  if (path == generated) return std::string(kGenerated);
-  const std::optional<std::string_view> name = pathWithin(path, generated);
-  return name ? joinPath(kGenerated, *name) : path;
-}
-
-std::string located(const std::string& path, const std::string& generated) {
-  if (path == kGenerated) return generated;
-  const std::optional<std::string_view> name = pathWithin(path, kGenerated);
-  return name ? joinPath(generated, *name) : path;
-}
-
 // What a search that found the expected files has looked at, on this machine.
 struct InputChecker::KeptSearch {
   struct Folder {
@@ -139,10 +126,10 @@ bool InputChecker::areSettled(const Inputs& inputs, const std::string& generated
   return files_.areSettled(paths);
 }
 
-bool InputChecker::takeEdits(Inputs& inputs, const std::string& generated) {
+bool InputChecker::refreshProjectHashes(Inputs& inputs, const std::string& generated) {
   for (InputFile& file : inputs.files) {
     const Digest now = files_.digest(located(file.path, generated));
-    if (now == Digest() || (now != file.content && !file.isProjects())) return false;
+    if (now == Digest() || (now != file.content && !file.isProjectFile())) return false;
     file.content = now;
   }
   return true;

@@ -61,7 +61,7 @@ bool InputFinder::isCopyOfListed(const std::string& path) {
 }
 
 InputFile::Kind InputFinder::kindOf(const std::string& path, size_t listedFile) const {
-  const bool isInstalled = listedFile > 0 && setup_.folders.ownerOf(path) == Owner::kToolchain;
+  const bool isInstalled = listedFile > 0 && setup_.folders.ownerOf(path) == Owner::kInstalled;
   return isInstalled ? InputFile::Kind::kInstalled : InputFile::Kind::kProject;
 }
 
@@ -113,7 +113,7 @@ void InputFinder::lookFor(Request request) {
   for (const HeaderMatch& match : answer->second) {
     const FileStatus status = files_.status(match.path);
     const std::optional<size_t> header = listedAs(status);
-    const bool isProjects = setup_.folders.ownerOf(match.path) == Owner::kProject;
+    const bool isProjectFile = setup_.folders.ownerOf(match.path) == Owner::kProject;
     if (request.kind == Include::Kind::kQuery) {
       if (header) listed_[*header].askedPath = match.path;
     } else if (request.kind == Include::Kind::kEmbed) {
@@ -121,10 +121,10 @@ void InputFinder::lookFor(Request request) {
       if (header) listed_[*header].isTraced = true;
     } else if (header) {
       reach(match.path, *header);
-      if (isFromInstalled && isProjects && !isConfigHeader(status))
+      if (isFromInstalled && isProjectFile && !isConfigHeader(status))
         found_.inputs.readByInstalled = withPlaceholder(match.path, generated_);
     } else if (isCopyOfListed(match.path)) {
-      addFile(match.path, isProjects ? InputFile::Kind::kSkipped : InputFile::Kind::kData);
+      addFile(match.path, isProjectFile ? InputFile::Kind::kSkipped : InputFile::Kind::kData);
     }
     if (!header) continue;
     // clang goes by the folder alone when it lists a file that a query has found.

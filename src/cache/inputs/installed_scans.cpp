@@ -35,14 +35,14 @@ InstalledScan scanAll(const InstalledHeaders& headers, Scanner& scanner) {
   std::vector<const FileScan*> scans;
   int gravest = 0;
   for (const InputFile* header : headers) {
-    const FileScan& scan = scanner.scan(header->path, Owner::kToolchain);
+    const FileScan& scan = scanner.scan(header->path, Owner::kInstalled);
     scans.push_back(scan.content == header->content ? &scan : &kUnread);
     if (scans.back() == &scan) all.headers.emplace_back(scan);
     if (gravityOf(*scans.back()) <= gravest) continue;
     gravest = gravityOf(*scans.back());
     all.culprit = header->path;
   }
-  all.joined = joinToolchainScans(scans);
+  all.joined = joinInstalledScans(scans);
   return all;
 }
 
@@ -88,12 +88,12 @@ std::shared_ptr<const InstalledScan> InstalledScans::scanOf(const std::vector<In
   return kept ? kept : std::make_shared<const InstalledScan>(std::move(made));
 }
 
-std::shared_ptr<const ToolchainWords> InstalledScans::wordsOf(const std::vector<InputFile>& files) {
+std::shared_ptr<const InstalledWords> InstalledScans::wordsOf(const std::vector<InputFile>& files) {
   const auto key =
-      LocalKey<ToolchainWords>::of("installed words", contentsOf(installedAmong(files)));
-  return recall<ToolchainWords>(words_, key, [&] {
+      LocalKey<InstalledWords>::of("installed words", contentsOf(installedAmong(files)));
+  return recall<InstalledWords>(words_, key, [&] {
     const std::shared_ptr<const InstalledScan> scan = scanOf(files);
-    return scan->joined.wasRead ? std::optional(ToolchainWords(scan->joined)) : std::nullopt;
+    return scan->joined.wasRead ? std::optional(InstalledWords(scan->joined)) : std::nullopt;
   });
 }
 

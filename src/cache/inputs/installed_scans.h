@@ -6,7 +6,7 @@
 
 #include "kflags/cache/inputs.h"
 #include "kflags/cache/store.h"
-#include "kflags/scan/toolchain_words.h"
+#include "kflags/scan/installed_words.h"
 
 namespace kflags {
 
@@ -30,7 +30,7 @@ struct FileIncludes {
 };
 
 struct InstalledScan {
-  FileScan joined;      // As of one file that could do all that the headers can.
+  FileScan joined;      // The union of the headers' scans.
   std::string culprit;  // The header that limits reuse the most, if any does.
   std::vector<FileIncludes> headers;
 
@@ -46,7 +46,7 @@ class InstalledScans {
   std::shared_ptr<const InstalledScan> scanOf(const std::vector<InputFile>& files);
 
   // The part of that scan that a walk needs, which loads much faster. Null if a header is unread.
-  std::shared_ptr<const ToolchainWords> wordsOf(const std::vector<InputFile>& files);
+  std::shared_ptr<const InstalledWords> wordsOf(const std::vector<InputFile>& files);
 
  private:
   template <typename T>
@@ -61,7 +61,7 @@ class InstalledScans {
   Scanner& scanner_;
   std::mutex mutex_;
   Recent<InstalledScan> scans_;
-  Recent<ToolchainWords> words_;
+  Recent<InstalledWords> words_;
 };
 
 }  // namespace kflags

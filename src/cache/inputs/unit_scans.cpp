@@ -10,7 +10,7 @@ UnitScans::UnitScans(const CompileSetup& setup, const std::vector<InputFile>& fi
       areCurrent(installed->joined.wasRead),
       setup_(setup) {
   for (const InputFile& file : files) {
-    if (!file.isProjects()) continue;
+    if (!file.isProjectFile()) continue;
     all.push_back(&scanner.scan(located(file.path, setup.switches.folder), Owner::kProject));
     subjects.push_back(file.path);
     areCurrent = areCurrent && all.back()->content == file.content;

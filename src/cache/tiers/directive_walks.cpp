@@ -46,7 +46,7 @@ DirectiveWalks::HeaderFacts DirectiveWalks::headerFacts(const CompileSetup& setu
   std::vector<const InputFile*> headers;
   std::vector<Digest> contents;
   for (const InputFile& file : std::span(inputs.files).subspan(1)) {
-    if (!file.isProjects()) continue;
+    if (!file.isProjectFile()) continue;
     headers.push_back(&file);
     contents.push_back(file.content);
   }
@@ -87,7 +87,7 @@ std::optional<Fingerprint> DirectiveWalks::walk(const CompileSetup& setup, const
   };
   if (!inputs.readByInstalled.empty())
     return stopped(located(inputs.readByInstalled, generated) + " may be read by the toolchain");
-  const std::shared_ptr<const ToolchainWords> words = installed_.wordsOf(inputs.files);
+  const std::shared_ptr<const InstalledWords> words = installed_.wordsOf(inputs.files);
   if (!words || setup.isInDoubt(words->doubt)) {
     return stopped(installed_.scanOf(inputs.files)->culprit +
                    (words ? " may be read in different ways" : " changed during the build"));
@@ -118,7 +118,7 @@ Digest DirectiveWalks::quotedLines(const CompileSetup& setup, const Inputs& inpu
   const std::vector<size_t> numbers = numbersIn(messages);
   std::string shown;
   for (const InputFile& file : inputs.files) {
-    if (!file.isProjects()) continue;
+    if (!file.isProjectFile()) continue;
     const std::string path = located(file.path, setup.switches.folder);
     const bool isSource = &file == inputs.files.data();
     const Outline source = isSource ? read(path) : Outline();

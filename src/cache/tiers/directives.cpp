@@ -9,7 +9,7 @@ class DirectiveTier : public Tier {
 
   bool find(IndexSearch& search) const override {
     // A walk under the wrong set of headers soon stops, so only the other walks count.
-    size_t walksLeft = 8;
+    size_t walksLeft = IndexSearch::kMostSetsTried;
     for (const HeaderSet& set : search.index.sets) {
       UnitState* unit = search.stateUnder(set);
       if (unit == nullptr) continue;
@@ -25,12 +25,12 @@ class DirectiveTier : public Tier {
     if (!unit.fingerprint || !unit.wasWalked()) return;
     record.directives = unit.fingerprint->whole;
     record.certainCodeHash = unit.fingerprint->certainCodeHash;
-    record.appearance = appearanceOf(search, unit, messages);
+    record.quotedSource = quotedSourceOf(search, unit, messages);
   }
 
  private:
-  static Digest appearanceOf(IndexSearch& search, const UnitState& unit,
-                             const std::string& messages) {
+  static Digest quotedSourceOf(IndexSearch& search, const UnitState& unit,
+                               const std::string& messages) {
     if (messages.empty() || !unit.fingerprint) return {};
     return digestOf(unit.fingerprint->places,
                     search.services.walks.quotedLines(search.setup, unit.inputs, messages));
@@ -39,12 +39,13 @@ class DirectiveTier : public Tier {
   static bool offerSameDirectives(IndexSearch& search, const HeaderSet& set, UnitState& unit) {
     if (!unit.fingerprint || !unit.wasWalked()) return false;
     const Digest whole = unit.fingerprint->whole;
-    std::unordered_map<uint64_t, Digest> appearances;  // By the messages.
+    std::unordered_map<uint64_t, Digest> quotedSources;  // By the messages.
     return std::ranges::any_of(set.records, [&](const CompileRecord& record) {
       if (record.directives != whole) return false;
-      const auto [appearance, isNew] = appearances.try_emplace(record.messages.low);
-      if (isNew) appearance->second = appearanceOf(search, unit, search.index.messagesOf(record));
-      return record.appearance == appearance->second && search.offer(unit, record);
+      const auto [quotedSource, isNew] = quotedSources.try_emplace(record.messages.low);
+      if (isNew)
+        quotedSource->second = quotedSourceOf(search, unit, search.index.messagesOf(record));
+      return record.quotedSource == quotedSource->second && search.offer(unit, record);
     });
   }
 };

@@ -6,7 +6,7 @@ KnownHeaders::KnownHeaders(const CompileSetup& setup, const Inputs& inputs, File
                            HeaderSearch& search)
     : setup_(setup), inputs_(inputs), files_(files), search_(search) {
   for (const InputFile& input : inputs.files) {
-    if (!input.isProjects()) continue;
+    if (!input.isProjectFile()) continue;
     std::string path = located(input.path, setup.switches.folder);
     const FileStatus status = files.status(path);
     byInode_.emplace(status.inode, projectFiles_.size());
@@ -60,7 +60,7 @@ FoundHeader KnownHeaders::find(const std::string& includer, const std::string& h
   for (const std::string& match : matches) {
     if (match == joinPath(setup_.switches.folder, setup_.switches.header))
       return {matches.size() == 1 ? Kind::kConfigHeader : Kind::kAmbiguous, {}, match};
-    const bool isInstalled = setup_.folders.ownerOf(match) == Owner::kToolchain;
+    const bool isInstalled = setup_.folders.ownerOf(match) == Owner::kInstalled;
     const File* file = isInstalled ? nullptr : fileAt(match);
     mayBeInstalled = mayBeInstalled || isInstalled;
     if (file != nullptr && own != nullptr && file != own) return {Kind::kAmbiguous};

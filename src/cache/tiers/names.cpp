@@ -3,12 +3,12 @@
 namespace kflags {
 namespace {
 
-// Offers the record if the unit has the same files, of which `reading` tells.
+// Offers the record if the project's files are unchanged.
 bool offerIfSameFiles(IndexSearch& search, const HeaderSet& set, const CompileRecord& record,
-                      const Reading& reading) {
+                      const SymbolsRead& read) {
   UnitState* unit = search.stateUnder(set);
   if (unit == nullptr || unit->inputs.needsText || record.contents != unit->contents) return false;
-  if (reading.isScanned) unit->reading = reading;
+  if (read.isScanned) unit->symbolsRead = read;
   return search.offer(*unit, record);
 }
 
@@ -17,14 +17,14 @@ class NamesTier : public Tier {
   [[nodiscard]] TierKind kind() const override { return TierKind::kNames; }
 
   bool find(IndexSearch& search) const override {
-    for (const Reading& reading : search.index.readings) {
-      if (reading.namesKey != search.setup.switches.symbols.namesKey()) continue;
-      const Digest id = reading.id();
-      const Digest values = search.valuesOf(reading);
+    for (const SymbolsRead& read : search.index.symbolSets) {
+      if (read.namesKey != search.setup.switches.symbols.namesKey()) continue;
+      const Digest id = read.id();
+      const Digest values = search.valuesOf(read);
       for (const HeaderSet& set : search.index.sets) {
         for (const CompileRecord& record : set.records) {
-          if (record.reading == id && record.values == values &&
-              offerIfSameFiles(search, set, record, reading))
+          if (record.symbolsReadId == id && record.values == values &&
+              offerIfSameFiles(search, set, record, read))
             return true;
         }
       }
@@ -34,23 +34,23 @@ class NamesTier : public Tier {
 
   void prove(IndexSearch& search, const UnitState& unit, const std::string& /*messages*/,
              CompileRecord& record) const override {
-    if (!unit.reading) return;
-    record.reading = unit.reading->id();
-    record.values = search.valuesOf(*unit.reading);
+    if (!unit.symbolsRead) return;
+    record.symbolsReadId = unit.symbolsRead->id();
+    record.values = search.valuesOf(*unit.symbolsRead);
   }
 };
 
 class RescanningNamesTier : public NamesTier {
  public:
   bool find(IndexSearch& search) const override {
-    size_t scansLeft = 8;
+    size_t scansLeft = IndexSearch::kMostSetsTried;
     for (const HeaderSet& set : search.index.sets) {
       UnitState* unit = search.stateUnder(set);
       if (unit == nullptr || !search.wasCompiled(*unit) || !search.findsSameFiles(*unit)) continue;
-      const Reading reading = search.readingOf(*unit);
-      const Digest values = search.valuesOf(reading);
+      const SymbolsRead read = search.symbolsReadBy(*unit);
+      const Digest values = search.valuesOf(read);
       for (const CompileRecord& record : set.records) {
-        if (record.values == values && offerIfSameFiles(search, set, record, reading)) return true;
+        if (record.values == values && offerIfSameFiles(search, set, record, read)) return true;
       }
       if (--scansLeft == 0) break;
     }

@@ -78,7 +78,7 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
 
   HeaderSet set(inputs);
   UnitState unit(set.id, std::move(inputs), services.files, generated);
-  unit.reading = {setup.switches.symbols.namesKey(), symbolsRead, true};
+  unit.symbolsRead = {setup.switches.symbols.namesKey(), symbolsRead, true};
   if (setup.limits.textDecides) unit.text = textProofOf(run, scans, symbolsRead, hidden);
   unit.preprocessorMessages = messagesWithPlaceholder(run.messages, generated);
 

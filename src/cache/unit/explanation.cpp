@@ -42,7 +42,7 @@ std::optional<UnitSnapshot> nearestSnapshot(IndexSearch& search) {
     if (records.size() > kMostRecent)
       records.erase(records.begin() + kMostRecent - 1, records.end() - 1);
     const std::vector<Symbol> now =
-        search.setup.switches.symbols.select(search.readingOf(*unit).symbols);
+        search.setup.switches.symbols.select(search.symbolsReadBy(*unit).symbols);
     std::optional<UnitSnapshot> nearest;
     size_t fewest = SIZE_MAX;
     for (const CompileRecord& record : records) {
@@ -63,9 +63,9 @@ std::optional<UnitSnapshot> nearestSnapshot(IndexSearch& search) {
 
 UnitSnapshot::UnitSnapshot(const UnitState& unit, const SymbolTable& table) : setId(unit.setId) {
   for (const InputFile& file : unit.inputs.files) {
-    if (file.isProjects()) contents.push_back(file.content);
+    if (file.isProjectFile()) contents.push_back(file.content);
   }
-  if (unit.reading) symbols = table.select(unit.reading->symbols);
+  if (unit.symbolsRead) symbols = table.select(unit.symbolsRead->symbols);
 }
 
 std::string changesSince(const UnitSnapshot& before, IndexSearch& search) {
@@ -74,7 +74,7 @@ std::string changesSince(const UnitSnapshot& before, IndexSearch& search) {
   if (!inputs) return {};
   auto content = before.contents.begin();
   for (InputFile& file : inputs->files) {
-    if (file.isProjects() && content != before.contents.end()) file.content = *content++;
+    if (file.isProjectFile() && content != before.contents.end()) file.content = *content++;
   }
   if (auto change = search.services.inputs.whatChanged(*inputs, search.setup.switches.folder))
     return *change;
@@ -82,7 +82,8 @@ std::string changesSince(const UnitSnapshot& before, IndexSearch& search) {
   if (unit == nullptr) return {};
   // The files are scanned again, so a switch that is new to the manifest shows too.
   const SymbolTable& table = search.setup.switches.symbols;
-  Strings reasons = changedSwitches(before.symbols, table.select(search.readingOf(*unit).symbols));
+  Strings reasons =
+      changedSwitches(before.symbols, table.select(search.symbolsReadBy(*unit).symbols));
   const SymbolsByName present = byName(table.symbols());
   for (const Symbol& symbol : before.symbols) {
     if (!present.contains(symbol.name)) addOnce(reasons, symbol.name + " removed");

@@ -9,7 +9,7 @@ std::optional<IndexSearch::Hit> IndexSearch::run() {
     if (preprocessed != nullptr && tier->kind() != TierKind::kText) continue;
     if (!tier->find(*this) || !taken_) continue;
     taken_->tier = tier->kind();
-    taken_->isRecorded = tier == allTiers()[0] || taken_->unit->inputs.needsText;
+    taken_->needsNoNewRecord = tier == &namesTier() || taken_->unit->inputs.needsText;
     return taken_;
   }
   return std::nullopt;
@@ -47,7 +47,7 @@ UnitState* IndexSearch::stateUnder(const HeaderSet& set) {
   const auto [entry, isNew] = candidates_.try_emplace(encode(set.id));
   std::optional<UnitState>& unit = entry->second.unit;
   std::optional<Inputs> inputs = isNew ? set.inputs() : std::nullopt;
-  if (inputs && services.inputs.takeEdits(*inputs, setup.switches.folder))
+  if (inputs && services.inputs.refreshProjectHashes(*inputs, setup.switches.folder))
     unit.emplace(set.id, std::move(*inputs), services.files, setup.switches.folder);
   return unit ? &*unit : nullptr;
 }
@@ -65,27 +65,26 @@ bool IndexSearch::wasCompiled(const UnitState& unit) const {
          std::ranges::count(set->records, unit.contents, &CompileRecord::contents) > 0;
 }
 
-const Reading& IndexSearch::readingOf(UnitState& unit) {
-  if (unit.reading) return *unit.reading;
+const SymbolsRead& IndexSearch::symbolsReadBy(UnitState& unit) {
+  if (unit.symbolsRead) return *unit.symbolsRead;
   const Digest& namesKey = setup.switches.symbols.namesKey();
   const HeaderSet* set = index.find(unit.setId);
-  for (const Reading& reading : index.readings) {
-    if (set == nullptr || !reading.isScanned || reading.namesKey != namesKey) continue;
-    const auto isOfTheseFiles = [&, id = reading.id()](const CompileRecord& record) {
-      return record.reading == id && record.contents == unit.contents;
+  for (const SymbolsRead& read : index.symbolSets) {
+    if (set == nullptr || !read.isScanned || read.namesKey != namesKey) continue;
+    const auto isOfTheseFiles = [&, id = read.id()](const CompileRecord& record) {
+      return record.symbolsReadId == id && record.contents == unit.contents;
     };
-    if (std::ranges::any_of(set->records, isOfTheseFiles)) return unit.reading.emplace(reading);
+    if (std::ranges::any_of(set->records, isOfTheseFiles)) return unit.symbolsRead.emplace(read);
   }
-  return unit.reading.emplace(
-      Reading{namesKey, services.scansOf(setup, unit.inputs).symbolsRead(), true});
+  return unit.symbolsRead.emplace(
+      SymbolsRead{namesKey, services.scansOf(setup, unit.inputs).symbolsRead(), true});
 }
 
-Digest IndexSearch::valuesOf(const Reading& reading) const {
-  return meaningOf(setup.switches.symbols.select(reading.symbols));
+Digest IndexSearch::valuesOf(const SymbolsRead& read) const {
+  return meaningOf(setup.switches.symbols.select(read.symbols));
 }
 
 std::vector<UnitState*> IndexSearch::possibleStates() {
-  constexpr size_t kMostStates = 8;
   std::vector<UnitState*> states;
   for (const HeaderSet& set : index.sets) {
     UnitState* unit = stateUnder(set);
@@ -97,7 +96,7 @@ std::vector<UnitState*> IndexSearch::possibleStates() {
     const bool isRuledOut = unit->fingerprint && unit->fingerprint->readsOtherFiles &&
                             std::ranges::any_of(set.records, wasWalked);
     if (!isRuledOut && findsSameFiles(*unit)) states.push_back(unit);
-    if (states.size() == kMostStates) break;
+    if (states.size() == kMostSetsTried) break;
   }
   return states;
 }

@@ -14,11 +14,14 @@ class IndexSearch {
   // Puts a record's output in place; false if the store has lost it.
   using Adopter = std::function<bool(const CompileRecord& record)>;
 
+  // For each step that has to read the files under a set of headers.
+  static constexpr size_t kMostSetsTried = 8;
+
   struct Hit {
     TierKind tier;
     UnitState* unit;
     const CompileRecord* record;
-    bool isRecorded;  // The first tier has found it, and so will find it again.
+    bool needsNoNewRecord;  // The next search will find it as quickly as any could.
   };
 
   IndexSearch(const CompileSetup& compileSetup, UnitServices& unitServices, UnitIndex unitIndex,
@@ -37,11 +40,12 @@ class IndexSearch {
 
   // For the tiers.
   bool offer(UnitState& unit, const CompileRecord& record);  // Returns whether it is taken.
-  UnitState* stateUnder(const HeaderSet& set);  // Null if a file is gone, or more than edited.
+  // Null if a file is missing, or if an installed header or a data file has changed.
+  UnitState* stateUnder(const HeaderSet& set);
   bool findsSameFiles(const UnitState& unit);
   [[nodiscard]] bool wasCompiled(const UnitState& unit) const;  // With these very files.
-  const Reading& readingOf(UnitState& unit);                    // May have to scan the files.
-  [[nodiscard]] Digest valuesOf(const Reading& reading) const;
+  const SymbolsRead& symbolsReadBy(UnitState& unit);            // May have to scan the files.
+  [[nodiscard]] Digest valuesOf(const SymbolsRead& read) const;
 
   // After a miss: the states under which the compiler would find the same files, the latest first.
   std::vector<UnitState*> possibleStates();

@@ -10,7 +10,7 @@ bool mayChangeSwitch(const CompileSetup& setup, const UnitState& unit, UnitServi
   const UnitScans scans = services.scansOf(setup, unit.inputs);
   return scans.isInDoubt() || std::ranges::any_of(scans.all, [&](const FileScan* scan) {
            // A walk follows only the project's files.
-           return (!unit.wasWalked() || scan->owner == Owner::kToolchain) &&
+           return (!unit.wasWalked() || scan->owner == Owner::kInstalled) &&
                   mayChangeSwitch(*scan, setup.switches.symbols);
          });
 }
@@ -22,7 +22,8 @@ std::vector<Diagnostic> switchChangesIn(const CompilerRun& listing) {
   std::vector<Diagnostic> errors;
   for (const std::string& pass : listing.passes()) {
     const std::string text = readFile(pass);
-    // The config header has some. cl.exe lists them by an option that its manual does not promise.
+    // The config header always has a #define, so none means that nothing was listed. cl.exe lists
+    // them by an option that its manual does not promise.
     if (!has(text, "#define ")) {
       throw Error(
           "the compiler does not list directives, so kflags cannot tell whether a source changes a "

@@ -6,7 +6,7 @@ namespace kflags {
 
 HeaderSet::HeaderSet(Inputs inputs) {
   for (InputFile& file : inputs.files) {
-    if (file.isProjects()) file.content = {};
+    if (file.isProjectFile()) file.content = {};
   }
   const std::string bytes = encode(inputs);
   id = hashOf(bytes);
@@ -28,7 +28,7 @@ std::string UnitIndex::messagesOf(const CompileRecord& record) const {
   return found != messages.end() ? found->text : "";
 }
 
-void UnitIndex::add(HeaderSet set, const CompileRecord& record, const Reading& reading,
+void UnitIndex::add(HeaderSet set, const CompileRecord& record, const SymbolsRead& read,
                     const std::string& messageText) {
   // Every hit reads the whole index. This holds 200 sets of CUDA's headers, or 12,000 records.
   constexpr size_t kLargestIndex = 2 << 20;
@@ -38,14 +38,14 @@ void UnitIndex::add(HeaderSet set, const CompileRecord& record, const Reading& r
     sets.erase(old);
   }
   std::erase_if(set.records, [&](const CompileRecord& old) {
-    return old.contents == record.contents && old.reading == record.reading &&
+    return old.contents == record.contents && old.symbolsReadId == record.symbolsReadId &&
            old.values == record.values && old.messageContext == record.messageContext &&
            (old.text == record.text || old.text == Digest());
   });
   set.records.insert(set.records.begin(), record);
   sets.insert(sets.begin(), std::move(set));
-  if (std::ranges::find(readings, record.reading, &Reading::id) == readings.end())
-    readings.push_back(reading);
+  if (std::ranges::find(symbolSets, record.symbolsReadId, &SymbolsRead::id) == symbolSets.end())
+    symbolSets.push_back(read);
   if (!messageText.empty() && messagesOf(record).empty())
     messages.push_back({record.messages, messageText});
   while (encode(*this).size() > kLargestIndex && (sets.size() > 1 || sets[0].records.size() > 1))
@@ -59,9 +59,9 @@ void UnitIndex::dropOldest() {
   for (HeaderSet& set : sets) {
     set.records.resize(set.records.size() - (set.records.size() + 8) / 10);
     for (const CompileRecord& record : set.records)
-      used.insert({record.reading.low, record.messages.low});
+      used.insert({record.symbolsReadId.low, record.messages.low});
   }
-  std::erase_if(readings, [&](const Reading& one) { return !used.contains(one.id().low); });
+  std::erase_if(symbolSets, [&](const SymbolsRead& one) { return !used.contains(one.id().low); });
   std::erase_if(messages, [&](const Messages& one) { return !used.contains(one.id.low); });
 }
 

@@ -14,7 +14,7 @@ struct CompileRecord {
   Digest contents;  // Hash of the project's files.
 
   // The tiers' proofs. Each is zero if its tier cannot tell.
-  Digest reading;  // The Reading whose symbols `values` covers.
+  Digest symbolsReadId;  // Of the symbols that `values` covers.
   Digest values;
   Digest directives;
   Digest text;
@@ -26,17 +26,17 @@ struct CompileRecord {
   // All zero if the compile printed nothing.
   Digest messages;        // A key of UnitIndex::messagesOf.
   Digest messageContext;  // Hash of what shows in the messages beyond the unit's files.
-  Digest appearance;      // Hash of the source positions and lines that the messages may quote.
+  Digest quotedSource;    // Hash of the source positions and lines that the messages may quote.
 
   static auto fields(auto& self) {
-    return std::tie(self.contents, self.reading, self.values, self.directives, self.text,
+    return std::tie(self.contents, self.symbolsReadId, self.values, self.directives, self.text,
                     self.certainCodeHash, self.object, self.output.digest, self.messages,
-                    self.messageContext, self.appearance);
+                    self.messageContext, self.quotedSource);
   }
 };
 
 // Which symbols a unit may read, among those of one SymbolTable.
-struct Reading {
+struct SymbolsRead {
   Digest namesKey;  // The table's.
   SymbolIndices symbols;
   bool isScanned = false;  // If not, these are all of the table's symbols.
@@ -62,7 +62,7 @@ struct HeaderSet {
 
 struct UnitIndex {
   // Puts the record first in its set, and the set first. The oldest go once the index is too large.
-  void add(HeaderSet set, const CompileRecord& record, const Reading& reading,
+  void add(HeaderSet set, const CompileRecord& record, const SymbolsRead& read,
            const std::string& messageText);
 
   [[nodiscard]] const HeaderSet* find(const Digest& id) const;  // Null if there is none.
@@ -76,12 +76,12 @@ struct UnitIndex {
   };
 
   std::vector<HeaderSet> sets;  // The latest first.
-  std::vector<Reading> readings;
+  std::vector<SymbolsRead> symbolSets;
   std::vector<Messages> messages;
   uint64_t milliseconds = 0;  // That the last compile took.
 
   static auto fields(auto& self) {
-    return std::tie(self.sets, self.readings, self.messages, self.milliseconds);
+    return std::tie(self.sets, self.symbolSets, self.messages, self.milliseconds);
   }
 
  private:

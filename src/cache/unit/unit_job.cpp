@@ -18,6 +18,10 @@ UnitJob::UnitJob(const CompileRequest& request, UnitServices& services)
   }
 }
 
+bool UnitJob::restsOnFilesAlone(const UnitState& unit) const {
+  return !unit.inputs.needsText && !setup_.command.mayTreatSourcesDifferently();
+}
+
 void UnitJob::startSearch(UnitIndex index, IndexSearch::Adopter adopt) {
   search_ = std::make_unique<IndexSearch>(setup_, services_, std::move(index), std::move(adopt));
 }
@@ -48,12 +52,12 @@ CompileResult UnitJob::reuse(const Hit& hit) {
   UnitState& unit = *hit.unit;
   const std::string messages = search_->index.messagesOf(*hit.record);
   Digest snapshot = UnitSnapshot::keyOf(unit.setId, *hit.record).digest;
-  if (!hit.isRecorded) {
+  if (!hit.needsNoNewRecord) {
     // A new record lets the first tier find the object next time. A process with one unit cannot
     // share a scan of the headers with others, so it takes the unit to read every symbol.
     const SymbolTable& symbols = setup_.switches.symbols;
-    if (services_.workload == Workload::kManyUnits) search_->readingOf(unit);
-    if (!unit.reading) unit.reading = {symbols.namesKey(), symbols.all()};
+    if (services_.workload == Workload::kManyUnits) search_->symbolsReadBy(unit);
+    if (!unit.symbolsRead) unit.symbolsRead = {symbols.namesKey(), symbols.all()};
     CompileRecord record = search_->recordOf(unit, messages);
     record.object = hit.record->object;
     record.output = hit.record->output;
@@ -64,7 +68,7 @@ CompileResult UnitJob::reuse(const Hit& hit) {
           .tier = hit.tier,
           .content = hit.record->object,
           .messages = replaceAll(messages, kGeneratedInMessages, setup_.switches.folder + "/"),
-          .isProven = !unit.inputs.needsText && !setup_.command.mayTreatSourcesDifferently(),
+          .isProven = restsOnFilesAlone(unit),
           .trace = {setup_.description, snapshot, request_.last ? request_.last->note : ""},
           .output = std::move(adopted_)};
 }
@@ -77,9 +81,10 @@ Digest UnitJob::remember(const HeaderSet& set, const UnitState& unit, const Comp
   // Other jobs and processes may have added records since the search. Of two processes that write
   // at the same moment, one loses its record, which costs only a miss.
   const std::shared_ptr<void> claim = services_.claims.claim(digestOf("index", key_.digest));
-  const bool isFresh = services_.workload == Workload::kOneUnit && milliseconds == 0;
-  UnitIndex index = isFresh ? search_->index : services_.store.load(key_).value_or(UnitIndex());
-  index.add(set, record, unit.reading.value_or(Reading()), messages);
+  const bool canSkipReload = services_.workload == Workload::kOneUnit && milliseconds == 0;
+  UnitIndex index =
+      canSkipReload ? search_->index : services_.store.load(key_).value_or(UnitIndex());
+  index.add(set, record, unit.symbolsRead.value_or(SymbolsRead()), messages);
   if (milliseconds > 0) index.milliseconds = milliseconds;
   services_.store.save(key_, index);
   return snapshot.digest;
@@ -100,7 +105,8 @@ Lookup UnitJob::lookUp() {
 Digest UnitJob::wantedObject() {
   for (UnitState* unit : search_->possibleStates()) {
     if (search_->wasCompiled(*unit))
-      return digestOf(key_.digest, unit->contents, search_->valuesOf(search_->readingOf(*unit)));
+      return digestOf(key_.digest, unit->contents,
+                      search_->valuesOf(search_->symbolsReadBy(*unit)));
   }
   return key_.digest;
 }
@@ -120,10 +126,11 @@ CompileResult UnitJob::compile(const Runner& runner, const std::function<void()>
   services_.files.pin(setup_.switches.folder);
   services_.files.pin(std::string(parentOf(request_.source)));
 
-  std::optional<Analysis> early = preprocessIfWorthIt(runner);
-  if (std::optional<CompileResult> result = early ? reuseByText(*early, runner) : std::nullopt)
+  std::optional<Analysis> preprocessed = preprocessIfWorthIt(runner);
+  if (std::optional<CompileResult> result =
+          preprocessed ? reuseByText(*preprocessed, runner) : std::nullopt)
     return std::move(*result);
-  if (!request_.isDryRun) return runCompiler(std::move(early), runner);
+  if (!request_.isDryRun) return runCompiler(std::move(preprocessed), runner);
   return {.state = CompileResult::State::kCompiled,
           .reason = explain(request_.last ? request_.last->note : "")};
 }
@@ -142,42 +149,6 @@ std::string UnitJob::explain(const std::string& note) {
     reason = "not built before with these options";
   if (reason.empty() && limit.empty()) reason = "its object is not in the cache";
   return withNote(reason, limit);
-}
-
-UnitJob::Outcome UnitJob::imagineCompile(const Runner& runner) {
-  // A compile that the store remembers spares the preprocessor.
-  startSearch(services_.store.load(key_).value_or(UnitIndex()),
-              [](const CompileRecord&) { return true; });
-  const std::optional<Hit> hit = search_->run();
-  std::optional<Analysis> analysis = hit ? std::nullopt : preprocess(runner, Goal::kPreprocess);
-  if (!hit && !analysis) return {.obstacle = "it does not preprocess on the first side"};
-  if (analysis && !analysis->isProven) return {.obstacle = analysis->note};
-
-  UnitState& unit = analysis ? analysis->unit : *hit.value().unit;
-  const std::string messages =
-      hit ? search_->index.messagesOf(*hit->record) : unit.preprocessorMessages;
-  if (hit) unit.fingerprint = services_.walks.walk(setup_, unit.inputs);
-  if (!setup_.command.compilesItsText() && !unit.inputs.needsText) unit.text.reset();
-  const Reading reading = search_->readingOf(unit);
-  CompileRecord record = search_->recordOf(unit, messages);
-  if (hit && hit->record->contents == unit.contents) record.text = hit->record->text;
-  Outcome outcome{.snapshot = UnitSnapshot(unit, setup_.switches.symbols)};
-  outcome.index.add(HeaderSet(unit.inputs), record, reading, messages);
-  return outcome;
-}
-
-std::string UnitJob::reasonAfter(Outcome outcome, const Runner& runner) {
-  if (!forbiddingNote_.empty()) return forbiddingNote_;
-  if (!outcome.obstacle.empty()) return outcome.obstacle;
-  startSearch(std::move(outcome.index), [](const CompileRecord&) { return true; });
-  if (search_->run()) return "";
-  std::optional<Analysis> analysis = preprocessIfWorthIt(runner);
-  if (analysis && analysis->isProven) search_->preprocessed = &analysis->unit;
-  if (search_->preprocessed != nullptr && search_->run()) return "";
-  const std::string reason = changesSince(outcome.snapshot, *search_);
-  return !reason.empty()                       ? reason
-         : analysis && !analysis->note.empty() ? analysis->note
-                                               : InputChecker::kSearchChanged;
 }
 
 }  // namespace kflags

@@ -26,6 +26,7 @@ class UnitJob {
  private:
   using Hit = IndexSearch::Hit;
 
+  [[nodiscard]] bool restsOnFilesAlone(const UnitState& unit) const;
   void startSearch(UnitIndex index, IndexSearch::Adopter adopt);
   std::optional<CompileResult> searchStore();
   Digest wantedObject();
@@ -41,7 +42,7 @@ class UnitJob {
   std::optional<CompileResult> reuseByText(Analysis& analysis, const Runner& runner);
   std::optional<CompileResult> refuseSwitchChanges(const Analysis& analysis, const Runner& runner);
   std::unique_ptr<CompilerRun> askLauncher(const Analysis& analysis, const Runner& runner);
-  CompileResult runCompiler(std::optional<Analysis> early, const Runner& runner);
+  CompileResult runCompiler(std::optional<Analysis> preprocessed, const Runner& runner);
   Analysis analyseCompile(const CompilerRun& run, const Runner& runner);
   CompileResult keep(CompilerRun& run, const Analysis& analysis, uint64_t milliseconds);
   std::string explain(const std::string& note);

@@ -97,21 +97,21 @@ std::unique_ptr<CompilerRun> UnitJob::askLauncher(const Analysis& analysis, cons
   return isSure ? std::move(run) : nullptr;
 }
 
-CompileResult UnitJob::runCompiler(std::optional<Analysis> early, const Runner& runner) {
+CompileResult UnitJob::runCompiler(std::optional<Analysis> preprocessed, const Runner& runner) {
   const auto start = std::chrono::steady_clock::now();
-  std::unique_ptr<CompilerRun> run = early ? askLauncher(*early, runner) : nullptr;
-  std::optional<CompileResult> sooner;
+  std::unique_ptr<CompilerRun> run = preprocessed ? askLauncher(*preprocessed, runner) : nullptr;
+  std::optional<CompileResult> textHit;
   if (!run) {
     run = std::make_unique<CompilerRun>(request_, Goal::kCompile, runner);
     if (setup_.command.compilesItsText() && setup_.limits.textDecides) {
       run->onPreprocessed = [&] {
-        sooner = reuseByText(early.emplace(Analysis::of(*run, services_)), runner);
-        return sooner.has_value();
+        textHit = reuseByText(preprocessed.emplace(Analysis::of(*run, services_)), runner);
+        return textHit.has_value();
       };
     }
     setup_.compiler->run(*run, services_.sources());
   }
-  if (sooner) return std::move(*sooner);
+  if (textHit) return std::move(*textHit);
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
   if (!run->isOk) {
     setup_.compiler->finishOutput(*run, {}, services_.sources());
@@ -123,8 +123,8 @@ CompileResult UnitJob::runCompiler(std::optional<Analysis> early, const Runner& 
             .hasRemovedDependencies = run->hasRemovedDependencies};
   }
 
-  Analysis analysis = early ? std::move(*early) : analyseCompile(*run, runner);
-  if (early) analysis.confirm(setup_, services_);
+  Analysis analysis = preprocessed ? std::move(*preprocessed) : analyseCompile(*run, runner);
+  if (preprocessed) analysis.confirm(setup_, services_);
   if (analysis.hidden.quotedFile && !run->messages.empty())
     analysis.ruleOutCaching(
         "its warnings may quote a file that a #line names, so it was not cached");
@@ -153,8 +153,7 @@ CompileResult UnitJob::keep(CompilerRun& run, const Analysis& analysis, uint64_t
                        .content = hashOf(run.output.bytes),
                        .messages = run.messages,
                        .reason = explain(analysis.note),
-                       .isProven = isCached && !analysis.unit.inputs.needsText &&
-                                   !setup_.command.mayTreatSourcesDifferently(),
+                       .isProven = isCached && restsOnFilesAlone(analysis.unit),
                        .trace = {setup_.description, {}, analysis.note}};
   if (result.content != request_.present && !setup_.limits.isInPlaceOnly &&
       !request_.output.empty())

@@ -9,7 +9,7 @@ UnitState::UnitState(Digest headerSet, Inputs present, FileTable& files,
   std::string all;
   std::unordered_multimap<uint64_t, const InputFile*> earlier;
   for (const InputFile& file : inputs.files) {
-    if (!file.isProjects()) continue;
+    if (!file.isProjectFile()) continue;
     encodeTo(all, file.content);
     // `#pragma once` skips a copy of a file if it is that file, or under GCC if it is as old.
     for (auto [copy, end] = earlier.equal_range(file.content.low); copy != end; ++copy) {

@@ -15,7 +15,7 @@ struct UnitState {
   Digest contents;  // As in a CompileRecord.
 
   // Each is there once something has needed it.
-  std::optional<Reading> reading;
+  std::optional<SymbolsRead> symbolsRead;
   std::optional<Fingerprint> fingerprint;  // Nothing also if the options rule a walk out.
   std::optional<Digest> text;              // Hash of the text and the preprocessor's messages.
   std::string preprocessorMessages;

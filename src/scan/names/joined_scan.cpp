@@ -56,8 +56,8 @@ InstalledPastes pastesOf(const Scans& scans) {
 
 }  // namespace
 
-FileScan joinToolchainScans(const Scans& scans) {
-  FileScan all{.owner = Owner::kToolchain};
+FileScan joinInstalledScans(const Scans& scans) {
+  FileScan all{.owner = Owner::kInstalled};
   std::string contents;
   for (const FileScan* scan : scans) {
     encodeTo(contents, scan->content);

@@ -6,7 +6,7 @@
 namespace kflags {
 namespace {
 
-constexpr size_t kLongestName = 255;  // Any pieces are taken to form a longer name.
+constexpr size_t kLongestName = 255;  // A longer name is assumed to be pasteable.
 
 // Whether the name is a row of two or more pieces. Any number is a piece, since it can come from
 // __LINE__, __COUNTER__ or an integer switch.

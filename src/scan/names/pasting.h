@@ -16,8 +16,8 @@ enum Trait : uint8_t {
   kPastes = 1 << 1,
   kMakesPragma = 1 << 2,
   kReadsLine = 1 << 3,
-  kUnbalances = 1 << 4,  // Its parentheses are not paired.
-  kGuards = 1 << 5,      // It has `if`, `else`, `for` or `while`.
+  kUnbalances = 1 << 4,         // Its parentheses are not paired.
+  kHasControlKeyword = 1 << 5,  // It has `if`, `else`, `for` or `while`.
 };
 
 using WordSet = std::unordered_set<WordId>;

@@ -48,9 +48,9 @@ bool isTakenBack(std::span<const Directive> rest, const FixedMacro& macro, const
          (isGenerated || (next->line == first.line + 1 && keepsValue(*next, macro)));
 }
 
-// The toolchain's headers raise feature-test macros, and set others aside for their own use.
-bool isToolchainsRight(const Directive& directive, const FixedMacro& macro,
-                       const Document& source) {
+// Installed headers raise feature-test macros, and set others aside for their own use.
+bool isAllowedInInstalledHeader(const Directive& directive, const FixedMacro& macro,
+                                const Document& source) {
   return macro.mayBeRaised || !directive.followsHeader ||
          has(source.text(), strf("pop_macro(\"{}\")", macro.name));
 }
@@ -81,7 +81,7 @@ bool mayChangeSwitch(const FileScan& scan, const SymbolTable& table) {
   return std::any_of(scan.changes.begin(), scan.changes.end(), [&](const FileScan::Change& change) {
     const FixedMacro* macro = table.fixedMacro(change.macro);
     return macro != nullptr && !(change.onlyIfUndefined && macro->body) &&
-           !(macro->mayBeRaised && scan.owner == Owner::kToolchain);
+           !(macro->mayBeRaised && scan.owner == Owner::kInstalled);
   });
 }
 
@@ -101,7 +101,7 @@ std::vector<Diagnostic> findSwitchChanges(std::string_view text, const ChangeSea
       source.emplace(name, withLineFeeds(tryReadFile(path).value_or("")));
     const Owner owner = search.ownerOf(directive.file);
     if (isTakenBack(rest, macro, *source) ||
-        (owner == Owner::kToolchain && isToolchainsRight(directive, macro, *source))) {
+        (owner == Owner::kInstalled && isAllowedInInstalledHeader(directive, macro, *source))) {
       continue;
     }
     errors.push_back(changeError(directive, macro, *source, owner));

@@ -41,7 +41,7 @@ MacroState Branches::joined(Outcomes outcomes, bool isGuard) const {
   std::string places;
   bool areAlike = true;
   for (const auto& [branch, one] : outcomes.after) {
-    areAlike = areAlike && one->hash == first.hash && !one->mayBeForeign;
+    areAlike = areAlike && one->hash == first.hash && !one->mayComeFromOutside;
     if (one->isDefined != first.isDefined && !(isGuard && first.isDefined == Truth::kTrue))
       state.isDefined = Truth::kUnknown;
     state.mergeWith(*one);

@@ -20,7 +20,7 @@ MacroState MacroState::definedAs(const MacroParts& definition) {
 
 void MacroState::mergeWith(const MacroState& other) {
   traits |= other.traits;
-  mayBeForeign = mayBeForeign || other.mayBeForeign;
+  mayComeFromOutside = mayComeFromOutside || other.mayComeFromOutside;
   text.clear();
   extend(words, other.words);
   extend(quotedWords, other.quotedWords);

@@ -16,22 +16,22 @@ struct MacroState {
   // Takes in what another state may expand to. Neither definition is then sure.
   void mergeWith(const MacroState& other);
 
-  // As an Expand does.
+  // Appends the words of its definitions, and returns their traits.
   unsigned expand(std::vector<WordId>& out, Quoted quoted) const;
 
   Truth isDefined = Truth::kFalse;
-  bool mayBeForeign = false;  // It may have a definition from the toolchain.
-  Digest hash = {};           // Zero until the project changes the macro.
-  Digest place = {};          // Covers where the project defines it.
-  std::string text = {};      // What follows `#define`, if the macro surely has that definition.
+  bool mayComeFromOutside = false;  // It may have a definition from the installed.
+  Digest hash = {};                 // Zero until the project changes the macro.
+  Digest place = {};                // Covers where the project defines it.
+  std::string text = {};  // What follows `#define`, if the macro surely has that definition.
 
-  // Of every definition that it may have, other than the toolchain's.
+  // Of every definition that it may have, other than one from outside the project.
   unsigned traits = 0;
   std::vector<WordId> words = {};
   std::vector<WordId> quotedWords = {};
 
   static auto fields(auto& self) {
-    return std::tie(self.isDefined, self.mayBeForeign, self.hash, self.place, self.text,
+    return std::tie(self.isDefined, self.mayComeFromOutside, self.hash, self.place, self.text,
                     self.traits, self.words, self.quotedWords);
   }
 };

@@ -20,19 +20,19 @@ const MacroChange* MacroTable::find(WordId name) const {
   return found != latest_.end() ? found->second : nullptr;
 }
 
-bool MacroTable::toolchainMayChange(WordId name, std::string_view spelling) const {
-  return toolchain.changes(name) || (toolchain.setsTarget && dependsOnTarget(spelling));
+bool MacroTable::installedHeaderMayChange(WordId name, std::string_view spelling) const {
+  return installed.changes(name) || (installed.setsTarget && dependsOnTarget(spelling));
 }
 
 const MacroState& MacroTable::startingState(WordId name, std::string_view spelling) const {
   static const MacroState kUndefined;
-  static const MacroState kForeign{.isDefined = Truth::kUnknown, .mayBeForeign = true};
+  static const MacroState kFromOutside{.isDefined = Truth::kUnknown, .mayComeFromOutside = true};
   if (has(spelling, " ")) return kUndefined;
-  if (toolchainMayChange(name, spelling)) return kForeign;
+  if (installedHeaderMayChange(name, spelling)) return kFromOutside;
   const StartingWords::Word* word = starting.find(name);
   if (word != nullptr && word->isMacro()) return word->macro;
   const bool isSwitch = word != nullptr && word->symbol != nullptr && !spelling.starts_with('_');
-  return !isSwitch && starting.mayBePredefined(spelling) ? kForeign : kUndefined;
+  return !isSwitch && starting.mayBePredefined(spelling) ? kFromOutside : kUndefined;
 }
 
 const MacroState& MacroTable::lookUp(std::string_view spelling) const {
@@ -92,11 +92,11 @@ bool MacroTable::pop(const std::string& spelling) {
 
 // The fingerprint covers what the header reads, which decides what it leaves. So one hash serves
 // for all such states. A macro that has not changed since the previous header has yielded already.
-void MacroTable::yieldToToolchain() {
+void MacroTable::invalidateAfterInstalledHeader() {
   const uint32_t previousCount = readers.includeCount++;
   for (size_t i = log_.size(); i > 0 && log_[i - 1]->readers.includeCount == previousCount; --i) {
     const MacroChange& change = *log_[i - 1];
-    if (find(change.name) != &change || !toolchainMayChange(change.name, change.spelling) ||
+    if (find(change.name) != &change || !installedHeaderMayChange(change.name, change.spelling) ||
         change.state.hash == Digest() || change.state.hash == yieldedHash())
       continue;
     MacroState state{Truth::kUnknown, true, yieldedHash(), change.state.place};
@@ -108,17 +108,17 @@ void MacroTable::yieldToToolchain() {
 unsigned MacroTable::expand(WordId word, std::vector<WordId>& words, Quoted quoted) {
   ++steps;
   const MacroChange* change = find(word);
-  if (change == nullptr || change->state.hash == Digest()) return expandForeign(word, words);
+  if (change == nullptr || change->state.hash == Digest()) return expandFromOutside(word, words);
   return change->state.expand(words, quoted) |
-         (change->state.mayBeForeign ? expandForeign(word, words) : 0);
+         (change->state.mayComeFromOutside ? expandFromOutside(word, words) : 0);
 }
 
-unsigned MacroTable::expandForeign(WordId word, std::vector<WordId>& words) const {
+unsigned MacroTable::expandFromOutside(WordId word, std::vector<WordId>& words) const {
   unsigned traits = 0;
   for (auto macro =
-           std::ranges::lower_bound(toolchain.macros, word, {}, &ToolchainWords::Macro::name);
-       macro != toolchain.macros.end() && macro->name == word; ++macro) {
-    const auto body = toolchain.bodies.begin() + macro->firstWord;
+           std::ranges::lower_bound(installed.macros, word, {}, &InstalledWords::Macro::name);
+       macro != installed.macros.end() && macro->name == word; ++macro) {
+    const auto body = installed.bodies.begin() + macro->firstWord;
     words.insert(words.end(), body, body + macro->wordCount);
     traits |= macro->pastes != 0 ? kIsMacro | kPastes : kIsMacro;
   }

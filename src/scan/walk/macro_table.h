@@ -33,8 +33,8 @@ class MacroTable {
     const MacroState* before;
   };
 
-  MacroTable(const StartingWords& startingWords, const ToolchainWords& toolchainWords)
-      : starting(startingWords), toolchain(toolchainWords) {}
+  MacroTable(const StartingWords& startingWords, const InstalledWords& installedWords)
+      : starting(startingWords), installed(installedWords) {}
 
   [[nodiscard]] const MacroState& lookUp(std::string_view spelling) const;
   [[nodiscard]] const MacroChange* find(WordId name) const;  // The latest; null if there is none.
@@ -49,14 +49,15 @@ class MacroTable {
   bool pop(const std::string& spelling);
 
   // An installed header has been read, and may have changed macros of the project.
-  void yieldToToolchain();
+  void invalidateAfterInstalledHeader();
 
-  // Each is an Expand: by the macros as they are now, and by those from outside the project.
+  // Each appends the words of a macro's body, and returns its traits. The first goes by the macros
+  // as they are now, the second by those from outside the project.
   unsigned expand(WordId word, std::vector<WordId>& words, Quoted quoted);
-  unsigned expandForeign(WordId word, std::vector<WordId>& words) const;
+  unsigned expandFromOutside(WordId word, std::vector<WordId>& words) const;
 
   const StartingWords& starting;
-  const ToolchainWords& toolchain;
+  const InstalledWords& installed;
   ReaderCounts readers;
   size_t steps = 0;  // Of work, so far.
 
@@ -66,7 +67,7 @@ class MacroTable {
 
  private:
   [[nodiscard]] const MacroState& startingState(WordId name, std::string_view spelling) const;
-  [[nodiscard]] bool toolchainMayChange(WordId name, std::string_view spelling) const;
+  [[nodiscard]] bool installedHeaderMayChange(WordId name, std::string_view spelling) const;
   [[nodiscard]] std::optional<size_t> stackDepth(const std::string& spelling) const;
   void setStackDepth(const std::string& spelling, size_t depth);
 

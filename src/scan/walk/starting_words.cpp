@@ -54,11 +54,12 @@ bool mayBeInBuiltInHeader(std::string_view name) {
 StartingWords::StartingWords(const WalkSettings& settings, const SymbolTable& symbols)
     : unsurePrefixes_(settings.unsurePrefixes) {
   for (const Symbol& symbol : symbols.symbols()) add(symbol.name).symbol = &symbol;
-  addMacros(settings.sureMacros, Truth::kTrue);
-  addMacros(settings.unsureMacros, Truth::kUnknown);
+  addMacros(settings.certainMacros, Truth::kTrue);
+  addMacros(settings.possibleMacros, Truth::kUnknown);
   add("__LINE__").traits = kReadsLine;
   for (const char* keyword : {"_Pragma", "__pragma"}) add(keyword).traits = kMakesPragma;
-  for (const char* keyword : {"if", "else", "for", "while"}) add(keyword).traits = kGuards;
+  for (const char* keyword : {"if", "else", "for", "while"})
+    add(keyword).traits = kHasControlKeyword;
 }
 
 void StartingWords::addMacros(const std::string& lines, Truth isDefined) {
@@ -74,7 +75,7 @@ void StartingWords::addMacros(const std::string& lines, Truth isDefined) {
     if (isDefined == Truth::kUnknown || hasUnsurePrefix(operands[0].text)) {
       state.mergeWith(known);
       state.isDefined = Truth::kUnknown;
-      state.mayBeForeign = true;
+      state.mayComeFromOutside = true;
     }
     known = std::move(state);
     word.isTypeOrNumber = word.spelling.starts_with("__") && word.symbol == nullptr &&

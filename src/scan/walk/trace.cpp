@@ -66,7 +66,7 @@ bool Trace::continueCall(Call& call, const Outline& outline, const Line& line) {
   for (const WordId word : words) {
     const auto traits = static_cast<unsigned>(used_.of(word));
     call.traits |= traits;
-    hasGuardInMacro |= (traits & kIsMacro) != 0 && (traits & (kGuards | kPastes)) != 0;
+    hasGuardInMacro |= (traits & kIsMacro) != 0 && (traits & (kHasControlKeyword | kPastes)) != 0;
   }
   extend(call.words, std::move(words));
   if ((call.traits & kMakesPragma) != 0) {

@@ -33,11 +33,11 @@ class History {
     return traits;
   }
 
-  [[nodiscard]] std::vector<MacroName> namesWithToolchain() const {
+  [[nodiscard]] std::vector<MacroName> namesWithInstalled() const {
     std::vector<MacroName> all = names;
-    for (const ToolchainWords::Macro& macro : table_.toolchain.macros) {
+    for (const InstalledWords::Macro& macro : table_.installed.macros) {
       if (all.back().id != macro.name)
-        all.push_back({macro.name, std::string_view(table_.toolchain.spellings)
+        all.push_back({macro.name, std::string_view(table_.installed.spellings)
                                        .substr(macro.firstLetter, macro.letterCount)});
     }
     return all;
@@ -63,7 +63,7 @@ class History {
 
   std::vector<MacroName> names;  // Of the project's macros and of the starting words.
   const Expand expand = [this](WordId word, std::vector<WordId>& words) {
-    return expandOwn(word, words) | table_.expandForeign(word, words);
+    return expandOwn(word, words) | table_.expandFromOutside(word, words);
   };
 
  private:
@@ -82,7 +82,7 @@ void addPastedReads(Trace& trace, const MacroTable& table, TraceSummary unit) {
   PastedWords pasted(std::move(unit.pastedWords), history.expand);
   // The trace has seen to the traits of the macros that the calls name outright.
   WordSet reached;
-  const unsigned traits = reach(pasted.addJoined(history.namesWithToolchain(), history.expand),
+  const unsigned traits = reach(pasted.addJoined(history.namesWithInstalled(), history.expand),
                                 reached, history.expand);
   if ((traits & kUnbalances) != 0) throw Obstacle{"may paste a macro with unpaired parentheses"};
   if ((traits & kMakesPragma) != 0) refuseOddPragma(pasted.pieces);
@@ -90,33 +90,33 @@ void addPastedReads(Trace& trace, const MacroTable& table, TraceSummary unit) {
   history.write(trace, [&](WordId word) { return pasted.pieces.contains(word); });
 }
 
-void addToolchainReads(Trace& trace, const MacroTable& table) {
-  const ToolchainWords& toolchain = table.toolchain;
+void addInstalledReads(Trace& trace, const MacroTable& table) {
+  const InstalledWords& installed = table.installed;
   const History history(table, &ReaderCounts::includeCount);
   WordSet inHeaderNames;
-  reach(toolchain.headerMacros, inHeaderNames, [&](WordId word, std::vector<WordId>& words) {
+  reach(installed.headerMacros, inHeaderNames, [&](WordId word, std::vector<WordId>& words) {
     if (history.expandOwn(word, words) != 0)
       throw Obstacle{"sets a macro that names a header for the toolchain"};
-    return table.expandForeign(word, words);
+    return table.expandFromOutside(word, words);
   });
 
   std::vector<WordId> words;
   unsigned traits = 0;
   for (const MacroName& name : history.names) {
-    if (toolchain.names(name.id)) traits |= history.expandOwn(name.id, words);
+    if (installed.names(name.id)) traits |= history.expandOwn(name.id, words);
   }
   WordSet reached;
   traits |= reach(std::move(words), reached, history.expand);
   if ((traits & kMakesPragma) != 0) refuseOddPragma(reached);
 
-  const bool hasHook = (traits & (kPastes | kMakesPragma)) != 0;
+  const bool callsOwnPaste = (traits & (kPastes | kMakesPragma)) != 0;
   const InstalledPastes anyWord =
-      hasHook ? pastesOfAnyWord(toolchain.words, toolchain.quotedWords) : InstalledPastes();
+      callsOwnPaste ? pastesOfAnyWord(installed.words, installed.quotedWords) : InstalledPastes();
   const PastedWords pasted(
-      hasHook ? anyWord : toolchain.pastes, history.names,
-      [&] { return history.namesWithToolchain(); }, history.expand);
+      callsOwnPaste ? anyWord : installed.pastes, history.names,
+      [&] { return history.namesWithInstalled(); }, history.expand);
   history.write(trace, [&](WordId word) {
-    return toolchain.names(word) || reached.contains(word) || pasted.pieces.contains(word);
+    return installed.names(word) || reached.contains(word) || pasted.pieces.contains(word);
   });
 }
 
@@ -124,7 +124,7 @@ void addToolchainReads(Trace& trace, const MacroTable& table) {
 
 void addUnnamedReads(Trace& trace, const MacroTable& table) {
   if (table.readers.pasteCount > 0) addPastedReads(trace, table, trace.summary());
-  addToolchainReads(trace, table);
+  addInstalledReads(trace, table);
 }
 
 }  // namespace kflags

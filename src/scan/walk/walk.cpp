@@ -103,9 +103,9 @@ void Walk::addWarnings(const File& file, const Line& line) {
     trace_->addPlace(Event::kContent, file.outline.layout);
   }
   const Tokens tokens = file.outline.tokensOf(line);
-  const bool isPoisoned = std::ranges::find_first_of(tokens, unit_.toolchain.poisonedWords, {},
+  const bool isPoisoned = std::ranges::find_first_of(tokens, unit_.installed.poisonedWords, {},
                                                      &Token::word) != tokens.end();
-  if (!line.isOdd && !isPoisoned && (file.isGenerated || !unit_.toolchain.warnsOfMacros)) return;
+  if (!line.isOdd && !isPoisoned && (file.isGenerated || !unit_.installed.warnsOfMacros)) return;
   trace_->addText(file.outline, line);
   // GCC warns of `"%"NAME` only if NAME is a macro.
   for (size_t i = 1; i < tokens.size(); ++i) {
@@ -121,7 +121,7 @@ std::optional<bool> Walk::test(const File& file, const Line& line) {
   const Verdict verdict = judgeCondition(file.outline.nameOf(line), operands, table_);
   if (!file.isGenerated) {
     const bool warnsOfUndefined =
-        shared_.settings.warnsOfUndefined || unit_.toolchain.warnsOfMacros;
+        shared_.settings.warnsOfUndefined || unit_.installed.warnsOfMacros;
     if (!verdict.truth || (verdict.readsUndefined && warnsOfUndefined))
       trace_->addDirective(file.outline, line);
   } else if (!verdict.truth) {
@@ -190,7 +190,7 @@ void Walk::changeMacro(const File& file, const Line& line) {
   // headers no name is surely undefined, but most are none of theirs.
   const WordId id = operands[0].word;
   const bool isUnheardOf = shared_.settings.hasBuiltInHeaders && !mayBeInBuiltInHeader(name) &&
-                           table_.find(id) == nullptr && !unit_.toolchain.names(id) &&
+                           table_.find(id) == nullptr && !unit_.installed.names(id) &&
                            shared_.starting.find(id) == nullptr;
   if (!changesNothing &&
       (defines ? !wasUndefined && !isUnheardOf : !file.isGenerated && before.hash == Digest())) {
@@ -254,7 +254,7 @@ void Walk::include(const std::string& includer, const std::string& header) {
       if (recording_ != nullptr || includesInCall_ > 0) return enterProject(found);
       return share(encode(found), [&] { enterProject(found); });
     case FoundHeader::Kind::kConfigHeader: return walkFile({shared_.header, found.path, true});
-    case FoundHeader::Kind::kToolchain: return table_.yieldToToolchain();
+    case FoundHeader::Kind::kToolchain: return table_.invalidateAfterInstalledHeader();
     case FoundHeader::Kind::kUnread:
       if (table_.openBranches == 0)
         throw Obstacle{strf("has come to include {}", header), false, true};

@@ -88,7 +88,7 @@ class Walk {
   size_t nesting_ = 0;         // Of files and conditionals together.
   size_t includesInCall_ = 0;  // The open #include lines that stand within parentheses.
 
-  // Covers the settings, the toolchain, and the table's first `hashedChanges_` changes.
+  // Covers the settings, the installed headers, and the table's first `hashedChanges_` changes.
   Digest stateHash_;
   size_t hashedChanges_ = 0;
   std::vector<std::shared_ptr<const SharedWalk>> parts_;  // The table points into these.

@@ -18,11 +18,11 @@ Digest identityOf(const WalkSettings& settings, const SymbolTable& symbols) {
 }
 
 Detail detailOf(const Walker::Shared& shared, const WalkedUnit& unit) {
-  const auto isInToolchain = [&](WordId word) { return unit.toolchain.names(word); };
+  const auto isInInstalledHeader = [&](WordId word) { return unit.installed.names(word); };
   const bool asksForCallersLine = unit.asksForCallersLine || shared.header.asksForCallersLine ||
                                   shared.earlyMacros.asksForCallersLine ||
                                   shared.starting.asksForCallersLine() ||
-                                  std::ranges::any_of(callersLineWords(), isInToolchain);
+                                  std::ranges::any_of(callersLineWords(), isInInstalledHeader);
   return std::max(shared.settings.detail, asksForCallersLine ? Detail::kPlaces : Detail::kTokens);
 }
 
@@ -50,10 +50,10 @@ Walk::Walk(Walker::Shared& shared, const WalkedUnit& unit)
     : shared_(shared),
       unit_(unit),
       detail_(detailOf(shared, unit)),
-      table_(shared.starting, unit.toolchain),
+      table_(shared.starting, unit.installed),
       outerTrace_(table_, detail_),
       stateHash_(digestOf(unit.kept ? identityOf(shared.settings, shared.symbols) : Digest(),
-                          unit.toolchain.content, detail_)) {}
+                          unit.installed.content, detail_)) {}
 
 Fingerprint Walk::run() {
   try {
@@ -79,11 +79,11 @@ void Walk::start() {
   // Whether an installed header's #define of a switch is an error depends on the switch's value.
   std::vector<Symbol> changed = shared_.symbols.symbols();
   std::erase_if(
-      changed, [&](const Symbol& symbol) { return !unit_.toolchain.changes(hash64(symbol.name)); });
+      changed, [&](const Symbol& symbol) { return !unit_.installed.changes(hash64(symbol.name)); });
   trace_->add(Event::kContent, meaningOf(changed));
   if (shared_.settings.hasBuiltInHeaders) trace_->add(Event::kContent, shared_.earlyMacros.content);
   walkFile({shared_.earlyMacros, kName, true});
-  table_.yieldToToolchain();
+  table_.invalidateAfterInstalledHeader();
   walkFile({shared_.header, kName, true});
 }
 

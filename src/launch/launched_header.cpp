@@ -1,15 +1,15 @@
-#include "given_header.h"
+#include "launched_header.h"
 
-#include "given_macros.h"
 #include "kflags/project/generated_folder.h"
+#include "launched_macros.h"
 
 namespace kflags {
 namespace {
 
 // Lists the header's steering macros. Returns false if the header may refuse one of the -D options.
-bool checkMacros(const std::vector<Argument>& arguments, GivenHeader& header) {
+bool checkMacros(const std::vector<Argument>& arguments, LaunchedHeader& header) {
   if (std::ranges::none_of(arguments, isMacroArgument)) return true;
-  const std::vector<WordId> words = scanText(header.text, Owner::kToolchain).words;
+  const std::vector<WordId> words = scanText(header.text, Owner::kInstalled).words;
   for (const Argument& one : arguments) {
     for (const MacroOption& macro : macrosOf(one)) {
       const std::string definition = joined(macro.name, macro.parameters, '=', macro.value());
@@ -26,19 +26,18 @@ bool checkMacros(const std::vector<Argument>& arguments, GivenHeader& header) {
 
 }  // namespace
 
-GivenHeader findGivenHeader(const Invocation& invocation) {
+LaunchedHeader findLaunchedHeader(const Invocation& invocation) {
   const std::vector<Argument>& arguments = invocation.parsed.arguments;
   const auto isForced = [](const Argument& one) { return one.role() == Role::kForcedHeader; };
   const auto mayBeReadFirst = [&](const Argument& one) {
-    const bool isCarried = one.tool != invocation.parsed.tool || !one.carriers.empty();
-    return one.role() == Role::kForcedMacros || (isForced(one) && isCarried);
+    return one.role() == Role::kForcedMacros || (isForced(one) && invocation.parsed.isCarried(one));
   };
   const auto first = std::ranges::find_if(arguments, isForced);
   if (first == arguments.end() || first->values.size() != 1 ||
       std::ranges::any_of(arguments, mayBeReadFirst)) {
     return {};
   }
-  GivenHeader header;
+  LaunchedHeader header;
   header.argument = &*first;
   header.path = withoutLeadingDots(slashedPath(first->values[0]));
   // cl.exe does not look for a forced header in the current folder.
@@ -53,9 +52,10 @@ GivenHeader findGivenHeader(const Invocation& invocation) {
 
   const std::string folder(parentOf(header.path));
   const auto isPlain = [](char c) { return isWordChar(c) || has("/.+-", {&c, 1}); };
-  header.isFolderFree = !hasMsvc && isAbsolute(folder) && std::ranges::all_of(folder, isPlain) &&
-                        findEffect(arguments, kRecordsFolder | kRecordsLines) == nullptr &&
-                        holdsOnlyGeneratedFiles(folder);
+  header.isFolderPathIrrelevant =
+      !hasMsvc && isAbsolute(folder) && std::ranges::all_of(folder, isPlain) &&
+      findEffect(arguments, kRecordsFolder | kRecordsLines) == nullptr &&
+      holdsOnlyGeneratedFiles(folder);
   return header;
 }
 

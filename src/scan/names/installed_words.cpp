@@ -1,8 +1,8 @@
-#include "kflags/scan/toolchain_words.h"
+#include "kflags/scan/installed_words.h"
 
 namespace kflags {
 
-ToolchainWords::ToolchainWords(const FileScan& scan)
+InstalledWords::InstalledWords(const FileScan& scan)
     : content(scan.content),
       doubt(scan.doubt),
       setsTarget(scan.setsTarget),

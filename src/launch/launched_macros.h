@@ -14,11 +14,11 @@ bool isMacroArgument(const Argument& argument);
 // Whether the compiler has, or may have, a macro of this name by itself.
 bool isPredefined(const std::string& name, const CompileCommand& command);
 
-class GivenMacros {
+class LaunchedMacros {
  public:
   using Switches = std::map<std::string, std::optional<MacroOption>>;  // Nothing for a -U.
 
-  explicit GivenMacros(const ParsedCommand& command);
+  explicit LaunchedMacros(const ParsedCommand& command);
 
   // Whether the argument is a -D or -U that has only switches.
   [[nodiscard]] bool covers(const Argument& argument) const;

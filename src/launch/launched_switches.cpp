@@ -1,4 +1,4 @@
-#include "given_switches.h"
+#include "launched_switches.h"
 
 namespace kflags {
 namespace {
@@ -13,21 +13,21 @@ bool seesUnusedMacros(const std::vector<Argument>& arguments) {
 
 }  // namespace
 
-GivenSwitches::GivenSwitches(const Invocation& invocation) : macros_(invocation.parsed) {
+LaunchedSwitches::LaunchedSwitches(const Invocation& invocation) : macros_(invocation.parsed) {
   const bool hasNoSwitches = seesUnusedMacros(invocation.parsed.arguments);
-  if (!hasNoSwitches) header_ = findGivenHeader(invocation);
+  if (!hasNoSwitches) header_ = findLaunchedHeader(invocation);
   macros_.keepAsOptions([&](const std::string& name) {
     return hasNoSwitches || contains(header_.steeringMacros, name);
   });
 }
 
-bool GivenSwitches::covers(const Argument& argument) const {
+bool LaunchedSwitches::covers(const Argument& argument) const {
   return macros_.covers(argument) || &argument == header_.argument ||
-         (header_.isFolderFree && argument.role() == Role::kIncludeFolder &&
+         (header_.isFolderPathIrrelevant && argument.role() == Role::kIncludeFolder &&
           argument.value == parentOf(header_.path));
 }
 
-bool GivenSwitches::yieldTo(const CompileCommand& command) {
+bool LaunchedSwitches::demoteConflictingSwitches(const CompileCommand& command) {
   const bool losesAll = seesUnusedMacros(command.hiddenArguments);
   bool losesHeader = losesAll;
   Strings hiddenMacros;
@@ -45,7 +45,7 @@ bool GivenSwitches::yieldTo(const CompileCommand& command) {
   return true;
 }
 
-bool GivenSwitches::hasGuard(const CompileCommand& command) const {
+bool LaunchedSwitches::hasGuard(const CompileCommand& command) const {
   const auto turnsGuardOff = [&](const std::string& macro) {
     return contains(header_.switches.guardOffMacros, macro.substr(0, macro.find('=')));
   };
@@ -53,7 +53,7 @@ bool GivenSwitches::hasGuard(const CompileCommand& command) const {
          std::ranges::none_of(command.facts.macros, turnsGuardOff);
 }
 
-GuardValues GivenSwitches::guard(const CompileCommand& command) const {
+GuardValues LaunchedSwitches::guard(const CompileCommand& command) const {
   GuardValues values;
   if (!hasGuard(command) || !canSetGuard(command)) return values;
   for (const auto& [name, value] : header_.switches.guard) values.emplace(name, value);
@@ -61,19 +61,20 @@ GuardValues GivenSwitches::guard(const CompileCommand& command) const {
 }
 
 // Hashes what the config header does to every unit, whichever switches the unit reads.
-Digest GivenSwitches::frame(const CompileCommand& command) const {
-  std::string frame = encode(header_.switches.frame, header_.isFolderFree ? "" : header_.path);
+Digest LaunchedSwitches::fixedTextHash(const CompileCommand& command) const {
+  std::string parts =
+      encode(header_.switches.fixedTextHash, header_.isFolderPathIrrelevant ? "" : header_.path);
   // The header fails if it disagrees with a predefined macro, such as `linux` or `_GNU_SOURCE`.
   for (const Symbol& one : header_.switches.symbols) {
     const bool mayBePredefined = one.name.starts_with('_') || isLower(one.name[0]);
     if (mayBePredefined && !one.definition.empty() && isPredefined(one.name, command))
-      frame += one.definition;
+      parts += one.definition;
   }
-  if (hasGuard(command) && !canSetGuard(command)) encodeTo(frame, header_.switches.guard);
-  return hashOf(frame);
+  if (hasGuard(command) && !canSetGuard(command)) encodeTo(parts, header_.switches.guard);
+  return hashOf(parts);
 }
 
-SwitchSet GivenSwitches::switchSet(const CompileCommand& command) const {
+SwitchSet LaunchedSwitches::switchSet(const CompileCommand& command) const {
   std::vector<MacroDefinition> early;
   for (const auto& [name, macro] : macros_.switches()) {
     if (macro) early.push_back({name + macro->parameters, macro->value()});
@@ -82,7 +83,7 @@ SwitchSet GivenSwitches::switchSet(const CompileCommand& command) const {
           header_.argument != nullptr ? std::string(parentOf(header_.path)) : kNoFolder,
           std::string(fileName(header_.path)),
           header_.text,
-          frame(command),
+          fixedTextHash(command),
           early,
           early,
           header_.switches.storage,

@@ -1,4 +1,4 @@
-#include "given_macros.h"
+#include "launched_macros.h"
 
 #include <unordered_set>
 
@@ -43,15 +43,14 @@ bool isPredefined(const std::string& name, const CompileCommand& command) {
          std::ranges::any_of(command.unsureMacroPrefixes(), startsName);
 }
 
-GivenMacros::GivenMacros(const ParsedCommand& command) : command_(command) {
+LaunchedMacros::LaunchedMacros(const ParsedCommand& command) : command_(command) {
   // Compilers often predefine these, and finding that out would take a second probe.
   std::unordered_set<std::string> options = {"_GNU_SOURCE", "_REENTRANT", "_FORTIFY_SOURCE"};
   for (const Argument& one : command.arguments) {
     if (!isMacroArgument(one)) continue;
     const std::vector<MacroOption> macros = macrosOf(one);
     const bool defines = one.role() == Role::kDefine;
-    bool isSwitch =
-        one.tool == command.tool && one.carriers.empty() && macros.size() == one.values.size();
+    bool isSwitch = !command.isCarried(one) && macros.size() == one.values.size();
     for (const MacroOption& macro : macros) {
       const auto [entry, added] = switches_.try_emplace(macro.name);
       std::optional<MacroOption>& first = entry->second;
@@ -69,12 +68,12 @@ GivenMacros::GivenMacros(const ParsedCommand& command) : command_(command) {
   keepAsOptions([&](const std::string& name) { return options.contains(name); });
 }
 
-bool GivenMacros::covers(const Argument& argument) const {
+bool LaunchedMacros::covers(const Argument& argument) const {
   const auto isSwitch = [&](const std::string& name) { return switches_.contains(name); };
   return isMacroArgument(argument) && std::ranges::all_of(macroNamesOf(argument), isSwitch);
 }
 
-bool GivenMacros::keepAsOptions(const std::function<bool(const std::string&)>& isChosen) {
+bool LaunchedMacros::keepAsOptions(const std::function<bool(const std::string&)>& isChosen) {
   const size_t chosen =
       std::erase_if(switches_, [&](const auto& entry) { return isChosen(entry.first); });
   // One argument of nvcc can define several macros, which are all switches or all options.

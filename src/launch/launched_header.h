@@ -6,17 +6,18 @@
 
 namespace kflags {
 
-struct GivenHeader {
+struct LaunchedHeader {
   const Argument* argument = nullptr;  // The option that forces the header.
   std::string path;
   std::string text;
   SwitchFile switches;
-  Strings steeringMacros;     // The -D options that the header reads, such as KFLAGS_NO_GUARD.
-  bool isFolderFree = false;  // The folder's path cannot affect the object, so no key holds it.
+  Strings steeringMacros;  // The -D options that the header reads, such as KFLAGS_NO_GUARD.
+  bool isFolderPathIrrelevant =
+      false;  // The folder's path cannot affect the object, so no key holds it.
 };
 
 // Has no `argument` unless the first forced header has a valid switch file, and accepts every -D
 // of the command. Any other header is an ordinary input.
-GivenHeader findGivenHeader(const Invocation& invocation);
+LaunchedHeader findLaunchedHeader(const Invocation& invocation);
 
 }  // namespace kflags

@@ -7,7 +7,7 @@
 namespace kflags {
 
 // A few flat, sorted arrays, so that a process can load them from the store at almost no cost.
-struct ToolchainWords {
+struct InstalledWords {
   // One definition. Its words are in `bodies`, and its name's letters in `spellings`.
   struct Macro {
     WordId name;
@@ -17,8 +17,8 @@ struct ToolchainWords {
     uint16_t pastes;
   };
 
-  ToolchainWords() = default;
-  explicit ToolchainWords(const FileScan& scan);  // From joinToolchainScans.
+  InstalledWords() = default;
+  explicit InstalledWords(const FileScan& scan);  // From joinInstalledScans.
 
   [[nodiscard]] bool names(WordId word) const { return std::ranges::binary_search(words, word); }
   [[nodiscard]] bool changes(WordId word) const {

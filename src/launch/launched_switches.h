@@ -2,23 +2,23 @@
 // All other arguments are options, which count for a unit whatever the unit reads.
 #pragma once
 
-#include "given_header.h"
-#include "given_macros.h"
 #include "kflags/cache/compile_setup.h"
+#include "launched_header.h"
+#include "launched_macros.h"
 #include "link_guard.h"
 
 namespace kflags {
 
-class GivenSwitches {
+class LaunchedSwitches {
  public:
-  explicit GivenSwitches(const Invocation& invocation);
+  explicit LaunchedSwitches(const Invocation& invocation);
 
   // Whether the argument stands for switches: a -D, a -U, the config header or its folder.
   [[nodiscard]] bool covers(const Argument& argument) const;
 
   // Gives up the switches that the compiler or its wrapper interferes with. Returns whether there
   // were any; they are options from then on, so the compiler has to be probed again.
-  bool yieldTo(const CompileCommand& command);
+  bool demoteConflictingSwitches(const CompileCommand& command);
 
   [[nodiscard]] SwitchSet switchSet(const CompileCommand& command) const;
 
@@ -30,10 +30,10 @@ class GivenSwitches {
 
  private:
   [[nodiscard]] bool hasGuard(const CompileCommand& command) const;
-  [[nodiscard]] Digest frame(const CompileCommand& command) const;
+  [[nodiscard]] Digest fixedTextHash(const CompileCommand& command) const;
 
-  GivenMacros macros_;
-  GivenHeader header_;
+  LaunchedMacros macros_;
+  LaunchedHeader header_;
 };
 
 }  // namespace kflags

@@ -20,7 +20,7 @@ struct MacroState {
   unsigned expand(std::vector<WordId>& out, Quoted quoted) const;
 
   Truth isDefined = Truth::kFalse;
-  bool mayComeFromOutside = false;  // It may have a definition from the installed.
+  bool mayComeFromOutside = false;  // The compiler or an installed header may define it.
   Digest hash = {};                 // Zero until the project changes the macro.
   Digest place = {};                // Covers where the project defines it.
   std::string text = {};  // What follows `#define`, if the macro surely has that definition.

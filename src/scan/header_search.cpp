@@ -74,11 +74,12 @@ std::optional<HeaderMatch> HeaderSearch::locate(std::string folder, const Header
     const FileStatus status = readStatus_(folder);
     trail.paths.insert(folder);
     trail.hasFault = trail.hasFault || !status.isKnown();
+    if (!status.exists() && entry != nullptr) addOnce(trail.brokenLinks, folder);
     if (!status.exists()) return std::nullopt;
     isFile = !status.isFolder();
   }
   if (!isFile && query.extent == HeaderQuery::Extent::kFirstMatch) return std::nullopt;
-  return HeaderMatch{std::move(folder), "", isLink};
+  return HeaderMatch{std::move(folder), "", isLink, !isFile};
 }
 
 std::vector<HeaderMatch> HeaderSearch::find(const SearchPath& path, const HeaderQuery& query,

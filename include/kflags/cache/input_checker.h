@@ -36,7 +36,7 @@ class InputChecker {
  private:
   struct Answers {
     std::vector<Strings> matches;  // For each lookup.
-    Digest linkTargets;
+    Digest matchDetails;
     HeaderSearch::Trail trail;
   };
   struct KeptSearch;

@@ -50,7 +50,7 @@ struct Inputs {
   std::vector<InputFile> files;  // For a compile, the source comes first.
   SearchPath searchPath;
   std::vector<FileLookup> lookups;  // Sorted by query.
-  Digest linkTargets;               // Hash of where the links on the way to the matches lead.
+  Digest matchDetails;  // Hash of where links on the way lead, and of which matches are folders.
 
   // GCC calls a system header by its real path if that is shorter, also in objects and messages.
   std::string realFolder;  // The working folder, if GCC put a real path for a relative one.
@@ -61,7 +61,7 @@ struct Inputs {
   bool needsText = false;       // Only the preprocessed text can tell whether the unit is the same.
 
   static auto fields(auto& self) {
-    return std::tie(self.files, self.searchPath, self.lookups, self.linkTargets, self.realFolder,
+    return std::tie(self.files, self.searchPath, self.lookups, self.matchDetails, self.realFolder,
                     self.longPaths, self.dependencyList, self.readByInstalled, self.needsText);
   }
 };

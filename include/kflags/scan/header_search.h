@@ -33,6 +33,7 @@ struct HeaderMatch {
   std::string path;
   std::string searchFolder = {};  // Empty for an absolute name, or a file beside the includer.
   bool isLink = false;
+  bool isFolder = false;
 };
 
 // Lists each folder once, so a search costs no system call for a name that a folder lacks. Relative
@@ -51,7 +52,8 @@ class HeaderSearch {
   struct Trail {
     std::unordered_set<const Listing*> listings;
     std::unordered_set<std::string> paths;  // Links, and files in folders that cannot be listed.
-    bool hasFault = false;                  // The system could not tell whether a file exists.
+    Strings brokenLinks;    // A compiler passes over some of these, and fails on others.
+    bool hasFault = false;  // The system could not tell whether a file exists.
   };
 
   using StatusReader = std::function<FileStatus(const std::string& path)>;

@@ -88,12 +88,15 @@ InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const std::stri
     for (const HeaderMatch& match :
          search_.find(lookup.triesEveryIncluder ? widened : usual, query, answers.trail)) {
       paths.push_back(withPlaceholder(match.path, generated));
+      if (match.isFolder) encodeTo(targets, paths.back());
       const std::string place = match.isLink ? match.path : std::string(parentOf(match.path));
       if (place != generated && seen.insert(place).second) encodeTo(targets, linkTargetOf(place));
     }
     sortUnique(paths);
   }
-  answers.linkTargets = hashOf(targets);
+  for (const std::string& link : answers.trail.brokenLinks)
+    encodeTo(targets, withPlaceholder(link, generated));
+  answers.matchDetails = hashOf(targets);
   return answers;
 }
 
@@ -101,7 +104,7 @@ bool InputChecker::complete(Inputs& inputs, const std::string& generated) {
   Answers answers = lookUp(inputs, generated);
   for (size_t i = 0; i < inputs.lookups.size(); ++i)
     inputs.lookups[i].matches = std::move(answers.matches[i]);
-  inputs.linkTargets = answers.linkTargets;
+  inputs.matchDetails = answers.matchDetails;
   bool wasRead = !answers.trail.hasFault;
   for (InputFile& file : inputs.files) {
     file.content = files_.digest(located(file.path, generated));
@@ -170,7 +173,7 @@ bool InputChecker::findsSameFiles(const Inputs& inputs, const Digest& id,
     return true;
   }
   const Answers answers = lookUp(inputs, generated);
-  if (answers.trail.hasFault || answers.linkTargets != inputs.linkTargets ||
+  if (answers.trail.hasFault || answers.matchDetails != inputs.matchDetails ||
       !std::ranges::equal(answers.matches, inputs.lookups, {}, {}, &FileLookup::matches)) {
     return false;
   }

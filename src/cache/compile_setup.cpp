@@ -44,6 +44,10 @@ ReuseLimits CompileSetup::findLimits(FileTable& files) const {
   // -I- changes the search in a wayToCompile that kflags does not follow.
   if (contains(valuesOf(command.allArguments(), Role::kIncludeFolder), "-"))
     found.forbid("-I- changes where headers are looked for");
+  // GCC warns of a file in place of a folder, and clang may read it as a map of headers.
+  for (const std::string& folder : folders.searchPath().all()) {
+    if (files.status(folder).isFile()) found.forbid(folder + " is a file, not a folder of headers");
+  }
   if (compiler->readsFileBeforeHeader() || isInDoubt(definitionScan.doubt))
     found.directivesDecide = false;
   found.requireReadable(command.facts.programs, files);
@@ -64,6 +68,9 @@ Description CompileSetup::describe(FileTable& files) const {
   parts.addDigest("what the compiler makes of its options",
                   digestOf(command.facts.description, folders.all(), command.facts.driverWords,
                            command.facts.predefined));
+  Strings missing = limits.warnsOfMissingFolders ? folders.searchPath().all() : Strings();
+  std::erase_if(missing, [&](const std::string& folder) { return files.status(folder).exists(); });
+  parts.addWords("missing folders", missing);
   parts.addDigest("the kind of output",
                   digestOf(command.language, command.product, command.reportsFigures));
   parts.addDigest(

@@ -55,6 +55,9 @@ ReuseLimits::ReuseLimits(const std::vector<Argument>& own, const std::vector<Arg
   recordsLines = any(kRecordsFolder | kRecordsLines);
   readsComments = any(kReadsComments) || std::ranges::any_of(arguments, mayLackLineComments);
   warnsOfUndefined = any(kWarnsOfUndefined);
+  warnsOfMissingFolders = std::ranges::any_of(arguments, [](const Argument& one) {
+    return one.shown().ends_with("missing-include-dirs") || one.shown().ends_with("everything");
+  });
   for (const Effect effect :
        {kJudgesMacros, kChangesText, kKeepsUnused, kChangesLexing, kWritesMore}) {
     if (const Argument* argument = findEffect(arguments, effect)) note = noteOn(*argument);

@@ -93,8 +93,8 @@ size_t readVerboseOutput(std::string_view output, const Command& command, Compil
       facts.readsConfiguration = true;
     } else if (const auto path = after(line, "Configuration file: ")) {
       readClangConfiguration(joinPath(command.folder, *path), facts);
-    } else if (line.ends_with("missing-include-dirs]") || line.ends_with(": not a directory")) {
-      // Every compile repeats this warning, for as long as the folder is missing.
+    } else if (line.starts_with("ignoring duplicate directory")) {
+      // That moves a folder back in the search, and may be true in only one checkout.
       append(facts.description, line, '\n');
     } else if (has(line, " version ") && !line.starts_with(' ') && !line.starts_with("ignoring ")) {
       append(facts.description, line, '\n');

@@ -15,5 +15,23 @@ TEST_CASE("a folder, a file and a looping link of one name are told apart") {
   }
 }
 
+TEST_CASE("a folder that turns out to be a system folder too moves back in the search") {
+  const Launcher box({{"a.c", "#include <x.h>\n"}, {"u/x.h", "int u;\n"}, {"v/x.h", "int v;\n"}});
+  for (const char* change : {"mkdir s", "rmdir s && ln -s u s", "rm s"}) {
+    box.shellOk(change);
+    box.matches("gcc -Iu -Iv -isystem s -c a.c");
+  }
+}
+
+TEST_CASE("what a compiler says of a search folder itself is never lost") {
+  const Launcher box({{"a.c", "int a;\n"}});
+  for (const char* change : {"mkdir inc", "rmdir inc", "touch inc"}) {
+    box.shellOk(change);
+    box.matches("gcc -Iinc -c a.c");
+    box.matches("gcc -Wmissing-include-dirs -Werror -Iinc -c a.c");
+  }
+  CHECK(box.outcome("clang -Iinc -c a.c") == "unchanged");  // It may be a header map.
+}
+
 }  // namespace
 }  // namespace kflags

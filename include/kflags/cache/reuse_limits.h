@@ -27,6 +27,7 @@ struct ReuseLimits {
   bool recordsLines = false;
   bool readsComments = false;
   bool warnsOfUndefined = false;
+  bool warnsOfMissingFolders = false;
   Strings namedFiles;  // The files that options name, and those in the folders that they name.
   std::string note;    // The gravest limit in words, for --explain; empty if there is none.
 };

@@ -33,5 +33,16 @@ TEST_CASE("what a compiler says of a search folder itself is never lost") {
   CHECK(box.outcome("clang -Iinc -c a.c") == "unchanged");  // It may be a header map.
 }
 
+TEST_CASE("a backslash in a header's name may or may not be a slash to clang") {
+  const Launcher box({{"a.c", "#include \"a\\b.h\"\n"}, {"inc/a/b.h", "int far;\n"}});
+  box.matches("clang -fms-extensions -Iinc -c a.c");
+  box.write("a/b.h", "int near;\n");
+  box.matches("clang -fms-extensions -Iinc -c a.c");
+  for (const char* text : {"int one;\n", "int two;\n"}) {
+    box.write("a\\b.h", text);
+    box.matches("clang -c a.c");
+  }
+}
+
 }  // namespace
 }  // namespace kflags

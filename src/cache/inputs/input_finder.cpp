@@ -155,9 +155,17 @@ void InputFinder::followIncludes() {
                 include.isInMacro && include.isQuoted},
                index,
                include.kind});
+      if (!kWindows && has(include.name, "\\")) lookForBothSpellings(include.name, folder, index);
       if (index == 0) lookForPrecompiledHeader(include.name + ".gch", folder);
     }
   }
+}
+
+// clang may take a backslash for a slash, and lists it as one even where it does not.
+void InputFinder::lookForBothSpellings(const std::string& name, const std::string& includerFolder,
+                                       size_t includer) {
+  lookFor({{{name, includerFolder, kEveryMatch}}, includer, Include::Kind::kEmbed});
+  lookFor({{{replaceAll(name, "\\", "/"), includerFolder, kEveryMatch}}, includer});
 }
 
 // GCC and clang take one in place of the first header, without being told to.

@@ -59,6 +59,8 @@ class InputFinder {
   void followComputedIncludes(const UnitScans& scans);
   void traceByPath(size_t listedFile, bool isGuess);
   void traceTheRest(bool mayHaveHiddenLines);
+  void lookForBothSpellings(const std::string& name, const std::string& includerFolder,
+                            size_t includer);
   void lookForPrecompiledHeader(const std::string& name, const std::string& includerFolder);
   void noteRealPaths();
 

@@ -76,11 +76,15 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   CompileCommand command = askCompiler();
   if (switches.demoteConflictingSwitches(command)) command = askCompiler();
   if (!switches.headerPath().empty()) commandFiles.push_back(switches.headerPath());
+  Strings switchWords;
+  for (const Argument& one : invocation.parsed.arguments) {
+    if (switches.covers(one)) extend(switchWords, one.words);
+  }
   const SwitchSet switchSet = switches.switchSet(command);
-  const CompileSetup setup(
-      std::make_unique<LaunchedCompiler>(std::move(command), switchSet, invocation,
-                                         std::move(commandFiles), needsUserHeaders),
-      cache.files);
+  const CompileSetup setup(std::make_unique<LaunchedCompiler>(
+                               std::move(command), switchSet, invocation, std::move(commandFiles),
+                               std::move(switchWords), needsUserHeaders),
+                           cache.files);
   refuseUncacheable(setup, invocation);
 
   const auto traceKey = LocalKey<CompileTrace>::of("trace", invocation.output);

@@ -19,11 +19,12 @@ std::string colorOptionFor(const ParsedCommand& parsed) {
 }  // namespace
 
 LaunchedCompiler::LaunchedCompiler(CompileCommand compileCommand, const SwitchSet& switchSet,
-                                   const Invocation& invocation, Strings files,
+                                   const Invocation& invocation, Strings files, Strings switchWords,
                                    bool needsUserHeaders)
     : ProcessCompiler(std::move(compileCommand), switchSet, {}),
       invocation_(invocation),
       files_(std::move(files)),
+      switchWords_(std::move(switchWords)),
       needsUserHeaders_(needsUserHeaders),
       colorOption_(colorOptionFor(invocation.parsed)) {}
 
@@ -65,6 +66,13 @@ void LaunchedCompiler::finishOutput(CompilerRun& run, const IncludeGraph& includ
   output.userDependencies = std::move(listing.output.dependencies);
   if (run.isOk && !canUse(output))
     throw Uncacheable{Launched::kUnknownInputs, "the compiler does not list its own headers apart"};
+}
+
+// Such a wrapper has to get the very command, whereas a miss would give it another output.
+bool LaunchedCompiler::treatsLikeOthers(const std::string& source) const {
+  if (treatsSourceLikeOthers(command, source, switchWords_)) return true;
+  throw Uncacheable{Launched::kUnknownInputs,
+                    "the compiler's wrapper treats it unlike other commands"};
 }
 
 void LaunchedCompiler::restrictReuse(ReuseLimits& limits) const {

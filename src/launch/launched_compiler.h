@@ -11,7 +11,8 @@ class LaunchedCompiler : public ProcessCompiler {
  public:
   // The command has a GivenCompile. `files` are the response files and the config header.
   LaunchedCompiler(CompileCommand compileCommand, const SwitchSet& switchSet,
-                   const Invocation& invocation, Strings files, bool needsUserHeaders);
+                   const Invocation& invocation, Strings files, Strings switchWords,
+                   bool needsUserHeaders);
 
   [[nodiscard]] Strings start(Goal goal) const override;
   void finishOutput(CompilerRun& run, const IncludeGraph& includes,
@@ -19,6 +20,7 @@ class LaunchedCompiler : public ProcessCompiler {
   [[nodiscard]] bool canUse(const CompileOutput& output) const override {
     return !needsUserHeaders_ || !output.userDependencies.empty();
   }
+  [[nodiscard]] bool treatsLikeOthers(const std::string& source) const override;
   void restrictReuse(ReuseLimits& limits) const override;
   void describe(Description& description, const ReuseLimits& limits) const override;
   [[nodiscard]] Strings filesBehindCommand() const override { return files_; }
@@ -33,6 +35,7 @@ class LaunchedCompiler : public ProcessCompiler {
  private:
   const Invocation& invocation_;
   Strings files_;
+  Strings switchWords_;  // The arguments that stand for switches.
   bool needsUserHeaders_;
   std::string colorOption_;  // The compiler prints to a pipe, so it has to be told of a terminal.
 };

@@ -48,6 +48,20 @@ bool hasInlineConstants(const CompileCommand& command) {
          !(command.given && std::ranges::any_of(command.given->start, dropsGuard));
 }
 
+// A driver may split -D, -U or -I from its value, or join them.
+std::vector<Strings> stepsWithout(const Strings& dropped, std::vector<Strings> steps) {
+  const auto valueOf = [](std::string_view word) {
+    const bool hasPrefix =
+        word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I");
+    return word.substr(hasPrefix ? 2 : 0);
+  };
+  std::unordered_set<std::string_view> values = {"", "-include"};
+  for (const std::string& word : dropped) values.insert(valueOf(word));
+  for (Strings& step : steps)
+    std::erase_if(step, [&](const std::string& word) { return values.contains(valueOf(word)); });
+  return steps;
+}
+
 }  // namespace
 
 Backend CompileProfile::backend() const {
@@ -246,14 +260,18 @@ std::string CompileCommand::unprintedFigures(const std::string& output) const {
   return gpu != nullptr ? gpu->unprintedFigures(*this, output) : "";
 }
 
-bool treatsSourceLikeOthers(const CompileCommand& command, const std::string& source) {
+bool treatsSourceLikeOthers(const CompileCommand& command, const std::string& source,
+                            const Strings& switchWords) {
   if (!command.mayTreatSourcesDifferently()) return true;
   const Strings words = command.given ? command.given->sourceWords
                                       : command.driver->sourceWords(command.language, source);
   const std::string path = contains(words, "./" + source) ? "./" + source : source;
+  Command question = command.question();
+  extend(question.args, switchWords);
+  const RehearsedSource rehearsed{path, words, command.given ? command.given->output : ""};
   return !command.facts.rehearsedSteps.empty() &&
-         command.driver->rehearse(command.question(), {path, words}).steps ==
-             command.facts.rehearsedSteps;
+         stepsWithout(switchWords, command.driver->rehearse(question, rehearsed).steps) ==
+             stepsWithout(switchWords, command.facts.rehearsedSteps);
 }
 
 }  // namespace kflags

@@ -1,6 +1,6 @@
 // Inputs that no dependency file lists, and bytes that a scan could misread.
-#include "harness.h"
 #include "kflags/toolchain/compilers.h"
+#include "launcher.h"
 
 namespace kflags {
 namespace {
@@ -215,6 +215,18 @@ TEST_CASE("check and audit name a source that is UTF-16") {
   const Run audit = box.kflags("audit compile_commands.json");
   CHECK_HAS(audit.errors, "this file is UTF-16 text");
   CHECK(audit.exitCode == 1);
+}
+
+TEST_CASE("a wrapper that goes by a -D or by the output's name gets what it expects") {
+  const Launcher box({{"a.c", "int f(int a) { return a * 3; }\n"}, {"out/old", ""}});
+  for (const std::string compiler : {"gcc", "clang -g"}) {
+    box.script("cc", strf(R"(case " $* " in *" -DNDEBUG "* | *" ./a.o "*) set -- -O2 "$@";; esac
+                             exec {} "$@")",
+                          compiler));
+    for (const std::string arguments : {"", "-DNDEBUG", "-o ./a.o"})
+      box.matches("./cc -c a.c " + arguments);
+    CHECK(box.outcome("./cc -DOTHER=2 -U MORE -c a.c -o out/b.o") == "names");
+  }
 }
 
 }  // namespace

@@ -121,6 +121,9 @@ class Compiler {
   // its files may have more than it read.
   [[nodiscard]] virtual bool isLibrary() const { return false; }
 
+  // False if a wrapper adds to the command because of this source, its output or a switch.
+  [[nodiscard]] virtual bool treatsLikeOthers(const std::string& source) const;
+
   // Whether some file is read before the config header, whatever the order of kflags's own options.
   [[nodiscard]] bool readsFileBeforeHeader() const;
 

@@ -68,7 +68,8 @@ struct CompileCommand {
   // GCC names a system header by its real path, where that is shorter than the path it found.
   [[nodiscard]] bool listsSystemHeadersByRealPath() const { return facts.shortensSystemPaths; }
 
-  // Whether a wrapper may look at a source's name. Then ask treatsSourceLikeOthers for each source.
+  // Whether a wrapper may look at a source's name or a switch. Then ask treatsSourceLikeOthers for
+  // each source.
   [[nodiscard]] bool mayTreatSourcesDifferently() const { return facts.mayLookAtSourceNames; }
 
   // Whether the object may hold the value of a constant of the config header that no code reads.
@@ -121,7 +122,9 @@ struct CompileCommand {
 };
 
 // Whether the compiler plans the same steps for this source as for the one that it was asked about.
-// Starts a process, unless mayTreatSourcesDifferently() is false. Nothing is compiled.
-bool treatsSourceLikeOthers(const CompileCommand& command, const std::string& source);
+// Whether a wrapper passes this source, the given output and the words for the switches on as they
+// are. Starts a process, unless mayTreatSourcesDifferently() is false. Nothing is compiled.
+bool treatsSourceLikeOthers(const CompileCommand& command, const std::string& source,
+                            const Strings& switchWords = {});
 
 }  // namespace kflags

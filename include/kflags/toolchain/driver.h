@@ -120,7 +120,8 @@ struct Rehearsal {
 
 struct RehearsedSource {
   std::string path;
-  Strings words;  // The path, with any options that say what it is.
+  Strings words;            // The path, with any options that say what it is.
+  std::string output = {};  // If empty, a temporary file.
 };
 
 class Driver {

@@ -20,6 +20,14 @@ std::string Compiler::messageStyle() const {
   return style;
 }
 
+bool Compiler::treatsLikeOthers(const std::string& source) const {
+  return !command.mayTreatSourcesDifferently() ||
+         treatsSourceLikeOthers(
+             command, source,
+             dialectOf(command.backend)
+                 .defines(readsFileBeforeHeader() ? switches.all : switches.early));
+}
+
 bool Compiler::readsFileBeforeHeader() const {
   const auto isFirst = [](const Argument& one) {
     return one.role() == Role::kForcedMacros || one.isUnreadFile();

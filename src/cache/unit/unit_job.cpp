@@ -11,8 +11,7 @@ UnitJob::UnitJob(const CompileRequest& request, UnitServices& services)
                                        setup_.limits.isInPlaceOnly ? request.output : "")) {
   if (setup_.limits.isForbidden) {
     forbiddingNote_ = setup_.limits.note;
-  } else if (setup_.command.mayTreatSourcesDifferently() &&
-             !treatsSourceLikeOthers(setup_.command, request.source)) {
+  } else if (!setup_.compiler->treatsLikeOthers(request.source)) {
     forbiddingNote_ =
         "the compiler's wrapper treats it unlike other sources, so it is never reused";
   }

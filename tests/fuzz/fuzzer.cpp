@@ -101,7 +101,7 @@ void directives(const std::string& text) {
   static const SymbolTable kTable({{"N", "1", "int N = 1", "N", "1"}}, {}, {{"N", "", "1"}});
   const Walker walker({"#define __cplusplus 1\n", "", {"P"}, "", "#define N 1\n", {}}, kTable);
   const auto find = [&](const std::string& /*includer*/, const std::string& name) {
-    return name[0] == '<' ? FoundHeader{FoundHeader::Kind::kToolchain}
+    return name[0] == '<' ? FoundHeader{FoundHeader::Kind::kInstalled}
                           : FoundHeader{FoundHeader::Kind::kProject, header.content, name};
   };
   const WalkedUnit walked{

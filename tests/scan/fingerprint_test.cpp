@@ -16,7 +16,7 @@ Fingerprint walkOf(const std::string& source, const std::string& installed = "",
   const InstalledWords toolchain(joinInstalledScans({&scan}));
   const Outline outline = outlineOf(source);
   const auto find = [](const std::string& /*includer*/, const std::string& /*header*/) {
-    return FoundHeader{FoundHeader::Kind::kToolchain};
+    return FoundHeader{FoundHeader::Kind::kInstalled};
   };
   Fingerprint result = Walker(std::move(settings), symbols)
                            .fingerprint({outline, "a.cpp", toolchain, false, find, {}});

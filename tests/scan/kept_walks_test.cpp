@@ -26,7 +26,7 @@ Fingerprint fingerprintOf(const RandomHeaders& project, std::optional<KeptWalks>
   const auto find = [&](const std::string& /*includer*/, const std::string& header) {
     const auto own = outlines.find(header.substr(1, header.size() - 2));
     return own == outlines.end()
-               ? FoundHeader{FoundHeader::Kind::kToolchain}
+               ? FoundHeader{FoundHeader::Kind::kInstalled}
                : FoundHeader{FoundHeader::Kind::kProject, own->second.content, own->first};
   };
   const auto read = [&](const std::string& path) -> const Outline& {

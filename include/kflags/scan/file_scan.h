@@ -80,20 +80,22 @@ struct FileScan {
   std::vector<WordId> headerMacros = {};  // The words of each computed #include.
   std::vector<WordId> queryWords = {};    // Those in a query's <name> that a macro would replace.
 
-  bool makesSystemHeader = false;          // It names `system_header`, or has a line marker.
-  bool readsUnlistedFile = false;          // It spells `.incbin`, `.include` or `GCC dependency`.
-  bool renamesFile = false;                // A #line or a line marker may name a file.
-  bool setsTarget = false;                 // By `#pragma GCC target` or `optimize`.
-  bool warnsOfMacros = false;              // A pragma turns on -Wundef or -Wunused-macros.
+  bool makesSystemHeader = false;  // It names `system_header`, or has a line marker.
+  bool readsUnlistedFile = false;  // It spells `.incbin`, `.include` or `GCC dependency`.
+  bool renamesFile = false;        // A #line or a line marker may name a file.
+  bool setsTarget = false;         // By a `#pragma GCC target` or `optimize` that lasts.
+  bool warnsOfMacros = false;      // A pragma turns on -Wundef or -Wunused-macros.
+  bool warnsOfText = false;  // A pragma turns on a warning that judges comments or definitions.
+  std::vector<WordId> poppedMacros = {};  // A pragma may bring back an earlier definition of these.
   std::vector<WordId> poisonedWords = {};  // After a pragma, naming one draws a message.
 
   static auto fields(auto& self) {
-    return std::tie(self.owner, self.wasRead, self.content, self.doubt, self.mayHideQuery,
-                    self.words, self.quotedWords, self.macros, self.changes, self.calls,
-                    self.pastes, self.includes, self.asksComputedHeader,
-                    self.includesComputedHeader, self.headerMacros, self.queryWords,
-                    self.makesSystemHeader, self.readsUnlistedFile, self.renamesFile,
-                    self.setsTarget, self.warnsOfMacros, self.poisonedWords);
+    return std::tie(
+        self.owner, self.wasRead, self.content, self.doubt, self.mayHideQuery, self.words,
+        self.quotedWords, self.macros, self.changes, self.calls, self.pastes, self.includes,
+        self.asksComputedHeader, self.includesComputedHeader, self.headerMacros, self.queryWords,
+        self.makesSystemHeader, self.readsUnlistedFile, self.renamesFile, self.setsTarget,
+        self.warnsOfMacros, self.warnsOfText, self.poppedMacros, self.poisonedWords);
   }
 };
 

@@ -26,9 +26,10 @@ struct InstalledWords {
   }
 
   static auto fields(auto& self) {
-    return std::tie(self.content, self.doubt, self.setsTarget, self.warnsOfMacros, self.words,
-                    self.quotedWords, self.pastes, self.poisonedWords, self.headerMacros,
-                    self.changed, self.macros, self.bodies, self.spellings);
+    return std::tie(self.content, self.doubt, self.setsTarget, self.warnsOfMacros, self.warnsOfText,
+                    self.poppedMacros, self.words, self.quotedWords, self.pastes,
+                    self.poisonedWords, self.headerMacros, self.changed, self.macros, self.bodies,
+                    self.spellings);
   }
 
   // As in the scan.
@@ -36,7 +37,8 @@ struct InstalledWords {
   Doubt doubt = Doubt::kNone;
   bool setsTarget = false;
   bool warnsOfMacros = false;
-  std::vector<WordId> words, quotedWords, poisonedWords, headerMacros;
+  bool warnsOfText = false;
+  std::vector<WordId> words, quotedWords, poisonedWords, poppedMacros, headerMacros;
   InstalledPastes pastes;
 
   std::vector<WordId> changed;  // By a #define or #undef.

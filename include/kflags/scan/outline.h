@@ -2,6 +2,7 @@
 // nothing and decides no condition. FileScan and SourceFile are views of it.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -106,6 +107,8 @@ bool isHeaderQuery(const Token& token);
 bool isOperatorName(std::string_view word);
 
 // The words through which a function learns where it is called from.
+inline constexpr std::array kCallersLineNames = {"source_location", "__builtin_LINE",
+                                                 "__builtin_COLUMN", "__builtin_source_location"};
 std::span<const WordId> callersLineWords();
 
 }  // namespace kflags

@@ -44,7 +44,7 @@ struct FoundHeader {
   enum class Kind {
     kProject,
     kConfigHeader,
-    kToolchain,
+    kInstalled,
     kUnread,  // The earlier compile, whose files the walk uses, did not read it.
     kAmbiguous,
   };

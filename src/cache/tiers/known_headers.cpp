@@ -67,7 +67,7 @@ FoundHeader KnownHeaders::find(const std::string& includer, const std::string& h
     if (file != nullptr) own = file;
   }
   // The walk treats an installed header alike whether or not the compiler read it.
-  if (own == nullptr) return {mayBeInstalled ? Kind::kToolchain : Kind::kUnread};
+  if (own == nullptr) return {mayBeInstalled ? Kind::kInstalled : Kind::kUnread};
   if (mayBeInstalled || own == projectFiles_.data()) return {Kind::kAmbiguous};
   return {Kind::kProject, own->input->content, own->path};
 }

@@ -57,6 +57,8 @@ class TextScanner {
     if (scan_.owner == Owner::kProject) extend(scan_.words, std::exchange(scan_.quotedWords, {}));
     sortUnique(scan_.words);
     sortUnique(scan_.quotedWords);
+    scan_.setsTarget |= pushedOptions_ > 0;
+    scan_.readsUnlistedFile |= hasLoneDot_ && passesInclude_;
     if (scan_.doubt != Doubt::kNone) {
       std::string plain = lowered(outline_.text);
       std::erase(plain, '\0');
@@ -101,9 +103,12 @@ class TextScanner {
       if (token.is("GCC") || token.is("clang") || token.is("warning") || token.is("error"))
         notePragma(strf("{} {}", token.text, next.text),
                    rest.subspan(std::min<size_t>(2, rest.size())));
+      if (token.is("pop_macro"))
+        notePragma(token.text, rest.first(std::min<size_t>(3, rest.size())));
       scan_.makesSystemHeader |= token.is("system_header");
       if (toLower(token.text[0]) == 'i' && (token.text.size() == 6 || token.text.size() == 7)) {
         const std::string word = lowered(token.text);
+        passesInclude_ |= word == "include" && (next.is(",") || next.is(")"));
         scan_.readsUnlistedFile |= word == "incbin" || (word == "include" && followsDot_ &&
                                                         (next.isString() || next.isWord()));
       }
@@ -117,9 +122,18 @@ class TextScanner {
     const auto occurs = [&](std::string_view part) { return has(text, part); };
     scan_.makesSystemHeader |= occurs("system_header");
     scan_.readsUnlistedFile |= occurs("GCC dependency") || occurs("clang dependency");
-    scan_.setsTarget |= occurs("GCC target") || occurs("GCC optimize");
-    scan_.warnsOfMacros |=
-        (occurs("-Wundef") || occurs("-Wunused-macros")) && (occurs("warning") || occurs("error"));
+    // GCC's headers of intrinsics take each target back before they end.
+    if (occurs("GCC push_options")) ++pushedOptions_;
+    if (occurs("GCC pop_options") && pushedOptions_ > 0) --pushedOptions_;
+    scan_.setsTarget |= pushedOptions_ == 0 && (occurs("GCC target") || occurs("GCC optimize"));
+    if (occurs("-W") && (occurs("warning") || occurs("error"))) {
+      scan_.warnsOfMacros |= occurs("-Wundef") || occurs("-Wunused-macros");
+      scan_.warnsOfText |=
+          std::ranges::any_of(std::array{"-Wdocumentation", "-Weverything", "-Wtraditional",
+                                         "-whitespace", "-Wreserved", "-compat"},
+                              occurs);
+    }
+    if (occurs("pop_macro")) addWordsOf(rest, scan_.poppedMacros, scan_.poppedMacros);
     if (occurs("GCC poison") || occurs("clang poison") || occurs("clang final") ||
         occurs("clang deprecated") || occurs("clang restrict_expansion"))
       addWordsOf(rest, scan_.poisonedWords, scan_.poisonedWords);
@@ -130,6 +144,7 @@ class TextScanner {
     const std::string all = adjacentStrings_ + text;
     adjacentStrings_ = all.substr(all.size() - std::min(all.size(), kLongestDirective));
     const std::string last = text.substr(text.find_last_of(" \t;") + 1);
+    hasLoneDot_ |= last == "." && (next.is("#") || next.isWord());
     const bool mayGoOnInMacro = next.isWord() || next.endsLine();
     scan_.readsUnlistedFile |= has(all, "incbin") || has(all, ".include ") ||
                                has(all, ".include\t") || has(all, ".include\"") ||
@@ -224,6 +239,11 @@ class TextScanner {
   std::string adjacentStrings_;  // The last characters of the strings before the current token.
   std::array<WordId, 1024> recent_ = {};  // Words of code.
   bool followsDot_ = false;
+  // Together, these may make `.include`: a string "." that a macro continues, and that word as an
+  // argument.
+  bool hasLoneDot_ = false;
+  bool passesInclude_ = false;
+  int pushedOptions_ = 0;
   WordId tested_ = 0;  // By the previous directive, if that was an #ifndef.
 };
 

@@ -7,9 +7,11 @@ InstalledWords::InstalledWords(const FileScan& scan)
       doubt(scan.doubt),
       setsTarget(scan.setsTarget),
       warnsOfMacros(scan.warnsOfMacros),
+      warnsOfText(scan.warnsOfText),
       words(scan.words),
       quotedWords(scan.quotedWords),
       poisonedWords(scan.poisonedWords),
+      poppedMacros(scan.poppedMacros),
       headerMacros(scan.headerMacros),
       pastes(scan.pastes) {
   for (const FileScan::Change& change : scan.changes) changed.push_back(change.macro);

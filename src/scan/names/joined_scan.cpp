@@ -66,14 +66,15 @@ FileScan joinInstalledScans(const Scans& scans) {
     for (const auto flag :
          {&FileScan::mayHideQuery, &FileScan::asksComputedHeader, &FileScan::includesComputedHeader,
           &FileScan::makesSystemHeader, &FileScan::readsUnlistedFile, &FileScan::setsTarget,
-          &FileScan::warnsOfMacros})
+          &FileScan::warnsOfMacros, &FileScan::warnsOfText})
       all.*flag |= scan->*flag;
     extend(all.macros, scan->macros);
     extend(all.changes, scan->changes);
   }
   all.content = hashOf(contents);
-  for (const auto list : {&FileScan::words, &FileScan::quotedWords, &FileScan::headerMacros,
-                          &FileScan::poisonedWords, &FileScan::queryWords}) {
+  for (const auto list :
+       {&FileScan::words, &FileScan::quotedWords, &FileScan::headerMacros, &FileScan::poisonedWords,
+        &FileScan::poppedMacros, &FileScan::queryWords}) {
     for (const FileScan* scan : scans) extend(all.*list, scan->*list);
     sortUnique(all.*list);
   }

@@ -164,6 +164,9 @@ void finishLayout(Outline& outline) {
       outline.asksForCallersLine |= contains(callersLineWords(), token.word);
     } else if (token.is("\\") || isUnclosedQuote(token) || hasOddCharacter(token.text)) {
       encodeTo(outline.oddities, token.text);
+    } else if (token.kind == Token::Kind::kNumber && has(token.text, "'")) {
+      outline.oddities += '\'';  // To an old dialect, a digit separator opens a quote.
+      outline.oddities += std::to_string(std::ranges::count(token.text, '\''));
     }
   }
   std::string places;

@@ -252,9 +252,8 @@ bool isOperatorName(std::string_view word) {
 }
 
 std::span<const WordId> callersLineWords() {
-  static const std::array kWords = {hash64("source_location"), hash64("__builtin_LINE"),
-                                    hash64("__builtin_COLUMN"),
-                                    hash64("__builtin_source_location")};
+  static const auto kWords =
+      std::apply([](auto... names) { return std::array{hash64(names)...}; }, kCallersLineNames);
   return kWords;
 }
 

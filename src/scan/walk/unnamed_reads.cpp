@@ -86,6 +86,9 @@ void addPastedReads(Trace& trace, const MacroTable& table, TraceSummary unit) {
                                 reached, history.expand);
   if ((traits & kUnbalances) != 0) throw Obstacle{"may paste a macro with unpaired parentheses"};
   if ((traits & kMakesPragma) != 0) refuseOddPragma(pasted.pieces);
+  if (std::ranges::any_of(kCallersLineNames,
+                          [&](std::string_view name) { return pasted.canJoin(name); }))
+    throw Obstacle{"may paste a name that asks for the line of a call"};
   if ((traits & kReadsLine) != 0) trace.add(Event::kContent, unit.pastingPlaces);
   history.write(trace, [&](WordId word) { return pasted.pieces.contains(word); });
 }
@@ -93,10 +96,17 @@ void addPastedReads(Trace& trace, const MacroTable& table, TraceSummary unit) {
 void addInstalledReads(Trace& trace, const MacroTable& table) {
   const InstalledWords& installed = table.installed;
   const History history(table, &ReaderCounts::includeCount);
+  if (installed.warnsOfText)
+    throw Obstacle{"has an installed header that turns on warnings about macros or comments"};
+  for (const MacroChange* change : table.log()) {
+    if (change->state.isDefined != Truth::kFalse &&
+        std::ranges::binary_search(installed.poppedMacros, change->name))
+      throw Obstacle{"sets a macro that an installed header may bring back"};
+  }
   WordSet inHeaderNames;
   reach(installed.headerMacros, inHeaderNames, [&](WordId word, std::vector<WordId>& words) {
     if (history.expandOwn(word, words) != 0)
-      throw Obstacle{"sets a macro that names a header for the toolchain"};
+      throw Obstacle{"sets a macro that names a header for an installed one"};
     return table.expandFromOutside(word, words);
   });
 

@@ -254,7 +254,7 @@ void Walk::include(const std::string& includer, const std::string& header) {
       if (recording_ != nullptr || includesInCall_ > 0) return enterProject(found);
       return share(encode(found), [&] { enterProject(found); });
     case FoundHeader::Kind::kConfigHeader: return walkFile({shared_.header, found.path, true});
-    case FoundHeader::Kind::kToolchain: return table_.invalidateAfterInstalledHeader();
+    case FoundHeader::Kind::kInstalled: return table_.invalidateAfterInstalledHeader();
     case FoundHeader::Kind::kUnread:
       if (table_.openBranches == 0)
         throw Obstacle{strf("has come to include {}", header), false, true};

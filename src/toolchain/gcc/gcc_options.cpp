@@ -99,7 +99,7 @@ constexpr OptionFacts kGccRows[] = {
    "-fcondition-coverage -fpath-coverage", kNone, kPlain, kWritesMore | kRecordsFolder},
   {"-gsplit-dwarf -save-temps --save-temps -fdump- -ftime-trace -fcallgraph-info -fsave-optimization-record "
    "-foptimization-record- -fopt-info -fprofile-note= -fdiagnostics-format=json-file "
-   "-fdiagnostics-format=sarif-file -fdiagnostics-add-output= -fdiagnostics-set-output= -fdeps- "
+   "-fdiagnostics-format=sarif -fdiagnostics-add-output= -fdiagnostics-set-output= -fdeps- "
    "-fproc-stat-report -save-stats -fcompare-debug", kJoined, kPlain, kWritesMore | kRecordsFolder},
   {"-MJ", kEither, kPlain, kWritesMore | kRecordsFolder},
   forGcc({"-aux-info -dumpbase -dumpbase-ext -dumpdir", kNext, kPlain, kWritesMore | kRecordsFolder}),
@@ -160,6 +160,7 @@ constexpr OptionFacts kGccRows[] = {
    "-Werror=newline-eof -Wtrailing-whitespace -Werror=trailing-whitespace -Wleading-whitespace -Werror=leading-whitespace "
    "-Wbidi-chars= -Werror=bidi-chars= -Winvalid-utf8 -Werror=invalid-utf8 -Wnormalized -Werror=normalized",
    kJoined, kPlain, kReadsComments},
+  forGcc({"-fno-diagnostics-show-line-numbers", kNone, kPlain, kReadsComments}),  // Its messages quote lines that they do not number.
   // These do both, as they judge each token by the rules of another standard.
   {"-Weverything -Werror=everything -Wtraditional -Werror=traditional -Wc90-c99-compat -Werror=c90-c99-compat "
    "-Wc99- -Werror=c99- -Wc11- -Werror=c11- -Wc2x- -Werror=c2x- -Wc23- -Werror=c23- -Wc++-compat -Werror=c++-compat "

@@ -160,13 +160,13 @@ void finishLayout(Outline& outline) {
   noteOddSequences(outline);
   noteMismatchedGuard(outline);
   for (const Token& token : outline.tokens) {
-    if (token.word != 0) {
+    if (token.kind == Token::Kind::kNumber && has(token.text, "'")) {
+      // To an old dialect, a digit separator opens a quote.
+      outline.oddities.append(std::ranges::count(token.text, '\''), '\'') += ' ';
+    } else if (token.word != 0) {
       outline.asksForCallersLine |= contains(callersLineWords(), token.word);
     } else if (token.is("\\") || isUnclosedQuote(token) || hasOddCharacter(token.text)) {
       encodeTo(outline.oddities, token.text);
-    } else if (token.kind == Token::Kind::kNumber && has(token.text, "'")) {
-      outline.oddities += '\'';  // To an old dialect, a digit separator opens a quote.
-      outline.oddities += std::to_string(std::ranges::count(token.text, '\''));
     }
   }
   std::string places;

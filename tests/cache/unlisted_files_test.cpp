@@ -180,7 +180,7 @@ TEST_CASE("a switch's value can read the clock or a file") {
   box.write("b.cpp",
             "extern \"C\" int puts(const char*);\n#define CAT(a, b) a##b\n"
             "#define JOIN(a, b) CAT(a, b)\nint main() { puts(JOIN(__, END)); }");
-  for (const char* command : {"kflags run app --set WHEN=__DATE__",
+  for (const char* command : {"kflags run app -D WHEN=__DATE__",
                               "kflags launch g++ -DWHEN=__DATE__ -c a.cpp && g++ a.o && ./a.out",
                               "kflags launch g++ -DEND=DATE__ -c b.cpp && g++ b.o && ./a.out"}) {
     INFO(command);
@@ -191,7 +191,7 @@ TEST_CASE("a switch's value can read the clock or a file") {
   CHECK(box.ok("run app") == "7");
   for (const char letter : {'A', 'B'}) {
     box.write("data", {&letter, 1});
-    CHECK(box.ok(R"(run app --set 'DATA=VALUE: .incbin "data"')") == std::to_string(letter));
+    CHECK(box.ok(R"(run app -D 'DATA=VALUE: .incbin "data"')") == std::to_string(letter));
   }
 }
 

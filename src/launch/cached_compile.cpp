@@ -105,7 +105,7 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
       !setGuard(result.output.bytes, switches.guard(setup.command)))
     throw Uncacheable{Launched::kFault, "the link guard of its cached object cannot be set"};
   if (result.state != State::kFailed) cache.notebook.write(traceKey, result.trace);
-  const LaunchReport report = reportOn(result);
+  LaunchReport report = reportOn(result);
   deliver(std::move(result), invocation, dependencies, setup);
   return report;
 }

@@ -138,8 +138,8 @@ std::string RandomLines::searchLine() {
                "#include \"twin_a.h\"\n#include \"twin_b.h\"", "#include <reads.h>",
                "#undef TWIN\n#define TWIN \"twin_b.h\"\n#include \"twin_a.h\"\n#include TWIN",
                "#if __has_include(<extra/optional.h>)\n#include <extra/optional.h>\n#endif",
-               "#define HAS(folder) __has_include(<folder/optional.h>)\n#if HAS(extra)\n*out = "
-               "9;\n#endif"});
+               ("#define HAS(folder) __has_include(<folder/optional.h>)\n"
+                "#if HAS(extra)\n*out = 9;\n#endif")});
 }
 
 std::string RandomLines::textLine() {

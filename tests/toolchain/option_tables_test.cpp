@@ -9,6 +9,11 @@
 namespace kflags {
 namespace {
 
+void checkNoFaults(const Strings& faults) {
+  INFO(join(faults, "\n"));
+  CHECK(faults.empty());
+}
+
 struct TriedCompiler {
   std::string program;
   Tool tool;
@@ -287,7 +292,7 @@ void checkRowsOf(const std::string& program, Family family) {
   std::erase_if(plain, [](const TriedOption& one) {
     return one.argument.role() == Role::kMode || one.argument.role() == Role::kLanguage;
   });
-  CHECK(wrongArities(compiler, plain) == Strings());
+  checkNoFaults(wrongArities(compiler, plain));
 
   // These fail with errors that do not name them, as they are for other processors or for HIP.
   std::erase_if(options, [](const TriedOption& one) {
@@ -303,7 +308,7 @@ void checkRowsOf(const std::string& program, Family family) {
     return one.words[0].starts_with("-W") || one.argument.name == "-m";
   });
   trial.run(options, {"-g"});
-  CHECK(trial.faults == Strings());
+  checkNoFaults(trial.faults);
 }
 
 TEST_CASE("each row of the table is true for GCC", "[slow]") { checkRowsOf("g++", Family::kGcc); }
@@ -366,7 +371,7 @@ TEST_CASE("each row of the table is true for nvcc", "[slow]") {
   std::erase_if(options, isApart);
   trial.run(options, {});
   CHECK(trial.accepted > 40);
-  CHECK(trial.faults == Strings());
+  checkNoFaults(trial.faults);
 }
 
 }  // namespace

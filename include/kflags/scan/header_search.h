@@ -25,6 +25,7 @@ struct HeaderQuery {
   std::string includerFolder = {};  // Empty for <name>.
   Extent extent = Extent::kFirstMatch;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison with 0 in this.
   auto operator<=>(const HeaderQuery&) const = default;
   static auto fields(auto& self) { return std::tie(self.name, self.includerFolder, self.extent); }
 };

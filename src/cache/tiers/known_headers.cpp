@@ -15,7 +15,7 @@ KnownHeaders::KnownHeaders(const CompileSetup& setup, const Inputs& inputs, File
 }
 
 // Only the name of a computed #include needs a new search.
-Strings KnownHeaders::matchesOf(HeaderQuery query) {
+Strings KnownHeaders::matchesOf(const HeaderQuery& query) {
   const std::string& generated = setup_.switches.folder;
   const HeaderQuery asStored{query.name, withPlaceholder(query.includerFolder, generated)};
   const auto known = std::ranges::lower_bound(inputs_.lookups, asStored, {}, &FileLookup::query);

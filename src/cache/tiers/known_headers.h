@@ -25,7 +25,7 @@ class KnownHeaders {
     bool wasFound = false;
   };
 
-  Strings matchesOf(HeaderQuery query);
+  Strings matchesOf(const HeaderQuery& query);
   File* fileAt(const std::string& path);
 
   const CompileSetup& setup_;

@@ -18,7 +18,9 @@ InstalledHeaders installedAmong(const std::vector<InputFile>& files) {
     if (file.kind == InputFile::Kind::kInstalled) headers.push_back(&file);
   }
   std::ranges::sort(headers, {}, [](const InputFile* file) { return file->content.low; });
-  const auto isSame = [](const InputFile& a, const InputFile& b) { return a.content == b.content; };
+  const auto isSame = [](const InputFile* a, const InputFile* b) {
+    return a->content == b->content;
+  };
   headers.erase(std::unique(headers.begin(), headers.end(), isSame), headers.end());
   return headers;
 }

@@ -103,7 +103,10 @@ TEST_CASE("build speaks to cl.exe and link.exe, and follows the headers that cl.
     CHECK_HAS(record, part);
   }
   CHECK(box.compiled().empty());
-  CHECK(box.compiled("-D X=2") == "main é.cpp");
+  // Debug information may hold a constant that the unit does not read.
+  CHECK(box.compiled("-j1 -D X=2") == "lib.cpp main é.cpp");
+  CHECK(box.compiled("-j1 --option debug=false") == "lib.cpp main é.cpp");
+  CHECK(box.compiled("--option debug=false -D X=2") == "main é.cpp");
   box.write("x.h", "int x = 0;\n");
   CHECK(box.compiled() == "main é.cpp");
   CHECK(box.kflags("run app -- --fail").exitCode == 42);

@@ -1,6 +1,8 @@
 // Tells whether a tool would read and find the same files as in an earlier run. Safe on any thread.
 #pragma once
 
+#include <map>
+
 #include "kflags/cache/file_table.h"
 #include "kflags/cache/inputs.h"
 
@@ -34,14 +36,27 @@ class InputChecker {
   std::optional<std::string> whatChanged(const Inputs& inputs, const std::string& generated);
 
  private:
+  struct Answer {
+    Strings matches;
+    Strings places;          // Where a link may lie on the way to a match.
+    std::string oddMatches;  // The folders and broken links of that name.
+    bool hasFault = false;
+  };
+  struct Memory {
+    std::unordered_map<std::string, std::map<HeaderQuery, Answer>> answers;  // By the search path.
+    std::unordered_map<std::string, std::string> linkTargets;
+  };
   struct Answers {
     std::vector<Strings> matches;  // For each lookup.
     Digest matchDetails;
-    HeaderSearch::Trail trail;
+    bool hasFault = false;
+    HeaderSearch::Trail trail;  // Lacks what a recalled answer looked at.
   };
   struct KeptSearch;
 
-  Answers lookUp(const Inputs& inputs, const std::string& generated);
+  Answer ask(const SearchPath& path, HeaderQuery query, const std::string& generated,
+             HeaderSearch::Trail& trail);
+  Answers lookUp(const Inputs& inputs, const std::string& generated, bool mayRecall);
   [[nodiscard]] std::string linkTargetOf(const std::string& path) const;
   [[nodiscard]] bool namesHeadersAlike(const Inputs& inputs) const;
   bool stillHolds(KeptSearch& kept, const Inputs& inputs, const std::string& generated);
@@ -49,6 +64,8 @@ class InputChecker {
   FileTable& files_;
   Notebook* searchNotes_;
   HeaderSearch search_;
+  std::mutex mutex_;
+  Memory memory_;
 };
 
 }  // namespace kflags

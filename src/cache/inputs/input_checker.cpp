@@ -68,44 +68,75 @@ std::string InputChecker::linkTargetOf(const std::string& path) const {
                                  : std::string(pathWithin(real, files_.folder()).value_or(real));
 }
 
-InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const std::string& generated) {
+InputChecker::Answer InputChecker::ask(const SearchPath& path, HeaderQuery query,
+                                       const std::string& generated, HeaderSearch::Trail& trail) {
+  query.includerFolder = located(query.includerFolder, generated);
+  trail.hasFault = false;
+  trail.brokenLinks.clear();
+  Answer answer;
+  for (const HeaderMatch& match : search_.find(path, query, trail)) {
+    answer.matches.push_back(withPlaceholder(match.path, generated));
+    if (match.isFolder) encodeTo(answer.oddMatches, answer.matches.back());
+    std::string place = match.isLink ? match.path : std::string(parentOf(match.path));
+    if (place != generated) answer.places.push_back(std::move(place));
+  }
+  sortUnique(answer.matches);
+  for (const std::string& link : trail.brokenLinks)
+    encodeTo(answer.oddMatches, withPlaceholder(link, generated));
+  answer.hasFault = trail.hasFault;
+  return answer;
+}
+
+// The units of a build ask mostly the same, so with `mayRecall` each question is searched only
+// once.
+InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const std::string& generated,
+                                           bool mayRecall) {
   SearchPath usual = inputs.searchPath;
   for (Strings* folders : {&usual.quoted, &usual.angled, &usual.unordered}) {
     for (std::string& folder : *folders) folder = located(folder, generated);
   }
   SearchPath widened = usual;
-  for (const InputFile& file : inputs.files)
-    widened.unordered.emplace_back(parentOf(located(file.path, generated)));
-  sortUnique(widened.unordered);
+  if (std::ranges::any_of(inputs.lookups, &FileLookup::triesEveryIncluder)) {
+    for (const InputFile& file : inputs.files)
+      widened.unordered.emplace_back(parentOf(located(file.path, generated)));
+    sortUnique(widened.unordered);
+  }
 
   Answers answers;
-  std::string targets;
-  NameSet seen;
+  Memory own;
+  std::unique_lock lock(mutex_, std::defer_lock);
+  if (mayRecall) lock.lock();
+  Memory& memory = mayRecall ? memory_ : own;
+  const std::array known = {&memory.answers[encode(usual, generated)],
+                            &memory.answers[encode(widened, generated)]};
+  std::string details;
+  std::unordered_set<std::string_view> seen;
   for (const FileLookup& lookup : inputs.lookups) {
-    HeaderQuery query = lookup.query;
-    query.includerFolder = located(query.includerFolder, generated);
-    Strings& paths = answers.matches.emplace_back();
-    for (const HeaderMatch& match :
-         search_.find(lookup.triesEveryIncluder ? widened : usual, query, answers.trail)) {
-      paths.push_back(withPlaceholder(match.path, generated));
-      if (match.isFolder) encodeTo(targets, paths.back());
-      const std::string place = match.isLink ? match.path : std::string(parentOf(match.path));
-      if (place != generated && seen.insert(place).second) encodeTo(targets, linkTargetOf(place));
+    const auto [entry, isNew] = known[lookup.triesEveryIncluder ? 1 : 0]->try_emplace(lookup.query);
+    Answer& answer = entry->second;
+    if (isNew)
+      answer =
+          ask(lookup.triesEveryIncluder ? widened : usual, lookup.query, generated, answers.trail);
+    answers.matches.push_back(answer.matches);
+    answers.hasFault = answers.hasFault || answer.hasFault;
+    details += answer.oddMatches;
+    for (const std::string& place : answer.places) {
+      if (!seen.insert(place).second) continue;
+      const auto [target, isNewPlace] = memory.linkTargets.try_emplace(place);
+      if (isNewPlace) target->second = linkTargetOf(place);
+      encodeTo(details, target->second);
     }
-    sortUnique(paths);
   }
-  for (const std::string& link : answers.trail.brokenLinks)
-    encodeTo(targets, withPlaceholder(link, generated));
-  answers.matchDetails = hashOf(targets);
+  answers.matchDetails = hashOf(details);
   return answers;
 }
 
 bool InputChecker::complete(Inputs& inputs, const std::string& generated) {
-  Answers answers = lookUp(inputs, generated);
+  Answers answers = lookUp(inputs, generated, false);
   for (size_t i = 0; i < inputs.lookups.size(); ++i)
     inputs.lookups[i].matches = std::move(answers.matches[i]);
   inputs.matchDetails = answers.matchDetails;
-  bool wasRead = !answers.trail.hasFault;
+  bool wasRead = !answers.hasFault;
   for (InputFile& file : inputs.files) {
     file.content = files_.digest(located(file.path, generated));
     wasRead = wasRead && file.content != Digest();
@@ -172,8 +203,8 @@ bool InputChecker::findsSameFiles(const Inputs& inputs, const Digest& id,
     searchNotes_->write(key, *kept);
     return true;
   }
-  const Answers answers = lookUp(inputs, generated);
-  if (answers.trail.hasFault || answers.matchDetails != inputs.matchDetails ||
+  const Answers answers = lookUp(inputs, generated, searchNotes_ == nullptr);
+  if (answers.hasFault || answers.matchDetails != inputs.matchDetails ||
       !std::ranges::equal(answers.matches, inputs.lookups, {}, {}, &FileLookup::matches)) {
     return false;
   }

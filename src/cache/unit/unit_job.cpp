@@ -52,10 +52,14 @@ CompileResult UnitJob::reuse(const Hit& hit) {
   const std::string messages = search_->index.messagesOf(*hit.record);
   Digest snapshot = UnitSnapshot::keyOf(unit.setId, *hit.record).digest;
   if (!hit.needsNoNewRecord) {
-    // A new record lets the first tier find the object next time. A process with one unit cannot
-    // share a scan of the headers with others, so it takes the unit to read every symbol.
+    // A new record lets the first tier find the object next time. Without a scan, the unit is taken
+    // to read every symbol. A scan pays only if units share it, and if this table of symbols
+    // recurs.
     const SymbolTable& symbols = setup_.switches.symbols;
-    if (services_.workload == Workload::kManyUnits) search_->symbolsReadBy(unit);
+    if (services_.workload == Workload::kManyUnits &&
+        std::ranges::count(search_->index.symbolSets, symbols.namesKey(), &SymbolsRead::namesKey) >
+            0)
+      search_->symbolsReadBy(unit);
     if (!unit.symbolsRead) unit.symbolsRead = {symbols.namesKey(), symbols.all()};
     CompileRecord record = search_->recordOf(unit, messages);
     record.object = hit.record->object;

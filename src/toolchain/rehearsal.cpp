@@ -29,7 +29,7 @@ constexpr std::array kCodeGenerationOptions = {"-mrelax-",
 
 // Two rehearsals of one command must be equal, also in two checkouts, and each option has to keep
 // a value.
-Strings withoutFileNames(Strings words, const RehearsedSource& source, const std::string& scratch) {
+Strings withoutFileNames(Strings words, const std::string& source, const std::string& scratch) {
   // GCC passes these only for a source that has an extension, and for an output in a folder.
   for (const char* name : {"-dumpbase-ext", "-dumpdir"}) {
     if (const auto option = std::ranges::find(words, name); words.end() - option > 1)
@@ -37,11 +37,10 @@ Strings withoutFileNames(Strings words, const RehearsedSource& source, const std
   }
   for (size_t i = 1; i < words.size(); ++i) {
     std::string& word = words[i];
-    const bool isOutput = !source.output.empty() && word.ends_with(fileName(source.output));
-    const bool isName = word == source.path || contains(kNamingOptions, words[i - 1]) ||
+    const bool isName = word == source || contains(kNamingOptions, words[i - 1]) ||
                         words[i - 1].ends_with("-compilation-dir");
-    if (isName || isOutput || word.starts_with("--ident=") || has(word, scratch) ||
-        has(word, "tmpxft_") || has(word, "-compilation-dir=")) {
+    if (isName || word.starts_with("--ident=") || has(word, scratch) || has(word, "tmpxft_") ||
+        has(word, "-compilation-dir=")) {
       const bool isJoined = !isName && word.starts_with('-') && has(word, "=");
       word = (isJoined ? word.substr(0, word.find('=') + 1) : "") + kNullDevice;
     }
@@ -107,8 +106,12 @@ Rehearsal runRehearsal(Command command, const Strings& options, const RehearsedS
   Strings words = source.words;
   std::erase(words, "--");
   extend(command.args, std::move(words));
+  // A wrapper may go by the output's path, but must not get the chance to write to that file.
+  const std::string output =
+      strf("{}/{}", scratch.path(),
+           source.output.empty() ? "unit.o" : replaceAll(source.output, "..", "__"));
   // The source is not last, as it is in a real compile, so a wrapper's log can tell the two apart.
-  extend(command.args, {"-o", source.output.empty() ? scratch / "unit.o" : source.output, "-c"});
+  extend(command.args, {"-o", output, "-c"});
   extend(command.environment, temporariesIn(scratch.path()));
   command.environment.emplace_back("LC_ALL=C");
   Rehearsal rehearsal{runProcess(command).output};
@@ -119,7 +122,7 @@ Rehearsal runRehearsal(Command command, const Strings& options, const RehearsedS
     if (line.starts_with('#')) line.remove_prefix(2);
     Strings step = shellSplit(line);
     if (step.empty() || step[0] == "(in-process)") continue;
-    rehearsal.steps.push_back(withoutFileNames(std::move(step), source, scratchName));
+    rehearsal.steps.push_back(withoutFileNames(std::move(step), source.path, scratchName));
   }
   return rehearsal;
 }

@@ -218,14 +218,14 @@ TEST_CASE("check and audit name a source that is UTF-16") {
 }
 
 TEST_CASE("a wrapper that goes by a -D or by the output's name gets what it expects") {
-  const Launcher box({{"a.c", "int f(int a) { return a * 3; }\n"}, {"out/old", ""}});
+  const Launcher box({{"a.c", "int f(int a) { return a * 3; }\n"}, {"hot/old", ""}});
   for (const std::string compiler : {"gcc", "clang -g"}) {
-    box.script("cc", strf(R"(case " $* " in *" -DNDEBUG "* | *" ./a.o "*) set -- -O2 "$@";; esac
+    box.script("cc", strf(R"(case " $* " in *" -DNDEBUG "* | *"hot/"*) set -- -O2 "$@";; esac
                              exec {} "$@")",
                           compiler));
-    for (const std::string arguments : {"", "-DNDEBUG", "-o ./a.o"})
-      box.matches("./cc -c a.c " + arguments);
-    CHECK(box.outcome("./cc -DOTHER=2 -U MORE -c a.c -o out/b.o") == "names");
+    for (const std::string arguments : {"", "-DNDEBUG"}) box.matches("./cc -c a.c " + arguments);
+    CHECK(box.checked("./cc -c a.c -o hot/a.o", "hot/a.o") == "unchanged");
+    CHECK(box.outcome("./cc -DOTHER=2 -U MORE -c a.c -o b.o") == "directives");
   }
 }
 

@@ -177,12 +177,13 @@ TEST_CASE("a switch's value can read the clock or a file") {
   const auto dateIn = [&](const char* zone, const std::string& command) {
     return box.shellOk(strf("export TZ={}; {}", zone, command));
   };
-  box.write("b.cpp",
+  box.write("more/b.cpp",
             "extern \"C\" int puts(const char*);\n#define CAT(a, b) a##b\n"
             "#define JOIN(a, b) CAT(a, b)\nint main() { puts(JOIN(__, END)); }");
-  for (const char* command : {"kflags run app -D WHEN=__DATE__",
-                              "kflags launch g++ -DWHEN=__DATE__ -c a.cpp && g++ a.o && ./a.out",
-                              "kflags launch g++ -DEND=DATE__ -c b.cpp && g++ b.o && ./a.out"}) {
+  for (const char* command :
+       {"kflags run app -D WHEN=__DATE__",
+        "kflags launch g++ -DWHEN=__DATE__ -c a.cpp && g++ a.o && ./a.out",
+        "kflags launch g++ -DEND=DATE__ -c more/b.cpp && g++ b.o && ./a.out"}) {
     INFO(command);
     CHECK(dateIn("EAST-13", command) != dateIn("WEST+12", command));
   }

@@ -121,7 +121,7 @@ struct Rehearsal {
 struct RehearsedSource {
   std::string path;
   Strings words;            // The path, with any options that say what it is.
-  std::string output = {};  // If empty, a temporary file.
+  std::string output = {};  // May be empty. The rehearsal puts a temporary folder before it.
 };
 
 class Driver {

@@ -11,7 +11,7 @@ void declareScope(Arguments& arguments, ScopeRequest& request) {
   declareTargetAndFile(arguments, request);
   arguments.text("--relative-to", request.relativeTo, "DIR", "Write paths relative to this folder");
   arguments.list("--omit", request.omit, "KEY,KEY",
-                 "Leave out options that your build system sets");
+                 "Leave out options that your build system sets, or file_rules");
 }
 
 void declareNvcc(Arguments& arguments, std::string& nvcc) {

@@ -6,6 +6,9 @@
 namespace kflags {
 namespace {
 
+// In --omit, this stands for all rules for single files.
+constexpr std::string_view kFileRulesWord = "file_rules";
+
 // A path from the current folder if there is such a file, and otherwise one from the manifest.
 std::string asWritten(const Project& project, const std::string& file) {
   std::string tidy = tidyPattern(file);
@@ -34,20 +37,27 @@ ScopedOptions::ScopedOptions(const Project& project, const Variant& variant,
       hasFile_(!request.file.empty()) {
   const Manifest& manifest = *project.manifest;
   if (!request.target.empty()) target_ = &manifest.targets[manifest.findTarget(request.target)];
-  const Strings files =
-      request.file.empty() ? Strings() : Strings{asWritten(project, request.file)};
+  for (const std::string& list : request.omit) {
+    for (const std::string_view key : split(list, ',')) {
+      if (trim(key) == kFileRulesWord) {
+        omitsFileRules_ = true;
+      } else {
+        omitted_.push_back(findOption(trim(key), {}).id);
+      }
+    }
+  }
+  Strings files;
+  if (hasFile_) files.push_back(asWritten(project, request.file));
+  if (omitsFileRules_) files.clear();
   options = optionsUnder(rulesFor(variant, target_, files));
   if (target_ != nullptr) product = target_->product();
   if (languageOf(options, request.file) == Language::kC) language = Language::kC;
-  for (const std::string& list : request.omit) {
-    for (const std::string_view key : split(list, ','))
-      options[omitted_.emplace_back(findOption(trim(key), {}).id)].clear();
-  }
   addFileRules(manifest.rules);
   if (target_ != nullptr) addFileRules(target_->rules);
 }
 
 void ScopedOptions::addFileRules(const std::vector<Rule>& rules) {
+  if (omitsFileRules_) return;
   for (const Rule& rule : rules) {
     if (!rule.files.empty() && variant_.holds(rule.when)) fileRules_.push_back(&rule);
   }
@@ -81,6 +91,7 @@ std::vector<FileGroup> ScopedOptions::groupsOf(const Strings& files) const {
     Strings spellings = {relativePath(file, namedFolder), relativePath(file, project_.folder),
                          relativePath(real, project_.folder)};
     if (hasAbsolutePattern) spellings.push_back(file);
+    if (omitsFileRules_) spellings.clear();
     std::vector<const Rule*> rules =
         rulesFor(variant_, adopted_ != nullptr ? adopted_ : target_, spellings);
     std::erase_if(rules, [&](const Rule* rule) {

@@ -12,7 +12,7 @@ struct ScopeRequest {
   std::string target;
   std::string file;
   std::string relativeTo;
-  Strings omit;  // Comma lists of option keys.
+  Strings omit;  // Comma lists of option keys, and of `file_rules`.
 };
 
 // The values that the request's target is built with; with no target, the variant's own.
@@ -56,6 +56,7 @@ struct ScopedOptions {
   std::vector<Option> omitted_;
   std::vector<const Rule*> fileRules_;
   bool hasFile_;
+  bool omitsFileRules_ = false;
 };
 
 // Writes the files of a variant's own folder, which have the options of no target or file.

@@ -1,3 +1,4 @@
+// How a stamp gets into an object or an image.
 #include "kflags/emit/stamp.h"
 
 #include "kflags/support/hash.h"
@@ -24,15 +25,6 @@ std::string coffStamp(const std::string& stamp) {
 }
 
 }  // namespace
-
-std::string stampText(const Definitions& definitions, const Options& options,
-                      const std::function<void(JsonWriter&)>& describeTarget) {
-  JsonWriter json(Charset::kAscii);  // ptxas takes nothing else, even in a comment.
-  json.object(JsonWriter::Layout::kOneLine).key("version").number(kResolvedVersion);
-  describeTarget(json);
-  writeResolved(json, definitions, options);
-  return strf("{}{}", kStampMarker, trim(json.finish()));
-}
 
 std::string stampSource(const Definitions& definitions, const std::string& stamp,
                         const std::string& anchor, Backend compiler) {

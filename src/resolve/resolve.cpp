@@ -49,6 +49,17 @@ void test(const Variant& variant, const Constraint& constraint) {
   throw Error(noteOperands(error, variant, require));
 }
 
+void markSecrets(Variant& variant) {
+  for (const size_t index : variant.manifest->evaluationOrder) {
+    Setting& setting = variant.settings[index];
+    const Expression* source = setting.active ? setting.origin.expression : nullptr;
+    const auto isSecret = [&](size_t operand) { return variant.settings[operand].isSecret; };
+    setting.isSecret = setting.spec->isPrivate ||
+                       setting.origin.kind == Origin::Kind::kEnvironment ||
+                       (source != nullptr && std::ranges::any_of(source->reads, isSecret));
+  }
+}
+
 }  // namespace
 
 Variant startVariant(std::shared_ptr<const Manifest> manifest, const Selection& selection,
@@ -78,6 +89,7 @@ Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selec
     problems.attempt([&] { test(variant, constraint); });
   }
   if (!contains(failed, true)) {
+    markSecrets(variant);
     bindSwitches(variant, environment, problems);
     checkArgumentsFromVariables(variant, problems);
   }

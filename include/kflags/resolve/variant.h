@@ -30,6 +30,9 @@ struct Setting {
   bool active = true;
   Value value;  // False, whatever the type, if it is inactive.
   Origin origin;
+  // Private, taken from the environment, or computed from such a value. Built files record only a
+  // hash of the value.
+  bool isSecret = false;
 
   Binding binding = Binding::kCompile;
   // The rest is for a run-time switch.

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "kflags/scan/file_scan.h"
+#include "kflags/scan/run_time_switches.h"
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/record.h"
 
@@ -72,6 +73,9 @@ class SymbolTable {
 
   // Covers all that decides which of the symbols a set of files may read.
   [[nodiscard]] const Digest& namesKey() const { return namesKey_; }
+
+  // No variable with static storage may be initialised from one of these.
+  RunTimeSwitches runTime;
 
  private:
   std::vector<Symbol> symbols_;

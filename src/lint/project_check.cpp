@@ -6,6 +6,7 @@
 #include "kflags/project/variant_symbols.h"
 #include "kflags/scan/symbols_read.h"
 #include "kflags/support/glob.h"
+#include "variant_lint.h"
 
 namespace kflags {
 namespace {
@@ -14,11 +15,21 @@ constexpr std::string_view kIgnoreComment = "kflags-ignore:";
 
 class Checker {
  public:
-  Checker(const Project& project, const Selection& selection)
-      : project_(project), manifest_(*project.manifest), selection_(selection) {}
+  Checker(const Project& project, const Selection& selection, const CheckRequest& request)
+      : project_(project),
+        manifest_(*project.manifest),
+        selection_(selection),
+        request_(request),
+        judgesOneVariant_(!request.only.empty() &&
+                          !(selection.configs.empty() && selection.defines.empty() &&
+                            selection.options.empty() && selection.binds.empty())) {}
 
   std::vector<Finding> run() {
-    for (const std::string& name : manifest_.allConfigs()) resolveOne(name);
+    if (judgesOneVariant_) {
+      variants_.push_back(project_.resolve(selection_));
+    } else {
+      for (const std::string& name : manifest_.allConfigs()) resolveOne(name);
+    }
     if (!variants_.empty()) lintSources();
     std::stable_sort(findings_.begin(), findings_.end(), [](const Finding& a, const Finding& b) {
       return std::tie(a.file, a.diagnostic.line) < std::tie(b.file, b.diagnostic.line);
@@ -27,6 +38,10 @@ class Checker {
   }
 
  private:
+  [[nodiscard]] bool wants(std::string_view code) const {
+    return request_.only.empty() || contains(request_.only, code);
+  }
+
   void resolveOne(const std::string& name) {
     Selection selection = selection_;
     selection.configs.push_back(name);
@@ -110,7 +125,7 @@ class Checker {
   }
 
   void lintSources() {
-    const ProjectSources sources(project_, index_);
+    const ProjectSources sources(project_, index_, request_);
     Strings everything = sources.inFolder;
     LintContext context{manifest_, {}, {}, {}, variants_[0]};
     for (const SourceFile* file : sources.reached) {
@@ -123,7 +138,9 @@ class Checker {
       }
     }
     sortUnique(everything);
-    context.used = usedSwitches(everything);
+    context.used = wants("unused-switch") || wants("near-miss")
+                       ? usedSwitches(everything)
+                       : std::vector<bool>(manifest_.switches.size(), true);
     if (reportUnreadable(everything)) context.used.assign(context.used.size(), true);
 
     for (size_t i = 0; i < context.used.size(); ++i) {
@@ -135,16 +152,58 @@ class Checker {
       unused.code = "unused-switch";
       add({unused, spec.name, manifestFile()}, spec.where);
     }
+    lintFiles(context, sources);
+  }
+
+  void lintFiles(const LintContext& context, const ProjectSources& sources) {
+    std::map<const Document*, std::string> labels;
     for (const SourceFile* file : sources.reached) {
       const std::string relative = relativePath(file->path, project_.folder);
       const auto isThirdParty = [&](const std::string& folder) {
         return file->path.starts_with(folder);
       };
-      if (relative.starts_with("..") && std::ranges::any_of(sources.includeFolders, isThirdParty))
+      if (relative.starts_with("..") && !contains(request_.sources, file->path) &&
+          std::ranges::any_of(sources.includeFolders, isThirdParty))
         continue;
-      for (const Lint& lint : lintFile(context, *file))
-        add({lint.diagnostic, lint.spec->name, relative}, lint.where, lint.group);
+      labels[&file->document] = relative;
+      for (const Lint& lint : lintFile(context, *file)) {
+        if (!judgesOneVariant_ || lint.diagnostic.code != "source-changes-switch")
+          add({lint.diagnostic, lint.spec->name, relative}, lint.where, lint.group);
+      }
     }
+    std::set<std::tuple<std::string, int, std::string, std::string>> seen;
+    for (const Variant& variant : variants_) {
+      for (const Lint& lint : lintVariant(variant, sources)) {
+        const auto label = labels.find(lint.where.document);
+        if (label != labels.end() &&
+            seen.emplace(label->second, lint.where.line(), lint.diagnostic.code, lint.spec->name)
+                .second)
+          add({lint.diagnostic, lint.spec->name, label->second}, lint.where);
+      }
+    }
+  }
+
+  std::vector<Lint> lintVariant(const Variant& variant, const ProjectSources& sources) {
+    std::vector<Lint> lints;
+    const auto lint = [&](const Variant& values, const Strings& paths) {
+      const LintedSources linted{index_, paths, sources.searchedFolders};
+      if (judgesOneVariant_ && wants("source-changes-switch"))
+        extend(lints, lintSwitchChanges(values, linted));
+    };
+    if (!judgesOneVariant_ || !request_.sources.empty() || manifest_.targets.empty()) {
+      lint(variant, sources.roots);
+      return lints;
+    }
+    // Only the sources that the variant builds count, each with the values of its target.
+    const Plan plan = makePlan(project_, variant, {});
+    std::map<size_t, Strings> byValues;
+    for (const Unit& unit : plan.units)
+      byValues[plan.profiles[unit.profile].values].push_back(
+          joinPath(project_.folder, unit.source));
+    for (const OpenclUnit& unit : plan.openclUnits)
+      byValues[unit.values].push_back(joinPath(project_.folder, unit.source));
+    for (const auto& [values, paths] : byValues) lint(plan.variantOf(values), paths);
+    return lints;
   }
 
   // By a comment on the line of `where`, or alone on the line before it.
@@ -171,7 +230,7 @@ class Checker {
              (ignore.files.empty() ||
               std::any_of(ignore.files.begin(), ignore.files.end(), matches));
     };
-    if (hasIgnoreComment(where, finding.diagnostic.code) ||
+    if (!wants(finding.diagnostic.code) || hasIgnoreComment(where, finding.diagnostic.code) ||
         std::any_of(manifest_.ignores.begin(), manifest_.ignores.end(), silences))
       return;
     if (!group.empty()) {
@@ -188,6 +247,8 @@ class Checker {
   const Project& project_;
   const Manifest& manifest_;
   const Selection& selection_;
+  const CheckRequest& request_;
+  const bool judgesOneVariant_;
   std::vector<Variant> variants_;
   SourceIndex index_;
   std::map<std::string, size_t> groups_;
@@ -196,8 +257,9 @@ class Checker {
 
 }  // namespace
 
-std::vector<Finding> checkProject(const Project& project, const Selection& selection) {
-  return Checker(project, selection).run();
+std::vector<Finding> checkProject(const Project& project, const Selection& selection,
+                                  const CheckRequest& request) {
+  return Checker(project, selection, request).run();
 }
 
 }  // namespace kflags

@@ -39,16 +39,22 @@ Strings includeFoldersOf(const Project& project) {
 
 }  // namespace
 
-ProjectSources::ProjectSources(const Project& project, SourceIndex& index)
-    : inFolder(sourcesBelow(project)), includeFolders(includeFoldersOf(project)) {
-  Strings roots = project.manifest->targets.empty() ? inFolder : targetSources(project);
-  for (const std::string& path : inFolder) {
-    if (path.ends_with(".cl")) roots.push_back(path);
+ProjectSources::ProjectSources(const Project& project, SourceIndex& index,
+                               const CheckRequest& request)
+    : includeFolders(includeFoldersOf(project)),
+      searchedFolders(request.includeFolders),
+      roots(request.sources) {
+  if (roots.empty() || request.only.empty() || contains(request.only, "unused-switch"))
+    inFolder = sourcesBelow(project);
+  if (roots.empty()) {
+    roots = project.manifest->targets.empty() ? inFolder : targetSources(project);
+    for (const std::string& path : inFolder) {
+      if (path.ends_with(".cl")) roots.push_back(path);
+    }
   }
-  Strings folders;
   for (const std::string& folder : includeFolders)
-    folders.push_back(joinPath(project.folder, folder));
-  reached = index.withHeaders(roots, folders);
+    searchedFolders.push_back(joinPath(project.folder, folder));
+  reached = index.withHeaders(roots, searchedFolders);
 }
 
 std::vector<Location> linesThatTest(const std::vector<const SourceFile*>& files,

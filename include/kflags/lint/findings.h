@@ -11,8 +11,16 @@ struct Finding {
   std::string file;       // From the manifest's folder, or as in the compile database.
 };
 
-// Resolves every configuration, after `selection`'s own, and lints the sources.
-std::vector<Finding> checkProject(const Project& project, const Selection& selection);
+struct CheckRequest {
+  Strings only = {};            // The codes to report; all if it is empty.
+  Strings sources = {};         // Absolute paths, to lint in place of the manifest's sources.
+  Strings includeFolders = {};  // Absolute paths, to search before the manifest's folders.
+};
+
+// Resolves every configuration, after `selection`'s own, and lints the sources. With both `only`
+// and a selection, it judges just that variant, and throws if the variant is invalid.
+std::vector<Finding> checkProject(const Project& project, const Selection& selection,
+                                  const CheckRequest& request = {});
 
 // As a list. `subjectKey` is "switch" or "macro".
 void writeFindings(JsonWriter& json, const std::vector<Finding>& findings,

@@ -1,18 +1,20 @@
 // The sources and headers of a project, whichever configuration builds them.
 #pragma once
 
-#include "kflags/project/project.h"
+#include "kflags/lint/findings.h"
 #include "kflags/scan/source_index.h"
 
 namespace kflags {
 
 struct ProjectSources {
-  ProjectSources(const Project& project, SourceIndex& index);
+  ProjectSources(const Project& project, SourceIndex& index, const CheckRequest& request = {});
 
   Strings inFolder;  // Each source or header below the manifest, but for build output.
   // As the manifest has them, so those of the project are relative.
   Strings includeFolders;
-  // The targets' sources and OpenCL files, with every header that they could include.
+  Strings searchedFolders;  // The request's and the manifest's, as absolute paths.
+  Strings roots;            // The request's sources, or else the targets' and the OpenCL files.
+  // The roots, with every header that they could include.
   std::vector<const SourceFile*> reached;
 };
 

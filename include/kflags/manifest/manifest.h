@@ -137,9 +137,10 @@ struct Ignore {
   std::vector<Word> files;
 };
 
-inline constexpr std::array<std::string_view, 7> kFindingCodes = {
-    "bad-config",        "unused-switch",  "near-miss", "always-defined", "source-changes-switch",
-    "unreadable-source", "undefined-value"};
+inline constexpr std::array<std::string_view, 8> kFindingCodes = {
+    "bad-config",      "unused-switch",         "near-miss",
+    "always-defined",  "source-changes-switch", "unreadable-source",
+    "undefined-value", "frozen-switch"};
 
 struct Manifest : ManifestNames {
   std::unique_ptr<Document> document;

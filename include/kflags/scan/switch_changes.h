@@ -10,12 +10,20 @@ bool mayChangeSwitch(const FileScan& scan, const SymbolTable& table);
 
 struct ChangeSearch {
   const SymbolTable& table;
-  GeneratedPaths generated;
-  std::string folder;  // Where the compiler ran.
-  std::function<Owner(const std::string& file)> ownerOf;
+  GeneratedPaths generated = {};
+  std::string folder = {};                                     // Where the compiler ran.
+  std::function<Owner(const std::string& file)> ownerOf = {};  // If empty, each is the project's.
 };
 
 // An error for each such line in one pass of `-E -dD`.
 std::vector<Diagnostic> findSwitchChanges(std::string_view text, const ChangeSearch& search);
+
+// For a compiler that lists no directives: the line, if it is a #define or #undef of a switch.
+std::optional<Directive> switchDirective(const Outline& outline, const Outline::Line& line,
+                                         const std::string& file, const SymbolTable& table);
+
+// An error for each of these directives of switches, in the order of their compile, that does harm.
+std::vector<Diagnostic> judgeDirectives(const std::vector<Directive>& directives,
+                                        const ChangeSearch& search);
 
 }  // namespace kflags

@@ -86,20 +86,37 @@ bool mayChangeSwitch(const FileScan& scan, const SymbolTable& table) {
 }
 
 std::vector<Diagnostic> findSwitchChanges(std::string_view text, const ChangeSearch& search) {
-  const auto fixed = [&](std::string_view name) { return search.table.fixedMacro(hash64(name)); };
-  const std::vector<Directive> directives = findDirectives(
-      text, search.generated, [&](std::string_view name) { return fixed(name) != nullptr; });
+  const auto isFixed = [&](std::string_view name) {
+    return search.table.fixedMacro(hash64(name)) != nullptr;
+  };
+  return judgeDirectives(findDirectives(text, search.generated, isFixed), search);
+}
+
+std::optional<Directive> switchDirective(const Outline& outline, const Outline::Line& line,
+                                         const std::string& file, const SymbolTable& table) {
+  const bool defines = line.kind == Outline::Line::Kind::kDefine;
+  const Tokens operands = outline.operandsOf(line);
+  if ((!defines && line.kind != Outline::Line::Kind::kUndefine) || operands.empty() ||
+      table.fixedMacro(hash64(operands[0].text)) == nullptr)
+    return std::nullopt;
+  Directive found{file, static_cast<int>(line.number), std::string(operands[0].text), {}, true};
+  if (defines) found.body = replaceAll(spellingOf(operands.subspan(1)), " ", "");
+  return found;
+}
+
+std::vector<Diagnostic> judgeDirectives(const std::vector<Directive>& directives,
+                                        const ChangeSearch& search) {
   std::vector<Diagnostic> errors;
   std::optional<Document> source;
   for (std::span rest = directives; !rest.empty(); rest = rest.subspan(1)) {
     const Directive& directive = rest[0];
-    const FixedMacro& macro = *fixed(directive.name);
+    const FixedMacro& macro = *search.table.fixedMacro(hash64(directive.name));
     if (directive.file.empty() || directive.file.starts_with('<') || keepsValue(directive, macro))
       continue;
     const std::string path = joinPath(search.folder, directive.file);
     if (const std::string name = shownPath(normalPath(path)); !source || source->name() != name)
       source.emplace(name, withLineFeeds(tryReadFile(path).value_or("")));
-    const Owner owner = search.ownerOf(directive.file);
+    const Owner owner = search.ownerOf ? search.ownerOf(directive.file) : Owner::kProject;
     if (isTakenBack(rest, macro, *source) ||
         (owner == Owner::kInstalled && isAllowedInInstalledHeader(directive, macro, *source))) {
       continue;

@@ -5,8 +5,6 @@
 namespace kflags {
 namespace {
 
-using Directive = SourceFile::Directive;
-
 // BLOCK_X and BLOCK_Y, PLMC and PLMP, or ORDER3 and ORDER5 are siblings rather than misspellings.
 bool areSiblings(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;
@@ -44,7 +42,7 @@ class Linter {
       if (change.isDefault) defaults_.insert(change.directive->words[0].text);
       if (!change.isDefault) checkChange(*change.directive);
     }
-    for (const Directive& directive : file_.directives) {
+    for (const SourceFile::Directive& directive : file_.directives) {
       if (!directive.tests()) continue;
       for (size_t i = 0; i < directive.words.size(); ++i) {
         const SourceFile::Word& word = directive.words[i];
@@ -76,7 +74,7 @@ class Linter {
     return lints_.back();
   }
 
-  void checkChange(const Directive& directive) {
+  void checkChange(const SourceFile::Directive& directive) {
     const SourceFile::Word& name = directive.words[0];
     const Switch* spec = ownerOf(name.text);
     if (spec == nullptr || spec->sourceMayChange || (spec->jitOnly && !file_.path.ends_with(".cl")))
@@ -88,7 +86,7 @@ class Linter {
         R"(remove the line, put it under #ifndef, or give the switch "source_may_change": true)");
   }
 
-  void checkDefinedTest(const Switch& spec, const Directive& directive, size_t index) {
+  void checkDefinedTest(const Switch& spec, const SourceFile::Directive& directive, size_t index) {
     const std::vector<SourceFile::Word>& words = directive.words;
     const std::string& name = words[index].text;
     const bool testsDefined =

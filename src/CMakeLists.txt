@@ -45,7 +45,7 @@ add_custom_command(OUTPUT ${portable_text} DEPENDS ${portable_headers} emit/embe
 target_sources(kflags_emit PRIVATE ${portable_text})
 add_module(project USES support toolchain scan manifest resolve emit)
 add_module(engine USES support toolchain cache emit project)
-add_module(launch USES support toolchain scan cache project)
+add_module(launch USES support toolchain scan cache emit project)
 add_module(stamp USES support emit)
 add_module(verify USES support toolchain emit project)
 add_module(lint USES support scan manifest resolve emit project)

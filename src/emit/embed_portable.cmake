@@ -20,20 +20,28 @@ function(embed name)
   set(seen ${seen} PARENT_SCOPE)
 endfunction()
 
-set(literals "")
-embed(kflags/portable/runtime/stores.h)
-set(stores "${literals}")
+# In the order of `enum Portable`. The C++ headers leave out what the last one has.
+set(c_texts "")
+foreach(name guard_table load_check stores)
+  set(seen "")
+  set(literals "")
+  embed(kflags/portable/runtime/${name}.h)
+  string(APPEND c_texts "join({${literals}}, \"\"),\n")
+endforeach()
 set(literals "")
 embed(kflags/portable/runtime/settings.h)
 embed(kflags/portable/runtime/apply.h)
-string(SHA256 hash "${stores}${literals}")
+string(SHA256 hash "${c_texts}${literals}")
 string(SUBSTRING ${hash} 0 8 hash)
 string(REGEX REPLACE "\nnamespace kflags( |::)" "\nnamespace kflags_library_${hash}\\1"
   literals "${literals}")
 file(WRITE "${output}" "#include \"portable_text.h\"
 namespace kflags {
 const std::string_view kLibraryNamespace = \"kflags_library_${hash}\";
-std::string storesText() { return join({${stores}}, \"\"); }
+const std::string& portableText(Portable header) {
+  static const Strings kTexts = {${c_texts}};
+  return kTexts[static_cast<size_t>(header)];
+}
 std::string libraryText() { return join({${literals}}, \"\"); }
 }
 ")

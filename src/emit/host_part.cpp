@@ -1,23 +1,11 @@
 #include "kflags/emit/host_part.h"
 
 #include "kflags/emit/config_header.h"
+#include "kflags/emit/guard.h"
 #include "kflags/support/hash.h"
 
 namespace kflags {
 namespace {
-
-// Linkers let objects repeat an absolute symbol only with the same value, and name it otherwise.
-// Link-time optimisation joins all assembly into one file, where the assembler has to compare.
-// The function is never called; it is there as some compilers drop assembly that stands alone.
-constexpr std::string_view kGuardMacro = R"(
-#if defined(_MSC_VER)
-#define KFLAGS_GUARD(symbol, hash) __pragma(detect_mismatch(symbol, hash))
-#else
-#define KFLAGS_GUARD(symbol, hash) __asm__(".ifdef " symbol "\n.if " symbol " - " hash \
-  "\n.error \"" symbol ": objects disagree on this switch\"\n.endif\n.else\n.globl " symbol \
-  "\n.hidden " symbol "\n.set " symbol ", " hash "\n.endif");
-#endif
-)";
 
 // `kflags build` puts the guard in one more object. A reference draws it out of an archive.
 constexpr std::string_view kAnchorText = R"(
@@ -36,13 +24,6 @@ __attribute__((__used__)) static const char* const kflags_anchor_{1} = &{0};
 #elif !defined({2}) && !defined(KFLAGS_NO_GUARD)
 )";
 
-// Covers an enum's order too, as that decides its numbers, and the binding.
-uint64_t guardValue(const Definition& definition) {
-  const uint64_t order = definition.enumClass.empty() ? 0 : hash64(definition.enumClass);
-  return hash64(definition.setting->shown()) + 2 * static_cast<uint64_t>(definition.spec->type) +
-         order + (definition.setting->isRunTime() ? 64 : 0);
-}
-
 // Every unit reads this, so only a compiler that needs the array is given it.
 void appendTextFunction(std::string& out, const std::string& text, const std::string& macro) {
   const auto returning = [&](std::string_view value) {
@@ -60,38 +41,7 @@ void appendTextFunction(std::string& out, const std::string& text, const std::st
 
 }  // namespace
 
-std::string fixedHostText() { return joined(kGuardMacro, kAnchorText); }
-
-std::vector<GuardSymbol> guardSymbols(const Definitions& definitions) {
-  const Manifest& manifest = *definitions.variant.manifest;
-  std::vector<GuardSymbol> symbols;
-  if (!manifest.guard) return symbols;
-  const std::string start = "kflags_mismatch_in_" + symbolPart(manifest.name);
-  const auto guard = [&](std::string_view kind, std::string_view name, uint64_t value) {
-    symbols.push_back({joined(start, kind, name), (value & 0x7fffffff) | 1});
-  };
-  for (const Definition& definition : definitions.switches) {
-    // Each copy of the storage starts with such a switch's value, so they all have to agree.
-    const bool mayDiffer = definition.spec->mayDiffer() && !Storage::holds(*definition.setting);
-    if (!mayDiffer) guard("_of_", symbolPart(definition.spec->name), guardValue(definition));
-  }
-  const Storage& storage = definitions.storage;
-  if (!storage.empty()) guard("_run_time_layout", "", hash64(storage.publicLayout()));
-  if (storage.layout() != storage.publicLayout())
-    guard("_private_run_time_layout", "", hash64(storage.layout()));
-  return symbols;
-}
-
-void appendGuard(std::string& out, const Definitions& definitions) {
-  const Manifest& manifest = *definitions.variant.manifest;
-  if (!manifest.guard) return;
-  append(out, "#if defined(_MSC_VER) || defined(__ELF__)", kGuardMacro,
-         "#ifndef _MSC_VER\n__attribute__((__used__)) static void kflags_guard_",
-         manifest.identifier(), "(void) {\n#endif\n");
-  for (const auto& [symbol, value] : guardSymbols(definitions))
-    append(out, "KFLAGS_GUARD(\"", symbol, "\", \"", std::to_string(value), "\")\n");
-  out += "#ifndef _MSC_VER\n}\n#endif\n#undef KFLAGS_GUARD\n#endif\n";
-}
+std::string fixedHostText() { return joined(fixedGuardText(), kAnchorText); }
 
 std::string configTextMacro(const Manifest& manifest) {
   return "KFLAGS_TEXT_" + manifest.identifier();
@@ -129,7 +79,7 @@ void appendHostPart(std::string& out, const Definitions& definitions) {
   appendTextFunction(out, definitions.text, macro);
   append(out, "} ", manifest.closeNamespace(), "\n#endif\n");
   if (manifest.guard) {
-    out += "\n/* Objects that disagree on a switch fail to link. */";
+    out += "\n/* Objects that disagree on a switch fail to link, and libraries to load. */";
     out += strf(kAnchorText, anchorMacro(manifest), project, manifest.sharedObjectMacro(),
                 kIsDevicePass);
     appendGuard(out, definitions);

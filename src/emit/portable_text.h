@@ -5,8 +5,11 @@
 
 namespace kflags {
 
-std::string storesText();   // runtime/stores.h, which is C.
-std::string libraryText();  // All others. They follow that.
+// Each is a header of runtime/ with those that it includes. These are C, and may be repeated.
+enum class Portable { kGuardTable, kLoadCheck, kStores };
+const std::string& portableText(Portable header);
+
+std::string libraryText();  // The C++ headers. They follow kStores.
 
 extern const std::string_view kLibraryNamespace;  // Theirs, in place of `kflags`.
 

@@ -212,7 +212,8 @@ Strings clashingMacros(const Manifest& manifest, std::string_view library,
 std::string runtimeHeaderName(const Manifest& manifest) { return manifest.name + "_runtime.h"; }
 
 std::string runtimeHeader(const Definitions& definitions, const CompileSettings& settings) {
-  static const std::string kText = strf(kLibrary, kLibraryNamespace, storesText(), libraryText());
+  static const std::string kText =
+      strf(kLibrary, kLibraryNamespace, portableText(Portable::kStores), libraryText());
   const Manifest& manifest = *definitions.variant.manifest;
   const std::string project = manifest.identifier();
   const std::string model = modelText(definitions.variant, settings);

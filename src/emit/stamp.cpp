@@ -1,6 +1,7 @@
 // How a stamp gets into an object or an image.
 #include "kflags/emit/stamp.h"
 
+#include "kflags/emit/guard.h"
 #include "kflags/support/hash.h"
 
 namespace kflags {

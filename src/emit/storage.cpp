@@ -33,15 +33,6 @@ constexpr std::string_view kHostType = R"(struct kflags_host_@_<layout> {
   struct kflags_store kflags_head;
   struct <struct> kflags_values;
 };
-#undef KFLAGS_HIDDEN
-#undef KFLAGS_MERGED
-#ifdef _WIN32
-#define KFLAGS_HIDDEN
-#define KFLAGS_MERGED __declspec(selectany)
-#else
-#define KFLAGS_HIDDEN __attribute__((__visibility__("hidden")))
-#define KFLAGS_MERGED __attribute__((__weak__, __used__))
-#endif
 )";
 
 constexpr std::string_view kHostDeclaration = R"(#define KFLAGS_HOST_@ <host>
@@ -295,8 +286,9 @@ std::string Storage::filled(std::string_view text) const {
 
 Digest Storage::declarations() const {
   if (empty()) return {};
-  return hashOf(joined(storesText(), kHostType, kHostDeclaration, kHostDefinition, kReset, kDevice,
-                       kUpload, filled(joined(kTypes, kConstants))));
+  return hashOf(joined(portableText(Portable::kStores), kHostType, kHostDeclaration,
+                       kHostDefinition, kReset, kDevice, kUpload,
+                       filled(joined(kTypes, kConstants))));
 }
 
 std::string Storage::headerText() const {
@@ -306,13 +298,13 @@ std::string Storage::headerText() const {
     host = strf("#ifdef {}\n{}#else\n{}#endif\n", manifest_.sharedObjectMacro(),
                 hostPart(std::string(kStampsStore), ""), host);
   }
-  return joined(filled(kTypes), "#if !", kIsNvrtc, kHipHeader, storesText(),
+  return joined(filled(kTypes), "#if !", kIsNvrtc, kHipHeader, portableText(Portable::kStores),
                 filled(joined(kHostType, host, kReset, "#endif\n", kDevice, kConstants)));
 }
 
 std::string Storage::stampText() const {
   if (!isInStamps()) return "";
-  return storesText() +
+  return portableText(Portable::kStores) +
          filled(joined(kTypes, kHostType, hostPart(std::string(kStampsStore), kHostDefinition)));
 }
 

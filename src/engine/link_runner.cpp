@@ -1,5 +1,7 @@
 #include "link_runner.h"
 
+#include "kflags/project/guard_failure.h"
+
 namespace kflags {
 namespace {
 
@@ -10,6 +12,20 @@ std::string standInFor(const std::string& name) { return "<variant>/" + name; }
 std::string LinkStep::input(const std::string& name, const Digest& content) {
   inputs.emplace_back(name, content);
   return standInFor(name);
+}
+
+std::optional<Diagnostic> LinkRunner::guardFailure(const LinkStep& step, const LinkRequest& request,
+                                                   const std::string& messages) const {
+  FailedLink link{{}, planned_.project.folder, messages};
+  for (const LinkRequest::Input& input : request.inputs) link.arguments.push_back(input.path);
+  extend(link.arguments, step.command.args);
+  std::optional<Diagnostic> error = explainGuardFailure(link);
+  // The guard of the target's own objects is in the object of its stamp.
+  for (const LinkRequest::Input& input : request.inputs) {
+    if (error && fileName(input.path).starts_with("kflags-stamp."))
+      error->message = replaceAll(error->message, input.path, step.output);
+  }
+  return error;
 }
 
 StepResult LinkRunner::run(const LinkStep& step) {
@@ -35,6 +51,7 @@ StepResult LinkRunner::run(const LinkStep& step) {
   if (result.state == LinkResult::State::kFailed) {
     if (!isShown) progress_.expect(1);
     progress_.failed(what, result.messages);
+    if (const auto error = guardFailure(step, request, result.messages)) progress_.report(*error);
     return {StepResult::State::kFailed};
   }
 

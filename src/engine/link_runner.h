@@ -40,6 +40,10 @@ class LinkRunner {
   StepResult run(const LinkStep& step);
 
  private:
+  [[nodiscard]] std::optional<Diagnostic> guardFailure(const LinkStep& step,
+                                                       const LinkRequest& request,
+                                                       const std::string& messages) const;
+
   const PlannedVariant& planned_;
   bool isDryRun_;
   LinkCache& cache_;

@@ -53,11 +53,8 @@ bool LaunchedSwitches::hasGuard(const CompileCommand& command) const {
          std::ranges::none_of(command.facts.macros, turnsGuardOff);
 }
 
-GuardValues LaunchedSwitches::guard(const CompileCommand& command) const {
-  GuardValues values;
-  if (!hasGuard(command) || !canSetGuard(command)) return values;
-  for (const auto& [name, value] : header_.switches.guard) values.emplace(name, value);
-  return values;
+Guard LaunchedSwitches::guard(const CompileCommand& command) const {
+  return hasGuard(command) && canSetGuard(command) ? header_.switches.guard : Guard();
 }
 
 // Hashes what the config header does to every unit, whichever switches the unit reads.
@@ -87,7 +84,7 @@ SwitchSet LaunchedSwitches::switchSet(const CompileCommand& command) const {
           early,
           early,
           header_.switches.storage,
-          header_.switches.guard.empty()};
+          header_.switches.guard.table.empty()};
 }
 
 }  // namespace kflags

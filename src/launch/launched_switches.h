@@ -23,7 +23,7 @@ class LaunchedSwitches {
   [[nodiscard]] SwitchSet switchSet(const CompileCommand& command) const;
 
   // The guard for a reused object. Empty if the object has none, or if its key holds the values.
-  [[nodiscard]] GuardValues guard(const CompileCommand& command) const;
+  [[nodiscard]] Guard guard(const CompileCommand& command) const;
 
   // Empty unless the values of a config header are among the switches.
   [[nodiscard]] const std::string& headerPath() const { return header_.path; }

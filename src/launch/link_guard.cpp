@@ -3,27 +3,66 @@
 #include "kflags/support/elf.h"
 
 namespace kflags {
+namespace {
+
+// `field` is a part of `object`.
+void overwrite(std::string& object, std::string_view field, std::string_view bytes) {
+  std::ranges::copy(bytes, object.begin() + (field.data() - object.data()));
+}
+
+void overwrite(std::string& object, std::string_view field, uint64_t number) {
+  std::array<char, sizeof number> bytes{};
+  for (size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(number >> 8 * i);
+  overwrite(object, field, {bytes.data(), bytes.size()});
+}
+
+std::string_view sectionBytes(const ElfFile& file, const std::string& name) {
+  const auto found = std::ranges::find(file.sections(), name, &ElfFile::Section::name);
+  return found != file.sections().end() ? found->bytes : std::string_view();
+}
+
+}  // namespace
 
 // Link-time optimisation keeps the guard as text, and so does COFF.
 bool canSetGuard(const CompileCommand& command) {
   return has(command.facts.predefined, "#define __ELF__ ") &&
+         has(command.facts.predefined, "#define __LP64__ ") &&
          std::ranges::none_of(command.allArguments(),
                               [](const Argument& one) { return one.name == "-flto"; });
 }
 
-bool setGuard(std::string& object, const GuardValues& values) {
-  if (values.empty()) return true;
-  size_t found = 0;
-  for (const ElfFile::Symbol& symbol : ElfFile(object).symbols()) {
-    const auto guard =
-        symbol.section == ElfFile::kAbsolute ? values.find(std::string(symbol.name)) : values.end();
-    if (guard == values.end()) continue;
-    const size_t at = symbol.valueBytes.data() - object.data();
-    for (size_t i = 0; i < symbol.valueBytes.size(); ++i)
-      object[at + i] = static_cast<char>(guard->second >> 8 * i);
-    ++found;
+bool setGuard(std::string& object, const Guard& guard) {
+  constexpr size_t kRelocationSize = 24;
+  constexpr size_t kAddendAt = 16;
+  if (guard.table.empty()) return true;
+  const ElfFile file(object);
+  const std::string project = withWordChars(std::string(manifestOfGuardTable(guard.table)));
+  const std::string_view table = sectionBytes(file, joined(kGuardTableSection, project));
+  const std::string_view relocations =
+      sectionBytes(file, joined(".rela", kGuardCheckSection, project));
+  if (table.size() != guard.table.size() + 1 ||
+      relocations.size() != guard.symbols.size() * kRelocationSize)
+    return false;
+  if (table.starts_with(guard.table)) return true;
+
+  std::unordered_map<std::string_view, uint64_t> distances;
+  for (const auto& [name, hash] : guard.symbols) {
+    const size_t addend = distances.size() * kRelocationSize + kAddendAt;
+    overwrite(object, relocations.substr(addend), -(hash << kGuardShift));
+    distances[name] = hash << kGuardShift;
   }
-  return found == values.size();
+  const std::string oldName = guardTableSymbol(table);
+  size_t found = 0;
+  for (const ElfFile::Symbol& symbol : file.symbols()) {
+    if (symbol.name.starts_with(oldName))
+      overwrite(object, symbol.name, guardTableSymbol(guard.table));
+    if (const auto distance = distances.find(symbol.name); distance != distances.end()) {
+      overwrite(object, symbol.valueBytes, distance->second);
+      ++found;
+    }
+  }
+  overwrite(object, table, guard.table);
+  return found == distances.size();
 }
 
 }  // namespace kflags

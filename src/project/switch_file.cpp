@@ -8,7 +8,7 @@ namespace kflags {
 namespace {
 
 // Raise the version whenever the record's fields, or the way in which they are encoded, change.
-constexpr std::string_view kVersionLine = "kflags switches 1";
+constexpr std::string_view kVersionLine = "kflags switches 2";
 
 std::string hashLine(std::string_view headerText, std::string_view record) {
   return joined(hashOf(headerText).hex(), ' ', nameHash(record).hex());

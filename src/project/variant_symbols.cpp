@@ -166,11 +166,9 @@ SwitchFile switchFileOf(const Definitions& definitions) {
   SwitchFile file;
   SymbolCollector(definitions.aheadOfTime(), Backend::kHost).moveInto(file);
   file.acceptedMacros = acceptedMacros(definitions.aheadOfTime());
+  if (manifest.guard) file.guard = guardOf(definitions);
   std::string guardNames;
-  for (GuardSymbol& symbol : guardSymbols(definitions)) {
-    append(guardNames, symbol.name, '\n');
-    file.guard.push_back({std::move(symbol.name), symbol.value});
-  }
+  for (const GuardSymbol& symbol : file.guard.symbols) append(guardNames, symbol.name, '\n');
   file.guardOffMacros = {"KFLAGS_NO_GUARD", manifest.sharedObjectMacro(), anchorMacro(manifest)};
   file.fixedTextHash = digestOf(linesWithoutSwitches(manifest), guardNames);
   const Storage& storage = definitions.storage;

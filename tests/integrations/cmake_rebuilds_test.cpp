@@ -35,8 +35,10 @@ TEST_CASE("CMake: a switch recompiles only its readers, and the guard and the st
             .text == "3");
   CHECK(box.kflags("inspect build/app old").exitCode == 1);
   CHECK_HAS(box.kflags("diff ./old build/app").output, "SIZE");
-  CHECK_HAS(box.shell("ld -r old.o build/sub/CMakeFiles/app.dir/__/main.cpp.o -o both.o").errors,
-            "kflags_mismatch_in_kflags_of_SIZE");
+  CHECK_HAS(
+      box.shell("ld -r old.o build/sub/CMakeFiles/app.dir/__/main.cpp.o -o both.o && c++ both.o")
+          .errors,
+      "kflags_mismatch_in_kflags_of_SIZE");
   CHECK_HAS(box.shellOk("cd build && kflags cache"), "by names");
 
   // The reused objects are those that the compilers make.

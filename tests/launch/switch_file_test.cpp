@@ -21,7 +21,7 @@ TEST_CASE("launch: a config header without a valid switch file is an ordinary he
   };
   CHECK(afterChange("cp kflags_config.switches ../first") == "compiled");
   for (const std::string damage :
-       {"rm *.switches", "truncate -s -1 *.switches", "sed -i 1s/1/2/ *.switches",
+       {"rm *.switches", "truncate -s -1 *.switches", "sed -i 1s/$/0/ *.switches",
         "sed -i s/UNREAD/UNSEEN/ *.switches", "cp ../first kflags_config.switches",
         "echo 'int more;' >>kflags_config.h"}) {
     INFO(damage);

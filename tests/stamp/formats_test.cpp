@@ -38,11 +38,14 @@ TEST_CASE("version 1: resolved.json and stamps open in inspect and diff") {
   }
 }
 
-TEST_CASE("version 1: a library is still guarded against today's objects") {
+TEST_CASE("version 1: an old library never links unguarded, with or without LTO") {
   const Frozen box;
   box.write("main.cpp", "int block();\nint main() { return block() - 64; }");
-  box.shellOk("g++ $(kflags flags host -c mhd) main.cpp libhost.a && ./a.out");
-  CHECK_HAS(box.shell("g++ $(kflags flags host) main.cpp libhost.a").errors, "frozen_of_MHD");
+  for (const char* options : {"", "-no-pie", "-fuse-ld=gold", "-fuse-ld=lld", "-flto"}) {
+    const Run link = box.shell(strf("g++ {} $(kflags flags host) main.cpp libhost.a", options));
+    CHECK_FALSE(link.ok());
+    CHECK_HAS(link.errors, "kflags_mismatch_in_frozen_of_");
+  }
 }
 
 TEST_CASE("version 1: sweep results give their measurements, and keep their keys") {

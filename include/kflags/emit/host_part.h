@@ -10,17 +10,6 @@ void appendHostPart(std::string& out, const Definitions& definitions);
 // The templates of that part, for a key that has to change whenever a release changes them.
 std::string fixedHostText();
 
-// An absolute symbol of the link guard. Objects link only if they give it the same value.
-struct GuardSymbol {
-  std::string name;
-  uint64_t value;
-};
-
-// The guard's symbols, and the lines that define them. Both are empty if the manifest turns the
-// guard off.
-std::vector<GuardSymbol> guardSymbols(const Definitions& definitions);
-void appendGuard(std::string& out, const Definitions& definitions);
-
 // Host code gets every value as text through this macro, and through a function of this name.
 std::string configTextMacro(const Manifest& manifest);
 inline constexpr std::string_view kConfigTextFunction = "configText";

@@ -2,6 +2,7 @@
 // defines. The launcher has no manifest, so this is all that it knows of the header's switches.
 #pragma once
 
+#include "kflags/emit/guard.h"
 #include "kflags/portable/compilers.h"
 #include "kflags/scan/symbols.h"
 
@@ -17,14 +18,6 @@ struct SwitchFile {
     static auto fields(auto& self) { return std::tie(self.symbol, self.parameters, self.text); }
   };
 
-  // An absolute symbol of the link guard.
-  struct Guard {
-    std::string name;
-    uint64_t value = 0;
-
-    static auto fields(auto& self) { return std::tie(self.name, self.value); }
-  };
-
   // Whether the header may refuse a -D of this name, or act otherwise than this file says.
   [[nodiscard]] bool clashesWith(const std::string& macro) const;
 
@@ -34,7 +27,7 @@ struct SwitchFile {
   std::vector<Symbol> symbols;
   std::vector<Body> bodies;
   Strings acceptedMacros;  // Each `NAME(PARAMETERS)=BODY` that the header accepts from a -D.
-  std::vector<Guard> guard;
+  Guard guard;             // Empty if the manifest turns it off.
   Strings guardOffMacros;  // An object has no guard if one of these macros is defined.
   Digest fixedTextHash;    // Hash of what the header has besides symbols and the guard's values.
   Digest storage;          // Hash of the layout and the first values of the run-time switches.

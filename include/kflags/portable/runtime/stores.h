@@ -1,23 +1,12 @@
-// How the copies of run-time values in one process find each other. Every unit of a variant with
-// run-time switches reads this, so it is C99 and C++11, includes nothing, and uses no name that a
-// switch's macro could have.
-//
-// Each program and shared library has a hidden store of its own. No symbol joins them, since a
-// version script, -Bsymbolic, dlopen or a DLL would part them again in silence. Instead an ELF note
-// or a PE section points to each store, and the loader lists those.
+// How the copies of run-time values in one process find each other. Each program and shared library
+// has a hidden store of its own. An ELF note or a PE section points to it, and the loader lists
+// those.
+#include "kflags/portable/runtime/load_check.h"
+
 #ifndef KFLAGS_STORES
 #define KFLAGS_STORES
-
 #ifdef __cplusplus
-#define KFLAGS_NULL nullptr
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot stand in them.
-#define KFLAGS_POINTER(kflags_type, kflags_from) reinterpret_cast<kflags_type*>(kflags_from)
-#define KFLAGS_ADDRESS(kflags_from) reinterpret_cast<kflags_address>(kflags_from)
 extern "C" {
-#else
-#define KFLAGS_NULL 0
-#define KFLAGS_POINTER(kflags_type, kflags_from) ((kflags_type*)(kflags_from))
-#define KFLAGS_ADDRESS(kflags_from) ((kflags_address)(kflags_from))
 #endif
 
 // A GPU unit's copy. The function writes it, and gives an error's name: for CUDA in the current
@@ -41,14 +30,6 @@ struct kflags_store {
   int kflags_has_joined;
 };
 
-#if defined(_WIN64)
-typedef unsigned long long kflags_address;
-#elif defined(_WIN32)
-typedef unsigned kflags_address;
-#else
-typedef __UINTPTR_TYPE__ kflags_address;
-#endif
-
 // For the store with the lowest address above that of another.
 struct kflags_search {
   kflags_address kflags_after;
@@ -63,8 +44,6 @@ static inline void kflags_consider(struct kflags_search* kflags_for, kflags_addr
 }
 
 // NOLINTBEGIN(performance-no-int-to-ptr): the loader's tables hold addresses as numbers.
-#define KFLAGS_READ(kflags_type, kflags_at) (*KFLAGS_POINTER(kflags_type const, kflags_at))
-
 #ifdef _WIN32
 struct HINSTANCE__;
 __declspec(dllimport) void* __stdcall GetCurrentProcess(void);
@@ -91,43 +70,12 @@ static inline void kflags_search_modules(struct kflags_search* kflags_for) {
   }
 }
 #else
-// The starts of dl_phdr_info and of a program header.
-struct kflags_module {
-  kflags_address kflags_base;
-  const char* kflags_path;
-  const struct kflags_segment* kflags_segments;
-  unsigned short kflags_count;
-};
-
-struct kflags_segment {
-  unsigned kflags_kind;
-  kflags_address kflags_offset, kflags_start, kflags_physical, kflags_bytes, kflags_memory;
-  kflags_address kflags_rest[sizeof(void*) == 8 ? 1 : 2];
-};
-
-int kflags_each_module(int (*)(struct kflags_module*, kflags_address, void*),
-                       void*) __asm__("dl_iterate_phdr");
-
-// A note has two sizes, a type, a name, and here the distance to a store.
 static inline int kflags_search_notes(struct kflags_module* kflags_in, kflags_address kflags_size,
-                                      void* kflags_for) {
-  unsigned kflags_i;
-  for (kflags_i = 0; kflags_size > 0 && kflags_i < kflags_in->kflags_count; ++kflags_i) {
-    const struct kflags_segment* kflags_part = &kflags_in->kflags_segments[kflags_i];
-    kflags_address kflags_at = kflags_in->kflags_base + kflags_part->kflags_start;
-    const kflags_address kflags_end = kflags_at + kflags_part->kflags_memory;
-    while (kflags_part->kflags_kind == 4 && kflags_at + 24 <= kflags_end) {
-      const kflags_address kflags_name = KFLAGS_READ(unsigned, kflags_at);
-      const kflags_address kflags_data = KFLAGS_READ(unsigned, kflags_at + 4);
-      if (kflags_name == 7 && KFLAGS_READ(unsigned, kflags_at + 8) == 0x6b660001 &&
-          __builtin_memcmp(KFLAGS_POINTER(char, kflags_at + 12), "kflags", 7) == 0) {
-        const char* const kflags_field = KFLAGS_POINTER(char, kflags_at + 20);
-        kflags_consider(KFLAGS_POINTER(struct kflags_search, kflags_for),
-                        KFLAGS_ADDRESS(kflags_field + KFLAGS_READ(int, kflags_at + 20)));
-      }
-      kflags_at += 12 + (kflags_name + 3) / 4 * 4 + (kflags_data + 3) / 4 * 4;
-    }
-  }
+                                      void* kflags_state) {
+  struct kflags_search* const kflags_for = KFLAGS_POINTER(struct kflags_search, kflags_state);
+  if (kflags_size)
+    kflags_consider(kflags_for,
+                    kflags_noted_after(kflags_in, KFLAGS_STORE_NOTE, kflags_for->kflags_after));
   return 0;
 }
 

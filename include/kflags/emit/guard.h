@@ -1,0 +1,50 @@
+// The guard, which keeps code that disagrees on a switch from being linked or loaded together.
+#pragma once
+
+#include "kflags/emit/definitions.h"
+
+namespace kflags {
+
+// Starts the name of each switch's symbol, which linkers print when objects disagree.
+inline constexpr std::string_view kMismatchPrefix = "kflags_mismatch_in_";
+// Starts a table. portable/runtime/guard_table.h describes the rest.
+inline constexpr std::string_view kGuardTableMarker = "KFLAGS-GUARD:";
+
+// An ELF object has two sections for each manifest, whose identifier follows these names. One has
+// the table. The other has a relocation for each symbol, in the table's order.
+inline constexpr std::string_view kGuardTableSection = ".rodata.kflags_guard_of_";
+inline constexpr std::string_view kGuardCheckSection = ".rodata.objects_disagree_on_a_switch_of_";
+// A symbol lies this many bits' shift of its hash after the table. Its relocation subtracts that.
+inline constexpr int kGuardShift = 32;
+
+struct GuardSymbol {
+  std::string name;
+  uint64_t hash = 0;  // Of the switch's value, in 31 bits.
+
+  static auto fields(auto& self) { return std::tie(self.name, self.hash); }
+};
+
+struct Guard {
+  std::vector<GuardSymbol> symbols;
+  std::string table;  // Its size does not depend on the values.
+
+  static auto fields(auto& self) { return std::tie(self.symbols, self.table); }
+};
+
+// Covers each switch that has to agree. The manifest's `guard` plays no part.
+Guard guardOf(const Definitions& definitions);
+
+// The whole tables among the bytes of a built file.
+Strings guardTablesIn(std::string_view bytes);
+std::string_view manifestOfGuardTable(std::string_view table);
+
+// What the names of a table's own symbols start with. It has the table's hash.
+std::string guardTableSymbol(std::string_view table);
+
+// Adds the lines that put the guard into an object, unless the manifest turns the guard off.
+void appendGuard(std::string& out, const Definitions& definitions);
+
+// The templates of those lines, for a key that has to change whenever a release changes them.
+std::string fixedGuardText();
+
+}  // namespace kflags

@@ -1,0 +1,179 @@
+#include "kflags/emit/guard.h"
+
+#include "kflags/portable/runtime/guard_table.h"
+#include "kflags/support/hash.h"
+#include "portable_text.h"
+
+namespace kflags {
+namespace {
+
+// Each object defines a weak symbol for each switch, at a distance from its table that the value
+// decides, and has a 32-bit relocation that subtracts that distance again. The linker takes one
+// object's symbol, so the relocation of an object with another value overflows.
+//
+// Duplicate definitions would give a clearer error, but no form of them works everywhere: mold
+// refuses equal absolute symbols, and lld ignores COMDAT groups after link-time optimisation. Here
+// the group only saves space. Link-time optimisation joins all assembly into one file, hence each
+// `.ifndef`. A note in a group is no root for --gc-sections, so the note stands outside.
+//
+// A 32-bit relocation cannot overflow on a 32-bit system. There the load check has to do.
+constexpr std::string_view kElfGuard = R"(#ifdef __LP64__
+#define KFLAGS_GUARD(kflags_symbol, kflags_hash) ".ifndef " kflags_symbol "\n.weak " kflags_symbol \
+  "\n.hidden " kflags_symbol "\n.set " kflags_symbol ", .L{symbol} + (" kflags_hash " << {shift})\n.endif\n" \
+  ".long " kflags_symbol " - . - (" kflags_hash " << {shift})\n"
+#else
+#define KFLAGS_GUARD(kflags_symbol, kflags_hash)
+#endif
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+__attribute__((__constructor__(101))) KFLAGS_SELDOM static void kflags_guard_{project}(void) {{
+__asm__(".ifndef {symbol}_table\n"
+".pushsection {tableSection}{project},\"aG\",%progbits,{symbol}_table,comdat\n"
+".weak {symbol}_table, {symbol}_check\n.hidden {symbol}_table, {symbol}_check\n"
+".L{symbol}:\n{symbol}_table:\n"
+{table}
+".popsection\n.pushsection {checkSection}{project},\"aG\",%progbits,{symbol}_table,comdat\n"
+".balign 4\n{symbol}_check:\n"
+{checks}".long 0\n.popsection\n.pushsection .note.kflags,\"a\",%note\n.balign 4\n.long 7, 8, 0x6b660002\n"
+".asciz \"kflags\"\n.balign 4\n.long {symbol}_table - .\n.long {symbol}_check - .\n.popsection\n.endif");
+#if __STDC_HOSTED__
+kflags_check_module();
+#endif
+}}
+#pragma GCC diagnostic pop
+)";
+
+constexpr std::string_view kMsvcGuard =
+    R"(#define KFLAGS_GUARD(kflags_symbol, kflags_hash) __pragma(detect_mismatch(kflags_symbol, kflags_hash))
+)";
+
+struct GuardRow {
+  std::string name;  // With the semicolon that ends it.
+  GuardSymbol symbol;
+  std::string shown;  // Empty if only the hash may be shown.
+};
+
+// Covers an enum's order too, as that decides its numbers, and the binding.
+uint64_t valueHash(const Definition& definition) {
+  const uint64_t order = definition.enumClass.empty() ? 0 : hash64(definition.enumClass);
+  return hash64(definition.setting->shown()) + 2 * static_cast<uint64_t>(definition.spec->type) +
+         order + (definition.setting->isRunTime() ? 64 : 0);
+}
+
+std::string shownInTable(const Setting& setting) {
+  if (setting.isSecret) return "";
+  return setting.shown() + (setting.isRunTime() ? " (run-time)" : "");
+}
+
+// Where the value is secret, too long or not plain ASCII, its hash stands for what is left out.
+void appendRow(std::string& table, const GuardRow& row) {
+  constexpr size_t kWidth = KFLAGS_ROW_NAME - KFLAGS_ROW_VALUE;
+  const std::string hash = hexDigits(row.symbol.hash, KFLAGS_ROW_VALUE);
+  const auto isOdd = [](char c) { return !isAscii(c) || isControl(c); };
+  const auto plain =
+      static_cast<size_t>(std::ranges::find_if(row.shown, isOdd) - row.shown.begin());
+  std::string value = row.shown;
+  if (value.empty() || value.size() > std::min(plain, kWidth)) {
+    value.resize(std::min(plain, kWidth - hash.size() - 4));
+    append(value, value.empty() ? "#" : "...#", hash);
+  }
+  value.resize(kWidth, ' ');
+  append(table, hash, value, row.name);
+}
+
+std::vector<GuardRow> rowsOf(const Definitions& definitions) {
+  const std::string start = joined(kMismatchPrefix, symbolPart(definitions.variant.manifest->name));
+  std::vector<GuardRow> rows;
+  rows.reserve(definitions.switches.size());
+  const auto add = [&](std::string_view name, std::string_view end, uint64_t hash,
+                       std::string shown) {
+    // Odd hashes differ by two at least, which overflows also where a field may be unsigned.
+    rows.push_back(
+        {joined(name, ';'), {joined(start, end), (hash & 0x7fffffff) | 1}, std::move(shown)});
+  };
+  for (const Definition& definition : definitions.switches) {
+    const Switch& spec = *definition.spec;
+    // Each copy of the storage starts with such a switch's value, so they all have to agree.
+    if (spec.mayDiffer() && !Storage::holds(*definition.setting)) continue;
+    add(spec.name, "_of_" + symbolPart(spec.name), valueHash(definition),
+        shownInTable(*definition.setting));
+  }
+  // These names come last, so that a switch is blamed where one differs.
+  if (const Storage& storage = definitions.storage; !storage.empty()) {
+    add("{the run-time layout}", "_run_time_layout", hash64(storage.publicLayout()), "");
+    if (storage.layout() != storage.publicLayout())
+      add("{the private run-time layout}", "_private_run_time_layout", hash64(storage.layout()),
+          "");
+  }
+  std::ranges::sort(rows, {}, &GuardRow::name);
+  return rows;
+}
+
+std::string tableWith(std::string_view manifestAndRows) {
+  return joined(kGuardTableMarker, nameHash(manifestAndRows).hex(16), ':', manifestAndRows);
+}
+
+// Lines of C with the pieces of a string, in which `.ascii` lines spell the table.
+std::string asAssembly(std::string_view table) {
+  constexpr size_t kLine = 100;
+  std::string lines;
+  for (; !table.empty(); table.remove_prefix(std::min(kLine, table.size()))) {
+    const std::string piece = backslashed(table.substr(0, kLine), "\\\"");
+    append(lines, stringLiteral(joined(".ascii \"", piece, "\"\n")), '\n');
+  }
+  return lines += R"(".byte 0\n")";
+}
+
+}  // namespace
+
+Guard guardOf(const Definitions& definitions) {
+  Guard guard;
+  std::string rest = definitions.variant.manifest->name + ';';
+  for (GuardRow& row : rowsOf(definitions)) {
+    appendRow(rest, row);
+    guard.symbols.push_back(std::move(row.symbol));
+  }
+  guard.table = tableWith(rest + ';');
+  return guard;
+}
+
+Strings guardTablesIn(std::string_view bytes) {
+  Strings tables;
+  for (size_t at = 0; (at = bytes.find(kGuardTableMarker, at)) != std::string_view::npos; ++at) {
+    const std::string_view table = bytes.substr(at, bytes.find('\0', at) - at);
+    if (table.size() > KFLAGS_TABLE_NAME && table == tableWith(table.substr(KFLAGS_TABLE_NAME)))
+      tables.emplace_back(table);
+  }
+  return tables;
+}
+
+std::string_view manifestOfGuardTable(std::string_view table) {
+  return table.substr(KFLAGS_TABLE_NAME, table.find(';') - KFLAGS_TABLE_NAME);
+}
+
+std::string guardTableSymbol(std::string_view table) {
+  return joined("kflags_guard_", table.substr(KFLAGS_TABLE_HASH, 16));
+}
+
+void appendGuard(std::string& out, const Definitions& definitions) {
+  const Manifest& manifest = *definitions.variant.manifest;
+  if (!manifest.guard) return;
+  const Guard guard = guardOf(definitions);
+  std::string checks;
+  for (const auto& [name, hash] : guard.symbols)
+    append(checks, "KFLAGS_GUARD(\"", name, "\", \"", std::to_string(hash), "\")\n");
+  append(out, "#if defined(_MSC_VER)\n", kMsvcGuard, checks, "#elif defined(__ELF__)",
+         portableText(Portable::kLoadCheck),
+         strf(kElfGuard, fmt::arg("symbol", guardTableSymbol(guard.table)),
+              fmt::arg("project", manifest.identifier()), fmt::arg("shift", kGuardShift),
+              fmt::arg("tableSection", kGuardTableSection),
+              fmt::arg("checkSection", kGuardCheckSection),
+              fmt::arg("table", asAssembly(guard.table)), fmt::arg("checks", checks)),
+         "#endif\n#undef KFLAGS_GUARD\n");
+}
+
+std::string fixedGuardText() {
+  return joined(kMsvcGuard, kElfGuard, portableText(Portable::kLoadCheck));
+}
+
+}  // namespace kflags

@@ -13,4 +13,9 @@ std::string literalPart(const Definitions& definitions);
 // The whole header, from that part.
 std::string configHeader(const Definitions& definitions, std::string literals);
 
+// The names and texts of two headers that lie beside it, and give only its macros. One is for
+// -imacros and the other for nvcc's -Xcompiler=-include, which both come before a plain -include.
+std::vector<std::pair<std::string, std::string>> macroHeaders(const Manifest& manifest);
+std::string macroHeaderStem(const Manifest& manifest);  // Their name without its extension.
+
 }  // namespace kflags

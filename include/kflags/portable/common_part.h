@@ -100,7 +100,9 @@ class HeaderWriter : private LineSink {
 
   void writeConstants() {
     // The inline namespace lets two projects have a constant of the same name.
-    append(out_, "\n#ifdef __cplusplus\n#define KFLAGS_CONSTANT static constexpr\n",
+    append(out_,
+           "\n#if defined(__cplusplus) && !defined(KFLAGS_NO_CODE)\n"
+           "#define KFLAGS_CONSTANT static constexpr\n",
            manifest_.guard ? replaceAll(kInlineConstants, "{}", manifest_.sharedObjectMacro()) : "",
            kConstantsBegin, manifest_.openNamespace(), " inline namespace kflags_", project_,
            " {\n");

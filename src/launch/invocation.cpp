@@ -9,20 +9,9 @@
 namespace kflags {
 namespace {
 
-bool isOneOf(std::string_view word, std::string_view list) {
-  return contains(split(list, ' '), word);
-}
-
 std::string stemOf(std::string_view path) {
   const std::string_view name = fileName(path);
   return std::string(name.substr(0, name.size() - extensionOf(name).size()));
-}
-
-std::optional<Language> languageNamed(std::string_view name) {
-  if (name == "c" || name == ".c") return Language::kC;
-  if (isOneOf(name, "cu .cu cuda hip .hip")) return Language::kCuda;
-  if (isOneOf(name, "c++ .cc .cxx .cpp .cp .CPP .c++ .C")) return Language::kCxx;
-  return std::nullopt;
 }
 
 [[noreturn]] void refuseOption(const Argument& one, std::string_view why) {
@@ -31,43 +20,16 @@ std::optional<Language> languageNamed(std::string_view name) {
 
 }  // namespace
 
-Invocation::Invocation(const Strings& words) {
-  findCompiler(words);
+Invocation::Invocation(LaunchedCommand command) : LaunchedCommand(std::move(command)) {
+  const bool hasMsvc = hasMsvcHost(backend);
+  if (hasMsvc && !wrapper.empty())
+    throw Uncacheable{Launched::kUnknownInputs, wrapper[0] + " may change what cl.exe gets"};
+  profile.host = hasMsvc ? &msvcDriver() : &gccDriver();
   findProduct();
   refuseOptions();
   findSource();
   findLanguage();
   findOutput();
-}
-
-void Invocation::findCompiler(const Strings& words) {
-  const auto isProgram = [](const std::string& word) {
-    return !word.starts_with('-') && !languageNamed(extensionOf(word)) && findProgram(word);
-  };
-  const auto end = std::find_if_not(words.begin() + 1, words.end(), isProgram);
-  wrapper.assign(words.begin(), end - 1);
-  if (wrapper.size() == 1 &&
-      isOneOf(stemOf(lowered(wrapper[0])), "ccache sccache distcc icecc buildcache")) {
-    launcher = std::exchange(wrapper, {})[0];
-  }
-  compiler = *(end - 1);
-  compilerPath = findProgram(compiler).value_or(compiler);
-
-  const Strings rest(end, words.end());
-  backend_ = backendOfProgram(compiler, rest);
-  const bool hasMsvc = hasMsvcHost(backend_);
-  if (hasMsvc && !wrapper.empty())
-    throw Uncacheable{Launched::kUnknownInputs, wrapper[0] + " may change what cl.exe gets"};
-  profile.host = hasMsvc ? &msvcDriver() : &gccDriver();
-  const bool endsOptions = rest.size() > 1 && rest[rest.size() - 2] == "--";
-  const FileReader reader = [this](const std::string& path) {
-    std::optional<std::string> text = filesIn(".")(path);
-    if (text) responseFiles.emplace(path, *text);
-    return text;
-  };
-  parsed =
-      parseCommand(factsOf(backend_).tool, rest,
-                   {reader, hasMsvc ? Tool::kMsvc : Tool::kGcc, endsOptions ? rest.back() : ""});
 }
 
 void Invocation::findProduct() {
@@ -104,8 +66,7 @@ void Invocation::refuseOptions() const {
       refuseOption(one, "shows the whole command");
     if (isExpandedByShell(one)) refuseOption(one, "is expanded by nvcc's shell");
   }
-  const ParseContext context{filesIn("."), factsOf(profile.host->backend()).tool};
-  for (const auto& [variable, arguments] : environmentArguments(parsed.tool, context)) {
+  for (const auto& [variable, arguments] : fromEnvironment()) {
     const auto found = std::ranges::find_if(arguments, isOfJob);
     if (found != arguments.end()) refuseOption(*found, "comes from " + variable);
   }
@@ -154,12 +115,12 @@ void Invocation::findLanguage() {
       throw Uncacheable{Launched::kOtherLanguage, "HIP_COMPILE_CXX_AS_HIP decides its language"};
     language = program.languageOf(language);
   }
-  const Backend backend =
-      passesHostSourcesOn(parsed.tool) ? backend_ : program.backendFor(language, name);
-  if (!named || (language == Language::kCuda && !isGpuCompiler(backend)))
+  const Backend reader =
+      passesHostSourcesOn(parsed.tool) ? backend : program.backendFor(language, name);
+  if (!named || (language == Language::kCuda && !isGpuCompiler(reader)))
     throw Uncacheable{Launched::kOtherLanguage, source + " is not C, C++, CUDA or HIP"};
-  if (isGpuCompiler(backend))
-    profile.options[Option::kGpuCompiler] = {{std::string(factsOf(backend).gpuCompiler), {}}};
+  if (isGpuCompiler(reader))
+    profile.options[Option::kGpuCompiler] = {{std::string(factsOf(reader).gpuCompiler), {}}};
   if (name == ".c" && parsed.tool == Tool::kGcc) {
     isLanguageGuessed = true;
     if (has(fileName(compiler), "++")) language = Language::kCxx;

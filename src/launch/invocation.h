@@ -1,10 +1,9 @@
 // What another build system's command asks for, if that is one compile of one source.
 #pragma once
 
-#include <map>
-
 #include "kflags/launch/tally.h"
 #include "kflags/toolchain/compile_command.h"
+#include "launched_command.h"
 
 namespace kflags {
 
@@ -14,9 +13,8 @@ struct Uncacheable {
   std::string reason;
 };
 
-struct Invocation {
-  // Paths start at the current folder. Throws Uncacheable.
-  explicit Invocation(const Strings& words);
+struct Invocation : LaunchedCommand {
+  explicit Invocation(LaunchedCommand command);  // Throws Uncacheable.
 
   // Whether the cache replaces this argument with its own: the source, the output, and the like.
   [[nodiscard]] static bool isOfJob(const Argument& argument);
@@ -28,13 +26,6 @@ struct Invocation {
   // files are spelt out.
   [[nodiscard]] Strings decidingWords(const std::function<bool(const Argument&)>& isSwitch) const;
 
-  Strings wrapper;       // Unknown programs before the compiler.
-  std::string launcher;  // A program before the compiler that changes nothing, such as ccache.
-  std::string compiler;
-  std::string compilerPath;
-  ParsedCommand parsed;
-  std::map<std::string, std::string> responseFiles;  // Their texts, by path.
-
   CompileProfile profile;  // Under nvcc its language is CUDA, whatever the source's is.
   Language language = Language::kCxx;
   bool isLanguageGuessed = false;  // For `.c`, which g++ takes for C++.
@@ -42,7 +33,6 @@ struct Invocation {
   std::string output;
 
  private:
-  void findCompiler(const Strings& words);
   void refuseOptions() const;
   void findSource();
   void findLanguage();
@@ -50,7 +40,6 @@ struct Invocation {
   void findOutput();
   [[nodiscard]] Strings relocation() const;
 
-  Backend backend_ = Backend::kHost;  // Whose options the program takes.
   Strings sourceWords_;
 };
 

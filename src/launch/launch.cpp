@@ -1,6 +1,7 @@
 #include "kflags/launch/launch.h"
 
 #include "cached_compile.h"
+#include "header_order.h"
 
 namespace kflags {
 namespace {
@@ -30,8 +31,8 @@ uint64_t usableCacheLimit() {
   }
 }
 
-int throughCache(const Strings& words, const std::string& cacheFolder) {
-  const Invocation invocation(words);
+int throughCache(const LaunchedCommand& command, const std::string& cacheFolder) {
+  const Invocation invocation(command);
   Store store(cacheFolder);
   catchInterrupts();
   auto cache = std::make_unique<Cache>(currentFolder(), store, invocation.source);
@@ -56,9 +57,14 @@ int launch(const Strings& words, const std::string& cacheFolder) {
   // The build may already have kflags before the compiler.
   if (words.size() > 1 && words[1] == "launch") becomeProcess(words);
 
+  LaunchedCommand command(words);
+  const std::optional<Strings> reordered = withConfigHeadersFirst(command);
+  const Strings toRun = reordered ? command.withArguments(*reordered) : words;
+  if (reordered) command = LaunchedCommand(toRun);
+
   Uncacheable refusal{Launched::kFault, "there is no folder for a cache; set KFLAGS_CACHE_DIR"};
   try {
-    if (!cacheFolder.empty()) return throughCache(words, cacheFolder);
+    if (!cacheFolder.empty()) return throughCache(command, cacheFolder);
   } catch (const Uncacheable& uncacheable) {
     refusal = uncacheable;
   } catch (const Interrupted&) {
@@ -68,9 +74,12 @@ int launch(const Strings& words, const std::string& cacheFolder) {
   }
   throwIfInterrupted();
   if (!cacheFolder.empty()) countLaunch(cacheFolder, refusal.outcome);
-  if (explains())
-    writeTo(Stream::kErr, strf("kflags: ran {} unchanged: {}\n", words[0], refusal.reason));
-  becomeProcess(words);
+  if (explains()) {
+    writeTo(Stream::kErr,
+            strf("kflags: ran {} {}: {}\n", words[0],
+                 reordered ? "with the switches first" : "unchanged", refusal.reason));
+  }
+  becomeProcess(toRun);
 }
 
 }  // namespace kflags

@@ -1,12 +1,14 @@
 #include "launched_header.h"
 
 #include "kflags/project/generated_folder.h"
+#include "kflags/toolchain/module_unit.h"
 #include "launched_macros.h"
 
 namespace kflags {
 namespace {
 
-// Lists the header's steering macros. Returns false if the header may refuse one of the -D options.
+// Lists the header's steering macros. Returns false if the header may refuse one of the -D options,
+// or may give less than its switch file says.
 bool checkMacros(const std::vector<Argument>& arguments, LaunchedHeader& header) {
   if (std::ranges::none_of(arguments, isMacroArgument)) return true;
   const std::vector<WordId> words = scanText(header.text, Owner::kInstalled).words;
@@ -17,7 +19,7 @@ bool checkMacros(const std::vector<Argument>& arguments, LaunchedHeader& header)
           contains(header.switches.acceptedMacros, definition)) {
         continue;
       }
-      if (header.switches.clashesWith(macro.name)) return false;
+      if (header.switches.clashesWith(macro.name) || macro.name == kMacrosOnly) return false;
       header.steeringMacros.push_back(macro.name);
     }
   }

@@ -1,0 +1,25 @@
+// Finds all the config headers that a launched command forces, in whichever way and place.
+#pragma once
+
+#include "kflags/project/switch_file.h"
+#include "launched_command.h"
+
+namespace kflags {
+
+// Where the compiler finds a header that the command forces by this name; empty if that is not in
+// the current folder or in one that the command names.
+std::string findForcedHeader(const LaunchedCommand& command, const std::string& name);
+
+// Whether the forced header of this name is a config header. Reads only the file's first bytes.
+bool isConfigHeader(const LaunchedCommand& command, const std::string& name);
+
+struct DescribedHeader {
+  std::string path;
+  SwitchFile switches;
+};
+
+// The config headers that have a valid switch file, in order, but for the one at `knownPath`.
+std::vector<DescribedHeader> describedHeaders(const LaunchedCommand& command,
+                                              const std::string& knownPath = {});
+
+}  // namespace kflags

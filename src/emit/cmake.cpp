@@ -4,6 +4,7 @@
 #include "cmake_text.h"
 #include "dependency_scan.h"
 #include "handover.h"
+#include "kflags/emit/config_header.h"
 #include "kflags/emit/stamp.h"
 #include "kflags/support/files.h"
 
@@ -20,6 +21,25 @@ std::string architectures(const Options& options, const Site& site) {
   return join(words, ";");
 }
 
+// The names of all environment variables that the manifest may read, in any configuration.
+Strings variablesReadBy(const Manifest& manifest) {
+  Strings names;
+  for (const Switch& spec : manifest.switches) names.push_back(spec.environmentVariable);
+  const auto addReferences = [&](std::string_view text) {
+    for (const std::string_view start : {"${env:", "${words:"}) {
+      for (size_t at = 0; (at = text.find(start, at)) != std::string_view::npos;) {
+        at += start.size();
+        names.emplace_back(text.substr(at, text.find_first_of(":}", at) - at));
+      }
+    }
+  };
+  addReferences(manifest.document->text());
+  for (const auto& document : manifest.included) addReferences(document->text());
+  std::erase_if(names, [](const std::string& name) { return !isIdentifier(name); });
+  sortUnique(names);
+  return names;
+}
+
 class CmakeWriter {
  public:
   CmakeWriter(const Definitions& definitions, const CompileSettings& settings)
@@ -28,6 +48,7 @@ class CmakeWriter {
         site_(settings.site) {}
 
   Handover write(const std::string& folder, const CmakeRequest& request) {
+    refuseUnappliedOptions(request.fileRules);
     const std::string stamp = stampText(definitions_, options_, [&](JsonWriter& json) {
       json.key("target").string(request.target);
     });
@@ -55,13 +76,22 @@ class CmakeWriter {
     set("device_link", cmakeOptionGroup(deviceLinkArguments(options_, site_)));
     set("header", inertInCmake(header));
     set("fingerprint", fingerprintOf(definitions_, out_));
-    set("included", join(includedFiles(*definitions_.variant.manifest), ";"));
+    const Manifest& manifest = *definitions_.variant.manifest;
+    const Strings& configs = definitions_.variant.selection.configs;
+    set("configs", configs.empty() ? "default" : join(configs, ","));
+    set("included", join(includedFiles(manifest), ";"));
+    set("variables", join(variablesReadBy(manifest), ";"));
+    set("macro_header", macroHeaderStem(manifest));
     set("has_file_rules", request.fileRules.empty() ? "OFF" : "ON");
     std::string installed = exportToCmake(definitions_.variant, out_);
     Handover handover = withScan();
     handover.files.emplace_back("kflags_installed.h", std::move(installed));
     handover.files.emplace_back("kflags_stamp.h", stampHeader(stamp));
-    handover.warnings = unappliedOptions(request.fileRules);
+    extend(handover.files, macroHeaders(manifest));
+    const Dialect& host = dialectOf(Backend::kHost);
+    handover.files.emplace_back("kflags_macros.rsp",
+                                host.optionsFile(host.defines(definitions_.forBackend(
+                                    Backend::kHost, Definitions::Which::kAll))));
     return handover;
   }
 

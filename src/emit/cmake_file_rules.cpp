@@ -52,19 +52,20 @@ void leaveToSources(Options& options, const std::vector<const Rule*>& fileRules)
   }
 }
 
-std::vector<Diagnostic> unappliedOptions(const std::vector<const Rule*>& fileRules) {
-  std::vector<Diagnostic> warnings;
+void refuseUnappliedOptions(const std::vector<const Rule*>& fileRules) {
+  std::vector<Diagnostic> errors;
   for (const Rule* rule : fileRules) {
     for (const OptionEdit& edit : rule->options) {
       if (!isOfTarget(edit.option) && (edit.option != Option::kIncludeDirs || appends(edit)))
         continue;
-      warnings.emplace_back(
+      errors.emplace_back(
           rule->files[0].where,
           strf("under CMake, a rule for single files cannot change {}", specOf(edit.option).key),
-          "give those files a target of their own", Severity::kWarning);
+          "give those files a target of their own, or add `OMIT file_rules` to kflags_target to go "
+          "without such rules");
     }
   }
-  return warnings;
+  if (!errors.empty()) throw Error(std::move(errors));
 }
 
 std::string cmakeSourceOptions(const CompileSettings& settings, const CmakeRequest& request,

@@ -8,7 +8,7 @@ namespace kflags {
 // Clears the options that a rule replaces or takes from, which each source then gets by itself.
 void leaveToSources(Options& options, const std::vector<const Rule*>& fileRules);
 
-// One for each option of the rules that CMake cannot give to a single file.
-std::vector<Diagnostic> unappliedOptions(const std::vector<const Rule*>& fileRules);
+// Throws if a rule has an option that CMake cannot give to a single file.
+void refuseUnappliedOptions(const std::vector<const Rule*>& fileRules);
 
 }  // namespace kflags

@@ -83,7 +83,10 @@ TEST_CASE("CMake: rules for single files apply to the sources of their target", 
   CHECK(!has(commandOf("apart.dir"), "-O2"));
 
   box.edit("flags.json", "false", "true");
-  CHECK_HAS(box.configure("").errors, "a rule for single files cannot change rdc");
+  const Run refused = box.configure("");
+  CHECK(!refused.ok());
+  CHECK_HAS(refused.errors, "a rule for single files cannot change rdc");
+  box.edit("flags.json", R"(, "rdc": true)", "");
   CHECK(box.output() == "101 0 100");
 }
 
@@ -115,6 +118,10 @@ TEST_CASE("CMake: precompiled headers are used, and see the switches", "[slow]")
     if (compiler == "g++") CHECK(occurrences(log, "\n! ") == 2);
     CHECK(box.output() == "333");
     box.edit("flags.json", "3", "4");
+    CHECK(box.output() == "444");
+    box.configureOk("-DKFLAGS_LAUNCHER=OFF");
+    const std::string plainLog = box.shellOk("cmake --build build");
+    if (compiler == "g++") CHECK(occurrences(plainLog, "\n! ") == 2);
     CHECK(box.output() == "444");
   }
 }

@@ -30,6 +30,11 @@ function(_kflags_install_headers)
     endif()
     install(FILES "${folder}/kflags_installed.h" DESTINATION "${destination}" RENAME "${name}"
       ${component})
+    string(REGEX REPLACE "\\.h$" ".switches" switch_file "${name}")
+    install(FILES "${folder}/kflags_installed.switches" DESTINATION "${destination}"
+      RENAME "${switch_file}" ${component} OPTIONAL)
+    install(FILES "${folder}/${_kflags_macro_header}.h" "${folder}/${_kflags_macro_header}.cuh"
+      DESTINATION "${destination}" ${component})
     if(NOT IS_ABSOLUTE "${destination}")
       string(PREPEND destination "$<INSTALL_PREFIX>/")
     endif()
@@ -54,9 +59,15 @@ function(_kflags_is_imported_type result)
 endfunction()
 
 function(_kflags_export_property property condition value)
-  if(NOT value STREQUAL "")
-    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_${property}
-      "$<INSTALL_INTERFACE:$<${condition}:${value}>>")
+  if(value STREQUAL "")
+    return()
+  endif()
+  set(item "$<INSTALL_INTERFACE:$<${condition}:${value}>>")
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_${property} "${item}")
+  # The users compile the library's module interfaces with the library's own properties.
+  get_property(module_sets TARGET ${target} PROPERTY CXX_MODULE_SETS)
+  if(module_sets)
+    set_property(TARGET ${target} APPEND PROPERTY ${property} "${item}")
   endif()
 endfunction()
 
@@ -80,6 +91,11 @@ function(_kflags_export)
       # An installed file keeps its time, which may be older than the user's objects.
       _kflags_export_property(COMPILE_DEFINITIONS "${when}" ${_kflags_installed_fingerprint})
       _kflags_export_property(INCLUDE_DIRECTORIES "${when}" "${destination}")
+      # CMake passes these after the user's own options, which may force other headers.
+      _kflags_macro_options(${host} 1 macro_options)
+      foreach(option IN LISTS macro_options)
+        _kflags_export_property(COMPILE_OPTIONS "${when}" "${option}")
+      endforeach()
     else()
       _kflags_export_property(COMPILE_DEFINITIONS "${when}" "${_kflags_exported_definitions}")
     endif()

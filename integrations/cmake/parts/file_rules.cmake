@@ -1,5 +1,19 @@
 # Gives single sources the options of the manifest's rules with "files".
 
+# Adds to a list the sources that CMake gives `target` only as it generates the build. They need the
+# target's options that a rule replaces for other files.
+function(_kflags_add_later_sources result)
+  get_target_property(binary_folder ${target} BINARY_DIR)
+  get_property(autogen TARGET ${target} PROPERTY AUTOGEN_BUILD_DIR)
+  if(NOT autogen)
+    set(autogen ${target}_autogen)
+  endif()
+  get_filename_component(autogen "${autogen}" ABSOLUTE BASE_DIR "${binary_folder}")
+  set(own "${binary_folder}/CMakeFiles/${target}.dir")
+  set(${result} ${${result}} "${autogen}/mocs_compilation.cpp" "${autogen}/mocs_compilation_${type}.cpp"
+    "${own}/cmake_pch.hxx.cxx" "${own}/cmake_pch.h.c" PARENT_SCOPE)
+endfunction()
+
 # For `target`, of _kflags_finish.
 function(_kflags_apply_file_rules)
   if(scope STREQUAL "INTERFACE")
@@ -13,6 +27,7 @@ function(_kflags_apply_file_rules)
     endif()
     get_property(folder TARGET ${target} PROPERTY _KFLAGS_FOLDER_${type})
     _kflags_list_sources(${target} sources)
+    _kflags_add_later_sources(sources)
     list(TRANSFORM sources PREPEND "--source=")
     list(JOIN sources "\n" lines)
     file(WRITE "${folder}/sources.txt" "${lines}\n")

@@ -2,15 +2,7 @@
 
 # Only a language that the target has is sure to take its options, and to leave its linker as it is.
 function(_kflags_stamp_extension target result)
-  _kflags_list_sources(${target} sources)
-  set(languages "")
-  foreach(source IN LISTS sources)
-    get_property(language SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY LANGUAGE)
-    get_property(is_header SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY HEADER_FILE_ONLY)
-    if(language AND NOT is_header)
-      list(APPEND languages ${language})
-    endif()
-  endforeach()
+  _kflags_languages_of(${target} languages)
   set(choices CXX cpp C c CUDA cu HIP hip)
   while(choices)
     list(POP_FRONT choices language extension)

@@ -22,8 +22,9 @@ class Diff : public Subcommand {
   int run(const Context& context) override {
     if (markdown_ && context.json) throw Error("choose one of --markdown and --json");
     const SideRequest sides{context.manifest, context.selection, context.console};
-    const Side a = loadSide(first_, sides);
-    const Side b = loadSide(second_, sides);
+    Side a = loadSide(first_, sides);
+    Side b = loadSide(second_, sides);
+    revealWords(a, b);
     Difference difference(a, b);
     if (impact_)
       difference.impact =

@@ -39,15 +39,28 @@ Strings definesOf(const Json* setting, Backend backend) {
   return dialectOf(backend == Backend::kMsvc ? backend : Backend::kHost).defines(definitions);
 }
 
+// The value, its macros, and the compilers that get them.
+Strings hashedForm(const Json& setting) {
+  const SwitchHashes hashes = hashesOf(setting);
+  const Json* jit = setting.find("jit");
+  return {hashes.value, hashes.macros, jit != nullptr ? join(jit->strings(), ",") : "all",
+          isMarked(setting, "jit_only") ? "jit_only" : ""};
+}
+
+bool hasHashedSide(const SwitchChange& change) {
+  return (change.a != nullptr && isHashed(*change.a)) ||
+         (change.b != nullptr && isHashed(*change.b));
+}
+
 bool isSame(const Json* a, const Json* b) {
   if (a == nullptr || b == nullptr) return false;
+  const auto sameText = [&](std::string_view key) { return (*a)[key].text == (*b)[key].text; };
+  if (!sameText("type") || !sameText("active") || isRunTime(*a) != isRunTime(*b)) return false;
+  if (isHashed(*a) || isHashed(*b)) return hashedForm(*a) == hashedForm(*b);
   const auto sameDefines = [&](Backend backend) {
     return definesOf(a, backend) == definesOf(b, backend);
   };
-  const auto sameText = [&](std::string_view key) { return (*a)[key].text == (*b)[key].text; };
-  return sameText("type") && sameText("text") && sameText("active") &&
-         isRunTime(*a) == isRunTime(*b) &&
-         std::all_of(kBackends.begin(), kBackends.end(), sameDefines);
+  return sameText("text") && std::all_of(kBackends.begin(), kBackends.end(), sameDefines);
 }
 
 std::vector<SwitchChange> compareSwitches(const Json& a, const Json& b) {
@@ -188,6 +201,7 @@ Difference::Difference(const Side& first, const Side& second)
     if (!contains(backendNames(), before.key)) continue;
     const Backend backend = findBackend(before.key);
     for (const SwitchChange& one : switches) {
+      if (hasHashedSide(one)) continue;  // Its -D options are not known.
       const ListChange defines =
           compareLists("", definesOf(one.a, backend), definesOf(one.b, backend));
       extend(change.removed, defines.removed);

@@ -23,7 +23,7 @@ std::string causeOf(const SwitchChange& change) {
   const Json& before = (*change.a)["origin"];
   const Json& after = (*change.b)["origin"];
   if (isRunTime(*change.a) != isRunTime(*change.b) &&
-      (*change.a)["text"].text == (*change.b)["text"].text) {
+      hashesOf(*change.a).value == hashesOf(*change.b).value) {
     return "its binding changed";
   }
   if (shown(change.a) == shown(change.b)) return "its type or macros changed";

@@ -1,8 +1,7 @@
 // From the words of the command line to a side.
 #include "kflags/diff/diff.h"
-#include "kflags/emit/stamp.h"
+#include "kflags/project/describe.h"
 #include "kflags/project/manifest_file.h"
-#include "kflags/project/plan.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
@@ -55,14 +54,18 @@ Project projectAt(const std::string& revision, const std::string& manifest,
 std::string describe(const Project& project, const Variant& variant, const std::string& label,
                      Console& console) {
   const auto stampWith = [&](const std::function<void(JsonWriter&)>& more) {
-    return stampText(Definitions(variant), optionsFor(variant), more).substr(kStampMarker.size());
+    JsonWriter json = jsonDocument(kResolvedVersion);
+    more(json);
+    writeResolved(json, Definitions(variant), optionsFor(variant));
+    return json.finish();
   };
   try {
     if (!project.manifest->targets.empty()) {
       const Plan plan = makePlan(project, variant, {});
       return stampWith([&](JsonWriter& json) {
         json.key("targets").object();
-        for (const TargetPlan& target : plan.targets) writeTarget(json, project, plan, target);
+        for (const TargetPlan& target : plan.targets)
+          writeTarget(json, project, plan, target, StampDetail::kFull);
         json.end();
       });
     }
@@ -104,6 +107,13 @@ Side loadSide(const std::string& text, const SideRequest& request) {
   side.snapshot.emplace(text, describe(project, side.variant.emplace(project.resolve(selection)),
                                        text, request.console));
   return side;
+}
+
+void revealWords(Side& a, Side& b) {
+  if (!a.snapshot || !b.snapshot) return;
+  // A side with a project is never redacted.
+  if (!a.project) revealWords(*a.snapshot, *b.snapshot);
+  if (!b.project) revealWords(*b.snapshot, *a.snapshot);
 }
 
 }  // namespace kflags

@@ -1,6 +1,7 @@
 // resolved.json, format version 1. Users keep these files, so keys are only ever added.
 #include "kflags/emit/resolved_json.h"
 
+#include "kflags/emit/redaction.h"
 #include "kflags/support/files.h"
 
 namespace kflags {
@@ -8,15 +9,57 @@ namespace {
 
 constexpr auto kOneLine = JsonWriter::Layout::kOneLine;
 
-void writePlace(JsonWriter& json, Location where) {
-  json.key("file").string(where.document != nullptr ? where.document->label() : "");
-  json.key("line").number(where.line());
+std::string_view fileOf(Location where) {
+  return where.document != nullptr ? where.document->label() : "";
 }
 
-void writeSwitch(JsonWriter& json, const Variant& variant, const Definition& definition) {
+void writeValue(JsonWriter& json, const Setting& setting) {
+  const Type type = setting.spec->type;
+  const std::string text = setting.hasValue() ? valueText(type, setting.value) : "";
+  json.key("type").string(typeName(type)).key("value");
+  if (!setting.hasValue()) {
+    json.raw("null");
+  } else {
+    isText(type) ? json.string(text) : json.raw(text);
+  }
+  json.key("text").string(text).key("active").boolean(setting.active);
+}
+
+// The names of the macros can show the value too, so one hash stands for them all.
+void writeHashedValue(JsonWriter& json, const Definition& definition) {
   const Switch& spec = *definition.spec;
+  const Setting& setting = *definition.setting;
+  Strings macros;
+  for (const Macro& macro : definition.macros) {
+    if (macro.body) macros.push_back(joined(macro.name, spec.macroParameters, '=', *macro.body));
+  }
+  const SwitchHashes hashes(spec.name,
+                            setting.hasValue() ? valueText(spec.type, setting.value) : "", macros,
+                            spec.choices);
+  json.key("type").string(typeName(spec.type)).key("value").raw("null");
+  json.key("text").string(hashes.value).key("active").boolean(setting.active);
+  json.key("hashed").object().key("macros").string(hashes.macros);
+  json.key("values").string(hashes.values).end();
+}
+
+void writeOrigin(JsonWriter& json, const Origin& origin, std::string_view file,
+                 std::string_view cause) {
+  json.key("origin").object(kOneLine).key("kind").string(origin.kindName());
+  json.key("file").string(file).key("line").number(origin.where.line());
+  json.key("cause").string(cause).end();
+}
+
+void writeSwitch(JsonWriter& json, const Variant& variant, const Definition& definition,
+                 const Redactor& redactor) {
+  const Switch& spec = *definition.spec;
+  const Setting& setting = *definition.setting;
+  const bool isHashed = redactor.hidesValue(setting);
   json.key(spec.name).object(kOneLine);
-  writeSetting(json, *definition.setting);
+  isHashed ? writeHashedValue(json, definition) : writeValue(json, setting);
+  const Origin& origin = setting.origin;
+  writeOrigin(
+      json, origin, redactor.path(fileOf(origin.where)),
+      redactor.hidesExpression(setting) ? std::string(origin.kindName()) : origin.describe());
   if (const Expression* expression = definition.setting->origin.expression) {
     json.key("reads").array();
     for (const size_t index : expression->reads) json.string(variant.settings[index].spec->name);
@@ -24,7 +67,7 @@ void writeSwitch(JsonWriter& json, const Variant& variant, const Definition& def
   }
   json.key("macros").object();
   for (const Macro& macro : definition.macros) {
-    if (macro.body) json.key(macro.name + spec.macroParameters).string(*macro.body);
+    if (macro.body && !isHashed) json.key(macro.name + spec.macroParameters).string(*macro.body);
   }
   json.end();
   if (!definition.constant.empty()) json.key("constant").string(spec.constant);
@@ -37,77 +80,95 @@ void writeSwitch(JsonWriter& json, const Variant& variant, const Definition& def
   }
   if (definition.setting->isRunTime()) json.key("bind").string("runtime");
   if (spec.jitOnly) json.key("jit_only").boolean(true);
-  if (!spec.choices.empty()) json.key("values").strings(spec.choices);
+  if (!spec.choices.empty() && !isHashed) json.key("values").strings(spec.choices);
   if (spec.isVolatile) json.key("volatile").boolean(true);
   if (!spec.isGuarded) json.key("unguarded").boolean(true);
   if (spec.isPrivate) json.key("private").boolean(true);
-  if (!spec.doc.empty()) json.key("doc").string(spec.doc);
+  if (!spec.doc.empty() && !redactor.isOn()) json.key("doc").string(spec.doc);
   json.end();
 }
 
-void writeOptions(JsonWriter& json, const Options& options) {
+void writeOptions(JsonWriter& json, const Options& options, const Redactor& redactor) {
   using Shape = OptionSpec::Shape;
   json.key("options").object();
   for (const OptionSpec& spec : optionTable()) {
     const std::vector<OptionItem>& items = options[spec.id];
     if (items.empty()) continue;
+    const auto textOf = [&](const OptionItem& item) {
+      return redactor.hides(spec.id, item) ? hashedText(item.text) : item.text;
+    };
     json.key(spec.key).object(kOneLine).key("value");
     if (spec.shape >= Shape::kArch) {
       json.array();
-      for (const OptionItem& item : items) json.string(item.text);
+      for (const OptionItem& item : items) json.string(textOf(item));
       json.end();
+    } else if (spec.shape == Shape::kText || redactor.hides(spec.id, items[0])) {
+      json.string(textOf(items[0]));
     } else {
-      spec.shape == Shape::kText ? json.string(items[0].text) : json.raw(items[0].text);
+      json.raw(items[0].text);
     }
-    writePlace(json.key("origin").object(), items.back().where);
-    json.end().end();
+    const Location where = items.back().where;
+    json.key("origin").object().key("file").string(redactor.path(fileOf(where)));
+    json.key("line").number(where.line()).end().end();
   }
   json.end();
+}
+
+Strings shownLink(const Options& options) {
+  const Site site;
+  Strings link = linkArguments(options, site);
+  extend(link, site.texts(options[Option::kDeviceLink]));
+  return link;
+}
+
+std::vector<std::pair<std::string, Strings>> flagsOfAll(const Options& options,
+                                                        const Redactor* redactor) {
+  std::vector<std::pair<std::string, Strings>> flags;
+  flags.reserve(kBackends.size() + 1);
+  const auto add = [&](std::string_view name, const Redactor::Speller& spell) {
+    flags.emplace_back(name,
+                       redactor != nullptr ? redactor->words(options, spell) : spell(options));
+  };
+  for (const Backend backend : backendsOf(options)) {
+    add(backendName(backend), [&](const Options& some) {
+      return dialectOf(backend).options({some, Site()});
+    });
+  }
+  add("link", shownLink);
+  return flags;
 }
 
 }  // namespace
 
 void writeSetting(JsonWriter& json, const Setting& setting) {
-  const Type type = setting.spec->type;
-  const std::string text = setting.hasValue() ? valueText(type, setting.value) : "";
-  json.key("type").string(typeName(type)).key("value");
-  if (!setting.hasValue()) {
-    json.raw("null");
-  } else {
-    isText(type) ? json.string(text) : json.raw(text);
-  }
-  json.key("text").string(text).key("active").boolean(setting.active);
-  json.key("origin").object(kOneLine).key("kind").string(setting.origin.kindName());
-  writePlace(json, setting.origin.where);
-  json.key("cause").string(setting.origin.describe()).end();
+  writeValue(json, setting);
+  writeOrigin(json, setting.origin, fileOf(setting.origin.where), setting.origin.describe());
 }
 
 std::vector<std::pair<std::string, Strings>> shownFlags(const Options& options) {
-  const Site site;
-  std::vector<std::pair<std::string, Strings>> flags;
-  flags.reserve(kBackends.size() + 1);
-  for (const Backend backend : backendsOf(options)) {
-    flags.emplace_back(backendName(backend), dialectOf(backend).options({options, site}));
-  }
-  Strings link = linkArguments(options, site);
-  extend(link, site.texts(options[Option::kDeviceLink]));
-  flags.emplace_back("link", link);
-  return flags;
+  return flagsOfAll(options, nullptr);
 }
 
-void writeResolved(JsonWriter& json, const Definitions& definitions, const Options& options) {
+void writeResolved(JsonWriter& json, const Definitions& definitions, const Options& options,
+                   StampDetail detail) {
   const Variant& variant = definitions.variant;
+  const Redactor redactor(variant, detail);
   json.reserve(2000 + 250 * definitions.switches.size());
   json.key("name").string(variant.manifest->name).key("config").string(variant.name);
   json.key("switches").object();
-  for (const Definition& definition : definitions.switches) writeSwitch(json, variant, definition);
+  for (const Definition& definition : definitions.switches)
+    writeSwitch(json, variant, definition, redactor);
   json.end();
-  writeOptions(json, options);
+  writeOptions(json, options, redactor);
   json.key("flags").object();
-  for (const auto& [name, args] : shownFlags(options)) json.key(name).strings(args, kOneLine);
+  for (const auto& [name, args] : flagsOfAll(options, &redactor))
+    json.key(name).strings(args, kOneLine);
   json.end().key("omitted").object();
   for (const Backend backend : backendsOf(options)) {
-    json.key(backendName(backend)).strings(dialectOf(backend).omitted({options, Site()}), kOneLine);
+    const Strings omitted = redactor.words(options, [&](const Options& some) {
+      return dialectOf(backend).omitted({some, Site()});
+    });
+    json.key(backendName(backend)).strings(omitted, kOneLine);
   }
   json.end();
 }

@@ -8,7 +8,7 @@ std::string stampText(const Definitions& definitions, const Options& options,
   JsonWriter json(Charset::kAscii);  // ptxas takes nothing else, even in a comment.
   json.object(JsonWriter::Layout::kOneLine).key("version").number(kResolvedVersion);
   describeTarget(json);
-  writeResolved(json, definitions, options);
+  writeResolved(json, definitions, options, definitions.variant.manifest->stamp);
   return strf("{}{}", kStampMarker, trim(json.finish()));
 }
 

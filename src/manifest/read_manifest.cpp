@@ -30,11 +30,11 @@ class ManifestReader {
   void read(const Json& root) {
     checkVersion(root);
     checkSizes(root);
-    const Fields fields(
-        root,
-        {"$schema", "version", "name", "namespace", "doc", "jit", "switches", "constraints",
-         "options", "rules", "configs", "default_config", "targets", "guard", "ignore", "include"},
-        problems_);
+    const Fields fields(root,
+                        {"$schema", "version", "name", "namespace", "doc", "jit", "switches",
+                         "constraints", "options", "rules", "configs", "default_config", "targets",
+                         "guard", "stamp", "ignore", "include"},
+                        problems_);
     std::string unused;
     fields.read("$schema", unused);
     fields.with("name", [&](const Json& json) {
@@ -58,6 +58,9 @@ class ManifestReader {
     });
     fields.each("targets", Kind::kObject, [&](const Json& json) { addTarget(json); });
     fields.read("guard", manifest_.guard);
+    fields.with("stamp", [&](const Json& json) {
+      manifest_.stamp = static_cast<StampDetail>(readChoice(json, kStampDetailNames));
+    });
     fields.each("ignore", Kind::kArray, [&](const Json& json) { addIgnore(json); });
     crossCheck(manifest_, broken_, problems_);
   }

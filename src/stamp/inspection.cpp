@@ -19,9 +19,9 @@ std::string headline(const Snapshot& stamp) {
 
 // An enum's numbers follow its order, so one name can stand for two values.
 std::string identityOf(const Json& setting) {
-  const Json* values = setting.find("values");
-  return strf("{} {} {}", setting["type"].text, shownSetting(setting),
-              values != nullptr ? join(values->strings(), ",") : "");
+  const SwitchHashes hashes = hashesOf(setting);
+  return strf("{} {} {} {}", setting["type"].text, isRunTime(setting),
+              setting["active"].isTrue() ? hashes.value : "inactive", hashes.values);
 }
 
 Table optionsOf(const Snapshot& stamp) {

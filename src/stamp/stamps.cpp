@@ -1,5 +1,7 @@
 #include "kflags/stamp/stamps.h"
 
+#include <unordered_map>
+
 #include "kflags/emit/stamp.h"
 #include "kflags/support/files.h"
 
@@ -11,6 +13,15 @@ bool isLinkedProgram(const Snapshot& stamp) {
   if (stamp.json.find("targets") == nullptr) return true;
   const std::string& kind = stamp.json["targets"][stamp.json["target"].text]["kind"].text;
   return kind == "executable" || kind == "shared";
+}
+
+// Visits the numbers, booleans and strings. The switches have hashes of their own kind.
+template <typename Node, typename Visit>
+void forEachWord(Node& json, const Visit& visit) {
+  if (json.items.empty()) visit(json.text);
+  for (Node& item : json.items) {
+    if (item.key != "switches" || json.find("version") == nullptr) forEachWord(item, visit);
+  }
 }
 
 }  // namespace
@@ -50,9 +61,10 @@ std::vector<Snapshot> stampsIn(const std::string& path, const std::string& bytes
 
 std::string shownSetting(const Json& setting) {
   const std::string& text = setting["text"].text;
-  const std::string value = !setting["active"].isTrue()        ? "inactive"
-                            : setting["type"].text == "string" ? jsonQuote(text)
-                                                               : text;
+  const std::string value = !setting["active"].isTrue() ? "inactive"
+                            : setting["type"].text == "string" && !isHashed(setting)
+                                ? jsonQuote(text)
+                                : text;
   return isRunTime(setting) ? value + " (run-time)" : value;
 }
 
@@ -64,6 +76,31 @@ bool isRunTime(const Json& setting) {
 bool isMarked(const Json& setting, std::string_view key) {
   const Json* member = setting.find(key);
   return member != nullptr && member->isTrue();
+}
+
+bool isHashed(const Json& setting) { return setting.find("hashed") != nullptr; }
+
+SwitchHashes hashesOf(const Json& setting) {
+  Strings macros;
+  for (const Json& macro : setting["macros"].items)
+    macros.push_back(joined(macro.key, '=', macro.text));
+  const Json* values = setting.find("values");
+  SwitchHashes hashes(setting.key, setting["text"].text, macros,
+                      values != nullptr ? values->strings() : Strings());
+  if (const Json* stored = setting.find("hashed")) {
+    hashes.value = setting["text"].text;
+    hashes.macros = (*stored)["macros"].text;
+    hashes.values = (*stored)["values"].text;
+  }
+  return hashes;
+}
+
+void revealWords(Snapshot& redacted, const Snapshot& other) {
+  std::unordered_map<std::string, std::string> words;
+  forEachWord(other.json, [&](const std::string& word) { words.emplace(hashedText(word), word); });
+  forEachWord(redacted.json, [&](std::string& word) {
+    if (const auto known = words.find(word); known != words.end()) word = known->second;
+  });
 }
 
 }  // namespace kflags

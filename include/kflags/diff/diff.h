@@ -30,6 +30,9 @@ struct SideRequest {
 // resolved.json.
 Side loadSide(const std::string& text, const SideRequest& request);
 
+// Call this before comparing, so that a word and its hash in a redacted stamp count as equal.
+void revealWords(Side& a, Side& b);
+
 struct SwitchChange {
   std::string name;
   const Json* a;  // Null where that side has no such switch.

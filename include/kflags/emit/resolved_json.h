@@ -17,7 +17,8 @@ void writeSetting(JsonWriter& json, const Setting& setting);
 // The options as `show` and `diff` present them, for each back end and then for the link.
 std::vector<std::pair<std::string, Strings>> shownFlags(const Options& options);
 
-// The members of resolved.json after its version.
-void writeResolved(JsonWriter& json, const Definitions& definitions, const Options& options);
+// The members of resolved.json after its version. Only a stamp is ever redacted.
+void writeResolved(JsonWriter& json, const Definitions& definitions, const Options& options,
+                   StampDetail detail = StampDetail::kFull);
 
 }  // namespace kflags

@@ -142,6 +142,10 @@ inline constexpr std::array<std::string_view, 8> kFindingCodes = {
     "always-defined",  "source-changes-switch", "unreadable-source",
     "undefined-value", "frozen-switch"};
 
+// How much the stamp of a built file shows.
+enum class StampDetail { kRedacted, kFull };
+inline constexpr std::array<std::string_view, 2> kStampDetailNames = {"redacted", "full"};
+
 struct Manifest : ManifestNames {
   std::unique_ptr<Document> document;
   std::vector<std::unique_ptr<Document>> included;
@@ -154,6 +158,7 @@ struct Manifest : ManifestNames {
   std::vector<Config> configs;
   std::string defaultConfig;
   std::vector<Target> targets;
+  StampDetail stamp = StampDetail::kRedacted;
   std::vector<Diagnostic> warnings;
 
   std::unordered_map<std::string, size_t> switchIndex;

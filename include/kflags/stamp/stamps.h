@@ -1,6 +1,7 @@
 // Reads back what kflags stored: stamps in built files, and resolved.json.
 #pragma once
 
+#include "kflags/emit/redaction.h"
 #include "kflags/support/console.h"
 #include "kflags/support/json.h"
 
@@ -24,6 +25,11 @@ std::vector<Snapshot> stampsIn(const std::string& path, const std::string& bytes
 std::string shownSetting(const Json& setting);
 bool isRunTime(const Json& setting);
 bool isMarked(const Json& setting, std::string_view key);
+bool isHashed(const Json& setting);
+SwitchHashes hashesOf(const Json& setting);  // The same whether or not its stamp was redacted.
+
+// Puts back each option, path and source that `redacted` has as a hash, and `other` in full.
+void revealWords(Snapshot& redacted, const Snapshot& other);
 
 struct Inspection {
   struct File {

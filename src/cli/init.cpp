@@ -18,7 +18,8 @@ class Init : public Subcommand {
   int run(const Context& context) override {
     const std::string path =
         findManifest(context.manifest.empty() ? "." : context.manifest).value_or("");
-    if (statusOf(path).exists()) throw Error(path + " exists already", "name another file with -m");
+    if (linkStatusOf(path).exists())
+      throw Error(path + " exists already", "name another file with -m");
     const std::string folder = realPath(std::string(parentOf(path)));
     const bool isStarter = request_.databases.empty() && request_.headers.empty();
     auto files =

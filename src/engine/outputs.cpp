@@ -1,5 +1,7 @@
 #include "outputs.h"
 
+#include "kflags/emit/stamp.h"
+#include "kflags/project/generated_folder.h"
 #include "state_file.h"
 
 namespace kflags {
@@ -19,6 +21,13 @@ struct History {
     return std::tie(self.files, self.tracedNames, self.traces, self.loaders);
   }
 };
+
+// For a file that the history does not name, as after a build that was killed.
+bool looksBuilt(std::string_view name, std::string_view bytes) {
+  if (name.starts_with(".build/") || bytes.empty()) return true;
+  if (name != "compile_commands.json") return has(bytes, joined(kStampMarker, "{\"version\""));
+  return trim(bytes) == "[]" || (has(bytes, "\"arguments\": [") && has(bytes, "/.build/"));
+}
 
 }  // namespace
 
@@ -43,11 +52,24 @@ Digest Outputs::contentOf(const std::string& name) {
       known != entries_.end() && known->second.file.status == file.status) {
     return known->second.file.digest;
   }
+  bool isOwn = entries_.contains(name);
   lock.unlock();
-  if (!viewFile(path, [&](std::string_view bytes) { file.digest = hashOf(bytes); })) return {};
+  const auto read = [&](std::string_view bytes) {
+    file.digest = hashOf(bytes);
+    isOwn = isOwn || looksBuilt(name, bytes);
+  };
+  if (!viewFile(path, read)) return {};
   lock.lock();
-  entries_[name].file = file;
+  if (isOwn) entries_[name].file = file;
   return file.digest;
+}
+
+void Outputs::refuseForeignFile(const std::string& name) {
+  const std::string path = joinPath(folder_, name);
+  const std::lock_guard lock(mutex_);
+  if (!name.starts_with(".build/") && !entries_.contains(name) && linkStatusOf(path).exists() &&
+      !statusOf(path).isFolder())
+    throw Error(foreignFileError(path, "--out"));
 }
 
 void Outputs::keep(const std::string& name, const Digest& content) {
@@ -58,7 +80,10 @@ void Outputs::keep(const std::string& name, const Digest& content) {
 
 void Outputs::write(const std::string& name, std::string_view bytes) {
   const Digest content = hashOf(bytes);
-  if (contentOf(name) != content) writeFile(joinPath(folder_, name), bytes);
+  if (contentOf(name) != content) {
+    refuseForeignFile(name);
+    writeFile(joinPath(folder_, name), bytes);
+  }
   keep(name, content);
 }
 
@@ -69,6 +94,7 @@ std::string Outputs::stagedPath(const std::string& name) const {
 void Outputs::stage(const std::string& name, std::string_view bytes, FileMode mode) {
   const Digest content = hashOf(bytes);
   if (contentOf(name) == content) return keep(name, content);
+  refuseForeignFile(name);
   writeFile(stagedPath(name), bytes, mode);
   const std::lock_guard lock(mutex_);
   staged_[name] = content;

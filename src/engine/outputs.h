@@ -8,8 +8,10 @@
 
 namespace kflags {
 
-// Names are relative to the folder. Losing the records costs time, but never makes a build wrong.
-// Artifacts are staged, and then published together. Safe on any thread.
+// Names are relative to the folder. Losing the records never makes a build wrong. Artifacts are
+// staged, and then published together. A file is kflags's own if the records name it, or if it
+// looks built, as one with a stamp does; write and stage throw rather than replace any other.
+// Safe on any thread.
 class Outputs {
  public:
   // A program or library, and the shared libraries of the folder that it loads.
@@ -55,6 +57,7 @@ class Outputs {
     bool isCurrent = false;
   };
 
+  void refuseForeignFile(const std::string& name);  // After contentOf, which recognises it.
   [[nodiscard]] std::string stagedPath(const std::string& name) const;
 
   std::string folder_;

@@ -52,7 +52,7 @@ int main() {
 
 std::vector<std::pair<std::string, std::string>> starterFiles(const std::string& folder) {
   std::string source = "main.cu";
-  for (int n = 1; statusOf(joinPath(folder, source)).exists(); ++n)
+  for (int n = 1; linkStatusOf(joinPath(folder, source)).exists(); ++n)
     source = strf("starter{}.cu", n);
   return {{"flags.json", replaceAll(replaceAll(kManifest, "<name>", plainName(fileName(folder))),
                                     "<source>", source)},

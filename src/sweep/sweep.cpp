@@ -10,6 +10,7 @@
 #include "kflags/support/record.h"
 #include "kflags/toolchain/machine.h"
 #include "measure.h"
+#include "result_files.h"
 #include "wording.h"
 
 namespace kflags {
@@ -63,6 +64,7 @@ class Sweeper {
   SweepResults run() {
     chooseVariants();
     if (rows_.empty()) return std::move(results_);
+    checkResultFiles(results_.folder);
     const FileLock lock(joinPath(results_.folder, ".lock"), [&] {
       console_.print("kflags: waiting for another sweep that uses " + shownPath(results_.folder));
     });
@@ -83,8 +85,8 @@ class Sweeper {
     }
     results_.complete = true;
     save();
-    writeFile(joinPath(results_.folder, "results.csv"), resultsCsv(results_));
-    writeFile(joinPath(results_.folder, "report.html"), resultsHtml(results_));
+    writeResultFile(results_.folder, kResultsCsv, resultsCsv(results_));
+    writeResultFile(results_.folder, kResultsHtml, resultsHtml(results_));
     return std::move(results_);
   }
 
@@ -107,9 +109,8 @@ class Sweeper {
                           : absolutePath(request_.folder);
   }
 
-  // A file that is not kflags's own is never overwritten.
   void loadUnfinished() {
-    const std::string path = joinPath(results_.folder, "results.json");
+    const std::string path = joinPath(results_.folder, kResultsJson);
     std::optional<std::string> text = tryReadFile(path);
     if (!text || request_.fresh) return;
     try {
@@ -211,7 +212,7 @@ class Sweeper {
                              resumed ? "resume" : "run", join(batch.members[i].defines, " ")));
       if (resumed) continue;
       result.measurement = measurer_.measure(batch.members[i], result.build.folder,
-                                             joinPath(results_.folder, ".receipt"));
+                                             joinPath(results_.folder, ".kflags-receipt"));
       unsaved_ = true;
       if (Clock::now() >= nextSave_) save();
     }
@@ -221,7 +222,7 @@ class Sweeper {
   // Once the file is large, saving it may take only a tenth of the time.
   void save() {
     const Clock::time_point start = Clock::now();
-    writeFile(joinPath(results_.folder, "results.json"), resultsJson(results_));
+    writeResultFile(results_.folder, kResultsJson, resultsJson(results_));
     unsaved_ = false;
     if (results_.variants.size() > kBatchSize) nextSave_ = start + 10 * (Clock::now() - start);
   }

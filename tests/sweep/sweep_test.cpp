@@ -142,9 +142,9 @@ TEST_CASE("a sweep needs no targets, and a value stays text in all that it write
   CHECK_HAS(box.read("out/results.csv"), ",'=1+1,");
   CHECK_HAS(box.read("out/results.csv"), R"(,"a,""b""",)");
 
-  box.write("out/results.json", R"({"version": 2})");
+  box.edit("out/results.json", R"("version": 1)", R"("version": 2)");
   CHECK_HAS(box.refused("sweep TEXT=a --results out"), "upgrade kflags");
-  CHECK(box.read("out/results.json") == R"({"version": 2})");
+  CHECK_HAS(box.read("out/results.json"), R"("version": 2)");
 }
 
 TEST_CASE("a metric is an ECMAScript pattern, and sees the whole of a very long line") {

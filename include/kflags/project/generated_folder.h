@@ -1,11 +1,19 @@
-// Recognises a folder of generated files, with no manifest at hand.
+// Recognises generated files and their folders, with no manifest at hand.
 #pragma once
 
-#include <string>
+#include "kflags/support/diagnostics.h"
 
 namespace kflags {
 
 // Whether every entry of the folder has a name that kflags gives to a generated file.
 bool holdsOnlyGeneratedFiles(const std::string& folder);
+
+// Whether a generated file may be written at `path`: nothing is there that could be lost, or what
+// is there has the form that some release of kflags gives to a file of that name. Throws if the
+// file cannot be read.
+bool mayReplaceGeneratedFile(const std::string& path);
+
+// The refusal to replace a file that kflags did not write. `option` chooses another folder.
+Diagnostic foreignFileError(const std::string& path, std::string_view option);
 
 }  // namespace kflags

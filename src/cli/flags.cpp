@@ -26,6 +26,8 @@ class Flags : public Subcommand {
     const Variant& variant = values.checked();
     const Definitions definitions(variant);
     const ScopedOptions scoped(project, variant, scope_);
+    if (backend == Backend::kOpencl) refuseOpenclLosses(scoped, context);
+    refuseLostRule(scoped.lostFileRule(backend));
     Strings args;
     if (defines_ || isJit(backend)) {
       args = selfContainedFlags(definitions, backend, scoped.settings());
@@ -35,9 +37,6 @@ class Flags : public Subcommand {
       const auto lock = project.lock(variant, context.console);
       generateVariantFiles(project, definitions, folder);
     }
-    warnOfDroppedFolders(backend, scoped.settings(), context.console);
-    for (const Diagnostic& warning : scoped.fileRuleWarnings("", {&backend, 1}))
-      context.console.report(warning);
 
     if (context.json) {
       JsonWriter json = jsonDocument();
@@ -47,13 +46,6 @@ class Flags : public Subcommand {
         json.key("preamble").string(jitPreamble(literalPart(definitions), scoped.options));
       print(json.finish());
     } else {
-      if (needsPreamble(backend, scoped.options)) {
-        context.console.report(
-            {scoped.options[Option::kFmad][0].where,
-             "fmad is false, but no option of OpenCL says so",
-             "put the `preamble` of --json, or kOpenclPreamble, before the kernel's source",
-             Severity::kWarning});
-      }
       const bool lines = lines_ || standsForNvrtc(backend);
       print((lines || isJit(backend) ? join(args, lines ? "\n" : " ") : commandLine(args)) + "\n");
     }
@@ -66,6 +58,7 @@ class Flags : public Subcommand {
     const Variant variant = context.resolve(project);
     const ValueSet values = valuesInScope(variant, scope_);
     const ScopedOptions scoped(project, values.checked(), scope_);
+    refuseLostRule(scoped.lostLinkRule());
     const Strings args = linkArguments(scoped.options, scoped.site);
     if (context.json) {
       print(jsonDocument().key("backend").string(compiler_).key("args").strings(args).finish());
@@ -75,16 +68,20 @@ class Flags : public Subcommand {
     return kSuccess;
   }
 
-  static void warnOfDroppedFolders(Backend backend, const CompileSettings& settings,
-                                   Console& console) {
-    for (const std::string& omitted : dialectOf(backend).omitted(settings)) {
-      if (!omitted.starts_with(specOf(Option::kIncludeDirs).key)) continue;
-      console.report(
-          {{},
-           strf("{} is left out, as OpenCL takes no path with a space or quote", omitted),
-           "make the path relative with --relative-to",
-           Severity::kWarning});
-    }
+  static void refuseLostRule(const Rule* rule) {
+    if (rule == nullptr) return;
+    throw Error(rule->files[0].where, "the options of this rule for single files would be left out",
+                "get the options of each source with --file SOURCE, or go without such rules with "
+                "--omit file_rules");
+  }
+
+  static void refuseOpenclLosses(const ScopedOptions& scoped, const Context& context) {
+    refuseOpenclFolders(scoped.settings());
+    if (context.json || !needsPreamble(Backend::kOpencl, scoped.options)) return;
+    throw Error(scoped.options[Option::kFmad][0].where,
+                "fmad is false, but no option of OpenCL says so",
+                "use --json and put its `preamble` before the kernel's source; or start the kernel "
+                "with `#pragma OPENCL FP_CONTRACT OFF` and add --omit fmad");
   }
 
   std::string compiler_;

@@ -39,7 +39,9 @@ class Generate : public Subcommand {
         folder_.empty() ? project.generatedFolder(variant) + values_.suffix : realPath(folder_);
     const auto lock = folder_.empty() ? project.lock(variant, context.console) : nullptr;
     const Definitions& definitions = definitions_.emplace(variant);
-    const Handover handover = handOver(definitions, scoped, folder);
+    Handover handover = handOver(definitions, scoped, folder);
+    if (system_ == "msbuild")
+      handover.files.emplace_back("msbuild-check.txt", checkArguments(context, project));
     // What has build types also chooses the C runtime for each.
     if (!buildType_.empty()) takeCRuntime(scoped.options, scoped.site, kWindows);
     for (const Diagnostic& warning : handover.warnings) context.console.report(warning);
@@ -52,11 +54,8 @@ class Generate : public Subcommand {
       context.console.report(*warning);
       std::erase(needed, Backend::kNvcc);
     }
-    std::vector<GeneratedFile> files =
-        generateFiles(definitions, scoped.settings(), folder, needed);
-    files.push_back(scoped.generateMakefile(definitions, folder));
-    for (const auto& [name, text] : handover.files)
-      files.push_back(generateFile(folder, name, text));
+    const std::vector<GeneratedFile> files =
+        scoped.generate(definitions, folder, needed, std::move(handover.files));
 
     Strings paths;
     Strings changed;
@@ -93,15 +92,35 @@ class Generate : public Subcommand {
 
   [[nodiscard]] Handover handOver(const Definitions& definitions, const ScopedOptions& scoped,
                                   const std::string& folder) const {
-    if (system_.empty()) return {{}, scoped.fileRuleWarnings("", kBackends)};
-    if (system_ == "make") return {};
+    if (system_.empty() || system_ == "make") return {};
     if (system_ == "cmake")
       return handToCmake(definitions, scoped.settings(), folder, cmakeRequest(scoped));
     if (system_ != "msbuild")
       throw Error(strf("--for cannot be '{}'", system_), "use make, cmake or msbuild");
-    Handover handover = handToMsbuild(definitions, scoped.settings(), folder, owned_);
-    extend(handover.warnings, scoped.fileRuleWarnings("MSBuild", kBackends));
-    return handover;
+    for (const Backend backend : {Backend::kNvcc, Backend::kMsvc}) {
+      if (const Rule* rule = scoped.lostFileRule(backend)) {
+        throw Error(rule->files[0].where, "under MSBuild, a rule for single files does not apply",
+                    "set those files' options in the project, and add file_rules to KFlagsOmit");
+      }
+    }
+    return handToMsbuild(definitions, scoped.settings(), folder, owned_);
+  }
+
+  // For the `kflags check` that KFlagsCheck runs, which has to see the same variant. One a line.
+  static std::string checkArguments(const Context& context, const Project& project) {
+    std::string lines = "--only=source-changes-switch,frozen-switch\n--error-format=msvc\n";
+    const auto add = [&](std::string_view option, const Strings& values) {
+      for (const std::string& value : values) append(lines, option, '=', value, '\n');
+    };
+    if (!context.manifest.empty()) add("--manifest", {context.manifest});
+    // Without a configuration, `check` would judge all variants.
+    const std::string& usual = project.manifest->defaultConfig;
+    add("--config", context.selection.configs.empty()
+                        ? Strings{usual.empty() ? std::string(kDefaultConfig) : usual}
+                        : context.selection.configs);
+    add("--define", context.selection.defines);
+    add("--bind", context.selection.binds);
+    return lines;
   }
 
   std::string folder_;

@@ -8,6 +8,17 @@
 namespace kflags {
 namespace {
 
+// A compiler that gets one of these shows it in its error, so each says how to go on.
+constexpr std::string_view kFolderFault =
+    "OpenCL_takes_no_include_folder_with_a_space_or_quote_so_generate_with_relative_to_or_move_"
+    "include_dirs_to_the_targets";
+constexpr const char* kFileRulesFault =
+    "-kflags-error-this-file-lacks-the-rules-for-single-files-so-generate-with--file=SOURCE-or"
+    "--omit=file_rules";
+constexpr const char* kFmadFault =
+    "-kflags-error-only-the-preamble-turns-fmad-off-so-use-the-JIT-header-or-put-the-FP_CONTRACT-"
+    "pragma-in-the-kernel-and-generate-with--omit=fmad";
+
 struct Spelt {
   FlagsOrFault options;  // Only a run-time compiler's are kept, for the JIT header.
   std::string file;
@@ -26,6 +37,11 @@ Spelt speltFor(const Definitions& definitions, Backend backend, CompileSettings 
     return withFile(backend, {{strf("-kflags-error-{}-is-an-OpenCL-keyword", spec.name)},
                               strf("the_switch_{}_is_an_OpenCL_keyword_so_set_its_macro_or_its_jit",
                                    camelCase(spec.name))});
+  }
+  if (backend == Backend::kOpencl && !Problems().attempt([&] { refuseOpenclFolders(settings); }) &&
+      Problems().attempt([&] { static_cast<void>(dialectOf(backend).options(settings)); })) {
+    const std::string fault(kFolderFault);
+    return withFile(backend, {{"-kflags-error-" + fault}, "kflags_error_" + fault});
   }
   if (backend != Backend::kHost) settings.language = Language::kCuda;
   try {
@@ -59,10 +75,13 @@ std::optional<Diagnostic> absolutePathWarning(const Definitions& definitions,
   }
 }
 
-void emitFiles(const Definitions& definitions, const CompileSettings& settings,
-               const std::string& folder, std::span<const Backend> needed,
-               const std::function<void(const std::string& name, const std::string& text)>& take) {
-  // All that can fail comes before the first file, so that the files never disagree.
+NamedTexts emitFiles(const Definitions& definitions, const CompileSettings& settings,
+                     const std::string& folder, std::span<const Backend> needed,
+                     std::span<const Backend> lackingFileRules) {
+  NamedTexts files;
+  const auto take = [&](std::string name, std::string text) {
+    files.emplace_back(std::move(name), std::move(text));
+  };
   const Manifest& manifest = *definitions.variant.manifest;
   std::map<Backend, Spelt> spelt;
   for (const Backend backend : backendsOf(settings.options)) {
@@ -70,8 +89,14 @@ void emitFiles(const Definitions& definitions, const CompileSettings& settings,
     // Of the compilers of `.cu` files, only the chosen one has to take the options.
     const bool isNeeded = contains(needed, backend) &&
                           (facts.driver == nullptr || backend == gpuBackend(settings.options));
-    if (!facts.optionsFile.empty())
-      spelt[backend] = speltFor(definitions, backend, settings, folder, isNeeded);
+    if (facts.optionsFile.empty()) continue;
+    Spelt& own = spelt[backend] = speltFor(definitions, backend, settings, folder, isNeeded);
+    // The JIT header has neither fault: its sources have no names, and it has the preamble.
+    if (contains(lackingFileRules, backend)) {
+      own.file = dialectOf(backend).optionsFile({kFileRulesFault});
+    } else if (needsPreamble(backend, settings.options)) {
+      own.file = dialectOf(backend).optionsFile({kFmadFault});
+    }
   }
   {
     std::string literals = literalPart(definitions);
@@ -87,6 +112,7 @@ void emitFiles(const Definitions& definitions, const CompileSettings& settings,
   for (const auto& [backend, own] : spelt)
     take(std::string(factsOf(backend).optionsFile), own.file);
   take("resolved.json", resolvedJson(definitions, settings.options));
+  return files;
 }
 
 }  // namespace kflags

@@ -24,6 +24,19 @@ void refuseOpenclKeywords(const Manifest& manifest) {
   }
 }
 
+void refuseOpenclFolders(const CompileSettings& settings) {
+  const std::string_view key = specOf(Option::kIncludeDirs).key;
+  const Strings omitted = dialectOf(Backend::kOpencl).omitted(settings);
+  for (const OptionItem& folder : settings.options[Option::kIncludeDirs]) {
+    const std::string path = settings.site.path(folder);
+    if (!contains(omitted, joined(key, ' ', path))) continue;
+    throw Error(folder.where,
+                strf("OpenCL cannot take the include folder {}, as it has a space or quote", path),
+                "make the path relative with --relative-to, go without the folders with --option "
+                "include_dirs=null, or state them in the targets that need them");
+  }
+}
+
 Strings selfContainedFlags(const Definitions& definitions, Backend backend,
                            const CompileSettings& settings) {
   if (backend == Backend::kOpencl) refuseOpenclKeywords(*definitions.variant.manifest);

@@ -1,5 +1,7 @@
 #include "kflags/emit/makefile.h"
 
+#include <set>
+
 #include "kflags/emit/config_header.h"
 #include "kflags/support/files.h"
 
@@ -12,6 +14,19 @@ define kflags_newline
 
 
 endef
+)";
+
+// Each kflags_if_ variable is an option that fails the compile where a rule would be lost. An
+// $(error) would also stop recipes that compile nothing, as Make expands what it exports for all.
+constexpr std::string_view kRuleChecks = R"(
+kflags_space := $(if ,,) $(if ,,)
+kflags_source = $(subst $(kflags_space),?,$(realpath $<))
+kflags_group = $(value kflags_group_$(realpath $1))
+kflags_sources = $(if $(filter %.o %.obj %.lo %.d %.ptx %.cubin %.fatbin,$@),,$(filter %.c %.cc %.cpp %.cxx %.cu %.hip,$^))
+kflags_if_no_source = $(if $<,, -kflags-error-the-rules-for-single-files-need-a-source-so-use-this-variable-in-a-recipe-and-not-in-a-simple-assignment)
+kflags_if_mixed = $(if $(word 2,$(sort $(foreach kflags_one,$(kflags_sources),x$(call kflags_group,$(kflags_one))))), -kflags-error-these-sources-have-different-rules-so-compile-each-by-itself)
+kflags_if_late = $(if $(call kflags_group,$<),,$(if $(strip $(kflags_matches)), -kflags-error-a-rule-matches-this-new-source-so-make-it-a-prerequisite-of-kflags.mk))
+kflags_matches =
 )";
 
 // For the right side of an assignment, where Make drops a space at the start, and takes a backslash
@@ -35,7 +50,12 @@ class MakefileWriter {
                  const std::string& folder)
       : definitions_(definitions), settings_(settings), folder_(folder) {}
 
-  std::string write(const std::function<std::vector<FileGroup>()>& findGroups) {
+  std::string write(const std::function<RuledFiles()>& findFiles) {
+    try {
+      ruled_ = findFiles();
+    } catch (const Error& failure) {
+      fault_ = failure;
+    }
     const Variant& variant = definitions_.variant;
     const Site& site = settings_.site;
     const std::string header = joinPath(site.ownPath(folder_), configHeaderName(*variant.manifest));
@@ -46,9 +66,18 @@ class MakefileWriter {
              setting.hasValue() ? forMake(valueText(setting.spec->type, setting.value)) : "", '\n');
     }
     out_ += '\n';
-    assign("KFLAGS_LDFLAGS", [&] { return linkArguments(settings_.options, site); });
-    assign("KFLAGS_DLINKFLAGS", [&] { return deviceLinkArguments(settings_.options, site); });
-    writeCompilers(findGroups);
+    assign("KFLAGS_LDFLAGS", [&] {
+      for (const Option option :
+           {Option::kLibDirs, Option::kLibs, Option::kLink, Option::kLinkPrivate})
+        refuseRuledLink(option);
+      return linkArguments(settings_.options, site);
+    });
+    assign("KFLAGS_DLINKFLAGS", [&] {
+      refuseRuledLink(Option::kDeviceLink);
+      return deviceLinkArguments(settings_.options, site);
+    });
+    if (hasRules()) writeRules();
+    writeCompilers();
     return std::move(out_);
   }
 
@@ -63,21 +92,54 @@ class MakefileWriter {
     }
   }
 
-  void writeCompilers(const std::function<std::vector<FileGroup>()>& findGroups) {
-    std::vector<FileGroup> groups;
-    std::optional<Error> fault;
-    try {
-      groups = findGroups();
-    } catch (const Error& failure) {
-      fault = failure;
+  [[nodiscard]] bool hasRules() const { return !ruled_.groups.empty() || !ruled_.patterns.empty(); }
+
+  // A link has objects for prerequisites, so nothing says which sources are in it.
+  void refuseRuledLink(Option option) const {
+    const std::vector<OptionItem>& common = settings_.options[option];
+    for (const FileGroup& group : ruled_.groups) {
+      for (const OptionItem& item : group.options[option]) {
+        if (std::ranges::find(common, item.text, &OptionItem::text) != common.end()) continue;
+        throw Error(
+            strf("a rule for single files adds {} to {}, which Make cannot give to a link; "
+                 "move it to a rule without \"files\"",
+                 item.text, specOf(option).key));
+      }
     }
-    if (!groups.empty()) out_ += "\n# The sources to which rules for single files apply.\n";
-    for (size_t i = 0; i < groups.size(); ++i) {
-      for (const std::string& file : groups[i].files) {
+  }
+
+  void writeRules() {
+    append(out_, kRuleChecks, "\n# The sources to which rules for single files apply.\n");
+    for (size_t i = 0; i < ruled_.groups.size(); ++i) {
+      for (const std::string& file : ruled_.groups[i].files) {
         append(out_, "kflags_file := ", forMake(file), "\nkflags_group_$(kflags_file) := _",
                std::to_string(i + 1), '\n');
       }
     }
+    for (size_t i = 0; i < ruled_.patterns.size(); ++i) writePattern(ruled_.patterns[i], i + 1);
+  }
+
+  // Make's patterns have one wildcard, so they can say DIR/a*b and DIR/**/a*b, and no more.
+  void writePattern(const std::string& pattern, size_t number) {
+    const std::string name(fileName(pattern));
+    std::string folder = joined(parentOf(pattern), '/');
+    const bool isDeep = name == "**" || folder.ends_with("/**/");
+    if (folder.ends_with("/**/")) folder.resize(folder.size() - 3);
+    const std::string filter = replaceAll(name == "**" ? "*" : name, "*", "%");
+    if (pattern.find_first_of("?%\\") != std::string::npos || has(folder, "*") ||
+        std::ranges::count(filter, '%') > 1)
+      return;
+    out_ += strf(
+        "kflags_folder_{0} := {1}\nkflags_name_{0} := {2}\n"
+        "kflags_matches += $(and $(filter $(kflags_folder_{0}){3},$(dir $(kflags_source))),"
+        "$(filter $(kflags_name_{0}),$(notdir $(kflags_source))),"
+        "$(if $(findstring /.,$(subst $(kflags_folder_{0}),/,$(kflags_source))),,yes))\n",
+        number, forMake(replaceAll(folder, " ", "?")), forMake(replaceAll(filter, " ", "?")),
+        isDeep ? "%" : "");
+  }
+
+  void writeCompilers() {
+    const std::vector<FileGroup>& groups = ruled_.groups;
     struct Compiler {
       const char* name;
       Backend backend;
@@ -90,36 +152,41 @@ class MakefileWriter {
                                 Compiler{"CLANGCUDA", Backend::kClangCuda, Language::kCuda},
                                 Compiler{"HIP", Backend::kHip, Language::kCuda}}) {
       if (!contains(backendsOf(settings_.options), one.backend)) continue;
+      std::set<Strings> spellings;
       const auto assignFor = [&](const std::string& name, const Options& options) {
         assign(name, [&] {
-          if (fault) throw Error(*fault);
-          return flagsWithHeader(definitions_, one.backend,
-                                 {options, settings_.site, one.language, settings_.product},
-                                 folder_);
+          if (fault_) throw Error(*fault_);
+          Strings flags =
+              flagsWithHeader(definitions_, one.backend,
+                              {options, settings_.site, one.language, settings_.product}, folder_);
+          spellings.insert(flags);
+          return flags;
         });
       };
       out_ += '\n';
       const std::string name = strf("KFLAGS_{}FLAGS", one.name);
-      assignFor(groups.empty() ? name : lowered(name), settings_.options);
-      if (groups.empty()) continue;
+      assignFor(hasRules() ? lowered(name) : name, settings_.options);
+      if (!hasRules()) continue;
       for (size_t i = 0; i < groups.size(); ++i)
         assignFor(strf("{}_{}", lowered(name), i + 1), groups[i].options);
-      out_ += strf("{} = $({}$(value kflags_group_$(realpath $<)))\n", name, lowered(name));
+      out_ += strf("{} = $({}$(call kflags_group,$<))$(kflags_if_late){}\n", name, lowered(name),
+                   spellings.size() > 1 ? "$(kflags_if_no_source)$(kflags_if_mixed)" : "");
     }
   }
 
   const Definitions& definitions_;
   const CompileSettings& settings_;
   const std::string& folder_;
+  RuledFiles ruled_;
+  std::optional<Error> fault_;
   std::string out_{kOpening};
 };
 
 }  // namespace
 
 std::string makefileText(const Definitions& definitions, const CompileSettings& settings,
-                         const std::string& folder,
-                         const std::function<std::vector<FileGroup>()>& findGroups) {
-  return MakefileWriter(definitions, settings, folder).write(findGroups);
+                         const std::string& folder, const std::function<RuledFiles()>& findFiles) {
+  return MakefileWriter(definitions, settings, folder).write(findFiles);
 }
 
 }  // namespace kflags

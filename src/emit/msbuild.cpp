@@ -23,7 +23,9 @@ std::string projectValue(const Options& options, Option option) {
     const Arch arch = Arch::parse(item.text).value_or(Arch{});
     pairs.push_back(arch.number.empty() ? item.text
                                         : strf("compute_{0},{1}_{0}", arch.number,
-                                               arch.machineCode ? "sm" : "compute"));
+                                               options.isOn(Option::kDeviceLto) ? "lto"
+                                               : arch.machineCode               ? "sm"
+                                                                                : "compute"));
   }
   return join(pairs, ";");
 }
@@ -46,19 +48,46 @@ constexpr std::array<std::pair<Option, std::string_view>, 5> kOwned = {{
     {Option::kStd, "LanguageStandard"},
 }};
 
-void reportConflict(const Options& options, std::string_view pair, Handover& handover) {
+// `advice` makes the project agree with the manifest.
+std::string orOmit(std::string_view advice, std::string_view key) {
+  return strf("{}, or add {} to KFlagsOmit to go without it", advice, key);
+}
+
+// What a property means where the project does not set it.
+std::string_view usedValue(Option option, std::string_view actual) {
+  if (option == Option::kStd && (actual.empty() || actual == "Default")) return "stdcpp14";
+  if (option == Option::kCudart && actual.empty()) return "Static";
+  return option == Option::kRdc && actual.empty() ? "false" : actual;
+}
+
+void reportConflict(const Options& options, std::string_view pair, Problems& problems) {
   const std::string_view key = pair.substr(0, pair.find('='));
   const std::string_view actual = pair.substr(std::min(pair.size(), key.size() + 1));
   for (const auto& [option, property] : kOwned) {
     const std::string wanted = projectValue(options, option);
-    const std::string_view used = option == Option::kRdc && actual.empty() ? "false" : actual;
-    if (specOf(option).key != key || wanted.empty() || elementsOf(wanted) == elementsOf(used))
+    if (specOf(option).key != key || wanted.empty() ||
+        elementsOf(wanted) == elementsOf(usedValue(option, actual)))
       continue;
-    handover.warnings.emplace_back(
-        options[option][0].where,
-        strf("the project's {} is '{}', and that is used in place of this {}", property, actual,
-             key),
-        strf("set {} to '{}'", property, wanted), Severity::kWarning);
+    problems.error(options[option][0].where,
+                   strf("the project's {} is '{}', which would be used in place of this {}",
+                        property, actual, key),
+                   orOmit(strf("set {} to '{}'", property, wanted), key));
+  }
+}
+
+// Each of the project's CUDA files has an architecture in `owned`.
+void reportCudaOptions(const Options& options, const Strings& owned, Problems& problems) {
+  const auto isArch = [](const std::string& pair) { return pair.starts_with("arch="); };
+  const auto lacksLto = [&](const std::string& pair) { return isArch(pair) && !has(pair, "lto_"); };
+  if (options.isOn(Option::kDeviceLto) && std::ranges::any_of(owned, lacksLto)) {
+    problems.error(options[Option::kDeviceLto][0].where,
+                   "under MSBuild, only the project can turn device_lto on",
+                   orOmit("set CodeGeneration to compute_NN,lto_NN", "device_lto"));
+  }
+  if (gpuBackend(options) != Backend::kNvcc && std::ranges::any_of(owned, isArch)) {
+    problems.error(options[Option::kGpuCompiler][0].where,
+                   "under MSBuild, gpu_compiler does not apply, as the CUDA targets run nvcc",
+                   orOmit("choose a configuration for nvcc", "gpu_compiler"));
   }
 }
 
@@ -72,19 +101,19 @@ std::string scannedFolders(const CompileSettings& settings) {
 }
 
 // Debug and Release each have their own, so only a static one in place of a DLL is a conflict.
-void reportRuntime(const OptionItem& wanted, const Strings& owned, Handover& handover) {
+void reportRuntime(const OptionItem& wanted, const Strings& owned, Problems& problems) {
   constexpr std::string_view kStart = "c_runtime=Multi";
   const bool wantsDll = has(wanted.text, "MD");
   for (const std::string& pair : owned) {
     if (!pair.starts_with(kStart) || pair.ends_with("DLL") == wantsDll) continue;
     const std::string actual = pair.substr(pair.find('=') + 1);
-    handover.warnings.emplace_back(
+    problems.error(
         wanted.where,
-        strf("the project's RuntimeLibrary is '{}', and that is used in place of this {}", actual,
-             wanted.text),
-        strf("set RuntimeLibrary to '{}'",
-             wantsDll ? actual + "DLL" : replaceAll(actual, "DLL", "")),
-        Severity::kWarning);
+        strf("the project's RuntimeLibrary is '{}', which would be used in place of this {}",
+             actual, wanted.text),
+        orOmit(strf("set RuntimeLibrary to '{}'",
+                    wantsDll ? actual + "DLL" : replaceAll(actual, "DLL", "")),
+               "c_runtime"));
   }
 }
 
@@ -95,24 +124,17 @@ Handover handToMsbuild(const Definitions& definitions, const CompileSettings& se
   Handover handover;
   Options options = statedOptions(settings.options);
   for (const OptionItem& item : options[Option::kArch]) Arch::of(item, settings.site);
-  for (const std::string& pair : owned) reportConflict(options, pair, handover);
-  if (options.isOn(Option::kDeviceLto)) {
-    handover.warnings.emplace_back(options[Option::kDeviceLto][0].where,
-                                   "under MSBuild, device_lto does not apply",
-                                   "set CodeGeneration to compute_NN,lto_NN", Severity::kWarning);
-  }
-  if (gpuBackend(options) != Backend::kNvcc) {
-    handover.warnings.emplace_back(options[Option::kGpuCompiler][0].where,
-                                   "under MSBuild, gpu_compiler does not apply",
-                                   "its CUDA targets run nvcc", Severity::kWarning);
-  }
+  Problems problems;
+  for (const std::string& pair : owned) reportConflict(options, pair, problems);
+  reportCudaOptions(options, owned, problems);
   for (const Option option :
        {Option::kGpuCompiler, Option::kArch, Option::kMaxRegisters, Option::kRdc, Option::kCudart,
         Option::kDeviceLto, Option::kOptimize, Option::kDebug, Option::kCStd}) {
     options[option].clear();
   }
   if (const auto runtime = takeCRuntime(options, settings.site, true))
-    reportRuntime(*runtime, owned, handover);
+    reportRuntime(*runtime, owned, problems);
+  problems.finish();
 
   // LanguageStandard does not reach nvcc.
   const DependencyScan scan(definitions, handover);

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "kflags/project/generated_folder.h"
 #include "kflags/project/manifest_file.h"
 #include "kflags/project/variant_symbols.h"
 #include "kflags/support/process.h"
@@ -79,14 +80,29 @@ Project loadProject(const std::string& named, const std::string& outputRoot) {
 
 GeneratedFile generateFile(const std::string& folder, const std::string& name,
                            const std::string& text) {
-  const std::string path = joinPath(folder, name);
-  return {path, writeFileIfChanged(path, text)};
+  return generateFiles(folder, {{name, text}})[0];
 }
 
-std::vector<GeneratedFile> generateFiles(const Definitions& definitions,
-                                         const CompileSettings& settings, const std::string& folder,
-                                         std::span<const Backend> needed) {
+std::vector<GeneratedFile> generateFiles(const std::string& folder, const NamedTexts& texts) {
+  std::vector<Diagnostic> refusals;
+  for (const auto& [name, text] : texts) {
+    const std::string path = joinPath(folder, name);
+    if (mayReplaceGeneratedFile(path) || (statusOf(path).isFile() && readFile(path) == text))
+      continue;
+    refusals.push_back(foreignFileError(path, "--out"));
+  }
+  if (!refusals.empty()) throw Error(std::move(refusals));
   std::vector<GeneratedFile> files;
+  for (const auto& [name, text] : texts) {
+    const std::string path = joinPath(folder, name);
+    files.push_back({path, writeFileIfChanged(path, text)});
+  }
+  return files;
+}
+
+NamedTexts generatedTexts(const Definitions& definitions, const CompileSettings& settings,
+                          const std::string& folder, std::span<const Backend> needed,
+                          std::span<const Backend> lackingFileRules) {
   // With many switches, it pays to make the switch file while the header is being made.
   constexpr size_t kManySwitches = 500;
   std::future<SwitchFile> switchFile = std::async(definitions.switches.size() < kManySwitches
@@ -94,17 +110,12 @@ std::vector<GeneratedFile> generateFiles(const Definitions& definitions,
                                                       : std::launch::async | std::launch::deferred,
                                                   [&] { return switchFileOf(definitions); });
   const std::string header = configHeaderName(*definitions.variant.manifest);
-  emitFiles(
-      definitions, settings, folder, needed, [&](const std::string& name, const std::string& text) {
-        // The switch file comes first, so that a compile which the new header starts finds
-        // it.
-        if (name == header) {
-          files.push_back(
-              generateFile(folder, switchFileFor(name), encodeSwitchFile(switchFile.get(), text)));
-        }
-        files.push_back(generateFile(folder, name, text));
-      });
-  return files;
+  NamedTexts texts = emitFiles(definitions, settings, folder, needed, lackingFileRules);
+  // The switch file comes first, so that a compile which the new header starts finds it.
+  std::string switches = encodeSwitchFile(
+      switchFile.get(), std::ranges::find(texts, header, &NamedTexts::value_type::first)->second);
+  texts.emplace(texts.begin(), switchFileFor(header), std::move(switches));
+  return texts;
 }
 
 }  // namespace kflags

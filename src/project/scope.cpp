@@ -1,13 +1,22 @@
 #include "kflags/project/scope.h"
 
-#include "kflags/emit/makefile.h"
 #include "kflags/support/glob.h"
 
 namespace kflags {
 namespace {
 
-// In --omit, this stands for all rules for single files.
+// In --omit, these stand for all rules for single files, and for cl.exe's /MD and /MT.
 constexpr std::string_view kFileRulesWord = "file_rules";
+constexpr std::string_view kCRuntimeWord = "c_runtime";
+
+// False where the pattern's extension shows that its sources are for another compiler.
+bool mayBeCompiledBy(Backend backend, const Word& pattern) {
+  if (pattern.text.ends_with(".cl")) return backend == Backend::kOpencl;
+  const std::optional<Language> language = languageOf(Options(), pattern.text);
+  if (!language) return true;
+  const bool isForHost = backend == Backend::kHost || backend == Backend::kMsvc;
+  return backend != Backend::kOpencl && !(isForHost && language == Language::kCuda);
+}
 
 // A path from the current folder if there is such a file, and otherwise one from the manifest.
 std::string asWritten(const Project& project, const std::string& file) {
@@ -41,6 +50,8 @@ ScopedOptions::ScopedOptions(const Project& project, const Variant& variant,
     for (const std::string_view key : split(list, ',')) {
       if (trim(key) == kFileRulesWord) {
         omitsFileRules_ = true;
+      } else if (trim(key) == kCRuntimeWord) {
+        omitsCRuntime_ = true;
       } else {
         omitted_.push_back(findOption(trim(key), {}).id);
       }
@@ -66,6 +77,7 @@ void ScopedOptions::addFileRules(const std::vector<Rule>& rules) {
 Options ScopedOptions::optionsUnder(const std::vector<const Rule*>& rules) const {
   Options layered = optionsFor(variant_, target_, rules);
   for (const Option option : omitted_) layered[option].clear();
+  if (omitsCRuntime_) takeCRuntime(layered, site, true);
   return layered;
 }
 
@@ -105,57 +117,74 @@ std::vector<FileGroup> ScopedOptions::groupsOf(const Strings& files) const {
   return groups;
 }
 
-GeneratedFile ScopedOptions::generateMakefile(const Definitions& definitions,
-                                              const std::string& folder) const {
-  const auto findGroups = [&] {
-    Globber globber(project_.folder, project_.outputRoot);
-    Strings files;
-    for (const Rule* rule : fileRules_) {
-      for (const Word& pattern : rule->files) {
-        for (const std::string& file : globber.expand(pattern.text))
-          files.push_back(normalPath(joinPath(project_.folder, file)));
-      }
-    }
-    sortUnique(files);
-    std::vector<FileGroup> groups = groupsOf(files);
-    for (FileGroup& group : groups) {
-      for (std::string& file : group.files) file = realPath(file);
-    }
-    return groups;
-  };
-  return generateFile(folder, kMakefileName,
-                      makefileText(definitions, settings(), folder, findGroups));
-}
-
-std::vector<Diagnostic> ScopedOptions::fileRuleWarnings(std::string_view system,
-                                                        std::span<const Backend> backends) const {
-  const auto matters = [&](const OptionEdit& edit) {
-    return std::ranges::any_of(backends,
-                               [&](Backend backend) { return reaches(edit.option, backend); });
-  };
-  std::vector<Diagnostic> warnings;
+RuledFiles ScopedOptions::ruledFiles() const {
+  Globber globber(project_.folder, project_.outputRoot);
+  RuledFiles ruled;
+  Strings files;
   for (const Rule* rule : fileRules_) {
-    if (!system.empty()) {
-      warnings.emplace_back(rule->files[0].where,
-                            strf("under {}, a rule for single files does not apply", system),
-                            strf("set those files' options in {}", system), Severity::kWarning);
-    } else if (!hasFile_ && std::ranges::any_of(rule->options, matters)) {
-      warnings.emplace_back(rule->files[0].where,
-                            "the options of this rule for single files are left out",
-                            "get the options for such a source with --file", Severity::kWarning);
+    for (const Word& pattern : rule->files) {
+      // A source that is named in full may be generated later.
+      const bool isName = pattern.text.find_first_of("*?") == std::string::npos;
+      for (const std::string& file : isName ? Strings{pattern.text} : globber.expand(pattern.text))
+        files.push_back(normalPath(joinPath(project_.folder, file)));
+      if (!isName) addOnce(ruled.patterns, normalPath(joinPath(project_.folder, pattern.text)));
     }
   }
-  return warnings;
+  sortUnique(files);
+  ruled.groups = groupsOf(files);
+  for (FileGroup& group : ruled.groups) {
+    for (std::string& file : group.files) file = realPath(file);
+  }
+  return ruled;
+}
+
+std::vector<GeneratedFile> ScopedOptions::generate(const Definitions& definitions,
+                                                   const std::string& folder,
+                                                   std::span<const Backend> needed,
+                                                   NamedTexts more) const {
+  std::vector<Backend> lacking(kBackends.begin(), kBackends.end());
+  std::erase_if(lacking, [&](Backend backend) { return lostFileRule(backend) == nullptr; });
+  NamedTexts texts = generatedTexts(definitions, settings(), folder, needed, lacking);
+  texts.emplace_back(kMakefileName,
+                     makefileText(definitions, settings(), folder, [&] { return ruledFiles(); }));
+  extend(texts, std::move(more));
+  return generateFiles(folder, texts);
+}
+
+const Rule* ScopedOptions::lostFileRule(Backend backend) const {
+  if (hasFile_) return nullptr;
+  const auto matters = [&](const OptionEdit& edit) {
+    return reaches(edit.option, backend) && !contains(omitted_, edit.option);
+  };
+  const auto setsLanguage = [](const OptionEdit& edit) { return edit.option == Option::kLanguage; };
+  const auto isOwn = [&](const Word& pattern) { return mayBeCompiledBy(backend, pattern); };
+  const bool trustsExtensions =
+      options[Option::kLanguage].empty() && std::ranges::none_of(fileRules_, [&](const Rule* rule) {
+        return std::ranges::any_of(rule->options, setsLanguage);
+      });
+  const auto found = std::ranges::find_if(fileRules_, [&](const Rule* rule) {
+    return std::ranges::any_of(rule->options, matters) &&
+           (!trustsExtensions || std::ranges::any_of(rule->files, isOwn));
+  });
+  return found != fileRules_.end() ? *found : nullptr;
+}
+
+const Rule* ScopedOptions::lostLinkRule() const {
+  if (hasFile_) return nullptr;
+  const auto matters = [&](const OptionEdit& edit) {
+    constexpr std::array kLinkOptions = {Option::kLibDirs, Option::kLibs, Option::kLink,
+                                         Option::kLinkPrivate, Option::kLto};
+    return contains(kLinkOptions, edit.option) && !contains(omitted_, edit.option);
+  };
+  const auto found = std::ranges::find_if(
+      fileRules_, [&](const Rule* rule) { return std::ranges::any_of(rule->options, matters); });
+  return found != fileRules_.end() ? *found : nullptr;
 }
 
 std::vector<GeneratedFile> generateVariantFiles(const Project& project,
                                                 const Definitions& definitions,
                                                 const std::string& folder) {
-  const ScopedOptions scoped(project, definitions.variant, {});
-  std::vector<GeneratedFile> files =
-      generateFiles(definitions, {scoped.options, scoped.site}, folder, {});
-  files.push_back(scoped.generateMakefile(definitions, folder));
-  return files;
+  return ScopedOptions(project, definitions.variant, {}).generate(definitions, folder, {});
 }
 
 }  // namespace kflags

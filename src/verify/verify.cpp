@@ -25,8 +25,8 @@ class Verifier {
         nvcc_(findNvcc(request.nvcc)),
         request_(request) {
     // The compilers get arguments, so it does not matter if nvcc.exe could not read its file.
-    generateFiles(definitions_, scoped_.settings(), scratch_.path(),
-                  std::array{Backend::kNvrtc, Backend::kOpencl});
+    generateFiles(scratch_.path(), generatedTexts(definitions_, scoped_.settings(), scratch_.path(),
+                                                  std::array{Backend::kNvrtc, Backend::kOpencl}));
   }
 
   void run(Verification& verification) {

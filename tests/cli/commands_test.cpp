@@ -65,7 +65,7 @@ Configurations
 
 TEST_CASE("flags speaks to each compiler") {
   const Demo box;
-  const std::string common = " --relative-to . --omit arch,std";
+  const std::string common = " --relative-to . --omit arch,std,file_rules";
   CHECK(box.ok("flags nvcc" + common) ==
         "-O2 -Iinc -Ikflags-out/default/gen -include kflags-out/default/gen/demo_config.h\n");
   CHECK_HAS(box.read("kflags-out/default/gen/demo_config.h"), "#define BLOCK 64\n");
@@ -100,8 +100,7 @@ TEST_CASE("generate writes only what changes") {
   const FileStatus before = statusOf(box / "gen/demo_config.h");
   CHECK(box.kflags("generate --json --out gen").json()["changed"].items.empty());
   CHECK(box.kflags("generate --json --out gen --option debug").json()["changed"].strings() ==
-        Strings{box / "gen/nvcc.rsp", box / "gen/host.rsp", box / "gen/resolved.json",
-                box / "gen/kflags.mk"});
+        Strings{box / "gen/host.rsp", box / "gen/resolved.json", box / "gen/kflags.mk"});
   CHECK(statusOf(box / "gen/demo_config.h") == before);
   CHECK_HAS(box.refused("generate --out gen -D BLOCK=x"), "<command line>:1:10: error");
   CHECK(statusOf(box / "gen/demo_config.h") == before);

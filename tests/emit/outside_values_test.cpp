@@ -128,22 +128,6 @@ TEST_CASE("flags and generate put the config header before every forced header",
   }
 }
 
-TEST_CASE("an option that cannot be passed is never dropped in silence") {
-  const Sandbox box(
-      {{"flags.json",
-        R"({"switches": {}, "rules": [{"files": "k.cu", "options": {"max_registers": 32}}]})"},
-       {"k.cu", ""}});
-  CHECK_HAS(box.kflags("flags opencl --option fmad=false --json").json()["preamble"].text,
-            "FP_CONTRACT OFF");
-  CHECK(!has(box.kflags("flags opencl --json").json()["preamble"].text, "FP_CONTRACT"));
-  CHECK_HAS(box.kflags("flags opencl --option fmad=false").errors, "warning: fmad is false");
-  for (const char* command : {"generate", "flags nvcc", "flags nvrtc"}) {
-    CHECK_HAS(box.kflags(command).errors, "with --file");
-    CHECK(box.kflags(strf("{} --file k.cu", command)).errors.empty());
-  }
-  CHECK(box.kflags("flags host").errors.empty());
-}
-
 TEST_CASE("a variable that only another compiler needs may be unset") {
   const Sandbox box(
       {{"flags.json",

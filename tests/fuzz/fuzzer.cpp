@@ -48,11 +48,11 @@ void manifest(const std::string& text) {
   const Options options = optionsFor(variant);
   const Site site{noVariable, "/project", ""};
   showVariant(variant, Color::kOff);
-  emitFiles(definitions, {options, site}, "/project/gen", kBackends,
-            [](const auto& name, const auto& file) {
-              if (name == "resolved.json" && !Problems().attempt([&] { Snapshot(name, file); }))
-                std::abort();
-            });
+  for (const auto& file : emitFiles(definitions, {options, site}, "/project/gen", kBackends)) {
+    if (file.first == "resolved.json" &&
+        !Problems().attempt([&] { Snapshot(file.first, file.second); }))
+      std::abort();
+  }
   handToCmake(definitions, {options, site}, "/project/gen", {"app"});
   cmakeChoices(*read);
   makefileText(definitions, {options, site}, "/project/gen",

@@ -127,17 +127,37 @@ TEST_CASE("MSBuild: errors are clickable, and stop the build", "[slow]") {
   CHECK_HAS(box.msbuild().output, "shade.cu : error KF1003");
 }
 
-TEST_CASE("MSBuild: the project keeps its own options, and a conflict is reported", "[slow]") {
+TEST_CASE("MSBuild: the project keeps its own options, and a conflict is an error", "[slow]") {
   const Solution box;
   box.useValues(R"("arch": 90, "max_registers": 64, "include_dirs": ["inc dir"], "host": ["/MT"])");
   box.write("inc dir/a.h", "");
   for (const char* file : {"main.cpp", "shade.cu"}) box.write(file, "#include <a.h>\n");
   const Run run = box.msbuild();
-  CHECK(run.ok());
+  CHECK(!run.ok());
   CHECK_HAS(run.output, "set CodeGeneration to 'compute_90,sm_90'");
-  CHECK_HAS(run.output, "warning KF2001: the project's MaxRegCount is '0'");
+  CHECK_HAS(run.output, "error KF1001: the project's MaxRegCount is '0'");
   CHECK_HAS(run.output, "set RuntimeLibrary to 'MultiThreaded'");
+  box.edit("flags.json", R"("configs")",
+           R"("rules": [{"files": "shade.cu", "options": {"ftz": true}}], "configs")");
+  CHECK_HAS(box.msbuild().output, "add file_rules to KFlagsOmit");
+  box.edit("ptx_define.vcxproj", "<CudaVersion ",
+           "<KFlagsOmit>arch; max_registers;c_runtime;file_rules</KFlagsOmit><CudaVersion ");
+  box.builds();
   CHECK_HAS(box.read("x64/Debug/shade.ptx"), ".target sm_80");
+}
+
+TEST_CASE("MSBuild: KFlagsCheck finds a source that changes a switch", "[slow]") {
+  const Solution box;
+  box.useValues();
+  box.write("main.cpp", "#include <old.h>\n");
+  box.write("inc dir/old.h", "#if VALUE == 9\n#undef VALUE\n#endif\n");
+  box.define("ClCompile",
+             "<AdditionalIncludeDirectories>inc dir;%(AdditionalIncludeDirectories)"
+             "</AdditionalIncludeDirectories>");
+  box.builds("-p:KFlagsCheck=true");
+  const Run run = box.msbuild("-p:KFlagsCheck=true -p:Configuration=Release");
+  CHECK(!run.ok());
+  CHECK_HAS(run.output, "old.h(2,");
 }
 
 TEST_CASE("MSBuild: the config header comes before what the project forces", "[slow]") {

@@ -81,7 +81,7 @@ TEST_CASE("show, diff, stamps and the guard tell a run-time switch from a compil
   const auto linked = [&](const std::string& words) {
     return box.shell(
         strf("cc $(kflags flags host --file other/a.c {}) -c other/a.c && "
-             "c++ $(kflags flags host -c late) main.cpp a.o && ./a.out",
+             "c++ $(kflags flags host --file main.cpp -c late) main.cpp a.o && ./a.out",
              words));
   };
   CHECK(linked("-c late").output == "1");

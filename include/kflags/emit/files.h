@@ -17,10 +17,13 @@ std::optional<Diagnostic> absolutePathWarning(const Definitions& definitions,
                                               const CompileSettings& settings,
                                               const std::string& folder);
 
-// Hands over the name and text of each file of `folder`, one at a time. Throws, before the first,
-// if the options of one of the `needed` compilers cannot be spelt.
-void emitFiles(const Definitions& definitions, const CompileSettings& settings,
-               const std::string& folder, std::span<const Backend> needed,
-               const std::function<void(const std::string& name, const std::string& text)>& take);
+// The name and text of each file, in the order in which they are to be written.
+using NamedTexts = std::vector<std::pair<std::string, std::string>>;
+
+// The files of `folder`. Throws if the options of one of the `needed` compilers cannot be spelt.
+// The options file of a compiler in `lackingFileRules` gets an option that makes it fail.
+NamedTexts emitFiles(const Definitions& definitions, const CompileSettings& settings,
+                     const std::string& folder, std::span<const Backend> needed,
+                     std::span<const Backend> lackingFileRules = {});
 
 }  // namespace kflags

@@ -9,6 +9,9 @@ namespace kflags {
 // Throws an Error if a macro cannot be given to OpenCL.
 void refuseOpenclKeywords(const Manifest& manifest);
 
+// Throws an Error if OpenCL would have to go without an include folder.
+void refuseOpenclFolders(const CompileSettings& settings);
+
 // The options and a -D for each switch, which need no generated file.
 // Throws an Error if the compiler cannot take one of them.
 Strings selfContainedFlags(const Definitions& definitions, Backend backend,

@@ -8,9 +8,14 @@ namespace kflags {
 
 inline constexpr const char* kMakefileName = "kflags.mk";
 
-// An Error from `findGroups`, or in spelling an option, waits in the variables that it concerns.
+// What the rules for single files match.
+struct RuledFiles {
+  std::vector<FileGroup> groups;
+  Strings patterns;  // Absolute. Make may yet generate a source that one of these matches.
+};
+
+// An Error from `findFiles`, or in spelling an option, waits in the variables that it concerns.
 std::string makefileText(const Definitions& definitions, const CompileSettings& settings,
-                         const std::string& folder,
-                         const std::function<std::vector<FileGroup>()>& findGroups);
+                         const std::string& folder, const std::function<RuledFiles()>& findFiles);
 
 }  // namespace kflags

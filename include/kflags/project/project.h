@@ -41,12 +41,15 @@ struct GeneratedFile {
   bool changed;
 };
 
+// These write only what differs from the files in `folder`. They throw, before they write any
+// file, if one would replace a file that kflags did not write.
 GeneratedFile generateFile(const std::string& folder, const std::string& name,
                            const std::string& text);
+std::vector<GeneratedFile> generateFiles(const std::string& folder, const NamedTexts& texts);
 
-// Writes the generated files that differ from those in `folder`. See emitFiles for `needed`.
-std::vector<GeneratedFile> generateFiles(const Definitions& definitions,
-                                         const CompileSettings& settings, const std::string& folder,
-                                         std::span<const Backend> needed);
+// What emitFiles gives, and the switch file.
+NamedTexts generatedTexts(const Definitions& definitions, const CompileSettings& settings,
+                          const std::string& folder, std::span<const Backend> needed,
+                          std::span<const Backend> lackingFileRules = {});
 
 }  // namespace kflags

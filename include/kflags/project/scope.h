@@ -1,7 +1,7 @@
 // The options of one target or file, for a build system that runs the compilers itself.
 #pragma once
 
-#include "kflags/emit/file_group.h"
+#include "kflags/emit/makefile.h"
 #include "kflags/project/project.h"
 #include "kflags/resolve/target_graph.h"
 
@@ -12,7 +12,7 @@ struct ScopeRequest {
   std::string target;
   std::string file;
   std::string relativeTo;
-  Strings omit;  // Comma lists of option keys, and of `file_rules`.
+  Strings omit;  // Comma lists of option keys, `file_rules` and `c_runtime`.
 };
 
 // The values that the request's target is built with; with no target, the variant's own.
@@ -31,14 +31,15 @@ struct ScopedOptions {
   // These absolute paths, by the rules for single files that apply to them.
   [[nodiscard]] std::vector<FileGroup> groupsOf(const Strings& files) const;
 
-  // Writes kflags.mk, with the options of the files that those rules match now.
-  [[nodiscard]] GeneratedFile generateMakefile(const Definitions& definitions,
-                                               const std::string& folder) const;
+  // Writes the generated files with these options, and then `more`. See emitFiles for `needed`.
+  std::vector<GeneratedFile> generate(  // NOLINT(modernize-use-nodiscard): it is called to write.
+      const Definitions& definitions, const std::string& folder, std::span<const Backend> needed,
+      NamedTexts more = {}) const;
 
-  // A warning for each rule for single files that the options go without. `system` names a build
-  // system that has one set of options for all files. If it is empty, --file can bring them in.
-  [[nodiscard]] std::vector<Diagnostic> fileRuleWarnings(std::string_view system,
-                                                         std::span<const Backend> backends) const;
+  // The first rule for single files that these options go without, though it has an option for
+  // that compiler, or for the link. Null if there is none, or if the request names a file.
+  [[nodiscard]] const Rule* lostFileRule(Backend backend) const;
+  [[nodiscard]] const Rule* lostLinkRule() const;
 
   Options options;
   Site site;
@@ -46,6 +47,7 @@ struct ScopedOptions {
   Product product = Product::kObject;
 
  private:
+  [[nodiscard]] RuledFiles ruledFiles() const;
   void addFileRules(const std::vector<Rule>& rules);
   [[nodiscard]] Options optionsUnder(const std::vector<const Rule*>& rules) const;
 
@@ -57,6 +59,7 @@ struct ScopedOptions {
   std::vector<const Rule*> fileRules_;
   bool hasFile_;
   bool omitsFileRules_ = false;
+  bool omitsCRuntime_ = false;
 };
 
 // Writes the files of a variant's own folder, which have the options of no target or file.

@@ -75,6 +75,28 @@ def test_values_and_options_are_those_of_the_command_line(folder):
     assert plain.key == kflags.Manifest(folder).resolve(BLOCK=numpy.int64(8)).key != values.key
 
 
+def test_the_key_covers_what_the_environment_adds(tmp_path, monkeypatch):
+    manifest = {
+        "switches": {"N": 1},
+        "options": {"opencl": ["${env:CLOPT}"]},
+        "rules": [{"files": "*.cl", "options": {"fast_math": True}}],
+    }
+    (tmp_path / "flags.json").write_text(json.dumps(manifest))
+    resolved = []
+    for option in ("-cl-mad-enable", "-w"):
+        monkeypatch.setenv("CLOPT", option)
+        resolved.append(kflags.Manifest(tmp_path).resolve())
+    assert resolved[0].key != resolved[1].key
+    assert "-cl-mad-enable" in resolved[0].opencl_options
+
+
+def test_options_never_belong_to_other_values(folder):
+    values = kflags.Manifest(folder).resolve()
+    (folder / "flags.json").write_text('{"switches": {"BLOCK": 4}}')
+    with pytest.raises(kflags.Error, match="has changed"):
+        _ = values.nvrtc_options
+
+
 def test_a_bad_value_raises_with_its_cause(folder):
     with pytest.raises(kflags.Error, match="does not hold: LANES <= 16"):
         kflags.Manifest(folder).resolve(BLOCK=16, TWICE=True)

@@ -32,13 +32,14 @@ def assignments(option: str, values: Mapping[str, object]) -> list[str]:
     return [f"{option}={name}={value}" for name, value in values.items()]
 
 
-def ask(arguments: Sequence[str]) -> Any:
+def ask(arguments: Sequence[str], environment: Mapping[str, str] | None = None) -> Any:
     done = subprocess.run(
         [executable(), *arguments, "--json", "--color=never"],
         capture_output=True,
         encoding="utf-8",
         errors="replace",
         check=False,
+        env=environment,
     )
     if done.returncode != 0:
         raise Error(done.stderr.strip() or f"kflags ended with the code {done.returncode}")

@@ -3,10 +3,15 @@
 import functools
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from kflags._command import Error, Value, ask
+
+
+class ChangedError(Error):
+    """The manifest no longer gives the values that were resolved from it."""
 
 
 class Values(Mapping[str, Value]):
@@ -14,7 +19,9 @@ class Values(Mapping[str, Value]):
 
     def __init__(self, arguments: Sequence[str]) -> None:
         self._arguments = list(arguments)
-        self._shown = ask(["show", *arguments])
+        # The options are asked for later, and have to belong to these values.
+        self._environment = dict(os.environ)
+        self._shown = ask(["show", *arguments], self._environment)
         self._switches: dict[str, Any] = self._shown["switches"]
         self._values: dict[str, Value] = {
             name: one["value"] for name, one in self._switches.items() if one["value"] is not None
@@ -35,7 +42,12 @@ class Values(Mapping[str, Value]):
 
     def _flags(self, compiler: str) -> Any:
         if compiler not in self._answers:
-            self._answers[compiler] = ask(["flags", compiler, *self._arguments])
+            # A source has no file name here, so no rule for single files can match it.
+            words = ["flags", compiler, "--omit=file_rules", *self._arguments]
+            answer = ask(words, self._environment)
+            if ask(["show", *self._arguments], self._environment) != self._shown:
+                raise ChangedError("the manifest has changed since these values; resolve again")
+            self._answers[compiler] = answer
         return self._answers[compiler]
 
     def _without_switches(self, options: Sequence[str]) -> list[str]:
@@ -80,5 +92,13 @@ class Values(Mapping[str, Value]):
     @functools.cached_property
     def key(self) -> str:
         """For a cache of compiled kernels. It covers the options and the preambles."""
-        covered = [self.nvrtc_options, self.nvrtc_preamble, self._shown["flags"]["opencl"]]
+        covered: list[object] = []
+        for compiler in ("nvrtc", "opencl"):
+            try:
+                covered.append(self._flags(compiler))
+            except ChangedError:
+                raise
+            except Error:
+                # This compiler cannot take the variant, so no kernel of it is in any cache.
+                covered.append(None)
         return hashlib.sha256(json.dumps(covered).encode()).hexdigest()[:16]

@@ -43,8 +43,13 @@ TEST_CASE("the Make recipe follows the manifest and the command line", "[slow]")
 TEST_CASE("the Meson recipe follows the manifest", "[slow]") {
   const Recipe box;
   box.write("meson.build", recipe("# meson.build"));
-  box.shellOk("CXX=g++ CUDACXX=nvcc meson setup build");  // It would use any sccache on PATH.
+  box.shellOk(recipe("meson setup"));
   box.followsEdits("ninja -C build", "build/app");
+  box.edit(
+      "flags.json", R"("configs")",
+      R"("rules": [{"files": "main.cpp", "options": {"host": ["-funsigned-char"]}}], "configs")");
+  box.edit("main.cpp", "int kernel();", "int kernel();\nstatic_assert(char(200) > 0);");
+  box.shellOk("ninja -C build");
 }
 
 std::string runPython(const Sandbox& box, std::string_view mark) {

@@ -40,7 +40,7 @@ HiddenReads::HiddenReads(Scans scans, const SymbolTable& table, const SymbolIndi
   for (const SymbolTable::ScannedExpansion& expansion : table.expansions()) {
     if (!std::ranges::binary_search(read, expansion.symbol)) continue;
     scans.push_back(&expansion.scan);
-    // Nothing watches the places that a switch's value asks about.
+    // No file has this #include or __has_include, so the search for headers does not repeat it.
     anyHeader = anyHeader || !expansion.scan.includes.empty();
   }
   Scans own = scans;

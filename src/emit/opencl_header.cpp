@@ -26,21 +26,6 @@ void appendTextConstant(std::string& out, const std::string& name, std::string_v
          isLong ? "kflags_" + name : stringLiteral(text), ";\n");
 }
 
-std::string finalCheck(const Switch& spec, const Macro& macro, const std::string& place) {
-  const std::string error = strf(
-      "#line {}\n#error \"kflags: this changes {}; remove the line, or give the switch "
-      "source_may_change\"\n#endif\n",
-      place, macro.name);
-  if (!macro.body) return joined("#ifdef ", macro.name, '\n', error);
-  const std::string body = openclBody(spec.type, *macro.body);
-  if (macro.number && spec.type != Type::kFlag)
-    return strf("#if !defined({0}) || ({0} + 0) != {1}\n{2}", macro.name, body, error);
-  std::string lines = joined("#ifndef ", macro.name, '\n', error);
-  if (macro.number) return lines;
-  return strf("{}#pragma clang diagnostic error \"-Wmacro-redefined\"\n#line {}\n#define {}{} {}\n",
-              lines, place, macro.name, spec.macroParameters, body);
-}
-
 }  // namespace
 
 std::string openclHeader(const Manifest& manifest, const Target& target,
@@ -71,15 +56,7 @@ std::string openclHeader(const Manifest& manifest, const Target& target,
 }
 
 std::string checkedOpenclText(const Definitions& definitions, const EmbeddedSource& source) {
-  std::string text = preambleOf("", literalPart(definitions)) + source.text;
-  for (const Definition& definition : definitions.switches) {
-    if (definition.spec->sourceMayChange || !definition.macroAudience().opencl) continue;
-    for (const Macro& macro : definition.macros) {
-      if (const auto change = source.changes.find(macro.name); change != source.changes.end())
-        text += finalCheck(*definition.spec, macro, change->second);
-    }
-  }
-  return text;
+  return preambleOf("", literalPart(definitions)) + source.text;
 }
 
 }  // namespace kflags

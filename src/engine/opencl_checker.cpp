@@ -33,7 +33,9 @@ StepResult OpenclChecker::compile(const EmbeddedSource& source, const std::strin
   progress_.starting(what);
   const std::optional<JitResult> built = OpenclDevice::compileOnAll(text, options);
   if (built && !built->ok) {
-    progress_.failed(what, built->log);
+    const std::vector<Diagnostic> changes = switchChangesIn(source, built->log);
+    progress_.failed(what, changes.empty() ? built->log : "");
+    for (const Diagnostic& error : changes) progress_.report(error);
     return {StepResult::State::kFailed};
   }
   progress_.finished(what, result.reason, built ? built->log : "");

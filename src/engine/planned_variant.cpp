@@ -16,7 +16,8 @@ PlannedVariant::PlannedVariant(const Project& owner, const Variant& resolved, Pl
   } else {
     lock_ = project.lock(variant, console);
   }
-  for (const OpenclUnit& unit : plan.openclUnits) embedded.push_back(embedSource(project, unit));
+  for (const OpenclUnit& unit : plan.openclUnits)
+    embedded.push_back(embedSource(project, unit, plan.variantOf(unit.values)));
   std::set<size_t> used = {0};
   for (const Profile& profile : plan.profiles) used.insert(profile.values);
   for (const TargetPlan& target : plan.targets) used.insert(target.values);

@@ -47,11 +47,13 @@ void addSwitchChanges(const Definitions& definitions, Backend backend, const Lin
       if (std::optional<Directive> one = switchDirective(file->outline, line, file->path, table))
         directives.push_back(std::move(*one));
     }
-    for (Diagnostic& error : judgeDirectives(directives, {table})) {
-      const Directive& cause = *std::ranges::find(directives, error.line, &Directive::line);
-      error.code = "source-changes-switch";
-      lints.push_back({&manifest.switches[manifest.macroIndex.at(cause.name)],
-                       file->document.at(file->document.lineStart(cause.line)), std::move(error)});
+    for (std::span rest = directives; !rest.empty(); rest = rest.subspan(1)) {
+      std::optional<Diagnostic> error = judgeDirective(rest, {table});
+      if (!error) continue;
+      error->code = "source-changes-switch";
+      lints.push_back({&manifest.switches[manifest.macroIndex.at(rest[0].name)],
+                       file->document.at(file->document.lineStart(rest[0].line)),
+                       std::move(*error)});
     }
   }
 }

@@ -1,6 +1,8 @@
 #include "kflags/project/opencl_source.h"
 
 #include "kflags/portable/landmarks.h"
+#include "kflags/project/variant_symbols.h"
+#include "kflags/scan/change_traps.h"
 #include "kflags/scan/header_search.h"
 #include "kflags/scan/outline.h"
 
@@ -68,8 +70,6 @@ class Inliner {
       const std::string header(namesHeader ? operand.text.substr(1, operand.text.size() - 2) : "");
       const bool isQuoted = !header.empty() && operand.text[0] == '"';
 
-      const std::string place = strf("{} {}", file.lineOf(start), stringLiteral(file.name()));
-      if (name.is("define") || name.is("undef")) result_.changes[std::string(operand.text)] = place;
       if (name.text.starts_with("include") && header.empty())
         result_.computedInclude = strf("{}:{}", file.name(), file.lineOf(start));
       const bool saysOnce = name.is("pragma") && operand.is("once");
@@ -110,9 +110,24 @@ class Inliner {
   Strings once_;
 };
 
+// The program chooses the value of a run-time switch, so no line of a source can restate it.
+SymbolTable fixedOpenclMacros(const Variant& values) {
+  const SymbolTable all = symbolsOf(Definitions(values), Backend::kOpencl);
+  std::vector<FixedMacro> fixed;
+  for (const Symbol& symbol : all.symbols()) {
+    const FixedMacro* macro = all.fixedMacro(hash64(symbol.name));
+    if (macro == nullptr) continue;
+    fixed.push_back(*macro);
+    if (!values.settings[values.manifest->switchIndex.at(macro->owner)].isRunTime()) continue;
+    fixed.back().body = "a run-time value";
+    fixed.back().kind = FixedMacro::Kind::kTokens;
+  }
+  return SymbolTable({}, {}, std::move(fixed));
+}
+
 }  // namespace
 
-EmbeddedSource embedSource(const Project& project, const OpenclUnit& unit) {
+EmbeddedSource embedSource(const Project& project, const OpenclUnit& unit, const Variant& values) {
   const Site near = project.site(project.folder);
   Strings folders;
   for (const OptionItem& item : unit.options[Option::kIncludeDirs])
@@ -125,7 +140,16 @@ EmbeddedSource embedSource(const Project& project, const OpenclUnit& unit) {
   // The preamble has only what the variant's options say.
   result.text = preambleStart(unit.options);
   Inliner(project, std::move(folders), result).add(unit.source);
+  // The program carries the traps, so they also hold for values and devices that no build has seen.
+  const SymbolTable macros = fixedOpenclMacros(values);
+  ChangeTraps traps({macros, {}, project.folder});
+  result.text = traps.addTo(result.text, unit.source);
+  result.switchChanges = traps.errors();
   return result;
+}
+
+std::vector<Diagnostic> switchChangesIn(const EmbeddedSource& source, std::string_view log) {
+  return sprungTraps(source.switchChanges, log);
 }
 
 std::vector<GeneratedFile> generateOpenclHeaders(const Manifest& manifest, const Plan& plan,

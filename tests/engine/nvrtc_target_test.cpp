@@ -82,6 +82,17 @@ TEST_CASE("NVRTC: errors, and sources that change a switch, fail the build", "[t
   CHECK_HAS(box.refused("show"), "only targets of the kinds ptx and cubin");
 }
 
+TEST_CASE("NVRTC: a change that is put back fails too, but only where it is compiled") {
+  const Kernel box(R"("X": 1000, "ON": false)", "*p = X", "#include <outer.h>");
+  box.write("second/outer.h", "#define NAME \"../inner.h\"\n#include NAME\n");
+  box.write(
+      "inner.h",
+      "#if ON && __CUDA_ARCH__ >= 800\n#undef X\n#define X 7\n#undef X\n#define X 1000\n#endif\n");
+  CHECK(box.stores(1000));
+  box.ok("build -D ON --option arch=75");
+  CHECK_HAS(box.kflags("build -D ON").errors, "inner.h:2:8: error: this undefines X");
+}
+
 TEST_CASE("NVRTC is found by CUDA 11's name, where there is no nvcc") {
   const Sandbox box({{"flags.json", R"({"switches": {"X": 1234}, "targets": {
                           "k": {"kind": "ptx", "compiler": "nvrtc", "sources": "k.cu"}}})"},

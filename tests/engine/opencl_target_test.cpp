@@ -80,11 +80,14 @@ TEST_CASE("opencl messages name the user's lines, also where the compiler ignore
 
 TEST_CASE("opencl target: a source cannot change a switch, and a computed include is named") {
   const OpenclProject box;
-  for (const char* lines : {"#define SIZE 8", "#undef SIZE", "#define WIDE", "#define GAIN 0.25"}) {
+  for (const char* lines : {"#define SIZE 8", "#undef SIZE", "#define WIDE", "#define GAIN 0.25",
+                            "#define WIDE\n#undef WIDE"}) {
     INFO(lines);
     box.write("cl/fill.cl", strf("\n{}\nkernel void fill() {{}}", lines));
     CHECK_HAS(box.failure("kernels"), "cl/fill.cl:2:");
   }
+  box.write("cl/fill.cl", "#ifdef __OTHER_DEVICE__\n#undef SIZE\n#endif\n");
+  CHECK_HAS(readFile(box.artifact("kernels")), "may not change a switch: undef SIZE");
   box.write("cl/fill.cl", "#ifndef SIZE\n#define SIZE 8\n#endif\n#if 0\n#include NAME\n#endif\n");
   const Run run = box.kflags("build kernels");
   CHECK(run.ok());

@@ -71,6 +71,7 @@ struct CompilerRun {
   Strings dependencies;   // Empty if they are not known.
   Digest dependencyList;  // Hash of the dependency file, if the output has that file.
   CompileOutput output;
+  std::vector<Diagnostic> errors;  // The lines that change a switch, if a library has met one.
   // A compiler that fails may remove the files of an earlier compile.
   bool hasRemovedOutput = false;
   bool hasRemovedDependencies = false;

@@ -8,12 +8,12 @@
 namespace kflags {
 
 struct EmbeddedSource {
-  std::string source;        // As written.
-  std::string text = {};     // With its headers.
-  std::string options = {};  // Without the switches.
-  // The macros that it has a #define or #undef of, and the place of the last as for #line.
-  std::map<std::string, std::string> changes = {};
+  std::string source;                // As written.
+  std::string text = {};             // With its headers.
+  std::string options = {};          // Without the switches.
   std::string computedInclude = {};  // The place of an #include that could not be followed.
+  // One for each line that would change a switch. The text has an #error in its place.
+  std::vector<Diagnostic> switchChanges = {};
 };
 
 inline constexpr std::string_view kOpenclHeaderEnding = "_opencl.h";
@@ -22,7 +22,7 @@ inline constexpr std::string_view kOpenclHeaderEnding = "_opencl.h";
 std::string openclHeader(const Manifest& manifest, const Target& target,
                          const std::vector<const EmbeddedSource*>& sources);
 
-// The source after the preamble, and then lines that fail if it has changed a switch.
+// The source after the preamble.
 std::string checkedOpenclText(const Definitions& definitions, const EmbeddedSource& source);
 
 }  // namespace kflags

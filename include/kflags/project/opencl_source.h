@@ -8,7 +8,10 @@
 namespace kflags {
 
 // Conditions stay, as a run-time switch may decide them. Throws if a file cannot be read.
-EmbeddedSource embedSource(const Project& project, const OpenclUnit& unit);
+EmbeddedSource embedSource(const Project& project, const OpenclUnit& unit, const Variant& values);
+
+// An error for each line that changes a switch, from the log of a compile of the source.
+std::vector<Diagnostic> switchChangesIn(const EmbeddedSource& source, std::string_view log);
 
 // Writes the header of each opencl target that the targets with these values embed, and removes
 // those of others.

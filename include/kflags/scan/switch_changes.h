@@ -22,8 +22,9 @@ std::vector<Diagnostic> findSwitchChanges(std::string_view text, const ChangeSea
 std::optional<Directive> switchDirective(const Outline& outline, const Outline::Line& line,
                                          const std::string& file, const SymbolTable& table);
 
-// An error for each of these directives of switches, in the order of their compile, that does harm.
-std::vector<Diagnostic> judgeDirectives(const std::vector<Directive>& directives,
-                                        const ChangeSearch& search);
+// An error if the first of these directives of switches does harm. The others are those that
+// follow.
+std::optional<Diagnostic> judgeDirective(std::span<const Directive> rest,
+                                         const ChangeSearch& search);
 
 }  // namespace kflags

@@ -117,6 +117,7 @@ CompileResult UnitJob::runCompiler(std::optional<Analysis> preprocessed, const R
     setup_.compiler->finishOutput(*run, {}, services_.sources());
     return {.state = State::kFailed,
             .messages = std::move(run->messages),
+            .errors = std::move(run->errors),
             .output = std::move(run->output),
             .exitCode = run->exitCode,
             .hasRemovedOutput = run->hasRemovedOutput,

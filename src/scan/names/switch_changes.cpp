@@ -89,7 +89,13 @@ std::vector<Diagnostic> findSwitchChanges(std::string_view text, const ChangeSea
   const auto isFixed = [&](std::string_view name) {
     return search.table.fixedMacro(hash64(name)) != nullptr;
   };
-  return judgeDirectives(findDirectives(text, search.generated, isFixed), search);
+  const std::vector<Directive> directives = findDirectives(text, search.generated, isFixed);
+  std::vector<Diagnostic> errors;
+  for (std::span rest = directives; !rest.empty(); rest = rest.subspan(1)) {
+    if (std::optional<Diagnostic> error = judgeDirective(rest, search))
+      errors.push_back(std::move(*error));
+  }
+  return errors;
 }
 
 std::optional<Directive> switchDirective(const Outline& outline, const Outline::Line& line,
@@ -104,26 +110,19 @@ std::optional<Directive> switchDirective(const Outline& outline, const Outline::
   return found;
 }
 
-std::vector<Diagnostic> judgeDirectives(const std::vector<Directive>& directives,
-                                        const ChangeSearch& search) {
-  std::vector<Diagnostic> errors;
-  std::optional<Document> source;
-  for (std::span rest = directives; !rest.empty(); rest = rest.subspan(1)) {
-    const Directive& directive = rest[0];
-    const FixedMacro& macro = *search.table.fixedMacro(hash64(directive.name));
-    if (directive.file.empty() || directive.file.starts_with('<') || keepsValue(directive, macro))
-      continue;
-    const std::string path = joinPath(search.folder, directive.file);
-    if (const std::string name = shownPath(normalPath(path)); !source || source->name() != name)
-      source.emplace(name, withLineFeeds(tryReadFile(path).value_or("")));
-    const Owner owner = search.ownerOf ? search.ownerOf(directive.file) : Owner::kProject;
-    if (isTakenBack(rest, macro, *source) ||
-        (owner == Owner::kInstalled && isAllowedInInstalledHeader(directive, macro, *source))) {
-      continue;
-    }
-    errors.push_back(changeError(directive, macro, *source, owner));
-  }
-  return errors;
+std::optional<Diagnostic> judgeDirective(std::span<const Directive> rest,
+                                         const ChangeSearch& search) {
+  const Directive& directive = rest[0];
+  const FixedMacro& macro = *search.table.fixedMacro(hash64(directive.name));
+  if (directive.file.empty() || directive.file.starts_with('<') || keepsValue(directive, macro))
+    return std::nullopt;
+  const std::string path = joinPath(search.folder, directive.file);
+  const Document source(shownPath(normalPath(path)), withLineFeeds(tryReadFile(path).value_or("")));
+  const Owner owner = search.ownerOf ? search.ownerOf(directive.file) : Owner::kProject;
+  if (isTakenBack(rest, macro, source) ||
+      (owner == Owner::kInstalled && isAllowedInInstalledHeader(directive, macro, source)))
+    return std::nullopt;
+  return changeError(directive, macro, source, owner);
 }
 
 }  // namespace kflags

@@ -76,7 +76,8 @@ Description CompileSetup::describe(FileTable& files) const {
   parts.addDigest(
       "the manifest's name, namespace or guard",
       digestOf(switches.header, switches.fixedTextHash, directivesFor(compiler->fixedMacros)));
-  parts.addDigest("the layout or the values of run-time switches", switches.storage);
+  parts.addDigest("the layout or the values of run-time switches",
+                  digestOf(switches.storage, switches.symbols.runTime));
   const bool keepsConstants = command.keepsUnusedConstants() ||
                               (switches.hasStaticConstants && command.keepsUnusedStaticConstants());
   parts.addDigest("a constant that every such object holds",

@@ -1,5 +1,6 @@
 #include "variant_setups.h"
 
+#include "kflags/project/run_time_names.h"
 #include "kflags/project/variant_symbols.h"
 
 namespace kflags {
@@ -46,6 +47,7 @@ const SwitchSet& VariantSetups::switchesFor(size_t values, Backend backend) {
                      digestOf(definitions.runTimeNames, storage.declarations(),
                               storage.isInStamps() && !hasCopy ? Digest() : storage.values()),
                      !manifest.guard};
+  switches.symbols.runTime = runTimeSwitchesOf(definitions);
   return switchSets_.emplace(std::pair(values, backend), std::move(switches)).first->second;
 }
 

@@ -4,14 +4,13 @@
 #include "kflags/lint/project_sources.h"
 #include "kflags/project/plan.h"
 #include "kflags/project/variant_symbols.h"
+#include "kflags/scan/frozen_reads.h"
 #include "kflags/scan/symbols_read.h"
 #include "kflags/support/glob.h"
 #include "variant_lint.h"
 
 namespace kflags {
 namespace {
-
-constexpr std::string_view kIgnoreComment = "kflags-ignore:";
 
 class Checker {
  public:
@@ -189,6 +188,7 @@ class Checker {
       const LintedSources linted{index_, paths, sources.searchedFolders};
       if (judgesOneVariant_ && wants("source-changes-switch"))
         extend(lints, lintSwitchChanges(values, linted));
+      if (wants(kFrozenSwitchCode)) extend(lints, lintFrozenSwitches(values, linted));
     };
     if (!judgesOneVariant_ || !request_.sources.empty() || manifest_.targets.empty()) {
       lint(variant, sources.roots);
@@ -204,20 +204,6 @@ class Checker {
       byValues[unit.values].push_back(joinPath(project_.folder, unit.source));
     for (const auto& [values, paths] : byValues) lint(plan.variantOf(values), paths);
     return lints;
-  }
-
-  // By a comment on the line of `where`, or alone on the line before it.
-  static bool hasIgnoreComment(Location where, const std::string& code) {
-    for (int line = std::max(1, where.line() - 1); line <= where.line(); ++line) {
-      std::string_view rest =
-          std::string_view(where.document->text()).substr(where.document->lineStart(line));
-      const std::string_view text = trim(takeLine(rest));
-      const size_t at = text.find(kIgnoreComment);
-      if (at != std::string_view::npos && has(text.substr(at), code) &&
-          (line == where.line() || text.starts_with('/')))
-        return true;
-    }
-    return false;
   }
 
   void add(Finding finding, Location where, const std::string& group = {}) {

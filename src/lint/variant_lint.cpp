@@ -1,8 +1,11 @@
 #include "variant_lint.h"
 
+#include "kflags/project/run_time_names.h"
 #include "kflags/project/variant_symbols.h"
+#include "kflags/scan/frozen_reads.h"
 #include "kflags/scan/live_parts.h"
 #include "kflags/scan/switch_changes.h"
+#include "written_unit.h"
 
 namespace kflags {
 namespace {
@@ -58,7 +61,48 @@ void addSwitchChanges(const Definitions& definitions, Backend backend, const Lin
   }
 }
 
+// A file that another includes may be a part of a function or a class, so it is not read alone.
+std::vector<const SourceFile*> unitsAmong(const LintedSources& sources) {
+  std::set<const SourceFile*> included;
+  for (const SourceFile* file : sources.index.withHeaders(sources.paths, sources.includeFolders)) {
+    for (const auto& [directive, header] : sources.index.headersOf(*file, sources.includeFolders))
+      included.insert(header);
+  }
+  std::vector<const SourceFile*> units;
+  for (const std::string& path : sources.paths) {
+    const SourceFile& file = sources.index.file(normalPath(path));
+    if (!included.contains(&file) && !path.ends_with(".cl")) units.push_back(&file);
+  }
+  return units;
+}
+
 }  // namespace
+
+std::vector<Lint> lintFrozenSwitches(const Variant& variant, const LintedSources& sources) {
+  if (std::ranges::none_of(variant.settings, &Setting::isRunTime)) return {};
+  const Manifest& manifest = *variant.manifest;
+  const Definitions definitions(variant);
+  const RunTimeSwitches switches = runTimeSwitchesOf(definitions);
+  const SymbolTable table = symbolsOf(definitions, Backend::kHost);
+  LiveFiles live(table);
+  const WrittenUnit::Settings settings{
+      sources.index, sources.includeFolders,
+      [&](const SourceFile& file) -> const LiveParts& { return live.of(file); },
+      [&](std::string_view macro) {
+        return macro == "KFLAG" || table.fixedMacro(hash64(macro)) != nullptr;
+      }};
+  std::vector<Lint> lints;
+  for (const SourceFile* source : unitsAmong(sources)) {
+    const WrittenUnit unit(*source, settings);
+    for (const FrozenRead& read : findFrozenReads(unit.tokens, switches)) {
+      if (hasIgnoreComment(unit.places[read.nameToken], kFrozenSwitchCode)) continue;
+      const Location where = unit.places[read.token];
+      lints.push_back({&manifest.switches[manifest.switchIndex.at(read.subject->name)], where,
+                       frozenSwitchError(read, where)});
+    }
+  }
+  return lints;
+}
 
 std::vector<Lint> lintSwitchChanges(const Variant& variant, const LintedSources& sources) {
   const Definitions definitions(variant);

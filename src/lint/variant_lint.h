@@ -15,4 +15,7 @@ struct LintedSources {
 // The lines that change a switch in this variant. A branch counts unless the values rule it out.
 std::vector<Lint> lintSwitchChanges(const Variant& variant, const LintedSources& sources);
 
+// The variables that would keep the starting value of one of this variant's run-time switches.
+std::vector<Lint> lintFrozenSwitches(const Variant& variant, const LintedSources& sources);
+
 }  // namespace kflags

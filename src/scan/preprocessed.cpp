@@ -179,6 +179,26 @@ bool hasTargetPragma(std::string_view text) {
   return false;
 }
 
+PassCode::PassCode(std::string_view text, const GeneratedPaths& generated) : files(1) {
+  bool inHeader = false;
+  for (MarkedLines at(text, generated.encoding); at.advance();) {
+    if (at.startsFile && at.file != files.back()) {
+      files.push_back(at.file);
+      inHeader = generated.isHeader(at.file);
+    }
+    if (inHeader || trim(at.line).starts_with('#')) continue;
+    lines.push_back({tokens.size(), files.size() - 1, at.number});
+    Lexer lexer(at.line);
+    for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
+      if (!token.endsLine()) tokens.push_back(token);
+    }
+  }
+}
+
+const PassCode::Line& PassCode::lineOf(size_t token) const {
+  return *(std::ranges::upper_bound(lines, token, {}, &Line::firstToken) - 1);
+}
+
 std::vector<Directive> findDirectives(std::string_view text, const GeneratedPaths& generated,
                                       const std::function<bool(std::string_view)>& wanted) {
   std::vector<Directive> found;

@@ -29,6 +29,23 @@ Strings pragmaWords(std::string_view text);
 // under -E.
 bool hasTargetPragma(std::string_view text);
 
+// The tokens of a pass, without its directives and the config header. They refer to the text.
+struct PassCode {
+  struct Line {
+    size_t firstToken;
+    size_t file;  // An index of `files`.
+    int number;
+  };
+
+  PassCode(std::string_view text, const GeneratedPaths& generated);
+
+  [[nodiscard]] const Line& lineOf(size_t token) const;
+
+  std::vector<Token> tokens;
+  std::vector<Line> lines;
+  Strings files;
+};
+
 // A #define or #undef that was really compiled.
 struct Directive {
   std::string file;

@@ -72,11 +72,11 @@ class SourceIndex {
       const std::function<bool(const SourceFile&, size_t)>& follows = {});
   [[nodiscard]] std::vector<Diagnostic> warnings() const;  // Of the files so far.
 
+  // The headers that a file's #include lines could mean, each with the index of its directive.
+  using Headers = std::vector<std::pair<size_t, const SourceFile*>>;
+  const Headers& headersOf(const SourceFile& includer, const Strings& folders);
+
  private:
-  using Headers = std::vector<std::pair<size_t, const SourceFile*>>;  // By directive.
-
-  Headers headersOf(const SourceFile& includer, const Strings& folders);
-
   std::map<std::string, SourceFile> files_;
   HeaderSearch search_{"."};
   std::map<Strings, std::map<const SourceFile*, Headers>> headers_;  // By the folders.

@@ -2,6 +2,7 @@
 
 #include "inputs/input_finder.h"
 #include "tiers/tier.h"
+#include "unit/switch_check.h"
 
 namespace kflags {
 namespace {
@@ -92,6 +93,8 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
                   : !unknownNames.empty() ? unknownNames + ", so every build preprocesses it"
                   : hidden.clock          ? kClockNote
                                           : noteOnDoubt(setup, scans);
+  if (setup.limits.textDecides && mayFreezeSwitch(setup, analysis.unit))
+    analysis.frozenSwitches = frozenSwitchesIn(run);
   if (!wasRead || !scans.areCurrent) analysis.ruleOutCaching(kChangedNote);
   analysis.confirm(setup, services);
   if (analysis.isProven)

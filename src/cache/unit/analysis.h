@@ -23,6 +23,8 @@ struct Analysis {
   bool isProven = false;
   HiddenReads hidden;
   std::string note = {};  // What in the unit's files limits its reuse, if anything does.
+  // The errors for frozen run-time switches, if the run's own text could show them.
+  std::optional<std::vector<Diagnostic>> frozenSwitches = {};
 };
 
 }  // namespace kflags

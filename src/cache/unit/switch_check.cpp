@@ -1,5 +1,8 @@
 #include "unit/switch_check.h"
 
+#include <set>
+
+#include "kflags/scan/frozen_reads.h"
 #include "kflags/scan/switch_changes.h"
 
 namespace kflags {
@@ -31,6 +34,39 @@ std::vector<Diagnostic> switchChangesIn(const CompilerRun& listing) {
           R"(remove the source's #define or #undef, or give the switch "source_may_change": true)");
     }
     extend(errors, findSwitchChanges(text, search));
+  }
+  return errors;
+}
+
+bool mayFreezeSwitch(const CompileSetup& setup, const UnitState& unit) {
+  const SymbolTable& table = setup.switches.symbols;
+  if (table.runTime.all.empty() || !setup.compiler->needsSwitchCheck()) return false;
+  if (!unit.symbolsRead) return true;
+  // A launcher may know run-time switches from a header that the table's symbols do not cover.
+  std::unordered_map<std::string_view, bool> isRead;
+  for (const Symbol& symbol : table.symbols()) isRead[symbol.name] = false;
+  for (const uint32_t index : unit.symbolsRead->symbols) isRead[table.symbols()[index].name] = true;
+  const auto mayRead = [&](const std::string& name) {
+    return !name.empty() && (!isRead.contains(name) || isRead[name]);
+  };
+  return std::ranges::any_of(table.runTime.all, [&](const RunTimeSwitch& one) {
+    return mayRead(one.macro) || mayRead(one.kflagName) || mayRead(one.constant);
+  });
+}
+
+std::optional<std::vector<Diagnostic>> frozenSwitchesIn(const CompilerRun& run) {
+  const CompileSetup& setup = run.request.setup;
+  const Strings passes = run.passes();
+  if (passes.empty()) return std::nullopt;
+  std::vector<Diagnostic> errors;
+  std::set<std::tuple<std::string, int, std::string>> seen;
+  for (const std::string& pass : passes) {
+    for (Diagnostic& error :
+         findFrozenSwitches(readFile(pass), setup.generatedPaths(), setup.command.folder,
+                            setup.switches.symbols.runTime)) {
+      if (seen.emplace(error.file, error.line, error.message).second)
+        errors.push_back(std::move(error));
+    }
   }
   return errors;
 }

@@ -68,16 +68,22 @@ std::optional<CompileResult> UnitJob::refuseSwitchChanges(const Analysis& analys
                                                           const Runner& runner) {
   const bool knowsNoHeaders =
       analysis.graph.files[0].spellings.empty() && setup_.compiler->needsSwitchCheck();
-  if (!knowsNoHeaders && !mayChangeSwitch(setup_, analysis.unit, services_)) return std::nullopt;
-  if (!switchChanges_) {
+  const bool mayChange = knowsNoHeaders || mayChangeSwitch(setup_, analysis.unit, services_);
+  const bool mayFreeze = knowsNoHeaders ? !setup_.switches.symbols.runTime.all.empty()
+                                        : mayFreezeSwitch(setup_, analysis.unit);
+  std::optional<std::vector<Diagnostic>> frozen = analysis.frozenSwitches;
+  if ((mayChange && !switchChanges_) || (mayFreeze && !frozen)) {
     CompilerRun listing(request_, Goal::kListDirectives, runner);
     setup_.compiler->run(listing, services_.sources());
     if (!listing.isOk || listing.passes().empty())
       throw Error(strf("cannot preprocess {}: {}", request_.source, listing.messages));
-    switchChanges_ = switchChangesIn(listing);
+    if (mayChange) switchChanges_ = switchChangesIn(listing);
+    if (mayFreeze) frozen = frozenSwitchesIn(listing);
   }
-  if (switchChanges_->empty()) return std::nullopt;
-  return CompileResult{.state = State::kFailed, .errors = *switchChanges_};
+  std::vector<Diagnostic> errors = switchChanges_.value_or(std::vector<Diagnostic>());
+  if (frozen) extend(errors, std::move(*frozen));
+  if (errors.empty()) return std::nullopt;
+  return CompileResult{.state = State::kFailed, .errors = std::move(errors)};
 }
 
 // A launcher such as ccache does not watch where headers were looked for, nor all of nvcc's

@@ -156,9 +156,12 @@ std::vector<Diagnostic> SourceIndex::warnings() const {
   return found;
 }
 
-SourceIndex::Headers SourceIndex::headersOf(const SourceFile& includer, const Strings& folders) {
+const SourceIndex::Headers& SourceIndex::headersOf(const SourceFile& includer,
+                                                   const Strings& folders) {
+  const auto [entry, added] = headers_[folders].try_emplace(&includer);
+  Headers& headers = entry->second;
+  if (!added) return headers;
   const SearchPath path{.angled = folders};
-  Headers headers;
   for (size_t index = 0; index < includer.directives.size(); ++index) {
     const std::string& name = includer.directives[index].header;
     if (name.empty()) continue;
@@ -178,12 +181,9 @@ std::vector<const SourceFile*> SourceIndex::withHeaders(
     if (seen.insert(one).second) found.push_back(one);
   };
   for (const std::string& path : paths) add(&file(normalPath(path)));
-  std::map<const SourceFile*, Headers>& known = headers_[folders];
   for (size_t next = 0; next < found.size();) {
     const SourceFile& includer = *found[next++];
-    const auto [entry, added] = known.try_emplace(&includer);
-    if (added) entry->second = headersOf(includer, folders);
-    for (const auto& [index, header] : entry->second) {
+    for (const auto& [index, header] : headersOf(includer, folders)) {
       if (!seen.contains(header) && (!follows || follows(includer, index))) add(header);
     }
   }

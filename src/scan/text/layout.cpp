@@ -147,7 +147,9 @@ bool marksFallThrough(std::string_view gap) {
 
 void maskGap(Outline& outline, size_t start, size_t end) {
   const std::string_view gap = outline.text.substr(start, end - start);
-  if (hasOddComment(gap) || hasOddCharacter(gap)) encodeTo(outline.oddities, gap);
+  // kflags itself reads such a comment, which lets a unit keep a run-time switch's starting value.
+  const bool silencesError = has(gap, "frozen-switch");
+  if (silencesError || hasOddComment(gap) || hasOddCharacter(gap)) encodeTo(outline.oddities, gap);
   // Indentation, tabs and wide characters stay, since compilers count columns by them.
   bool isIndentation = true;
   for (char& c : std::span(outline.masked).subspan(start, gap.size())) {

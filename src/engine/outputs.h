@@ -14,7 +14,7 @@ namespace kflags {
 // Safe on any thread.
 class Outputs {
  public:
-  // A program or library, and the shared libraries of the folder that it loads.
+  // An artifact, and the shared libraries, images and programs of the folder that it may load.
   struct Loader {
     std::string name;
     Digest values;  // Hash of the switches' values that the file was built with.
@@ -39,7 +39,7 @@ class Outputs {
   void record(Loader loader);
   [[nodiscard]] bool hasStaged() const { return !staged_.empty(); }
 
-  // Puts the staged files in place. First it removes each program that loads a staged library, was
+  // Puts the staged files in place. First it removes each artifact that loads a staged file, was
   // built with other values, and is no part of this build. Returns the names of the removed files.
   Strings publish(const Digest& values);
 

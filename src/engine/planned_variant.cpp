@@ -36,7 +36,7 @@ PlannedVariant::PlannedVariant(const Project& owner, const Variant& resolved, Pl
 }
 
 Digest PlannedVariant::valuesDigest() const {
-  std::string text = generated(0).definitions.text;
+  std::string text = generated(0).definitions.text + generated(0).definitions.runTimeNames;
   const Manifest& manifest = *project.manifest;
   for (const Target& target : manifest.targets) {
     for (const Assignment& set : target.set) {

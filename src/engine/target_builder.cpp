@@ -17,6 +17,20 @@ std::string stampObject(const TargetPlan& target) {
   return buildFile(target, "kflags-stamp", target.host->objectExtension());
 }
 
+// The files of the variant's folder that a target may load or run: the artifacts of its deps and
+// of theirs, but for archives and OpenCL sources, of which it has copies.
+Strings loadedArtifacts(const Plan& plan, const TargetPlan& target) {
+  std::vector<size_t> reached = target.deps;
+  Strings names;
+  for (size_t next = 0; next < reached.size();) {
+    const TargetPlan& dep = plan.targets[reached[next++]];
+    for (const size_t further : dep.deps) addOnce(reached, further);
+    if (dep.target->kind != TargetKind::kStatic && dep.target->kind != TargetKind::kOpencl)
+      extend(names, dep.artifacts);
+  }
+  return names;
+}
+
 }  // namespace
 
 TargetBuilder::TargetBuilder(const PlannedVariant& planned, bool isDryRun,
@@ -31,8 +45,10 @@ TargetBuilder::TargetBuilder(const PlannedVariant& planned, bool isDryRun,
       toolchain_(toolchain),
       outputs_(outputs),
       links_(links),
+      store_(store),
       progress_(progress),
       site_(planned.project.site(planned.project.folder)),
+      values_(planned.valuesDigest()),
       stamps_(plan_.targets.size()),
       results_(plan_.targets.size()) {}
 
@@ -72,7 +88,11 @@ bool TargetBuilder::make(size_t target) {
     if (!isDryRun_) stampImages(plan_.targets[target]);
     results_[target] = {StepResult::State::kReused};
   }
-  return results_[target].isMade();
+  if (!results_[target].isMade()) return false;
+  const Strings loaded = loadedArtifacts(plan_, plan_.targets[target]);
+  for (const std::string& artifact : plan_.targets[target].artifacts)
+    outputs_.record({artifact, values_, loaded});
+  return true;
 }
 
 void TargetBuilder::stampImages(const TargetPlan& target) {
@@ -127,10 +147,8 @@ std::vector<size_t> TargetBuilder::unresolvedArchives(const TargetPlan& target) 
   return archives;
 }
 
-// Returns the names of the shared libraries among those that it adds.
-Strings TargetBuilder::addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job) const {
+void TargetBuilder::addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job) const {
   using Kind = LinkedLibrary::Kind;
-  Strings loaded;
   for (const size_t other : target.libraries) {
     const TargetPlan& library = plan_.targets[other];
     const Kind ofArchive =
@@ -138,9 +156,16 @@ Strings TargetBuilder::addLibraries(const TargetPlan& target, LinkStep& step, Li
     job.libraries.push_back(
         {step.input(library.host->importName(library.artifacts[0]), results_[other].content),
          isShared(library) ? Kind::kShared : ofArchive});
-    if (isShared(library)) loaded.push_back(library.artifacts[0]);
   }
-  return loaded;
+}
+
+bool TargetBuilder::refusesTwinSymbols(const TargetPlan& target) {
+  const std::vector<Diagnostic> errors =
+      twinSymbolErrors({plan_, units_, setups_, outputs_, store_, progress_.runner()}, target);
+  if (errors.empty()) return false;
+  progress_.failed(progress_.label("link", target.artifacts[0], planned_.variant), "");
+  for (const Diagnostic& error : errors) progress_.report(error);
+  return true;
 }
 
 StepResult TargetBuilder::link(size_t index) {
@@ -161,9 +186,8 @@ StepResult TargetBuilder::link(size_t index) {
   if (device && !device->isMade()) return *device;
   if (device) job.inputs.push_back(step.input(deviceObject, device->content));
 
-  Outputs::Loader loader{step.output, planned_.valuesDigest(), {}};
   if (!archives) {
-    loader.libraries = addLibraries(target, step, job);
+    addLibraries(target, step, job);
     job.deviceLinked = std::ranges::any_of(compiles, &CompileCommand::isRelocatable);
     job.toolkits = {toolchain_.optionalToolkit(options)};
     for (const CompileCommand* compile : compiles) {
@@ -179,9 +203,7 @@ StepResult TargetBuilder::link(size_t index) {
   }
   StepResult result = links_.run(step);
   result.isProven = result.isProven && (!device || device->isProven) && stamps_[index].isProven;
-  if (!result.isMade()) return result;
-  outputs_.record(std::move(loader));
-  if (isDryRun_) return result;
+  if (!result.isMade() || isDryRun_) return result;
   // The programs of the build look for the library under the soname that the user gave it.
   if (const std::string& name = step.command.loadName;
       !name.empty() && name != step.output && fileName(name) == name)

@@ -30,7 +30,7 @@ class TargetBuilder {
   // Nothing if there is no relocatable code to link.
   std::optional<StepResult> deviceLink(const TargetPlan& target, const std::string& object);
   Strings objects(const std::vector<size_t>& units, LinkStep& step) const;
-  Strings addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job) const;
+  void addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job) const;
   std::vector<const CompileCommand*> compilesIn(const TargetPlan& target,
                                                 const std::vector<size_t>& libraries);
   std::vector<size_t> unresolvedArchives(const TargetPlan& target);
@@ -43,8 +43,10 @@ class TargetBuilder {
   Toolchain& toolchain_;
   Outputs& outputs_;
   LinkRunner& links_;
+  Store& store_;
   Progress& progress_;
   Site site_;
+  Digest values_;
   std::vector<StepResult> stamps_;
   std::vector<StepResult> results_;
 };

@@ -146,7 +146,7 @@ std::optional<std::vector<WatchedFile>> VariantBuild::finish() {
   }
   const auto publish = [&] {
     for (const std::string& name : outputs_.publish(planned_.valuesDigest())) {
-      progress_.note(strf("removed {}, as a library that it loads now has other values",
+      progress_.note(strf("removed {}, as a file that it loads now has other values",
                           shownPath(joinPath(planned_.folder, name))));
     }
     return true;

@@ -36,7 +36,7 @@ Strings loadedArtifacts(const Plan& plan, const TargetPlan& target) {
 TargetBuilder::TargetBuilder(const PlannedVariant& planned, bool isDryRun,
                              const std::vector<StepResult>& units, VariantSetups& setups,
                              Toolchain& toolchain, Outputs& outputs, LinkRunner& links,
-                             Progress& progress)
+                             Store& store, Progress& progress)
     : planned_(planned),
       plan_(planned.plan),
       isDryRun_(isDryRun),
@@ -171,6 +171,7 @@ bool TargetBuilder::refusesTwinSymbols(const TargetPlan& target) {
 StepResult TargetBuilder::link(size_t index) {
   const TargetPlan& target = plan_.targets[index];
   const bool archives = target.binary() == Binary::kStatic;
+  if (!archives && !isDryRun_ && refusesTwinSymbols(target)) return {StepResult::State::kFailed};
   const std::vector<const CompileCommand*> compiles = compilesIn(target, target.libraries);
   const Options options = withRawRuntime(target.options, compiles);
   LinkStep step{archives ? "archive" : "link", target.artifacts[0],
@@ -208,10 +209,6 @@ StepResult TargetBuilder::link(size_t index) {
   if (const std::string& name = step.command.loadName;
       !name.empty() && name != step.output && fileName(name) == name)
     outputs_.stage(name, readFile(outputs_.pathOf(step.output)), FileMode::kExecutable);
-  if (!archives && result.state == StepResult::State::kRan) {
-    for (const Diagnostic& warning : twinSymbolWarnings(plan_, target, outputs_))
-      progress_.report(warning);
-  }
   return result;
 }
 

@@ -12,7 +12,7 @@ class TargetBuilder {
   // `units` has the result of each of a target's units before the target is made.
   TargetBuilder(const PlannedVariant& planned, bool isDryRun, const std::vector<StepResult>& units,
                 VariantSetups& setups, Toolchain& toolchain, Outputs& outputs, LinkRunner& links,
-                Progress& progress);
+                Store& store, Progress& progress);
 
   // Compiles the object with the target's stamp and guard, which needs no unit.
   bool makeStamp(size_t target);
@@ -26,6 +26,7 @@ class TargetBuilder {
  private:
   [[nodiscard]] std::string stampOf(const TargetPlan& target) const;
   void stampImages(const TargetPlan& target);
+  bool refusesTwinSymbols(const TargetPlan& target);
   StepResult link(size_t index);
   // Nothing if there is no relocatable code to link.
   std::optional<StepResult> deviceLink(const TargetPlan& target, const std::string& object);

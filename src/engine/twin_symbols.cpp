@@ -1,5 +1,10 @@
 #include "twin_symbols.h"
 
+#include <cxxabi.h>
+
+#include "kflags/toolchain/assembly_commands.h"
+#include "twins/code_listing.h"
+
 namespace kflags {
 namespace {
 
@@ -7,66 +12,253 @@ namespace {
 struct Twin {
   size_t unit;
   const TargetPlan* part;
+
+  auto operator<=>(const Twin&) const = default;
 };
 
-// The anchor of the unit's library is left out, since it differs even between equal objects.
-std::string codeOf(const Plan& plan, size_t unit, Outputs& outputs) {
-  const std::string& anchor = plan.profiles[plan.units[unit].profile].anchor;
-  const std::string bytes = readFile(outputs.pathOf(plan.units[unit].output));
-  return anchor.empty() ? bytes : replaceAll(bytes, anchor, "");
+std::string readableName(std::string_view symbol) {
+  if (symbol.starts_with(CodeListing::kDevice)) symbol.remove_prefix(CodeListing::kDevice.size());
+  std::string name(symbol);
+  const std::unique_ptr<char, void (*)(void*)> text(
+      name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
+                             : nullptr,
+      std::free);
+  if (text) name = text.get();
+  return replaceAll(replaceAll(name, "guard variable for ", ""), "__device_stub__", "");
 }
 
-// The symbols that a part of the link defines for the other parts.
-Strings offeredSymbols(const Plan& plan, const Twin& twin, Outputs& outputs) {
-  Strings symbols = strongSymbols(outputs.pathOf(plan.units[twin.unit].output), Binary::kStatic);
-  if (twin.part->binary() != Binary::kShared) return symbols;
-  const Strings exported = strongSymbols(outputs.pathOf(twin.part->artifacts[0]), Binary::kShared);
-  std::erase_if(symbols, [&](const std::string& name) {
-    return !std::ranges::binary_search(exported, name);
-  });
-  return symbols;
+// Those of the compiler and of kflags itself. nvcc's lists for the device link start with hostRef.
+bool isReserved(std::string_view symbol) {
+  if (symbol.starts_with(CodeListing::kDevice)) symbol.remove_prefix(CodeListing::kDevice.size());
+  return symbol.starts_with("__") || symbol.starts_with("kflags_") || symbol.starts_with('.') ||
+         symbol.starts_with("hostRef");
 }
+
+class TwinFinder {
+ public:
+  TwinFinder(const TwinSearch& search, const TargetPlan& target)
+      : search_(search), plan_(search.plan), target_(target) {
+    addPart(target, target.units);
+    for (const size_t archive : target.archives)
+      addPart(plan_.targets[archive], plan_.targets[archive].units);
+    for (const size_t index : target.libraries) {
+      const TargetPlan& library = plan_.targets[index];
+      if (library.binary() == Binary::kShared) addPart(library, unitsWithArchives(plan_, library));
+    }
+  }
+
+  std::vector<Diagnostic> run() {
+    if (std::ranges::all_of(twins_, [&](Twin one) { return valuesOf(one) == valuesOf(twins_[0]); }))
+      return {};
+    std::string inputs;
+    for (const Twin twin : twins_) inputs += encode(keyOf(twin), contentOfLibrary(*twin.part));
+    const auto key = LocalKey<bool>::of("twins", inputs);
+    if (search_.store.load(key)) return {};
+    std::vector<Diagnostic> errors;
+    for (const auto& [pair, symbols] : suspects()) {
+      if (const std::optional<std::string> symbol = confirm(pair.first, pair.second, symbols))
+        errors.push_back(errorFor(pair.first, pair.second, *symbol));
+    }
+    if (errors.empty()) search_.store.save(key, true);
+    return errors;
+  }
+
+ private:
+  void addPart(const TargetPlan& part, const std::vector<size_t>& units) {
+    for (const size_t unit : units) twins_.push_back({unit, &part});
+  }
+
+  [[nodiscard]] const Unit& unitOf(Twin twin) const { return plan_.units[twin.unit]; }
+  [[nodiscard]] size_t valuesOf(Twin twin) const {
+    return plan_.profiles[unitOf(twin).profile].values;
+  }
+  [[nodiscard]] const CompileSetup& setupOf(Twin twin) const {
+    return search_.setups.of(unitOf(twin).profile);
+  }
+  [[nodiscard]] Digest keyOf(Twin twin) const {
+    return digestOf(search_.units[twin.unit].content, unitOf(twin).output, setupOf(twin).key,
+                    setupOf(twin).switches.headerText);
+  }
+  [[nodiscard]] bool isLoaded(const TargetPlan& part) const {
+    return &part != &target_ && part.binary() == Binary::kShared;
+  }
+  [[nodiscard]] Digest contentOfLibrary(const TargetPlan& part) {
+    if (!isLoaded(part)) return {};
+    const auto [entry, added] = libraryContents_.try_emplace(&part);
+    if (added) entry->second = hashOf(readFile(search_.outputs.pathOf(part.artifacts[0])));
+    return entry->second;
+  }
+
+  const LibrarySymbols& symbolsOfLibrary(const TargetPlan& part) {
+    if (const auto known = libraries_.find(&part); known != libraries_.end()) return known->second;
+    return libraries_.try_emplace(&part, readFile(search_.outputs.pathOf(part.artifacts[0])))
+        .first->second;
+  }
+
+  // A host's stub may be the same for two kernels, and only a listing has relocatable device code.
+  DefinedSymbols symbolsOf(Twin twin) {
+    const CompileCommand& command = setupOf(twin).command;
+    std::optional<DefinedSymbols> symbols =
+        symbolsOfObject(readFile(search_.outputs.pathOf(unitOf(twin).output)));
+    if (!symbols) symbols = ownListing(twin).symbols();
+    if (command.gpu == nullptr) return *symbols;
+    std::erase_if(*symbols,
+                  [](const auto& one) { return one.first.starts_with(CodeListing::kDevice); });
+    for (auto& [name, symbol] : *symbols) symbol.code.reset();
+    if (!command.isRelocatable() || isLoaded(*twin.part)) return *symbols;
+    for (const auto& entry : ownListing(twin).symbols()) {
+      if (entry.first.starts_with(CodeListing::kDevice)) symbols->insert(entry);
+    }
+    return *symbols;
+  }
+
+  struct Copy {
+    Twin twin;
+    DefinedSymbol symbol;
+  };
+
+  // Whether the callers of one copy may get the other. A strong symbol that overrides a weak one
+  // is meant to.
+  bool mayBeConfused(const std::string& name, const Copy& a, const Copy& b) {
+    if (a.twin.part == b.twin.part || valuesOf(a.twin) == valuesOf(b.twin) ||
+        a.symbol.isWeak != b.symbol.isWeak)
+      return false;
+    // The guard of an inline variable stands for the code that initialises it.
+    const bool isGuard = name.starts_with("_ZGV") && !name.starts_with("_ZGVZ");
+    if (a.symbol.code && a.symbol.code == b.symbol.code && !isGuard) return false;
+    if (!isLoaded(*a.twin.part) && !isLoaded(*b.twin.part)) return true;
+    bool isReplaceable = !a.symbol.isWeak;
+    for (const Copy* copy : {&a, &b}) {
+      if (!copy->symbol.isVisible) return false;
+      if (!isLoaded(*copy->twin.part)) continue;
+      const LibrarySymbols& library = symbolsOfLibrary(*copy->twin.part);
+      if (!library.exported.contains(name)) return false;
+      isReplaceable = isReplaceable || library.lookedUp.contains(name);
+    }
+    return isReplaceable;
+  }
+
+  // Within one part and one set of values, the first copy of a symbol stands for all.
+  std::map<std::pair<Twin, Twin>, Strings> suspects() {
+    std::map<std::pair<Twin, Twin>, Strings> found;
+    std::unordered_map<std::string, std::vector<Copy>> copies;
+    for (const Twin twin : twins_) {
+      for (const auto& [name, symbol] : symbolsOf(twin)) {
+        std::vector<Copy>& earlier = copies[name];
+        const auto isSibling = [&](const Copy& one) {
+          return one.twin.part == twin.part && valuesOf(one.twin) == valuesOf(twin);
+        };
+        if (isReserved(name) || std::ranges::any_of(earlier, isSibling)) continue;
+        const Copy own{twin, symbol};
+        for (const Copy& other : earlier) {
+          if (mayBeConfused(name, other, own)) found[{other.twin, twin}].push_back(name);
+        }
+        earlier.push_back(own);
+      }
+    }
+    return found;
+  }
+
+  // The first of the symbols whose code really depends on the values.
+  std::optional<std::string> confirm(Twin a, Twin b, const Strings& symbols) {
+    const auto key = LocalKey<bool>::of("twin", keyOf(a), keyOf(b), symbols);
+    if (search_.store.load(key)) return std::nullopt;
+    const bool differsOnlyInValues = unitOf(a).source == unitOf(b).source &&
+                                     setupOf(a).command.words == setupOf(b).command.words;
+    for (const std::string& symbol : symbols) {
+      if (ownListing(a).differsFrom(ownListing(b), symbol) &&
+          (differsOnlyInValues || dependsOnValues(a, b, symbol) || dependsOnValues(b, a, symbol)))
+        return symbol;
+    }
+    search_.store.save(key, true);
+    return std::nullopt;
+  }
+
+  // Other options or another source may be the cause too, so this changes nothing but the values.
+  bool dependsOnValues(Twin twin, Twin other, const std::string& symbol) {
+    const std::optional<CodeListing>& changed = listing(twin, valuesOf(other));
+    return !changed || !changed->symbols().contains(symbol) ||
+           ownListing(twin).differsFrom(*changed, symbol);
+  }
+
+  const CodeListing& ownListing(Twin twin) {
+    const std::optional<CodeListing>& own = listing(twin, valuesOf(twin));
+    if (!own) {
+      throw Error(
+          strf("cannot compile {} to assembly, to compare its symbols with those of other "
+               "values: {}",
+               unitOf(twin).source, failure_));
+    }
+    return *own;
+  }
+
+  // Nothing if the unit does not compile with these values.
+  const std::optional<CodeListing>& listing(Twin twin, size_t values) {
+    const auto [entry, added] = listings_.try_emplace({twin.unit, values});
+    if (!added) return entry->second;
+    const std::unique_ptr<CompileSetup> setup =
+        search_.setups.withValues(unitOf(twin).profile, values);
+    // Some inline assembly compiles only with the optimiser.
+    for (const Optimiser optimiser : {Optimiser::kOff, Optimiser::kAsGiven}) {
+      if (!entry->second) entry->second = compile(*setup, unitOf(twin).source, optimiser);
+    }
+    return entry->second;
+  }
+
+  std::optional<CodeListing> compile(const CompileSetup& setup, const std::string& source,
+                                     Optimiser optimiser) {
+    const TempFolder scratch{scratchParent()};
+    for (const Command& command :
+         assemblyCommands(setup.command, setup.plainCommand(source, scratch / kHostAssembly),
+                          scratch.path(), optimiser)) {
+      const ProcessResult result = search_.runner(command, {});
+      failure_ = result.output;
+      // Device code that needs another unit's cannot be listed alone.
+      if (!result.ok() && !statusOf(scratch / kHostAssembly).isFile()) return std::nullopt;
+    }
+    CodeListing code;
+    code.addHostCode(tryReadFile(scratch / kHostAssembly).value_or(""));
+    for (const FolderEntry& entry : listFolder(scratch.path())) {
+      if (entry.name.ends_with(kDeviceAssembly)) code.addDeviceCode(readFile(scratch / entry.name));
+    }
+    return code;
+  }
+
+  [[nodiscard]] Diagnostic errorFor(Twin a, Twin b, const std::string& symbol) const {
+    const std::vector<Setting>& first = plan_.variantOf(valuesOf(a)).settings;
+    const std::vector<Setting>& second = plan_.variantOf(valuesOf(b)).settings;
+    Strings ofFirst;
+    Strings ofSecond;
+    for (size_t i = 0; i < first.size(); ++i) {
+      if (first[i].spec->derived || first[i].shown() == second[i].shown()) continue;
+      ofFirst.push_back(joined(first[i].spec->name, '=', first[i].shown()));
+      ofSecond.push_back(joined(second[i].spec->name, '=', second[i].shown()));
+    }
+    Diagnostic error(target_.target->where,
+                     strf("{} has {} and {} has {}, but both define {}, with different code; {} "
+                          "would have one of them for every caller",
+                          a.part->name, join(ofFirst, ", "), b.part->name, join(ofSecond, ", "),
+                          readableName(symbol), target_.name),
+                     "make it static, or let its name or its namespace depend on the switch");
+    return error.note({}, strf("{} has it from {}, and {} from {}", a.part->name, unitOf(a).source,
+                               b.part->name, unitOf(b).source));
+  }
+
+  const TwinSearch& search_;
+  const Plan& plan_;
+  const TargetPlan& target_;
+  std::vector<Twin> twins_;
+  std::map<const TargetPlan*, Digest> libraryContents_;
+  std::map<const TargetPlan*, LibrarySymbols> libraries_;
+  std::map<std::pair<size_t, size_t>, std::optional<CodeListing>> listings_;  // By unit and values.
+  std::string failure_;  // What the last compiler printed.
+};
 
 }  // namespace
 
-std::vector<Diagnostic> twinSymbolWarnings(const Plan& plan, const TargetPlan& target,
-                                           Outputs& outputs) {
-  if (plan.valueSets.size() == 1) return {};
-  std::map<std::string, std::vector<Twin>> bySource;
-  const auto add = [&](const TargetPlan& part, const std::vector<size_t>& units) {
-    for (const size_t unit : units) bySource[plan.units[unit].source].push_back({unit, &part});
-  };
-  add(target, target.units);
-  for (const size_t archive : target.archives)
-    add(plan.targets[archive], plan.targets[archive].units);
-  for (const size_t index : target.libraries) {
-    const TargetPlan& library = plan.targets[index];
-    if (library.binary() == Binary::kShared) add(library, unitsWithArchives(plan, library));
-  }
-  const auto valuesIn = [&](const Twin& twin) {
-    return plan.profiles[plan.units[twin.unit].profile].values;
-  };
-  std::vector<Diagnostic> warnings;
-  for (const auto& [source, twins] : bySource) {
-    for (const Twin& other : twins) {
-      const Twin& first = twins[0];
-      if (valuesIn(other) == valuesIn(first) || other.part == first.part ||
-          codeOf(plan, first.unit, outputs) == codeOf(plan, other.unit, outputs)) {
-        continue;
-      }
-      Strings both;
-      std::ranges::set_intersection(offeredSymbols(plan, first, outputs),
-                                    offeredSymbols(plan, other, outputs), std::back_inserter(both));
-      if (both.empty()) continue;
-      warnings.emplace_back(target.target->where,
-                            strf("{} and {} compile {} with different values, but both define {}; "
-                                 "{} has one of them for every caller",
-                                 first.part->name, other.part->name, source, both[0], target.name),
-                            "let its name or its namespace depend on the switch",
-                            Severity::kWarning);
-    }
-  }
-  return warnings;
+std::vector<Diagnostic> twinSymbolErrors(const TwinSearch& search, const TargetPlan& target) {
+  if (search.plan.valueSets.size() == 1) return {};
+  return TwinFinder(search, target).run();
 }
 
 }  // namespace kflags

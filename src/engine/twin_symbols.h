@@ -1,14 +1,27 @@
-// Finds the symbols that a link gets twice, from one source that was compiled with two sets of
-// values. A linker takes the first definition for every caller, and says nothing.
+// Finds the symbols that a link gets twice, with different code, from parts that differ in a
+// switch. A linker or loader takes one definition for every caller, and says nothing.
+//
+// The objects tell which symbols are suspect. The optimiser alone can make two copies of one
+// function differ, so a suspect is confirmed in the assembly of unoptimised compiles.
 #pragma once
 
-#include "kflags/project/plan.h"
+#include "kflags/cache/store.h"
 #include "outputs.h"
+#include "step_result.h"
+#include "variant_setups.h"
 
 namespace kflags {
 
-// For a target that has been linked. Finds nothing if nm is not installed.
-std::vector<Diagnostic> twinSymbolWarnings(const Plan& plan, const TargetPlan& target,
-                                           Outputs& outputs);
+struct TwinSearch {
+  const Plan& plan;
+  const std::vector<StepResult>& units;
+  VariantSetups& setups;
+  Outputs& outputs;
+  Store& store;  // Remembers the objects that have passed.
+  Runner runner;
+};
+
+// For a program or shared library whose units and libraries have been made.
+std::vector<Diagnostic> twinSymbolErrors(const TwinSearch& search, const TargetPlan& target);
 
 }  // namespace kflags

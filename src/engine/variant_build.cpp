@@ -31,7 +31,7 @@ VariantBuild::VariantBuild(const PlannedVariant& planned, const BuildRequest& re
       units_(planned, request, setups_, cache.units, memory, outputs_, progress),
       opencl_(planned, request, cache.store, progress),
       targets_(planned, request.dryRun, units_.results(), setups_, toolchain, outputs_, links_,
-               progress),
+               cache.store, progress),
       lookups_(planned.plan.units.size()),
       compilers_(planned.plan.profiles.size()) {}
 

@@ -54,7 +54,11 @@ const SwitchSet& VariantSetups::switchesFor(size_t values, Backend backend) {
 const CompileSetup& VariantSetups::of(size_t profile) {
   Slot& slot = slots_[profile];
   const std::lock_guard lock(slot.mutex);
-  if (slot.setup) return *slot.setup;
+  if (!slot.setup) slot.setup = withValues(profile, planned_.plan.profiles[profile].values);
+  return *slot.setup;
+}
+
+std::unique_ptr<CompileSetup> VariantSetups::withValues(size_t profile, size_t values) {
   const Profile& settings = planned_.plan.profiles[profile];
   const Manifest& manifest = *planned_.project.manifest;
   if (settings.language == Language::kCuda)
@@ -62,7 +66,7 @@ const CompileSetup& VariantSetups::of(size_t profile) {
   std::vector<MacroDefinition> fixed;
   if (!isJit(settings.backend())) fixed.push_back({manifest.sharedObjectMacro(), "1"});
   if (settings.product != Product::kObject &&
-      !planned_.generated(settings.values).definitions.runTimeNames.empty())
+      !planned_.generated(values).definitions.runTimeNames.empty())
     fixed.push_back({Storage::imageMacro(manifest), "1"});
   if (!settings.anchor.empty()) fixed.push_back({anchorMacro(manifest), settings.anchor});
   findToolkit(planned_.plan, toolchain_);
@@ -71,8 +75,9 @@ const CompileSetup& VariantSetups::of(size_t profile) {
   for (const std::string& path : command.facts.watchedPaths) files_.status(path);
   for (const std::string& program : command.facts.programs)
     files_.status(std::string(parentOf(program)));
-  const SwitchSet& switches = switchesFor(settings.values, settings.backend());
-  return slot.setup.emplace(compilerForBuild(std::move(command), switches, fixed), files_);
+  const SwitchSet& switches = switchesFor(values, settings.backend());
+  return std::make_unique<CompileSetup>(compilerForBuild(std::move(command), switches, fixed),
+                                        files_);
 }
 
 CompileRequest VariantSetups::requestFor(const Unit& unit) {

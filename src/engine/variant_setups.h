@@ -20,13 +20,16 @@ class VariantSetups {
   // Throws if the compiler is missing, or refuses the options.
   const CompileSetup& of(size_t profile);
 
+  // A new setup with the profile's options, but with another of the plan's sets of values.
+  std::unique_ptr<CompileSetup> withValues(size_t profile, size_t values);
+
   // The request says nothing of an object that may already be in place.
   CompileRequest requestFor(const Unit& unit);
 
  private:
   struct Slot {
     std::mutex mutex;
-    std::optional<CompileSetup> setup;
+    std::unique_ptr<CompileSetup> setup;
   };
 
   const SwitchSet& switchesFor(size_t values, Backend backend);

@@ -17,6 +17,9 @@ constexpr ElfLayout kElf32{4, 32, 46, 48, 50, 12, 16, 20, 24, 16, 4, 8, 14};
 constexpr ElfLayout kElf64{8, 40, 58, 60, 62, 16, 24, 32, 40, 24, 8, 16, 6};
 constexpr uint64_t kSymbolTableType = 2;
 constexpr uint64_t kZerosType = 8;
+constexpr uint64_t kDynamicSymbolsType = 11;
+constexpr uint64_t kRelocationsType = 9;
+constexpr uint64_t kRelocationsWithAddendsType = 4;
 
 std::string_view sliceOf(std::string_view bytes, uint64_t at, uint64_t size) {
   return at <= bytes.size() && size <= bytes.size() - at ? bytes.substr(at, size)
@@ -55,23 +58,48 @@ ElfFile::ElfFile(std::string_view bytes) : isNarrow_(littleEndianAt(bytes, 4, 1)
   for (uint64_t index = 0; index < std::min<uint64_t>(count, bytes.size() / elf.linkAt); ++index) {
     const uint64_t at = first + index * step;
     const uint64_t type = read(at + 4, 4);
-    sections_.push_back({nameAt(names, read(at, 4)), type, read(at + elf.addressAt, elf.word),
-                         read(at + elf.linkAt, 4),
-                         type == kZerosType ? std::string_view() : contentAt(at)});
+    sections_.push_back(
+        {nameAt(names, read(at, 4)), type, read(at + elf.addressAt, elf.word),
+         read(at + elf.linkAt, 4), type == kZerosType ? std::string_view() : contentAt(at),
+         read(at + elf.linkAt + 4, 4), read(at + elf.linkAt + 8 + elf.word, elf.word)});
   }
 }
 
-std::vector<ElfFile::Symbol> ElfFile::symbols() const {
+std::vector<ElfFile::Symbol> ElfFile::symbols() const { return symbolsOfType(kSymbolTableType); }
+
+std::vector<ElfFile::Symbol> ElfFile::dynamicSymbols() const {
+  return symbolsOfType(kDynamicSymbolsType);
+}
+
+std::vector<ElfFile::Relocation> ElfFile::relocationsIn(const Section& table) const {
+  const bool hasAddends = table.type == kRelocationsWithAddendsType;
+  if (!hasAddends && table.type != kRelocationsType) return {};
+  const size_t word = (isNarrow_ ? kElf32 : kElf64).word;
+  const size_t step = word * (hasAddends ? 3 : 2);
+  const size_t typeSize = isNarrow_ ? 1 : 4;
+  std::vector<Relocation> all;
+  for (std::string_view rest = table.bytes; rest.size() >= step; rest.remove_prefix(step)) {
+    all.push_back({littleEndianAt(rest, 0, word),
+                   littleEndianAt(rest, word + typeSize, word - typeSize),
+                   littleEndianAt(rest, word, typeSize),
+                   hasAddends ? littleEndianAt(rest, 2 * word, word) : 0});
+  }
+  return all;
+}
+
+std::vector<ElfFile::Symbol> ElfFile::symbolsOfType(uint64_t tableType) const {
   const ElfLayout& elf = isNarrow_ ? kElf32 : kElf64;
   std::vector<Symbol> all;
   for (const Section& table : sections_) {
-    if (table.type != kSymbolTableType || table.link >= sections_.size()) continue;
+    if (table.type != tableType || table.link >= sections_.size()) continue;
     for (std::string_view rest = table.bytes; rest.size() >= elf.symbolSize;
          rest.remove_prefix(elf.symbolSize)) {
       all.push_back(
           {nameAt(sections_[table.link].bytes, littleEndianAt(rest, 0, 4)),
            littleEndianAt(rest, elf.sectionAt, 2), littleEndianAt(rest, elf.valueAt, elf.word),
-           littleEndianAt(rest, elf.symbolSizeAt, elf.word), rest.substr(elf.valueAt, elf.word)});
+           littleEndianAt(rest, elf.symbolSizeAt, elf.word), rest.substr(elf.valueAt, elf.word),
+           littleEndianAt(rest, elf.sectionAt - 2, 1) >> 4,
+           littleEndianAt(rest, elf.sectionAt - 1, 1) & 3});
     }
   }
   return all;

@@ -70,12 +70,12 @@ TEST_CASE("a float and a double library are in one program once the switch leave
   box.ok("inspect kflags-out/default/app");
 
   box.write("lib.cpp", "int bytes(REAL) { return BYTES; } int size() { return BYTES; }");
-  CHECK_HAS(box.kflags("build").errors, "multiple definition");
+  CHECK_HAS(box.kflags("build").errors, "but both define size()");
   box.write("lib.cpp", "int bytes(REAL) { return BYTES; }");
   box.write("size.cpp", "int size() { return BYTES; }");
   box.edit("flags.json", R"("sources": "lib.cpp")", R"("sources": ["lib.cpp", "size.cpp"])");
   CHECK_HAS(box.kflags("build").errors,
-            "compile size.cpp with different values, but both define size()");
+            "single has REAL=float and double has REAL=double, but both define size()");
 }
 
 TEST_CASE("a dep that only a target's set makes active is built for it alone") {

@@ -16,6 +16,8 @@ class ElfFile {
     uint64_t address;
     uint64_t link;
     std::string_view bytes;  // Empty for one that only reserves zeros.
+    uint64_t info = 0;       // Of a table of relocations: the index of the section that it patches.
+    uint64_t entrySize = 0;
   };
 
   struct Symbol {
@@ -24,6 +26,21 @@ class ElfFile {
     uint64_t value;
     uint64_t size;
     std::string_view valueBytes;  // Where the file has `value`.
+    uint64_t binding = 0;
+    uint64_t visibility = 0;
+
+    [[nodiscard]] bool isDefined() const { return section != 0; }
+    [[nodiscard]] bool isLocal() const { return binding == 0; }
+    [[nodiscard]] bool isWeak() const { return binding > 1; }  // Or "unique", as GNU has it.
+    // Neither internal nor hidden.
+    [[nodiscard]] bool isVisible() const { return visibility != 1 && visibility != 2; }
+  };
+
+  struct Relocation {
+    uint64_t offset;
+    uint64_t symbol;  // An index of symbols(), or in a loaded section of dynamicSymbols().
+    uint64_t type;
+    uint64_t addend;
   };
 
   static constexpr uint64_t kAbsolute = 0xfff1;
@@ -32,8 +49,13 @@ class ElfFile {
 
   [[nodiscard]] const std::vector<Section>& sections() const { return sections_; }
   [[nodiscard]] std::vector<Symbol> symbols() const;
+  [[nodiscard]] std::vector<Symbol> dynamicSymbols() const;
+  // None if the section is no table of relocations.
+  [[nodiscard]] std::vector<Relocation> relocationsIn(const Section& table) const;
 
  private:
+  [[nodiscard]] std::vector<Symbol> symbolsOfType(uint64_t tableType) const;
+
   bool isNarrow_;
   std::vector<Section> sections_;
 };

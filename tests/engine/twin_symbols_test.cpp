@@ -1,0 +1,94 @@
+// Parts of one link that differ in an unguarded switch, and define the same symbol.
+#include "harness.h"
+
+namespace kflags {
+namespace {
+
+// The libraries a and b have R=1 and R=3, and the program prints what each one's `blur` returns.
+struct TwinLibraries : Sandbox {
+  explicit TwinLibraries(const std::string& source, const std::string& name = "k.cpp",
+                         const std::string& kind = "static")
+      : Sandbox({{"flags.json", strf(R"json({{"switches": {{
+                   "R": {{"type": "int", "default": 1, "guard": false}},
+                   "blur": {{"type": "token", "expr": "'blur' + str(R)"}}}}, "targets": {{
+                   "a": {{"kind": "{0}", "sources": ["{1}"], "set": {{"R": 1}}}},
+                   "b": {{"kind": "{0}", "set": {{"R": 3}}, "sources": ["{1}"]}},
+                   "app": {{"sources": ["main.cpp"], "deps": ["a", "b"]}}}}}})json",
+                                     kind, name)},
+                 {name, source},
+                 {"main.cpp", printing("blur1() * 10 + blur3()", "int blur1(), blur3();")}}) {}
+
+  // The symbol that the build fails for, or else what the program prints.
+  [[nodiscard]] std::string outcome(const std::string& words = "") const {
+    const Run run = kflags("run app " + words);
+    constexpr std::string_view kStart = "a has R=1 and b has R=3, but both define ";
+    const size_t at = run.errors.find(kStart);
+    if (at == std::string::npos) return run.ok() ? run.output : run.errors;
+    const std::string rest = run.errors.substr(at + kStart.size());
+    return run.ok() ? "a mere warning" : rest.substr(0, rest.find(", with different code"));
+  }
+};
+
+TEST_CASE("twin symbols: each kind of shared definition fails the build", "[slow]") {
+  const TwinLibraries box("");
+  for (const auto& [source, symbol] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"int f() { return R; } int blur() { return f(); }", "f()"},
+           {"static int g() { return R; } template <class T> [[gnu::noinline]] T f() { return g(); "
+            "}"
+            "int blur() { return f<int>(); }",
+            "int f<int>()"},
+           {"[[gnu::noinline]] inline double f() { return R + 0.5; } int blur() { return f(); }",
+            "f()"},
+           {"inline int v = R; int blur() { return v; }", "v"},
+           {"static volatile int z; inline int v = z + R; int blur() { return v; }", "v"}}) {
+    box.write("k.cpp", source);
+    CHECK(box.outcome() == symbol);
+  }
+}
+
+TEST_CASE("twin symbols: a header's function in two sources, with and without LTO", "[slow]") {
+  const TwinLibraries box("#include \"r.h\"\nint blur() { return radius(); }");
+  box.write("other.cpp", box.read("k.cpp"));
+  box.write("r.h", "inline int radius() { return R; }");
+  box.edit("flags.json", R"(3}, "sources": ["k.cpp"])", R"(3}, "sources": ["other.cpp"])");
+  CHECK(box.outcome("--option optimize=2") == "13");  // Each has it inlined.
+  CHECK(box.outcome("--option optimize=0") == "radius()");
+  CHECK(box.outcome("--option lto") == "radius()");
+}
+
+TEST_CASE("twin symbols: copies that differ for another reason pass", "[slow]") {
+  const TwinLibraries box(R"(#include <vector>
+      #if R == 1
+      #pragma GCC diagnostic ignored "-Wall"
+      static const char* volatile text = "shifts the labels";
+      #endif
+      inline int twice(int n) { return 2 * n; }
+      [[gnu::noinline]] inline int size(int n) { return std::vector<int>(twice(n)).size() / 2; }
+      int blur() { std::vector<int> v; for (int i = 0; i < R; ++i) v.push_back(i); return size(v.size()); })");
+  CHECK(box.outcome() == "13");
+  CHECK(box.outcome("--option lto") == "13");
+  box.edit("flags.json", R"("set": {"R": 3})",
+           R"("set": {"R": 3}, "options": {"optimize": 0, "host": ["-fstack-protector-all"]})");
+  CHECK(box.outcome() == "13");
+}
+
+TEST_CASE("twin symbols: shared libraries clash only in what they export", "[slow]") {
+  const TwinLibraries box(
+      "[[gnu::noinline]] inline int f() { return R; } int blur() { return f(); }", "k.cpp",
+      "shared");
+  CHECK(box.outcome() == "f()");
+  box.edit("k.cpp", "gnu::noinline", "gnu::noinline, gnu::visibility(\"hidden\")");
+  CHECK(box.outcome() == "13");
+}
+
+TEST_CASE("twin symbols: a template kernel is known by its device code", "[slow]") {
+  const TwinLibraries box(R"(template <class T> __global__ void k(T* p) { *p = R; }
+      int blur() { static int* volatile p; if (p) k<<<1, 1>>>(p); return R; })",
+                          "k.cu");
+  CHECK(box.outcome("--option rdc") == "void k<int>(int*)");
+  box.edit("k.cu", "*p = R", "*p = 7");
+  CHECK(box.outcome("--option rdc") == "13");
+}
+
+}  // namespace
+}  // namespace kflags

@@ -175,6 +175,13 @@ def test_kernel_tuner_runs_each_combination_with_its_derived_values(folder):
     assert kflags.Manifest(folder, "best").resolve()["LANES"] == 16
 
 
+def test_a_winner_has_the_options_that_it_was_measured_with(folder):
+    options = {"ftz": True, "opencl": "-w", "optimize": 3, "debug": "null"}
+    space = kflags.Manifest(folder, options=options).space("BLOCK=4")
+    best = space.winner([{"BLOCK": 4, "time": 1.0}])
+    assert best["options"] == {"ftz": True, "opencl": ["-w"], "optimize": 3, "debug": None}
+
+
 def test_its_strategies_stay_within_the_space(folder):
     space = kflags.Manifest(folder).space("BLOCK", "TWICE", "MODE")
     options = {"popsize": 4, "max_fevals": 5}

@@ -21,11 +21,12 @@ class Manifest:
     ) -> None:
         configs = [config] if isinstance(config, str) else config
         self._values = dict(values or {})
+        self._options = dict(options or {})
         self._arguments = [
             f"--manifest={os.path.abspath(path)}",
             *(f"--config={name}" for name in configs),
             *assignments("--define", self._values),
-            *assignments("--option", options or {}),
+            *assignments("--option", self._options),
         ]
 
     def resolve(self, values: Mapping[str, Value] | None = None, /, **named: Value) -> Values:
@@ -34,4 +35,4 @@ class Manifest:
 
     def space(self, *switches: str) -> Space:
         """Takes the words of `kflags sweep`: "BLOCK_X", "BLOCK_X=16,32" or "RADIUS=1..4"."""
-        return Space(self._arguments, switches, self._values)
+        return Space(self._arguments, switches, self._values, self._options)

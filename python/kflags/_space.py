@@ -58,9 +58,12 @@ class Table:
 class Space:
     """The combinations that `kflags sweep --list` gives. Manifest.space makes these."""
 
-    def __init__(self, arguments: Sequence[str], switches: Sequence[str], fixed: Params) -> None:
+    def __init__(
+        self, arguments: Sequence[str], switches: Sequence[str], fixed: Params, options: Params
+    ) -> None:
         self._arguments = list(arguments)
         self._fixed = dict(fixed)
+        self._options = dict(options)
         listed = ask(["sweep", "--list", *switches, *arguments])["variants"]
         self._table = Table([variant["set"] for variant in listed])
         self._resolved: dict[str, Values] = {}
@@ -165,4 +168,8 @@ class Space:
         # With a value set, a variant's name ends in a dash and a hash.
         configs = values.variant.rpartition("-")[0].split("+")
         config: dict[str, Any] = {"extends": configs} if configs != ["default"] else {}
+        if self._options:
+            config["options"] = {
+                key: values._as_in_manifest(key, str(given)) for key, given in self._options.items()
+            }
         return config | {"set": {name: values[name] for name in {**self._fixed, **row}}}

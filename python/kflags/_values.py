@@ -55,6 +55,15 @@ class Values(Mapping[str, Value]):
         starts = ("-DKFLAGS_", *(f"-D{macro}=" for macro in macros))
         return [option for option in options if not option.startswith(starts)]
 
+    def _as_in_manifest(self, option: str, given: str) -> object:
+        """How a configuration says what `--option option=given` does."""
+        if given == "null":
+            return None
+        value = self._shown["options"][option]["value"]
+        if isinstance(value, list):
+            return [given]
+        return given if given.startswith("gnu") else value
+
     @property
     def variant(self) -> str:
         """Its name, as the command line shows it."""

@@ -133,6 +133,12 @@ class Sweeper {
       fixed[&spec] = valueText(spec.type, set.value);
     }
     results_.fixed.assign(fixed.begin(), fixed.end());
+    for (const OptionEdit& edit : variant.optionOverrides) {
+      std::vector<OptionItem>& items = results_.options[edit.option];
+      if (edit.items.empty() || specOf(edit.option).shape != OptionSpec::Shape::kList)
+        items.clear();
+      extend(items, edit.items);
+    }
     for (const Bind& bind : variant.bindOverrides) {
       results_.binds[variant.manifest->switches[bind.index].name] =
           kBindingNames[static_cast<size_t>(bind.binding)];

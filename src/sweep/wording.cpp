@@ -10,6 +10,23 @@ Strings figureCells(const SweptVariant& variant) {
           strf("{} B", peak->shared)};
 }
 
+// As a manifest spells it.
+void writeOption(JsonWriter& json, const OptionSpec& spec, const std::vector<OptionItem>& items) {
+  using Shape = OptionSpec::Shape;
+  json.key(spec.key);
+  if (items.empty()) {
+    json.raw("null");
+  } else if (spec.shape >= Shape::kArch) {
+    json.array();
+    for (const OptionItem& item : items) json.string(item.text);
+    json.end();
+  } else if (items[0].isGnu) {
+    json.string(joined(spec.id == Option::kStd ? "gnu++" : "gnu", items[0].text));
+  } else {
+    spec.shape == Shape::kText ? json.string(items[0].text) : json.raw(items[0].text);
+  }
+}
+
 }  // namespace
 
 ResultTable::ResultTable(const SweepResults& results) {
@@ -99,6 +116,11 @@ std::string winningConfig(const SweepResults& results) {
       json.key(axis.spec->name).raw(jsonValue(axis.spec->type, axis.texts[*winner.values[i]]));
   }
   json.end();
+  if (!results.options.empty()) {
+    json.key("options").object();
+    for (const auto& [option, items] : results.options) writeOption(json, specOf(option), items);
+    json.end();
+  }
   if (!results.binds.empty()) json.key("bind").object();
   for (const auto& [name, binding] : results.binds) json.key(name).string(binding);
   return std::string(trim(json.finish()));

@@ -54,6 +54,17 @@ TEST_CASE("a sweep ranks by a metric, and its winner can be pasted", "[threads]"
   CHECK(box.kflags("show -c best --json").json()["switches"]["Y"]["text"].text == "5");
 }
 
+TEST_CASE("a winner has the options that it was measured with", "[quick]") {
+  const Sandbox box({{"flags.json", R"({"switches": {"X": 1}, "options": {"debug": true}})"}});
+  const std::string options =
+      "--option fast_math --option std=gnu++20 --option arch=80,90 --option debug=null "
+      "--option host=-Wall --option host=-g1 --option opencl_std=1.2 --option optimize=3";
+  const std::string text = box.ok("sweep X=2 --run true --bind X=compile " + options);
+  box.edit("flags.json", R"("options")",
+           strf(R"("configs": {{{}}}, "options")", text.substr(text.find("\"best\""))));
+  CHECK(box.ok("flags nvcc --defines -c best") == box.ok("flags nvcc --defines -D X=2 " + options));
+}
+
 TEST_CASE("runs come one at a time, after all compiles, with their warm-up and repeats") {
   Tunable box;
   box.script("../cxx", R"(echo compile >>log; exec g++ "$@")");

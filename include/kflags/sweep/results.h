@@ -57,6 +57,7 @@ struct SweptVariant {
 struct SweepResults {
   std::string project;
   std::map<std::string, std::string> binds;                  // Of --bind.
+  std::map<Option, std::vector<OptionItem>> options;         // Of --option; no items for a reset.
   Strings configs;                                           // That all variants have,
   std::vector<std::pair<const Switch*, std::string>> fixed;  // and the values of -D.
   std::vector<Axis> axes;

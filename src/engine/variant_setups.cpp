@@ -2,6 +2,7 @@
 
 #include "kflags/project/run_time_names.h"
 #include "kflags/project/variant_symbols.h"
+#include "kflags/toolchain/module_unit.h"
 
 namespace kflags {
 namespace {
@@ -69,6 +70,7 @@ std::unique_ptr<CompileSetup> VariantSetups::withValues(size_t profile, size_t v
       !planned_.generated(values).definitions.runTimeNames.empty())
     fixed.push_back({Storage::imageMacro(manifest), "1"});
   if (!settings.anchor.empty()) fixed.push_back({anchorMacro(manifest), settings.anchor});
+  if (settings.isForModuleUnit) fixed.push_back({std::string(kMacrosOnly), "1"});
   findToolkit(planned_.plan, toolchain_);
   CompileCommand command = toolchain_.command(settings);
   // A certificate must lapse when the compiler's answers do.

@@ -6,6 +6,7 @@
 #include "kflags/support/glob.h"
 #include "kflags/support/hash.h"
 #include "kflags/toolchain/gpu_driver.h"
+#include "kflags/toolchain/module_unit.h"
 #include "link_plan.h"
 
 namespace kflags {
@@ -201,6 +202,18 @@ class Planner {
     return entry->second = plan_.profiles.size() - 1;
   }
 
+  // Only C++20 has modules, so other builds need not read their sources here.
+  size_t withModuleRule(size_t index, const std::string& source) {
+    const Profile& common = plan_.profiles[index];
+    if (common.language != Language::kCxx || !common.options.text(Option::kStd).starts_with('2') ||
+        !isModuleFile(joinPath(project_.folder, source)))
+      return index;
+    Profile profile = common;
+    profile.isForModuleUnit = true;
+    plan_.profiles.push_back(std::move(profile));
+    return plan_.profiles.size() - 1;
+  }
+
   void claimArtifacts(const TargetPlan& plan) {
     std::unordered_set<std::string> own;
     for (const std::string& artifact : plan.artifacts) {
@@ -217,7 +230,7 @@ class Planner {
 
   void addUnit(size_t index, TargetPlan& plan, const Word& source) {
     plan.units.push_back(plan_.units.size());
-    const size_t profile = profileFor(index, plan, source);
+    const size_t profile = withModuleRule(profileFor(index, plan, source), source.text);
     plan_.units.push_back(
         {source.text, profile, objectPath(plan, source.text, plan_.profiles[profile])});
   }

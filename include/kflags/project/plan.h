@@ -8,8 +8,9 @@
 namespace kflags {
 
 struct Profile : CompileProfile {
-  std::string anchor = {};  // That of its target.
-  size_t values = 0;        // An index of Plan::valueSets, as in the structs below.
+  std::string anchor = {};       // That of its target.
+  size_t values = 0;             // An index of Plan::valueSets, as in the structs below.
+  bool isForModuleUnit = false;  // No code may come before the first line of such a source.
 };
 
 struct Unit {

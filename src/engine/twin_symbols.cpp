@@ -192,12 +192,33 @@ class TwinFinder {
     return *own;
   }
 
+  // Rules may derive options from a switch. Those that decide how the source reads follow the
+  // values.
+  [[nodiscard]] Profile profileWith(Twin twin, size_t values) const {
+    Profile profile = plan_.profiles[unitOf(twin).profile];
+    if (values == profile.values) return profile;
+    profile.values = values;
+    const auto holdsUnit = [&](const TargetPlan& one) { return contains(one.units, twin.unit); };
+    const Target* owner = std::ranges::find_if(plan_.targets, holdsUnit)->target;
+    const Variant& variant = plan_.variantOf(values);
+    const Options other =
+        optionsFor(variant, owner, rulesFor(variant, owner, {unitOf(twin).source}));
+    profile.options[Option::kIncludeDirs] = other[Option::kIncludeDirs];
+    for (const Option list : {Option::kHost, Option::kNvcc, Option::kClangCuda, Option::kHip}) {
+      const auto setsMacro = [](const OptionItem& item) {
+        return item.text.size() > 2 && (item.text.starts_with("-D") || item.text.starts_with("-U"));
+      };
+      std::erase_if(profile.options[list], setsMacro);
+      std::ranges::copy_if(other[list], std::back_inserter(profile.options[list]), setsMacro);
+    }
+    return profile;
+  }
+
   // Nothing if the unit does not compile with these values.
   const std::optional<CodeListing>& listing(Twin twin, size_t values) {
     const auto [entry, added] = listings_.try_emplace({twin.unit, values});
     if (!added) return entry->second;
-    const std::unique_ptr<CompileSetup> setup =
-        search_.setups.withValues(unitOf(twin).profile, values);
+    const std::unique_ptr<CompileSetup> setup = search_.setups.make(profileWith(twin, values));
     // Some inline assembly compiles only with the optimiser.
     for (const Optimiser optimiser : {Optimiser::kOff, Optimiser::kAsGiven}) {
       if (!entry->second) entry->second = compile(*setup, unitOf(twin).source, optimiser);

@@ -55,19 +55,18 @@ const SwitchSet& VariantSetups::switchesFor(size_t values, Backend backend) {
 const CompileSetup& VariantSetups::of(size_t profile) {
   Slot& slot = slots_[profile];
   const std::lock_guard lock(slot.mutex);
-  if (!slot.setup) slot.setup = withValues(profile, planned_.plan.profiles[profile].values);
+  if (!slot.setup) slot.setup = make(planned_.plan.profiles[profile]);
   return *slot.setup;
 }
 
-std::unique_ptr<CompileSetup> VariantSetups::withValues(size_t profile, size_t values) {
-  const Profile& settings = planned_.plan.profiles[profile];
+std::unique_ptr<CompileSetup> VariantSetups::make(const Profile& settings) {
   const Manifest& manifest = *planned_.project.manifest;
   if (settings.language == Language::kCuda)
     refuseSwitchesInEnvironment(manifest, settings.backend());
   std::vector<MacroDefinition> fixed;
   if (!isJit(settings.backend())) fixed.push_back({manifest.sharedObjectMacro(), "1"});
   if (settings.product != Product::kObject &&
-      !planned_.generated(values).definitions.runTimeNames.empty())
+      !planned_.generated(settings.values).definitions.runTimeNames.empty())
     fixed.push_back({Storage::imageMacro(manifest), "1"});
   if (!settings.anchor.empty()) fixed.push_back({anchorMacro(manifest), settings.anchor});
   if (settings.isForModuleUnit) fixed.push_back({std::string(kMacrosOnly), "1"});
@@ -77,7 +76,7 @@ std::unique_ptr<CompileSetup> VariantSetups::withValues(size_t profile, size_t v
   for (const std::string& path : command.facts.watchedPaths) files_.status(path);
   for (const std::string& program : command.facts.programs)
     files_.status(std::string(parentOf(program)));
-  const SwitchSet& switches = switchesFor(values, settings.backend());
+  const SwitchSet& switches = switchesFor(settings.values, settings.backend());
   return std::make_unique<CompileSetup>(compilerForBuild(std::move(command), switches, fixed),
                                         files_);
 }

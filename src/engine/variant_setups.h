@@ -20,8 +20,8 @@ class VariantSetups {
   // Throws if the compiler is missing, or refuses the options.
   const CompileSetup& of(size_t profile);
 
-  // A new setup with the profile's options, but with another of the plan's sets of values.
-  std::unique_ptr<CompileSetup> withValues(size_t profile, size_t values);
+  // A new setup, for a profile that need not be the plan's.
+  std::unique_ptr<CompileSetup> make(const Profile& settings);
 
   // The request says nothing of an object that may already be in place.
   CompileRequest requestFor(const Unit& unit);

@@ -72,6 +72,14 @@ TEST_CASE("twin symbols: copies that differ for another reason pass", "[slow]") 
   CHECK(box.outcome() == "13");
 }
 
+TEST_CASE("twin symbols: a macro that a rule derives from the switch counts") {
+  const TwinLibraries box(
+      "#ifndef WIDTH\n#define WIDTH 1\n#endif\ninline int v = WIDTH; int blur() { return v; }");
+  box.edit("flags.json", R"("targets")",
+           R"("rules": [{"when": "R == 3", "options": {"host": ["-DWIDTH=3"]}}], "targets")");
+  CHECK(box.outcome() == "v");
+}
+
 TEST_CASE("twin symbols: shared libraries clash only in what they export", "[slow]") {
   const TwinLibraries box(
       "[[gnu::noinline]] inline int f() { return R; } int blur() { return f(); }", "k.cpp",

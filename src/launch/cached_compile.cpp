@@ -75,6 +75,7 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   };
   CompileCommand command = askCompiler();
   if (switches.demoteConflictingSwitches(command)) command = askCompiler();
+  switches.addRulesOfOtherHeaders(invocation);
   if (!switches.headerPath().empty()) commandFiles.push_back(switches.headerPath());
   Strings switchWords;
   for (const Argument& one : invocation.parsed.arguments) {
@@ -83,7 +84,7 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   const SwitchSet switchSet = switches.switchSet(command);
   const CompileSetup setup(std::make_unique<LaunchedCompiler>(
                                std::move(command), switchSet, invocation, std::move(commandFiles),
-                               std::move(switchWords), needsUserHeaders),
+                               std::move(switchWords), needsUserHeaders, switches.hasRules()),
                            cache.files);
   refuseUncacheable(setup, invocation);
 
@@ -98,6 +99,8 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
     cache.startClock();
     headerFolders.emplace(cache.store, cache.files);
   });
+  if (result.state == State::kFailed && !result.errors.empty())
+    return {Launched::kFailed, "", 1, std::move(result.errors)};
   if (result.state == State::kFailed && !blamesSource(result))
     throw Uncacheable{Launched::kFailed, "it failed when kflags ran it"};
   if (headerFolders) headerFolders->add(result.output.dependencies, setup);

@@ -105,8 +105,7 @@ std::vector<MacroDefinition> missingDefinitions(const LaunchedCommand& command) 
   }
   std::vector<MacroDefinition> macros;
   for (const DescribedHeader& header : describedHeaders(command)) {
-    for (const std::string& text : header.switches.acceptedMacros) {
-      MacroDefinition macro{text.substr(0, text.find('=')), text.substr(text.find('=') + 1)};
+    for (MacroDefinition& macro : header.switches.definitions()) {
       if (named.insert(macro.name.substr(0, macro.name.find('('))).second)
         macros.push_back(std::move(macro));
     }

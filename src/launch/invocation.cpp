@@ -164,9 +164,11 @@ Strings Invocation::relocation() const {
   return words;
 }
 
-GivenCompile Invocation::given() const {
+GivenCompile Invocation::given(Goal goal) const {
   Strings start = {compiler};
-  extend(start, parsed.without(isOfJob));
+  extend(start, parsed.without([&](const Argument& one) {
+    return isOfJob(one) || (goal == Goal::kListDirectives && one.effects == kChangesText);
+  }));
   extend(start, relocation());
   return {wrapper, start, sourceWords_, output, language, isLanguageGuessed};
 }

@@ -19,8 +19,9 @@ struct Invocation : LaunchedCommand {
   // Whether the cache replaces this argument with its own: the source, the output, and the like.
   [[nodiscard]] static bool isOfJob(const Argument& argument);
 
-  // The compiler as it was named, and the arguments for which isOfJob is false.
-  [[nodiscard]] GivenCompile given() const;
+  // The compiler as it was named, and the arguments for which isOfJob is false. A listing also goes
+  // without the options that change the preprocessed text.
+  [[nodiscard]] GivenCompile given(Goal goal = Goal::kCompile) const;
 
   // The compiler's path, and the arguments that decide the object, without the switches. Response
   // files are spelt out.

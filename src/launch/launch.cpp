@@ -2,6 +2,8 @@
 
 #include "cached_compile.h"
 #include "header_order.h"
+#include "launched_link.h"
+#include "uncached_check.h"
 
 namespace kflags {
 namespace {
@@ -31,6 +33,17 @@ uint64_t usableCacheLimit() {
   }
 }
 
+// Prints the errors, each once though several passes have found it, and returns the exit code.
+int refuseCommand(const LaunchedCommand& command, const std::vector<Diagnostic>& errors) {
+  removeOutputs(command);
+  const ErrorFormat format =
+      command.parsed.tool == Tool::kMsvc ? ErrorFormat::kMsvc : ErrorFormat::kGcc;
+  Strings texts;
+  for (const Diagnostic& error : errors) addOnce(texts, render(error, format, Color::kOff));
+  writeTo(Stream::kErr, join(texts, ""));
+  return 1;
+}
+
 int throughCache(const LaunchedCommand& command, const std::string& cacheFolder) {
   const Invocation invocation(command);
   Store store(cacheFolder);
@@ -46,7 +59,7 @@ int throughCache(const LaunchedCommand& command, const std::string& cacheFolder)
   Problems().attempt([&] { store.enforceLimit(usableCacheLimit()); });
   if (explains() && !store.fault().empty())
     writeTo(Stream::kErr, strf("kflags: the cache is not being filled: {}\n", store.fault()));
-  return report.exitCode;
+  return report.errors.empty() ? report.exitCode : refuseCommand(command, report.errors);
 }
 
 }  // namespace
@@ -74,11 +87,14 @@ int launch(const Strings& words, const std::string& cacheFolder) {
   }
   throwIfInterrupted();
   if (!cacheFolder.empty()) countLaunch(cacheFolder, refusal.outcome);
+  if (const std::vector<Diagnostic> errors = switchChangesOf(command); !errors.empty())
+    return refuseCommand(command, errors);
   if (explains()) {
     writeTo(Stream::kErr,
             strf("kflags: ran {} {}: {}\n", words[0],
                  reordered ? "with the switches first" : "unchanged", refusal.reason));
   }
+  if (isLink(command)) return runLink(toRun, command);
   becomeProcess(toRun);
 }
 

@@ -20,17 +20,18 @@ std::string colorOptionFor(const ParsedCommand& parsed) {
 
 LaunchedCompiler::LaunchedCompiler(CompileCommand compileCommand, const SwitchSet& switchSet,
                                    const Invocation& invocation, Strings files, Strings switchWords,
-                                   bool needsUserHeaders)
+                                   bool needsUserHeaders, bool hasRules)
     : ProcessCompiler(std::move(compileCommand), switchSet, {}),
       invocation_(invocation),
       files_(std::move(files)),
       switchWords_(std::move(switchWords)),
       needsUserHeaders_(needsUserHeaders),
+      hasRules_(hasRules),
       colorOption_(colorOptionFor(invocation.parsed)) {}
 
-Strings LaunchedCompiler::start(Goal /*goal*/) const {
+Strings LaunchedCompiler::start(Goal goal) const {
   Strings args = invocation_.wrapper;
-  extend(args, invocation_.given().start);
+  extend(args, invocation_.given(goal).start);
   if (!colorOption_.empty()) args.push_back(colorOption_);
   return args;
 }

@@ -1,5 +1,7 @@
 #include "launched_switches.h"
 
+#include "config_headers.h"
+
 namespace kflags {
 namespace {
 
@@ -69,6 +71,11 @@ Digest LaunchedSwitches::fixedTextHash(const CompileCommand& command) const {
   }
   if (hasGuard(command) && !canSetGuard(command)) encodeTo(parts, header_.switches.guard);
   return hashOf(parts);
+}
+
+void LaunchedSwitches::addRulesOfOtherHeaders(const Invocation& invocation) {
+  for (const DescribedHeader& other : describedHeaders(invocation, header_.path))
+    header_.switches.addRulesOf(other.switches);
 }
 
 SwitchSet LaunchedSwitches::switchSet(const CompileCommand& command) const {

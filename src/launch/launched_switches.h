@@ -20,10 +20,17 @@ class LaunchedSwitches {
   // were any; they are options from then on, so the compiler has to be probed again.
   bool demoteConflictingSwitches(const CompileCommand& command);
 
+  // No source may change a switch of a config header that is an ordinary input either. Call this
+  // once the switches are settled.
+  void addRulesOfOtherHeaders(const Invocation& invocation);
+
   [[nodiscard]] SwitchSet switchSet(const CompileCommand& command) const;
 
   // The guard for a reused object. Empty if the object has none, or if its key holds the values.
   [[nodiscard]] Guard guard(const CompileCommand& command) const;
+
+  // Whether some config header forbids a source to change or to freeze a switch.
+  [[nodiscard]] bool hasRules() const { return header_.switches.hasRules(); }
 
   // Empty unless the values of a config header are among the switches.
   [[nodiscard]] const std::string& headerPath() const { return header_.path; }

@@ -2,13 +2,15 @@
 // and the record.
 #include "kflags/project/switch_file.h"
 
+#include <unordered_set>
+
 #include "kflags/support/files.h"
 
 namespace kflags {
 namespace {
 
 // Raise the version whenever the record's fields, or the way in which they are encoded, change.
-constexpr std::string_view kVersionLine = "kflags switches 2";
+constexpr std::string_view kVersionLine = "kflags switches 3";
 
 std::string hashLine(std::string_view headerText, std::string_view record) {
   return joined(hashOf(headerText).hex(), ' ', nameHash(record).hex());
@@ -43,7 +45,39 @@ SymbolTable SwitchFile::tableWith(const std::vector<MacroDefinition>& macros) co
       expansions.push_back({static_cast<uint32_t>(all.size()), parameters, body});
     all.push_back({name, encode(parameters, body), "", name, body});
   }
-  return SymbolTable(std::move(all), expansions);
+  std::vector<FixedMacro> fixedMacros;
+  fixedMacros.reserve(fixed.size());
+  for (const Fixed& one : fixed) {
+    fixedMacros.push_back({one.name, one.parameters,
+                           one.isDefined ? std::optional(one.body) : std::nullopt, one.kind,
+                           one.mayBeRaised, one.owner});
+  }
+  SymbolTable table(std::move(all), expansions, std::move(fixedMacros));
+  table.runTime = runTime;
+  return table;
+}
+
+void SwitchFile::addRulesOf(const SwitchFile& other) {
+  extend(fixed, other.fixed);
+  if (runTime.all.empty()) runTime.cxxNamespace = other.runTime.cxxNamespace;
+  extend(runTime.all, other.runTime.all);
+  // The cache knows a fixed macro only through a symbol, so one stands for all of these.
+  fixedTextHash = digestOf(fixedTextHash, other.fixed);
+  symbols.push_back(
+      {"KFLAGS_FURTHER_HEADER", fixedTextHash.hex(), "", "another config header", ""});
+}
+
+std::vector<MacroDefinition> SwitchFile::definitions() const {
+  std::vector<MacroDefinition> macros;
+  for (const std::string& text : acceptedMacros)
+    macros.push_back({text.substr(0, text.find('=')), text.substr(text.find('=') + 1)});
+  // The checksums among those options make the header accept the other macros too.
+  const std::unordered_set<std::string_view> listed(acceptedMacros.begin(), acceptedMacros.end());
+  for (const Fixed& one : fixed) {
+    if (one.isDefined && !listed.contains(joined(one.name, one.parameters, '=', one.body)))
+      macros.push_back({one.name + one.parameters, one.body});
+  }
+  return macros;
 }
 
 std::string switchFileFor(std::string_view header) {

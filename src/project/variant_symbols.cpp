@@ -1,7 +1,9 @@
 #include "kflags/project/variant_symbols.h"
 
+#include "kflags/emit/config_header.h"
 #include "kflags/emit/host_part.h"
 #include "kflags/portable/common_part.h"
+#include "kflags/project/run_time_names.h"
 
 namespace kflags {
 namespace {
@@ -33,6 +35,11 @@ class SymbolCollector : private LineSink {
     file.symbols = std::move(symbols_);
     for (Expansion& one : expansions_)
       file.bodies.push_back({one.symbol, std::move(one.parameters), std::move(one.body)});
+    for (const Definition& definition : definitions_.switches) addFixedMacros(definition);
+    for (FixedMacro& one : fixed_) {
+      file.fixed.push_back({std::move(one.name), std::move(one.parameters), one.body.value_or(""),
+                            one.body.has_value(), one.kind, one.mayBeRaised, std::move(one.owner)});
+    }
   }
 
  private:
@@ -165,6 +172,7 @@ SwitchFile switchFileOf(const Definitions& definitions) {
   const Manifest& manifest = *definitions.variant.manifest;
   SwitchFile file;
   SymbolCollector(definitions.aheadOfTime(), Backend::kHost).moveInto(file);
+  file.runTime = runTimeSwitchesOf(definitions);
   file.acceptedMacros = acceptedMacros(definitions.aheadOfTime());
   if (manifest.guard) file.guard = guardOf(definitions);
   std::string guardNames;
@@ -174,6 +182,12 @@ SwitchFile switchFileOf(const Definitions& definitions) {
   const Storage& storage = definitions.storage;
   file.storage = digestOf(definitions.runTimeNames, storage.empty() ? "" : storage.headerText());
   return file;
+}
+
+std::string installedSwitchFile(const Variant& variant) {
+  const Definitions definitions(variant, Definitions::For::kConsumers);
+  return encodeSwitchFile(switchFileOf(definitions),
+                          configHeader(definitions, literalPart(definitions)));
 }
 
 }  // namespace kflags

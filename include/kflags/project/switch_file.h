@@ -18,6 +18,31 @@ struct SwitchFile {
     static auto fields(auto& self) { return std::tie(self.symbol, self.parameters, self.text); }
   };
 
+  // A FixedMacro without its place in the manifest, as this file is the same in every folder.
+  struct Fixed {
+    std::string name;
+    std::string parameters;
+    std::string body;
+    bool isDefined = false;
+    FixedMacro::Kind kind = FixedMacro::Kind::kTokens;
+    bool mayBeRaised = false;
+    std::string owner;
+
+    static auto fields(auto& self) {
+      return std::tie(self.name, self.parameters, self.body, self.isDefined, self.kind,
+                      self.mayBeRaised, self.owner);
+    }
+  };
+
+  [[nodiscard]] bool hasRules() const { return !fixed.empty() || !runTime.all.empty(); }
+
+  // Takes on what another header of the same command forbids its sources. That header's values do
+  // not become symbols.
+  void addRulesOf(const SwitchFile& other);
+
+  // The header's macros as -D options that it accepts, for a file that is read before it.
+  [[nodiscard]] std::vector<MacroDefinition> definitions() const;
+
   // Whether the header may refuse a -D of this name, or act otherwise than this file says.
   [[nodiscard]] bool clashesWith(const std::string& macro) const;
 
@@ -31,10 +56,12 @@ struct SwitchFile {
   Strings guardOffMacros;  // An object has no guard if one of these macros is defined.
   Digest fixedTextHash;    // Hash of what the header has besides symbols and the guard's values.
   Digest storage;          // Hash of the layout and the first values of the run-time switches.
+  std::vector<Fixed> fixed;
+  RunTimeSwitches runTime;
 
   static auto fields(auto& self) {
     return std::tie(self.symbols, self.bodies, self.acceptedMacros, self.guard, self.guardOffMacros,
-                    self.fixedTextHash, self.storage);
+                    self.fixedTextHash, self.storage, self.fixed, self.runTime);
   }
 };
 

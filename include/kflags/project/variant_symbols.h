@@ -14,4 +14,7 @@ SymbolTable symbolsOf(const Definitions& definitions, Backend backend);
 // all compilers share but those that run inside a program.
 SwitchFile switchFileOf(const Definitions& definitions);
 
+// The bytes of the switch file for the header that kflags_install installs.
+std::string installedSwitchFile(const Variant& variant);
+
 }  // namespace kflags

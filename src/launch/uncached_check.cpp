@@ -1,0 +1,195 @@
+#include "uncached_check.h"
+
+#include "config_headers.h"
+#include "invocation.h"
+#include "kflags/scan/frozen_reads.h"
+#include "kflags/scan/switch_changes.h"
+#include "kflags/support/files.h"
+#include "kflags/toolchain/argument_meaning.h"
+#include "kflags/toolchain/foreign_command.h"
+#include "kflags/toolchain/gpu_driver.h"
+
+namespace kflags {
+namespace {
+
+struct LaunchedSource {
+  std::string path;
+  std::string language;  // The value of -x, or else the extension.
+  Strings words;         // The path, with the option that names its language.
+};
+
+bool isInputFile(const ParsedCommand& parsed, const Argument& one) {
+  return one.role() == Role::kInput && one.tool == parsed.tool &&
+         statusOf(slashedPath(one.value)).isFile();
+}
+
+bool isPreprocessed(std::string_view language) {
+  return languageNamed(language) ||
+         isOneOf(language,
+                 ".h .hh .hpp .hxx .cuh .cppm .ccm .cxxm .c++m .ixx .S .sx .m .mm c-header "
+                 "c++-header c++-module assembler-with-cpp objective-c objective-c++");
+}
+
+std::vector<LaunchedSource> launchedSources(const ParsedCommand& parsed) {
+  const Argument* naming = nullptr;
+  const auto take = [&](const Argument& one) {
+    if (one.role() == Role::kLanguage) naming = one.value == "none" ? nullptr : &one;
+  };
+  if (languageMayFollowSource(parsed.tool)) std::ranges::for_each(parsed.arguments, take);
+  std::vector<LaunchedSource> sources;
+  for (const Argument& one : parsed.arguments) {
+    take(one);
+    if (!isInputFile(parsed, one)) continue;
+    LaunchedSource source{slashedPath(one.value), std::string(extensionOf(one.value)), {}};
+    if (parsed.tool == Tool::kMsvc) {
+      source.language = naming != nullptr || !one.name.empty() ? "c++" : lowered(source.language);
+    } else if (naming != nullptr) {
+      source.language = naming->value;
+    }
+    if (naming != nullptr) source.words = naming->words;
+    if (one.first > 0 && parsed.words[one.first - 1] == "--") source.words.emplace_back("--");
+    extend(source.words, one.words);
+    if (isPreprocessed(source.language)) sources.push_back(std::move(source));
+  }
+  return sources;
+}
+
+bool onlyPreprocesses(const ParsedCommand& parsed) {
+  return std::ranges::any_of(parsed.arguments, [&](const Argument& one) {
+    const std::string_view name = std::string_view(one.name).substr(one.name.empty() ? 0 : 1);
+    return !parsed.isCarried(one) &&
+           (one.role() == Role::kMode || one.role() == Role::kDependencies) &&
+           isOneOf(name, "E EP P M MM -preprocess -dependencies -generate-dependencies");
+  });
+}
+
+// The command without its inputs, its outputs and its warnings.
+Strings listingStart(const LaunchedCommand& command) {
+  const ParsedCommand& parsed = command.parsed;
+  Strings words = command.wrapper;
+  words.push_back(command.compiler);
+  extend(words, parsed.without([&](const Argument& one) {
+    // A word that is no file may be the value of an unknown option.
+    if (one.role() == Role::kInput)
+      return isInputFile(parsed, one) || one.tool == Tool::kMsvcLinker;
+    if (one.role() == Role::kUnknown)
+      return one.name.starts_with("-fdeps-") || one.name.starts_with("-fmodule-output");
+    const bool precompiles = one.tool == Tool::kMsvc && one.name.ends_with("Yu");
+    const bool isForLink =
+        one.role() == Role::kToLinker || one.tool == Tool::kLinker || one.tool == Tool::kMsvcLinker;
+    return Invocation::isOfJob(one) || precompiles || isForLink || one.effects == kChangesText ||
+           one.value == "-emit-pch" || one.name == "-emit-pch" || (one.effects & kWritesMore) != 0;
+  }));
+  for (const Argument& one : parsed.arguments) {
+    if (isDeviceCompileOption(one)) words.push_back(relocationOption(one));
+  }
+  words.emplace_back("-w");
+  return words;
+}
+
+// The text of each pass, with its directives. A source that does not compile gives less or none,
+// and the command itself then says why.
+Strings listDirectives(const LaunchedCommand& command, const LaunchedSource& source) {
+  const ForeignCommand program({command.compiler});
+  Language language = languageNamed(source.language).value_or(Language::kCxx);
+  if (source.language.starts_with('.')) language = program.languageOf(language);
+  const bool isNvcc = command.parsed.tool == Tool::kNvcc;
+  const Backend backend = isNvcc ? command.backend : program.backendFor(language, source.language);
+
+  const TempFolder scratch{scratchParent()};
+  Command process{listingStart(command), "", temporariesIn(scratch.path()), false, Streams::kApart};
+  if (isNvcc && language != Language::kCuda) {
+    extend(process.args, {"-E", kWindows ? "-Xcompiler=/d1PP" : "-Xcompiler=-dD"});
+    extend(process.args, source.words);
+    return {runProcess(process).output};
+  }
+  const Driver* driver = backend == Backend::kMsvc ? &msvcDriver() : &gccDriver();
+  if (isGpuCompiler(backend)) driver = &gpuDriver(backend);
+  // A precompiled header was checked as it was made, so GCC need not read its sources again.
+  if (backend == Backend::kHost) process.args.emplace_back("-fpch-preprocess");
+  const CompileJob job{.language = language,
+                       .product = Product::kObject,
+                       .source = source.path,
+                       .output = "",
+                       .scratch = scratch.path(),
+                       .goal = Goal::kListDirectives,
+                       .folder = currentFolder(),
+                       .sourceWords = source.words};
+  extend(process.args, driver->arguments(job));
+  ProcessResult result = runProcess(process);
+  driver->collect(job, result);
+  Strings passes;
+  for (const FolderEntry& entry : listFolder(scratch.path())) {
+    if (entry.name.ends_with(".ii")) passes.push_back(readFile(scratch / entry.name));
+  }
+  return passes;
+}
+
+// The compiler has not been asked for its folders. A header counts as installed if it lies in some
+// `include` folder that the command does not name, or that belongs to a GPU toolkit.
+Owner guessOwner(const LaunchedCommand& command, const std::string& file) {
+  if (!isAbsolute(file) || !has(file, "/include/")) return Owner::kProject;
+  Strings named = valuesOf(command.parsed.arguments, Role::kIncludeFolder);
+  extend(named, valuesOf(command.parsed.arguments, Role::kSystemFolder));
+  std::erase_if(named, [](const std::string& folder) {
+    const std::string_view top = fileName(folder) == "cccl" ? parentOf(folder) : folder;
+    return statusOf(joinPath(top, "crt/host_config.h")).isFile() ||
+           statusOf(joinPath(top, "hip/hip_version.h")).isFile();
+  });
+  return pathWithinAny(file, named) ? Owner::kProject : Owner::kInstalled;
+}
+
+}  // namespace
+
+std::vector<Diagnostic> switchChangesOf(const LaunchedCommand& command) {
+  if (onlyPreprocesses(command.parsed)) return {};
+  const std::vector<LaunchedSource> sources = launchedSources(command.parsed);
+  if (sources.empty()) return {};
+  const std::vector<DescribedHeader> headers = describedHeaders(command);
+  SwitchFile rules;
+  for (const DescribedHeader& header : headers) rules.addRulesOf(header.switches);
+  if (!rules.hasRules()) return {};
+
+  const SymbolTable table = rules.tableWith({});
+  const std::string folder(parentOf(headers[0].path));
+  const ChangeSearch search{
+      table,
+      {{folder, absolutePath(folder)}, std::string(fileName(headers[0].path))},
+      currentFolder(),
+      [&](const std::string& file) { return guessOwner(command, file); }};
+  std::vector<Diagnostic> errors;
+  for (const LaunchedSource& source : sources) {
+    for (const std::string& text : listDirectives(command, source)) {
+      extend(errors, findSwitchChanges(text, search));
+      if (!table.runTime.all.empty())
+        extend(errors, findFrozenSwitches(text, search.generated, search.folder, table.runTime));
+    }
+  }
+  return errors;
+}
+
+void removeOutputs(const LaunchedCommand& command) {
+  const ParsedCommand& parsed = command.parsed;
+  const std::vector<LaunchedSource> sources = launchedSources(parsed);
+  Strings outputs = valuesOf(parsed.arguments, Role::kOutput);
+  const auto makesObjects = [](const Argument& one) {
+    return isDeviceCompileOption(one) || isOneOf(one.name, "-c /c --compile");
+  };
+  if (outputs.empty() && std::ranges::any_of(parsed.arguments, makesObjects)) {
+    for (const LaunchedSource& source : sources) {
+      const std::string_view name = fileName(source.path);
+      outputs.push_back(joined(name.substr(0, name.size() - extensionOf(name).size()),
+                               hasMsvcHost(command.backend) ? ".obj" : ".o"));
+    }
+  }
+  for (const std::string& output : outputs) {
+    const FileStatus there = linkStatusOf(slashedPath(output));
+    const auto isThere = [&](const Argument& one) {
+      return one.role() == Role::kInput && statusOf(slashedPath(one.value)) == there;
+    };
+    if (there.isFile() && std::ranges::none_of(parsed.arguments, isThere))
+      removeEmpty(slashedPath(output));
+  }
+}
+
+}  // namespace kflags

@@ -1,0 +1,86 @@
+// The launcher refuses the sources that `kflags build` refuses, whether it can cache them or not.
+#include "launcher.h"
+
+namespace kflags {
+namespace {
+
+struct RuledProject : Launcher {
+  RuledProject()
+      : Launcher({{"flags.json", R"({"name": "p", "switches": {"BLOCK": 64, "FREE": 1}})"},
+                  {"other/flags.json", R"({"name": "q", "switches": {"DEEP": 1}})"},
+                  {"a.cpp", "#undef BLOCK\n#define BLOCK 64\nint main() { return BLOCK; }\n"},
+                  {"b.cpp", "int b;\n"}}) {
+    shellOk("kflags generate --out gen && cd other && kflags generate --out ../gen2");
+  }
+
+  void checkRefused(const std::string& command, const std::string& message) const {
+    INFO(command);
+    write("a.o", "stale");
+    const Run run = shell("kflags launch " + command);
+    CHECK(run.exitCode == 1);
+    CHECK(occurrences(run.errors, message) == 1);
+    CHECK(!statusOf(*this / "a.o").exists());
+  }
+};
+
+TEST_CASE("launch: no source may change a switch") {
+  const RuledProject box;
+  Strings commands;
+  for (const std::string start : {"g++ ", "clang++ -Werror "}) {
+    for (const char* rest :
+         {"-c a.cpp", "-include gen2/q_config.h -g3 -c a.cpp", "--coverage -c a.cpp",
+          "-c b.cpp a.cpp", "a.cpp -lm -o a.o", "-x c++-header -w a.cpp -o a.o"})
+      commands.push_back(start + "-include gen/p_config.h " + rest);
+  }
+  commands.emplace_back("g++ -include gen2/q_config.h -include gen/p_config.h -c a.cpp");
+  for (const std::string& command : commands) box.shellOk("kflags launch " + command);
+  box.ok("generate --out gen -D BLOCK=32");
+  for (const std::string& command : commands)
+    box.checkRefused(command, "this defines BLOCK, which the manifest sets to 32");
+  box.shellOk("kflags launch g++ -include gen/p_config.h -E a.cpp");
+  box.shellOk("kflags launch g++ -DBLOCK=32 -c a.cpp");
+}
+
+TEST_CASE("launch: a hit does not outlive source_may_change") {
+  const RuledProject box;
+  box.write("a.cpp", "#undef FREE\n");
+  const std::string allowed = R"({"type": "int", "default": 1, "source_may_change": true}})";
+  for (const std::string command :
+       {"g++ -include gen/p_config.h -c a.cpp",
+        "g++ -include gen2/q_config.h -include gen/p_config.h -c a.cpp"}) {
+    box.edit("flags.json", "1}", allowed);
+    box.ok("generate --out gen");
+    CHECK(box.outcome(command) == "compiled");
+    box.edit("flags.json", allowed, "1}");
+    box.ok("generate --out gen");
+    box.checkRefused(command, "this undefines FREE");
+  }
+}
+
+TEST_CASE("launch: no pass of nvcc may change a switch", "[slow]") {
+  const RuledProject box;
+  box.write("a.cu", "#ifdef __CUDA_ARCH__\n#undef BLOCK\n#endif\n");
+  box.write("a.cpp", "#undef BLOCK\n");
+  for (const char* rest : {"-c a.cu", "--keep -dc a.cu", "-c a.cpp"})
+    box.checkRefused(std::string("nvcc -include gen/p_config.h ") + rest, "this undefines BLOCK");
+}
+
+TEST_CASE("launch: no static variable may keep a run-time switch") {
+  const RuledProject box;
+  box.write("a.cpp", "int kept = BLOCK;\n");
+  box.ok("generate --out gen --bind BLOCK=runtime");
+  for (const char* rest : {"", "--coverage"})
+    box.checkRefused(std::string("g++ -include gen/p_config.h -c a.cpp ") + rest, "a.cpp:1:");
+}
+
+TEST_CASE("launch: a link that the guard refuses names the switch, the values and the files") {
+  const RuledProject box;
+  box.shellOk("g++ -include gen/p_config.h -c a.cpp && kflags launch g++ a.o -o app");
+  box.ok("generate --out gen -D BLOCK=32");
+  const Run link = box.shell("g++ -include gen/p_config.h -c b.cpp && kflags launch g++ a.o b.o");
+  CHECK(link.exitCode == 1);
+  CHECK_HAS(link.errors, "BLOCK is 64 in a.o, but 32 in b.o");
+}
+
+}  // namespace
+}  // namespace kflags

@@ -106,6 +106,7 @@ class CmakeWriter {
     const std::string forced = dialect.forcedName(header, "");
     if (forced != header) extend(values, dialect.includeFolder(folder));
     if (backend == Backend::kHost) {
+      set("early_host", cmakeOptionGroup(values));
       // GCC reads this header after those of a plain -include, and so after a precompiled one.
       Strings late = values;
       extend(late, {"-Xpreprocessor", "-include", "-Xpreprocessor", forced});

@@ -102,7 +102,7 @@ TEST_CASE("CMake: under Visual Studio, nvcc's definitions have the switches and 
       add_executable(app main.cu)
       serve(app MANIFEST flags.json)
       file(GENERATE OUTPUT definitions CONTENT "$<TARGET_PROPERTY:app,COMPILE_DEFINITIONS>" CONDITION $<COMPILE_LANGUAGE:CUDA> TARGET app))"));
-  box.configureOk("-G Ninja -DCMAKE_CUDA_ARCHITECTURES=80");
+  box.configureOk("-G Ninja -DCMAKE_CUDA_ARCHITECTURES=80 -DKFLAGS_LAUNCHER=OFF");
   CHECK(box.output() == "5");
   const std::string before = box.read("build/definitions");
   for (const char* part : {"KFLAGS_FINGERPRINT_", ";KFLAG=;", ";VALUE=1;", ";T=int"})

@@ -16,7 +16,7 @@ function(_kflags_macro_options host when result)
     endif()
     list(APPEND options "$<$<AND:${when},${takes_it}>:${option}>")
   endif()
-  if(NOT WIN32)
+  if(NOT WIN32 AND NOT CMAKE_GENERATOR MATCHES "^Visual Studio")
     _kflags_gpu_compilers(gpu_compilers)
     list(APPEND options
       "$<$<AND:${when},${is_nvcc}>:-Xcompiler=-include$<COMMA>${_kflags_macro_header}.cuh>")
@@ -55,6 +55,21 @@ function(_kflags_force_config_headers_first target)
   if(NOT has_launcher AND certain)
     _kflags_refuse_earlier_headers(${target})
   endif()
+endfunction()
+
+# Puts the values into PTX and cubins, so that the program which loads one can check them.
+function(_kflags_force_image_headers target)
+  get_property(is_ptx TARGET ${target} PROPERTY CUDA_PTX_COMPILATION)
+  get_property(is_cubin TARGET ${target} PROPERTY CUDA_CUBIN_COMPILATION)
+  if(NOT is_ptx AND NOT is_cubin)
+    return()
+  endif()
+  get_property(providers TARGET ${target} PROPERTY _KFLAGS_PROVIDERS)
+  foreach(provider IN LISTS providers)
+    get_property(header TARGET ${provider} PROPERTY _KFLAGS_IMAGE_HEADER)
+    set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
+      "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-include ${header}>")
+  endforeach()
 endfunction()
 
 # Stops if a target with no launcher forces a header in a way that no option can come before.

@@ -3,12 +3,24 @@
 
 # For the targets that follow, which have switches. Needs the graph.
 function(_kflags_serve_module_units)
+  # From 4.4, CMake compiles any library's module interfaces with the options of their importer.
   set(has_modules OFF)
+  foreach(target IN LISTS linked_targets)
+    get_property(is_imported TARGET ${target} PROPERTY IMPORTED)
+    get_property(module_sets TARGET ${target} PROPERTY INTERFACE_CXX_MODULE_SETS)
+    if(is_imported AND module_sets)
+      set_property(TARGET ${target} APPEND PROPERTY IMPORTED_CXX_MODULES_COMPILE_DEFINITIONS
+        KFLAGS_MACROS_ONLY)
+    endif()
+  endforeach()
   foreach(target IN LISTS all_targets)
     get_property(module_sets TARGET ${target} PROPERTY CXX_MODULE_SETS)
-    if(module_sets)
+    foreach(name IN LISTS module_sets)
       set(has_modules ON)
-    endif()
+      get_property(units TARGET ${target} PROPERTY CXX_MODULE_SET_${name})
+      set_property(SOURCE ${units} TARGET_DIRECTORY ${target} APPEND PROPERTY
+        COMPILE_DEFINITIONS KFLAGS_MACROS_ONLY)
+    endforeach()
   endforeach()
   if(NOT has_modules)
     return()
@@ -17,12 +29,6 @@ function(_kflags_serve_module_units)
     # The users of an installed library compile its module interfaces with these definitions.
     set_property(TARGET ${target} APPEND PROPERTY COMPILE_DEFINITIONS
       "$<INSTALL_INTERFACE:KFLAGS_MACROS_ONLY>")
-    get_property(module_sets TARGET ${target} PROPERTY CXX_MODULE_SETS)
-    set(units "")
-    foreach(name IN LISTS module_sets)
-      get_property(more TARGET ${target} PROPERTY CXX_MODULE_SET_${name})
-      list(APPEND units ${more})
-    endforeach()
     # An implementation unit is among the ordinary sources.
     _kflags_list_sources(${target} sources)
     foreach(source IN LISTS sources)
@@ -31,7 +37,7 @@ function(_kflags_serve_module_units)
         file(STRINGS "${source}" declaration LIMIT_INPUT 65536 LIMIT_COUNT 1
           REGEX "^[ \t]*(export[ \t]+)?module([ \t]+[A-Za-z_][A-Za-z0-9_.:]*)?[ \t]*;")
       endif()
-      if(source IN_LIST units OR NOT declaration STREQUAL "")
+      if(NOT declaration STREQUAL "")
         set_property(SOURCE "${source}" TARGET_DIRECTORY ${target} APPEND PROPERTY
           COMPILE_DEFINITIONS KFLAGS_MACROS_ONLY)
       endif()

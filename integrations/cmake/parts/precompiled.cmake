@@ -11,7 +11,14 @@ function(_kflags_host_values result)
   set(values "${_kflags_values_${host}}")
   if(host STREQUAL "host")
     set(is_late "$<BOOL:$<TARGET_PROPERTY:_KFLAGS_PRECOMPILES>>")
-    set(values "$<IF:${is_late},${_kflags_values_precompiled},${values}>")
+    # From 4.4, CMake gives a module interface the options of its importer too, and drops a repeat
+    # only if that is one word. A module unit must not read the config header twice.
+    if(CMAKE_VERSION VERSION_GREATER_EQUAL 4.4 AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+      set(values "$<IF:${is_late},${_kflags_values_precompiled},${_kflags_early_host}>"
+        "$<$<NOT:${is_late}>:-include${_kflags_header}>")
+    else()
+      set(values "$<IF:${is_late},${_kflags_values_precompiled},${values}>")
+    endif()
   endif()
   set(${result} "${values}" PARENT_SCOPE)
 endfunction()
@@ -27,6 +34,7 @@ function(_kflags_forces_header options result)
   set(hip "(\"?--include=hip/hip_runtime\\.h\"? )?")
   string(REGEX REPLACE "${hip}\"-include\" (\"-Xpreprocessor\" )?\"[^\"]*_config\\.h\"" "" options
     "${options}")
+  string(REGEX REPLACE "-include[^;]*_config\\.h>" "" options "${options}")
   string(REGEX MATCH "(^|[ \";:,])--?include($|[ \";,=./])" found "${options}")
   string(COMPARE NOTEQUAL "${found}" "" found)
   set(${result} ${found} PARENT_SCOPE)

@@ -13,7 +13,9 @@ struct Twin {
   size_t unit;
   const TargetPlan* part;
 
-  auto operator<=>(const Twin&) const = default;
+  bool operator<(const Twin& other) const {
+    return std::tie(unit, part) < std::tie(other.unit, other.part);
+  }
 };
 
 std::string readableName(std::string_view symbol) {

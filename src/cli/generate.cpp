@@ -1,4 +1,5 @@
 #include "kflags/emit/integration.h"
+#include "kflags/project/variant_symbols.h"
 #include "kflags/support/platform.h"
 #include "shared_arguments.h"
 
@@ -40,6 +41,8 @@ class Generate : public Subcommand {
     const auto lock = folder_.empty() ? project.lock(variant, context.console) : nullptr;
     const Definitions& definitions = definitions_.emplace(variant);
     Handover handover = handOver(definitions, scoped, folder);
+    if (system_ == "cmake")
+      handover.files.emplace_back("kflags_installed.switches", installedSwitchFile(variant));
     if (system_ == "msbuild")
       handover.files.emplace_back("msbuild-check.txt", checkArguments(context, project));
     // What has build types also chooses the C runtime for each.

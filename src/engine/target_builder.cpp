@@ -17,6 +17,10 @@ std::string stampObject(const TargetPlan& target) {
   return buildFile(target, "kflags-stamp", target.host->objectExtension());
 }
 
+std::string deviceObjectOf(const TargetPlan& target) {
+  return buildFile(target, "device-link", target.host->objectExtension());
+}
+
 // The files of the variant's folder that a target may load or run: the artifacts of its deps and
 // of theirs, but for archives and OpenCL sources, of which it has copies.
 Strings loadedArtifacts(const Plan& plan, const TargetPlan& target) {
@@ -50,6 +54,7 @@ TargetBuilder::TargetBuilder(const PlannedVariant& planned, bool isDryRun,
       site_(planned.project.site(planned.project.folder)),
       values_(planned.valuesDigest()),
       stamps_(plan_.targets.size()),
+      deviceObjects_(plan_.targets.size()),
       results_(plan_.targets.size()) {}
 
 std::string TargetBuilder::stampOf(const TargetPlan& target) const {
@@ -107,10 +112,15 @@ void TargetBuilder::stampImages(const TargetPlan& target) {
   }
 }
 
-Strings TargetBuilder::objects(const std::vector<size_t>& units, LinkStep& step) const {
+Strings TargetBuilder::objects(const std::vector<size_t>& units, LinkStep& step,
+                               const Replacements& replacements) const {
   Strings paths;
-  for (const size_t unit : units)
-    paths.push_back(step.input(plan_.units[unit].output, units_[unit].content));
+  for (const size_t unit : units) {
+    const auto other = replacements.find(plan_.units[unit].output);
+    paths.push_back(other != replacements.end()
+                        ? step.input(other->second.name, other->second.content)
+                        : step.input(plan_.units[unit].output, units_[unit].content));
+  }
   return paths;
 }
 
@@ -147,48 +157,85 @@ std::vector<size_t> TargetBuilder::unresolvedArchives(const TargetPlan& target) 
   return archives;
 }
 
-void TargetBuilder::addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job) const {
+void TargetBuilder::addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job,
+                                 const Replacements& replacements) const {
   using Kind = LinkedLibrary::Kind;
   for (const size_t other : target.libraries) {
     const TargetPlan& library = plan_.targets[other];
     const Kind ofArchive =
         contains(target.wholeArchives, other) ? Kind::kWholeArchive : Kind::kArchive;
+    Replacement file{library.host->importName(library.artifacts[0]), results_[other].content};
+    if (replacements.contains(file.name)) file = replacements.at(file.name);
     job.libraries.push_back(
-        {step.input(library.host->importName(library.artifacts[0]), results_[other].content),
-         isShared(library) ? Kind::kShared : ofArchive});
+        {step.input(file.name, file.content), isShared(library) ? Kind::kShared : ofArchive});
   }
 }
 
-bool TargetBuilder::refusesTwinSymbols(const TargetPlan& target) {
-  const std::vector<Diagnostic> errors =
-      twinSymbolErrors({plan_, units_, setups_, outputs_, store_, progress_.runner()}, target);
-  if (errors.empty()) return false;
-  progress_.failed(progress_.label("link", target.artifacts[0], planned_.variant), "");
-  for (const Diagnostic& error : errors) progress_.report(error);
-  return true;
+std::optional<TargetBuilder::Replacements> TargetBuilder::separatedTwins(const TargetPlan& target) {
+  Replacements replacements;
+  if (target.binary() == Binary::kStatic || isDryRun_) return replacements;
+  const TwinVerdict verdict =
+      separateTwins({plan_, units_, setups_, outputs_, store_, progress_.runner()}, target);
+  if (!verdict.errors.empty()) {
+    progress_.failed(progress_.label("link", target.artifacts[0], planned_.variant), "");
+    for (const Diagnostic& error : verdict.errors) progress_.report(error);
+    return std::nullopt;
+  }
+  for (const auto& [unit, bytes] : verdict.objects) {
+    const std::string& output = plan_.units[unit].output;
+    const std::string name = buildFile(target, "renamed", output.substr(output.find('/')));
+    outputs_.write(name, bytes);
+    replacements[output] = {name, hashOf(bytes)};
+  }
+  for (const size_t archive : target.archives) {
+    const auto isReplaced = [&](size_t unit) { return verdict.objects.contains(unit); };
+    if (std::ranges::any_of(plan_.targets[archive].units, isReplaced) &&
+        !archiveAgain(target, archive, replacements))
+      return std::nullopt;
+  }
+  return replacements;
+}
+
+// The library's own artifact stays as it is, since other links may need other renamings.
+bool TargetBuilder::archiveAgain(const TargetPlan& user, size_t index, Replacements& replacements) {
+  const TargetPlan& library = plan_.targets[index];
+  LinkStep step{"archive", buildFile(user, "renamed/", library.artifacts[0])};
+  LinkJob job{Binary::kStatic, library.options, site_, std::string(LinkRequest::kScratch),
+              step.outputName()};
+  job.inputs = objects(library.units, step, replacements);
+  job.inputs.push_back(step.input(stampObject(library), stamps_[index].content));
+  if (deviceObjects_[index] != Digest())
+    job.inputs.push_back(step.input(deviceObjectOf(library), deviceObjects_[index]));
+  step.command = library.host->link(job);
+  step.isExpected = false;
+  const StepResult result = links_.run(step);
+  replacements[library.artifacts[0]] = {step.output, result.content};
+  return result.isMade();
 }
 
 StepResult TargetBuilder::link(size_t index) {
   const TargetPlan& target = plan_.targets[index];
   const bool archives = target.binary() == Binary::kStatic;
-  if (!archives && !isDryRun_ && refusesTwinSymbols(target)) return {StepResult::State::kFailed};
+  const std::optional<Replacements> replacements = separatedTwins(target);
+  if (!replacements) return {StepResult::State::kFailed};
   const std::vector<const CompileCommand*> compiles = compilesIn(target, target.libraries);
   const Options options = withRawRuntime(target.options, compiles);
   LinkStep step{archives ? "archive" : "link", target.artifacts[0],
                 LinkStep::Place::kAmongArtifacts};
   LinkJob job{target.binary(), options, site_, std::string(LinkRequest::kScratch), step.output};
-  job.inputs = objects(target.units, step);
+  job.inputs = objects(target.units, step, *replacements);
   job.inputs.push_back(step.input(stampObject(target), stamps_[index].content));
 
-  const std::string deviceObject = buildFile(target, "device-link", target.host->objectExtension());
+  const std::string deviceObject = deviceObjectOf(target);
   const std::optional<StepResult> device = !archives || target.target->resolvesDeviceSymbols
                                                ? deviceLink(target, deviceObject)
                                                : std::nullopt;
   if (device && !device->isMade()) return *device;
+  if (device) deviceObjects_[index] = device->content;
   if (device) job.inputs.push_back(step.input(deviceObject, device->content));
 
   if (!archives) {
-    addLibraries(target, step, job);
+    addLibraries(target, step, job, *replacements);
     job.deviceLinked = std::ranges::any_of(compiles, &CompileCommand::isRelocatable);
     job.toolkits = {toolchain_.optionalToolkit(options)};
     for (const CompileCommand* compile : compiles) {

@@ -26,12 +26,22 @@ class TargetBuilder {
  private:
   [[nodiscard]] std::string stampOf(const TargetPlan& target) const;
   void stampImages(const TargetPlan& target);
-  bool refusesTwinSymbols(const TargetPlan& target);
+  // The files that one link takes in place of others, by the names of those.
+  struct Replacement {
+    std::string name;
+    Digest content;
+  };
+  using Replacements = std::map<std::string, Replacement>;
+  // Nothing if the link's parts cannot have their own copies of a symbol.
+  std::optional<Replacements> separatedTwins(const TargetPlan& target);
+  bool archiveAgain(const TargetPlan& user, size_t index, Replacements& replacements);
   StepResult link(size_t index);
   // Nothing if there is no relocatable code to link.
   std::optional<StepResult> deviceLink(const TargetPlan& target, const std::string& object);
-  Strings objects(const std::vector<size_t>& units, LinkStep& step) const;
-  void addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job) const;
+  Strings objects(const std::vector<size_t>& units, LinkStep& step,
+                  const Replacements& replacements = {}) const;
+  void addLibraries(const TargetPlan& target, LinkStep& step, LinkJob& job,
+                    const Replacements& replacements) const;
   std::vector<const CompileCommand*> compilesIn(const TargetPlan& target,
                                                 const std::vector<size_t>& libraries);
   std::vector<size_t> unresolvedArchives(const TargetPlan& target);
@@ -49,6 +59,7 @@ class TargetBuilder {
   Site site_;
   Digest values_;
   std::vector<StepResult> stamps_;
+  std::vector<Digest> deviceObjects_;  // Zero for a target with no device link.
   std::vector<StepResult> results_;
 };
 

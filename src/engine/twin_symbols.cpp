@@ -4,6 +4,7 @@
 
 #include "kflags/toolchain/assembly_commands.h"
 #include "twins/code_listing.h"
+#include "twins/own_copies.h"
 
 namespace kflags {
 namespace {
@@ -49,20 +50,27 @@ class TwinFinder {
     }
   }
 
-  std::vector<Diagnostic> run() {
+  TwinVerdict run() {
     if (std::ranges::all_of(twins_, [&](Twin one) { return valuesOf(one) == valuesOf(twins_[0]); }))
       return {};
     std::string inputs;
     for (const Twin twin : twins_) inputs += encode(keyOf(twin), contentOfLibrary(*twin.part));
-    const auto key = LocalKey<bool>::of("twins", inputs);
-    if (search_.store.load(key)) return {};
-    std::vector<Diagnostic> errors;
-    for (const auto& [pair, symbols] : suspects()) {
-      if (const std::optional<std::string> symbol = confirm(pair.first, pair.second, symbols))
-        errors.push_back(errorFor(pair.first, pair.second, *symbol));
+    const auto key = LocalKey<std::vector<Strings>>::of("twins", inputs);
+    std::optional<std::vector<Strings>> renamed = search_.store.load(key);
+    if (!renamed || renamed->size() != plan_.valueSets.size()) {
+      renamed = chooseRenamings();
+      if (!errors_.empty()) return {std::move(errors_), {}};
+      search_.store.save(key, *renamed);
     }
-    if (errors.empty()) search_.store.save(key, true);
-    return errors;
+    TwinVerdict verdict;
+    for (const Twin twin : twins_) {
+      const Strings& names = (*renamed)[valuesOf(twin)];
+      if (names.empty() || isLoaded(*twin.part)) continue;
+      const std::string suffix = ".kflags" + hashOf(setupOf(twin).switches.headerText).hex(8);
+      verdict.objects[twin.unit] =
+          withOwnCopies(objectOf(twin), {names.begin(), names.end()}, suffix);
+    }
+    return verdict;
   }
 
  private:
@@ -91,6 +99,51 @@ class TwinFinder {
     return entry->second;
   }
 
+  [[nodiscard]] std::string objectOf(Twin twin) const {
+    return readFile(search_.outputs.pathOf(unitOf(twin).output));
+  }
+
+  // For each set of values, the symbols of which it needs its own copies. Fills `errors_`.
+  std::vector<Strings> chooseRenamings() {
+    std::vector<SymbolNames> names(plan_.valueSets.size());
+    for (const auto& [pair, symbols] : suspects()) {
+      const auto [a, b] = pair;
+      // A shared library has been linked already.
+      const Twin renamed = isLoaded(*b.part) ? a : b;
+      for (const std::string& symbol : confirm(a, b, symbols)) {
+        if (tryRenaming(renamed, symbol, names[valuesOf(renamed)])) continue;
+        errors_.push_back(errorFor(a, b, symbol));
+        break;
+      }
+    }
+    std::vector<Strings> lists;
+    lists.reserve(names.size());
+    for (const SymbolNames& one : names) lists.emplace_back(one.begin(), one.end());
+    return lists;
+  }
+
+  bool tryRenaming(Twin twin, const std::string& symbol, SymbolNames& names) {
+    if (isLoaded(*twin.part) || symbol.starts_with(CodeListing::kDevice) ||
+        (setupOf(twin).command.gpu != nullptr && ownListing(twin).isKernel(symbol)))
+      return false;
+    if (!names.insert(symbol).second) return true;
+    const auto isDefinedWith = [&](std::string_view name, auto test) {
+      return std::ranges::any_of(copies_[std::string(name)],
+                                 [&](const Copy& copy) { return test(valuesOf(copy.twin)); });
+    };
+    Strings objects;
+    for (const Twin other : twins_) {
+      if (isLoaded(*other.part)) continue;
+      const auto isOwn = [&](size_t values) { return values == valuesOf(other); };
+      if (isOwn(valuesOf(twin))) objects.push_back(objectOf(other));
+      // Neither copy is right for a caller that has a third set of values.
+      if (!isDefinedWith(symbol, isOwn) && needsSymbol(objectOf(other), symbol)) return false;
+    }
+    return completeRenaming(objects, names, [&](std::string_view name) {
+      return isDefinedWith(name, [&](size_t values) { return values != valuesOf(twin); });
+    });
+  }
+
   const LibrarySymbols& symbolsOfLibrary(const TargetPlan& part) {
     if (const auto known = libraries_.find(&part); known != libraries_.end()) return known->second;
     return libraries_.try_emplace(&part, readFile(search_.outputs.pathOf(part.artifacts[0])))
@@ -100,8 +153,7 @@ class TwinFinder {
   // A host's stub may be the same for two kernels, and only a listing has relocatable device code.
   DefinedSymbols symbolsOf(Twin twin) {
     const CompileCommand& command = setupOf(twin).command;
-    std::optional<DefinedSymbols> symbols =
-        symbolsOfObject(readFile(search_.outputs.pathOf(unitOf(twin).output)));
+    std::optional<DefinedSymbols> symbols = symbolsOfObject(objectOf(twin));
     if (!symbols) symbols = ownListing(twin).symbols();
     if (command.gpu == nullptr) return *symbols;
     std::erase_if(*symbols,
@@ -143,10 +195,9 @@ class TwinFinder {
   // Within one part and one set of values, the first copy of a symbol stands for all.
   std::map<std::pair<Twin, Twin>, Strings> suspects() {
     std::map<std::pair<Twin, Twin>, Strings> found;
-    std::unordered_map<std::string, std::vector<Copy>> copies;
     for (const Twin twin : twins_) {
       for (const auto& [name, symbol] : symbolsOf(twin)) {
-        std::vector<Copy>& earlier = copies[name];
+        std::vector<Copy>& earlier = copies_[name];
         const auto isSibling = [&](const Copy& one) {
           return one.twin.part == twin.part && valuesOf(one.twin) == valuesOf(twin);
         };
@@ -161,19 +212,20 @@ class TwinFinder {
     return found;
   }
 
-  // The first of the symbols whose code really depends on the values.
-  std::optional<std::string> confirm(Twin a, Twin b, const Strings& symbols) {
-    const auto key = LocalKey<bool>::of("twin", keyOf(a), keyOf(b), symbols);
-    if (search_.store.load(key)) return std::nullopt;
+  // Those of the symbols whose code really depends on the values.
+  Strings confirm(Twin a, Twin b, const Strings& symbols) {
+    const auto key = LocalKey<Strings>::of("twin", keyOf(a), keyOf(b), symbols);
+    if (std::optional<Strings> known = search_.store.load(key)) return std::move(*known);
+    Strings confirmed;
     const bool differsOnlyInValues = unitOf(a).source == unitOf(b).source &&
                                      setupOf(a).command.words == setupOf(b).command.words;
     for (const std::string& symbol : symbols) {
       if (ownListing(a).differsFrom(ownListing(b), symbol) &&
           (differsOnlyInValues || dependsOnValues(a, b, symbol) || dependsOnValues(b, a, symbol)))
-        return symbol;
+        confirmed.push_back(symbol);
     }
-    search_.store.save(key, true);
-    return std::nullopt;
+    search_.store.save(key, confirmed);
+    return confirmed;
   }
 
   // Other options or another source may be the cause too, so this changes nothing but the values.
@@ -271,6 +323,8 @@ class TwinFinder {
   const Plan& plan_;
   const TargetPlan& target_;
   std::vector<Twin> twins_;
+  std::unordered_map<std::string, std::vector<Copy>> copies_;  // By their symbol.
+  std::vector<Diagnostic> errors_;
   std::map<const TargetPlan*, Digest> libraryContents_;
   std::map<const TargetPlan*, LibrarySymbols> libraries_;
   std::map<std::pair<size_t, size_t>, std::optional<CodeListing>> listings_;  // By unit and values.
@@ -279,7 +333,7 @@ class TwinFinder {
 
 }  // namespace
 
-std::vector<Diagnostic> twinSymbolErrors(const TwinSearch& search, const TargetPlan& target) {
+TwinVerdict separateTwins(const TwinSearch& search, const TargetPlan& target) {
   if (search.plan.valueSets.size() == 1) return {};
   return TwinFinder(search, target).run();
 }

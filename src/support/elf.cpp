@@ -17,6 +17,7 @@ constexpr ElfLayout kElf32{4, 32, 46, 48, 50, 12, 16, 20, 24, 16, 4, 8, 14};
 constexpr ElfLayout kElf64{8, 40, 58, 60, 62, 16, 24, 32, 40, 24, 8, 16, 6};
 constexpr uint64_t kSymbolTableType = 2;
 constexpr uint64_t kZerosType = 8;
+constexpr uint64_t kGroupType = 17;
 constexpr uint64_t kDynamicSymbolsType = 11;
 constexpr uint64_t kRelocationsType = 9;
 constexpr uint64_t kRelocationsWithAddendsType = 4;
@@ -40,7 +41,8 @@ uint64_t littleEndianAt(std::string_view bytes, uint64_t at, size_t size) {
   return value;
 }
 
-ElfFile::ElfFile(std::string_view bytes) : isNarrow_(littleEndianAt(bytes, 4, 1) == 1) {
+ElfFile::ElfFile(std::string_view bytes)
+    : bytes_(bytes), isNarrow_(littleEndianAt(bytes, 4, 1) == 1) {
   if (!bytes.starts_with("\177ELF") || littleEndianAt(bytes, 5, 1) != 1) return;
   const ElfLayout& elf = isNarrow_ ? kElf32 : kElf64;
   const auto read = [&](uint64_t at, size_t size) { return littleEndianAt(bytes, at, size); };
@@ -58,11 +60,45 @@ ElfFile::ElfFile(std::string_view bytes) : isNarrow_(littleEndianAt(bytes, 4, 1)
   for (uint64_t index = 0; index < std::min<uint64_t>(count, bytes.size() / elf.linkAt); ++index) {
     const uint64_t at = first + index * step;
     const uint64_t type = read(at + 4, 4);
-    sections_.push_back(
-        {nameAt(names, read(at, 4)), type, read(at + elf.addressAt, elf.word),
-         read(at + elf.linkAt, 4), type == kZerosType ? std::string_view() : contentAt(at),
-         read(at + elf.linkAt + 4, 4), read(at + elf.linkAt + 8 + elf.word, elf.word)});
+    sections_.push_back({nameAt(names, read(at, 4)), type, read(at + elf.addressAt, elf.word),
+                         read(at + elf.linkAt, 4),
+                         type == kZerosType ? std::string_view() : contentAt(at),
+                         read(at + elf.linkAt + 4, 4),
+                         read(at + elf.linkAt + 8 + elf.word, elf.word), read(at + 8, elf.word)});
   }
+}
+
+bool ElfFile::Section::isMutable() const {
+  constexpr uint64_t kWritable = 1;
+  return (flags & kWritable) != 0 && !name.starts_with(".data.rel.ro");
+}
+
+std::vector<uint64_t> ElfFile::Section::groupMembers() const {
+  std::vector<uint64_t> members;
+  for (size_t at = 4; type == kGroupType && at + 4 <= bytes.size(); at += 4)
+    members.push_back(littleEndianAt(bytes, at, 4));
+  return members;
+}
+
+// Names may share their bytes, so a longer copy of the string table goes to the end of the file.
+std::string ElfFile::withSymbolNames(const std::map<size_t, std::string>& names) const {
+  const ElfLayout& elf = isNarrow_ ? kElf32 : kElf64;
+  std::string copy(bytes_);
+  const auto table = std::ranges::find(sections_, kSymbolTableType, &Section::type);
+  if (names.empty() || table == sections_.end() || table->link >= sections_.size()) return copy;
+  const auto write = [&](uint64_t at, size_t size, uint64_t value) {
+    for (size_t i = 0; i < size; ++i) copy.at(at + i) = static_cast<char>(value >> (8 * i));
+  };
+  std::string strings(sections_[table->link].bytes);
+  for (const auto& [index, name] : names) {
+    write(table->bytes.data() - bytes_.data() + index * elf.symbolSize, 4, strings.size());
+    strings.append(name) += '\0';
+  }
+  const uint64_t header = littleEndianAt(bytes_, elf.sectionsAt, elf.word) +
+                          table->link * littleEndianAt(bytes_, elf.sectionSizeAt, 2);
+  write(header + elf.offsetAt, elf.word, copy.size());
+  write(header + elf.sizeAt, elf.word, strings.size());
+  return copy + strings;
 }
 
 std::vector<ElfFile::Symbol> ElfFile::symbols() const { return symbolsOfType(kSymbolTableType); }

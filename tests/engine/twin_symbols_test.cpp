@@ -29,17 +29,29 @@ struct TwinLibraries : Sandbox {
   }
 };
 
-TEST_CASE("twin symbols: each kind of shared definition fails the build", "[slow]") {
+TEST_CASE("twin symbols: each side gets its own inline functions and templates", "[slow]") {
+  const TwinLibraries box("");
+  for (const char* source :
+       {"static int g() { return R; } template <class T> T f() { return g(); } int blur() { return "
+        "f<int>(); }",
+        "inline double f() { return R + 0.5; } inline int same() { return f(); } int blur() { "
+        "return same(); }",
+        "struct A { int n; A() : n(R) {} virtual int f() { return n * R; } };"
+        "int blur() { A a; A* volatile p = &a; return p->f() / R; }",
+        "inline const int v[] = {R}; int blur() { const int* volatile p = v; return *p; }"}) {
+    INFO(source);
+    box.write("k.cpp", source);
+    CHECK(box.outcome("--option optimize=0") == "13");
+  }
+}
+
+TEST_CASE("twin symbols: an ordinary function or a variable fails the build", "[slow]") {
   const TwinLibraries box("");
   for (const auto& [source, symbol] : std::initializer_list<std::pair<const char*, const char*>>{
            {"int f() { return R; } int blur() { return f(); }", "f()"},
-           {"static int g() { return R; } template <class T> [[gnu::noinline]] T f() { return g(); "
-            "}"
-            "int blur() { return f<int>(); }",
-            "int f<int>()"},
-           {"[[gnu::noinline]] inline double f() { return R + 0.5; } int blur() { return f(); }",
-            "f()"},
            {"inline int v = R; int blur() { return v; }", "v"},
+           {"inline int f() { static int v; return v ? v : v = R; } int blur() { return f(); }",
+            "f()::v"},
            {"static volatile int z; inline int v = z + R; int blur() { return v; }", "v"}}) {
     box.write("k.cpp", source);
     CHECK(box.outcome() == symbol);
@@ -52,7 +64,7 @@ TEST_CASE("twin symbols: a header's function in two sources, with and without LT
   box.write("r.h", "inline int radius() { return R; }");
   box.edit("flags.json", R"(3}, "sources": ["k.cpp"])", R"(3}, "sources": ["other.cpp"])");
   CHECK(box.outcome("--option optimize=2") == "13");  // Each has it inlined.
-  CHECK(box.outcome("--option optimize=0") == "radius()");
+  CHECK(box.outcome("--option optimize=0") == "13");
   CHECK(box.outcome("--option lto") == "radius()");
 }
 

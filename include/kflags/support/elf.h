@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +20,11 @@ class ElfFile {
     std::string_view bytes;  // Empty for one that only reserves zeros.
     uint64_t info = 0;       // Of a table of relocations: the index of the section that it patches.
     uint64_t entrySize = 0;
+    uint64_t flags = 0;
+
+    [[nodiscard]] bool isMutable() const;  // Once the program has been loaded.
+    // The sections of a COMDAT group, whose `info` is the symbol that names it. Otherwise none.
+    [[nodiscard]] std::vector<uint64_t> groupMembers() const;
   };
 
   struct Symbol {
@@ -53,9 +60,13 @@ class ElfFile {
   // None if the section is no table of relocations.
   [[nodiscard]] std::vector<Relocation> relocationsIn(const Section& table) const;
 
+  // A copy of the object in which the symbols with these indices have new names.
+  [[nodiscard]] std::string withSymbolNames(const std::map<size_t, std::string>& names) const;
+
  private:
   [[nodiscard]] std::vector<Symbol> symbolsOfType(uint64_t tableType) const;
 
+  std::string_view bytes_;
   bool isNarrow_;
   std::vector<Section> sections_;
 };

@@ -74,6 +74,7 @@ std::string kernelOfStub(std::string name) {
 void CodeListing::addHostCode(std::string_view assembly) {
   readAssembly(assembly, "");
   attachInitialisers();
+  attachOwnersOfStatics();
 }
 
 void CodeListing::addDeviceCode(std::string_view text) {
@@ -165,6 +166,23 @@ void CodeListing::readPtx(std::string_view text) {
     depth += static_cast<int>(std::ranges::count(line, '{') - std::ranges::count(line, '}'));
     isInBody = isInBody || depth > 0;
     if (depth == 0 && (isInBody || line.ends_with(';'))) open = nullptr;
+  }
+}
+
+bool CodeListing::isKernel(const std::string& symbol) const {
+  return kernels_.contains(kernelOfStub(symbol));
+}
+
+// What a function's static variable holds depends on that function, even where it is inlined.
+void CodeListing::attachOwnersOfStatics() {
+  for (const auto& [name, block] : blocks_) {
+    if (!functions_.contains(name)) continue;
+    for (const std::string& line : block.lines) {
+      for (const std::string& word : has(line, "_ZZ") ? wordsOf(line) : Strings()) {
+        if (word.starts_with("_ZZ") && globals_.contains(word) && !functions_.contains(word))
+          addOnce(blocks_.at(word).further, name);
+      }
+    }
   }
 }
 

@@ -20,6 +20,8 @@ class CodeListing {
 
   [[nodiscard]] const DefinedSymbols& symbols() const { return globals_; }
 
+  [[nodiscard]] bool isKernel(const std::string& symbol) const;  // Or the stub of one.
+
   // Whether both units define the symbol, and it or anything that it refers to differs.
   [[nodiscard]] bool differsFrom(const CodeListing& other, const std::string& symbol) const;
 
@@ -35,6 +37,7 @@ class CodeListing {
   void readPtx(std::string_view text);
   void attachKernels();
   void attachInitialisers();
+  void attachOwnersOfStatics();
   // Its text and that of the local blocks that it reaches. Adds the global names in there.
   std::string textOf(const std::string& symbol, Strings& referred) const;
 

@@ -27,6 +27,8 @@ class ObjectReader {
   // In a section that it shares, a function may call its neighbours without a relocation.
   std::optional<Digest> codeOf(const ElfFile::Symbol& symbol) {
     if (symbol.section >= sections_.size()) return std::nullopt;
+    if (symbol.name.starts_with("_ZZ") && sections_[symbol.section].isMutable())
+      return std::nullopt;
     const std::string_view bytes = sections_[symbol.section].bytes;
     if (!bytes.empty() && bytes.size() != symbol.size) return std::nullopt;
     std::string code = encode(symbol.size, std::string(bytes));

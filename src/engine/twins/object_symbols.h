@@ -12,8 +12,8 @@ namespace kflags {
 struct DefinedSymbol {
   bool isWeak;     // As an inline function, a template or an inline variable is.
   bool isVisible;  // Outside its shared library or program.
-  // Hash of its bytes and of the names that they refer to. Nothing if it refers to something
-  // that has no name outside the object.
+  // Hash of its bytes and of the names that they refer to. Nothing for a function's static
+  // variable, or if it refers to something that has no name outside the object.
   std::optional<Digest> code = {};
 };
 using DefinedSymbols = std::map<std::string, DefinedSymbol>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kflags/portable/compilers.h"
+#include "kflags/support/keywords.h"
 #include "kflags/toolchain/options.h"
 
 namespace kflags {
@@ -105,7 +106,5 @@ Strings rawLinkArguments(const Options& options, const Site& site);  // `link` a
 // For another build system's `nvcc -dlink`.
 Strings deviceLinkArguments(const Options& options, const Site& site);
 bool usesDeviceLto(const Options& options);  // By its key, or by a raw -dlto.
-
-bool isCxxKeyword(std::string_view name);
 
 }  // namespace kflags

@@ -252,9 +252,6 @@ class HostDriver : public Driver {
                                                     const std::string& folder) const = 0;
 };
 
-// The demangled symbols that a file defines for others, but for weak ones; sorted. None without nm.
-Strings strongSymbols(const std::string& path, Binary kind);
-
 struct Launch {
   std::string program;
   std::string key;  // Covers the compiler, its options, and what the search for headers finds.

@@ -4,6 +4,8 @@
 
 #include "kflags/scan/walker.h"
 
+#include "kflags/support/keywords.h"
+
 namespace kflags {
 namespace {
 
@@ -43,17 +45,10 @@ bool isUnclosedQuote(const Token& token) {
 
 // clang -pedantic warns of a macro that hides one.
 bool isKeyword(std::string_view word) {
-  static const std::vector<std::string_view> kKeywords = split(
-      "alignas alignof asm auto bool break case catch char char16_t char32_t char8_t class "
-      "co_await co_return co_yield concept const const_cast consteval constexpr constinit continue "
-      "decltype default defined delete do double dynamic_cast else enum explicit export extern "
-      "false final float for friend goto half if import inline int long module mutable namespace "
-      "new noexcept nullptr operator override private protected public register reinterpret_cast "
-      "requires restrict return short signed sizeof static static_assert static_cast struct switch "
-      "template this thread_local throw true try typedef typeid typename typeof typeof_unqual "
-      "union unsigned using virtual void volatile wchar_t while",
-      ' ');
-  return isLower(word[0]) && contains(kKeywords, word);
+  // Those of C and OpenCL, and the words that C++ reserves only in some places.
+  constexpr std::array kOthers = {"final",    "half",     "import", "module",
+                                  "override", "restrict", "typeof", "typeof_unqual"};
+  return isCxxKeyword(word) || contains(kOthers, word);
 }
 
 // What compilers check as they split any active line into tokens.

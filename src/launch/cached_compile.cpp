@@ -2,6 +2,7 @@
 
 #include "delivery.h"
 #include "header_folders.h"
+#include "header_order.h"
 #include "kflags/cache/probe_cache.h"
 #include "kflags/toolchain/toolchain.h"
 #include "launched_compiler.h"
@@ -74,6 +75,11 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
         invocation.given());
   };
   CompileCommand command = askCompiler();
+  if (command.backend == Backend::kHost &&
+      !valuesOf(command.hiddenArguments, Role::kForcedHeader).empty()) {
+    if (std::vector<MacroDefinition> macros = missingDefinitions(invocation); !macros.empty())
+      throw LacksDefinitions{std::move(macros)};
+  }
   if (switches.demoteConflictingSwitches(command)) command = askCompiler();
   switches.addRulesOfOtherHeaders(invocation);
   if (!switches.headerPath().empty()) commandFiles.push_back(switches.headerPath());

@@ -13,8 +13,13 @@ struct LaunchReport {
   std::vector<Diagnostic> errors = {};  // Lines that change or freeze a switch; not yet printed.
 };
 
-// Writes and prints what the compiler would. Throws Uncacheable, or an Error, before it has printed
-// anything.
+// Thrown if the compiler's wrapper forces a header, which needs these macros as -D options.
+struct LacksDefinitions {
+  std::vector<MacroDefinition> macros;
+};
+
+// Writes and prints what the compiler would. Throws Uncacheable, LacksDefinitions or an Error,
+// before it has printed anything.
 LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache);
 
 }  // namespace kflags

@@ -97,6 +97,20 @@ bool readsFileFirst(const LaunchedCommand& command) {
   });
 }
 
+bool lacksMacrosOnly(const ParsedCommand& parsed) {
+  const auto isModule = [](const Argument& one) {
+    const std::string_view extension = extensionOf(one.value);
+    return one.role() == Role::kInput && extension != ".c" && isModuleFile(slashedPath(one.value));
+  };
+  const auto namesMacro = [](const Argument& one) {
+    return has(one.value, kMacrosOnly) && contains(macroNamesOf(one), kMacrosOnly);
+  };
+  return std::ranges::any_of(parsed.arguments, isModule) &&
+         std::ranges::none_of(parsed.arguments, namesMacro);
+}
+
+}  // namespace
+
 // The command's own -D stays alone, so that the header still refuses one that disagrees.
 std::vector<MacroDefinition> missingDefinitions(const LaunchedCommand& command) {
   std::unordered_set<std::string> named;
@@ -112,20 +126,6 @@ std::vector<MacroDefinition> missingDefinitions(const LaunchedCommand& command) 
   }
   return macros;
 }
-
-bool lacksMacrosOnly(const ParsedCommand& parsed) {
-  const auto isModule = [](const Argument& one) {
-    const std::string_view extension = extensionOf(one.value);
-    return one.role() == Role::kInput && extension != ".c" && isModuleFile(slashedPath(one.value));
-  };
-  const auto namesMacro = [](const Argument& one) {
-    return has(one.value, kMacrosOnly) && contains(macroNamesOf(one), kMacrosOnly);
-  };
-  return std::ranges::any_of(parsed.arguments, isModule) &&
-         std::ranges::none_of(parsed.arguments, namesMacro);
-}
-
-}  // namespace
 
 std::optional<Strings> withConfigHeadersFirst(const LaunchedCommand& command) {
   const ParsedCommand& parsed = command.parsed;

@@ -10,4 +10,7 @@ namespace kflags {
 // macros. Nothing if the command is right as it is.
 std::optional<Strings> withConfigHeadersFirst(const LaunchedCommand& command);
 
+// The macros of the command's config headers that no -D or -U of the command names.
+std::vector<MacroDefinition> missingDefinitions(const LaunchedCommand& command);
+
 }  // namespace kflags

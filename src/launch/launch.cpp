@@ -80,6 +80,10 @@ int launch(const Strings& words, const std::string& cacheFolder) {
     if (!cacheFolder.empty()) return throughCache(command, cacheFolder);
   } catch (const Uncacheable& uncacheable) {
     refusal = uncacheable;
+  } catch (const LacksDefinitions& lacking) {
+    Strings arguments = dialectOf(command.backend).defines(lacking.macros);
+    extend(arguments, command.parsed.words);
+    return launch(command.withArguments(arguments), cacheFolder);
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& failure) {

@@ -33,6 +33,13 @@ TEST_CASE("launch: the config headers come before every other forced header") {
   }
 }
 
+TEST_CASE("launch: a header that a wrapper forces sees the switches") {
+  const OrderedProject box;
+  box.write("first.h", "#ifdef WIDE\n#define HAS_FIRST 1\n#endif\n");
+  box.script("wrapper", "exec g++ -include first.h \"$@\"");
+  box.shellOk("kflags launch ./wrapper -include gen/p_config.h -c a.cpp");
+}
+
 TEST_CASE("launch: nvcc reads the config headers first", "[slow]") {
   const OrderedProject box;
   const std::string configs = " -include gen/p_config.h,gen2/q_config.h -x cu -M a.cpp";

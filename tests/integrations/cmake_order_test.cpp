@@ -63,6 +63,21 @@ TEST_CASE("CMake: with no launcher, the user of an installed library may force a
   box.shellOk("cmake -G Ninja -S user -B user/build && cmake --build user/build");
 }
 
+TEST_CASE("CMake: a target does not reuse a precompiled header of other switches", "[slow]") {
+  const CmakeProject box(cellFiles(), "CXX", R"(
+      add_library(owner other.cpp)
+      target_precompile_headers(owner PRIVATE pch.h)
+      add_library(reuser a.cpp)
+      target_precompile_headers(reuser REUSE_FROM owner)
+      kflags_target(reuser MANIFEST flags.json))");
+  box.write("other.cpp", "");
+  box.write("pch.h", "#ifdef WIDE\n#define HAS_CELL 1\n#endif\n");
+  box.configureOk();
+  box.shellOk("cmake --build build && rm -r build");
+  CHECK_HAS(box.configure("-G Ninja -DCMAKE_CXX_COMPILER=clang++").errors,
+            "reuser reuses the precompiled header of owner");
+}
+
 TEST_CASE("CMake: module units get their switches", "[.clang][slow]") {
   const CmakeProject box(
       {{"flags.json", R"({"switches": {"N": 4, "TEXT": "ab"}, "options": {"std": 20}})"},

@@ -109,7 +109,31 @@ function(_kflags_serve_gcc_precompiled_headers)
   endforeach()
 endfunction()
 
+# A precompiled header holds its owner's switches. GCC finds one unfit that lacks some, and reads its
+# sources instead. Other compilers would use it.
+function(_kflags_refuse_unfit_reuse)
+  foreach(target IN LISTS all_targets)
+    get_property(owner TARGET ${target} PROPERTY PRECOMPILE_HEADERS_REUSE_FROM)
+    _kflags_variable_of(${target} CMAKE_C_COMPILER_ID c_compiler)
+    _kflags_variable_of(${target} CMAKE_CXX_COMPILER_ID cxx_compiler)
+    if(NOT TARGET "${owner}" OR "${c_compiler}${cxx_compiler}" MATCHES "^(GNU)*$")
+      continue()
+    endif()
+    get_property(lacking TARGET ${target} PROPERTY _KFLAGS_PROVIDERS)
+    get_property(owners TARGET ${owner} PROPERTY _KFLAGS_POSSIBLE_PROVIDERS)
+    list(REMOVE_ITEM lacking "" ${owners})
+    get_property(headers TARGET ${owner} PROPERTY PRECOMPILE_HEADERS)
+    # The headers of the C++ library read no switch.
+    if(lacking AND NOT headers MATCHES "^(<[a-z_]+>;?)+$")
+      message(FATAL_ERROR "kflags: ${target} reuses the precompiled header of ${owner}, which does "
+        "not see the switches of ${lacking}. Give ${owner} those switches, or give ${target} a "
+        "precompiled header of its own.")
+    endif()
+  endforeach()
+endfunction()
+
 function(_kflags_serve_precompiled_headers)
+  _kflags_refuse_unfit_reuse()
   get_property(as_msvc GLOBAL PROPERTY _KFLAGS_PRECOMPILES_AS_MSVC)
   if(NOT as_msvc)
     _kflags_serve_gcc_precompiled_headers()

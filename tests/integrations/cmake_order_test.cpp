@@ -61,6 +61,11 @@ TEST_CASE("CMake: with no launcher, the user of an installed library may force a
   box.configureOk();
   box.shellOk("cmake --build build && cmake --install build --prefix \"$PWD/prefix\"");
   box.shellOk("cmake -G Ninja -S user -B user/build && cmake --build user/build");
+
+  box.write("changes.cpp", "#undef WIDE\n");
+  CHECK_HAS(
+      box.shell("kflags launch g++ -include prefix/include/kflags_config.h -c changes.cpp").errors,
+      "this undefines WIDE");
 }
 
 TEST_CASE("CMake: a target does not reuse a precompiled header of other switches", "[slow]") {

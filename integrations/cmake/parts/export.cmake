@@ -32,7 +32,7 @@ function(_kflags_install_headers)
       ${component})
     string(REGEX REPLACE "\\.h$" ".switches" switch_file "${name}")
     install(FILES "${folder}/kflags_installed.switches" DESTINATION "${destination}"
-      RENAME "${switch_file}" ${component} OPTIONAL)
+      RENAME "${switch_file}" ${component})
     install(FILES "${folder}/${_kflags_macro_header}.h" "${folder}/${_kflags_macro_header}.cuh"
       DESTINATION "${destination}" ${component})
     if(NOT IS_ABSOLUTE "${destination}")

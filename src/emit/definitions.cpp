@@ -49,7 +49,7 @@ void readMemory(Definition& definition, const Storage& storage) {
 }  // namespace
 
 Definitions::Definitions(const Variant& resolved, For whom)
-    : variant(resolved), storage(*resolved.manifest, settingsFor(resolved, whom)) {
+    : variant(resolved), storage(resolved, settingsFor(resolved, whom)) {
   switches.reserve(resolved.settings.size());
   for (const Setting& setting : resolved.settings) {
     const Switch& spec = *setting.spec;

@@ -36,12 +36,15 @@ __asm__(".ifndef {symbol}_table\n"
 ".balign 4\n{symbol}_check:\n"
 {checks}".long 0\n.popsection\n.pushsection .note.kflags,\"a\",%note\n.balign 4\n.long 7, 8, 0x6b660002\n"
 ".asciz \"kflags\"\n.balign 4\n.long {symbol}_table - .\n.long {symbol}_check - .\n.popsection\n.endif");
-#if __STDC_HOSTED__
+#if {checksLoad}
 kflags_check_module();
 #endif
 }}
 #pragma GCC diagnostic pop
 )";
+
+// One unit of a program or library is enough for that check, which needs the C library.
+constexpr std::string_view kChecksLoad = "__STDC_HOSTED__ && !defined(KFLAGS_NO_LOAD_CHECK)";
 
 constexpr std::string_view kMsvcGuard =
     R"(#define KFLAGS_GUARD(kflags_symbol, kflags_hash) __pragma(detect_mismatch(kflags_symbol, kflags_hash))
@@ -101,6 +104,7 @@ std::vector<GuardRow> rowsOf(const Definitions& definitions) {
   // These names come last, so that a switch is blamed where one differs.
   if (const Storage& storage = definitions.storage; !storage.empty()) {
     add("{the run-time layout}", "_run_time_layout", hash64(storage.publicLayout()), "");
+    add("{the run-time rules}", "_run_time_rules", hash64(storage.rules()), "");
     if (storage.layout() != storage.publicLayout())
       add("{the private run-time layout}", "_private_run_time_layout", hash64(storage.layout()),
           "");
@@ -163,10 +167,11 @@ void appendGuard(std::string& out, const Definitions& definitions) {
   for (const auto& [name, hash] : guard.symbols)
     append(checks, "KFLAGS_GUARD(\"", name, "\", \"", std::to_string(hash), "\")\n");
   append(out, "#if defined(_MSC_VER)\n", kMsvcGuard, checks, "#elif defined(__ELF__)",
-         portableText(Portable::kLoadCheck),
+         portableText(Portable::kDialect), "#if ", kChecksLoad, portableText(Portable::kLoadCheck),
+         "#endif\n",
          strf(kElfGuard, fmt::arg("symbol", guardTableSymbol(guard.table)),
               fmt::arg("project", manifest.identifier()), fmt::arg("shift", kGuardShift),
-              fmt::arg("tableSection", kGuardTableSection),
+              fmt::arg("checksLoad", kChecksLoad), fmt::arg("tableSection", kGuardTableSection),
               fmt::arg("checkSection", kGuardCheckSection),
               fmt::arg("table", asAssembly(guard.table)), fmt::arg("checks", checks)),
          "#endif\n#undef KFLAGS_GUARD\n");

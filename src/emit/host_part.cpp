@@ -25,8 +25,15 @@ __attribute__((__used__)) static const char* const kflags_anchor_{1} = &{0};
 )";
 
 // Every unit reads this, so only a compiler that needs the array is given it.
-void appendTextFunction(std::string& out, const std::string& text, const std::string& macro) {
+void appendTextFunction(std::string& out, const Definitions& definitions,
+                        const std::string& macro) {
+  const std::string& text = definitions.text;
   const auto returning = [&](std::string_view value) {
+    if (!definitions.storage.empty()) {
+      return append(out, "static inline const char* ", kConfigTextFunction,
+                    "() { return kflags_present_text(&", definitions.storage.hostMacro(),
+                    ".kflags_head, ", value, "); }\n");
+    }
     append(out, "static constexpr const char* ", kConfigTextFunction, "() { return ", value,
            "; }\n");
   };
@@ -76,7 +83,7 @@ void appendHostPart(std::string& out, const Definitions& definitions) {
          "\n/* A line NAME=value for each switch, for logs and --version. */\n#define ", macro, ' ',
          stringLiteral(definitions.text), "\n#ifdef __cplusplus\n", manifest.openNamespace(),
          " inline namespace kflags_", project, " {\n");
-  appendTextFunction(out, definitions.text, macro);
+  appendTextFunction(out, definitions, macro);
   append(out, "} ", manifest.closeNamespace(), "\n#endif\n");
   if (manifest.guard) {
     out += "\n/* Objects that disagree on a switch fail to link, and libraries to load. */";

@@ -6,7 +6,7 @@
 namespace kflags {
 
 // Each is a header of runtime/ with those that it includes. These are C, and may be repeated.
-enum class Portable { kGuardTable, kLoadCheck, kStores };
+enum class Portable { kDialect, kGuardTable, kLoadCheck, kHooks, kStores };
 const std::string& portableText(Portable header);
 
 std::string libraryText();  // The C++ headers. They follow kStores.

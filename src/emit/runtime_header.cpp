@@ -70,7 +70,7 @@ struct kflags_variant {{
 inline Settings::Settings() {{ start(); }}
 
 /* From here on, the macros and constants read these values: on the host, and in every CUDA unit on
-   every device. No other thread may read them or launch a kernel meanwhile. Throws Error. */
+   every device that the program uses. No other thread may read them or launch a kernel meanwhile. Throws Error. */
 template <typename Variant = kflags_variant>
 void apply(const Values& values) {{
   {library}::Applier<Variant>::apply(values);
@@ -89,6 +89,13 @@ void apply(const Values& values, CUlib_st* handle) {{
 template <typename Variant = kflags_variant>
 void apply(const Values& values, ihipModule_t* handle) {{
   {library}::Applier<Variant>::apply(values, handle);
+}}
+
+/* Says that the program will not replay the graphs that it has now, so that apply may change the
+   values that they were made with. */
+template <typename Variant = kflags_variant>
+void willCaptureAgain() {{
+  {library}::Applier<Variant>::forgetGraphs();
 }}
 )";
 
@@ -147,7 +154,7 @@ std::string storageMembers(const Definitions& definitions, const std::string& li
   for (const Setting* setting : storage.members())
     lines += visitLine(definitions.variant, *setting, Storage::memberName(*setting->spec));
   return strf(kStorage, storage.structName(), library, storage.hostMacro(), storage.publicLayout(),
-              storage.deviceSymbol(), lines);
+              storage.deviceSymbolStart(), lines);
 }
 
 // Each short enough for cl.exe.

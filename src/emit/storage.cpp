@@ -1,5 +1,6 @@
 #include "kflags/emit/storage.h"
 
+#include "hooks.h"
 #include "kflags/portable/compilers.h"
 #include "kflags/portable/literals.h"
 #include "portable_text.h"
@@ -45,7 +46,8 @@ extern KFLAGS_HIDDEN struct kflags_host_@_<layout> <host>;
 // The store has its values before any constructor of the user's runs.
 constexpr std::string_view kHostDefinition =
     R"(KFLAGS_MERGED struct kflags_host_@_<layout> <host> = {
-    {"<name>", "<layout>", &<host>.kflags_values, KFLAGS_NULL, KFLAGS_NULL, sizeof(struct <struct>), 0},
+    {"<name>", "<layout>", &<host>.kflags_values, KFLAGS_NULL, KFLAGS_NULL, sizeof(struct <struct>), 0,
+     "<rules>", KFLAGS_NULL, 0},
     <values>};
 #if <device pass>
 #elif defined(_MSC_VER)
@@ -103,28 +105,53 @@ template <class kflags_type> kflags_type kflags_restored(kflags_type kflags_stat
 #endif
 )";
 
+// Without hooks, these macros still see a graph begin in a unit that has read CUDA's header by now.
+constexpr std::string_view kGraphMacros =
+    R"(#if !(<hooked>) && defined(__cplusplus) && defined(__CUDA_RUNTIME_API_H__) && !defined(cudaGraphCreate) && !(<device pass>)
+inline cudaError_t kflags_new_graph(cudaError_t kflags_status) { return kflags_note_graph(), kflags_status; }
+#define cudaGraphCreate(...) kflags_new_graph(cudaGraphCreate(__VA_ARGS__))
+#ifndef cudaStreamEndCapture
+#define cudaStreamEndCapture(...) kflags_new_graph(cudaStreamEndCapture(__VA_ARGS__))
+#endif
+#endif
+)";
+
 // Under rdc the name has to be the unit's own. One merged copy would not do: code from two device
 // links has two, and a single address on the host would reach only one.
+//
+// nvcc registers a variable template only if the device pass has used it, so the host can learn
+// that a unit uses no run-time macro without loading the unit. That says nothing of the constants,
+// or of any but the last architecture; the launch of a kernel therefore looks for a copy in its
+// module.
 constexpr std::string_view kDevice = R"(#if defined(__CUDACC__) || defined(__HIP__)
 #if (defined(__CUDACC_RDC__) || defined(__CLANG_RDC__)) && !defined(KFLAGS_IMAGE_@)
 static __constant__ struct <struct> <device> = <device values>;
 #else
 extern "C" { __constant__ struct <struct> <device> = <device values>; }
+#if <hooked> && defined(__NVCC__) && __cplusplus >= 201402L && !defined(KFLAGS_IMAGE_@)
+template <int> static __constant__ char kflags_is_read_@ = 0;
+#define KFLAGS_MARKER_@ kflags_is_read_@<0>
+#endif
 #endif
 #if !<rtc>
 <upload>#endif
 #endif
 #if <device pass>
-#define KFLAGS_RUN_TIME_@ <device>
+#define KFLAGS_COPY_@ <device>
 #else
-#define KFLAGS_RUN_TIME_@ KFLAGS_HOST_@.kflags_values
+#define KFLAGS_COPY_@ KFLAGS_HOST_@.kflags_values
+#endif
+#if defined(KFLAGS_MARKER_@) && defined(__CUDA_ARCH__)
+#define KFLAGS_RUN_TIME_@ (static_cast<void>(&KFLAGS_MARKER_@), KFLAGS_COPY_@)
+#else
+#define KFLAGS_RUN_TIME_@ KFLAGS_COPY_@
 #endif
 )";
 
 // clang registers a unit with the runtime only after the unit's own constructors, too late for a
 // library that is loaded after `apply`. A later subsection comes after that too.
 constexpr std::string_view kUpload = R"(#ifdef __HIP__
-static const char* kflags_upload_@(const void* kflags_from) {
+static const char* kflags_upload_@(const void* kflags_from, void*) {
   int kflags_count = 0, kflags_own = 0;
   hipError_t kflags_status = hipGetDeviceCount(&kflags_count);
   if (kflags_status == hipSuccess && kflags_count > 0) kflags_status = hipGetDevice(&kflags_own);
@@ -133,21 +160,39 @@ static const char* kflags_upload_@(const void* kflags_from) {
     if (kflags_status == hipSuccess) kflags_status = hipDeviceSynchronize();
     if (kflags_status == hipSuccess) kflags_status = hipMemcpyToSymbol(HIP_SYMBOL(<device>), kflags_from, sizeof <device>);
     if (kflags_status == hipSuccess) kflags_status = hipDeviceSynchronize();
+    if (kflags_status == hipErrorNoBinaryForGpu) kflags_status = (static_cast<void>(hipGetLastError()), hipSuccess);
     static_cast<void>(hipSetDevice(kflags_own));
   }
   if (kflags_status == hipSuccess) return nullptr;
   static_cast<void>(hipGetLastError());
   return kflags_status == hipErrorNoDevice ? nullptr : hipGetErrorName(kflags_status);
 }
-static struct kflags_unit kflags_unit_@ = {nullptr, kflags_upload_@, 1};
+static struct kflags_unit kflags_unit_@ = {nullptr, kflags_upload_@, kflags_hip_unit};
 #else
-static const char* kflags_upload_@(const void* kflags_from) {
-  const cudaError_t kflags_status = cudaMemcpyToSymbol(<device>, kflags_from, sizeof <device>);
-  if (kflags_status == cudaSuccess) return nullptr;
-  cudaGetLastError();
-  return cudaGetErrorName(kflags_status);
+static const char* kflags_upload_@(const void* kflags_from, void* kflags_stream) {
+  const bool kflags_had_error = cudaPeekAtLastError() != cudaSuccess;
+  cudaError_t kflags_status = cudaSuccess;
+#if defined(KFLAGS_MARKER_@) && !defined(__CUDA_ARCH__)
+  static bool kflags_is_unread = false;
+  size_t kflags_size = 0;
+  if (kflags_is_unread) return nullptr;
+  kflags_status = cudaGetSymbolSize(&kflags_size, KFLAGS_MARKER_@);
+  kflags_is_unread = kflags_status == cudaErrorInvalidSymbol;
+#endif
+  if (kflags_status == cudaSuccess)
+    kflags_status = cudaMemcpyToSymbolAsync(<device>, kflags_from, sizeof <device>, 0, cudaMemcpyHostToDevice, static_cast<cudaStream_t>(kflags_stream));
+  if (kflags_status != cudaSuccess && !kflags_had_error) cudaGetLastError();
+#if defined(KFLAGS_MARKER_@) && !defined(__CUDA_ARCH__)
+  if (kflags_is_unread) return nullptr;
+#endif
+  /* A unit needs no values on a device that it cannot run on. */
+  return kflags_status == cudaSuccess || kflags_status == cudaErrorNoKernelImageForDevice ? nullptr : cudaGetErrorName(kflags_status);
 }
-static struct kflags_unit kflags_unit_@ = {nullptr, kflags_upload_@, 0};
+#if <hooked>
+static struct kflags_unit kflags_unit_@ = {nullptr, kflags_upload_@, kflags_hooked_cuda_unit};
+#else
+static struct kflags_unit kflags_unit_@ = {nullptr, kflags_upload_@, kflags_plain_cuda_unit};
+#endif
 #endif
 #if defined(__NVCC__) || !defined(__ELF__)
 static const int kflags_enlisted_@ = kflags_enlist(&KFLAGS_HOST_@.kflags_head, &kflags_unit_@);
@@ -184,11 +229,45 @@ std::string hostPart(const std::string& name, std::string_view definition) {
 
 constexpr std::string_view kStampsStore = "kflags_store_@_<layout>";
 
+// Hashes what makes a set of run-time values valid: their ranges, the expressions of the derived
+// ones, the constraints on them, and the compile-time values that those read.
+std::string rulesOf(const Variant& variant) {
+  std::string text;
+  const auto add = [&](const ExpressionPtr& expression) {
+    append(text, expression ? expression->text : "", '\n');
+    for (const size_t index : expression ? expression->reads : std::vector<size_t>()) {
+      if (!variant.settings[index].isRunTime()) append(text, variant.settings[index].shown(), '\n');
+    }
+  };
+  for (const Setting& setting : variant.settings) {
+    if (!setting.isRunTime()) continue;
+    const Switch& spec = *setting.spec;
+    append(text, spec.name, '\n');
+    for (const std::optional<Value>& bound : {spec.min, spec.max})
+      append(text, bound ? valueText(spec.type, *bound) : "", '\n');
+    for (const Value& value : spec.values) append(text, valueText(spec.type, value), '\n');
+    add(spec.when);
+    if (spec.derived) add(spec.expression);
+  }
+  for (const Constraint& one : variant.manifest->constraints) {
+    if (variant.runTimeOperand(one.when) == nullptr &&
+        variant.runTimeOperand(one.require) == nullptr)
+      continue;
+    add(one.when);
+    add(one.require);
+  }
+  return nameHash(text).hex(12);
+}
+
+std::string inHostPass(std::string_view lines) {
+  return joined("#if !(", kIsDevicePass, ")\n", lines, "#endif\n");
+}
+
 }  // namespace
 
-Storage::Storage(const Manifest& manifest, const std::vector<const Setting*>& settings)
-    : manifest_(manifest) {
-  std::string description;
+Storage::Storage(const Variant& variant, const std::vector<const Setting*>& settings)
+    : manifest_(*variant.manifest), rules_(rulesOf(variant)) {
+  std::string description = "2\n";  // The version of `struct kflags_store`.
   for (const bool isPrivate : {false, true}) {
     for (const Setting* setting : settings) {
       const Switch& spec = *setting->spec;
@@ -211,8 +290,8 @@ std::string Storage::structName() const {
   return strf("kflags_values_{}_{}", manifest_.identifier(), layout_);
 }
 std::string Storage::hostMacro() const { return "KFLAGS_HOST_" + manifest_.identifier(); }
-std::string Storage::deviceSymbol() const {
-  return strf("kflags_device_{}_{}", manifest_.identifier(), layout_);
+std::string Storage::deviceSymbolStart() const {
+  return strf("kflags_device_{}_", manifest_.identifier());
 }
 std::string Storage::imageMacro(const Manifest& manifest) {
   return "KFLAGS_IMAGE_" + manifest.identifier();
@@ -259,7 +338,7 @@ std::string Storage::filled(std::string_view text) const {
     const bool isString = spec.type == Type::kString;
     const std::string line =
         strf("static constexpr {} const& {} = {}.{};\n", typeOf(spec), spec.constant,
-             isString ? "KFLAGS_HOST_@.kflags_values" : "KFLAGS_RUN_TIME_@", memberName(spec));
+             isString ? "KFLAGS_HOST_@.kflags_values" : "KFLAGS_COPY_@", memberName(spec));
     constants += isString ? strf("#if !<rtc>\n{}#endif\n", line) : line;
   }
   std::string out =
@@ -273,8 +352,10 @@ std::string Storage::filled(std::string_view text) const {
            {"<close>", manifest_.closeNamespace()},
            {"<name>", manifest_.name},
            {"<layout>", layout_},
+           {"<rules>", rules_},
+           {"<hooked>", std::string(kHasHooks)},
            {"<struct>", structName()},
-           {"<device>", deviceSymbol()},
+           {"<device>", deviceSymbolStart() + layout_},
            {"<enums>", enums},
            {"<members>", members},
            {"<device values>", initialiser(Place::kDevice)},
@@ -286,26 +367,34 @@ std::string Storage::filled(std::string_view text) const {
 
 Digest Storage::declarations() const {
   if (empty()) return {};
-  return hashOf(joined(portableText(Portable::kStores), kHostType, kHostDeclaration,
-                       kHostDefinition, kReset, kDevice, kUpload,
+  return hashOf(joined(portableText(Portable::kStores), hookNames(), hookDefinitions(), kHostType,
+                       kHostDeclaration, kHostDefinition, kReset, kGraphMacros, kDevice, kUpload,
                        filled(joined(kTypes, kConstants))));
 }
 
+Digest Storage::values() const {
+  return hashOf(initialiser(Place::kHost) + (isInStamps() ? "" : rules_));
+}
+
 std::string Storage::headerText() const {
-  std::string host = hostPart(joined(kStampsStore, '_', nameHash(initialiser(Place::kHost)).hex(8)),
-                              kHostDefinition);
+  const std::string mark = nameHash(initialiser(Place::kHost) + rules_).hex(8);
+  std::string host = filled(hostPart(joined(kStampsStore, '_', mark), kHostDefinition)) +
+                     inHostPass(hookDefinitions());
   if (isInStamps()) {
     host = strf("#ifdef {}\n{}#else\n{}#endif\n", manifest_.sharedObjectMacro(),
-                hostPart(std::string(kStampsStore), ""), host);
+                filled(hostPart(std::string(kStampsStore), "")), host);
   }
   return joined(filled(kTypes), "#if !", kIsNvrtc, kHipHeader, portableText(Portable::kStores),
-                filled(joined(kHostType, host, kReset, "#endif\n", kDevice, kConstants)));
+                filled(kHostType), host, inHostPass(hookNames()),
+                filled(joined(kReset, kGraphMacros, "#endif\n", kDevice, kConstants)));
 }
 
 std::string Storage::stampText() const {
   if (!isInStamps()) return "";
-  return portableText(Portable::kStores) +
-         filled(joined(kTypes, kHostType, hostPart(std::string(kStampsStore), kHostDefinition)));
+  return joined(
+      portableText(Portable::kStores),
+      filled(joined(kTypes, kHostType, hostPart(std::string(kStampsStore), kHostDefinition))),
+      hookDefinitions());
 }
 
 }  // namespace kflags

@@ -11,7 +11,7 @@ class Storage {
  public:
   // `settings` are those that the header has. Private ones are laid out last, so that the header of
   // an installed library describes the start of the struct.
-  Storage(const Manifest& manifest, const std::vector<const Setting*>& settings);
+  Storage(const Variant& variant, const std::vector<const Setting*>& settings);
 
   // A token has no value that memory could hold, and neither has what may become inactive.
   static bool holds(const Setting& setting);
@@ -21,14 +21,16 @@ class Storage {
   [[nodiscard]] const std::vector<const Setting*>& members() const { return members_; }
   [[nodiscard]] const std::string& layout() const { return layout_; }
   [[nodiscard]] const std::string& publicLayout() const { return publicLayout_; }
+  // A hash of what decides which run-time values are valid, and gives the derived ones.
+  [[nodiscard]] const std::string& rules() const { return rules_; }
   // Between them, these two cover the header's text.
   [[nodiscard]] Digest declarations() const;
-  [[nodiscard]] Digest values() const { return hashOf(initialiser(Place::kHost)); }
+  [[nodiscard]] Digest values() const;
 
   // Names in generated code.
   [[nodiscard]] std::string structName() const;
-  [[nodiscard]] std::string hostMacro() const;     // The store, and the values behind it.
-  [[nodiscard]] std::string deviceSymbol() const;  // A module's copy.
+  [[nodiscard]] std::string hostMacro() const;          // The store, and the values behind it.
+  [[nodiscard]] std::string deviceSymbolStart() const;  // With a layout, a module's copy.
   // `kflags build` defines this for device code alone, whose copy has to be found by that name.
   static std::string imageMacro(const Manifest& manifest);
 
@@ -51,6 +53,7 @@ class Storage {
   [[nodiscard]] std::string filled(std::string_view text) const;
 
   const Manifest& manifest_;
+  std::string rules_;
   std::vector<const Setting*> members_;
   std::string layout_;
   std::string publicLayout_;

@@ -23,6 +23,12 @@ typedef __UINTPTR_TYPE__ kflags_address;
 #endif
 #define KFLAGS_READ(kflags_type, kflags_at) (*KFLAGS_POINTER(kflags_type const, kflags_at))
 
+#ifdef _MSC_VER
+#define KFLAGS_SET_FLAG(kflags_flag) (*KFLAGS_POINTER(volatile int, &(kflags_flag)) = 1)
+#else
+#define KFLAGS_SET_FLAG(kflags_flag) __atomic_store_n(&(kflags_flag), 1, __ATOMIC_RELAXED)
+#endif
+
 // KFLAGS_HIDDEN keeps a symbol within its program or shared library, and KFLAGS_MERGED lets every
 // unit define it.
 #ifdef _WIN32

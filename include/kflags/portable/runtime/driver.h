@@ -1,22 +1,10 @@
-// The CUDA driver, loaded and called by name, so that a program needs no CUDA to build or run.
+// The CUDA driver and its contexts.
 #pragma once
 
-#include "kflags/portable/runtime/resolver.h"
+#include "kflags/portable/runtime/shared_library.h"
 
 struct CUmod_st;
 struct CUlib_st;
-
-#ifdef _WIN32
-struct HINSTANCE__;
-extern "C" __declspec(dllimport) HINSTANCE__* __stdcall LoadLibraryA(const char*);
-using kflags_procedure = std::intptr_t(__stdcall*)();
-extern "C" __declspec(dllimport) kflags_procedure
-    __stdcall GetProcAddress(HINSTANCE__*, const char*);
-#else
-// Weak, as an old glibc has them in a library that only programs with CUDA link.
-extern "C" void* kflags_dlopen(const char*, int) __asm__("dlopen") __attribute__((weak));
-extern "C" void* kflags_dlsym(void*, const char*) __asm__("dlsym") __attribute__((weak));
-#endif
 
 namespace kflags::runtime {
 
@@ -27,33 +15,26 @@ class CudaDriver {
     std::string name;
   };
 
-  // Nothing if there is no driver, or no device.
-  static std::optional<CudaDriver> load() {
+  // Nothing if there is no driver. This does not start CUDA.
+  static std::optional<CudaDriver> find(Load load) {
 #ifdef _WIN32
-    const CudaDriver driver(LoadLibraryA("nvcuda.dll"));
+    void* const library = openLibrary("nvcuda.dll", load);
 #else
-    if (kflags_dlopen == nullptr) throw Error("cannot load the CUDA driver; link with -ldl");
-    const CudaDriver driver(kflags_dlopen("libcuda.so.1", 1));
+    void* const library = openLibrary("libcuda.so.1", load);
 #endif
-    constexpr int kStubLibrary = 34;
-    constexpr int kNoDevice = 100;
-    const int status = driver.library_ != nullptr ? driver.call("cuInit", 0U) : kNoDevice;
-    if (status == kStubLibrary || status == kNoDevice) return std::nullopt;
-    driver.check(status, "cannot start CUDA");
-    return driver;
+    return library != nullptr ? std::optional(CudaDriver(library)) : std::nullopt;
+  }
+
+  template <typename... Arguments>
+  StatusFunction<Arguments...> function(const char* name) const {
+    return functionIn<Arguments...>(library_, name);
   }
 
   template <typename... Arguments>
   int call(const char* name, Arguments... arguments) const {
-#ifdef _WIN32
-    const auto found = GetProcAddress(static_cast<HINSTANCE__*>(library_), name);
-#else
-    const void* const found = kflags_dlsym(library_, name);
-#endif
-    if (found == nullptr) throw Error(joined("the CUDA driver has no ", name));
-    int (*function)(Arguments...) = nullptr;
-    std::memcpy(&function, &found, sizeof function);
-    return function(arguments...);
+    constexpr int kNotSupported = 801;
+    const auto found = function<Arguments...>(name);
+    return found != nullptr ? found(arguments...) : kNotSupported;
   }
 
   void check(int status, const std::string& failure) const {
@@ -66,29 +47,54 @@ class CudaDriver {
   // Its handle is null if the thread has none.
   [[nodiscard]] Context current() const {
     Context context{nullptr, "the current context"};
-    check(call("cuCtxGetCurrent", &context.handle), "cannot get the current context");
+    call("cuCtxGetCurrent", &context.handle);
     return context;
   }
 
-  // That of the CUDA runtime on each device, and the current one. Each stays retained, as it would
-  // lose the values with its last user.
-  [[nodiscard]] std::vector<Context> contexts() const {
-    int count = 0;
-    check(call("cuDeviceGetCount", &count), "cannot count the devices");
+  // The primary context of each device that the process uses. There are none before the program has
+  // started CUDA, or in a child that was forked after that.
+  [[nodiscard]] std::vector<Context> primaryContextsInUse() const {
     std::vector<Context> all;
-    Context own = current();
-    for (int ordinal = 0; ordinal < count; ++ordinal) {
-      Context context{nullptr, "device " + std::to_string(ordinal)};
-      const std::string failure = "cannot use " + context.name;
-      int device = 0;
-      check(call("cuDeviceGet", &device, ordinal), failure);
+    eachDevice([&](int device, Context context) {
+      unsigned flags = 0;
+      int isActive = 0;
+      check(call("cuDevicePrimaryCtxGetState", device, &flags, &isActive),
+            "cannot ask about " + context.name);
+      if (isActive == 0) return;
       check(call("cuDevicePrimaryCtxRetain", &context.handle, device),
-            failure + ", which CUDA_VISIBLE_DEVICES can hide");
-      if (context.handle == own.handle) own.handle = nullptr;
-      all.push_back(context);
-    }
-    if (own.handle != nullptr) all.push_back(own);
+            "cannot use " + context.name);
+      call("cuDevicePrimaryCtxRelease_v2", device);
+      all.push_back(std::move(context));
+    });
     return all;
+  }
+
+  // Starts CUDA, and makes the primary context of every device. Each stays retained, as it would
+  // lose the values with its last user.
+  void useEveryDevice() const {
+    constexpr int kStubLibrary = 34;
+    constexpr int kNoDevice = 100;
+    const int status = call("cuInit", 0U);
+    if (status == kStubLibrary || status == kNoDevice) return;
+    check(status, "cannot start CUDA");
+    eachDevice([&](int device, Context context) {
+      check(call("cuDevicePrimaryCtxRetain", &context.handle, device),
+            "cannot use " + context.name + ", which CUDA_VISIBLE_DEVICES can hide");
+    });
+  }
+
+  // The primary ones, and the thread's current one.
+  [[nodiscard]] std::vector<Context> contextsInUse() const {
+    std::vector<Context> all = primaryContextsInUse();
+    const Context own = current();
+    if (own.handle != nullptr && !isAmong(all, own.handle) && !isResetPrimary(own))
+      all.push_back(own);
+    return all;
+  }
+
+  static bool isAmong(const std::vector<Context>& all, const void* handle) {
+    return std::any_of(all.begin(), all.end(),
+                       [&](const Context& one) { return one.handle == handle; });
   }
 
   // Leaves the thread's own context current.
@@ -111,6 +117,27 @@ class CudaDriver {
 
  private:
   explicit CudaDriver(void* library) : library_(library) {}
+
+  // After cudaDeviceReset, a context that is gone is still the current one.
+  [[nodiscard]] bool isResetPrimary(const Context& context) const {
+    constexpr int kDestroyed = 709;
+    constexpr int kInvalid = 201;
+    unsigned version = 0;
+    const int status = call("cuCtxGetApiVersion", context.handle, &version);
+    return status == kDestroyed || status == kInvalid;
+  }
+
+  template <typename Visit>
+  void eachDevice(const Visit& visit) const {
+    int count = 0;
+    if (call("cuDeviceGetCount", &count) != 0) return;
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+      const Context context{nullptr, "device " + std::to_string(ordinal)};
+      int device = 0;
+      check(call("cuDeviceGet", &device, ordinal), "cannot use " + context.name);
+      visit(device, context);
+    }
+  }
 
   void* library_;
 };

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "kflags/portable/runtime/all_or_none.h"
-#include "kflags/portable/runtime/driver.h"
-#include "kflags/portable/runtime/stores.h"
+#include "kflags/portable/runtime/shared_library.h"
 
 struct ihipModule_t;
 
@@ -11,7 +10,7 @@ namespace kflags::runtime {
 
 class HipUpload {
  public:
-  void add(const kflags_unit& unit) { units_.push_back(&unit); }
+  explicit HipUpload(std::vector<const kflags_unit*> units) : units_(std::move(units)) {}
 
   // A module is on the current device.
   void add(ihipModule_t* module, const char* symbol) {
@@ -24,24 +23,30 @@ class HipUpload {
   }
 
  private:
-  // A program that has a module has loaded HIP.
+  // A program that has a module has loaded HIP. From ROCm 6 on, the DLL's name has its release.
+  static void* library() {
+#ifdef _WIN32
+    for (int release = 20; release >= 6; --release) {
+      const std::string name = joined("amdhip64_", std::to_string(release), ".dll");
+      if (void* const found = openLibrary(name.c_str(), Load::kIfLoaded)) return found;
+    }
+    return openLibrary("amdhip64.dll", Load::kAlways);
+#else
+    return nullptr;  // To dlsym, that is the whole process.
+#endif
+  }
+
   template <typename... Arguments>
   static void call(const char* name, const char* failure, Arguments... arguments) {
-#ifdef _WIN32
-    const auto found = GetProcAddress(LoadLibraryA("amdhip64.dll"), name);
-#else
-    const void* const found = kflags_dlsym != nullptr ? kflags_dlsym(nullptr, name) : nullptr;
-#endif
-    if (found == nullptr) throw Error(joined("this program has no ", name));
-    int (*function)(Arguments...) = nullptr;
-    std::memcpy(&function, &found, sizeof function);
+    const auto function = functionIn<Arguments...>(library(), name);
+    if (function == nullptr) throw Error(joined("this program has no ", name));
     if (const int status = function(arguments...); status != 0)
       throw Error(joined(failure, ": HIP's error ", std::to_string(status)));
   }
 
   void write(const void* values) const {
     for (const kflags_unit* unit : units_) {
-      if (const char* const failure = unit->kflags_upload(values))
+      if (const char* const failure = unit->kflags_upload(values, nullptr))
         throw Error(joined("cannot write the run-time switches to a device: ", failure));
     }
     if (address_ == nullptr) return;

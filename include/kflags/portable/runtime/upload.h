@@ -1,21 +1,25 @@
-// Writes values to the copies on devices: to all of them, or to none.
+// Writes values to the copies in the CUDA contexts that the program has: to all of them, or to
+// none.
 #pragma once
 
 #include "kflags/portable/runtime/all_or_none.h"
 #include "kflags/portable/runtime/driver.h"
-#include "kflags/portable/runtime/stores.h"
 
 namespace kflags::runtime {
+
+// Writes a unit's copy in the current context, by that stream.
+inline void uploadUnit(const kflags_unit& unit, const void* values, void* stream,
+                       const std::string& place) {
+  if (const char* const failure = unit.kflags_upload(values, stream))
+    throw Error(joined("cannot write the run-time switches to ", place, ": ", failure));
+}
 
 class Upload {
  public:
   using Context = CudaDriver::Context;
-  static constexpr std::string_view kNoCode = "cudaErrorNoKernelImageForDevice";
 
-  Upload(CudaDriver driver, std::vector<Context> contexts)
-      : driver_(driver), contexts_(std::move(contexts)) {}
-
-  void add(const kflags_unit& unit) { units_.push_back(&unit); }
+  Upload(CudaDriver driver, std::vector<Context> contexts, std::vector<const kflags_unit*> units)
+      : driver_(driver), contexts_(std::move(contexts)), units_(std::move(units)) {}
 
   // A module is in the current context, and a library in every one.
   void add(CUmod_st* module, const char* symbol) {
@@ -31,10 +35,6 @@ class Upload {
   void replace(const void* before, const void* after) const {
     waitForAll();
     writeAllOrNone(before, after, [this](const void* values) { write(values); });
-  }
-
-  [[noreturn]] static void refuse(const std::string& place, std::string_view cause) {
-    throw Error(joined("cannot write the run-time switches to ", place, ": ", cause));
   }
 
  private:
@@ -59,22 +59,13 @@ class Upload {
     for (const Context& context : contexts_) driver_.wait(context);
   }
 
-  // A unit needs no values on a device that it has no code for, but has to reach some device.
-  void writeUnit(const kflags_unit& unit, const void* values) const {
-    bool hasReached = contexts_.empty();
-    for (const Context& context : contexts_) {
-      driver_.within(context, [&] {
-        const char* const failure = unit.kflags_upload(values);
-        if (failure != nullptr && failure != kNoCode) refuse(context.name, failure);
-        hasReached = hasReached || failure == nullptr;
-      });
-    }
-    if (!hasReached) refuse("any device", kNoCode);
-  }
-
   void write(const void* values) const {
     try {
-      for (const kflags_unit* unit : units_) writeUnit(*unit, values);
+      for (const Context& context : contexts_) {
+        driver_.within(context, [&] {
+          for (const kflags_unit* unit : units_) uploadUnit(*unit, values, nullptr, context.name);
+        });
+      }
       for (const Symbol& symbol : symbols_) {
         driver_.within(symbol.context, [&] {
           driver_.check(driver_.call("cuMemcpyHtoD_v2", symbol.address, values, symbol.size),

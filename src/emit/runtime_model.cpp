@@ -27,7 +27,9 @@ runtime::JitCompiler jitCompiler(const Manifest& manifest, Backend backend,
   settings.language = Language::kCuda;
   try {
     if (backend == Backend::kOpencl) refuseOpenclKeywords(manifest);
-    return {dialectOf(backend).options(settings), ""};
+    Strings options = dialectOf(backend).options(settings);
+    if (backend == Backend::kOpencl) refuseOpenclFolders(settings);
+    return {std::move(options), ""};
   } catch (const Error& failure) {
     return {{}, failure.what()};
   }

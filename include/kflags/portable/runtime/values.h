@@ -33,10 +33,12 @@ class ValuesOf {
 
   // For clBuildProgram. `own` stands for the variant's options: an opencl target has such.
   [[nodiscard]] std::string openclOptions() const {
-    return openclOptions(join(Variant::model().opencl.options, " "));
+    return openclOptions(join(optionsOf(Variant::model().opencl), " "));
   }
   [[nodiscard]] std::string openclOptions(std::string_view own) const {
-    static_cast<void>(optionsOf(Variant::model().opencl));
+    for (const KnownSwitch& spec : Variant::model().switches) {
+      if (!spec.openclKeyword.empty()) throw Error(Variant::model().opencl.fault);
+    }
     const std::string switches =
         join(openclDefines(macrosFor(SpeltSwitches::Reader::kOpencl)), " ");
     return joined(own, own.empty() || switches.empty() ? "" : " ", switches);

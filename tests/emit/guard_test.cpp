@@ -19,7 +19,9 @@ TEST_CASE("objects that disagree fail to link, and the error names the switch", 
   for (const char* toolchain :
        {"g++ -fuse-ld=bfd", "g++ -fuse-ld=gold", "g++ -fuse-ld=lld", "g++ -flto -fuse-ld=bfd",
         "g++ -flto -fuse-ld=gold", "g++ -ffunction-sections -Wl,--gc-sections",
-        "clang++ -fuse-ld=lld", "clang++ -flto -fuse-ld=lld", "clang++ -flto=thin -fuse-ld=lld"}) {
+        "clang++ -fuse-ld=lld", "clang++ -flto -fuse-ld=lld", "clang++ -flto=thin -fuse-ld=lld",
+        "g++ -fuse-ld=mold -Wl,--gc-sections", "g++ -flto -fuse-ld=mold",
+        "clang++ -flto=thin -fuse-ld=mold", "g++ -Wl,-z,muldefs"}) {
     for (const char* input : {"other.o", "libother.a"}) {
       INFO(toolchain << " " << input);
       const auto link = [&](const std::string& words) {

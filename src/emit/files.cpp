@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "kflags/emit/image_header.h"
 #include "kflags/emit/runtime_header.h"
 #include "kflags/support/platform.h"
 
@@ -108,6 +109,7 @@ NamedTexts emitFiles(const Definitions& definitions, const CompileSettings& sett
     }
     take(jitHeaderName(manifest), jitHeader(definitions, preamble, options));
   }
+  take(imageHeaderName(manifest), imageHeader(definitions));
   take(runtimeHeaderName(manifest), runtimeHeader(definitions, settings));
   for (const auto& [backend, own] : spelt)
     take(std::string(factsOf(backend).optionsFile), own.file);

@@ -5,8 +5,8 @@
 
 namespace kflags {
 
-// Each is a header of runtime/ with those that it includes. These are C, and may be repeated.
-enum class Portable { kDialect, kGuardTable, kLoadCheck, kHooks, kStores };
+// Each is a header of runtime/ with those that it includes. They have include guards of their own.
+enum class Portable { kDialect, kImageCheck, kLoadCheck, kHooks, kStores };
 const std::string& portableText(Portable header);
 
 std::string libraryText();  // The C++ headers. They follow kStores.

@@ -63,11 +63,13 @@ const char KFLAGS_STAMP_NAME[] = )");
   return header += "#endif\n";
 }
 
-std::string stampedImage(std::string image, Product product, const std::string& stamp) {
+std::string stampedImage(std::string image, Product product, const Definitions& definitions,
+                         const std::string& stamp) {
+  const std::string table = guardOf(definitions).table;
   if (product == Product::kPtx) {
-    image.insert(image.find_last_not_of('\0') + 1, strf("\n// {}\n", stamp));
+    image.insert(image.find_last_not_of('\0') + 1, strf("\n// {}\n// {}\n", table, stamp));
   } else if (product == Product::kCubin) {
-    append(image, stamp, '\0');  // An ELF file's headers say where it ends.
+    append(image, table, '\0', stamp, '\0');  // An ELF file's headers say where it ends.
   }
   return image;
 }

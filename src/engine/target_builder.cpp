@@ -107,7 +107,9 @@ void TargetBuilder::stampImages(const TargetPlan& target) {
                    FileMode::kData);
   for (size_t i = 0; i < target.units.size(); ++i) {
     const std::string image = readFile(outputs_.pathOf(plan_.units[target.units[i]].output));
-    outputs_.stage(target.artifacts[i], stampedImage(image, target.target->product(), stamp),
+    outputs_.stage(target.artifacts[i],
+                   stampedImage(image, target.target->product(),
+                                planned_.generated(target.values).definitions, stamp),
                    FileMode::kData);
   }
 }

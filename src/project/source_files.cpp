@@ -23,7 +23,7 @@ void collectSources(const Project& project, const std::string& folder, Strings& 
   for (const FolderEntry& entry : entries) {
     if (entry.name.starts_with('.') ||
         (generated && (entry.name.ends_with("_config.h") || entry.name.ends_with("_jit.h") ||
-                       entry.name.ends_with("_runtime.h"))))
+                       entry.name.ends_with("_image.h") || entry.name.ends_with("_runtime.h"))))
       continue;
     if (entry.isFolder) collectSources(project, joinPath(folder, entry.name), out);
     if (!entry.isFolder && isSourceName(entry.name)) out.push_back(joinPath(folder, entry.name));

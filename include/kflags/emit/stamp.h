@@ -23,7 +23,8 @@ std::string stampSource(const Definitions& definitions, const std::string& stamp
 // variable, the macro KFLAGS_STAMP_NAME has to name it.
 std::string stampHeader(const std::string& stamp);
 
-// The image with its stamp, for the formats whose readers ignore one.
-std::string stampedImage(std::string image, Product product, const std::string& stamp);
+// The image with the guard's table and its stamp, for the formats whose readers ignore those.
+std::string stampedImage(std::string image, Product product, const Definitions& definitions,
+                         const std::string& stamp);
 
 }  // namespace kflags

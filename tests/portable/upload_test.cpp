@@ -23,7 +23,10 @@ const char* const kFakeDriver = R"(#include <stdio.h>
     }
     int cuCtxGetCurrent(long* context) { *context = stack[depth] + 1; return 0; }
     int cuStreamGetCtx(void* stream, long* context) { return cuCtxGetCurrent(context); }
-    int cuCtxGetId(long context, long* id) { *id = context + 10 * contexts[context - 1].resets; return 0; }
+    int cuCtxGetId(long context, long* id) {
+      if (!context) cuCtxGetCurrent(&context);
+      return context ? *id = context + 10 * contexts[context - 1].resets, 0 : 201;
+    }
     int cuCtxPushCurrent_v2(long context) { stack[++depth] = context - 1; return 0; }
     int cuCtxPopCurrent_v2(long* context) { --depth; return 0; }
     int cuCtxSynchronize(void) { HERE.value = HERE.pending; HERE.isBusy = 0; return 0; }

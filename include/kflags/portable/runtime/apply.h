@@ -161,8 +161,8 @@ class Applier {
   static int keep(kflags_store* one, kflags_event event, kflags_call* call) noexcept try {
     const Storage storage = Variant::storage();
     if (event == kflags_launching || event == kflags_context_used) {
-      state().late.prepare(storage, call != nullptr ? *call : kflags_call{},
-                           [] { return keptStores(); });
+      kflags_call none{};
+      state().late.prepare(storage, call != nullptr ? *call : none, [] { return keptStores(); });
     } else if (event == kflags_text_wanted) {
       call->kflags_text = lasting(withPresentValues(call->kflags_text, state().text));
     } else if (event == kflags_store_loaded) {

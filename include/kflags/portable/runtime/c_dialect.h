@@ -41,9 +41,9 @@ typedef __UINTPTR_TYPE__ kflags_address;
 
 // For a function that every unit compiles and that seldom runs. Optimising it would only slow the
 // build, and counting it would put the config header into coverage reports.
-#if defined(__clang__)
+#if defined(__ELF__) && defined(__clang__)
 #define KFLAGS_SELDOM __attribute__((__optnone__, __no_profile_instrument_function__))
-#elif defined(__GNUC__)
+#elif defined(__ELF__)
 #define KFLAGS_SELDOM __attribute__((__optimize__("O0"), __no_profile_instrument_function__))
 #else
 #define KFLAGS_SELDOM

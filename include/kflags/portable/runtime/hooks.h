@@ -42,20 +42,22 @@ KFLAGS_FUNCTION int kflags_tell_keepers(enum kflags_event kflags_what,
 // Returns an error of CUDA if the kernel must not run. Streams 0 and 1 cannot be captured.
 KFLAGS_FUNCTION int kflags_before_launch(enum kflags_api kflags_by, kflags_address kflags_kernel,
                                          kflags_address kflags_stream) {
-  struct kflags_call kflags_this = {KFLAGS_NULL, KFLAGS_NULL, KFLAGS_NULL, KFLAGS_NULL,
-                                    KFLAGS_NULL};
-  int (*kflags_ask)(void*, int*) = kflags_driver_is_capturing;
+  const int kflags_is_runtime = kflags_by == kflags_runtime_api;
+  struct kflags_call kflags_this;
   int kflags_is_captured = 0;
   kflags_this.kflags_kernel = KFLAGS_POINTER(void, kflags_kernel);
   kflags_this.kflags_stream = KFLAGS_POINTER(void, kflags_stream);
-  if (kflags_by == kflags_runtime_api) {
-    kflags_ask = kflags_runtime_is_capturing;
-    kflags_this.kflags_free = kflags_runtime_free;
-    kflags_this.kflags_function_of = kflags_runtime_function_of;
+  kflags_this.kflags_free = kflags_is_runtime ? kflags_runtime_free : KFLAGS_NULL;
+  kflags_this.kflags_function_of = kflags_is_runtime ? kflags_runtime_function_of : KFLAGS_NULL;
+  kflags_this.kflags_is_capturing = kflags_driver_is_capturing;
+  if (!kflags_this.kflags_is_capturing)
+    kflags_this.kflags_is_capturing = kflags_runtime_is_capturing;
+  if (!kflags_tell_keepers(kflags_launching, &kflags_this)) {
+    if (kflags_stream > 1 && kflags_this.kflags_is_capturing)
+      kflags_this.kflags_is_capturing(kflags_this.kflags_stream, &kflags_is_captured);
+    if (kflags_is_captured) kflags_note_graph();
+    return 0;
   }
-  if (kflags_stream > 1 && kflags_ask) kflags_ask(kflags_this.kflags_stream, &kflags_is_captured);
-  if (kflags_is_captured) kflags_note_graph();
-  if (!kflags_tell_keepers(kflags_launching, &kflags_this)) return 0;
   // <<<>>> reports only through cudaGetLastError, which a failing call has to set.
   if (kflags_this.kflags_function_of)
     kflags_this.kflags_function_of(&kflags_this.kflags_kernel, KFLAGS_NULL);

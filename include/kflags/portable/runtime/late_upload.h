@@ -28,8 +28,9 @@ class LateUpload {
   // A call that has no context, or no such kernel, is left to fail by itself. `stores` gives those
   // that have the values.
   template <typename Stores>
-  void prepare(const Storage& storage, const kflags_call& call, const Stores& stores) {
-    const Ready wanted{round_, hasDriver_ ? idOf(contextOf(call)) : 0, call.kflags_kernel};
+  void prepare(const Storage& storage, kflags_call& call, const Stores& stores) {
+    const Ready wanted{round_, hasDriver_ ? contextIdOf(call) : 0, call.kflags_kernel};
+    if (wanted.context != 0) call.kflags_is_capturing = isCapturing_;
     // `Stores` is a type of each variant's own, so no two objects share these.
     static thread_local std::array<Ready, 64> recent{};
     Ready& slot = recent[reinterpret_cast<std::uintptr_t>(call.kflags_kernel) / 16 % recent.size()];
@@ -79,10 +80,21 @@ class LateUpload {
     return contextId_(context, &id) == 0 ? id + 1 : 0;
   }
 
+  // A default stream is in the current context, whose id takes the driver a third of the time.
+  [[nodiscard]] unsigned long long contextIdOf(const kflags_call& call) const {
+    constexpr std::uintptr_t kLastDefaultStream = 2;
+    unsigned long long id = 0;
+    if (contextId_ == nullptr ||
+        reinterpret_cast<std::uintptr_t>(call.kflags_stream) > kLastDefaultStream)
+      return idOf(contextOf(call));
+    return contextId_(nullptr, &id) == 0 ? id + 1 : 0;
+  }
+
   void startRound(const CudaDriver& driver) {
     if (!hasDriver_) {
       streamContext_ = driver.function<void*, void**>("cuStreamGetCtx");
       contextId_ = driver.function<void*, unsigned long long*>("cuCtxGetId");
+      isCapturing_ = driver.function<void*, int*>("cuStreamIsCapturing");
       hasDriver_ = streamContext_ != nullptr;
     }
     const unsigned long long round = round_;
@@ -186,7 +198,8 @@ class LateUpload {
   }
 
   std::atomic<unsigned long long> round_{1};
-  std::atomic<bool> hasDriver_{false};  // The next two are set.
+  std::atomic<bool> hasDriver_{false};  // The next three are set.
+  StatusFunction<void*, int*> isCapturing_ = nullptr;
   StatusFunction<void*, void**> streamContext_ = nullptr;
   StatusFunction<void*, unsigned long long*> contextId_ = nullptr;
 
@@ -201,7 +214,7 @@ struct LateUpload {
   void forgetAll() {}
   void remember(const CudaDriver& /*driver*/, const std::vector<CudaDriver::Context>& /*all*/) {}
   template <typename Stores>
-  void prepare(const Storage& /*storage*/, const kflags_call& /*call*/, const Stores& /*stores*/) {}
+  void prepare(const Storage& /*storage*/, kflags_call& /*call*/, const Stores& /*stores*/) {}
 };
 #endif
 

@@ -39,6 +39,8 @@ struct kflags_call {
   // cudaFree and cudaGetFuncBySymbol of the caller's CUDA runtime; null for a call of the driver.
   int (*kflags_free)(void*);
   int (*kflags_function_of)(void**, const void*);
+  // cudaStreamIsCapturing. The keeper puts the driver's quicker function in its place.
+  int (*kflags_is_capturing)(void*, int*);
   const char* kflags_text;  // The keeper puts the present values into this one.
 };
 
@@ -161,8 +163,7 @@ KFLAGS_FUNCTION int kflags_restore(int kflags_status) {
 // The lines NAME=value of the build, with the values that the run-time switches have now.
 KFLAGS_FUNCTION const char* kflags_present_text(struct kflags_store* kflags_own,
                                                 const char* kflags_built) {
-  struct kflags_call kflags_this = {KFLAGS_NULL, KFLAGS_NULL, KFLAGS_NULL, KFLAGS_NULL,
-                                    KFLAGS_NULL};
+  struct kflags_call kflags_this;
   kflags_this.kflags_text = kflags_built;
   if (kflags_own->kflags_keeper)
     kflags_own->kflags_keeper(kflags_own, kflags_text_wanted, &kflags_this);

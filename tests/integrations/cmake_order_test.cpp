@@ -84,7 +84,7 @@ TEST_CASE("CMake: a target does not reuse a precompiled header of other switches
 }
 
 TEST_CASE("CMake: module units get their switches", "[.clang][slow]") {
-  const CmakeProject box(
+  CmakeProject box(
       {{"flags.json", R"({"switches": {"N": 4, "TEXT": "ab"}, "options": {"std": 20}})"},
        {"m.cppm",
         "export module m;\nexport import :part;\nexport int f();\n"
@@ -102,6 +102,10 @@ TEST_CASE("CMake: module units get their switches", "[.clang][slow]") {
       target_compile_features(lib PUBLIC cxx_std_20)
       add_executable(app main.cpp)
       target_link_libraries(app lib))");
+  // A later CMake lies beside that clang.
+  box.environment.push_back(strf("PATH={}:{}",
+                                 parentOf(environmentVariable("CUDACXX").value_or("")),
+                                 environmentVariable("PATH").value_or("")));
   if (!box.shell("cmake --help-property CXX_SCAN_FOR_MODULES | grep 'versionadded:: 3.28'").ok())
     return markSkipped("modules need CMake 3.28");
   box.configureOk("-G Ninja -DCMAKE_CXX_COMPILER=\"$CUDACXX\"");

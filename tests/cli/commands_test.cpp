@@ -95,7 +95,7 @@ TEST_CASE("environment references expand only where they are used") {
 
 TEST_CASE("generate writes only what changes") {
   const Demo box;
-  CHECK(box.kflags("generate --json --out gen").json()["files"].items.size() == 10);
+  CHECK(box.kflags("generate --json --out gen").json()["files"].items.size() == 11);
   CHECK(box.read("gen/resolved.json") == box.ok("show --json"));
   const FileStatus before = statusOf(box / "gen/demo_config.h");
   CHECK(box.kflags("generate --json --out gen").json()["changed"].items.empty());

@@ -57,6 +57,7 @@ TEST_CASE("MSBuild: the example's configurations reach its PTX", "[slow]") {
   CHECK(!has(box.read("x64/Debug/shade.ptx"), "0f3E800000"));
   box.builds("-p:Configuration=Shadows");
   CHECK_HAS(box.read("x64/Shadows/shade.ptx"), "0f3E800000");
+  CHECK_HAS(box.read("x64/Shadows/shade.ptx"), "kflags_table_of_");
   CHECK(has(box.read("x64/Shadows/main.obj"), "has shadows"));
 }
 

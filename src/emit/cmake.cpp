@@ -2,6 +2,7 @@
 #include "cmake_export.h"
 #include "cmake_file_rules.h"
 #include "cmake_text.h"
+#include "cmake_users_check.h"
 #include "dependency_scan.h"
 #include "handover.h"
 #include "kflags/emit/config_header.h"
@@ -84,9 +85,11 @@ class CmakeWriter {
     set("macro_header", macroHeaderStem(manifest));
     set("has_file_rules", request.fileRules.empty() ? "OFF" : "ON");
     std::string installed = exportToCmake(definitions_.variant, out_);
+    const UsersCheck users = usersCheckOf(definitions_.variant);
+    set("user_symbols", join(users.symbols, ";"));
     Handover handover = withScan();
     handover.files.emplace_back("kflags_installed.h", std::move(installed));
-    handover.files.emplace_back("kflags_stamp.h", stampHeader(stamp));
+    handover.files.emplace_back("kflags_stamp.h", stampHeader(stamp) + users.source);
     extend(handover.files, macroHeaders(manifest));
     const Dialect& host = dialectOf(Backend::kHost);
     handover.files.emplace_back("kflags_macros.rsp",

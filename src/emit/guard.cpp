@@ -56,12 +56,8 @@ struct GuardRow {
   std::string shown;  // Empty if only the hash may be shown.
 };
 
-// Covers an enum's order too, as that decides its numbers, and the binding.
-uint64_t valueHash(const Definition& definition) {
-  const uint64_t order = definition.enumClass.empty() ? 0 : hash64(definition.enumClass);
-  return hash64(definition.setting->shown()) + 2 * static_cast<uint64_t>(definition.spec->type) +
-         order + (definition.setting->isRunTime() ? 64 : 0);
-}
+// Odd hashes differ by two at least, which overflows also where a field may be unsigned.
+uint64_t narrowed(uint64_t hash) { return (hash & 0x7fffffff) | 1; }
 
 std::string shownInTable(const Setting& setting) {
   if (setting.isSecret) return "";
@@ -90,15 +86,13 @@ std::vector<GuardRow> rowsOf(const Definitions& definitions) {
   rows.reserve(definitions.switches.size());
   const auto add = [&](std::string_view name, std::string_view end, uint64_t hash,
                        std::string shown) {
-    // Odd hashes differ by two at least, which overflows also where a field may be unsigned.
-    rows.push_back(
-        {joined(name, ';'), {joined(start, end), (hash & 0x7fffffff) | 1}, std::move(shown)});
+    rows.push_back({joined(name, ';'), {joined(start, end), narrowed(hash)}, std::move(shown)});
   };
   for (const Definition& definition : definitions.switches) {
     const Switch& spec = *definition.spec;
     // Each copy of the storage starts with such a switch's value, so they all have to agree.
     if (spec.mayDiffer() && !Storage::holds(*definition.setting)) continue;
-    add(spec.name, "_of_" + symbolPart(spec.name), valueHash(definition),
+    add(spec.name, "_of_" + symbolPart(spec.name), guardHashOf(definition),
         shownInTable(*definition.setting));
   }
   // These names come last, so that a switch is blamed where one differs.
@@ -129,6 +123,13 @@ std::string asAssembly(std::string_view table) {
 }
 
 }  // namespace
+
+uint64_t guardHashOf(const Definition& definition) {
+  const uint64_t order = definition.enumClass.empty() ? 0 : hash64(definition.enumClass);
+  return narrowed(hash64(definition.setting->shown()) +
+                  2 * static_cast<uint64_t>(definition.spec->type) + order +
+                  (definition.setting->isRunTime() ? 64 : 0));
+}
 
 Guard guardOf(const Definitions& definitions) {
   Guard guard;

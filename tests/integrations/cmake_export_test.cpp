@@ -93,5 +93,44 @@ TEST_CASE("CMake: kflags_install gives users the header, the constants and the g
   CHECK_HAS(box.configure("").errors, "its switches are PRIVATE");
 }
 
+TEST_CASE("CMake: a user does not start with a library that was installed again", "[slow]") {
+  const CmakeProject box(
+      {{"flags.json", R"({"name": "lib", "switches": {"SIZE": 4, "SAME": 1}})"},
+       {"lib.c", "int size(void) { return SIZE; }"},
+       {"user/main.c", "int size(void);\nint main(void) { return size() + SIZE; }"},
+       {"user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+      project(user C)
+      include(../prefix/cmake/lib.cmake)
+      foreach(linker bfd gold lld mold)
+        add_executable(${linker} main.c)
+        target_link_libraries(${linker} lib -fuse-ld=${linker} -Wl,--gc-sections)
+      endforeach())"}},
+      "C", R"(
+      add_library(lib SHARED lib.c)
+      kflags_target(lib MANIFEST flags.json SET SIZE=${SIZE})
+      install(TARGETS lib EXPORT lib)
+      install(EXPORT lib DESTINATION cmake)
+      if(WITH_HEADER)
+        kflags_install(lib DESTINATION include)
+      endif())");
+  const auto install = [&](const std::string& words) {
+    box.configureOk("-G Ninja " + words);
+    box.shellOk("cmake --build build && rm -rf prefix && cmake --install build --prefix prefix");
+  };
+  for (const char* header : {"OFF", "ON"}) {
+    install(strf("-DSIZE=4 -DWITH_HEADER={}", header));
+    box.shellOk("cmake -G Ninja -S user -B user/build && cmake --build user/build");
+    const Strings programs = {"bfd", "gold", "lld", "mold"};
+    for (const std::string& name : programs) CHECK(box.shell("user/build/" + name).exitCode == 8);
+    install("-DSIZE=5");
+    for (const std::string& name : programs) {
+      INFO(header << " " << name);
+      const Run run = box.shell("user/build/" + name);
+      CHECK(run.exitCode == 127);
+      CHECK_HAS(run.errors, "SIZE");
+    }
+  }
+}
+
 }  // namespace
 }  // namespace kflags

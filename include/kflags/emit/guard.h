@@ -31,6 +31,9 @@ struct Guard {
   static auto fields(auto& self) { return std::tie(self.symbols, self.table); }
 };
 
+// Covers the value, its type, its binding, and an enum's order, which decides its numbers.
+uint64_t guardHashOf(const Definition& definition);
+
 // Covers each switch that has to agree. The manifest's `guard` plays no part.
 Guard guardOf(const Definitions& definitions);
 

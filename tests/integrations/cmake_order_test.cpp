@@ -83,6 +83,17 @@ TEST_CASE("CMake: a target does not reuse a precompiled header of other switches
             "reuser reuses the precompiled header of owner");
 }
 
+TEST_CASE("CMake: PTX has the values that a program checks it by", "[slow]") {
+  const CmakeProject box(cellFiles(), "CXX CUDA", R"(
+      add_library(ptx OBJECT k.cu)
+      set_property(TARGET ptx PROPERTY CUDA_PTX_COMPILATION ON)
+      kflags_target(ptx MANIFEST flags.json))");
+  box.write("k.cu", "__global__ void k() {}");
+  box.configureOk();
+  box.shellOk("cmake --build build");
+  CHECK_HAS(box.read("build/CMakeFiles/ptx.dir/k.ptx"), "kflags_");
+}
+
 TEST_CASE("CMake: module units get their switches", "[.clang][slow]") {
   CmakeProject box(
       {{"flags.json", R"({"switches": {"N": 4, "TEXT": "ab"}, "options": {"std": 20}})"},

@@ -31,13 +31,14 @@ constexpr std::string_view kUpdateKernelNode =
 constexpr std::string_view kAddNode = "KFLAGS_FIRST(kflags_before_node(API, $5), CALL)";
 constexpr std::string_view kSetNode = "KFLAGS_FIRST(kflags_before_node(API, $1), CALL)";
 constexpr std::string_view kUpdateNode = "KFLAGS_FIRST(kflags_before_node(API, $2), CALL)";
-constexpr std::string_view kNewGraph = "(kflags_note_graph(), CALL)";
+constexpr std::string_view kNewGraph = "KFLAGS_FIRST(kflags_new_graph_begins(), CALL)";
 constexpr std::string_view kUnload = "kflags_after(kflags_module_unloaded, CALL)";
 // Code that lacks the config header may launch the program's kernels. These calls come before that.
 constexpr std::string_view kUseContext = "kflags_after(kflags_context_used, CALL)";
 
 constexpr Hook kHooks[] = {
-    // nvcc makes one of the first two of <<<>>>. clang's call cannot be renamed, but the third can.
+    // For <<<>>>, nvcc calls __cudaLaunchKernel or cudaLaunchKernel. The call that clang generates
+    // cannot be renamed, so there __cudaPushCallConfiguration is hooked.
     {"__cudaLaunchKernel", 8, kRuntimeLaunch, "_ptsz"},
     {"cudaLaunchKernel", 8, kRuntimeLaunch, "_ptsz"},
     {"__cudaPushCallConfiguration", 6, "KFLAGS_FIRST(kflags_before_launch(API, 0, $5), CALL)"},
@@ -72,6 +73,8 @@ constexpr Hook kHooks[] = {
     {"hipGraphCreate", 2, kNewGraph},
 
     {"cudaSetDevice", 1, kUseContext},
+    {"cudaMemcpy", 4, kUseContext, "_ptds"},
+    {"cudaMemset", 3, kUseContext, "_ptds"},
     {"cudaMalloc", 2, kUseContext},
     {"cudaMallocManaged", 3, kUseContext},
     {"cuModuleUnload", 1, kUnload},
@@ -83,17 +86,27 @@ constexpr Hook kHooks[] = {
 constexpr std::array<std::string_view, 4> kOverloaded = {
     "cudaLaunchKernel", "cudaLaunchCooperativeKernel", "cudaMalloc", "cudaMallocManaged"};
 
+// kNames renames these by itself. A host unit may call nothing but one of them, and that call then
+// has to draw the runtime into the link.
+constexpr std::array<std::string_view, 4> kOnlyInGpuUnits = {
+    "__cudaPushCallConfiguration", "cudaSetDevice", "cudaMemcpy", "cudaMemset"};
+
 // A name is expanded before it is renamed, as CUDA's headers define some as others.
 //
-// A launch that is overloaded is declared again with its new name. clang keeps the name under which
-// it first meets a function, so a pointer has it meet this one. nvcc drops the new name of an
-// allocation, which device code may call too, so a macro serves there.
+// A launch that is overloaded is declared again with its new name. clang keeps the name of the
+// declaration that is used first, so KFLAGS_MEET takes the address of the new one. nvcc drops the
+// new name of an allocation, which device code may call too, so other calls are hooked there.
 constexpr std::string_view kNames = R"(#if {0} && !defined(KFLAGS_HOOK)
 #define KFLAGS_PRAGMA(kflags_text) _Pragma(#kflags_text)
 #define KFLAGS_HOOK(kflags_name) KFLAGS_HOOK_(kflags_name)
 #define KFLAGS_HOOK_(kflags_name) KFLAGS_PRAGMA(redefine_extname kflags_name kflags_##kflags_name)
 {1}#if defined(__clang__) && defined(__CUDA__)
 KFLAGS_HOOK(__cudaPushCallConfiguration)
+#endif
+#ifdef __CUDACC__
+KFLAGS_HOOK(cudaSetDevice)
+KFLAGS_HOOK(cudaMemcpy)
+KFLAGS_HOOK(cudaMemset)
 #endif
 #if !defined(__cplusplus) || !defined(__CUDA_RUNTIME_H__)
 {2}#else
@@ -112,12 +125,6 @@ KFLAGS_HOOK(__cudaPushCallConfiguration)
 KFLAGS_LAUNCH(cudaLaunchKernel)
 KFLAGS_LAUNCH(cudaLaunchCooperativeKernel)
 #pragma GCC diagnostic pop
-extern "C" KFLAGS_HIDDEN void kflags_allocated(int);
-__host__ __device__ inline cudaError_t kflags_allocation(cudaError_t kflags_status) {{
-  return kflags_allocated(kflags_status), kflags_status;
-}}
-#define cudaMalloc(...) kflags_allocation(cudaMalloc(__VA_ARGS__))
-#define cudaMallocManaged(...) kflags_allocation(cudaMallocManaged(__VA_ARGS__))
 #endif
 #endif
 )";
@@ -131,20 +138,26 @@ extern "C" {{
 #else
 #define KFLAGS_KEPT KFLAGS_MERGED KFLAGS_HIDDEN KFLAGS_SELDOM
 #endif
+#ifdef __clang__
+#define KFLAGS_UNTYPED __attribute__((__no_sanitize__("function", "cfi")))
+#else
+#define KFLAGS_UNTYPED
+#endif
 #define KFLAGS_FIRST(kflags_step, kflags_then) (kflags_status = kflags_step) ? kflags_status : kflags_then
-#define KFLAGS_DEFINE_HOOK(kflags_name, kflags_words, kflags_body) \
+#define KFLAGS_DEFINE_HOOK(kflags_by, kflags_name, kflags_words, kflags_body) \
   KFLAGS_IMPORT(int kflags_real_##kflags_name kflags_words, #kflags_name) \
   KFLAGS_HIDDEN int kflags_hook_##kflags_name kflags_words; \
-  KFLAGS_KEPT int kflags_hook_##kflags_name kflags_words {{ \
+  KFLAGS_UNTYPED KFLAGS_KEPT int kflags_hook_##kflags_name kflags_words {{ \
+    typedef int kflags_type kflags_words; \
+    kflags_type* kflags_real = kflags_real_##kflags_name; \
     int kflags_status = 801; \
     __asm__(".weak kflags_" #kflags_name "\n.hidden kflags_" #kflags_name "\n.set kflags_" #kflags_name ", kflags_hook_" #kflags_name); \
-    return !kflags_real_##kflags_name ? kflags_status : kflags_body; \
+    if (!kflags_real) kflags_real = KFLAGS_POINTER(kflags_type, kflags_unlinked(kflags_by, #kflags_name)); \
+    return !kflags_real ? kflags_status : kflags_body; \
   }}
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wredundant-decls"
-{2}KFLAGS_HIDDEN void kflags_allocated(int);
-KFLAGS_KEPT void kflags_allocated(int kflags_status) {{ kflags_after(kflags_context_used, kflags_status); }}
-#pragma GCC diagnostic pop
+{2}#pragma GCC diagnostic pop
 #ifdef __cplusplus
 }}
 #endif
@@ -155,11 +168,12 @@ std::string definitionOf(const Hook& hook, std::string_view ending) {
   const std::string name = joined(hook.name, ending);
   Strings arguments;
   for (int i = 0; i < hook.words; ++i) arguments.push_back(strf("${}", i));
-  std::string body =
-      replaceAll(hook.body, "CALL", strf("kflags_real_{}({})", name, join(arguments, ", ")));
-  body = replaceAll(body, "API", has(name, "cuda") ? "kflags_runtime_api" : "kflags_driver_api");
-  body = replaceAll(body, "STREAM", ending.empty() ? "" : "kflags_per_thread");
-  return replaceAll(strf("KFLAGS_DEFINE_HOOK({}, (kflags_address {}), {})\n", name,
+  const char* const api =
+      has(name, "cuda") || has(name, "hip") ? "kflags_runtime_api" : "kflags_driver_api";
+  std::string body = replaceAll(hook.body, "CALL", strf("kflags_real({})", join(arguments, ", ")));
+  body =
+      replaceAll(replaceAll(body, "API", api), "STREAM", ending.empty() ? "" : "kflags_per_thread");
+  return replaceAll(strf("KFLAGS_DEFINE_HOOK({}, {}, (kflags_address {}), {})\n", api, name,
                          join(arguments, ", kflags_address "), body),
                     "$", "kflags_");
 }
@@ -171,7 +185,7 @@ const std::string& hookNames() {
     std::string plain;
     std::string overloaded;
     for (const Hook& hook : kHooks) {
-      if (hook.name == "__cudaPushCallConfiguration") continue;
+      if (contains(kOnlyInGpuUnits, hook.name)) continue;
       std::string& lines = contains(kOverloaded, hook.name) ? overloaded : plain;
       append(lines, "KFLAGS_HOOK(", hook.name, ")\n");
       if (!hook.perThreadEnding.empty())

@@ -108,7 +108,7 @@ template <class kflags_type> kflags_type kflags_restored(kflags_type kflags_stat
 // Without hooks, these macros still see a graph begin in a unit that has read CUDA's header by now.
 constexpr std::string_view kGraphMacros =
     R"(#if !(<hooked>) && defined(__cplusplus) && defined(__CUDA_RUNTIME_API_H__) && !defined(cudaGraphCreate) && !(<device pass>)
-inline cudaError_t kflags_new_graph(cudaError_t kflags_status) { return kflags_note_graph(), kflags_status; }
+inline cudaError_t kflags_new_graph(cudaError_t kflags_status) { kflags_note_graph(); return kflags_status; }
 #define cudaGraphCreate(...) kflags_new_graph(cudaGraphCreate(__VA_ARGS__))
 #ifndef cudaStreamEndCapture
 #define cudaStreamEndCapture(...) kflags_new_graph(cudaStreamEndCapture(__VA_ARGS__))

@@ -74,6 +74,20 @@ Files launchingFiles() {
           {"kernels.cu", kKernels}};
 }
 
+TEST_CASE("hooks: Thrust compiles, and a driver that the linker has left out is loaded", "[slow]") {
+  const Sandbox box(
+      {{"flags.json", appManifest(R"("RADIUS": {"type": "int", "default": 3, "bind": "runtime"})")},
+       {"thrust.cu",
+        "#include <thrust/system/cuda/memory_resource.h>\nnamespace own { void cudaMalloc(int); }"},
+       {"driver.c", "int cuGraphCreate(void* graph, unsigned flags) { return 7 + flags; }"},
+       {"main.c",
+        "int cuGraphCreate(void*, unsigned);\nint main(void) { return cuGraphCreate(0, 1); }"}});
+  box.shellOk(
+      "nvcc $(kflags flags nvcc) -cuda thrust.cu && cc -shared -fPIC driver.c -o libcuda.so.1 && "
+      "cc $(kflags flags host --file main.c) main.c -Wl,--as-needed,-rpath,$PWD libcuda.so.1");
+  CHECK(box.shell("./a.out").exitCode == 8);
+}
+
 TEST_CASE("hooks: no launch in a unit goes straight to CUDA", "[slow]") {
   Sandbox box(launchingFiles());
   box.write("flags.json", appManifest(kRunTimeValue));

@@ -26,7 +26,22 @@ KFLAGS_IMPORT(int kflags_runtime_free(void*), "cudaFree")
 KFLAGS_IMPORT(int kflags_runtime_function_of(void**, const void*), "cudaGetFuncBySymbol")
 KFLAGS_IMPORT(int kflags_runtime_version(int*), "cudaRuntimeGetVersion")
 
+KFLAGS_IMPORT(void* kflags_open_library(const char*, int), "dlopen")
+KFLAGS_IMPORT(void* kflags_find_function(void*, const char*), "dlsym")
+
 enum kflags_api { kflags_driver_api, kflags_runtime_api };
+
+// A linker leaves out a library of which a program calls only hooked functions. The driver can be
+// loaded now. For the runtime this says what to do, and returns 0.
+KFLAGS_FUNCTION kflags_address kflags_unlinked(enum kflags_api kflags_of, const char* kflags_name) {
+  void* kflags_found = KFLAGS_NULL;
+  if (kflags_of == kflags_driver_api && kflags_open_library)
+    kflags_found = kflags_open_library("libcuda.so.1", 1);
+  if (kflags_found) kflags_found = kflags_find_function(kflags_found, kflags_name);
+  if (!kflags_found)
+    kflags_print(2, "kflags: %s was not linked; link with -Wl,-u,%s\n", kflags_name, kflags_name);
+  return KFLAGS_ADDRESS(kflags_found);
+}
 
 KFLAGS_FUNCTION int kflags_tell_keepers(enum kflags_event kflags_what,
                                         struct kflags_call* kflags_this) {
@@ -93,7 +108,13 @@ KFLAGS_FUNCTION int kflags_before_node(enum kflags_api kflags_by, kflags_address
 // CUDA 13 gave cudaGraphAddNode one more parameter.
 KFLAGS_FUNCTION int kflags_is_cuda_13(void) {
   int kflags_version = 0;
-  return kflags_runtime_version(&kflags_version) == 0 && kflags_version >= 13000;
+  return kflags_runtime_version && kflags_runtime_version(&kflags_version) == 0 &&
+         kflags_version >= 13000;
+}
+
+KFLAGS_FUNCTION int kflags_new_graph_begins(void) {
+  kflags_note_graph();
+  return 0;
 }
 
 KFLAGS_FUNCTION int kflags_after(enum kflags_event kflags_what, int kflags_status) {

@@ -15,14 +15,14 @@ namespace kflags::runtime {
 #ifndef _WIN32
 class LateUpload {
  public:
-  // Takes no lock, as a library that is being loaded calls it.
+  // Starts a new round, in which nothing counts as written.
   void forgetAll() { ++round_; }
 
   // `apply` has written the units of these contexts, after forgetAll.
   void remember(const CudaDriver& driver, const std::vector<CudaDriver::Context>& contexts) {
-    const std::lock_guard<std::mutex> lock(mutex_);
-    startRound(driver);
-    for (const CudaDriver::Context& context : contexts) written_.insert({idOf(context.handle), 0});
+    findFunctions(driver);
+    for (const CudaDriver::Context& context : contexts)
+      markWritten({round_, idOf(context.handle), kUnits});
   }
 
   // A call that has no context, or no such kernel, is left to fail by itself. `stores` gives those
@@ -34,19 +34,23 @@ class LateUpload {
     // `Stores` is a type of each variant's own, so no two objects share these.
     static thread_local std::array<Ready, 64> recent{};
     Ready& slot = recent[reinterpret_cast<std::uintptr_t>(call.kflags_kernel) / 16 % recent.size()];
-    if (wanted.context == 0 || !(slot == wanted))
-      slot = {wanted.round, prepareSlowly(storage, call, stores), call.kflags_kernel};
+    if (wanted.context != 0 && slot == wanted) return;
+    slot = isWritten(wanted)
+               ? wanted
+               : Ready{wanted.round, prepareSlowly(storage, call, stores), wanted.what};
   }
 
  private:
-  // What a thread has seen to be ready.
+  static constexpr const void* kUnits = nullptr;
+
+  // Says that in one round and one context, a kernel, a module or kUnits has the values.
   struct Ready {
     unsigned long long round = 0;
     unsigned long long context = 0;
-    const void* kernel = nullptr;
+    const void* what = kUnits;
 
     bool operator==(const Ready& other) const {
-      return round == other.round && context == other.context && kernel == other.kernel;
+      return round == other.round && context == other.context && what == other.what;
     }
   };
 
@@ -90,52 +94,63 @@ class LateUpload {
     return contextId_(nullptr, &id) == 0 ? id + 1 : 0;
   }
 
-  void startRound(const CudaDriver& driver) {
-    if (!hasDriver_) {
-      streamContext_ = driver.function<void*, void**>("cuStreamGetCtx");
-      contextId_ = driver.function<void*, unsigned long long*>("cuCtxGetId");
-      isCapturing_ = driver.function<void*, int*>("cuStreamIsCapturing");
-      hasDriver_ = streamContext_ != nullptr;
-    }
-    const unsigned long long round = round_;
-    if (std::exchange(writtenRound_, round) != round) written_.clear();
+  // The lock is never held during a call of the driver or the loader, since a library's constructor
+  // may launch a kernel. Two threads may therefore both write the same values, which does no harm.
+  void findFunctions(const CudaDriver& driver) {
+    if (hasDriver_) return;
+    const auto streamContext = driver.function<void*, void**>("cuStreamGetCtx");
+    const auto contextId = driver.function<void*, unsigned long long*>("cuCtxGetId");
+    const auto isCapturing = driver.function<void*, int*>("cuStreamIsCapturing");
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (hasDriver_) return;
+    streamContext_ = streamContext;
+    contextId_ = contextId;
+    isCapturing_ = isCapturing;
+    hasDriver_ = streamContext != nullptr;
   }
 
-  // Returns the context's id, or 0 if nothing was done.
+  bool isWritten(const Ready& one) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    return one.round == writtenRound_ && written_.count({one.context, one.what}) > 0;
+  }
+
+  void markWritten(const Ready& one) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (one.round < writtenRound_) return;
+    if (std::exchange(writtenRound_, one.round) != one.round) written_.clear();
+    written_.insert({one.context, one.what});
+  }
+
+  // Returns the context's id, or 0 if the launch cannot succeed.
   template <typename Stores>
   unsigned long long prepareSlowly(const Storage& storage, const kflags_call& call,
                                    const Stores& stores) {
+    const unsigned long long round = round_;
     const bool isByRuntime = call.kflags_free != nullptr;
     const std::optional<CudaDriver> driver =
         CudaDriver::find(isByRuntime ? Load::kAlways : Load::kIfLoaded);
     if (!driver) return 0;
-    const std::lock_guard<std::mutex> lock(mutex_);
-    startRound(*driver);
+    findFunctions(*driver);
     if (!hasDriver_) throw Error("the CUDA driver has no cuStreamGetCtx");
+    const RelaxedCapture relaxed(*driver);
     // As the launch itself would, cudaFree makes the context.
-    if (isByRuntime && idOf(contextOf(call)) == 0) {
-      const RelaxedCapture relaxed(*driver);
-      call.kflags_free(nullptr);
-    }
+    if (isByRuntime && idOf(contextOf(call)) == 0) call.kflags_free(nullptr);
     const CudaDriver::Context context{contextOf(call), "the context of a launch"};
     const unsigned long long id = idOf(context.handle);
-    const auto kernel = reinterpret_cast<std::uintptr_t>(call.kflags_kernel);
-    if (id == 0 || written_.count({id, kernel}) > 0) return id;
+    if (id == 0) return 0;
 
-    const RelaxedCapture relaxed(*driver);
     void* module = nullptr;
     driver->within(context, [&] {
-      if (written_.count({id, 0}) == 0) {
+      if (!isWritten({round, id, kUnits}))
         writeUnits(*driver, context, call, storage, Units(stores()));
-        written_.insert({id, 0});
-      }
+      markWritten({round, id, kUnits});
       module = moduleOf(*driver, call);
-      if (module != nullptr && written_.count({id, reinterpret_cast<std::uintptr_t>(module)}) == 0)
+      if (module != nullptr && !isWritten({round, id, module}))
         writeModule(*driver, module, storage);
     });
-    if (module == nullptr) return kernel == 0 ? id : 0;
-    written_.insert({id, reinterpret_cast<std::uintptr_t>(module)});
-    written_.insert({id, kernel});
+    if (module == nullptr && call.kflags_kernel != nullptr) return 0;
+    markWritten({round, id, module});
+    markWritten({round, id, call.kflags_kernel});
     return id;
   }
 
@@ -171,11 +186,14 @@ class LateUpload {
   }
 
   static void writeModule(const CudaDriver& driver, void* module, const Storage& storage) {
+    constexpr int kNotFound = 500;
     for (const char* layout : {storage.own->kflags_layout, storage.publicLayout}) {
       const std::string name = joined(storage.deviceSymbolStart, layout);
       unsigned long long address = 0;
       size_t size = 0;
-      if (driver.call("cuModuleGetGlobal_v2", &address, &size, module, name.c_str()) != 0) continue;
+      const int status = driver.call("cuModuleGetGlobal_v2", &address, &size, module, name.c_str());
+      if (status == kNotFound) continue;
+      driver.check(status, "cannot look for the run-time switches in a module");
       return onOwnStream(driver, [&](void* stream) {
         driver.check(
             driver.call("cuMemcpyHtoDAsync_v2", address, storage.own->kflags_values, size, stream),
@@ -205,8 +223,8 @@ class LateUpload {
 
   std::mutex mutex_;
   unsigned long long writtenRound_ = 0;
-  // A context's id, with 0 for its units, or with a kernel or a module.
-  std::set<std::pair<unsigned long long, std::uintptr_t>> written_;
+  std::set<std::pair<unsigned long long, const void*>>
+      written_;  // The contexts and objects of Ready.
 };
 #else
 // No hooks call it there.

@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.22)
 get_filename_component(headers "${CMAKE_CURRENT_LIST_DIR}/../../include" ABSOLUTE)
 
-# Adds the header to `literals` after those that it includes, and without its comment lines.
+# Adds the header to `literals` after those that it includes, and without its comments.
 function(embed name)
   if(name IN_LIST seen)
     return()
@@ -16,6 +16,7 @@ function(embed name)
     embed(${other})
   endforeach()
   string(REGEX REPLACE "\n(#pragma once|#include \"| *//)[^\n]*" "" text "\n${text}")
+  string(REGEX REPLACE "([;{,a-z])  +// [^\n]*" "\\1" text "${text}")
   set(literals "${literals}R\"embedded(${text})embedded\",\n" PARENT_SCOPE)
   set(seen ${seen} PARENT_SCOPE)
 endfunction()

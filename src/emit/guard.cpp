@@ -1,5 +1,6 @@
 #include "kflags/emit/guard.h"
 
+#include "kflags/emit/redaction.h"
 #include "kflags/portable/runtime/guard_table.h"
 #include "kflags/support/hash.h"
 #include "portable_text.h"
@@ -7,19 +8,21 @@
 namespace kflags {
 namespace {
 
-// Each object defines a weak symbol for each switch, at a distance from its table that the value
+// Each object defines a weak symbol for each switch, at a distance from its note that the value
 // decides, and has a 32-bit relocation that subtracts that distance again. The linker takes one
 // object's symbol, so the relocation of an object with another value overflows.
 //
 // Duplicate definitions would give a clearer error, but no form of them works everywhere: mold
-// refuses equal absolute symbols, and lld ignores COMDAT groups after link-time optimisation. Here
-// the group only saves space. Link-time optimisation joins all assembly into one file, hence each
-// `.ifndef`. A note in a group is no root for --gc-sections, so the note stands outside.
+// refuses equal absolute symbols, and lld ignores COMDAT groups after link-time optimisation.
+//
+// The symbols start from the note, as an assembler would resolve a distance within one section by
+// itself. The note keeps both sections from --gc-sections, and linkers merge equal tables as
+// strings. Link-time optimisation joins all assembly into one file, hence each `.ifndef`.
 //
 // A 32-bit relocation cannot overflow on a 32-bit system. There the load check has to do.
 constexpr std::string_view kElfGuard = R"(#ifdef __LP64__
 #define KFLAGS_GUARD(kflags_symbol, kflags_hash) ".ifndef " kflags_symbol "\n.weak " kflags_symbol \
-  "\n.hidden " kflags_symbol "\n.set " kflags_symbol ", .L{symbol} + (" kflags_hash " << {shift})\n.endif\n" \
+  "\n.hidden " kflags_symbol "\n.set " kflags_symbol ", .L{symbol}_note + (" kflags_hash " << {shift})\n.endif\n" \
   ".long " kflags_symbol " - . - (" kflags_hash " << {shift})\n"
 #else
 #define KFLAGS_GUARD(kflags_symbol, kflags_hash)
@@ -27,15 +30,13 @@ constexpr std::string_view kElfGuard = R"(#ifdef __LP64__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 __attribute__((__constructor__(101))) KFLAGS_SELDOM static void kflags_guard_{project}(void) {{
-__asm__(".ifndef {symbol}_table\n"
-".pushsection {tableSection}{project},\"aG\",%progbits,{symbol}_table,comdat\n"
-".weak {symbol}_table, {symbol}_check\n.hidden {symbol}_table, {symbol}_check\n"
-".L{symbol}:\n{symbol}_table:\n"
+__asm__(".ifndef .L{symbol}_note\n.pushsection .note.kflags,\"a\",%note\n.balign 4\n"
+".L{symbol}_note:\n.long 7, 8, {noteType}\n.asciz \"kflags\"\n.balign 4\n"
+".long .L{symbol}_table - .\n.long .L{symbol}_check - .\n.popsection\n"
+".pushsection {tableSection}{project},\"aMS\",%progbits,1\n.L{symbol}_table:\n"
 {table}
-".popsection\n.pushsection {checkSection}{project},\"aG\",%progbits,{symbol}_table,comdat\n"
-".balign 4\n{symbol}_check:\n"
-{checks}".long 0\n.popsection\n.pushsection .note.kflags,\"a\",%note\n.balign 4\n.long 7, 8, 0x6b660002\n"
-".asciz \"kflags\"\n.balign 4\n.long {symbol}_table - .\n.long {symbol}_check - .\n.popsection\n.endif");
+".popsection\n.pushsection {checkSection}{project},\"a\",%progbits\n.balign 4\n.L{symbol}_check:\n"
+{checks}".long 0\n.popsection\n.endif");
 #if {checksLoad}
 kflags_check_module();
 #endif
@@ -43,8 +44,11 @@ kflags_check_module();
 #pragma GCC diagnostic pop
 )";
 
-// One unit of a program or library is enough for that check, which needs the C library.
+// One unit of a program or library is enough for the load check, which needs the C library.
 constexpr std::string_view kChecksLoad = "__STDC_HOSTED__ && !defined(KFLAGS_NO_LOAD_CHECK)";
+
+constexpr unsigned kGuardNoteType =
+    0x6b660002;  // KFLAGS_GUARD_NOTE, which only ELF systems define.
 
 constexpr std::string_view kMsvcGuard =
     R"(#define KFLAGS_GUARD(kflags_symbol, kflags_hash) __pragma(detect_mismatch(kflags_symbol, kflags_hash))
@@ -59,8 +63,8 @@ struct GuardRow {
 // Odd hashes differ by two at least, which overflows also where a field may be unsigned.
 uint64_t narrowed(uint64_t hash) { return (hash & 0x7fffffff) | 1; }
 
-std::string shownInTable(const Setting& setting) {
-  if (setting.isSecret) return "";
+std::string shownInTable(const Setting& setting, const Redactor& redactor) {
+  if (redactor.hidesValue(setting)) return "";
   return setting.shown() + (setting.isRunTime() ? " (run-time)" : "");
 }
 
@@ -68,9 +72,9 @@ std::string shownInTable(const Setting& setting) {
 void appendRow(std::string& table, const GuardRow& row) {
   constexpr size_t kWidth = KFLAGS_ROW_NAME - KFLAGS_ROW_VALUE;
   const std::string hash = hexDigits(row.symbol.hash, KFLAGS_ROW_VALUE);
-  const auto isOdd = [](char c) { return !isAscii(c) || isControl(c); };
+  const auto isUnprintable = [](char c) { return !isAscii(c) || isControl(c); };
   const auto plain =
-      static_cast<size_t>(std::ranges::find_if(row.shown, isOdd) - row.shown.begin());
+      static_cast<size_t>(std::ranges::find_if(row.shown, isUnprintable) - row.shown.begin());
   std::string value = row.shown;
   if (value.empty() || value.size() > std::min(plain, kWidth)) {
     value.resize(std::min(plain, kWidth - hash.size() - 4));
@@ -82,6 +86,7 @@ void appendRow(std::string& table, const GuardRow& row) {
 
 std::vector<GuardRow> rowsOf(const Definitions& definitions) {
   const std::string start = joined(kMismatchPrefix, symbolPart(definitions.variant.manifest->name));
+  const Redactor redactor(definitions.variant, definitions.variant.manifest->stamp);
   std::vector<GuardRow> rows;
   rows.reserve(definitions.switches.size());
   const auto add = [&](std::string_view name, std::string_view end, uint64_t hash,
@@ -93,7 +98,7 @@ std::vector<GuardRow> rowsOf(const Definitions& definitions) {
     // Each copy of the storage starts with such a switch's value, so they all have to agree.
     if (spec.mayDiffer() && !Storage::holds(*definition.setting)) continue;
     add(spec.name, "_of_" + symbolPart(spec.name), guardHashOf(definition),
-        shownInTable(*definition.setting));
+        shownInTable(*definition.setting, redactor));
   }
   // These names come last, so that a switch is blamed where one differs.
   if (const Storage& storage = definitions.storage; !storage.empty()) {
@@ -172,7 +177,8 @@ void appendGuard(std::string& out, const Definitions& definitions) {
          "#endif\n",
          strf(kElfGuard, fmt::arg("symbol", guardTableSymbol(guard.table)),
               fmt::arg("project", manifest.identifier()), fmt::arg("shift", kGuardShift),
-              fmt::arg("checksLoad", kChecksLoad), fmt::arg("tableSection", kGuardTableSection),
+              fmt::arg("noteType", kGuardNoteType), fmt::arg("checksLoad", kChecksLoad),
+              fmt::arg("tableSection", kGuardTableSection),
               fmt::arg("checkSection", kGuardCheckSection),
               fmt::arg("table", asAssembly(guard.table)), fmt::arg("checks", checks)),
          "#endif\n#undef KFLAGS_GUARD\n");

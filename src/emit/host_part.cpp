@@ -86,7 +86,7 @@ void appendHostPart(std::string& out, const Definitions& definitions) {
   appendTextFunction(out, definitions, macro);
   append(out, "} ", manifest.closeNamespace(), "\n#endif\n");
   if (manifest.guard) {
-    out += "\n/* Objects that disagree on a switch fail to link, and libraries to load. */";
+    out += "\n/* Objects that disagree on a switch do not link, and such libraries do not load. */";
     out += strf(kAnchorText, anchorMacro(manifest), project, manifest.sharedObjectMacro(),
                 kIsDevicePass);
     appendGuard(out, definitions);

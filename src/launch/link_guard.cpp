@@ -54,10 +54,11 @@ bool setGuard(std::string& object, const Guard& guard) {
   const std::string oldName = guardTableSymbol(table);
   size_t found = 0;
   for (const ElfFile::Symbol& symbol : file.symbols()) {
-    if (symbol.name.starts_with(oldName))
-      overwrite(object, symbol.name, guardTableSymbol(guard.table));
+    if (const size_t at = symbol.name.find(oldName); at != std::string_view::npos)
+      overwrite(object, symbol.name.substr(at), guardTableSymbol(guard.table));
     if (const auto distance = distances.find(symbol.name); distance != distances.end()) {
-      overwrite(object, symbol.valueBytes, distance->second);
+      const uint64_t noteOffset = symbol.value % (uint64_t{1} << kGuardShift);
+      overwrite(object, symbol.valueBytes, noteOffset + distance->second);
       ++found;
     }
   }

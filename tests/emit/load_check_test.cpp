@@ -57,13 +57,16 @@ TEST_CASE("a program does not start with a shared library of other values", "[sl
   }
 }
 
-TEST_CASE("the guard compares a private value, and does not show it") {
+TEST_CASE("the guard compares a private value or a path, and does not show it") {
   const Libraries box;
   const Run run = box.make(
       "make '-D KEY=made-up' -shared core.c -o libcore.so && make '' main.c middle.c -lcore && "
       "./a.out");
   CHECK_HAS(run.errors, "kflags: KEY is #");
   CHECK_FALSE(has(box.read("libcore.so"), "made-up"));
+  box.edit("flags.json", R"(, "private": true)", "");
+  REQUIRE(box.make("make '-D KEY=/made-up/path' -c core.c").ok());
+  CHECK_FALSE(has(box.read("core.o"), "made-up"));
 }
 
 TEST_CASE("plugins of two variants load side by side, unless they share a library") {
@@ -77,6 +80,41 @@ TEST_CASE("plugins of two variants load side by side, unless they share a librar
   CHECK(box.shell("./host a/p.so b/p.so").exitCode == 48);
   CHECK(box.shell("./host ./same.so b/p.so").exitCode == 48);
   CHECK_HAS(box.shell("./host ./same.so ./other.so").errors, "SIZE is 8 in ./other.so, but 4 in ");
+}
+
+TEST_CASE("the guard follows a library that has no soname, however it was first loaded") {
+  const Libraries box;
+  REQUIRE(box.make("mkdir a b c && gcc host.c -o host && make '' -shared middle.c core.c -o "
+                   "a/libcore.so && "
+                   "make '-D SIZE=8' -shared middle.c core.c -o b/libcore.so && "
+                   "make '-D SIZE=8' -shared middle.c -Lb -lcore -Wl,-rpath,$PWD/b -o b/m.so && "
+                   "cp b/libcore.so c/libcore.so.1 && ln -s libcore.so.1 c/libcore.so && "
+                   "make '' -shared middle.c -Lc -lcore -Wl,-rpath,$PWD/c -o c/m.so")
+              .ok());
+  CHECK(box.shell("./host $PWD/a/libcore.so $PWD/b/m.so").exitCode == 48);
+  CHECK_HAS(box.shell("./host $PWD/c/libcore.so.1 $PWD/c/m.so").errors, "kflags: SIZE is 4");
+}
+
+TEST_CASE("the guard's code suits old and strict compiles, and objects with local symbols",
+          "[slow]") {
+  Libraries box;
+  for (const char* compiler :
+       {"gcc -std=c89 -pedantic -fpack-struct=4 -Wstack-usage=512 -fstack-protector-strong "
+        "-Wstack-protector",
+        "clang -std=c89 -pedantic -Wno-newline-eof -Wcomma -Wcast-align -Wconversion"}) {
+    INFO(compiler);
+    box.environment = {
+        joined("CC=", compiler, " -Wall -Wextra -Werror -Wno-unused-command-line-argument")};
+    const Run same = box.make(
+        "make '' -c core.c && objcopy --localize-hidden core.o && make '' main.c middle.c core.o "
+        "&& ./a.out");
+    CHECK(same.errors.empty());
+    CHECK(same.exitCode == 4);
+    CHECK_HAS(box.make("make '-D SIZE=8' -shared core.c -o libcore.so && make '' main.c middle.c "
+                       "-lcore && ./a.out")
+                  .errors,
+              "kflags: SIZE is 8");
+  }
 }
 
 TEST_CASE("a link that kflags runs names the switch, both values and both files") {

@@ -94,20 +94,23 @@ TEST_CASE("CMake: kflags_install gives users the header, the constants and the g
 }
 
 TEST_CASE("CMake: a user does not start with a library that was installed again", "[slow]") {
-  const CmakeProject box(
-      {{"flags.json", R"({"name": "lib", "switches": {"SIZE": 4, "SAME": 1}})"},
-       {"lib.c", "int size(void) { return SIZE; }"},
-       {"user/main.c", "int size(void);\nint main(void) { return size() + SIZE; }"},
-       {"user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+  const CmakeProject box({{"flags.json", R"({"name": "lib", "switches": {"SIZE": 4, "SAME": 1}})"},
+                          {"lib.c", "int size(void) { return SIZE; }"},
+                          {"user/main.c", R"(#include <dlfcn.h>
+            int size(void);
+            int main(int count, char** words) { return count > 1 && !dlopen(words[1], RTLD_NOW) ? 1 : size() + SIZE; })"},
+                          {"user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
       project(user C)
       include(../prefix/cmake/lib.cmake)
       foreach(linker bfd gold lld mold)
         add_executable(${linker} main.c)
         target_link_libraries(${linker} lib -fuse-ld=${linker} -Wl,--gc-sections)
       endforeach())"}},
-      "C", R"(
+                         "C", R"(
       add_library(lib SHARED lib.c)
       kflags_target(lib MANIFEST flags.json SET SIZE=${SIZE})
+      add_library(plugin MODULE lib.c)
+      kflags_target(plugin MANIFEST flags.json SET SIZE=6)
       install(TARGETS lib EXPORT lib)
       install(EXPORT lib DESTINATION cmake)
       if(WITH_HEADER)
@@ -121,7 +124,8 @@ TEST_CASE("CMake: a user does not start with a library that was installed again"
     install(strf("-DSIZE=4 -DWITH_HEADER={}", header));
     box.shellOk("cmake -G Ninja -S user -B user/build && cmake --build user/build");
     const Strings programs = {"bfd", "gold", "lld", "mold"};
-    for (const std::string& name : programs) CHECK(box.shell("user/build/" + name).exitCode == 8);
+    for (const std::string& name : programs)
+      CHECK(box.shell(strf("user/build/{} build/libplugin.so", name)).exitCode == 8);
     install("-DSIZE=5");
     for (const std::string& name : programs) {
       INFO(header << " " << name);

@@ -67,6 +67,34 @@ TEST_CASE("apply: reaches plugins that are loaded before and after it, under eac
       "has other run-time switches of 'kflags'; compare the files with `kflags inspect`] 3 3 3");
 }
 
+TEST_CASE("apply: modules of other variants or manifests keep their own values", "[slow]") {
+  const Sandbox box(
+      {{"flags.json",
+        appManifest(
+            strf(R"({}, "DIM": 1, "TILE": {{"type": "int", "expr": "DIM * VALUE"}}, "OTHER": 1)",
+                 kRunTimeValue))},
+       {"choose.cpp", kChooser},
+       {"show.cpp",
+        "#include <cstdio>\nextern \"C\" void show() { printf(\"%d %.7s, \", TILE, "
+        "kflags::configText()); }"},
+       {"main.c", R"(#include <dlfcn.h>
+          void* load(const char* path, const char* name) { return dlsym(dlopen(path, RTLD_NOW), name); }
+          int main(int count, char** words) {
+            void* first = dlopen("./first.so", RTLD_NOW);
+            load(words[1], "show");
+            ((void (*)(const char*))dlsym(first, "choose"))("5");
+            dlclose(first);
+            while (*++words) ((void (*)(void))load(*words, "show"))();
+          })"}});
+  box.shellOk(
+      "plugin() { c++ $(kflags flags host $2) -O0 -shared -fPIC show.cpp $3 -o $1.so; }; cc main.c "
+      "&& "
+      "plugin first '' choose.cpp && plugin same && plugin derived '-D DIM=2' && "
+      "plugin other '-D OTHER=2' && plugin layout '--bind OTHER=runtime'");
+  CHECK(box.shellOk("./a.out ./derived.so ./same.so ./other.so ./layout.so") ==
+        "6 VALUE=3, 5 VALUE=5, 3 VALUE=3, 3 VALUE=3, ");
+}
+
 TEST_CASE("apply: reaches DLLs of MinGW and of clang-cl", "[slow]") {
   const Sandbox box({{"flags.json", appManifest(kRunTimeValue)},
                      {"choose.cpp", kChooser},

@@ -14,7 +14,8 @@ inline constexpr std::string_view kGuardTableMarker = "KFLAGS-GUARD:";
 // the table. The other has a relocation for each symbol, in the table's order.
 inline constexpr std::string_view kGuardTableSection = ".rodata.kflags_guard_of_";
 inline constexpr std::string_view kGuardCheckSection = ".rodata.objects_disagree_on_a_switch_of_";
-// A symbol lies this many bits' shift of its hash after the table. Its relocation subtracts that.
+// A symbol's address is that of the guard's note plus `hash << kGuardShift`. Its relocation
+// subtracts the same.
 inline constexpr int kGuardShift = 32;
 
 struct GuardSymbol {
@@ -41,7 +42,7 @@ Guard guardOf(const Definitions& definitions);
 Strings guardTablesIn(std::string_view bytes);
 std::string_view manifestOfGuardTable(std::string_view table);
 
-// What the names of a table's own symbols start with. It has the table's hash.
+// A part of the names of a table's own labels. It has the table's hash.
 std::string guardTableSymbol(std::string_view table);
 
 // Adds the lines that put the guard into an object, unless the manifest turns the guard off.

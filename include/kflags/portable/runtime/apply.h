@@ -19,15 +19,21 @@ inline void store(const SwitchShape& /*spec*/, const State& state, const char*& 
   member = lasting(std::get<std::string>(state.value));
 }
 
-// The lines NAME=value of `built`, each replaced by the line of `present` that has its name.
-inline std::string withPresentValues(std::string_view built, const std::string& present) {
-  std::string lines;
-  for (size_t end = 0; (end = built.find('\n')) != std::string_view::npos;
-       built.remove_prefix(end + 1)) {
-    const size_t at = ('\n' + present).find(joined('\n', built.substr(0, built.find('=') + 1)));
-    if (at != std::string::npos) lines += present.substr(at, present.find('\n', at) + 1 - at);
+// The lines NAME=value of `built`, but those of run-time switches as `present` has them.
+inline std::string withPresentValues(const Model& model, const char* built,
+                                     const std::string& present) {
+  const auto lineIn = [](const std::string& text, const std::string& start) {
+    const size_t at = text.find(start);
+    return at == std::string::npos ? "" : text.substr(at, text.find('\n', at + 1) + 1 - at);
+  };
+  std::string text = joined('\n', built);
+  for (const RunTimeSwitch& one : model.runTime) {
+    const std::string start = joined('\n', model.switches[one.index].name, '=');
+    const std::string line = lineIn(text, start);
+    const std::string now = lineIn('\n' + present, start);
+    if (!line.empty()) text = replaceAll(text, line, now.empty() ? "\n" : now);
   }
-  return lines;
+  return text.substr(1);
 }
 
 template <typename Variant>
@@ -164,9 +170,10 @@ class Applier {
       kflags_call none{};
       state().late.prepare(storage, call != nullptr ? *call : none, [] { return keptStores(); });
     } else if (event == kflags_text_wanted) {
-      call->kflags_text = lasting(withPresentValues(call->kflags_text, state().text));
+      call->kflags_text =
+          lasting(withPresentValues(Variant::model(), call->kflags_text, state().text));
     } else if (event == kflags_store_loaded) {
-      if (kinshipOf(storage, *one) == Kinship::kSharing) adopt(*one, storage.own->kflags_values);
+      if (shares(storage, *one)) adopt(*one, storage.own->kflags_values);
     } else {
       state().late.forgetAll();
       if (event != kflags_module_unloaded) uploadWithoutHooks(*one, event);

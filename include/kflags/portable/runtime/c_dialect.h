@@ -1,5 +1,5 @@
 // Macros for the headers of this folder that are part of the config header. Every unit reads those,
-// so they are C99 and C++11, include nothing, and use no name that a switch's macro could have.
+// so they are C89 and C++11, include nothing, and use no name that a switch's macro could have.
 #ifndef KFLAGS_C_DIALECT
 #define KFLAGS_C_DIALECT
 
@@ -51,6 +51,6 @@ typedef __UINTPTR_TYPE__ kflags_address;
 #ifdef __cplusplus
 #define KFLAGS_FUNCTION KFLAGS_HIDDEN KFLAGS_SELDOM inline
 #else
-#define KFLAGS_FUNCTION KFLAGS_SELDOM static inline
+#define KFLAGS_FUNCTION KFLAGS_SELDOM static __inline
 #endif
 #endif

@@ -9,7 +9,6 @@
 #define KFLAGS_ELF_MODULES
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpadded"
-#pragma GCC diagnostic ignored "-Walloca"
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -20,8 +19,9 @@ extern "C" {
 #define KFLAGS_GUARD_NOTE 0x6b660002U
 
 // A program header. Its `kflags_kind` is 1 for loaded bytes, 2 for the dynamic table, 4 for notes.
+// No member needs padding before it, which -fpack-struct would remove.
 struct kflags_segment {
-  unsigned kflags_kind;
+  unsigned kflags_kind[sizeof(void*) / 4];
   kflags_address kflags_offset, kflags_start, kflags_physical, kflags_bytes, kflags_memory;
   kflags_address kflags_rest[sizeof(void*) == 8 ? 1 : 2];
 };
@@ -37,29 +37,42 @@ struct kflags_module {
 int kflags_each_module(int (*)(struct kflags_module*, kflags_address, void*),
                        void*) __asm__("dl_iterate_phdr");
 
-// A note has two sizes, a type and a name before its fields. Of the notes of one type, this returns
-// the lowest address above `kflags_after` that one leads to, or else 0.
-KFLAGS_FUNCTION kflags_address kflags_noted_after(const struct kflags_module* kflags_in,
-                                                  unsigned kflags_type,
-                                                  kflags_address kflags_after) {
-  kflags_address kflags_found = 0;
+// A note has two sizes, a type and a name before its fields. This returns the address of the next
+// note of a type. 0 stands before the first note and after the last.
+KFLAGS_FUNCTION kflags_address kflags_note_after(const struct kflags_module* kflags_in,
+                                                 unsigned kflags_type, kflags_address kflags_last) {
   unsigned kflags_i;
   for (kflags_i = 0; kflags_i < kflags_in->kflags_count; ++kflags_i) {
     const struct kflags_segment* kflags_part = &kflags_in->kflags_segments[kflags_i];
     kflags_address kflags_at = kflags_in->kflags_base + kflags_part->kflags_start;
     const kflags_address kflags_end = kflags_at + kflags_part->kflags_memory;
-    while (kflags_part->kflags_kind == 4 && kflags_at + 24 <= kflags_end) {
+    if (kflags_part->kflags_kind[0] != 4) continue;
+    if (kflags_last > kflags_at) kflags_at = kflags_last;
+    while (kflags_at + 24 <= kflags_end) {
       const unsigned* const kflags_note = KFLAGS_POINTER(const unsigned, kflags_at);
-      if (kflags_note[0] == 7 && kflags_note[2] == kflags_type) {
-        const kflags_address kflags_to =
-            KFLAGS_ADDRESS(KFLAGS_POINTER(char, kflags_at + 20) + KFLAGS_READ(int, kflags_at + 20));
-        if (kflags_to > kflags_after && (!kflags_found || kflags_to < kflags_found))
-          kflags_found = kflags_to;
-      }
+      if (kflags_at != kflags_last && kflags_note[0] == 7 && kflags_note[2] == kflags_type)
+        return kflags_at;
       kflags_at += 12 + (kflags_note[0] + 3) / 4 * 4 + (kflags_note[1] + 3) / 4 * 4;
     }
   }
-  return kflags_found;
+  return 0;
+}
+
+KFLAGS_FUNCTION const char* kflags_noted(kflags_address kflags_note) {
+  return KFLAGS_POINTER(const char, kflags_note + 20) + KFLAGS_READ(int, kflags_note + 20);
+}
+
+KFLAGS_FUNCTION int kflags_module_holds(const struct kflags_module* kflags_in,
+                                        const void* kflags_byte) {
+  unsigned kflags_i;
+  for (kflags_i = 0; kflags_i < kflags_in->kflags_count; ++kflags_i) {
+    const struct kflags_segment* kflags_part = &kflags_in->kflags_segments[kflags_i];
+    if (kflags_part->kflags_kind[0] == 1 &&
+        KFLAGS_ADDRESS(kflags_byte) - kflags_in->kflags_base - kflags_part->kflags_start <
+            kflags_part->kflags_memory)
+      return 1;
+  }
+  return 0;
 }
 
 // The string of an entry of the dynamic table, of those with one tag; null past the last.
@@ -73,7 +86,7 @@ KFLAGS_FUNCTION const char* kflags_dynamic_string(const struct kflags_module* kf
     const struct kflags_segment* kflags_part = &kflags_in->kflags_segments[kflags_i];
     const kflags_address* kflags_entry =
         KFLAGS_POINTER(const kflags_address, kflags_in->kflags_base + kflags_part->kflags_start);
-    for (; kflags_part->kflags_kind == 2 && kflags_entry[0]; kflags_entry += 2) {
+    for (; kflags_part->kflags_kind[0] == 2 && kflags_entry[0]; kflags_entry += 2) {
       if (kflags_entry[0] == 5) kflags_strings = kflags_entry[1];  // DT_STRTAB
       if (kflags_entry[0] == kflags_tag && kflags_index-- == 0) kflags_offset = kflags_entry[1];
     }
@@ -85,8 +98,8 @@ KFLAGS_FUNCTION const char* kflags_dynamic_string(const struct kflags_module* kf
 
 struct kflags_listed_module {
   struct kflags_module kflags_is;
-  const char* kflags_name;  // By which other modules ask for it.
-  int kflags_needs;         // A bit for each of two modules that it is, or needs.
+  const char* kflags_soname;
+  int kflags_needs;  // A bit for each of two modules that it is, or needs.
 };
 
 struct kflags_module_list {
@@ -100,55 +113,87 @@ KFLAGS_FUNCTION int kflags_list_module(struct kflags_module* kflags_one, kflags_
       KFLAGS_POINTER(struct kflags_module_list, kflags_to);
   if (kflags_size && kflags_list->kflags_count < kflags_list->kflags_room) {
     struct kflags_listed_module* kflags_new = &kflags_list->kflags_all[kflags_list->kflags_count];
-    const char* const kflags_slash = __builtin_strrchr(kflags_one->kflags_path, '/');
     kflags_new->kflags_is = *kflags_one;
-    kflags_new->kflags_name = kflags_dynamic_string(kflags_one, 14, 0);  // DT_SONAME
-    if (!kflags_new->kflags_name)
-      kflags_new->kflags_name = kflags_slash ? kflags_slash + 1 : kflags_one->kflags_path;
+    kflags_new->kflags_soname = kflags_dynamic_string(kflags_one, 14, 0);  // DT_SONAME
   }
   ++kflags_list->kflags_count;
   return 0;
 }
 
-// Whether one link brought two modules together: one needs the other, or a third needs both,
-// however indirectly. The caller is within kflags_each_module, so the list cannot change.
-KFLAGS_FUNCTION int kflags_are_linked(const struct kflags_module* kflags_a,
-                                      const struct kflags_module* kflags_b) {
+// How surely a module is the one that `kflags_user` asks for by this name, from 0 to 3. The loader
+// takes the first with that soname or path. Otherwise it has searched folders, and does not tell
+// what it found: most likely the file beside the user, and perhaps through a link without a
+// version.
+KFLAGS_FUNCTION int kflags_match(const struct kflags_listed_module* kflags_one,
+                                 const char* kflags_name, const char* kflags_user) {
+  const char* const kflags_path = kflags_one->kflags_is.kflags_path;
+  const char* kflags_file = __builtin_strrchr(kflags_path, '/');
+  const __SIZE_TYPE__ kflags_length = __builtin_strlen(kflags_name);
+  if (__builtin_strcmp(kflags_name, kflags_path) == 0 ||
+      (kflags_one->kflags_soname && __builtin_strcmp(kflags_name, kflags_one->kflags_soname) == 0))
+    return 3;
+  if (!kflags_file++ || __builtin_strncmp(kflags_file, kflags_name, kflags_length) != 0 ||
+      (kflags_file[kflags_length] && kflags_file[kflags_length] != '.'))
+    return 0;
+  return __builtin_strncmp(kflags_path, kflags_user,
+                           KFLAGS_ADDRESS(kflags_file) - KFLAGS_ADDRESS(kflags_path)) == 0
+             ? 2
+             : 1;
+}
+
+// The bits of all the modules that a module needs directly.
+KFLAGS_FUNCTION int kflags_needed_bits(const struct kflags_module_list* kflags_list,
+                                       const struct kflags_module* kflags_user) {
+  const char* kflags_name;
+  unsigned kflags_entry = 0;
+  int kflags_bits = 0;
+  while ((kflags_name = kflags_dynamic_string(kflags_user, 1, kflags_entry++))) {  // DT_NEEDED
+    int kflags_best = 0;
+    int kflags_its_bits = 0;
+    unsigned kflags_i;
+    for (kflags_i = 0; kflags_i < kflags_list->kflags_room && kflags_best < 3; ++kflags_i) {
+      const struct kflags_listed_module* kflags_one = &kflags_list->kflags_all[kflags_i];
+      const int kflags_rank = kflags_match(kflags_one, kflags_name, kflags_user->kflags_path);
+      if (kflags_rank <= kflags_best) continue;
+      kflags_best = kflags_rank;
+      kflags_its_bits = kflags_one->kflags_needs;
+    }
+    kflags_bits |= kflags_its_bits;
+  }
+  return kflags_bits;
+}
+
+// Whether one link brought the modules that hold two bytes together: one needs the other, or a
+// third needs both, however indirectly. With no memory to find out, the answer is yes.
+KFLAGS_FUNCTION int kflags_are_linked(const void* kflags_a, const void* kflags_b) {
   struct kflags_module_list kflags_list = {KFLAGS_NULL, 0, 0};
-  struct kflags_listed_module *kflags_user, *kflags_used, *kflags_end;
   int kflags_has_grown = 1;
+  int kflags_is_found = 0;
   kflags_each_module(kflags_list_module, &kflags_list);
   kflags_list.kflags_room = kflags_list.kflags_count;
   kflags_list.kflags_count = 0;
-  kflags_user = kflags_list.kflags_all = KFLAGS_POINTER(
-      struct kflags_listed_module, __builtin_alloca(kflags_list.kflags_room * sizeof *kflags_user));
+  kflags_list.kflags_all = KFLAGS_POINTER(
+      struct kflags_listed_module,
+      __builtin_calloc(kflags_list.kflags_room, sizeof(struct kflags_listed_module)));
+  if (!kflags_list.kflags_all) return 1;
   kflags_each_module(kflags_list_module, &kflags_list);
-  for (kflags_end = kflags_user + kflags_list.kflags_room; kflags_user < kflags_end;
-       ++kflags_user) {
-    const struct kflags_segment* const kflags_own = kflags_user->kflags_is.kflags_segments;
-    kflags_user->kflags_needs = (kflags_own == kflags_a->kflags_segments ? 1 : 0) |
-                                (kflags_own == kflags_b->kflags_segments ? 2 : 0);
-  }
-  while (kflags_has_grown) {
+  if (kflags_list.kflags_count < kflags_list.kflags_room)
+    kflags_list.kflags_room = kflags_list.kflags_count;
+  while (kflags_has_grown && !kflags_is_found) {
+    unsigned kflags_i;
     kflags_has_grown = 0;
-    for (kflags_user = kflags_list.kflags_all; kflags_user < kflags_end; ++kflags_user) {
-      const char* kflags_name;
-      unsigned kflags_i = 0;
-      // For each DT_NEEDED, the loader has taken the first module of that name.
-      while ((kflags_name = kflags_dynamic_string(&kflags_user->kflags_is, 1, kflags_i++))) {
-        for (kflags_used = kflags_list.kflags_all; kflags_used < kflags_end; ++kflags_used) {
-          if (__builtin_strcmp(kflags_name, kflags_used->kflags_name) != 0 &&
-              __builtin_strcmp(kflags_name, kflags_used->kflags_is.kflags_path) != 0)
-            continue;
-          kflags_has_grown |= kflags_used->kflags_needs & ~kflags_user->kflags_needs;
-          kflags_user->kflags_needs |= kflags_used->kflags_needs;
-          break;
-        }
-      }
-      if (kflags_user->kflags_needs == 3) return 1;
+    for (kflags_i = 0; kflags_i < kflags_list.kflags_room; ++kflags_i) {
+      struct kflags_listed_module* const kflags_one = &kflags_list.kflags_all[kflags_i];
+      const int kflags_bits = kflags_module_holds(&kflags_one->kflags_is, kflags_a) |
+                              kflags_module_holds(&kflags_one->kflags_is, kflags_b) * 2 |
+                              kflags_needed_bits(&kflags_list, &kflags_one->kflags_is);
+      kflags_has_grown |= kflags_bits != kflags_one->kflags_needs;
+      kflags_is_found |= kflags_bits == 3;
+      kflags_one->kflags_needs = kflags_bits;
     }
   }
-  return 0;
+  __builtin_free(kflags_list.kflags_all);
+  return kflags_is_found;
 }
 
 // NOLINTEND(performance-no-int-to-ptr)

@@ -35,8 +35,9 @@ KFLAGS_FUNCTION int kflags_value_length(const char* kflags_row) {
 
 KFLAGS_FUNCTION int kflags_compare_bytes(const char* kflags_a, const char* kflags_b,
                                          int kflags_count) {
-  for (; kflags_count > 1 && *kflags_a == *kflags_b; --kflags_count) ++kflags_a, ++kflags_b;
-  return *kflags_a - *kflags_b;
+  int kflags_i = 0;
+  while (kflags_i < kflags_count - 1 && kflags_a[kflags_i] == kflags_b[kflags_i]) ++kflags_i;
+  return kflags_a[kflags_i] - kflags_b[kflags_i];
 }
 
 // Whether two tables of one manifest give a switch different values. If so, `kflags_rows` gets the

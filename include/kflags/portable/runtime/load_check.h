@@ -13,17 +13,31 @@ extern "C" {
 int kflags_print(int, const char*, ...) __asm__("dprintf");
 void kflags_exit(int) __asm__("_exit");
 
+// A module's different tables, in the order of their hashes. Null stands before the first and after
+// the last. Each unit has a note, so most lead to a table that has been seen.
+KFLAGS_FUNCTION const char* kflags_table_after(const struct kflags_module* kflags_in,
+                                               const char* kflags_last) {
+  const char* kflags_found = KFLAGS_NULL;
+  kflags_address kflags_note = 0;
+  while ((kflags_note = kflags_note_after(kflags_in, KFLAGS_GUARD_NOTE, kflags_note))) {
+    const char* const kflags_table = kflags_noted(kflags_note);
+    if (kflags_table == kflags_last || kflags_table == kflags_found) continue;
+    if ((!kflags_last || kflags_compare_bytes(kflags_table, kflags_last, KFLAGS_TABLE_NAME) > 0) &&
+        (!kflags_found || kflags_compare_bytes(kflags_table, kflags_found, KFLAGS_TABLE_NAME) < 0))
+      kflags_found = kflags_table;
+  }
+  return kflags_found;
+}
+
 // As kflags_tables_differ, for every table of two modules.
 KFLAGS_FUNCTION int kflags_modules_differ(const struct kflags_module* kflags_a,
                                           const struct kflags_module* kflags_b,
                                           const char** kflags_rows) {
-  kflags_address kflags_theirs = 0;
-  while ((kflags_theirs = kflags_noted_after(kflags_b, KFLAGS_GUARD_NOTE, kflags_theirs))) {
-    kflags_address kflags_own = 0;
-    while ((kflags_own = kflags_noted_after(kflags_a, KFLAGS_GUARD_NOTE, kflags_own))) {
-      if (kflags_tables_differ(KFLAGS_POINTER(const char, kflags_own),
-                               KFLAGS_POINTER(const char, kflags_theirs), kflags_rows))
-        return 1;
+  const char* kflags_theirs = KFLAGS_NULL;
+  while ((kflags_theirs = kflags_table_after(kflags_b, kflags_theirs))) {
+    const char* kflags_own = KFLAGS_NULL;
+    while ((kflags_own = kflags_table_after(kflags_a, kflags_own))) {
+      if (kflags_tables_differ(kflags_own, kflags_theirs, kflags_rows)) return 1;
     }
   }
   return 0;
@@ -34,7 +48,7 @@ KFLAGS_FUNCTION int kflags_check_against(struct kflags_module* kflags_other,
   const struct kflags_module* kflags_one = KFLAGS_POINTER(const struct kflags_module, kflags_own);
   const char* kflags_rows[2];
   if (!kflags_size || !kflags_modules_differ(kflags_one, kflags_other, kflags_rows) ||
-      !kflags_are_linked(kflags_one, kflags_other))
+      !kflags_are_linked(kflags_rows[0], kflags_rows[1]))
     return 0;
   kflags_print(2, "kflags: %.*s is %.*s in %s, but %.*s in %s; build both with the same values\n",
                kflags_name_length(kflags_rows[0] + KFLAGS_ROW_NAME),
@@ -45,19 +59,6 @@ KFLAGS_FUNCTION int kflags_check_against(struct kflags_module* kflags_other,
                *kflags_other->kflags_path ? kflags_other->kflags_path : "the program");
   kflags_exit(127);  // As the loader does when a symbol is missing.
   return 1;
-}
-
-KFLAGS_FUNCTION int kflags_module_holds(const struct kflags_module* kflags_in,
-                                        const void* kflags_byte) {
-  unsigned kflags_i;
-  for (kflags_i = 0; kflags_i < kflags_in->kflags_count; ++kflags_i) {
-    const struct kflags_segment* kflags_part = &kflags_in->kflags_segments[kflags_i];
-    if (kflags_part->kflags_kind == 1 &&
-        KFLAGS_ADDRESS(kflags_byte) - kflags_in->kflags_base - kflags_part->kflags_start <
-            kflags_part->kflags_memory)
-      return 1;
-  }
-  return 0;
 }
 
 KFLAGS_FUNCTION int kflags_check_if_own(struct kflags_module* kflags_one,

@@ -31,7 +31,7 @@ inline Kinship kinshipOf(const Storage& storage, const kflags_store& other) {
       std::array<const char*, 2> rows{};
       isSeparate = *a.kflags_path != 0 && *b.kflags_path != 0 &&
                    (!fits || kflags_modules_differ(&a, &b, rows.data()) != 0) &&
-                   kflags_are_linked(&a, &b) == 0;
+                   kflags_are_linked(&own, &other) == 0;
     });
   });
   if (isSeparate) return Kinship::kSeparate;
@@ -39,15 +39,18 @@ inline Kinship kinshipOf(const Storage& storage, const kflags_store& other) {
   return fits ? Kinship::kSharing : Kinship::kClashing;
 }
 
-// Throws if a store clashes.
+// Throws if the store clashes.
+inline bool shares(const Storage& storage, const kflags_store& other) {
+  const Kinship kinship = kinshipOf(storage, other);
+  if (kinship != Kinship::kClashing) return kinship == Kinship::kSharing;
+  throw Error(joined("a library of this process has other run-time switches of '",
+                     other.kflags_manifest, "'; compare the files with `kflags inspect`"));
+}
+
 inline std::vector<kflags_store*> storesSharing(const Storage& storage) {
   std::vector<kflags_store*> stores;
   for (kflags_store* one = nullptr; (one = kflags_store_after(one)) != nullptr;) {
-    const Kinship kinship = kinshipOf(storage, *one);
-    if (kinship == Kinship::kSharing) stores.push_back(one);
-    if (kinship != Kinship::kClashing) continue;
-    throw Error(joined("a library of this process has other run-time switches of '",
-                       one->kflags_manifest, "'; compare the files with `kflags inspect`"));
+    if (shares(storage, *one)) stores.push_back(one);
   }
   if (std::count(stores.begin(), stores.end(), storage.own) == 0)
     throw Error("the linker has dropped the section that leads to the run-time switches");

@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 enum kflags_unit_kind {
-  kflags_hooked_cuda_unit,  // Its launches pass through kflags_before_call.
+  kflags_hooked_cuda_unit,  // Its launches pass through kflags_before_launch.
   kflags_plain_cuda_unit,   // They do not, so every device needs the values beforehand.
   kflags_hip_unit           // Likewise.
 };
@@ -108,9 +108,10 @@ KFLAGS_FUNCTION void kflags_search_modules(struct kflags_search* kflags_for) {
 KFLAGS_FUNCTION int kflags_search_notes(struct kflags_module* kflags_in, kflags_address kflags_size,
                                         void* kflags_state) {
   struct kflags_search* const kflags_for = KFLAGS_POINTER(struct kflags_search, kflags_state);
-  if (kflags_size)
-    kflags_consider(kflags_for,
-                    kflags_noted_after(kflags_in, KFLAGS_STORE_NOTE, kflags_for->kflags_after));
+  kflags_address kflags_note = 0;
+  while (kflags_size &&
+         (kflags_note = kflags_note_after(kflags_in, KFLAGS_STORE_NOTE, kflags_note)))
+    kflags_consider(kflags_for, KFLAGS_ADDRESS(kflags_noted(kflags_note)));
   return 0;
 }
 

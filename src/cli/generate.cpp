@@ -116,11 +116,7 @@ class Generate : public Subcommand {
       for (const std::string& value : values) append(lines, option, '=', value, '\n');
     };
     if (!context.manifest.empty()) add("--manifest", {context.manifest});
-    // Without a configuration, `check` would judge all variants.
-    const std::string& usual = project.manifest->defaultConfig;
-    add("--config", context.selection.configs.empty()
-                        ? Strings{usual.empty() ? std::string(kDefaultConfig) : usual}
-                        : context.selection.configs);
+    add("--config", explicitConfigs(*project.manifest, context.selection));
     add("--define", context.selection.defines);
     add("--bind", context.selection.binds);
     return lines;

@@ -78,8 +78,7 @@ class CmakeWriter {
     set("header", inertInCmake(header));
     set("fingerprint", fingerprintOf(definitions_, out_));
     const Manifest& manifest = *definitions_.variant.manifest;
-    const Strings& configs = definitions_.variant.selection.configs;
-    set("configs", configs.empty() ? "default" : join(configs, ","));
+    set("configs", join(explicitConfigs(manifest, definitions_.variant.selection), ","));
     set("included", join(includedFiles(manifest), ";"));
     set("variables", join(variablesReadBy(manifest), ";"));
     set("macro_header", macroHeaderStem(manifest));

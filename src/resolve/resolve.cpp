@@ -100,4 +100,9 @@ Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selec
   return variant;
 }
 
+Strings explicitConfigs(const Manifest& manifest, const Selection& selection) {
+  if (!selection.configs.empty()) return selection.configs;
+  return {manifest.defaultConfig.empty() ? std::string(kDefaultConfig) : manifest.defaultConfig};
+}
+
 }  // namespace kflags

@@ -65,7 +65,8 @@ TEST_CASE("CMake: a rule that cannot apply is an error, until OMIT leaves it out
 }
 
 TEST_CASE("CMake: with no launcher, kflags_check finds a source that changes a switch", "[slow]") {
-  const CmakeProject box({{"flags.json", R"({"switches": {"BLOCK": 64}})"},
+  const CmakeProject box({{"flags.json", R"({"switches": {"BLOCK": 32},
+                              "configs": {"big": {"set": {"BLOCK": 64}}}, "default_config": "big"})"},
                           {"inc/own.h", "#undef BLOCK\n#define BLOCK 32\n"},
                           {"main.cpp", "#include <own.h>\nint main() {}"}},
                          "CXX", R"(

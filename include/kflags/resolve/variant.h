@@ -82,6 +82,10 @@ struct Variant {
 Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selection,
                 const Environment& environment, std::vector<TargetValue> targetValues = {});
 
+// The values of --config that select this very variant. There is always one, since a command such
+// as `check` takes no configuration to mean all of them.
+Strings explicitConfigs(const Manifest& manifest, const Selection& selection);
+
 // The rules that apply to any of `files`, which are sources as written. Without a target, or
 // without files, only the rules that ask for neither.
 std::vector<const Rule*> rulesFor(const Variant& variant, const Target* target,

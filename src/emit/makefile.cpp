@@ -25,7 +25,7 @@ kflags_group = $(value kflags_group_$(realpath $1))
 kflags_sources = $(if $(filter %.o %.obj %.lo %.d %.ptx %.cubin %.fatbin,$@),,$(filter %.c %.cc %.cpp %.cxx %.cu %.hip,$^))
 kflags_if_no_source = $(if $<,, -kflags-error-the-rules-for-single-files-need-a-source-so-use-this-variable-in-a-recipe-and-not-in-a-simple-assignment)
 kflags_if_mixed = $(if $(word 2,$(sort $(foreach kflags_one,$(kflags_sources),x$(call kflags_group,$(kflags_one))))), -kflags-error-these-sources-have-different-rules-so-compile-each-by-itself)
-kflags_if_late = $(if $(call kflags_group,$<),,$(if $(strip $(kflags_matches)), -kflags-error-a-rule-matches-this-new-source-so-make-it-a-prerequisite-of-kflags.mk))
+kflags_if_late = $(if $(or $(call kflags_group,$<),$(filter %.o %.obj %.lo %.a %.lib %.so,$<)),,$(if $(strip $(kflags_matches)), -kflags-error-a-rule-matches-this-new-source-so-make-it-a-prerequisite-of-kflags.mk))
 kflags_matches =
 )";
 
@@ -67,9 +67,7 @@ class MakefileWriter {
     }
     out_ += '\n';
     assign("KFLAGS_LDFLAGS", [&] {
-      for (const Option option :
-           {Option::kLibDirs, Option::kLibs, Option::kLink, Option::kLinkPrivate})
-        refuseRuledLink(option);
+      for (const Option option : kHostLinkOptions) refuseRuledLink(option);
       return linkArguments(settings_.options, site);
     });
     assign("KFLAGS_DLINKFLAGS", [&] {

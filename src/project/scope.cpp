@@ -172,9 +172,7 @@ const Rule* ScopedOptions::lostFileRule(Backend backend) const {
 const Rule* ScopedOptions::lostLinkRule() const {
   if (hasFile_) return nullptr;
   const auto matters = [&](const OptionEdit& edit) {
-    constexpr std::array kLinkOptions = {Option::kLibDirs, Option::kLibs, Option::kLink,
-                                         Option::kLinkPrivate, Option::kLto};
-    return contains(kLinkOptions, edit.option) && !contains(omitted_, edit.option);
+    return contains(kHostLinkOptions, edit.option) && !contains(omitted_, edit.option);
   };
   const auto found = std::ranges::find_if(
       fileRules_, [&](const Rule* rule) { return std::ranges::any_of(rule->options, matters); });

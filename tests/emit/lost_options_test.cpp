@@ -58,6 +58,18 @@ extra.cpp: ; cp exact.cpp $@
   box.shellOk("rm extra.cpp && kflags generate --for make --out gen && make extra.o");
 }
 
+TEST_CASE("lost options: Make takes no object for a new source, and loses no lto") {
+  const Sandbox box(projectWithRule("ex*", R"({"host": ["-funsigned-char"]})"));
+  box.write("Makefile", R"(include gen/kflags.mk
+%.o: %.cpp ; g++ $(KFLAGS_CXXFLAGS) -c $< -o $@
+all.o: exact.o ; g++ -r $(KFLAGS_CXXFLAGS) $^ $(KFLAGS_LDFLAGS) -o $@
+)");
+  box.shellOk("kflags generate --for make --out gen && make all.o && rm all.o");
+  box.edit("flags.json", R"("host": ["-funsigned-char"])", R"("lto": true)");
+  box.ok("generate --for make --out gen");
+  CHECK_HAS(box.shell("make all.o").errors, "to lto");
+}
+
 TEST_CASE("lost options: only OpenCL's preamble turns fmad off", "[quick]") {
   const Sandbox box({{"flags.json", R"({"switches": {}, "options": {"fmad": false}})"}});
   CHECK_HAS(box.kflags("flags opencl --json").json()["preamble"].text, "FP_CONTRACT OFF");

@@ -50,6 +50,10 @@ enum class Option {
   kGpuCompiler,
   kLanguage,
 };
+
+// The options that the link of host code takes.
+inline constexpr std::array kHostLinkOptions = {Option::kLibDirs, Option::kLibs, Option::kLink,
+                                                Option::kLinkPrivate, Option::kLto};
 inline constexpr size_t kOptionCount = static_cast<size_t>(Option::kLanguage) + 1;
 
 struct OptionSpec {

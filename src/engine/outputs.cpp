@@ -9,6 +9,8 @@ namespace {
 
 // The name carries the format's version.
 constexpr std::string_view kHistoryFile = ".build/.history-3";
+// Names the files that cannot show who built them, one a line. It outlives the `.build` folder.
+constexpr std::string_view kUnstampedList = ".kflags-files";
 constexpr std::string_view kStagingFolder = ".build/.staged";
 
 struct History {
@@ -37,6 +39,8 @@ Outputs::Outputs(std::string folder) : folder_(std::move(folder)) {
   for (size_t i = 0; i < history.traces.size(); ++i)
     traces_[history.tracedNames[i]] = std::move(history.traces[i]);
   for (const Loader& loader : history.loaders) loaders_[loader.name] = loader;
+  const std::string list = tryReadFile(joinPath(folder_, kUnstampedList)).value_or("");
+  for (const std::string_view name : split(list, '\n')) unstamped_.emplace(name);
 }
 
 Outputs::~Outputs() {
@@ -52,7 +56,7 @@ Digest Outputs::contentOf(const std::string& name) {
       known != entries_.end() && known->second.file.status == file.status) {
     return known->second.file.digest;
   }
-  bool isOwn = entries_.contains(name);
+  bool isOwn = entries_.contains(name) || unstamped_.contains(name);
   lock.unlock();
   const auto read = [&](std::string_view bytes) {
     file.digest = hashOf(bytes);
@@ -72,6 +76,14 @@ void Outputs::refuseForeignFile(const std::string& name) {
     throw Error(foreignFileError(path, "--out"));
 }
 
+void Outputs::listIfUnstamped(const std::string& name, std::string_view bytes) {
+  if (looksBuilt(name, bytes)) return;
+  const std::lock_guard lock(mutex_);
+  if (!unstamped_.insert(name).second) return;
+  makeFolders(folder_);
+  appendToFile(joinPath(folder_, kUnstampedList), name + "\n");
+}
+
 void Outputs::keep(const std::string& name, const Digest& content) {
   const FileStatus status = statusOf(joinPath(folder_, name));
   const std::lock_guard lock(mutex_);
@@ -82,6 +94,7 @@ void Outputs::write(const std::string& name, std::string_view bytes) {
   const Digest content = hashOf(bytes);
   if (contentOf(name) != content) {
     refuseForeignFile(name);
+    listIfUnstamped(name, bytes);
     writeFile(joinPath(folder_, name), bytes);
   }
   keep(name, content);
@@ -95,6 +108,7 @@ void Outputs::stage(const std::string& name, std::string_view bytes, FileMode mo
   const Digest content = hashOf(bytes);
   if (contentOf(name) == content) return keep(name, content);
   refuseForeignFile(name);
+  listIfUnstamped(name, bytes);
   writeFile(stagedPath(name), bytes, mode);
   const std::lock_guard lock(mutex_);
   staged_[name] = content;

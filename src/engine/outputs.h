@@ -3,6 +3,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "kflags/cache/unit_cache.h"
 
@@ -57,7 +58,9 @@ class Outputs {
     bool isCurrent = false;
   };
 
-  void refuseForeignFile(const std::string& name);  // After contentOf, which recognises it.
+  // Call contentOf(name) first; it records a file that looks built.
+  void refuseForeignFile(const std::string& name);
+  void listIfUnstamped(const std::string& name, std::string_view bytes);
   [[nodiscard]] std::string stagedPath(const std::string& name) const;
 
   std::string folder_;
@@ -65,6 +68,7 @@ class Outputs {
   std::map<std::string, Entry> entries_;
   std::map<std::string, CompileTrace> traces_;
   std::map<std::string, Loader> loaders_;
+  std::set<std::string> unstamped_;
   std::map<std::string, Digest> staged_;
   std::vector<Loader> stagedLoaders_;
 };

@@ -96,5 +96,13 @@ TEST_CASE("opencl target: a source cannot change a switch, and a computed includ
   CHECK_HAS(box.refused("build"), "would both be embedded as kFillOptions");
 }
 
+TEST_CASE("an artifact with no stamp is kflags's own, also once .build is gone") {
+  const OpenclProject box;
+  box.ok("build kernels");
+  box.shellOk("rm -r kflags-out/default/.build");
+  box.edit("flags.json", R"("SIZE": 4)", R"("SIZE": 8)");
+  box.ok("build kernels");
+}
+
 }  // namespace
 }  // namespace kflags

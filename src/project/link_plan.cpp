@@ -42,6 +42,25 @@ std::vector<size_t> ownWholeArchives(const Plan& plan, const TargetPlan& user) {
   return whole;
 }
 
+// The first expression that reads this switch and decides about run-time values; null if none does.
+const Expression* runTimeRuleReading(const Variant& variant, size_t index) {
+  std::vector<const Expression*> rules;
+  for (const Setting& setting : variant.settings) {
+    if (!setting.isRunTime()) continue;
+    rules.push_back(setting.spec->when.get());
+    if (setting.spec->derived) rules.push_back(setting.spec->expression.get());
+  }
+  for (const Constraint& one : variant.manifest->constraints) {
+    if (variant.runTimeOperand(one.when) != nullptr ||
+        variant.runTimeOperand(one.require) != nullptr)
+      rules.insert(rules.end(), {one.when.get(), one.require.get()});
+  }
+  const auto found = std::ranges::find_if(rules, [&](const Expression* rule) {
+    return rule != nullptr && contains(rule->reads, index);
+  });
+  return found != rules.end() ? *found : nullptr;
+}
+
 void refuseOtherValues(const Plan& plan, const TargetPlan& user, const TargetPlan& library,
                        Problems& problems) {
   const Variant& own = plan.variantOf(user.values);
@@ -49,17 +68,26 @@ void refuseOtherValues(const Plan& plan, const TargetPlan& user, const TargetPla
     const Setting& mine = own.settings[i];
     const Setting& theirs = plan.variantOf(library.values).settings[i];
     const bool mayDiffer = !mine.isRunTime() && (mine.spec->mayDiffer() || !own.manifest->guard);
+    if (mine.shown() == theirs.shown()) continue;
+    const Expression* rule =
+        mayDiffer && own.manifest->guard ? runTimeRuleReading(own, i) : nullptr;
     // A derived switch follows from others, which are reported.
-    if (mayDiffer || mine.spec->derived || mine.shown() == theirs.shown()) continue;
-    problems.add(
-        Diagnostic(user.target->where,
-                   strf("{} has {}={}, but links {}, which has {}", user.name, mine.spec->name,
-                        mine.shown(), library.name, theirs.shown()),
-                   mine.isRunTime()
-                       ? "a run-time switch has one value in a program"
-                       : strf(R"(if their interface does not depend on it, give {} "guard": false)",
-                              mine.spec->name))
-            .note(theirs.origin.where, theirs.origin.describe()));
+    if (rule == nullptr && (mayDiffer || mine.spec->derived)) continue;
+    const std::string& name = mine.spec->name;
+    std::string help =
+        strf(R"(if their interface does not depend on it, give {} "guard": false)", name);
+    if (mine.isRunTime()) help = "a run-time switch has one value in a program";
+    if (rule != nullptr) {
+      help = strf(
+          "a program has one set of rules for its run-time switches, and `{}` reads {}; "
+          "take {} out of that expression, or give both targets one value",
+          rule->text, name, name);
+    }
+    problems.add(Diagnostic(user.target->where,
+                            strf("{} has {}={}, but links {}, which has {}", user.name, name,
+                                 mine.shown(), library.name, theirs.shown()),
+                            help)
+                     .note(theirs.origin.where, theirs.origin.describe()));
   }
 }
 

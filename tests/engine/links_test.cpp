@@ -93,5 +93,17 @@ TEST_CASE("a source with no global symbol may be in several libraries of one dev
   CHECK(box.ok("run app") == "7");
 }
 
+TEST_CASE("linked targets agree in what a constraint on a run-time switch reads", "[quick]") {
+  const Sandbox box({{"flags.json", R"({"switches": {
+                          "WIDTH": {"type": "int", "default": 4, "guard": false},
+                          "R": {"type": "int", "default": 2, "bind": "runtime"}},
+                        "constraints": [{"require": "R < WIDTH"}],
+                        "targets": {"l": {"kind": "static", "sources": "l.cpp", "set": {"WIDTH": 8}},
+                                    "app": {"sources": "main.cpp", "deps": "l"}}})"},
+                     {"l.cpp", ""},
+                     {"main.cpp", "int main() {}"}});
+  CHECK_HAS(box.refused("build"), "`R < WIDTH` reads WIDTH");
+}
+
 }  // namespace
 }  // namespace kflags

@@ -36,7 +36,9 @@ bool takeKeyword(std::string_view& text, std::string_view word) {
 bool isModuleUnit(std::string_view text) {
   text = withoutByteOrderMark(text);
   takeKeyword(text, "export");
-  return takeKeyword(text, "module");
+  if (!takeKeyword(text, "module")) return false;
+  skipToCode(text);
+  return !text.empty() && (text[0] == ';' || isWordChar(text[0]));
 }
 
 bool isModuleFile(const std::string& path) {

@@ -66,7 +66,8 @@ TEST_CASE("a module unit is known by its first words", "[quick]") {
   for (const char* text : {"module;", "export module a.b:c;", "/* a */ // b\n module m;",
                            "#if A \\\n && B\nmodule;\n#endif"})
     CHECK(isModuleUnit(text));
-  for (const char* text : {"", "modules m;", "#include <a>\nmodule m;", "/* module;", "export {"})
+  for (const char* text :
+       {"", "modules m;", "#include <a>\nmodule m;", "/* module;", "export {", "module::Thing x;"})
     CHECK(!isModuleUnit(text));
 }
 

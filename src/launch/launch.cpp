@@ -91,12 +91,17 @@ int launch(const Strings& words, const std::string& cacheFolder) {
   }
   throwIfInterrupted();
   if (!cacheFolder.empty()) countLaunch(cacheFolder, refusal.outcome);
-  if (const std::vector<Diagnostic> errors = switchChangesOf(command); !errors.empty())
-    return refuseCommand(command, errors);
+  const SourceCheck check = checkSources(command, describedHeaders(command));
+  if (!check.errors.empty()) return refuseCommand(command, check.errors);
   if (explains()) {
     writeTo(Stream::kErr,
             strf("kflags: ran {} {}: {}\n", words[0],
                  reordered ? "with the switches first" : "unchanged", refusal.reason));
+  }
+  if (!check.fault.empty()) {
+    // A source that does not compile cannot be checked either, and the compiler says best why.
+    const int exitCode = runLink(toRun, command);
+    return exitCode != 0 ? exitCode : refuseCommand(command, {uncheckedError(check)});
   }
   if (isLink(command)) return runLink(toRun, command);
   becomeProcess(toRun);

@@ -1,6 +1,5 @@
 #include "uncached_check.h"
 
-#include "config_headers.h"
 #include "invocation.h"
 #include "kflags/scan/frozen_reads.h"
 #include "kflags/scan/switch_changes.h"
@@ -87,9 +86,10 @@ Strings listingStart(const LaunchedCommand& command) {
   return words;
 }
 
-// The text of each pass, with its directives. A source that does not compile gives less or none,
-// and the command itself then says why.
-Strings listDirectives(const LaunchedCommand& command, const LaunchedSource& source) {
+// The text of each pass, with its directives. If the preprocessor fails there is less or none,
+// and `fault` gets its messages.
+Strings listDirectives(const LaunchedCommand& command, const LaunchedSource& source,
+                       std::string& fault) {
   const ForeignCommand program({command.compiler});
   Language language = languageNamed(source.language).value_or(Language::kCxx);
   if (source.language.starts_with('.')) language = program.languageOf(language);
@@ -98,15 +98,22 @@ Strings listDirectives(const LaunchedCommand& command, const LaunchedSource& sou
 
   const TempFolder scratch{scratchParent()};
   Command process{listingStart(command), "", temporariesIn(scratch.path()), false, Streams::kApart};
+  const auto run = [&] {
+    ProcessResult result = runProcess(process);
+    if (!result.ok()) fault = strf("cannot preprocess {}: {}", source.path, trim(result.errors));
+    return result;
+  };
   if (isNvcc && language != Language::kCuda) {
     extend(process.args, {"-E", kWindows ? "-Xcompiler=/d1PP" : "-Xcompiler=-dD"});
     extend(process.args, source.words);
-    return {runProcess(process).output};
+    return {run().output};
   }
   const Driver* driver = backend == Backend::kMsvc ? &msvcDriver() : &gccDriver();
   if (isGpuCompiler(backend)) driver = &gpuDriver(backend);
   // A precompiled header was checked as it was made, so GCC need not read its sources again.
-  if (backend == Backend::kHost) process.args.emplace_back("-fpch-preprocess");
+  // But the command that makes one would find the old one, which it is about to replace.
+  const bool isHeader = source.language.ends_with("-header") || source.language.starts_with(".h");
+  if (backend == Backend::kHost && !isHeader) process.args.emplace_back("-fpch-preprocess");
   const CompileJob job{.language = language,
                        .product = Product::kObject,
                        .source = source.path,
@@ -116,7 +123,7 @@ Strings listDirectives(const LaunchedCommand& command, const LaunchedSource& sou
                        .folder = currentFolder(),
                        .sourceWords = source.words};
   extend(process.args, driver->arguments(job));
-  ProcessResult result = runProcess(process);
+  ProcessResult result = run();
   driver->collect(job, result);
   Strings passes;
   for (const FolderEntry& entry : listFolder(scratch.path())) {
@@ -141,11 +148,11 @@ Owner guessOwner(const LaunchedCommand& command, const std::string& file) {
 
 }  // namespace
 
-std::vector<Diagnostic> switchChangesOf(const LaunchedCommand& command) {
+SourceCheck checkSources(const LaunchedCommand& command,
+                         const std::vector<DescribedHeader>& headers) {
   if (onlyPreprocesses(command.parsed)) return {};
   const std::vector<LaunchedSource> sources = launchedSources(command.parsed);
   if (sources.empty()) return {};
-  const std::vector<DescribedHeader> headers = describedHeaders(command);
   SwitchFile rules;
   for (const DescribedHeader& header : headers) rules.addRulesOf(header.switches);
   if (!rules.hasRules()) return {};
@@ -157,15 +164,26 @@ std::vector<Diagnostic> switchChangesOf(const LaunchedCommand& command) {
       {{folder, absolutePath(folder)}, std::string(fileName(headers[0].path))},
       currentFolder(),
       [&](const std::string& file) { return guessOwner(command, file); }};
-  std::vector<Diagnostic> errors;
-  for (const LaunchedSource& source : sources) {
-    for (const std::string& text : listDirectives(command, source)) {
-      extend(errors, findSwitchChanges(text, search));
-      if (!table.runTime.all.empty())
-        extend(errors, findFrozenSwitches(text, search.generated, search.folder, table.runTime));
+  SourceCheck check;
+  try {
+    for (const LaunchedSource& source : sources) {
+      for (const std::string& text : listDirectives(command, source, check.fault)) {
+        extend(check.errors, findSwitchChanges(text, search));
+        if (!table.runTime.all.empty())
+          extend(check.errors,
+                 findFrozenSwitches(text, search.generated, search.folder, table.runTime));
+      }
     }
+  } catch (const Error& failure) {
+    check.fault = failure.what();
   }
-  return errors;
+  return check;
+}
+
+Diagnostic uncheckedError(const SourceCheck& check) {
+  return {{},
+          "kflags could not check whether a source changes or freezes a switch: " + check.fault,
+          "remove that cause, or compile this source without the launcher and run `kflags check`"};
 }
 
 void removeOutputs(const LaunchedCommand& command) {

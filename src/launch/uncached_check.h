@@ -1,13 +1,22 @@
 // Finds the lines that change or freeze a switch, for a command that does not go through the cache.
 #pragma once
 
-#include "launched_command.h"
+#include "config_headers.h"
 
 namespace kflags {
 
-// Preprocesses each source of a command that compiles with a config header, and gives an error for
-// each such line. Starts no process for any other command.
-std::vector<Diagnostic> switchChangesOf(const LaunchedCommand& command);
+struct SourceCheck {
+  std::vector<Diagnostic> errors;  // One for each such line.
+  std::string fault;               // Why some source could not be checked; empty if all were.
+};
+
+// Preprocesses each source of a command that compiles, and holds it to the rules of these headers.
+// Starts no process for any other command, or if the headers have no rules.
+SourceCheck checkSources(const LaunchedCommand& command,
+                         const std::vector<DescribedHeader>& headers);
+
+// For a command that compiles although its check has a fault.
+Diagnostic uncheckedError(const SourceCheck& check);
 
 // Removes what an earlier run of the command made, so that no build takes that for its result.
 void removeOutputs(const LaunchedCommand& command);

@@ -41,6 +41,17 @@ TEST_CASE("launch: no source may change a switch") {
   box.shellOk("kflags launch g++ -DBLOCK=32 -c a.cpp");
 }
 
+TEST_CASE("launch: a command whose check cannot run does not pass") {
+  const RuledProject box;
+  box.write("cxx",
+            "#!/bin/sh\ncase \" $* \" in *' -E '*) echo no >&2; exit 1;; esac\ng++ \"$@\"\n");
+  box.shellOk("mkdir bin && mv cxx bin/c++ && chmod +x bin/c++");
+  box.checkRefused("bin/c++ -include gen/p_config.h --coverage -c a.cpp", "could not check");
+  box.write("b.cpp", "#error mine\n");
+  const Run run = box.shell("kflags launch g++ -include gen/p_config.h --coverage -c b.cpp");
+  CHECK((!run.ok() && has(run.errors, "mine") && !has(run.errors, "could not check")));
+}
+
 TEST_CASE("launch: a hit does not outlive source_may_change") {
   const RuledProject box;
   box.write("a.cpp", "#undef FREE\n");

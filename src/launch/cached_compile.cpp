@@ -6,6 +6,7 @@
 #include "kflags/cache/probe_cache.h"
 #include "kflags/toolchain/toolchain.h"
 #include "launched_compiler.h"
+#include "uncached_check.h"
 
 namespace kflags {
 namespace {
@@ -113,7 +114,14 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   if (result.state == State::kReused &&
       !setGuard(result.output.bytes, switches.guard(setup.command)))
     throw Uncacheable{Launched::kFault, "the link guard of its cached object cannot be set"};
-  if (result.state != State::kFailed) cache.notebook.write(traceKey, result.trace);
+  if (result.state != State::kFailed) {
+    // The rules of such a header are in no key, so a reused object is checked too.
+    SourceCheck check =
+        checkSources(invocation, headersIncludedByHand(invocation, result.output.dependencies));
+    if (check.errors.empty() && !check.fault.empty()) check.errors = {uncheckedError(check)};
+    if (!check.errors.empty()) return {Launched::kFailed, "", 1, std::move(check.errors)};
+    cache.notebook.write(traceKey, result.trace);
+  }
   LaunchReport report = reportOn(result);
   deliver(std::move(result), invocation, dependencies, setup);
   return report;

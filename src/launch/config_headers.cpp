@@ -2,8 +2,19 @@
 
 #include "kflags/portable/landmarks.h"
 #include "kflags/support/files.h"
+#include "kflags/toolchain/dependency_request.h"
 
 namespace kflags {
+namespace {
+
+void addIfDescribed(std::vector<DescribedHeader>& headers, const std::string& path) {
+  const std::optional<std::string> bytes = tryReadFile(switchFileFor(path));
+  std::optional<SwitchFile> switches =
+      bytes ? decodeSwitchFile(*bytes, tryReadFile(path).value_or("")) : std::nullopt;
+  if (switches) headers.push_back({path, std::move(*switches)});
+}
+
+}  // namespace
 
 std::string findForcedHeader(const LaunchedCommand& command, const std::string& name) {
   std::string path(withoutLeadingDots(slashedPath(name)));
@@ -31,11 +42,24 @@ std::vector<DescribedHeader> describedHeaders(const LaunchedCommand& command,
   std::vector<DescribedHeader> headers;
   for (const std::string& name : names) {
     const std::string path = name.ends_with("_config.h") ? findForcedHeader(command, name) : "";
-    if (path.empty() || path == knownPath) continue;
-    const std::optional<std::string> bytes = tryReadFile(switchFileFor(path));
-    std::optional<SwitchFile> switches =
-        bytes ? decodeSwitchFile(*bytes, tryReadFile(path).value_or("")) : std::nullopt;
-    if (switches) headers.push_back({path, std::move(*switches)});
+    if (!path.empty() && path != knownPath) addIfDescribed(headers, path);
+  }
+  return headers;
+}
+
+std::vector<DescribedHeader> headersIncludedByHand(const LaunchedCommand& command,
+                                                   std::string_view dependencies) {
+  Strings known;
+  for (const Role role : {Role::kForcedHeader, Role::kForcedMacros}) {
+    for (const std::string& name : valuesOf(command.parsed.arguments, role))
+      known.emplace_back(fileName(slashedPath(name)));
+  }
+  std::vector<DescribedHeader> headers;
+  if (!has(dependencies, "_config.h")) return headers;
+  for (const std::string& word : listedWords(dependencies)) {
+    if (!word.ends_with("_config.h") || contains(known, fileName(word))) continue;
+    known.emplace_back(fileName(word));
+    addIfDescribed(headers, replaceAll(word, "\\ ", " "));
   }
   return headers;
 }

@@ -22,4 +22,8 @@ struct DescribedHeader {
 std::vector<DescribedHeader> describedHeaders(const LaunchedCommand& command,
                                               const std::string& knownPath = {});
 
+// Likewise those that a compile's dependency file names, although the command does not force them.
+std::vector<DescribedHeader> headersIncludedByHand(const LaunchedCommand& command,
+                                                   std::string_view dependencies);
+
 }  // namespace kflags

@@ -150,7 +150,7 @@ Owner guessOwner(const LaunchedCommand& command, const std::string& file) {
 
 SourceCheck checkSources(const LaunchedCommand& command,
                          const std::vector<DescribedHeader>& headers) {
-  if (onlyPreprocesses(command.parsed)) return {};
+  if (headers.empty() || onlyPreprocesses(command.parsed)) return {};
   const std::vector<LaunchedSource> sources = launchedSources(command.parsed);
   if (sources.empty()) return {};
   SwitchFile rules;

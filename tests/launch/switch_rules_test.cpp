@@ -52,6 +52,16 @@ TEST_CASE("launch: a command whose check cannot run does not pass") {
   CHECK((!run.ok() && has(run.errors, "mine") && !has(run.errors, "could not check")));
 }
 
+TEST_CASE("launch: a config header that is included by hand has its rules too") {
+  const RuledProject box;
+  box.edit("a.cpp", "#undef", "#include <p_config.h>\n#undef");
+  box.shellOk("kflags launch g++ -Igen -c a.cpp");
+  box.ok("generate --out gen -D BLOCK=32");
+  for (const char* command :
+       {"g++ -Igen -c a.cpp", "g++ -Igen -c a.cpp", "g++ -include gen2/q_config.h -Igen -c a.cpp"})
+    box.checkRefused(command, "this defines BLOCK, which the manifest sets to 32");
+}
+
 TEST_CASE("launch: a hit does not outlive source_may_change") {
   const RuledProject box;
   box.write("a.cpp", "#undef FREE\n");

@@ -49,6 +49,7 @@ const SwitchSet& VariantSetups::switchesFor(size_t values, Backend backend) {
                               storage.isInStamps() && !hasCopy ? Digest() : storage.values()),
                      !manifest.guard};
   switches.symbols.runTime = runTimeSwitchesOf(definitions);
+  switches.symbols.runTime.isCompiledInManifestFolder = true;
   return switchSets_.emplace(std::pair(values, backend), std::move(switches)).first->second;
 }
 

@@ -30,9 +30,4 @@ struct LaunchedCommand {
 // The language that a value of -x or an extension names, among those that the launcher caches.
 std::optional<Language> languageNamed(std::string_view name);
 
-// Whether a list with spaces between its words has this word.
-inline bool isOneOf(std::string_view word, std::string_view list) {
-  return contains(split(list, ' '), word);
-}
-
 }  // namespace kflags

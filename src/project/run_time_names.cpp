@@ -1,15 +1,18 @@
 #include "kflags/project/run_time_names.h"
 
+#include "kflags/portable/literals.h"
+#include "kflags/scan/frozen_reads.h"
+
 namespace kflags {
 namespace {
 
 Strings filesThatMayFreeze(const Manifest& manifest, const Switch& spec) {
   Strings patterns;
   for (const Ignore& ignore : manifest.ignores) {
-    if (ignore.code != "frozen-switch" ||
+    if (ignore.code != kFrozenSwitchCode ||
         (!ignore.switchName.empty() && ignore.switchName != spec.name))
       continue;
-    if (ignore.files.empty()) patterns.emplace_back("*");
+    if (ignore.files.empty()) patterns.emplace_back();
     for (const Word& pattern : ignore.files) patterns.push_back(pattern.text);
   }
   return patterns;
@@ -23,9 +26,9 @@ RunTimeSwitches runTimeSwitchesOf(const Definitions& definitions) {
   for (const Definition& definition : definitions.aheadOfTime().switches) {
     if (!Storage::holds(*definition.setting)) continue;
     const Switch& spec = *definition.spec;
-    found.cxxNamespace = manifest.cxxNamespace;
     found.all.push_back({spec.name, definition.readsMemory ? spec.macro : "", definition.kflagName,
-                         spec.constant, Storage::memberName(spec),
+                         spec.constant, Storage::memberName(spec), manifest.cxxNamespace,
+                         std::string(spec.type == Type::kEnum ? "" : cxxType(spec.type)),
                          filesThatMayFreeze(manifest, spec)});
   }
   return found;

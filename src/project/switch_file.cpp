@@ -10,7 +10,7 @@ namespace kflags {
 namespace {
 
 // Raise the version whenever the record's fields, or the way in which they are encoded, change.
-constexpr std::string_view kVersionLine = "kflags switches 3";
+constexpr std::string_view kVersionLine = "kflags switches 4";
 
 std::string hashLine(std::string_view headerText, std::string_view record) {
   return joined(hashOf(headerText).hex(), ' ', nameHash(record).hex());
@@ -59,7 +59,6 @@ SymbolTable SwitchFile::tableWith(const std::vector<MacroDefinition>& macros) co
 
 void SwitchFile::addRulesOf(const SwitchFile& other) {
   extend(fixed, other.fixed);
-  if (runTime.all.empty()) runTime.cxxNamespace = other.runTime.cxxNamespace;
   extend(runTime.all, other.runTime.all);
   // The cache knows a fixed macro only through a symbol, so one stands for all of these.
   fixedTextHash = digestOf(fixedTextHash, other.fixed);

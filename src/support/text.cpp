@@ -21,6 +21,16 @@ size_t characterCount(std::string_view utf8) {
   return utf8.size() - std::count_if(utf8.begin(), utf8.end(), continuesCharacter);
 }
 
+bool isOneOf(std::string_view word, std::string_view list) {
+  if (word.empty()) return false;
+  for (size_t start = 0; (start = list.find(word, start)) != std::string_view::npos; ++start) {
+    const size_t end = start + word.size();
+    if ((start == 0 || list[start - 1] == ' ') && (end == list.size() || list[end] == ' '))
+      return !has(word, " ");
+  }
+  return false;
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {

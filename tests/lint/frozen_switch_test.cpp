@@ -33,6 +33,9 @@ TEST_CASE("frozen switch: build and check name the line, unless it is ignored") 
            R"("ignore": [{"code": "frozen-switch", "files": "*.cpp"}], "switches")");
   box.ok("build");
   box.ok("check");
+  box.write("other/main.cpp", "int other = RADIUS;\n");
+  box.write("main.cpp", "#include \"other/main.cpp\"\nint main() {}\n");
+  CHECK((box.kflags("build").exitCode == 1 && box.kflags("check").exitCode == 1));
 }
 
 TEST_CASE("frozen switch: the device pass of an image counts too", "[slow]") {

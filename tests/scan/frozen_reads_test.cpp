@@ -8,7 +8,8 @@ namespace {
 
 // The variables that keep the starting value of R, with spaces between.
 std::string frozenVariables(const std::string& code) {
-  const RunTimeSwitches switches{"kflags", {{"R", "R", "R", "kR", "kflags_R", {}}}};
+  const RunTimeSwitches switches{{{"R", "R", "R", "kR", "kflags_R", "kflags", "int", {}},
+                                  {"Q", "", "", "kR", "kflags_Q", "second", "int", {}}}};
   const Outline outline = outlineOf(code, Layout::kDrop);
   Strings names;
   for (const FrozenRead& read : findFrozenReads(outline.tokens, switches))
@@ -22,6 +23,11 @@ TEST_CASE("frozen reads: an initialiser that runs once may not read the switch",
            "int v = KFLAG(R);",
            "int v = (+store.kflags_values.kflags_R);",
            "int v{R};",
+           "int v = second::kR;",
+           "const long& v = kflags::kR;",
+           "static const unsigned int& v{kflags::kR};",
+           "struct D { D(int a, int) : x(a) {} D(const D&); int x; }; static D v(kflags::kR, 1);",
+           "struct D : B { explicit D(double a = 1); }; auto v = D(kflags::kR);",
            "int a = 1, v = R;",
            "std::vector<int> v(2 * R);",
            "std::vector<int> v(kflags::kR);",
@@ -86,6 +92,12 @@ TEST_CASE("frozen reads: uses that follow the switch, and other names, pass", "[
            "int r() { return R; } int r(int n); int a = r(1), b = x.r();",
            "bool start() { print(R); return true; } bool a = start();",
            "} int a = R; {",
+           "signed const& a = kflags::kR; const int32_t& b = kflags::kR;",
+           "struct D { D(int, int); D(const int& r); }; D a(kflags::kR);",
+           "struct D { D(long); template <class T> D(T&& r); }; D a(kflags::kR);",
+           "struct D : View { using View::View; D(long); }; D a(kflags::kR);",
+           "namespace n { struct D { D(int); }; } struct D { const int& r; }; D a{kflags::kR};",
+           "struct D { D(int); struct V { const int& r; }; }; D::V a{kflags::kR};",
        }) {
     INFO(code);
     CHECK(frozenVariables(code).empty());

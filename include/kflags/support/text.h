@@ -48,6 +48,8 @@ bool isUtf16(std::string_view text);  // By its byte order mark, or a NUL in its
 std::string_view withoutByteOrderMark(std::string_view utf8);
 size_t characterCount(std::string_view utf8);
 std::vector<std::string_view> split(std::string_view text, char separator);
+// Whether a list with spaces between its words has this word.
+bool isOneOf(std::string_view word, std::string_view list);
 
 // Removes the first line from `text` and returns it without its newline.
 std::string_view takeLine(std::string_view& text);

@@ -27,14 +27,7 @@ BracketedCode::BracketedCode(Tokens tokens)
 }
 
 bool BracketedCode::isOneOf(size_t at, std::string_view choices) const {
-  const std::string_view text = (*this)[at];
-  if (text.empty()) return false;
-  for (size_t start = 0; (start = choices.find(text, start)) != std::string_view::npos; ++start) {
-    const size_t end = start + text.size();
-    if ((start == 0 || choices[start - 1] == ' ') && (end == choices.size() || choices[end] == ' '))
-      return true;
-  }
-  return false;
+  return kflags::isOneOf((*this)[at], choices);
 }
 
 bool BracketedCode::isName(size_t at) const {

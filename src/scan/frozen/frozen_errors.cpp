@@ -18,13 +18,13 @@ Location placeOnLine(const Document& source, int line, const Strings& names) {
   return source.at(start + token.offset, token.text.size());
 }
 
-// The patterns start at the manifest's folder, which a launcher does not know.
-bool isIgnoredFile(const RunTimeSwitch& subject, std::string_view path) {
+// The patterns start at the manifest's folder. A launcher does not know that, and tries each one.
+bool isIgnoredFile(const RunTimeSwitch& subject, std::string_view path, bool isFromManifest) {
   for (;; path.remove_prefix(path.find('/') + 1)) {
     for (const std::string& pattern : subject.ignoredFiles) {
-      if (globMatches(pattern, path)) return true;
+      if (pattern.empty() || globMatches(pattern, path)) return true;
     }
-    if (!has(path, "/")) return false;
+    if (isFromManifest || !has(path, "/")) return false;
   }
 }
 
@@ -68,7 +68,10 @@ std::vector<Diagnostic> findFrozenSwitches(std::string_view text, const Generate
     const Location where =
         placeOnLine(source, line.number, {subject.macro, subject.kflagName, subject.constant});
     const PassCode::Line& declaration = code.lineOf(read.nameToken);
-    if (isIgnoredFile(subject, path) || hasIgnoreComment(where, kFrozenSwitchCode) ||
+    const bool isFromManifest = switches.isCompiledInManifestFolder;
+    if (isIgnoredFile(subject, isFromManifest ? relativePath(path, folder) : path,
+                      isFromManifest) ||
+        hasIgnoreComment(where, kFrozenSwitchCode) ||
         (declaration.file == line.file &&
          hasIgnoreComment(placeOnLine(source, declaration.number, {}), kFrozenSwitchCode)))
       continue;

@@ -17,10 +17,18 @@ constexpr std::string_view kValueTakers =
     "string atomic to_string min max clamp abs fabs sqrt sqrtf pow powf exp expf log logf log2 sin "
     "cos ceil floor round if switch while";
 
+// The same words for all spellings of an arithmetic type; nothing for any other type.
+std::optional<std::vector<std::string_view>> builtInType(std::vector<std::string_view> words) {
+  const auto isKeyword = [](std::string_view word) { return isOneOf(word, kArithmeticWords); };
+  if (words.empty() || !std::ranges::all_of(words, isKeyword)) return std::nullopt;
+  std::erase_if(words, [](std::string_view word) { return word == "int" || word == "signed"; });
+  std::ranges::sort(words);
+  return words;
+}
+
 class ReadFinder {
  public:
-  ReadFinder(Tokens tokens, const RunTimeSwitches& switches)
-      : code_(tokens), declarations_(code_), namespace_(switches.cxxNamespace) {
+  ReadFinder(Tokens tokens, const RunTimeSwitches& switches) : code_(tokens), declarations_(code_) {
     for (const RunTimeSwitch& one : switches.all) {
       for (const std::string* name : {&one.macro, &one.kflagName, &one.constant, &one.member})
         switches_.emplace(*name, &one);
@@ -124,14 +132,16 @@ class ReadFinder {
 
   [[nodiscard]] const RunTimeSwitch* switchReadAt(size_t at) const {
     if (!code_.isWord(at)) return nullptr;
-    const auto found = switches_.find(code_[at]);
-    if (found == switches_.end()) return switchReturnedAt(at);
-    const RunTimeSwitch& one = *found->second;
-    const bool isRead = code_[at] == one.macro ||
-                        (code_[at] == one.member && code_[at - 1] == ".") ||
-                        (code_[at] == one.kflagName && code_[at - 2] == "KFLAG") ||
-                        (code_[at] == one.constant && namesConstant(at) && takesValue(at));
-    return isRead ? &one : nullptr;
+    const auto [first, last] = switches_.equal_range(code_[at]);
+    if (first == last) return switchReturnedAt(at);
+    for (auto found = first; found != last; ++found) {
+      const RunTimeSwitch& one = *found->second;
+      if (code_[at] == one.macro || (code_[at] == one.member && code_[at - 1] == ".") ||
+          (code_[at] == one.kflagName && code_[at - 2] == "KFLAG") ||
+          (code_[at] == one.constant && namesConstant(at, one.cxxNamespace) && takesValue(at, one)))
+        return &one;
+    }
+    return nullptr;
   }
 
   [[nodiscard]] std::string spelling(TokenRange name) const {
@@ -140,26 +150,27 @@ class ReadFinder {
     return text.starts_with("::") ? text.substr(2) : text;
   }
 
-  [[nodiscard]] bool isOurNamespace(TokenRange name) const {
+  [[nodiscard]] bool isNamespace(TokenRange name, const std::string& space) const {
     const std::string text = spelling(name);
     for (const auto& [alias, meaning] : declarations_.namespaceAliases) {
-      if (alias == text) return spelling(meaning) == namespace_;
+      if (alias == text) return spelling(meaning) == space;
     }
-    return text == namespace_ || namespace_.ends_with("::" + text);
+    return text == space || space.ends_with("::" + text);
   }
 
-  [[nodiscard]] bool isQualifiedConstant(size_t word) const {
-    return code_.isScopeOperator(word - 2) && isOurNamespace({code_.startOfName(word), word - 2});
+  [[nodiscard]] bool isQualifiedBy(size_t word, const std::string& space) const {
+    return code_.isScopeOperator(word - 2) &&
+           isNamespace({code_.startOfName(word), word - 2}, space);
   }
 
-  [[nodiscard]] bool namesConstant(size_t at) const {
+  [[nodiscard]] bool namesConstant(size_t at, const std::string& space) const {
     if (isMemberAccess(at) || code_[at + 1] == "=") return false;
-    if (code_.startOfName(at) != at) return isQualifiedConstant(at);
+    if (code_.startOfName(at) != at) return isQualifiedBy(at, space);
     const auto showsConstant = [&](const OpenedName& opened) {
       const size_t last = opened.name.end - 1;
       return opened.reach.begin <= at && at < opened.reach.end &&
-             (opened.isNamespace ? isOurNamespace(opened.name)
-                                 : code_[last] == code_[at] && isQualifiedConstant(last));
+             (opened.isNamespace ? isNamespace(opened.name, space)
+                                 : code_[last] == code_[at] && isQualifiedBy(last, space));
     };
     return std::ranges::any_of(declarations_.opened, showsConstant) && !mayBeHidden(at);
   }
@@ -191,7 +202,7 @@ class ReadFinder {
   }
 
   // The constant is a reference to memory, so only some uses copy its value.
-  [[nodiscard]] bool takesValue(size_t word) const {
+  [[nodiscard]] bool takesValue(size_t word, const RunTimeSwitch& subject) const {
     const TokenRange use = widened({code_.startOfName(word), word + 1});
     const size_t before = use.begin - 1;
     if (code_[before] == "&") return code_.endsOperand(before - 1) && code_[before - 1] != ")";
@@ -204,15 +215,34 @@ class ReadFinder {
     size_t open = code_.enclosing(use.begin);
     while (code_[open] == "{" && code_.isOneOf(open - 1, "{ ,")) open = code_.enclosing(open);
     const size_t start = variable_->initialiser.begin;
-    if (open <= start || open == code_.size()) return holdsValue(open == start);
+    if (open <= start || open == code_.size())
+      return holdsValue(open == start) || bindsTemporary(subject.cxxType);
     if (code_[before] == "return") return holdsValue(false);
     if (code_[before] == "=") return code_.isOneOf(before - 2, kValueTakers);
     return isValueTaker(open - 1) && !variable_->isReference;
   }
 
+  // Whether the variable is a reference to another built-in type than the constant's.
+  [[nodiscard]] bool bindsTemporary(std::string_view constantType) const {
+    std::vector<std::string_view> words;
+    for (size_t at = variable_->type.begin; at < variable_->type.end; ++at) {
+      if (!code_.isOneOf(at, "static thread_local inline const & &&")) words.push_back(code_[at]);
+    }
+    const auto own = builtInType(words);
+    const auto constants = builtInType(split(constantType, ' '));
+    return variable_->isReference && own && constants && own != constants;
+  }
+
+  [[nodiscard]] bool copiesArguments(size_t name) const {
+    const auto found = declarations_.copiesArguments.find(code_[name]);
+    return code_.isOneOf(name, kValueTakers) ||
+           (found != declarations_.copiesArguments.end() && found->second &&
+            !code_.isScopeOperator(name + 1) && !isMemberAccess(name));
+  }
+
   // For the last token of a name that may have template arguments.
   [[nodiscard]] bool isValueTaker(size_t last) const {
-    if (!code_.isOneOf(last, "> >>")) return code_.isOneOf(last, kValueTakers);
+    if (!code_.isOneOf(last, "> >>")) return copiesArguments(last);
     for (size_t at = last; at > variable_->initialiser.begin && code_[at] != "&"; --at) {
       if (code_[at] == "<" && code_.afterAngles(at) == last + 1)
         return code_.isOneOf(at - 1, kValueTakers);
@@ -225,7 +255,7 @@ class ReadFinder {
     if (variable_->isReference) return false;
     bool isKnown = false;
     for (size_t at = variable_->type.begin; at < variable_->type.end; ++at) {
-      if (code_.isOneOf(at, kValueTakers)) {
+      if (copiesArguments(at)) {
         isKnown = true;
       } else if (declarations_.indirectTypes.contains(code_[at]) &&
                  !code_.isScopeOperator(at + 1)) {
@@ -238,8 +268,8 @@ class ReadFinder {
 
   BracketedCode code_;
   Declarations declarations_;
-  std::string namespace_;
-  std::unordered_map<std::string_view, const RunTimeSwitch*> switches_;  // By each of their names.
+  std::unordered_multimap<std::string_view, const RunTimeSwitch*>
+      switches_;  // By each of their names.
   std::unordered_map<std::string_view, Accessor> accessors_;
   const StaticVariable* variable_ = nullptr;
   std::vector<FrozenRead> reads_;

@@ -34,6 +34,7 @@ class DeclarationParser {
     bool hasParameters = false;
     bool isExempt = false;  // It declares no variable, or the compiler demands a constant.
     std::string_view classKey = {};
+    std::string_view className = {};
   };
 
   // These two return the index after what they have parsed.
@@ -73,6 +74,7 @@ class DeclarationParser {
   }
 
   void noteAlias(size_t name, TokenRange type) {
+    found_.copiesArguments[code_[name]] = false;
     for (size_t at = type.begin; at < type.end; ++at) {
       if (code_.isOneOf(at, "& &&") || found_.indirectTypes.contains(code_[at]))
         found_.indirectTypes.insert(code_[name]);
@@ -167,8 +169,11 @@ class DeclarationParser {
       const bool isQualified = code_.isScopeOperator(at - 2);
       if (!isQualified) ++head.nameCount;
       if (!isQualified && scope != Scope::kBlock) found_.declared.insert(code_[at]);
-      if (!head.classKey.empty() && head.classKey != "enum" && code_.isOneOf(at + 1, "{ : ; final"))
+      if (!head.classKey.empty() && head.classKey != "enum" &&
+          code_.isOneOf(at + 1, "{ : ; final")) {
         found_.indirectTypes.insert(code_[at]);
+        if (head.className.empty()) head.className = code_[at];
+      }
     }
     return code_[at + 1] == "<" ? code_.afterAngles(at + 1) : at + 1;
   }
@@ -180,9 +185,34 @@ class DeclarationParser {
         found_.declared.insert(code_[at]);
     } else {
       parseMembers(body, Scope::kClass);
+      // A specialisation has no className, and may have other constructors than its template.
+      const bool isTemplate = code_[head.start - 1] == ">" || code_[head.start - 1] == ">>";
+      bool& copies = found_.copiesArguments.try_emplace(head.className, true).first->second;
+      copies = copies && !isTemplate && isMadeFromNumbers(head.className, body);
     }
     head.classKey = {};
     ++head.nameCount;
+  }
+
+  // Whether a class has constructors from numbers by value, and else only those that copy or move.
+  [[nodiscard]] bool isMadeFromNumbers(std::string_view name, TokenRange body) const {
+    bool takesNumber = false;
+    for (size_t at = body.begin; at < body.end; at = code_.after(at)) {
+      if (code_[at] == "using") return false;  // It may inherit constructors.
+      if (code_[at] != name || code_[at + 1] != "(") continue;
+      const TokenRange list = code_.inside(at + 1);
+      for (size_t start = list.begin; start < list.end;) {
+        const size_t end = code_.find({start, list.end}, ",");
+        const size_t type = code_[start] == "const" ? start + 1 : start;
+        if (code_[type] != name) {
+          if (!code_.isOneOf(type, kArithmeticWords) || code_.find({type, end}, "& && (") < end)
+            return false;
+          takesNumber = true;
+        }
+        start = end + 1;
+      }
+    }
+    return takesNumber;
   }
 
   // Parameters pass for an initialiser too, but only their defaults and bounds could read a switch.

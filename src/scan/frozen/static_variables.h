@@ -1,11 +1,15 @@
 // Goes through a unit's declarations, and lists the initialisers that run only once.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "frozen/bracketed_code.h"
 
 namespace kflags {
+
+inline constexpr std::string_view kArithmeticWords =
+    "bool char short int long unsigned signed float double";
 
 // At namespace scope, a static data member, or a `static` or `thread_local` one of a function.
 struct StaticVariable {
@@ -40,6 +44,8 @@ struct Declarations {
   std::set<std::string_view> declared;
   // Classes, and aliases of references. A variable of such a type may refer to its initialiser.
   std::set<std::string_view> indirectTypes = {"reference_wrapper", "decltype"};
+  // By the name of a type: whether all types of that name have constructors only from numbers.
+  std::map<std::string_view, bool> copiesArguments;
 };
 
 }  // namespace kflags

@@ -92,7 +92,8 @@ NamedTexts emitFiles(const Definitions& definitions, const CompileSettings& sett
                           (facts.driver == nullptr || backend == gpuBackend(settings.options));
     if (facts.optionsFile.empty()) continue;
     Spelt& own = spelt[backend] = speltFor(definitions, backend, settings, folder, isNeeded);
-    // The JIT header has neither fault: its sources have no names, and it has the preamble.
+    // Only the options file gets these errors. The JIT header is for sources that have no names,
+    // which no rule can match, and it has the preamble.
     if (contains(lackingFileRules, backend)) {
       own.file = dialectOf(backend).optionsFile({kFileRulesFault});
     } else if (needsPreamble(backend, settings.options)) {

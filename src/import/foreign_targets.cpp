@@ -19,7 +19,7 @@ std::string groupOf(const DatabaseUnit& unit, const DatabaseUnits& all) {
   return {};
 }
 
-std::string stemOf(std::string_view path) {
+std::string nameBeforeDot(std::string_view path) {
   const std::string_view name = fileName(path);
   return std::string(name.substr(0, name.find('.')));
 }
@@ -46,8 +46,8 @@ class Guesser {
         const auto kind = static_cast<TargetKind>(static_cast<int>(TargetKind::kShared) +
                                                   static_cast<int>(key.second));
         // A program loads an image by its name.
-        add(key.first.empty() && members.size() == 1 ? stemOf(members[0]->output) : name, kind,
-            members);
+        add(key.first.empty() && members.size() == 1 ? nameBeforeDot(members[0]->output) : name,
+            kind, members);
         continue;
       }
       const auto hasMain = [&](const DatabaseUnit* unit) {
@@ -58,7 +58,7 @@ class Guesser {
                             members[0]->macros.contains(withWordChars(key.first) + "_EXPORTS");
       if (mains > 1) {
         for (const DatabaseUnit* unit : members) {
-          if (hasMain(unit)) add(stemOf(unit->output), TargetKind::kExecutable, {unit});
+          if (hasMain(unit)) add(nameBeforeDot(unit->output), TargetKind::kExecutable, {unit});
         }
         std::erase_if(members, hasMain);
       }

@@ -91,7 +91,7 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   const SwitchSet switchSet = switches.switchSet(command);
   const CompileSetup setup(std::make_unique<LaunchedCompiler>(
                                std::move(command), switchSet, invocation, std::move(commandFiles),
-                               std::move(switchWords), needsUserHeaders, switches.hasRules()),
+                               std::move(switchWords), needsUserHeaders, switches.forbidsChanges()),
                            cache.files);
   refuseUncacheable(setup, invocation);
 

@@ -9,11 +9,6 @@
 namespace kflags {
 namespace {
 
-std::string stemOf(std::string_view path) {
-  const std::string_view name = fileName(path);
-  return std::string(name.substr(0, name.size() - extensionOf(name).size()));
-}
-
 [[noreturn]] void refuseOption(const Argument& one, std::string_view why) {
   throw Uncacheable{Launched::kOption, strf("{} {}", one.shown(), why)};
 }
@@ -129,7 +124,7 @@ void Invocation::findLanguage() {
 }
 
 void Invocation::findOutput() {
-  const std::string usual = stemOf(source) + std::string(profile.outputExtension());
+  const std::string usual = joined(stemOf(source), profile.outputExtension());
   for (const Argument& one : parsed.arguments) {
     if (one.role() != Role::kOutput) continue;
     if (!output.empty() || one.name.ends_with("Fe") || one.name.ends_with("Fi"))

@@ -20,13 +20,13 @@ std::string colorOptionFor(const ParsedCommand& parsed) {
 
 LaunchedCompiler::LaunchedCompiler(CompileCommand compileCommand, const SwitchSet& switchSet,
                                    const Invocation& invocation, Strings files, Strings switchWords,
-                                   bool needsUserHeaders, bool hasRules)
+                                   bool needsUserHeaders, bool forbidsChanges)
     : ProcessCompiler(std::move(compileCommand), switchSet, {}),
       invocation_(invocation),
       files_(std::move(files)),
       switchWords_(std::move(switchWords)),
       needsUserHeaders_(needsUserHeaders),
-      hasRules_(hasRules),
+      forbidsChanges_(forbidsChanges),
       colorOption_(colorOptionFor(invocation.parsed)) {}
 
 Strings LaunchedCompiler::start(Goal goal) const {

@@ -12,7 +12,7 @@ class LaunchedCompiler : public ProcessCompiler {
   // The command has a GivenCompile. `files` are the response files and the config header.
   LaunchedCompiler(CompileCommand compileCommand, const SwitchSet& switchSet,
                    const Invocation& invocation, Strings files, Strings switchWords,
-                   bool needsUserHeaders, bool hasRules);
+                   bool needsUserHeaders, bool forbidsChanges);
 
   [[nodiscard]] Strings start(Goal goal) const override;
   void finishOutput(CompilerRun& run, const IncludeGraph& includes,
@@ -21,7 +21,7 @@ class LaunchedCompiler : public ProcessCompiler {
     return !needsUserHeaders_ || !output.userDependencies.empty();
   }
   [[nodiscard]] bool treatsLikeOthers(const std::string& source) const override;
-  [[nodiscard]] bool needsSwitchCheck() const override { return hasRules_; }
+  [[nodiscard]] bool needsSwitchCheck() const override { return forbidsChanges_; }
   void restrictReuse(ReuseLimits& limits) const override;
   void describe(Description& description, const ReuseLimits& limits) const override;
   [[nodiscard]] Strings filesBehindCommand() const override { return files_; }
@@ -38,7 +38,7 @@ class LaunchedCompiler : public ProcessCompiler {
   Strings files_;
   Strings switchWords_;  // The arguments that stand for switches.
   bool needsUserHeaders_;
-  bool hasRules_;            // See LaunchedSwitches::hasRules.
+  bool forbidsChanges_;      // See LaunchedSwitches::forbidsChanges.
   std::string colorOption_;  // The compiler prints to a pipe, so it has to be told of a terminal.
 };
 

@@ -30,7 +30,7 @@ class LaunchedSwitches {
   [[nodiscard]] Guard guard(const CompileCommand& command) const;
 
   // Whether some config header forbids a source to change or to freeze a switch.
-  [[nodiscard]] bool hasRules() const { return header_.switches.hasRules(); }
+  [[nodiscard]] bool forbidsChanges() const { return header_.switches.forbidsChanges(); }
 
   // Empty unless the values of a config header are among the switches.
   [[nodiscard]] const std::string& headerPath() const { return header_.path; }

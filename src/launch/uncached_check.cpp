@@ -155,7 +155,7 @@ SourceCheck checkSources(const LaunchedCommand& command,
   if (sources.empty()) return {};
   SwitchFile rules;
   for (const DescribedHeader& header : headers) rules.addRulesOf(header.switches);
-  if (!rules.hasRules()) return {};
+  if (!rules.forbidsChanges()) return {};
 
   const SymbolTable table = rules.tableWith({});
   const std::string folder(parentOf(headers[0].path));
@@ -195,9 +195,7 @@ void removeOutputs(const LaunchedCommand& command) {
   };
   if (outputs.empty() && std::ranges::any_of(parsed.arguments, makesObjects)) {
     for (const LaunchedSource& source : sources) {
-      const std::string_view name = fileName(source.path);
-      outputs.push_back(joined(name.substr(0, name.size() - extensionOf(name).size()),
-                               hasMsvcHost(command.backend) ? ".obj" : ".o"));
+      outputs.push_back(joined(stemOf(source.path), hasMsvcHost(command.backend) ? ".obj" : ".o"));
     }
   }
   for (const std::string& output : outputs) {

@@ -62,6 +62,11 @@ std::string_view withoutLeadingDots(std::string_view path) {
   return path;
 }
 
+std::string_view stemOf(std::string_view path) {
+  const std::string_view name = fileName(path);
+  return name.substr(0, name.size() - extensionOf(name).size());
+}
+
 std::string_view extensionOf(std::string_view path) {
   const std::string_view name = fileName(path);
   return name.substr(std::min(name.rfind('.'), name.size()));

@@ -34,7 +34,7 @@ struct SwitchFile {
     }
   };
 
-  [[nodiscard]] bool hasRules() const { return !fixed.empty() || !runTime.all.empty(); }
+  [[nodiscard]] bool forbidsChanges() const { return !fixed.empty() || !runTime.all.empty(); }
 
   // Takes on what another header of the same command forbids its sources. That header's values do
   // not become symbols.

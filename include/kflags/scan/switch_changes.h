@@ -22,8 +22,7 @@ std::vector<Diagnostic> findSwitchChanges(std::string_view text, const ChangeSea
 std::optional<Directive> switchDirective(const Outline& outline, const Outline::Line& line,
                                          const std::string& file, const SymbolTable& table);
 
-// An error if the first of these directives of switches does harm. The others are those that
-// follow.
+// An error if rest[0] changes a switch. The later directives count as they may restore the macro.
 std::optional<Diagnostic> judgeDirective(std::span<const Directive> rest,
                                          const ChangeSearch& search);
 

@@ -29,7 +29,7 @@ class ElfFile {
 
   struct Symbol {
     std::string_view name;
-    uint64_t section;  // An index, or kAbsolute.
+    uint64_t section;  // An index.
     uint64_t value;
     uint64_t size;
     std::string_view valueBytes;  // Where the file has `value`.
@@ -49,8 +49,6 @@ class ElfFile {
     uint64_t type;
     uint64_t addend;
   };
-
-  static constexpr uint64_t kAbsolute = 0xfff1;
 
   explicit ElfFile(std::string_view bytes);
 

@@ -21,7 +21,8 @@ std::string relativePath(std::string_view path, std::string_view base);  // Unle
 std::string_view parentOf(std::string_view path);
 std::string_view fileName(std::string_view path);
 std::string_view withoutLeadingDots(std::string_view path);  // "a/b" for "././a/b".
-std::string_view extensionOf(std::string_view path);         // With its dot.
+std::string_view stemOf(std::string_view path);       // The file's name without its extension.
+std::string_view extensionOf(std::string_view path);  // With its dot.
 
 // For a path from outside. On Windows, this turns its backslashes into slashes.
 std::string slashedPath(std::string_view path);

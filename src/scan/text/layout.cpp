@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "kflags/scan/frozen_reads.h"
 #include "kflags/scan/walker.h"
-
 #include "kflags/support/keywords.h"
 
 namespace kflags {
@@ -143,7 +143,7 @@ bool marksFallThrough(std::string_view gap) {
 void maskGap(Outline& outline, size_t start, size_t end) {
   const std::string_view gap = outline.text.substr(start, end - start);
   // kflags itself reads such a comment, which lets a unit keep a run-time switch's starting value.
-  const bool silencesError = has(gap, "frozen-switch");
+  const bool silencesError = has(gap, kFrozenSwitchCode);
   if (silencesError || hasOddComment(gap) || hasOddCharacter(gap)) encodeTo(outline.oddities, gap);
   // Indentation, tabs and wide characters stay, since compilers count columns by them.
   bool isIndentation = true;

@@ -44,7 +44,7 @@ std::vector<Forced> forcedInOrder(const LaunchedCommand& command) {
                         &one});
     }
   }
-  std::ranges::stable_partition(forced, [&](const Forced& one) {
+  std::stable_partition(forced.begin(), forced.end(), [&](const Forced& one) {
     return command.parsed.isCarried(*one.argument) == (command.parsed.tool == Tool::kNvcc);
   });
   return forced;

@@ -56,7 +56,7 @@ void manifest(const std::string& text) {
   handToCmake(definitions, {options, site}, "/project/gen", {"app"});
   cmakeChoices(*read);
   makefileText(definitions, {options, site}, "/project/gen",
-               [] { return std::vector<FileGroup>(); });
+               [] { return RuledFiles(); });
   handToMsbuild(definitions, {options, site}, "/project/gen", {"arch=", "std=", "cudart="});
 }
 

@@ -11,9 +11,7 @@ void overwrite(std::string& object, std::string_view field, std::string_view byt
 }
 
 void overwrite(std::string& object, std::string_view field, uint64_t number) {
-  std::array<char, sizeof number> bytes{};
-  for (size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(number >> 8 * i);
-  overwrite(object, field, {bytes.data(), bytes.size()});
+  setLittleEndianAt(object, field.data() - object.data(), sizeof number, number);
 }
 
 std::string_view sectionBytes(const ElfFile& file, const std::string& name) {

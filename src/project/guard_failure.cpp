@@ -1,7 +1,7 @@
 #include "kflags/project/guard_failure.h"
 
 #include "kflags/emit/guard.h"
-#include "kflags/portable/runtime/guard_table.h"
+#include "kflags/portable/runtime/image_check.h"
 #include "kflags/support/files.h"
 
 namespace kflags {
@@ -55,10 +55,6 @@ std::vector<TableInFile> tablesIn(const FailedLink& link) {
   return tables;
 }
 
-std::string_view valueInRow(const char* row) {
-  return {row + KFLAGS_ROW_VALUE, static_cast<size_t>(kflags_value_length(row))};
-}
-
 }  // namespace
 
 std::optional<Diagnostic> explainGuardFailure(const FailedLink& link) {
@@ -72,10 +68,10 @@ std::optional<Diagnostic> explainGuardFailure(const FailedLink& link) {
         continue;
       const std::string name(rows[0] + KFLAGS_ROW_NAME,
                              kflags_name_length(rows[0] + KFLAGS_ROW_NAME));
-      const bool looksSame = valueInRow(rows[0]) == valueInRow(rows[1]);
+      const bool looksSame = kflags_value_in(rows[0]) == kflags_value_in(rows[1]);
       return Diagnostic({},
-                        strf("{} is {} in {}, but {}{} in {}", name, valueInRow(rows[0]),
-                             first->file, valueInRow(rows[1]),
+                        strf("{} is {} in {}, but {}{} in {}", name, kflags_value_in(rows[0]),
+                             first->file, kflags_value_in(rows[1]),
                              looksSame ? " of another type or order of values" : "", second->file),
                         std::string(kGuardHelp));
     }

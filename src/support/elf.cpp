@@ -41,6 +41,10 @@ uint64_t littleEndianAt(std::string_view bytes, uint64_t at, size_t size) {
   return value;
 }
 
+void setLittleEndianAt(std::string& bytes, uint64_t at, size_t size, uint64_t value) {
+  for (size_t i = 0; i < size; ++i) bytes.at(at + i) = static_cast<char>(value >> (8 * i));
+}
+
 ElfFile::ElfFile(std::string_view bytes)
     : bytes_(bytes), isNarrow_(littleEndianAt(bytes, 4, 1) == 1) {
   if (!bytes.starts_with("\177ELF") || littleEndianAt(bytes, 5, 1) != 1) return;
@@ -86,18 +90,16 @@ std::string ElfFile::withSymbolNames(const std::map<size_t, std::string>& names)
   std::string copy(bytes_);
   const auto table = std::ranges::find(sections_, kSymbolTableType, &Section::type);
   if (names.empty() || table == sections_.end() || table->link >= sections_.size()) return copy;
-  const auto write = [&](uint64_t at, size_t size, uint64_t value) {
-    for (size_t i = 0; i < size; ++i) copy.at(at + i) = static_cast<char>(value >> (8 * i));
-  };
   std::string strings(sections_[table->link].bytes);
   for (const auto& [index, name] : names) {
-    write(table->bytes.data() - bytes_.data() + index * elf.symbolSize, 4, strings.size());
+    setLittleEndianAt(copy, table->bytes.data() - bytes_.data() + index * elf.symbolSize, 4,
+                      strings.size());
     strings.append(name) += '\0';
   }
   const uint64_t header = littleEndianAt(bytes_, elf.sectionsAt, elf.word) +
                           table->link * littleEndianAt(bytes_, elf.sectionSizeAt, 2);
-  write(header + elf.offsetAt, elf.word, copy.size());
-  write(header + elf.sizeAt, elf.word, strings.size());
+  setLittleEndianAt(copy, header + elf.offsetAt, elf.word, copy.size());
+  setLittleEndianAt(copy, header + elf.sizeAt, elf.word, strings.size());
   return copy + strings;
 }
 

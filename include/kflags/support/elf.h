@@ -71,5 +71,6 @@ class ElfFile {
 
 // The number in up to eight bytes; 0 if they lie past the end.
 uint64_t littleEndianAt(std::string_view bytes, uint64_t at, size_t size);
+void setLittleEndianAt(std::string& bytes, uint64_t at, size_t size, uint64_t value);
 
 }  // namespace kflags

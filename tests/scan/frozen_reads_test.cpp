@@ -6,6 +6,8 @@
 namespace kflags {
 namespace {
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long sources are split over lines.
+
 // The variables that keep the starting value of R, with spaces between.
 std::string frozenVariables(const std::string& code) {
   const RunTimeSwitches switches{{{"R", "R", "R", "kR", "kflags_R", "kflags", "int", {}},
@@ -104,6 +106,8 @@ TEST_CASE("frozen reads: uses that follow the switch, and other names, pass", "[
     CHECK(frozenVariables(code).empty());
   }
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
 }  // namespace kflags

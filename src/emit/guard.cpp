@@ -184,6 +184,13 @@ void appendGuard(std::string& out, const Definitions& definitions) {
          "#endif\n#undef KFLAGS_GUARD\n");
 }
 
+std::string loadCheckAlone() {
+  return joined("#if __STDC_HOSTED__ && !defined(KFLAGS_CHECKS_LOAD)\n#define KFLAGS_CHECKS_LOAD",
+                portableText(Portable::kLoadCheck),
+                "__attribute__((__constructor__(101))) static void kflags_check_load(void) { "
+                "kflags_check_module(); }\n#endif\n");
+}
+
 std::string fixedGuardText() {
   return joined(kMsvcGuard, kElfGuard, portableText(Portable::kLoadCheck));
 }

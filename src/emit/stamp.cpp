@@ -48,7 +48,7 @@ std::string stampHeader(const std::string& stamp) {
 #elif defined(__ELF__)
 #pragma GCC system_header
 )";
-  append(header, elfStamp(stamp), R"(#elif defined(_WIN32)
+  append(header, elfStamp(stamp), loadCheckAlone(), R"(#elif defined(_WIN32)
 #ifdef _MSC_VER
 #pragma section(".kflags", read)
 #ifdef __cplusplus

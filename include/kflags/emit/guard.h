@@ -48,6 +48,9 @@ std::string guardTableSymbol(std::string_view table);
 // Adds the lines that put the guard into an object, unless the manifest turns the guard off.
 void appendGuard(std::string& out, const Definitions& definitions);
 
+// C that checks a program or library as it loads, in place of its units under KFLAGS_NO_LOAD_CHECK.
+std::string loadCheckAlone();
+
 // The templates of those lines, for a key that has to change whenever a release changes them.
 std::string fixedGuardText();
 

@@ -19,8 +19,8 @@ std::string stampText(const Definitions& definitions, const Options& options,
 std::string stampSource(const Definitions& definitions, const std::string& stamp,
                         const std::string& anchor, Backend compiler);
 
-// C for any compiler, which puts the stamp in the object that includes it. Where that needs a
-// variable, the macro KFLAGS_STAMP_NAME has to name it.
+// C for any compiler, which puts the stamp and the guard's load check in the object that includes
+// it. Where that needs a variable, the macro KFLAGS_STAMP_NAME has to name it.
 std::string stampHeader(const std::string& stamp);
 
 // The image with the guard's table and its stamp, for the formats whose readers ignore those.

@@ -59,6 +59,11 @@ function(_kflags_stamp)
   set(source "${folder}/kflags/${target}/kflags_stamp.${extension}")
   file(CONFIGURE OUTPUT "${source}" CONTENT "@text@" @ONLY)
   set_property(TARGET ${target} APPEND PROPERTY SOURCES "${source}")
+  # That source has the guard's load check, which would slow the compile of every other. A link may
+  # take any member of an archive without it.
+  if(NOT kind STREQUAL "STATIC_LIBRARY" AND NOT MSVC)
+    set_property(TARGET ${target} APPEND PROPERTY COMPILE_DEFINITIONS KFLAGS_NO_LOAD_CHECK)
+  endif()
   set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES
     COMPILE_DEFINITIONS "$<MAKE_C_IDENTIFIER:KFLAGS_STAMP_FOR_$<CONFIG>>" SKIP_AUTOGEN ON
     SKIP_LINTING ON SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)

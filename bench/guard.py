@@ -5,31 +5,37 @@ The program has 100 objects and a shared library of as many. Each has the config
 """
 
 import json
+import statistics
 import tempfile
 from functools import partial
 from pathlib import Path
 
-from timing import KFLAGS, median_seconds, print_header, print_row, run
+from timing import KFLAGS, print_header, print_row, run, seconds
 
 OBJECTS = 100
 LINKERS = ("bfd", "lld", "mold")
 
 
-def milliseconds(command: list[str], folder: Path, repeats: int) -> float:
-    return 1000 * median_seconds(partial(run, command, folder), repeats)
-
-
-def costs(folder: Path, options: list[str]) -> list[float]:
-    compiler = ["g++", "-O2", "-fPIC", "-include", "gen/kflags_config.h", *options, "-c"]
-    times = [milliseconds([*compiler, "unit.cpp"], folder, 11)]
-    run([*compiler, "main.cpp"], folder)
+def build(folder: Path, options: list[str]) -> list[list[str]]:
+    """Returns the commands to time: a compile, each link, and the program."""
+    folder.mkdir()
+    (folder / "unit.cpp").write_text("")
+    (folder / "main.cpp").write_text("int main() {}")
+    compiler = ["g++", "-O2", "-fPIC", "-include", "../gen/kflags_config.h", *options, "-c"]
+    run([*compiler, "unit.cpp", "main.cpp"], folder)
     objects = [f"copy{i}.o" for i in range(OBJECTS - 1)]
     for name in objects:
         (folder / name).write_bytes((folder / "unit.o").read_bytes())
     run(["g++", "-shared", "unit.o", *objects, "-o", "libcore.so"], folder)
     link = ["g++", "main.o", *objects, "-Wl,--no-as-needed,-rpath,$ORIGIN", "-L.", "-lcore"]
-    times += [milliseconds([*link, f"-fuse-ld={name}"], folder, 11) for name in LINKERS]
-    return [*times, milliseconds(["./a.out"], folder, 501)]
+    return [[*compiler, "unit.cpp"], *([*link, f"-fuse-ld={one}"] for one in LINKERS), ["./a.out"]]
+
+
+def medians(commands: list[tuple[list[str], Path]]) -> list[str]:
+    """The commands take turns, as a machine's speed drifts."""
+    repeats = 501 if commands[0][0] == ["./a.out"] else 11
+    rounds = [[seconds(partial(run, *one)) for one in commands] for _ in range(repeats)]
+    return [f"{1000 * statistics.median(column):.2f} ms" for column in zip(*rounds, strict=True)]
 
 
 def main() -> None:
@@ -39,11 +45,15 @@ def main() -> None:
             folder = Path(name)
             switches = {f"OPTION_{i}": i for i in range(count)}
             (folder / "flags.json").write_text(json.dumps({"switches": switches}))
-            (folder / "unit.cpp").write_text("")
-            (folder / "main.cpp").write_text("int main() {}")
             run([KFLAGS, "generate", "--out", "gen"], folder)
-            for guard, options in (("off", ["-DKFLAGS_NO_GUARD"]), ("on", [])):
-                print_row([count, guard, *(f"{ms:.2f} ms" for ms in costs(folder, options))])
+            off = build(folder / "off", ["-DKFLAGS_NO_GUARD"])
+            on = build(folder / "on", [])
+            columns = [
+                medians([(without, folder / "off"), (guarded, folder / "on")])
+                for without, guarded in zip(off, on, strict=True)
+            ]
+            for row, guard in enumerate(("off", "on")):
+                print_row([count, guard, *(column[row] for column in columns)])
 
 
 if __name__ == "__main__":

@@ -94,9 +94,7 @@ TEST_CASE("no literal is too long for Visual Studio 2019", "[slow]") {
     CHECK(printed.starts_with(flags["preamble"].text + flags["string"].text + "TEXT=\"é\"\n"));
     box.shellOk(strf("{} /Ikflags-out/default/gen /FIkflags_config.h main.cpp",
                      shellQuote(KFLAGS_SOURCE_DIR "/tests/msvc/cl.py")));
-    box.shellOk(strf("WINEDEBUG=-all WINEPREFIX={} setarch -R wine main.exe >out 2>/dev/null",
-                     shellQuote(KFLAGS_BINARY_DIR "/wine")));
-    CHECK(bool(replaceAll(box.read("out"), "\r", "") == printed));
+    CHECK(bool(replaceAll(box.wine("main.exe").output, "\r", "") == printed));
     CHECK(has(box.read("kflags-out/default/gen/kflags_jit.h"), "kflags_preamble[]") ==
           (count == 100));
   }

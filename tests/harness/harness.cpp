@@ -76,6 +76,11 @@ Run Sandbox::kflags(const std::string& words) const {
   return run(args);
 }
 
+Run Sandbox::wine(const std::string& words) const {
+  return shell(strf("WINEDEBUG=-all WINEPREFIX={} {} {}", shellQuote(KFLAGS_BINARY_DIR "/wine"),
+                    shellQuote(KFLAGS_SOURCE_DIR "/tests/wine/run.sh"), words));
+}
+
 Run Sandbox::shell(const std::string& command) const {
   return run({"bash", "-c", strf("PATH={}:$PATH; {}", shellQuote(parentOf(program)), command)});
 }

@@ -53,6 +53,9 @@ class Sandbox {
   // Runs a shell command, in which `kflags` is the executable under test.
   [[nodiscard]] Run shell(const std::string& command) const;
 
+  // Runs a Windows program. `words` are as for a shell.
+  [[nodiscard]] Run wine(const std::string& words) const;
+
   // These require success. The first two return standard output.
   std::string ok(const std::string& words) const;
   std::string shellOk(const std::string& command) const;

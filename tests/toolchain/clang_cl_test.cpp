@@ -16,9 +16,7 @@ struct ClProject : Sandbox {
   }
 
   [[nodiscard]] int exitCode(const std::string& words = "") const {
-    return shell(strf("WINEDEBUG=-all WINEPREFIX={} setarch -R wine {} >/dev/null 2>&1",
-                      shellQuote(KFLAGS_BINARY_DIR "/wine"), shellQuote(artifact("app", words))))
-        .exitCode;
+    return wine(shellQuote(artifact("app", words))).exitCode;
   }
 };
 

@@ -28,7 +28,7 @@ static int kflags_is_needed_{mark}(struct kflags_module* kflags_one, kflags_addr
   return kflags_each_module(kflags_needs_{mark}, &kflags_list);
 }}
 static void kflags_refuse_{mark}(const char* kflags_name) {{
-  if (!kflags_each_module(kflags_is_needed_{mark}, &kflags_is_checked)) return;
+  if (!kflags_each_module(kflags_is_needed_{mark}, &kflags_load_state)) return;
   kflags_print(2, "kflags: a shared library of '{name}' has another value of %s than its user was built with; build the user again\n", kflags_name);
   kflags_exit(127);
 }}

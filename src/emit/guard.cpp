@@ -1,9 +1,11 @@
 #include "kflags/emit/guard.h"
 
 #include "kflags/emit/redaction.h"
+#include "kflags/emit/source_text.h"
 #include "kflags/portable/runtime/guard_table.h"
 #include "kflags/support/hash.h"
 #include "portable_text.h"
+#include "windows_note.h"
 
 namespace kflags {
 namespace {
@@ -44,14 +46,43 @@ kflags_check_module();
 #pragma GCC diagnostic pop
 )";
 
-// One unit of a program or library is enough for the load check, which needs the C library.
-constexpr std::string_view kChecksLoad = "__STDC_HOSTED__ && !defined(KFLAGS_NO_LOAD_CHECK)";
+// One unit of a program or library is enough for the load check, which needs the C library. A unit
+// of cl.exe's /Zl may be linked without that, and /clr allows no such code while a DLL loads.
+constexpr std::string_view kChecksLoad =
+    "__STDC_HOSTED__ && !defined(KFLAGS_NO_LOAD_CHECK) && !defined(_VC_NODEFAULTLIB) && "
+    "!defined(_M_CEE)";
 
 constexpr unsigned kGuardNoteType =
-    0x6b660002;  // KFLAGS_GUARD_NOTE, which only ELF systems define.
+    0x6b660002;  // KFLAGS_GUARD_NOTE of elf_modules.h, which Windows leaves out.
 
 constexpr std::string_view kMsvcGuard =
     R"(#define KFLAGS_GUARD(kflags_symbol, kflags_hash) __pragma(detect_mismatch(kflags_symbol, kflags_hash))
+)";
+
+// Each unit defines the table. Only Microsoft's form of merging works with link-time optimisation.
+constexpr std::string_view kWindowsGuard = R"(#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+#endif
+#ifdef __cplusplus
+extern "C" {{
+#endif
+#ifdef _MSC_VER
+extern const char {symbol}_table[];
+KFLAGS_MERGED
+#else
+static
+#endif
+const char {symbol}_table[] =
+{table}#if {checksLoad}
+{noteAndCheck}#else
+{note}#endif
+#ifdef __cplusplus
+}}
+#endif
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 )";
 
 struct GuardRow {
@@ -127,6 +158,24 @@ std::string asAssembly(std::string_view table) {
   return lines += R"(".byte 0\n")";
 }
 
+std::string windowsGuard(const std::string& table) {
+  const std::string symbol = guardTableSymbol(table);
+  std::string initialiser = stringLiteral(table) + ";\n";
+  if (table.size() > kLongestLiteral) {
+    initialiser = joined("#if !(", kLimitsLiterals, ")\n", initialiser, "#else\n");
+    appendCharacterList(initialiser, table);
+    initialiser += "#endif\n";
+  }
+  const auto note = [&](std::string_view suffix, std::string_view statement) {
+    return linesOf(
+        {".kflagsg", "const char", symbol + "_table", joined(symbol, suffix), statement});
+  };
+  return strf(kWindowsGuard, fmt::arg("symbol", symbol), fmt::arg("table", initialiser),
+              fmt::arg("checksLoad", kChecksLoad),
+              fmt::arg("noteAndCheck", note("_checked", "kflags_check_module();")),
+              fmt::arg("note", note("", "")));
+}
+
 }  // namespace
 
 uint64_t guardHashOf(const Definition& definition) {
@@ -172,9 +221,10 @@ void appendGuard(std::string& out, const Definitions& definitions) {
   std::string checks;
   for (const auto& [name, hash] : guard.symbols)
     append(checks, "KFLAGS_GUARD(\"", name, "\", \"", std::to_string(hash), "\")\n");
-  append(out, "#if defined(_MSC_VER)\n", kMsvcGuard, checks, "#elif defined(__ELF__)",
-         portableText(Portable::kDialect), "#if ", kChecksLoad, portableText(Portable::kLoadCheck),
-         "#endif\n",
+  append(out, "#if defined(__ELF__) || defined(_WIN64)", portableText(Portable::kDialect), "#if ",
+         kChecksLoad, portableText(Portable::kLoadCheck), "#endif\n#endif\n#ifdef _WIN64\n",
+         windowsGuard(guard.table), "#endif\n#if defined(_MSC_VER)\n", kMsvcGuard, checks,
+         "#elif defined(__ELF__)\n",
          strf(kElfGuard, fmt::arg("symbol", guardTableSymbol(guard.table)),
               fmt::arg("project", manifest.identifier()), fmt::arg("shift", kGuardShift),
               fmt::arg("noteType", kGuardNoteType), fmt::arg("checksLoad", kChecksLoad),
@@ -192,7 +242,8 @@ std::string loadCheckAlone() {
 }
 
 std::string fixedGuardText() {
-  return joined(kMsvcGuard, kElfGuard, portableText(Portable::kLoadCheck));
+  return joined(kMsvcGuard, kElfGuard, windowsGuard(tableWith("")),
+                portableText(Portable::kLoadCheck));
 }
 
 }  // namespace kflags

@@ -5,6 +5,7 @@
 #include "kflags/portable/compilers.h"
 #include "kflags/portable/literals.h"
 #include "portable_text.h"
+#include "windows_note.h"
 
 namespace kflags {
 namespace {
@@ -41,7 +42,7 @@ constexpr std::string_view kHostDeclaration = R"(#define KFLAGS_HOST_@ <host>
 #ifdef __cplusplus
 extern "C" {
 #endif
-extern KFLAGS_HIDDEN struct kflags_host_@_<layout> <host>;
+KFLAGS_EXTERN struct kflags_host_@_<layout> <host>;
 )";
 
 // The store has its values before any constructor of the user's runs.
@@ -51,25 +52,8 @@ constexpr std::string_view kHostDefinition =
      "<rules>", KFLAGS_NULL, 0},
     <values>};
 #if <device pass>
-#elif defined(_MSC_VER)
-#pragma section(".kflagsr", read)
-#pragma section(".CRT$XCT", read)
-__declspec(allocate(".kflagsr")) static struct kflags_store* const kflags_entry_@ = &<host>.kflags_head;
-static void kflags_start_@(void) {
-  struct kflags_store* const volatile* kflags_entry = &kflags_entry_@;
-  kflags_join(*kflags_entry);
-}
-extern void (*const <host>_start)(void);
-__declspec(allocate(".CRT$XCT")) KFLAGS_MERGED void (*const <host>_start)(void) = kflags_start_@;
-#ifdef _M_IX86
-#pragma comment(linker, "/include:_<host>_start")
-#else
-#pragma comment(linker, "/include:<host>_start")
-#endif
 #elif defined(_WIN32)
-__attribute__((__used__, __section__(".kflagsr"))) static struct kflags_store* const volatile kflags_entry_@ = &<host>.kflags_head;
-__attribute__((__constructor__(101))) static void kflags_start_@(void) { kflags_join(kflags_entry_@); }
-#else
+<windows note>#else
 __attribute__((__constructor__(101))) static void kflags_start_@(void) {
   __asm__(".pushsection .note.kflags,\"a\",%note\n.balign 4\n.long 7, 4, 0x6b660001\n"
           ".asciz \"kflags\"\n.balign 4\n.long <host> - .\n.popsection");
@@ -102,7 +86,10 @@ constexpr std::string_view kConstants = R"(#ifdef __cplusplus
 )";
 
 std::string hostPart(const std::string& name, std::string_view definition) {
-  return replaceAll(joined(kHostDeclaration, definition, kHostEnd), "<host>", name);
+  const std::string note = linesOf({".kflagsr", "struct kflags_store", "&<host>.kflags_head",
+                                    "<host>", "kflags_join(kflags_target);"});
+  const std::string text = joined(kHostDeclaration, definition, kHostEnd);
+  return replaceAll(replaceAll(text, "<windows note>", note), "<host>", name);
 }
 
 constexpr std::string_view kStampsStore = "kflags_store_@_<layout>";
@@ -246,7 +233,7 @@ std::string Storage::filled(std::string_view text) const {
 Digest Storage::declarations() const {
   if (empty()) return {};
   return hashOf(joined(portableText(Portable::kStores), hookNames(), hookDefinitions(), kHostType,
-                       kHostDeclaration, kHostDefinition, kResetMacros, kGraphMacros, kDeviceCopy,
+                       hostPart("", kHostDefinition), kResetMacros, kGraphMacros, kDeviceCopy,
                        kUploadFunction, filled(joined(kTypes, kConstants))));
 }
 

@@ -99,6 +99,7 @@ TEST_CASE("apply: reaches DLLs of MinGW and of clang-cl", "[slow]") {
   const Sandbox box({{"flags.json", appManifest(kRunTimeValue)},
                      {"choose.cpp", kChooser},
                      {"plugin.c", readingValue("plugged")},
+                     {"second.c", readingValue("second")},
                      {"main.cpp", R"(#include <windows.h>
                         #include <psapi.h>
                         #include <cstdio>
@@ -109,14 +110,13 @@ TEST_CASE("apply: reaches DLLs of MinGW and of clang-cl", "[slow]") {
                           choose("5");
                           printf("%d %d %d %d", VALUE, load("early.dll"), load("late.dll"), load("cl.dll"));
                         })"}});
-  CHECK(box.shellOk(strf(R"(set -e; kflags generate --out gen >&2
-      x86_64-w64-mingw32-gcc-posix -O2 -include gen/kflags_config.h -shared plugin.c -o early.dll
+  box.shellOk(R"(set -e; kflags generate --out gen
+      x86_64-w64-mingw32-gcc-posix -O2 -include gen/kflags_config.h -shared plugin.c second.c -o early.dll
       cp early.dll late.dll
       clang --driver-mode=cl /O2 /Zl /GS- /Igen /FIkflags_config.h /Gs99999 /c plugin.c
       lld-link /dll /noentry /opt:ref /out:cl.dll plugin.obj /usr/x86_64-w64-mingw32/lib/libkernel32.a
-      x86_64-w64-mingw32-g++-posix @gen/host.rsp -O0 -static main.cpp choose.cpp -o app.exe
-      WINEDEBUG=-all WINEPREFIX={} setarch -R wine app.exe >out 2>errors; cat out)",
-                         shellQuote(KFLAGS_BINARY_DIR "/wine"))) == "6 5 5 5 5");
+      x86_64-w64-mingw32-g++-posix @gen/host.rsp -O0 -static main.cpp choose.cpp -o app.exe)");
+  CHECK(box.wine("app.exe").output == "6 5 5 5 5");
 }
 
 TEST_CASE("CMake: BIND, and the user of an installed library follows what that applies", "[slow]") {

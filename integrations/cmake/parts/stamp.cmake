@@ -59,9 +59,9 @@ function(_kflags_stamp)
   set(source "${folder}/kflags/${target}/kflags_stamp.${extension}")
   file(CONFIGURE OUTPUT "${source}" CONTENT "@text@" @ONLY)
   set_property(TARGET ${target} APPEND PROPERTY SOURCES "${source}")
-  # That source has the guard's load check, which would slow the compile of every other. A link may
-  # take any member of an archive without it.
-  if(NOT kind STREQUAL "STATIC_LIBRARY" AND NOT MSVC)
+  # That source has the guard's load check for ELF, which would slow the compile of every other. A
+  # link may take any member of an archive without it.
+  if(NOT kind STREQUAL "STATIC_LIBRARY" AND NOT WIN32 AND NOT MSVC)
     set_property(TARGET ${target} APPEND PROPERTY COMPILE_DEFINITIONS KFLAGS_NO_LOAD_CHECK)
   endif()
   set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES

@@ -3,12 +3,12 @@
 #ifndef KFLAGS_C_DIALECT
 #define KFLAGS_C_DIALECT
 
-#if defined(_WIN64)
+#if defined(__GNUC__) || defined(__clang__)
+__extension__ typedef __UINTPTR_TYPE__ kflags_address;
+#elif defined(_WIN64)
 typedef unsigned long long kflags_address;
-#elif defined(_WIN32)
-typedef unsigned kflags_address;
 #else
-typedef __UINTPTR_TYPE__ kflags_address;
+typedef unsigned kflags_address;
 #endif
 
 #ifdef __cplusplus
@@ -37,6 +37,12 @@ typedef __UINTPTR_TYPE__ kflags_address;
 #else
 #define KFLAGS_HIDDEN __attribute__((__visibility__("hidden")))
 #define KFLAGS_MERGED __attribute__((__weak__, __used__))
+#endif
+// Declares such a variable. In C, MinGW's GCC merges one only if its first declaration says so.
+#if defined(_WIN32) && defined(__GNUC__) && !defined(__clang__) && !defined(__cplusplus)
+#define KFLAGS_EXTERN extern KFLAGS_MERGED
+#else
+#define KFLAGS_EXTERN extern KFLAGS_HIDDEN
 #endif
 
 // For a function that every unit compiles and that seldom runs. Optimising it would only slow the

@@ -196,6 +196,19 @@ KFLAGS_FUNCTION int kflags_are_linked(const void* kflags_a, const void* kflags_b
   return kflags_is_found;
 }
 
+int kflags_print(int, const char*, ...) __asm__("dprintf");
+void kflags_exit(int) __asm__("_exit");
+
+// Prints a format that has five times `%.*s`, and ends with code 127, as the loader does when a
+// symbol is missing.
+KFLAGS_FUNCTION void kflags_end_process(const char* kflags_format, const int* kflags_lengths,
+                                        const char* const* kflags_texts) {
+  kflags_print(2, kflags_format, kflags_lengths[0], kflags_texts[0], kflags_lengths[1],
+               kflags_texts[1], kflags_lengths[2], kflags_texts[2], kflags_lengths[3],
+               kflags_texts[3], kflags_lengths[4], kflags_texts[4]);
+  kflags_exit(127);
+}
+
 // NOLINTEND(performance-no-int-to-ptr)
 #ifdef __cplusplus
 }

@@ -2,16 +2,14 @@
 // libraries, disagree on a switch. No linker compares these, and a library may be replaced later.
 #include "kflags/portable/runtime/elf_modules.h"
 #include "kflags/portable/runtime/guard_table.h"
+#include "kflags/portable/runtime/pe_modules.h"
 
-#if !defined(KFLAGS_LOAD_CHECK) && !defined(_WIN32)
+#ifndef KFLAGS_LOAD_CHECK
 #define KFLAGS_LOAD_CHECK
 #ifdef __cplusplus
 extern "C" {
 #endif
 // NOLINTBEGIN(performance-no-int-to-ptr): notes give addresses as numbers.
-
-int kflags_print(int, const char*, ...) __asm__("dprintf");
-void kflags_exit(int) __asm__("_exit");
 
 // A module's different tables, in the order of their hashes. Null stands before the first and after
 // the last. Each unit has a note, so most lead to a table that has been seen.
@@ -19,7 +17,7 @@ KFLAGS_FUNCTION const char* kflags_table_after(const struct kflags_module* kflag
                                                const char* kflags_last) {
   const char* kflags_found = KFLAGS_NULL;
   kflags_address kflags_note = 0;
-  while ((kflags_note = kflags_note_after(kflags_in, KFLAGS_GUARD_NOTE, kflags_note))) {
+  while ((kflags_note = kflags_note_after(kflags_in, KFLAGS_GUARD_NOTE, kflags_note)) != 0) {
     const char* const kflags_table = kflags_noted(kflags_note);
     if (kflags_table == kflags_last || kflags_table == kflags_found) continue;
     if ((!kflags_last || kflags_compare_bytes(kflags_table, kflags_last, KFLAGS_TABLE_NAME) > 0) &&
@@ -34,13 +32,33 @@ KFLAGS_FUNCTION int kflags_modules_differ(const struct kflags_module* kflags_a,
                                           const struct kflags_module* kflags_b,
                                           const char** kflags_rows) {
   const char* kflags_theirs = KFLAGS_NULL;
-  while ((kflags_theirs = kflags_table_after(kflags_b, kflags_theirs))) {
+  while ((kflags_theirs = kflags_table_after(kflags_b, kflags_theirs)) != KFLAGS_NULL) {
     const char* kflags_own = KFLAGS_NULL;
-    while ((kflags_own = kflags_table_after(kflags_a, kflags_own))) {
+    while ((kflags_own = kflags_table_after(kflags_a, kflags_own)) != KFLAGS_NULL) {
       if (kflags_tables_differ(kflags_own, kflags_theirs, kflags_rows)) return 1;
     }
   }
   return 0;
+}
+
+// Names the switch of two rows, their values, and the modules that hold them.
+KFLAGS_FUNCTION void kflags_refuse(const char* const* kflags_rows, const char* kflags_first_path,
+                                   const char* kflags_second_path) {
+  const char* kflags_texts[5];
+  int kflags_lengths[5];
+  int kflags_side;
+  kflags_texts[0] = kflags_rows[0] + KFLAGS_ROW_NAME;
+  kflags_lengths[0] = kflags_name_length(kflags_texts[0]);
+  for (kflags_side = 0; kflags_side < 2; ++kflags_side) {
+    const char* const kflags_path = kflags_side ? kflags_second_path : kflags_first_path;
+    kflags_texts[2 * kflags_side + 1] = kflags_rows[kflags_side] + KFLAGS_ROW_VALUE;
+    kflags_lengths[2 * kflags_side + 1] = kflags_value_length(kflags_rows[kflags_side]);
+    kflags_texts[2 * kflags_side + 2] = *kflags_path ? kflags_path : "the program";
+    kflags_lengths[2 * kflags_side + 2] = -1;
+  }
+  kflags_end_process(
+      "kflags: %.*s is %.*s in %.*s, but %.*s in %.*s; build both with the same values\n",
+      kflags_lengths, kflags_texts);
 }
 
 KFLAGS_FUNCTION int kflags_check_against(struct kflags_module* kflags_other,
@@ -50,14 +68,7 @@ KFLAGS_FUNCTION int kflags_check_against(struct kflags_module* kflags_other,
   if (!kflags_size || !kflags_modules_differ(kflags_one, kflags_other, kflags_rows) ||
       !kflags_are_linked(kflags_rows[0], kflags_rows[1]))
     return 0;
-  kflags_print(2, "kflags: %.*s is %.*s in %s, but %.*s in %s; build both with the same values\n",
-               kflags_name_length(kflags_rows[0] + KFLAGS_ROW_NAME),
-               kflags_rows[0] + KFLAGS_ROW_NAME, kflags_value_length(kflags_rows[0]),
-               kflags_rows[0] + KFLAGS_ROW_VALUE,
-               *kflags_one->kflags_path ? kflags_one->kflags_path : "the program",
-               kflags_value_length(kflags_rows[1]), kflags_rows[1] + KFLAGS_ROW_VALUE,
-               *kflags_other->kflags_path ? kflags_other->kflags_path : "the program");
-  kflags_exit(127);  // As the loader does when a symbol is missing.
+  kflags_refuse(kflags_rows, kflags_one->kflags_path, kflags_other->kflags_path);
   return 1;
 }
 
@@ -68,14 +79,21 @@ KFLAGS_FUNCTION int kflags_check_if_own(struct kflags_module* kflags_one,
   return 1;
 }
 
-extern KFLAGS_HIDDEN char kflags_is_checked;
-KFLAGS_MERGED char kflags_is_checked = 0;  // NOLINT(misc-definitions-in-headers): it is weak.
+// It is 2 once the module has been checked. It starts as 1 rather than 0, since MinGW's GCC and
+// clang put a zero into sections that do not merge. But only a common variable of C, which is 0,
+// merges there without a warning under link-time optimisation.
+extern KFLAGS_HIDDEN char kflags_load_state;
+#if defined(_WIN32) && defined(__GNUC__) && !defined(__cplusplus)
+__attribute__((__common__)) char kflags_load_state;
+#else
+KFLAGS_MERGED char kflags_load_state = 1;  // NOLINT(misc-definitions-in-headers): it is weak.
+#endif
 
 // Each unit calls this as its module loads, and the first call checks the whole module.
 KFLAGS_FUNCTION void kflags_check_module(void) {
-  if (kflags_is_checked) return;
-  kflags_is_checked = 1;
-  kflags_each_module(kflags_check_if_own, &kflags_is_checked);
+  if (kflags_load_state == 2) return;
+  kflags_load_state = 2;
+  kflags_each_module(kflags_check_if_own, &kflags_load_state);
 }
 
 // NOLINTEND(performance-no-int-to-ptr)

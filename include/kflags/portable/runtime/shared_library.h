@@ -21,6 +21,21 @@ extern "C" void* kflags_dlsym(void*, const char*) __asm__("dlsym") __attribute__
 
 namespace kflags::runtime {
 
+// Calls `visit` for the program or shared library that holds the byte. Returns whether there is
+// one. On Linux no other can be loaded or unloaded meanwhile.
+template <typename Visit>
+bool withModuleOf(const void* byte, const Visit& visit) {
+  auto search = [&](const kflags_module& one) {
+    if (kflags_module_holds(&one, byte) == 0) return 0;
+    visit(one);
+    return 1;
+  };
+  const auto forward = [](kflags_module* one, kflags_address /*size*/, void* to) {
+    return (*static_cast<decltype(search)*>(to))(*one);
+  };
+  return kflags_each_module(forward, &search) != 0;
+}
+
 enum class Load { kIfLoaded, kAlways };
 
 #ifdef _WIN32
@@ -52,21 +67,6 @@ inline void* openLibrary(const char* name, Load load) {
 
 inline void* addressIn(void* library, const char* name) {
   return kflags_dlsym != nullptr ? kflags_dlsym(library, name) : nullptr;
-}
-
-// Calls `visit` for the program or shared library that holds the byte, while no other can be loaded
-// or unloaded. Returns whether there is one.
-template <typename Visit>
-bool withModuleOf(const void* byte, const Visit& visit) {
-  auto search = [&](const kflags_module& one) {
-    if (kflags_module_holds(&one, byte) == 0) return 0;
-    visit(one);
-    return 1;
-  };
-  const auto forward = [](kflags_module* one, kflags_address /*size*/, void* to) {
-    return (*static_cast<decltype(search)*>(to))(*one);
-  };
-  return kflags_each_module(forward, &search) != 0;
 }
 
 // After this, dlclose does not unload the library that holds the byte.

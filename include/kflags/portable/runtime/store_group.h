@@ -24,7 +24,6 @@ inline Kinship kinshipOf(const Storage& storage, const kflags_store& other) {
   const std::string_view layout = other.kflags_layout;
   const bool fits = (layout == own.kflags_layout || layout == storage.publicLayout) &&
                     std::string_view(other.kflags_rules) == own.kflags_rules;
-#ifndef _WIN32
   bool isSeparate = false;
   withModuleOf(&own, [&](const kflags_module& a) {
     withModuleOf(&other, [&](const kflags_module& b) {
@@ -35,7 +34,6 @@ inline Kinship kinshipOf(const Storage& storage, const kflags_store& other) {
     });
   });
   if (isSeparate) return Kinship::kSeparate;
-#endif
   return fits ? Kinship::kSharing : Kinship::kClashing;
 }
 

@@ -1,5 +1,5 @@
 // Where a process keeps run-time values. Each program and shared library has a hidden store of its
-// own, and the store lists that file's GPU units. An ELF note or a PE section leads to each store.
+// own, and the store lists that file's GPU units. A note leads to each store.
 #include "kflags/portable/runtime/load_check.h"
 
 #ifndef KFLAGS_STORES
@@ -61,7 +61,7 @@ struct kflags_store {
   int kflags_has_graph;              // A graph may hold numbers that came from the values.
 };
 
-extern KFLAGS_HIDDEN struct kflags_store* kflags_own_stores;
+KFLAGS_EXTERN struct kflags_store* kflags_own_stores;
 KFLAGS_MERGED struct kflags_store* kflags_own_stores =
     KFLAGS_NULL;  // NOLINT(misc-definitions-in-headers)
 
@@ -79,52 +79,21 @@ KFLAGS_FUNCTION void kflags_consider(struct kflags_search* kflags_for, kflags_ad
 }
 
 // NOLINTBEGIN(performance-no-int-to-ptr): the loader's tables hold addresses as numbers.
-#ifdef _WIN32
-struct HINSTANCE__;
-__declspec(dllimport) void* __stdcall GetCurrentProcess(void);
-int __stdcall K32EnumProcessModules(void*, struct HINSTANCE__**, unsigned long, unsigned long*);
-
-KFLAGS_FUNCTION void kflags_search_modules(struct kflags_search* kflags_for) {
-  struct HINSTANCE__* kflags_all[2048];
-  unsigned long kflags_bytes = 0;
-  unsigned kflags_i;
-  K32EnumProcessModules(GetCurrentProcess(), kflags_all, sizeof kflags_all, &kflags_bytes);
-  for (kflags_i = 0; kflags_i < 2048 && kflags_i < kflags_bytes / sizeof(void*); ++kflags_i) {
-    const kflags_address kflags_base = KFLAGS_ADDRESS(kflags_all[kflags_i]);
-    const kflags_address kflags_pe = kflags_base + KFLAGS_READ(unsigned, kflags_base + 60);
-    kflags_address kflags_row = kflags_pe + 24 + KFLAGS_READ(unsigned short, kflags_pe + 20);
-    unsigned kflags_rows = KFLAGS_READ(unsigned short, kflags_pe + 6);
-    for (; kflags_rows > 0; --kflags_rows, kflags_row += 40) {
-      kflags_address kflags_at = kflags_base + KFLAGS_READ(unsigned, kflags_row + 12);
-      const kflags_address kflags_end = kflags_at + KFLAGS_READ(unsigned, kflags_row + 8);
-      // The section's name is ".kflagsr".
-      if (KFLAGS_READ(unsigned long long, kflags_row) != 0x727367616c666b2eULL) continue;
-      for (; kflags_at + sizeof(void*) <= kflags_end; kflags_at += sizeof(void*))
-        kflags_consider(kflags_for, KFLAGS_READ(kflags_address, kflags_at));
-    }
-  }
-}
-#else
 KFLAGS_FUNCTION int kflags_search_notes(struct kflags_module* kflags_in, kflags_address kflags_size,
                                         void* kflags_state) {
   struct kflags_search* const kflags_for = KFLAGS_POINTER(struct kflags_search, kflags_state);
   kflags_address kflags_note = 0;
   while (kflags_size &&
-         (kflags_note = kflags_note_after(kflags_in, KFLAGS_STORE_NOTE, kflags_note)))
+         (kflags_note = kflags_note_after(kflags_in, KFLAGS_STORE_NOTE, kflags_note)) != 0)
     kflags_consider(kflags_for, KFLAGS_ADDRESS(kflags_noted(kflags_note)));
   return 0;
 }
-
-KFLAGS_FUNCTION void kflags_search_modules(struct kflags_search* kflags_for) {
-  kflags_each_module(kflags_search_notes, kflags_for);
-}
-#endif
 
 // Null comes before the first store, and after the last. No lock is held between the calls.
 KFLAGS_FUNCTION struct kflags_store* kflags_store_after(const struct kflags_store* kflags_last) {
   struct kflags_search kflags_for = {0, 0};
   kflags_for.kflags_after = KFLAGS_ADDRESS(kflags_last);
-  kflags_search_modules(&kflags_for);
+  kflags_each_module(kflags_search_notes, &kflags_for);
   return KFLAGS_POINTER(struct kflags_store, kflags_for.kflags_found);
 }
 // NOLINTEND(performance-no-int-to-ptr)

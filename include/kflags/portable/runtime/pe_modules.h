@@ -18,24 +18,24 @@ extern "C" {
 // hand, with types of their own. On a 32-bit system that slot's name is no identifier.
 #ifdef _WIN64
 #define KFLAGS_KERNEL(kflags_name) (*__imp_##kflags_name)
-#define KFLAGS_IMPORT(kflags_result) extern kflags_result
+#define KFLAGS_KERNEL_GIVES(kflags_result) extern kflags_result
 #else
 #define KFLAGS_KERNEL(kflags_name) kflags_name
-#define KFLAGS_IMPORT(kflags_result) __declspec(dllimport) kflags_result __stdcall
+#define KFLAGS_KERNEL_GIVES(kflags_result) __declspec(dllimport) kflags_result __stdcall
 #endif
 struct HINSTANCE__;
 struct _OVERLAPPED;
-KFLAGS_IMPORT(void*) KFLAGS_KERNEL(GetCurrentProcess)(void);
-KFLAGS_IMPORT(int)
+KFLAGS_KERNEL_GIVES(void*) KFLAGS_KERNEL(GetCurrentProcess)(void);
+KFLAGS_KERNEL_GIVES(int)
 KFLAGS_KERNEL(K32EnumProcessModules)(void*, struct HINSTANCE__**, unsigned long, unsigned long*);
-KFLAGS_IMPORT(unsigned long)
+KFLAGS_KERNEL_GIVES(unsigned long)
 KFLAGS_KERNEL(GetModuleFileNameA)(struct HINSTANCE__*, char*, unsigned long);
-KFLAGS_IMPORT(struct HINSTANCE__*) KFLAGS_KERNEL(GetModuleHandleA)(const char*);
-KFLAGS_IMPORT(void*) KFLAGS_KERNEL(GetStdHandle)(unsigned long);
-KFLAGS_IMPORT(int)
+KFLAGS_KERNEL_GIVES(struct HINSTANCE__*) KFLAGS_KERNEL(GetModuleHandleA)(const char*);
+KFLAGS_KERNEL_GIVES(void*) KFLAGS_KERNEL(GetStdHandle)(unsigned long);
+KFLAGS_KERNEL_GIVES(int)
 KFLAGS_KERNEL(WriteFile)(void*, const void*, unsigned long, unsigned long*, struct _OVERLAPPED*);
-KFLAGS_IMPORT(void) KFLAGS_KERNEL(OutputDebugStringA)(const char*);
-KFLAGS_IMPORT(int) KFLAGS_KERNEL(TerminateProcess)(void*, unsigned);
+KFLAGS_KERNEL_GIVES(void) KFLAGS_KERNEL(OutputDebugStringA)(const char*);
+KFLAGS_KERNEL_GIVES(int) KFLAGS_KERNEL(TerminateProcess)(void*, unsigned);
 
 // The program's own path is empty.
 struct kflags_module {

@@ -58,14 +58,7 @@ struct kflags_variant {{
 {eachSetting}  }}
 
 {storage}
-  static const {library}::Model& model() {{
-    static const char* const pieces[] = {{
-{model}    }};
-    static const auto* const known = new auto(
-        {library}::ModelText::read(std::begin(pieces), std::end(pieces)));
-    return *known;
-  }}
-}};
+{models}}};
 
 inline Settings::Settings() {{ start(); }}
 
@@ -97,6 +90,16 @@ template <typename Variant = kflags_variant>
 void willCaptureAgain() {{
   {library}::Applier<Variant>::forgetGraphs();
 }}
+)";
+
+// A compiler emits such a function, with its text, only for a program that calls it.
+constexpr std::string_view kModel = R"(  static const {0}::Model& {1}() {{
+    static const char* const pieces[] = {{
+{2}    }};
+    static const auto* const known = new auto(
+        {0}::ModelText::read(std::begin(pieces), std::end(pieces)));
+    return *known;
+  }}
 )";
 
 constexpr std::string_view kStorage = R"(  using Image = ::{0};
@@ -166,7 +169,7 @@ std::string pieceLines(std::string_view text) {
   return lines;
 }
 
-std::string classesOf(const Definitions& definitions, const std::string& model,
+std::string classesOf(const Definitions& definitions, const ModelTexts& models,
                       MemberNames& names) {
   const Variant& variant = definitions.variant;
   const std::string library = strf("::{}::runtime", kLibraryNamespace);
@@ -190,11 +193,13 @@ std::string classesOf(const Definitions& definitions, const std::string& model,
     declare(settings, setting.isConditional || !setting.held ? library + "::Following" : "");
     eachSetting += visitLine(variant, setting, name);
   }
-  return strf(kClasses, fmt::arg("library", library), fmt::arg("values", values),
-              fmt::arg("settings", settings), fmt::arg("eachValue", eachValue),
-              fmt::arg("eachSetting", eachSetting),
-              fmt::arg("storage", storageMembers(definitions, library)),
-              fmt::arg("model", pieceLines(model)));
+  return strf(
+      kClasses, fmt::arg("library", library), fmt::arg("values", values),
+      fmt::arg("settings", settings), fmt::arg("eachValue", eachValue),
+      fmt::arg("eachSetting", eachSetting),
+      fmt::arg("storage", storageMembers(definitions, library)),
+      fmt::arg("models", strf(kModel, library, "model", pieceLines(models.withoutSecrets)) +
+                             strf(kModel, library, "wholeModel", pieceLines(models.whole))));
 }
 
 // The switches' macros that the header uses as words of its own. It sets them aside. Host code
@@ -202,7 +207,7 @@ std::string classesOf(const Definitions& definitions, const std::string& model,
 Strings clashingMacros(const Manifest& manifest, std::string_view library,
                        const MemberNames& members) {
   static const std::unordered_set<std::string> kWords = [&] {
-    const Strings words = wordsIn(joined(library, kClasses, kStorage));
+    const Strings words = wordsIn(joined(library, kClasses, kModel, kStorage));
     return std::unordered_set(words.begin(), words.end());
   }();
   Strings macros;
@@ -223,8 +228,8 @@ std::string runtimeHeader(const Definitions& definitions, const CompileSettings&
       strf(kLibrary, kLibraryNamespace, portableText(Portable::kStores), libraryText());
   const Manifest& manifest = *definitions.variant.manifest;
   const std::string project = manifest.identifier();
-  const std::string model = modelText(definitions.variant, settings);
-  const std::string mark = nameHash(model).hex(7);
+  const ModelTexts models = modelTexts(definitions.variant, settings);
+  const std::string mark = nameHash(models.whole + models.withoutSecrets).hex(7);
   std::string out = joined(kHeaderOpening, manifest.name, "\". Edit the manifest instead. */");
   out +=
       strf(R"({0}#if defined(KFLAGS_RUNTIME_{1}) && KFLAGS_RUNTIME_{1} != 0x{2}
@@ -238,7 +243,7 @@ std::string runtimeHeader(const Definitions& definitions, const CompileSettings&
 )",
            sameValuesCheck(definitions), project, mark, manifest.name, configHeaderName(manifest));
   MemberNames members(manifest);
-  const std::string classes = classesOf(definitions, model, members);
+  const std::string classes = classesOf(definitions, models, members);
   const Strings macros = clashingMacros(manifest, kText, members);
   for (const std::string& macro : macros)
     append(out, "#pragma push_macro(\"", macro, "\")\n#undef ", macro, '\n');

@@ -17,7 +17,7 @@ struct SecretProject : Sandbox {
         "PARTNER": {{"type": "enum", "values": ["hush_a", "hush_b"], "default": "hush_a",
                     "emit": "flags", "private": true}},
         "EXTRA": {{"type": "int", "default": 1, "when": "PARTNER == 'hush_b'"}},
-        "DATA": "/srv/hush"}},
+        "DATA": "/srv/hush", "HEADER": {{"type": "token", "default": "</srv/hush.h>"}}}},
       "options": {{"host": ["${{words:WORDS}}", "-I/opt/hush", "-Wall"], "arch": "${{env:ARCH}}",
         "include_dirs": ["inc", "/opt/hush dir", "${{env:FOLDER}}"], "lib_dirs": ["../hush"],
         "max_registers": {{"expr": "LIMIT"}}, "link": ["-Wl,-L,/hush"], "cxx": {}}},
@@ -85,6 +85,31 @@ TEST_CASE("redaction: a built file does not differ from its own configuration") 
   box.ship("app");
   box.ok(strf("diff --exit-code ./app site {}", SecretProject::kChoice));
   CHECK_HAS(box.ok("diff site site,LIMIT=8"), "177");
+}
+
+TEST_CASE("redaction: the runtime header brings secrets only into a program that asks for them",
+          "[slow]") {
+  const SecretProject box;
+  box.write("main.cpp", R"(#include <kflags_runtime.h>
+      int main(int, char** words) try {
+        kflags::Settings settings;
+        while (*++words) settings.set(*words);
+        const kflags::Values values = settings.resolve();
+        kflags::apply(values);
+        printf("%d", OPEN);
+      #ifdef ASKS
+        printf("%s%s", values.text().c_str(), values.nvrtcPreamble().c_str());
+      #endif
+      } catch (const kflags::Error& error) { printf("%s", error.what()); })");
+  box.ok("generate --bind OPEN=runtime --out gen");
+  box.shellOk("g++ -s -Igen main.cpp -o quiet && g++ -DASKS -Igen main.cpp -o asks");
+  CHECK_FALSE(has(box.read("quiet"), "hush"));
+  CHECK(box.shellOk("./quiet OPEN=6 KEY=hush-key LIMIT=0xb1 PARTNER=hush_a") == "6");
+  CHECK_HAS(box.shellOk("./quiet LIMIT=1"),
+            "LIMIT was compiled as another value, so it cannot be 1");
+  const std::string all = box.shellOk("./asks OPEN=6");
+  for (const char* part : {"OPEN=6\n", "KEY=\"hush-key\"\n", "#define LIMIT 177\n", "/* hush */"})
+    CHECK_HAS(all, part);
 }
 
 TEST_CASE("redaction: the hashes are those of earlier releases", "[quick]") {

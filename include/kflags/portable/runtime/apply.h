@@ -55,7 +55,7 @@ class Applier {
       const std::vector<kflags_store*> stores = storesSharing(Variant::storage());
       refuseChangeUnderGraphs(stores, image);
       spread(stores, &image, modules...);
-      state().text = values.text();
+      state().text = linesOf(Variant::model(), states);
     }
     values.confirm();
   }

@@ -37,6 +37,10 @@ inline std::string shown(const SwitchShape& spec, const State& state) {
   return spec.type == Type::kString ? stringLiteral(text) : text;
 }
 
+inline std::string concealed(const SwitchShape& spec, const State& state) {
+  return checksumOf(shown(spec, state), 8);
+}
+
 // `read` gives a value, or throws a Refusal.
 template <typename Read>
 Value allowedValue(const SwitchShape& spec, const Read& read) {

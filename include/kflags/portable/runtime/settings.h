@@ -75,10 +75,12 @@ class SettingsOf {
   void assign(const KnownSwitch& spec, std::string_view text, bool isFirm) {
     const UsualArithmetic usual;
     const State wanted{true, allowedText(spec, text)};
-    if (!spec.isRunTime && shown(spec, wanted) != shown(spec, spec.state)) {
-      throw Error(joined(spec.name, " was compiled as ", shown(spec, spec.state),
-                         ", so it cannot be ", shown(spec, wanted), "; build with --bind ",
-                         spec.name, "=runtime"));
+    const bool isKnown = spec.concealedValue.empty();
+    if (!spec.isRunTime && (isKnown ? shown(spec, wanted) != shown(spec, spec.state)
+                                    : concealed(spec, wanted) != spec.concealedValue)) {
+      throw Error(joined(spec.name, " was compiled as ",
+                         isKnown ? shown(spec, spec.state) : "another value", ", so it cannot be ",
+                         shown(spec, wanted), "; build with --bind ", spec.name, "=runtime"));
     }
     Variant::eachSetting(self(), [&](size_t index, auto& member) {
       if (&Variant::model().switches[index] != &spec) return;

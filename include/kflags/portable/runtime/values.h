@@ -7,11 +7,30 @@
 
 namespace kflags::runtime {
 
+// `states` may be from the model without secrets, and so counts only for run-time switches.
+inline const State& stateOf(const Model& model, const std::vector<State>& states, size_t index) {
+  return model.switches[index].isRunTime ? states[index] : model.switches[index].state;
+}
+
+inline std::string linesOf(const Model& model, const std::vector<State>& states) {
+  const UsualArithmetic usual;
+  std::string lines;
+  for (size_t i = 0; i < states.size(); ++i) {
+    const KnownSwitch& spec = model.switches[i];
+    const State& state = stateOf(model, states, i);
+    if (spec.concealedValue.empty() && (state.isActive || isBoolean(spec.type)))
+      append(lines, spec.name, '=', shown(spec, {true, state.value}), '\n');
+  }
+  return lines;
+}
+
 struct SpeltValues : SpeltSwitches {
   SpeltValues(const Model& model, const std::vector<State>& states) {
     const UsualArithmetic usual;
-    for (size_t i = 0; i < states.size(); ++i)
-      owned.emplace_back(model.switches[i], states[i].isActive, states[i].value);
+    for (size_t i = 0; i < states.size(); ++i) {
+      const State& state = stateOf(model, states, i);
+      owned.emplace_back(model.switches[i], state.isActive, state.value);
+    }
     adopt(model, owned);
   }
   SpeltValues(const SpeltValues&) = delete;
@@ -25,19 +44,19 @@ class ValuesOf {
  public:
   // For nvrtcCompileProgram and hiprtcCompileProgram.
   [[nodiscard]] std::vector<std::string> nvrtcOptions() const {
-    return withSwitches(Variant::model().nvrtc);
+    return withSwitches(Variant::wholeModel().nvrtc);
   }
   [[nodiscard]] std::vector<std::string> hiprtcOptions() const {
-    return withSwitches(Variant::model().hiprtc);
+    return withSwitches(Variant::wholeModel().hiprtc);
   }
 
   // For clBuildProgram. `own` stands for the variant's options: an opencl target has such.
   [[nodiscard]] std::string openclOptions() const {
-    return openclOptions(join(optionsOf(Variant::model().opencl), " "));
+    return openclOptions(join(optionsOf(Variant::wholeModel().opencl), " "));
   }
   [[nodiscard]] std::string openclOptions(std::string_view own) const {
-    for (const KnownSwitch& spec : Variant::model().switches) {
-      if (!spec.openclKeyword.empty()) throw Error(Variant::model().opencl.fault);
+    for (const KnownSwitch& spec : Variant::wholeModel().switches) {
+      if (!spec.openclKeyword.empty()) throw Error(Variant::wholeModel().opencl.fault);
     }
     const std::string switches =
         join(openclDefines(macrosFor(SpeltSwitches::Reader::kOpencl)), " ");
@@ -46,14 +65,14 @@ class ValuesOf {
 
   // Source to put before a kernel. It refuses a -D that differs from these values.
   [[nodiscard]] std::string nvrtcPreamble() const {
-    const Model& model = Variant::model();
+    const Model& model = Variant::wholeModel();
     return preambleOf(model.preambleStart, commonPart(SpeltValues(model, take())));
   }
   [[nodiscard]] std::string openclPreamble() const { return nvrtcPreamble(); }
 
   // Sixteen hexadecimal digits that cover the options and the preambles.
   [[nodiscard]] std::string key() const {
-    const Model& model = Variant::model();
+    const Model& model = Variant::wholeModel();
     return checksumOf(
         joined(join(model.nvrtc.options, "\n"), '\0', join(model.hiprtc.options, "\n"), '\0',
                join(model.opencl.options, "\n"), '\0', nvrtcPreamble()),
@@ -61,16 +80,7 @@ class ValuesOf {
   }
 
   // A line NAME=value for each switch that has a value, for logs.
-  [[nodiscard]] std::string text() const {
-    const UsualArithmetic usual;
-    std::string lines;
-    for (size_t i = 0; i < states_.size(); ++i) {
-      const KnownSwitch& spec = Variant::model().switches[i];
-      if (states_[i].isActive || isBoolean(spec.type))
-        append(lines, spec.name, '=', shown(spec, {true, states_[i].value}), '\n');
-    }
-    return lines;
-  }
+  [[nodiscard]] std::string text() const { return linesOf(Variant::wholeModel(), states_); }
 
  private:
   template <typename, typename, typename>
@@ -133,7 +143,7 @@ class ValuesOf {
   }
 
   [[nodiscard]] std::vector<MacroDefinition> macrosFor(SpeltSwitches::Reader reader) const {
-    return SpeltValues(Variant::model(), take()).macrosFor(reader, SpeltSwitches::Which::kAll);
+    return SpeltValues(Variant::wholeModel(), take()).macrosFor(reader, SpeltSwitches::Which::kAll);
   }
 
   std::vector<State> states_;

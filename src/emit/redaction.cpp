@@ -11,7 +11,7 @@ bool isSeparator(char c) { return c == '/' || c == '\\'; }
 bool holdsAbsolutePath(std::string_view text) {
   size_t start = 0;  // Of the word that the scan is in.
   for (size_t i = 0; i + 1 < text.size(); ++i) {
-    if (has(" \t\n=,:;\"'(@", text.substr(i, 1))) start = i + 1;
+    if (has(" \t\n=,:;\"'([{<>|@", text.substr(i, 1))) start = i + 1;
     if (!isSeparator(text[i])) continue;
     const std::string_view before = text.substr(start, i - start);
     const bool startsName = isWordChar(text[i + 1]) || text[i + 1] == '.' ||

@@ -36,15 +36,17 @@ TEST_CASE("a change of a switch is found however its file was found") {
 }
 
 TEST_CASE("a definition with the switch's own value is no change") {
-  const Sandbox box({{"flags.json", appManifest(R"("M": -1, "N": 16, "F": -0.5)")}});
+  const Sandbox box({{"flags.json", appManifest(R"("M": -1, "N": 16, "F": -0.5,
+      "U": {"type": "uint", "default": 4294967295})")}});
   const auto builds = [&](const std::string& lines) {
     box.write("main.cpp", printing("M", lines));
     return box.kflags("build").ok();
   };
-  CHECK(builds("#define M -1\n#define N (0x10)\n#define F -5e-1"));
+  CHECK(builds("#define M -1\n#define N (0x10)\n#define F -5e-1\n#define U 0xffffffff"));
   CHECK(builds("#undef N\n#define N 16"));
   CHECK(builds("auto kernel = R\"(\n#define N 3\n)\";\n#if 0\n#undef N\n#endif"));
-  for (const char* lines : {"#define M 1", "#define M -1U", "#define N 016", "#define F -0.5f",
+  for (const char* lines : {"#define M 1", "#define M -1U", "#define N 016", "#define N 16u",
+                            "#define N 16L", "#define U 4294967295", "#define F -0.5f",
                             "#define N (8)+(8)", "#undef N\n#ifdef N\n#endif\n#define N 16"}) {
     INFO(lines);
     CHECK_FALSE(builds(lines));

@@ -5,7 +5,8 @@
 namespace kflags {
 namespace {
 
-// A number's sign and magnitude, and a float's suffix; nothing if the text is no plain number.
+// A number's sign, magnitude and type; nothing if the text is no plain number. The type counts, as
+// `1 - 4u` is not `1 - 4`.
 std::optional<std::string> numberIn(std::string_view text, FixedMacro::Kind kind) {
   while (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
   const bool isNegative = text.starts_with('-');
@@ -14,10 +15,13 @@ std::optional<std::string> numberIn(std::string_view text, FixedMacro::Kind kind
   char* suffix = nullptr;
   if (kind == FixedMacro::Kind::kInteger) {
     const unsigned long long value = std::strtoull(digits.c_str(), &suffix, 0);
-    // The negative of an unsigned number is large.
-    const bool fits = std::string_view(suffix).find_first_not_of(isNegative ? "l" : "ul") ==
-                      std::string_view::npos;
-    return fits ? std::optional(encode(isNegative, value)) : std::nullopt;
+    if (std::string_view(suffix).find_first_not_of("ul") != std::string_view::npos)
+      return std::nullopt;
+    // A hexadecimal or octal number takes an unsigned type before a wider one.
+    const bool mayBeUnsigned = has(suffix, "u") || digits[0] == '0';
+    const bool isWide = has(suffix, "l") || value > (mayBeUnsigned ? UINT32_MAX : INT32_MAX);
+    const bool isUnsigned = has(suffix, "u") || value > (isWide ? INT64_MAX : INT32_MAX);
+    return encode(isNegative, value, isWide, isUnsigned);
   }
   if (digits.find_first_of(digits.starts_with("0x") ? "p" : ".e") == std::string::npos)
     return std::nullopt;

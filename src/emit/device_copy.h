@@ -9,6 +9,10 @@ namespace kflags {
 // The declaration in the toolkit's header, with `void`, stays as it is. Code for both makers often
 // defines CUDA's name as HIP's.
 inline constexpr std::string_view kResetMacros = R"(#ifndef KFLAGS_RESET_
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wvariadic-macros"
+#endif
 #if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
 #define hipDeviceReset(...) KFLAGS_RESET_##__VA_ARGS__
 #define KFLAGS_RESET_void hipDeviceReset(void)
@@ -25,6 +29,9 @@ template <class kflags_type> kflags_type kflags_restored(kflags_type kflags_stat
 #define KFLAGS_RESET_ kflags_restored(KFLAGS_DEVICE_RESET)
 #else
 #define KFLAGS_RESET_ ((KFLAGS_STATUS)kflags_restore((int)KFLAGS_DEVICE_RESET))
+#endif
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
 #endif
 #endif
 )";

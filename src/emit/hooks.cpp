@@ -152,7 +152,10 @@ extern "C" {{
     kflags_type* kflags_real = kflags_real_##kflags_name; \
     int kflags_status = 801; \
     __asm__(".weak kflags_" #kflags_name "\n.hidden kflags_" #kflags_name "\n.set kflags_" #kflags_name ", kflags_hook_" #kflags_name); \
-    if (!kflags_real) kflags_real = KFLAGS_POINTER(kflags_type, kflags_unlinked(kflags_by, #kflags_name)); \
+    if (!kflags_real) {{ \
+      const kflags_address kflags_found = kflags_unlinked(kflags_by, #kflags_name); \
+      kflags_real = KFLAGS_POINTER(kflags_type, kflags_found); \
+    }} \
     return !kflags_real ? kflags_status : kflags_body; \
   }}
 #pragma GCC diagnostic push

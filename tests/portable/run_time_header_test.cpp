@@ -62,7 +62,8 @@ TEST_CASE("run time: both headers are warning-free under each compiler", "[slow]
        "/imsvc/usr/x86_64-w64-mingw32/include main.cpp")};
   for (const std::string compiler : {"gcc", "clang"}) {
     extend(commands,
-           {compiler + " -std=c99 -c use.c -Wdeclaration-after-statement" + header + strict,
+           {compiler + " -std=c99 -c use.c -Wdeclaration-after-statement -Wbad-function-cast" +
+                header + strict,
             compiler + " -std=c++11 -c -x c++ use.c" + header + strict + ofCxx,
             compiler + " -std=c++20 -fsyntax-only main.cpp -Igen " + strict + ofCxx});
   }
@@ -74,6 +75,21 @@ TEST_CASE("run time: both headers are warning-free under each compiler", "[slow]
     CHECK(run.ok());
   }
   box.ok("verify -c late");
+}
+
+TEST_CASE(
+    "run time: strict C89, and an OpenMP region that lists its variables, can read a switch") {
+  const Sandbox box(
+      {{"flags.json", appManifest(R"("R": {"type": "int", "default": 2, "bind": "runtime"})")},
+       {"main.c", R"(int main(void) {
+                          int sum = 0;
+                        #pragma omp parallel default(none) shared(KFLAGS_HOST_kflags) reduction(+ : sum) num_threads(3)
+                          sum += R;
+                          return sum;
+                        })"}});
+  box.shellOk(
+      "gcc -std=c89 -pedantic -Werror -fopenmp $(kflags flags host --lines | tail -2) main.c");
+  CHECK(box.shell("./a.out").exitCode == 6);
 }
 
 TEST_CASE("run time: Settings and Values have typed members, and nothing passes by the checks",

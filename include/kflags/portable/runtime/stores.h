@@ -84,8 +84,10 @@ KFLAGS_FUNCTION int kflags_search_notes(struct kflags_module* kflags_in, kflags_
   struct kflags_search* const kflags_for = KFLAGS_POINTER(struct kflags_search, kflags_state);
   kflags_address kflags_note = 0;
   while (kflags_size &&
-         (kflags_note = kflags_note_after(kflags_in, KFLAGS_STORE_NOTE, kflags_note)) != 0)
-    kflags_consider(kflags_for, KFLAGS_ADDRESS(kflags_noted(kflags_note)));
+         (kflags_note = kflags_note_after(kflags_in, KFLAGS_STORE_NOTE, kflags_note)) != 0) {
+    const char* const kflags_at = kflags_noted(kflags_note);
+    kflags_consider(kflags_for, KFLAGS_ADDRESS(kflags_at));
+  }
   return 0;
 }
 

@@ -10,9 +10,8 @@ constexpr size_t kOpeningBytes = 256;
 
 // Files of these kinds say in their first line that kflags wrote them.
 bool isSignedKind(std::string_view name) {
-  constexpr std::array kEndings = {"_config.h", "_config.switches", "_jit.h", "_runtime.h",
-                                   "_image.h",  "_opencl.h",        ".mk",    "variables.cmake"};
-  return std::ranges::any_of(kEndings, [&](const char* ending) { return name.ends_with(ending); });
+  return isGeneratedHeader(name) || name.ends_with("_config.switches") || name.ends_with(".mk") ||
+         name.ends_with("variables.cmake");
 }
 
 bool isSigned(std::string_view opening) {
@@ -50,15 +49,15 @@ bool hasGeneratedForm(const std::string& path, std::string opening) {
 
 }  // namespace
 
+bool isGeneratedHeader(std::string_view name) {
+  constexpr std::array kEndings = {"_config.h", "_jit.h", "_runtime.h", "_image.h", "_opencl.h"};
+  return std::ranges::any_of(kEndings, [&](const char* ending) { return name.ends_with(ending); });
+}
+
 bool holdsOnlyGeneratedFiles(const std::string& folder) {
-  constexpr std::array kEndings = {"_config.h", "_config.switches",
-                                   "_jit.h",    "_runtime.h",
-                                   "_image.h",  ".rsp",
-                                   ".txt",      ".json",
-                                   ".mk",       ".cmake"};
-  return std::ranges::all_of(listFolder(folder), [&](const FolderEntry& entry) {
-    const auto endsName = [&](const char* ending) { return entry.name.ends_with(ending); };
-    return entry.name.starts_with("kflags") || std::ranges::any_of(kEndings, endsName);
+  return std::ranges::all_of(listFolder(folder), [](const FolderEntry& entry) {
+    return entry.name.starts_with("kflags") || isSignedKind(entry.name) ||
+           isOneOf(extensionOf(entry.name), ".rsp .txt .json .cmake");
   });
 }
 

@@ -1,5 +1,7 @@
 #include "kflags/project/source_files.h"
 
+#include "kflags/project/generated_folder.h"
+
 namespace kflags {
 namespace {
 
@@ -21,10 +23,7 @@ void collectSources(const Project& project, const std::string& folder, Strings& 
     return;
   const bool generated = holds("nvcc.rsp");
   for (const FolderEntry& entry : entries) {
-    if (entry.name.starts_with('.') ||
-        (generated && (entry.name.ends_with("_config.h") || entry.name.ends_with("_jit.h") ||
-                       entry.name.ends_with("_image.h") || entry.name.ends_with("_runtime.h"))))
-      continue;
+    if (entry.name.starts_with('.') || (generated && isGeneratedHeader(entry.name))) continue;
     if (entry.isFolder) collectSources(project, joinPath(folder, entry.name), out);
     if (!entry.isFolder && isSourceName(entry.name)) out.push_back(joinPath(folder, entry.name));
   }

@@ -5,6 +5,9 @@
 
 namespace kflags {
 
+// Whether the name ends as that of a header that kflags generates for a manifest or a target.
+bool isGeneratedHeader(std::string_view name);
+
 // Whether every entry of the folder has a name that kflags gives to a generated file.
 bool holdsOnlyGeneratedFiles(const std::string& folder);
 

@@ -2,22 +2,11 @@
 
 #include <cxxabi.h>
 
-#include "kflags/toolchain/assembly_commands.h"
-#include "twins/code_listing.h"
 #include "twins/own_copies.h"
+#include "twins/twin_units.h"
 
 namespace kflags {
 namespace {
-
-// A unit, and the part of the link that holds it.
-struct Twin {
-  size_t unit;
-  const TargetPlan* part;
-
-  bool operator<(const Twin& other) const {
-    return std::tie(unit, part) < std::tie(other.unit, other.part);
-  }
-};
 
 std::string readableName(std::string_view symbol) {
   if (symbol.starts_with(CodeListing::kDevice)) symbol.remove_prefix(CodeListing::kDevice.size());
@@ -40,7 +29,7 @@ bool isReserved(std::string_view symbol) {
 class TwinFinder {
  public:
   TwinFinder(const TwinSearch& search, const TargetPlan& target)
-      : search_(search), plan_(search.plan), target_(target) {
+      : search_(search), plan_(search.plan), target_(target), units_(search) {
     addPart(target, target.units);
     for (const size_t archive : target.archives)
       addPart(plan_.targets[archive], plan_.targets[archive].units);
@@ -51,10 +40,12 @@ class TwinFinder {
   }
 
   TwinVerdict run() {
-    if (std::ranges::all_of(twins_, [&](Twin one) { return valuesOf(one) == valuesOf(twins_[0]); }))
+    if (std::ranges::all_of(
+            twins_, [&](Twin one) { return units_.valuesOf(one) == units_.valuesOf(twins_[0]); }))
       return {};
     std::string inputs;
-    for (const Twin twin : twins_) inputs += encode(keyOf(twin), contentOfLibrary(*twin.part));
+    for (const Twin twin : twins_)
+      inputs += encode(units_.keyOf(twin), contentOfLibrary(*twin.part));
     const auto key = LocalKey<std::vector<Strings>>::of("twins", inputs);
     std::optional<std::vector<Strings>> renamed = search_.store.load(key);
     if (!renamed || renamed->size() != plan_.valueSets.size()) {
@@ -64,9 +55,10 @@ class TwinFinder {
     }
     TwinVerdict verdict;
     for (const Twin twin : twins_) {
-      const Strings& names = (*renamed)[valuesOf(twin)];
+      const Strings& names = (*renamed)[units_.valuesOf(twin)];
       if (names.empty() || isLoaded(*twin.part)) continue;
-      const std::string suffix = ".kflags" + hashOf(setupOf(twin).switches.headerText).hex(8);
+      const std::string suffix =
+          ".kflags" + hashOf(units_.setupOf(twin).switches.headerText).hex(8);
       verdict.objects[twin.unit] =
           withOwnCopies(objectOf(twin), {names.begin(), names.end()}, suffix);
     }
@@ -78,17 +70,6 @@ class TwinFinder {
     for (const size_t unit : units) twins_.push_back({unit, &part});
   }
 
-  [[nodiscard]] const Unit& unitOf(Twin twin) const { return plan_.units[twin.unit]; }
-  [[nodiscard]] size_t valuesOf(Twin twin) const {
-    return plan_.profiles[unitOf(twin).profile].values;
-  }
-  [[nodiscard]] const CompileSetup& setupOf(Twin twin) const {
-    return search_.setups.of(unitOf(twin).profile);
-  }
-  [[nodiscard]] Digest keyOf(Twin twin) const {
-    return digestOf(search_.units[twin.unit].content, unitOf(twin).output, setupOf(twin).key,
-                    setupOf(twin).switches.headerText);
-  }
   [[nodiscard]] bool isLoaded(const TargetPlan& part) const {
     return &part != &target_ && part.binary() == Binary::kShared;
   }
@@ -100,7 +81,7 @@ class TwinFinder {
   }
 
   [[nodiscard]] std::string objectOf(Twin twin) const {
-    return readFile(search_.outputs.pathOf(unitOf(twin).output));
+    return readFile(search_.outputs.pathOf(units_.unitOf(twin).output));
   }
 
   // For each set of values, the symbols of which it needs its own copies. Fills `errors_`.
@@ -110,8 +91,8 @@ class TwinFinder {
       const auto [a, b] = pair;
       // A shared library has been linked already.
       const Twin renamed = isLoaded(*b.part) ? a : b;
-      for (const std::string& symbol : confirm(a, b, symbols)) {
-        if (tryRenaming(renamed, symbol, names[valuesOf(renamed)])) continue;
+      for (const std::string& symbol : units_.confirm(a, b, symbols)) {
+        if (tryRenaming(renamed, symbol, names[units_.valuesOf(renamed)])) continue;
         errors_.push_back(errorFor(a, b, symbol));
         break;
       }
@@ -124,23 +105,24 @@ class TwinFinder {
 
   bool tryRenaming(Twin twin, const std::string& symbol, SymbolNames& names) {
     if (isLoaded(*twin.part) || symbol.starts_with(CodeListing::kDevice) ||
-        (setupOf(twin).command.gpu != nullptr && ownListing(twin).isKernel(symbol)))
+        (units_.setupOf(twin).command.gpu != nullptr && units_.ownListing(twin).isKernel(symbol)))
       return false;
     if (!names.insert(symbol).second) return true;
     const auto isDefinedWith = [&](std::string_view name, auto test) {
-      return std::ranges::any_of(copies_[std::string(name)],
-                                 [&](const Copy& copy) { return test(valuesOf(copy.twin)); });
+      return std::ranges::any_of(copies_[std::string(name)], [&](const Copy& copy) {
+        return test(units_.valuesOf(copy.twin));
+      });
     };
     Strings objects;
     for (const Twin other : twins_) {
       if (isLoaded(*other.part)) continue;
-      const auto isOwn = [&](size_t values) { return values == valuesOf(other); };
-      if (isOwn(valuesOf(twin))) objects.push_back(objectOf(other));
+      const auto isOwn = [&](size_t values) { return values == units_.valuesOf(other); };
+      if (isOwn(units_.valuesOf(twin))) objects.push_back(objectOf(other));
       // Neither copy is right for a caller that has a third set of values.
       if (!isDefinedWith(symbol, isOwn) && needsSymbol(objectOf(other), symbol)) return false;
     }
     return completeRenaming(objects, names, [&](std::string_view name) {
-      return isDefinedWith(name, [&](size_t values) { return values != valuesOf(twin); });
+      return isDefinedWith(name, [&](size_t values) { return values != units_.valuesOf(twin); });
     });
   }
 
@@ -152,15 +134,15 @@ class TwinFinder {
 
   // A host's stub may be the same for two kernels, and only a listing has relocatable device code.
   DefinedSymbols symbolsOf(Twin twin) {
-    const CompileCommand& command = setupOf(twin).command;
+    const CompileCommand& command = units_.setupOf(twin).command;
     std::optional<DefinedSymbols> symbols = symbolsOfObject(objectOf(twin));
-    if (!symbols) symbols = ownListing(twin).symbols();
+    if (!symbols) symbols = units_.ownListing(twin).symbols();
     if (command.gpu == nullptr) return *symbols;
     std::erase_if(*symbols,
                   [](const auto& one) { return one.first.starts_with(CodeListing::kDevice); });
     for (auto& [name, symbol] : *symbols) symbol.code.reset();
     if (!command.isRelocatable() || isLoaded(*twin.part)) return *symbols;
-    for (const auto& entry : ownListing(twin).symbols()) {
+    for (const auto& entry : units_.ownListing(twin).symbols()) {
       if (entry.first.starts_with(CodeListing::kDevice)) symbols->insert(entry);
     }
     return *symbols;
@@ -174,7 +156,7 @@ class TwinFinder {
   // Whether the callers of one copy may get the other. A strong symbol that overrides a weak one
   // is meant to.
   bool mayBeConfused(const std::string& name, const Copy& a, const Copy& b) {
-    if (a.twin.part == b.twin.part || valuesOf(a.twin) == valuesOf(b.twin) ||
+    if (a.twin.part == b.twin.part || units_.valuesOf(a.twin) == units_.valuesOf(b.twin) ||
         a.symbol.isWeak != b.symbol.isWeak)
       return false;
     // The guard of an inline variable stands for the code that initialises it.
@@ -199,7 +181,7 @@ class TwinFinder {
       for (const auto& [name, symbol] : symbolsOf(twin)) {
         std::vector<Copy>& earlier = copies_[name];
         const auto isSibling = [&](const Copy& one) {
-          return one.twin.part == twin.part && valuesOf(one.twin) == valuesOf(twin);
+          return one.twin.part == twin.part && units_.valuesOf(one.twin) == units_.valuesOf(twin);
         };
         if (isReserved(name) || std::ranges::any_of(earlier, isSibling)) continue;
         const Copy own{twin, symbol};
@@ -212,96 +194,9 @@ class TwinFinder {
     return found;
   }
 
-  // Those of the symbols whose code really depends on the values.
-  Strings confirm(Twin a, Twin b, const Strings& symbols) {
-    const auto key = LocalKey<Strings>::of("twin", keyOf(a), keyOf(b), symbols);
-    if (std::optional<Strings> known = search_.store.load(key)) return std::move(*known);
-    Strings confirmed;
-    const bool differsOnlyInValues = unitOf(a).source == unitOf(b).source &&
-                                     setupOf(a).command.words == setupOf(b).command.words;
-    for (const std::string& symbol : symbols) {
-      if (ownListing(a).differsFrom(ownListing(b), symbol) &&
-          (differsOnlyInValues || dependsOnValues(a, b, symbol) || dependsOnValues(b, a, symbol)))
-        confirmed.push_back(symbol);
-    }
-    search_.store.save(key, confirmed);
-    return confirmed;
-  }
-
-  // Other options or another source may be the cause too, so this changes nothing but the values.
-  bool dependsOnValues(Twin twin, Twin other, const std::string& symbol) {
-    const std::optional<CodeListing>& changed = listing(twin, valuesOf(other));
-    return !changed || !changed->symbols().contains(symbol) ||
-           ownListing(twin).differsFrom(*changed, symbol);
-  }
-
-  const CodeListing& ownListing(Twin twin) {
-    const std::optional<CodeListing>& own = listing(twin, valuesOf(twin));
-    if (!own) {
-      throw Error(
-          strf("cannot compile {} to assembly, to compare its symbols with those of other "
-               "values: {}",
-               unitOf(twin).source, failure_));
-    }
-    return *own;
-  }
-
-  // Rules may derive options from a switch. Those that decide how the source reads follow the
-  // values.
-  [[nodiscard]] Profile profileWith(Twin twin, size_t values) const {
-    Profile profile = plan_.profiles[unitOf(twin).profile];
-    if (values == profile.values) return profile;
-    profile.values = values;
-    const auto holdsUnit = [&](const TargetPlan& one) { return contains(one.units, twin.unit); };
-    const Target* owner = std::ranges::find_if(plan_.targets, holdsUnit)->target;
-    const Variant& variant = plan_.variantOf(values);
-    const Options other =
-        optionsFor(variant, owner, rulesFor(variant, owner, {unitOf(twin).source}));
-    profile.options[Option::kIncludeDirs] = other[Option::kIncludeDirs];
-    for (const Option list : {Option::kHost, Option::kNvcc, Option::kClangCuda, Option::kHip}) {
-      const auto setsMacro = [](const OptionItem& item) {
-        return item.text.size() > 2 && (item.text.starts_with("-D") || item.text.starts_with("-U"));
-      };
-      std::erase_if(profile.options[list], setsMacro);
-      std::ranges::copy_if(other[list], std::back_inserter(profile.options[list]), setsMacro);
-    }
-    return profile;
-  }
-
-  // Nothing if the unit does not compile with these values.
-  const std::optional<CodeListing>& listing(Twin twin, size_t values) {
-    const auto [entry, added] = listings_.try_emplace({twin.unit, values});
-    if (!added) return entry->second;
-    const std::unique_ptr<CompileSetup> setup = search_.setups.make(profileWith(twin, values));
-    // Some inline assembly compiles only with the optimiser.
-    for (const Optimiser optimiser : {Optimiser::kOff, Optimiser::kAsGiven}) {
-      if (!entry->second) entry->second = compile(*setup, unitOf(twin).source, optimiser);
-    }
-    return entry->second;
-  }
-
-  std::optional<CodeListing> compile(const CompileSetup& setup, const std::string& source,
-                                     Optimiser optimiser) {
-    const TempFolder scratch{scratchParent()};
-    for (const Command& command :
-         assemblyCommands(setup.command, setup.plainCommand(source, scratch / kHostAssembly),
-                          scratch.path(), optimiser)) {
-      const ProcessResult result = search_.runner(command, {});
-      failure_ = result.output;
-      // Device code that needs another unit's cannot be listed alone.
-      if (!result.ok() && !statusOf(scratch / kHostAssembly).isFile()) return std::nullopt;
-    }
-    CodeListing code;
-    code.addHostCode(tryReadFile(scratch / kHostAssembly).value_or(""));
-    for (const FolderEntry& entry : listFolder(scratch.path())) {
-      if (entry.name.ends_with(kDeviceAssembly)) code.addDeviceCode(readFile(scratch / entry.name));
-    }
-    return code;
-  }
-
   [[nodiscard]] Diagnostic errorFor(Twin a, Twin b, const std::string& symbol) const {
-    const std::vector<Setting>& first = plan_.variantOf(valuesOf(a)).settings;
-    const std::vector<Setting>& second = plan_.variantOf(valuesOf(b)).settings;
+    const std::vector<Setting>& first = plan_.variantOf(units_.valuesOf(a)).settings;
+    const std::vector<Setting>& second = plan_.variantOf(units_.valuesOf(b)).settings;
     Strings ofFirst;
     Strings ofSecond;
     for (size_t i = 0; i < first.size(); ++i) {
@@ -315,20 +210,19 @@ class TwinFinder {
                           a.part->name, join(ofFirst, ", "), b.part->name, join(ofSecond, ", "),
                           readableName(symbol), target_.name),
                      "make it static, or let its name or its namespace depend on the switch");
-    return error.note({}, strf("{} has it from {}, and {} from {}", a.part->name, unitOf(a).source,
-                               b.part->name, unitOf(b).source));
+    return error.note({}, strf("{} has it from {}, and {} from {}", a.part->name,
+                               units_.unitOf(a).source, b.part->name, units_.unitOf(b).source));
   }
 
   const TwinSearch& search_;
   const Plan& plan_;
   const TargetPlan& target_;
+  TwinUnits units_;
   std::vector<Twin> twins_;
   std::unordered_map<std::string, std::vector<Copy>> copies_;  // By their symbol.
   std::vector<Diagnostic> errors_;
   std::map<const TargetPlan*, Digest> libraryContents_;
   std::map<const TargetPlan*, LibrarySymbols> libraries_;
-  std::map<std::pair<size_t, size_t>, std::optional<CodeListing>> listings_;  // By unit and values.
-  std::string failure_;  // What the last compiler printed.
 };
 
 }  // namespace

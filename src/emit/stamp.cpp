@@ -44,9 +44,13 @@ std::string stampSource(const Definitions& definitions, const std::string& stamp
 }
 
 std::string stampHeader(const std::string& stamp) {
-  std::string header = R"(#if defined(__CUDA_ARCH__)
-#elif defined(__ELF__)
+  // The user's warnings are not for this code. C allows no unit without a declaration.
+  std::string header = R"(#if defined(__GNUC__) || defined(__clang__)
 #pragma GCC system_header
+#endif
+struct kflags_stamp;
+#if defined(__CUDA_ARCH__)
+#elif defined(__ELF__)
 )";
   append(header, elfStamp(stamp), loadCheckAlone(), R"(#elif defined(_WIN32)
 #ifdef _MSC_VER

@@ -52,7 +52,8 @@ function(_kflags_stamp)
       endif()
       string(APPEND text "${line}")
     endforeach()
-    string(APPEND text "#undef KFLAGS_STAMP_NAME\n")
+    # Only Windows needs the name. The #ifdef counts as a use for -Wunused-macros.
+    string(APPEND text "#ifdef KFLAGS_STAMP_NAME\n#undef KFLAGS_STAMP_NAME\n#endif\n")
   endforeach()
 
   get_target_property(folder ${target} BINARY_DIR)

@@ -136,5 +136,39 @@ TEST_CASE("CMake: a user does not start with a library that was installed again"
   }
 }
 
+TEST_CASE("CMake: a user that is up to date does not hide a stale one", "[slow]") {
+  const CmakeProject box({{"flags.json", R"({"name": "lib", "switches": {"SIZE": 4}})"},
+                          {"lib.c", "int size(void) { return SIZE; }"},
+                          {"user/mid.c", "int size(void); int mid(void) { return size() + SIZE; }"},
+                          {"user/main.c", "int mid(void); int main(void) { return mid(); }"},
+                          {"user/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+      project(user C)
+      include(../prefix/cmake/lib.cmake)
+      foreach(style gnu sysv)
+        add_library(${style} SHARED mid.c)
+        target_link_libraries(${style} lib -Wl,--hash-style=${style})
+        add_executable(app_${style} main.c)
+        target_link_libraries(app_${style} ${style})
+      endforeach())"}},
+                         "C", R"(
+      add_library(lib SHARED lib.c)
+      kflags_target(lib MANIFEST flags.json)
+      install(TARGETS lib EXPORT lib)
+      install(EXPORT lib DESTINATION cmake))");
+  box.configureOk();
+  const std::string buildBoth =
+      "cmake --build build && rm -rf prefix && cmake --install build --prefix prefix && "
+      "cmake -G Ninja -S user -B user/build && cmake --build user/build";
+  box.shellOk(buildBoth + " && mkdir old && cp user/build/*.so old");
+  box.edit("flags.json", "4", "5");
+  box.shellOk(buildBoth);
+  for (const char* style : {"gnu", "sysv"}) {
+    CHECK(box.shell(strf("user/build/app_{}", style)).exitCode == 10);
+    const Run run = box.shell(strf("cp old/lib{0}.so user/build && user/build/app_{0}", style));
+    CHECK(run.exitCode == 127);
+    CHECK_HAS(run.errors, strf("lib{}.so was built with", style));
+  }
+}
+
 }  // namespace
 }  // namespace kflags

@@ -16,16 +16,26 @@ define kflags_newline
 endef
 )";
 
+// kflags_input is the recipe's source. Among the prerequisites that can be one, that is the one
+// with the target's stem, else the first with a source's extension, else the first. Only `$<` can
+// hold a path with a space, which falls into words in `$^`.
+//
 // Each kflags_if_ variable is an option that fails the compile where a rule would be lost. An
 // $(error) would also stop recipes that compile nothing, as Make expands what it exports for all.
 constexpr std::string_view kRuleChecks = R"(
 kflags_space := $(if ,,) $(if ,,)
-kflags_source = $(subst $(kflags_space),?,$(realpath $<))
+kflags_extensions := %.c %.cc %.cp %.cpp %.cxx %.c++ %.C %.CPP %.cppm %.ixx %.cu %.hip %.S %.sx
+kflags_is_object = $(filter %.o %.obj %.lo %.d %.ptx %.cubin %.fatbin,$@)
+kflags_candidates = $(filter-out $(MAKEFILE_LIST) %.mk %.json FORCE $(if $(kflags_is_object),%.h %.hh %.hpp %.hxx %.cuh),$1)
+kflags_listed = $(filter $(kflags_extensions),$^)
+kflags_namesake = $(foreach kflags_one,$(kflags_listed),$(if $(filter $(basename $(notdir $@)),$(basename $(notdir $(kflags_one))) $(notdir $(kflags_one))),$(kflags_one)))
+kflags_input = $(or $(and $(word 2,$<),$(call kflags_candidates,$(lastword $<)),$<),$(firstword $(kflags_namesake) $(kflags_listed) $(call kflags_candidates,$^)))
+kflags_source = $(subst $(kflags_space),?,$(realpath $(kflags_input)))
 kflags_group = $(value kflags_group_$(realpath $1))
-kflags_sources = $(if $(filter %.o %.obj %.lo %.d %.ptx %.cubin %.fatbin,$@),,$(filter %.c %.cc %.cpp %.cxx %.cu %.hip,$^))
-kflags_if_no_source = $(if $<,, -kflags-error-the-rules-for-single-files-need-a-source-so-use-this-variable-in-a-recipe-and-not-in-a-simple-assignment)
+kflags_sources = $(if $(kflags_is_object),,$(kflags_listed))
+kflags_if_no_source = $(if $(kflags_input),, -kflags-error-the-rules-for-single-files-need-a-source-so-use-this-variable-in-a-recipe-that-has-it-as-a-prerequisite-and-not-in-a-simple-assignment)
 kflags_if_mixed = $(if $(word 2,$(sort $(foreach kflags_one,$(kflags_sources),x$(call kflags_group,$(kflags_one))))), -kflags-error-these-sources-have-different-rules-so-compile-each-by-itself)
-kflags_if_late = $(if $(or $(call kflags_group,$<),$(filter %.o %.obj %.lo %.a %.lib %.so,$<)),,$(if $(strip $(kflags_matches)), -kflags-error-a-rule-matches-this-new-source-so-make-it-a-prerequisite-of-kflags.mk))
+kflags_if_late = $(if $(or $(call kflags_group,$(kflags_input)),$(filter %.o %.obj %.lo %.a %.lib %.so,$(kflags_input))),,$(if $(strip $(kflags_matches)), -kflags-error-a-rule-matches-this-new-source-so-make-it-a-prerequisite-of-kflags.mk))
 kflags_matches =
 )";
 
@@ -167,7 +177,8 @@ class MakefileWriter {
       if (!hasRules()) continue;
       for (size_t i = 0; i < groups.size(); ++i)
         assignFor(strf("{}_{}", lowered(name), i + 1), groups[i].options);
-      out_ += strf("{} = $({}$(call kflags_group,$<))$(kflags_if_late){}\n", name, lowered(name),
+      out_ += strf("{} = $({}$(call kflags_group,$(kflags_input)))$(kflags_if_late){}\n", name,
+                   lowered(name),
                    spellings.size() > 1 ? "$(kflags_if_no_source)$(kflags_if_mixed)" : "");
     }
   }

@@ -36,6 +36,20 @@ TEST_CASE("lost options: a rule matters only to what could take it", "[quick]") 
     CHECK_HAS(box.refused(strf("flags {}", words)), "--file SOURCE");
 }
 
+TEST_CASE("lost options: Make finds the source among the prerequisites") {
+  const Sandbox box(projectWithRule("exact.cpp", kUnsignedChar));
+  box.write("a.h", "");
+  box.write("Makefile", R"(include gen/kflags.mk
+COMPILE = g++ $(KFLAGS_CXXFLAGS) -fsyntax-only exact.cpp
+late.o: gen/kflags.mk a.h exact.cpp ; $(COMPILE)
+exact.o: main.cpp exact.cpp ; $(COMPILE)
+none.o: gen/kflags.mk a.h ; $(COMPILE)
+a.h.gch: gen/kflags.mk a.h ; g++ $(KFLAGS_CXXFLAGS) -fsyntax-only a.h
+)");
+  box.shellOk("kflags generate --for make --out gen && make late.o exact.o a.h.gch");
+  CHECK_HAS(box.shell("make none.o").errors, "has-it-as-a-prerequisite");
+}
+
 TEST_CASE("lost options: Make fails wherever it would go without a rule") {
   const Sandbox box(
       projectWithRule("**/ex*.cpp", R"({"host": ["-funsigned-char"], "libs": ["m"]})"),

@@ -70,10 +70,12 @@ struct Pipe {
 // A process that leads its own group, so that one signal reaches all that it started.
 class Child {
  public:
-  Child(const Command& command, int output, int errors) {
+  // With no `input`, it shares the standard input of this process.
+  Child(const Command& command, const std::string& input, int output, int errors) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (!input.empty())
+      posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input.c_str(), O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
     if (!command.folder.empty()) {
@@ -104,9 +106,11 @@ class Child {
   }
 
   // True once it has exited, which a daemon that inherited its pipes would otherwise hide.
-  [[nodiscard]] bool hasExited() const {
+  // Without WNOHANG among the options, it waits for that or for a signal.
+  [[nodiscard]] bool hasExited(int options = WNOHANG) const {
     siginfo_t info{};
-    return waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+    if (waitid(P_PID, id_, &info, WEXITED | WNOWAIT | options) != 0) return errno != EINTR;
+    return info.si_pid != 0;
   }
 
   int wait(rusage* usage = nullptr) {
@@ -122,6 +126,10 @@ class Child {
   pid_t id_ = 0;
 };
 
+int exitCodeOf(int status) {
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
 }  // namespace
 
 ProcessResult runProcess(const Command& command, const Watcher& watcher) {
@@ -129,7 +137,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   startGuardian();
   Pipe output;
   Pipe errors;
-  Child child(command, output.writer.get(),
+  Child child(command, command.input.empty() ? "/dev/null" : command.input, output.writer.get(),
               (command.streams == Streams::kApart ? errors : output).writer.get());
   output.writer.close();
   errors.writer.close();
@@ -165,8 +173,16 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   const int status = child.wait(&usage);
   result.peakMemory = static_cast<uint64_t>(usage.ru_maxrss) << 10;
   result.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  result.exitCode = result.signal != 0 ? 128 + result.signal : WEXITSTATUS(status);
+  result.exitCode = exitCodeOf(status);
   return result;
+}
+
+int runAttached(const Command& command) {
+  throwIfInterrupted();
+  startGuardian();
+  Child child(command, command.input, STDOUT_FILENO, STDERR_FILENO);
+  while (!child.hasExited(0)) throwIfInterrupted();
+  return exitCodeOf(child.wait());
 }
 
 void exitProcess(int exitCode) {

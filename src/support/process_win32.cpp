@@ -150,13 +150,17 @@ class Child {
   Handle process_;
 };
 
+HANDLE openInput(const Command& command) {
+  SECURITY_ATTRIBUTES attributes = inheritable();
+  return CreateFileW(wide(command.input.empty() ? "NUL" : command.input).c_str(), GENERIC_READ,
+                     FILE_SHARE_READ | FILE_SHARE_WRITE, &attributes, OPEN_EXISTING, 0, nullptr);
+}
+
 }  // namespace
 
 ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   throwIfInterrupted();
-  SECURITY_ATTRIBUTES attributes = inheritable();
-  const Handle input(CreateFileW(L"NUL", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE,
-                                 &attributes, OPEN_EXISTING, 0, nullptr));
+  const Handle input(openInput(command));
   const Pipe output;
   const Pipe errors;
   const Child child(command, {input.get(), output.writer.get(),
@@ -177,14 +181,21 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   return result;
 }
 
-// Windows cannot replace a process, so this one waits. Ctrl-C reaches the child by the console.
+// Ctrl-C reaches the child by the console.
+int runAttached(const Command& command) {
+  const Handle input(openInput(command));
+  std::vector<HANDLE> streams;
+  if (!command.input.empty())
+    streams = {input.get(), GetStdHandle(STD_OUTPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE)};
+  const Child child(command, std::move(streams));
+  static_cast<void>(child.waitFor(INFINITE));
+  return child.release();
+}
+
 void exitProcess(int exitCode) { std::_Exit(exitCode); }
 
-void becomeProcess(const Strings& args) {
-  const Child child({args}, {});
-  static_cast<void>(child.waitFor(INFINITE));
-  ExitProcess(child.release());
-}
+// Windows cannot replace a process, so this one waits.
+void becomeProcess(const Strings& args) { ExitProcess(runAttached({args})); }
 
 // Only an .exe will do: cmd.exe would interpret the arguments of a batch file.
 std::optional<std::string> findProgram(const std::string& name) {

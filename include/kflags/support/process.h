@@ -21,6 +21,7 @@ struct Command {
   // The one argument is a user's line for the system's shell. Otherwise no shell is involved.
   bool isScript = false;
   Streams streams = Streams::kMerged;
+  std::string input = {};  // A file to give it as standard input.
 };
 
 inline Command withStreamsApart(Command command) {
@@ -52,6 +53,10 @@ using Watcher = std::function<bool(const std::string& output)>;
 // Interrupted after Ctrl-C, once it and its descendants are gone. They also end if this process is
 // killed. Safe on any thread.
 ProcessResult runProcess(const Command& command, const Watcher& watcher = {});
+
+// Likewise, but the command prints to this process's own streams, and reads this process's input
+// unless it has a file. Returns the exit code.
+int runAttached(const Command& command);
 
 // What stands between the cache and runProcess, so that it can be watched or replaced.
 using Runner = std::function<ProcessResult(const Command& command, const Watcher& watcher)>;

@@ -4,6 +4,7 @@
 #include "header_folders.h"
 #include "header_order.h"
 #include "kflags/cache/probe_cache.h"
+#include "kflags/scan/depfile.h"
 #include "kflags/toolchain/toolchain.h"
 #include "launched_compiler.h"
 #include "uncached_check.h"
@@ -78,7 +79,9 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   CompileCommand command = askCompiler();
   if (command.backend == Backend::kHost &&
       !valuesOf(command.hiddenArguments, Role::kForcedHeader).empty()) {
-    if (std::vector<MacroDefinition> macros = missingDefinitions(invocation); !macros.empty())
+    if (std::vector<MacroDefinition> macros =
+            missingDefinitions(invocation, describedHeaders(invocation));
+        !macros.empty())
       throw LacksDefinitions{std::move(macros)};
   }
   if (switches.demoteConflictingSwitches(command)) command = askCompiler();
@@ -116,8 +119,8 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
     throw Uncacheable{Launched::kFault, "the link guard of its cached object cannot be set"};
   if (result.state != State::kFailed) {
     // The rules of such a header are in no key, so a reused object is checked too.
-    SourceCheck check =
-        checkSources(invocation, headersIncludedByHand(invocation, result.output.dependencies));
+    SourceCheck check = checkSources(
+        invocation, headersIncludedByHand(invocation, parseDepfile(result.output.dependencies)));
     if (check.errors.empty() && !check.fault.empty()) check.errors = {uncheckedError(check)};
     if (!check.errors.empty()) return {Launched::kFailed, "", 1, std::move(check.errors)};
     cache.notebook.write(traceKey, result.trace);

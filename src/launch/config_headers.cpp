@@ -2,64 +2,88 @@
 
 #include "kflags/portable/landmarks.h"
 #include "kflags/support/files.h"
-#include "kflags/toolchain/dependency_request.h"
 
 namespace kflags {
 namespace {
 
-void addIfDescribed(std::vector<DescribedHeader>& headers, const std::string& path) {
-  const std::optional<std::string> bytes = tryReadFile(switchFileFor(path));
-  std::optional<SwitchFile> switches =
-      bytes ? decodeSwitchFile(*bytes, tryReadFile(path).value_or("")) : std::nullopt;
-  if (switches) headers.push_back({path, std::move(*switches)});
+// The switch file lies beside the header itself, or beside a link to it. Reads only a file that has
+// a config header's name, or that a link with another name leads to.
+std::optional<SwitchFile> switchesOf(const std::string& path) {
+  const bool isLink = linkStatusOf(path).kind == FileStatus::Kind::kLink;
+  for (const std::string& place : {path, isLink ? realPath(path) : ""}) {
+    const std::optional<std::string> bytes =
+        place.ends_with("_config.h") ? tryReadFile(switchFileFor(place)) : std::nullopt;
+    if (!bytes) continue;
+    if (auto switches = decodeSwitchFile(*bytes, tryReadFile(path).value_or(""))) return switches;
+  }
+  return std::nullopt;
+}
+
+Strings forcedPaths(const LaunchedCommand& command) {
+  Strings paths;
+  for (const Role role : {Role::kForcedHeader, Role::kForcedMacros}) {
+    for (const std::string& name : valuesOf(command.parsed.arguments, role)) {
+      if (std::string path = findForcedHeader(command, name); !path.empty())
+        paths.push_back(std::move(path));
+    }
+  }
+  return paths;
+}
+
+bool hasConfigName(const std::string& path) {
+  return path.ends_with("_config.h") || (linkStatusOf(path).kind == FileStatus::Kind::kLink &&
+                                         realPath(path).ends_with("_config.h"));
 }
 
 }  // namespace
 
 std::string findForcedHeader(const LaunchedCommand& command, const std::string& name) {
   std::string path(withoutLeadingDots(slashedPath(name)));
-  if (statusOf(path).isFile()) return path;
+  // GCC's precompiled header may be a folder of several.
+  const auto isFound = [&](const std::string& place) {
+    return place.ends_with(".gch") ? statusOf(place).exists() : statusOf(place).isFile();
+  };
+  if (isFound(path)) return path;
   for (const Role role : {Role::kIncludeFolder, Role::kSystemFolder}) {
     for (const std::string& folder : valuesOf(command.parsed.arguments, role)) {
       std::string inFolder = joinPath(slashedPath(folder), path);
-      if (statusOf(inFolder).isFile()) return inFolder;
+      if (isFound(inFolder)) return inFolder;
     }
   }
   return {};
 }
 
 bool isConfigHeader(const LaunchedCommand& command, const std::string& name) {
-  return name.ends_with("_config.h") &&
-         tryReadFile(findForcedHeader(command, name), kHeaderOpening.size())
-             .value_or("")
-             .starts_with(kHeaderOpening);
+  const std::string path = findForcedHeader(command, name);
+  return hasConfigName(path) &&
+         tryReadFile(path, kHeaderOpening.size()).value_or("").starts_with(kHeaderOpening);
 }
 
 std::vector<DescribedHeader> describedHeaders(const LaunchedCommand& command,
                                               const std::string& knownPath) {
-  Strings names = valuesOf(command.parsed.arguments, Role::kForcedHeader);
-  extend(names, valuesOf(command.parsed.arguments, Role::kForcedMacros));
   std::vector<DescribedHeader> headers;
-  for (const std::string& name : names) {
-    const std::string path = name.ends_with("_config.h") ? findForcedHeader(command, name) : "";
-    if (!path.empty() && path != knownPath) addIfDescribed(headers, path);
+  for (const std::string& path : forcedPaths(command)) {
+    if (std::optional<SwitchFile> switches = path != knownPath ? switchesOf(path) : std::nullopt)
+      headers.push_back({path, std::move(*switches)});
   }
   return headers;
 }
 
 std::vector<DescribedHeader> headersIncludedByHand(const LaunchedCommand& command,
-                                                   std::string_view dependencies) {
-  Strings known;
-  for (const Role role : {Role::kForcedHeader, Role::kForcedMacros}) {
-    for (const std::string& name : valuesOf(command.parsed.arguments, role))
-      known.emplace_back(fileName(slashedPath(name)));
-  }
+                                                   const Strings& filesRead) {
   std::vector<DescribedHeader> headers;
-  if (!has(dependencies, "_config.h")) return headers;
-  for (const std::string& word : listedWords(dependencies)) {
-    if (!word.ends_with("_config.h") || contains(known, fileName(word))) continue;
-    known.emplace_back(fileName(word));
-    addIfDescribed(headers, replaceAll(word, "\\ ", " "));
+  Strings known;
+  for (const std::string& path : filesRead) {
+    // Asking whether each of the system's many headers is a link would slow every command.
+    const bool isOfSystem = path.starts_with("/usr/");
+    if (isOfSystem ? !path.ends_with("_config.h") : !hasConfigName(path)) continue;
+    if (known.empty()) {
+      for (const std::string& forced : forcedPaths(command)) known.push_back(realPath(forced));
+    }
+    if (contains(known, realPath(path))) continue;
+    known.push_back(realPath(path));
+    if (std::optional<SwitchFile> switches = switchesOf(path))
+      headers.push_back({path, std::move(*switches)});
   }
   return headers;
 }

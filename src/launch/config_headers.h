@@ -10,7 +10,8 @@ namespace kflags {
 // the current folder or in one that the command names.
 std::string findForcedHeader(const LaunchedCommand& command, const std::string& name);
 
-// Whether the forced header of this name is a config header. Reads only the file's first bytes.
+// Whether the forced header of this name is a config header, or a link to one. Reads only the
+// file's first bytes.
 bool isConfigHeader(const LaunchedCommand& command, const std::string& name);
 
 struct DescribedHeader {
@@ -22,8 +23,8 @@ struct DescribedHeader {
 std::vector<DescribedHeader> describedHeaders(const LaunchedCommand& command,
                                               const std::string& knownPath = {});
 
-// Likewise those that a compile's dependency file names, although the command does not force them.
+// Likewise those among the files that a compile has read, although the command does not force them.
 std::vector<DescribedHeader> headersIncludedByHand(const LaunchedCommand& command,
-                                                   std::string_view dependencies);
+                                                   const Strings& filesRead);
 
 }  // namespace kflags

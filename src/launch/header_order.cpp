@@ -2,7 +2,6 @@
 
 #include <unordered_set>
 
-#include "config_headers.h"
 #include "kflags/support/files.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/module_unit.h"
@@ -75,9 +74,10 @@ bool isOutOfOrder(const LaunchedCommand& command, const std::vector<Forced>& for
   const auto other = std::ranges::find(forced, Forced::Kind::kOther, &Forced::kind);
   if (std::ranges::find(other, forced.end(), Forced::Kind::kConfig, &Forced::kind) == forced.end())
     return false;
-  // GCC takes a precompiled header only as the first, and its source may be gone.
+  // GCC takes a precompiled header only as the first, and its source may be out of reach.
+  // checkPrecompiledHeaders then makes sure that it has seen the switches.
   const std::string path = findForcedHeader(command, other->name);
-  if (path.empty()) return !statusOf(other->name + ".gch").exists();
+  if (path.empty()) return findForcedHeader(command, other->name + ".gch").empty();
   return !startsWithConfigHeaders(path, forced);
 }
 
@@ -112,13 +112,14 @@ bool lacksMacrosOnly(const ParsedCommand& parsed) {
 }  // namespace
 
 // The command's own -D stays alone, so that the header still refuses one that disagrees.
-std::vector<MacroDefinition> missingDefinitions(const LaunchedCommand& command) {
+std::vector<MacroDefinition> missingDefinitions(const LaunchedCommand& command,
+                                                const std::vector<DescribedHeader>& headers) {
   std::unordered_set<std::string> named;
   for (const Argument& one : command.parsed.arguments) {
     for (std::string& name : macroNamesOf(one)) named.insert(std::move(name));
   }
   std::vector<MacroDefinition> macros;
-  for (const DescribedHeader& header : describedHeaders(command)) {
+  for (const DescribedHeader& header : headers) {
     for (MacroDefinition& macro : header.switches.definitions()) {
       if (named.insert(macro.name.substr(0, macro.name.find('('))).second)
         macros.push_back(std::move(macro));
@@ -133,7 +134,7 @@ std::optional<Strings> withConfigHeadersFirst(const LaunchedCommand& command) {
   if (std::ranges::count(forced, Forced::Kind::kConfig, &Forced::kind) == 0) return std::nullopt;
 
   std::vector<MacroDefinition> macros;
-  if (readsFileFirst(command)) macros = missingDefinitions(command);
+  if (readsFileFirst(command)) macros = missingDefinitions(command, describedHeaders(command));
   // With no switch file, only the macro header can give the switches to such a file.
   const bool dropsMacroHeaders = !macros.empty() || !readsFileFirst(command);
   if (lacksMacrosOnly(parsed)) macros.push_back({std::string(kMacrosOnly), "1"});

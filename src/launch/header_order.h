@@ -1,7 +1,7 @@
 // Rewrites a launched command so that no file is read without the switches of its config headers.
 #pragma once
 
-#include "launched_command.h"
+#include "config_headers.h"
 
 namespace kflags {
 
@@ -10,7 +10,8 @@ namespace kflags {
 // macros. Nothing if the command is right as it is.
 std::optional<Strings> withConfigHeadersFirst(const LaunchedCommand& command);
 
-// The macros of the command's config headers that no -D or -U of the command names.
-std::vector<MacroDefinition> missingDefinitions(const LaunchedCommand& command);
+// The macros of these config headers that no -D or -U of the command names.
+std::vector<MacroDefinition> missingDefinitions(const LaunchedCommand& command,
+                                                const std::vector<DescribedHeader>& headers);
 
 }  // namespace kflags

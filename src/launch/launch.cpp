@@ -2,8 +2,10 @@
 
 #include "cached_compile.h"
 #include "header_order.h"
-#include "launched_link.h"
+#include "precompiled_check.h"
 #include "uncached_check.h"
+#include "uncached_run.h"
+#include "undefined_switches.h"
 
 namespace kflags {
 namespace {
@@ -46,6 +48,8 @@ int refuseCommand(const LaunchedCommand& command, const std::vector<Diagnostic>&
 
 int throughCache(const LaunchedCommand& command, const std::string& cacheFolder) {
   const Invocation invocation(command);
+  if (const Strings precompiled = precompiledHeadersOf(command); !precompiled.empty())
+    throw Uncacheable{Launched::kUnknownInputs, precompiled[0] + " is a precompiled header"};
   Store store(cacheFolder);
   catchInterrupts();
   auto cache = std::make_unique<Cache>(currentFolder(), store, invocation.source);
@@ -74,6 +78,8 @@ int launch(const Strings& words, const std::string& cacheFolder) {
   const std::optional<Strings> reordered = withConfigHeadersFirst(command);
   const Strings toRun = reordered ? command.withArguments(*reordered) : words;
   if (reordered) command = LaunchedCommand(toRun);
+  if (const std::vector<Diagnostic> errors = findUndefinedSwitches(command); !errors.empty())
+    return refuseCommand(command, errors);
 
   Uncacheable refusal{Launched::kFault, "there is no folder for a cache; set KFLAGS_CACHE_DIR"};
   try {
@@ -91,20 +97,13 @@ int launch(const Strings& words, const std::string& cacheFolder) {
   }
   throwIfInterrupted();
   if (!cacheFolder.empty()) countLaunch(cacheFolder, refusal.outcome);
-  const SourceCheck check = checkSources(command, describedHeaders(command));
-  if (!check.errors.empty()) return refuseCommand(command, check.errors);
-  if (explains()) {
+  const UncachedResult result = runUncached(command, toRun, [&] {
+    if (!explains()) return;
     writeTo(Stream::kErr,
             strf("kflags: ran {} {}: {}\n", words[0],
                  reordered ? "with the switches first" : "unchanged", refusal.reason));
-  }
-  if (!check.fault.empty()) {
-    // A source that does not compile cannot be checked either, and the compiler says best why.
-    const int exitCode = runLink(toRun, command);
-    return exitCode != 0 ? exitCode : refuseCommand(command, {uncheckedError(check)});
-  }
-  if (isLink(command)) return runLink(toRun, command);
-  becomeProcess(toRun);
+  });
+  return result.errors.empty() ? result.exitCode : refuseCommand(command, result.errors);
 }
 
 }  // namespace kflags

@@ -25,6 +25,7 @@ struct LaunchedCommand {
   Backend backend = Backend::kHost;  // Whose options the program takes.
   ParsedCommand parsed;
   std::map<std::string, std::string> responseFiles;  // Their texts, by path.
+  std::string inputCopy;  // A file with the source from standard input, once that has been read.
 };
 
 // The language that a value of -x or an extension names, among those that the launcher caches.

@@ -26,9 +26,9 @@ bool isLink(const LaunchedCommand& command) {
          std::ranges::none_of(parsed.words, readsInput);
 }
 
-int runLink(const Strings& words, const LaunchedCommand& command) {
+int runLink(const Command& process, const LaunchedCommand& command) {
   catchInterrupts();
-  const ProcessResult result = runProcess(withStreamsApart({words}));
+  const ProcessResult result = runProcess(withStreamsApart(process));
   std::string errors = result.errors;
   if (!result.ok()) {
     Strings arguments;

@@ -1,6 +1,7 @@
 // Runs another build system's link, and puts a failure of the link guard into words.
 #pragma once
 
+#include "kflags/support/process.h"
 #include "launched_command.h"
 
 namespace kflags {
@@ -9,6 +10,6 @@ namespace kflags {
 bool isLink(const LaunchedCommand& command);
 
 // `words` are the whole command. Prints the linker's messages, and returns its exit code.
-int runLink(const Strings& words, const LaunchedCommand& command);
+int runLink(const Command& process, const LaunchedCommand& command);
 
 }  // namespace kflags

@@ -1,90 +1,16 @@
 #include "uncached_check.h"
 
-#include "invocation.h"
 #include "kflags/scan/frozen_reads.h"
 #include "kflags/scan/switch_changes.h"
 #include "kflags/support/files.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/foreign_command.h"
 #include "kflags/toolchain/gpu_driver.h"
+#include "launched_sources.h"
+#include "undefined_switches.h"
 
 namespace kflags {
 namespace {
-
-struct LaunchedSource {
-  std::string path;
-  std::string language;  // The value of -x, or else the extension.
-  Strings words;         // The path, with the option that names its language.
-};
-
-bool isInputFile(const ParsedCommand& parsed, const Argument& one) {
-  return one.role() == Role::kInput && one.tool == parsed.tool &&
-         statusOf(slashedPath(one.value)).isFile();
-}
-
-bool isPreprocessed(std::string_view language) {
-  return languageNamed(language) ||
-         isOneOf(language,
-                 ".h .hh .hpp .hxx .cuh .cppm .ccm .cxxm .c++m .ixx .S .sx .m .mm c-header "
-                 "c++-header c++-module assembler-with-cpp objective-c objective-c++");
-}
-
-std::vector<LaunchedSource> launchedSources(const ParsedCommand& parsed) {
-  const Argument* naming = nullptr;
-  const auto take = [&](const Argument& one) {
-    if (one.role() == Role::kLanguage) naming = one.value == "none" ? nullptr : &one;
-  };
-  if (languageMayFollowSource(parsed.tool)) std::ranges::for_each(parsed.arguments, take);
-  std::vector<LaunchedSource> sources;
-  for (const Argument& one : parsed.arguments) {
-    take(one);
-    if (!isInputFile(parsed, one)) continue;
-    LaunchedSource source{slashedPath(one.value), std::string(extensionOf(one.value)), {}};
-    if (parsed.tool == Tool::kMsvc) {
-      source.language = naming != nullptr || !one.name.empty() ? "c++" : lowered(source.language);
-    } else if (naming != nullptr) {
-      source.language = naming->value;
-    }
-    if (naming != nullptr) source.words = naming->words;
-    if (one.first > 0 && parsed.words[one.first - 1] == "--") source.words.emplace_back("--");
-    extend(source.words, one.words);
-    if (isPreprocessed(source.language)) sources.push_back(std::move(source));
-  }
-  return sources;
-}
-
-bool onlyPreprocesses(const ParsedCommand& parsed) {
-  return std::ranges::any_of(parsed.arguments, [&](const Argument& one) {
-    const std::string_view name = std::string_view(one.name).substr(one.name.empty() ? 0 : 1);
-    return !parsed.isCarried(one) &&
-           (one.role() == Role::kMode || one.role() == Role::kDependencies) &&
-           isOneOf(name, "E EP P M MM -preprocess -dependencies -generate-dependencies");
-  });
-}
-
-// The command without its inputs, its outputs and its warnings.
-Strings listingStart(const LaunchedCommand& command) {
-  const ParsedCommand& parsed = command.parsed;
-  Strings words = command.wrapper;
-  words.push_back(command.compiler);
-  extend(words, parsed.without([&](const Argument& one) {
-    // A word that is no file may be the value of an unknown option.
-    if (one.role() == Role::kInput)
-      return isInputFile(parsed, one) || one.tool == Tool::kMsvcLinker;
-    if (one.role() == Role::kUnknown)
-      return one.name.starts_with("-fdeps-") || one.name.starts_with("-fmodule-output");
-    const bool precompiles = one.tool == Tool::kMsvc && one.name.ends_with("Yu");
-    const bool isForLink =
-        one.role() == Role::kToLinker || one.tool == Tool::kLinker || one.tool == Tool::kMsvcLinker;
-    return Invocation::isOfJob(one) || precompiles || isForLink || one.effects == kChangesText ||
-           one.value == "-emit-pch" || one.name == "-emit-pch" || (one.effects & kWritesMore) != 0;
-  }));
-  for (const Argument& one : parsed.arguments) {
-    if (isDeviceCompileOption(one)) words.push_back(relocationOption(one));
-  }
-  words.emplace_back("-w");
-  return words;
-}
 
 // The text of each pass, with its directives. If the preprocessor fails there is less or none,
 // and `fault` gets its messages.
@@ -98,6 +24,8 @@ Strings listDirectives(const LaunchedCommand& command, const LaunchedSource& sou
 
   const TempFolder scratch{scratchParent()};
   Command process{listingStart(command), "", temporariesIn(scratch.path()), false, Streams::kApart};
+  process.args.emplace_back("-w");
+  process.input = command.inputCopy;
   const auto run = [&] {
     ProcessResult result = runProcess(process);
     if (!result.ok()) fault = strf("cannot preprocess {}: {}", source.path, trim(result.errors));
@@ -132,6 +60,13 @@ Strings listDirectives(const LaunchedCommand& command, const LaunchedSource& sou
   return passes;
 }
 
+// The checks skip a file whose name is in angle brackets, and would try to read a device again.
+std::string withInputNamed(std::string text, const LaunchedSource& source) {
+  if (!source.isStandardInput) return text;
+  return replaceAll(text, strf(" \"{}\"", source.path == "-" ? "<stdin>" : source.path),
+                    " \"standard input\"");
+}
+
 // The compiler has not been asked for its folders. A header counts as installed if it lies in some
 // `include` folder that the command does not name, or that belongs to a GPU toolkit.
 Owner guessOwner(const LaunchedCommand& command, const std::string& file) {
@@ -164,10 +99,11 @@ SourceCheck checkSources(const LaunchedCommand& command,
       {{folder, absolutePath(folder)}, std::string(fileName(headers[0].path))},
       currentFolder(),
       [&](const std::string& file) { return guessOwner(command, file); }};
-  SourceCheck check;
+  SourceCheck check{findUndefinedSwitches(command, headers), ""};
   try {
     for (const LaunchedSource& source : sources) {
-      for (const std::string& text : listDirectives(command, source, check.fault)) {
+      for (std::string& pass : listDirectives(command, source, check.fault)) {
+        const std::string text = withInputNamed(std::move(pass), source);
         extend(check.errors, findSwitchChanges(text, search));
         if (!table.runTime.all.empty())
           extend(check.errors,

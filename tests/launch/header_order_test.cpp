@@ -40,6 +40,28 @@ TEST_CASE("launch: a header that a wrapper forces sees the switches") {
   box.shellOk("kflags launch ./wrapper -include gen/p_config.h -c a.cpp");
 }
 
+TEST_CASE("launch: a precompiled header has seen the switches, or reads none") {
+  const OrderedProject box;
+  box.write("reads.h", "#ifdef WIDE\n#define HAS_FIRST 1\n#endif\n");
+  box.write("plain.h", "#include <stddef.h>\n#define HAS_FIRST 1\n");
+  box.shellOk("mkdir out");
+  // GCC's form is Meson's, in which only the precompiled header is on the search path.
+  for (const auto& [compiler, taking] :
+       {std::pair{"g++", "-Iout -include pre.h"}, {"clang++", "-include-pch out/pre.h.gch"}}) {
+    const auto compileAfter = [&, compiler = compiler, taking = taking](const char* making,
+                                                                        const char* shared = "") {
+      box.shellOk(strf("{} {} -x c++-header {} -o out/pre.h.gch", compiler, shared, making));
+      return box.shell(strf("kflags launch {} {} {} -include gen/p_config.h -c a.cpp", compiler,
+                            shared, taking));
+    };
+    INFO(compiler);
+    CHECK(compileAfter("-include gen/p_config.h reads.h").ok());
+    CHECK(compileAfter("reads.h", "-DWIDE=1").ok());
+    CHECK(compileAfter("plain.h").ok());
+    CHECK_HAS(compileAfter("reads.h").errors, "reads WIDE, but was built without the switches");
+  }
+}
+
 TEST_CASE("launch: nvcc reads the config headers first", "[slow]") {
   const OrderedProject box;
   const std::string configs = " -include gen/p_config.h,gen2/q_config.h -x cu -M a.cpp";

@@ -62,6 +62,51 @@ TEST_CASE("launch: a config header that is included by hand has its rules too") 
     box.checkRefused(command, "this defines BLOCK, which the manifest sets to 32");
 }
 
+TEST_CASE("launch: so has one that the source of an uncached command includes") {
+  const RuledProject box;
+  box.edit("a.cpp", "#undef", "#include <p_config.h>\n#undef");
+  Strings commands = {"g++ -Igen -MD --coverage -c a.cpp", "g++ -Igen -x c++ - -c -o a.o <a.cpp"};
+  for (const std::string compiler : {"g++ ", "clang++ "})
+    commands.push_back(compiler + "-isystem gen b.cpp a.cpp -o a.o");
+  for (const std::string& command : commands) box.shellOk("kflags launch " + command);
+  box.ok("generate --out gen -D BLOCK=32");
+  for (const std::string& command : commands) box.checkRefused(command, " defines BLOCK");
+}
+
+TEST_CASE("launch: a source on standard input may not change a switch") {
+  const RuledProject box;
+  const std::string start = "g++ -include gen/p_config.h -o a.o -x c++ ";
+  CHECK(box.shell("cat a.cpp | kflags launch " + start + "- && ./a.o").exitCode == 64);
+  box.ok("generate --out gen -D BLOCK=32");
+  for (const char* rest : {"- < <(cat a.cpp)", "-c /dev/stdin <a.cpp"})
+    box.checkRefused(start + rest, "standard input:2 defines BLOCK");
+}
+
+TEST_CASE("launch: a link to a config header has that header's rules") {
+  const RuledProject box;
+  box.write("b.cpp", "#include \"config.h\"\n#undef BLOCK\n");
+  box.shellOk("ln -s gen/p_config.h config.h && ln -s gen/p_config.h p_config.h");
+  box.shellOk("kflags launch g++ -include config.h -c a.cpp");
+  box.ok("generate --out gen -D BLOCK=32");
+  for (const std::string name : {"config.h", "p_config.h"})
+    box.checkRefused("g++ -c a.cpp -include " + name, "this defines BLOCK");
+  box.checkRefused("g++ --coverage -c a.cpp -include config.h", "this defines BLOCK");
+  box.checkRefused("g++ -c b.cpp -o a.o", "this undefines BLOCK");
+}
+
+TEST_CASE("launch: a command may not undefine a switch") {
+  const RuledProject box;
+  const std::string start = "g++ -include gen/p_config.h -c a.cpp ";
+  for (const char* rest : {"-UBLOCK", "-DBLOCK=64 -U BLOCK", "--coverage -Wp,-UBLOCK"})
+    box.checkRefused(start + rest, "the command undefines BLOCK");
+  box.shellOk("kflags launch " + start + "-UOTHER -UBLOCK -DBLOCK=64");
+  box.write("a.cpp", "#include \"gen/p_config.h\"\n");
+  box.checkRefused("g++ -UBLOCK -c a.cpp", "the command undefines BLOCK");
+
+  box.write("flags.json", R"({"name": "p", "switches": {"OFF": false, "linux": 2}})");
+  box.shellOk("kflags generate --out gen && kflags launch " + start + "-UOFF -Ulinux");
+}
+
 TEST_CASE("launch: a hit does not outlive source_may_change") {
   const RuledProject box;
   box.write("a.cpp", "#undef FREE\n");

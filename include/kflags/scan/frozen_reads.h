@@ -1,5 +1,6 @@
 // Finds the variables with static storage that are initialised from a run-time switch, and so keep
-// its starting value. It knows only a little grammar, and reports only the clear cases.
+// its starting value. A mention of the switch in an initialiser counts unless it provably copies
+// nothing. A read behind another name counts only where the lookup of that name is sure.
 #pragma once
 
 #include "kflags/scan/preprocessed.h"
@@ -11,8 +12,9 @@ inline constexpr std::string_view kFrozenSwitchCode = "frozen-switch";
 struct FrozenRead {
   const RunTimeSwitch* subject;
   std::string variable;
-  size_t token;      // The index of the token that names the switch.
-  size_t nameToken;  // The index of the variable's name.
+  std::string through;  // The function, class or variable that reads the switch, if one does.
+  size_t token;         // The index of the token that names the switch, or else of `through`.
+  size_t nameToken;     // The index of the variable's name.
 };
 
 // `code` is a unit's tokens without its directives. Other macros than the switches' must have been

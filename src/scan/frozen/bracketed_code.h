@@ -7,9 +7,14 @@ namespace kflags {
 
 // The tokens from `begin` up to, but without, `end`.
 struct TokenRange {
-  size_t begin;
-  size_t end;
+  size_t begin = 0;
+  size_t end = 0;
+
+  [[nodiscard]] bool empty() const { return begin >= end; }
+  bool operator==(const TokenRange&) const = default;
 };
+
+inline constexpr size_t kNoToken = SIZE_MAX / 2;
 
 // An index before the first token or after the last has empty text.
 class BracketedCode {
@@ -26,8 +31,10 @@ class BracketedCode {
   [[nodiscard]] bool isWord(size_t at) const { return at < size() && tokens_[at].isWord(); }
   // A word, but not one such as `return` that an expression may follow.
   [[nodiscard]] bool isName(size_t at) const;
+  [[nodiscard]] bool isIdentifier(size_t at) const;  // A word, but no keyword.
   [[nodiscard]] bool endsOperand(size_t at) const;
-  [[nodiscard]] bool isScopeOperator(size_t at) const;  // The first colon of `::`.
+  [[nodiscard]] bool isScopeOperator(size_t at) const;   // The first colon of `::`.
+  [[nodiscard]] bool isMemberAccess(size_t word) const;  // The name follows `.` or `->`.
 
   // The other bracket of a pair. Any other token is its own partner.
   [[nodiscard]] size_t partner(size_t at) const { return at < size() ? partners_[at] : at; }
@@ -39,8 +46,21 @@ class BracketedCode {
 
   // The token after the `>` that closes this `<`; just the next token if none does.
   [[nodiscard]] size_t afterAngles(size_t open) const;
+  // The `<` that this `>` or `>>` closes; kNoToken if there is none.
+  [[nodiscard]] size_t openingAngle(size_t close) const;
+  // The token after a word and its template arguments, if it has any.
+  [[nodiscard]] size_t afterWord(size_t word) const;
   // The first of `choices` that is in no bracket within the range; the range's end if none is.
   [[nodiscard]] size_t find(TokenRange range, std::string_view choices) const;
+  // The first comma or semicolon outside brackets and template arguments, or the range's end.
+  [[nodiscard]] size_t endOfItem(TokenRange range) const;
+  // The parts of a list with commas. Of a very long list, only the first few hundred.
+  [[nodiscard]] std::vector<TokenRange> items(TokenRange list) const;
+
+  // The word before the `::` that precedes this word; kNoToken if there is none.
+  [[nodiscard]] size_t qualifier(size_t word) const;
+  // The last word of the qualified name that starts here.
+  [[nodiscard]] size_t lastWordOfName(size_t start) const;
   // The first token of the qualified name that ends with this word.
   [[nodiscard]] size_t startOfName(size_t word) const;
 

@@ -31,13 +31,15 @@ bool isIgnoredFile(const RunTimeSwitch& subject, std::string_view path, bool isF
 }  // namespace
 
 Diagnostic frozenSwitchError(const FrozenRead& read, Location where) {
-  Diagnostic error(where,
-                   strf("{} is initialised only once, so it would keep the starting value of the "
-                        "run-time switch {}",
-                        read.variable, read.subject->name),
-                   strf("make {} a function, or write `// kflags-ignore: {}` on this line to keep "
-                        "that value",
-                        read.variable, kFrozenSwitchCode));
+  Diagnostic error(
+      where,
+      strf("{} is initialised only once, so it would keep the starting value of the "
+           "run-time switch {}{}",
+           read.variable, read.subject->name,
+           read.through.empty() ? "" : joined(", which it gets through ", read.through)),
+      strf("make {} a function; if it is meant to keep that value, or does not copy it, "
+           "write `// kflags-ignore: {}` on this line",
+           read.variable, kFrozenSwitchCode));
   error.code = kFrozenSwitchCode;
   return error;
 }
@@ -65,8 +67,8 @@ std::vector<Diagnostic> findFrozenSwitches(std::string_view text, const Generate
     const PassCode::Line& line = code.lineOf(read.token);
     const std::string path = normalPath(joinPath(folder, code.files[line.file]));
     const Document source(shownPath(path), withLineFeeds(tryReadFile(path).value_or("")));
-    const Location where =
-        placeOnLine(source, line.number, {subject.macro, subject.kflagName, subject.constant});
+    const Location where = placeOnLine(
+        source, line.number, {subject.macro, subject.kflagName, subject.constant, read.through});
     const PassCode::Line& declaration = code.lineOf(read.nameToken);
     const bool isFromManifest = switches.isCompiledInManifestFolder;
     if (isIgnoredFile(subject, isFromManifest ? relativePath(path, folder) : path,

@@ -1,105 +1,97 @@
-// Judges each initialiser: which of its tokens name a run-time switch, and take its value at once.
+// Follows each static variable's initialiser to the run-time switches whose values it takes: at
+// once, or through the unit's references, local variables, functions and constructors.
 #include "kflags/scan/frozen_reads.h"
 
-#include "frozen/static_variables.h"
+#include "frozen/reference_uses.h"
+#include "frozen/unit_parser.h"
 
 namespace kflags {
+namespace frozen {
 namespace {
 
 constexpr std::string_view kUnevaluated =
     "sizeof decltype alignof _Alignof __alignof__ __alignof typeof __typeof __typeof__ noexcept "
     "typeid requires _Generic __builtin_constant_p";
 
-// Types and functions that keep no reference to an argument.
-constexpr std::string_view kValueTakers =
-    "bool char short int long unsigned signed float double auto size_t ssize_t ptrdiff_t int8_t "
-    "int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t static_cast dim3 vector array "
-    "string atomic to_string min max clamp abs fabs sqrt sqrtf pow powf exp expf log logf log2 sin "
-    "cos ceil floor round if switch while";
+// How an expression or an entity depends on a switch.
+struct Dependence {
+  const RunTimeSwitch* subject = nullptr;  // Null if it does not.
+  bool isReference = false;                // It refers to the switch's memory, and is no copy.
+  size_t token = kNoToken;                 // The name that brings the switch in.
 
-// The same words for all spellings of an arithmetic type; nothing for any other type.
-std::optional<std::vector<std::string_view>> builtInType(std::vector<std::string_view> words) {
-  const auto isKeyword = [](std::string_view word) { return isOneOf(word, kArithmeticWords); };
-  if (words.empty() || !std::ranges::all_of(words, isKeyword)) return std::nullopt;
-  std::erase_if(words, [](std::string_view word) { return word == "int" || word == "signed"; });
-  std::ranges::sort(words);
-  return words;
+  explicit operator bool() const { return subject != nullptr; }
+};
+
+using Dependences = std::vector<Dependence>;
+
+// A copy, if there is one, as that is what freezes.
+Dependence strongestOf(const Dependences& all) {
+  const auto copy = std::ranges::find(all, false, &Dependence::isReference);
+  return copy != all.end() ? *copy : all.empty() ? Dependence() : all[0];
+}
+
+Dependence copyAmong(const Dependences& all) {
+  const Dependence strongest = strongestOf(all);
+  return strongest.isReference ? Dependence() : strongest;
 }
 
 class ReadFinder {
  public:
-  ReadFinder(Tokens tokens, const RunTimeSwitches& switches) : code_(tokens), declarations_(code_) {
+  ReadFinder(Tokens tokens, const RunTimeSwitches& switches)
+      : code_(tokens), names_(code_, switches), unit_(code_, names_), uses_(code_, names_) {
     for (const RunTimeSwitch& one : switches.all) {
-      for (const std::string* name : {&one.macro, &one.kflagName, &one.constant, &one.member})
-        switches_.emplace(*name, &one);
+      for (const std::string* name : {&one.macro, &one.kflagName, &one.member})
+        macroNames_.emplace(*name, &one);
     }
   }
 
   std::vector<FrozenRead> run() {
-    findAccessors();
-    for (const StaticVariable& variable : declarations_.variables) {
-      variable_ = &variable;
-      search(variable.initialiser);
+    std::vector<FrozenRead> reads;
+    for (const Entity* variable : unit_.staticVariables) {
+      for (const Dependence& one : initialisation({variable, variable->initialiser})) {
+        if (one.isReference) continue;
+        const std::string_view name = code_[one.token];
+        const bool isDirect = macroNames_.contains(name) || name == one.subject->constant;
+        reads.push_back({one.subject, std::string(code_[variable->name]),
+                         std::string(isDirect ? "" : name), one.token, variable->name});
+      }
     }
-    return std::move(reads_);
+    return reads;
   }
 
  private:
-  // A function that returns the value of a switch, or something computed from it.
-  struct Accessor {
-    const RunTimeSwitch* subject;
-    bool hasParameters;
-  };
-
-  // Only for a name with one definition, as overloads cannot be told apart.
-  void findAccessors() {
-    std::unordered_map<std::string_view, int> definitions;
-    for (const DefinedFunction& function : declarations_.functions)
-      ++definitions[code_[function.result.name]];
-    for (const auto& [result, isFree] : declarations_.functions) {
-      if (!isFree || result.isReference || definitions[code_[result.name]] > 1) continue;
-      const TokenRange body = result.initialiser;
-      const size_t keyword = code_.find(body, "return");
-      if (keyword == body.end) continue;
-      StaticVariable returned = result;
-      returned.initialiser = {keyword + 1, code_.find({keyword, body.end}, ";")};
-      returned.isReference = code_.find({result.name, body.begin}, "&") < body.begin;
-      variable_ = &returned;
-      search(returned.initialiser);
-      variable_ = nullptr;
-      if (!reads_.empty())
-        accessors_[code_[result.name]] = {reads_[0].subject, code_[result.name + 2] != ")"};
-      reads_.clear();
+  // Each entity and condition is judged once. One that is still being judged depends on nothing.
+  Dependence once(const void* key, const auto& judge) {
+    constexpr int kDeepest = 200;
+    if (depth_ == kDeepest) return {};
+    const auto [known, isNew] = judged_.try_emplace(key);
+    Dependence& result = known->second;
+    if (isNew) {
+      ++depth_;
+      result = judge();
+      --depth_;
     }
+    return result;
   }
 
-  [[nodiscard]] const RunTimeSwitch* switchReturnedAt(size_t at) const {
-    const auto found = code_[at + 1] == "(" ? accessors_.find(code_[at]) : accessors_.end();
-    return found != accessors_.end() && !isMemberAccess(at) &&
-                   found->second.hasParameters == (code_[at + 2] != ")")
-               ? found->second.subject
-               : nullptr;
-  }
-
-  [[nodiscard]] bool isMemberAccess(size_t word) const {
-    const size_t start = code_.startOfName(word);
-    return code_[start - 1] == "." || (code_[start - 1] == ">" && code_[start - 2] == "-");
-  }
-
-  void search(TokenRange range) {
-    for (size_t at = range.begin; at < range.end;) {
-      if (code_.isOneOf(at, kUnevaluated)) {
-        at = afterUnevaluated(at);
-      } else if (code_[at] == "[" && !code_.endsOperand(at - 1)) {
-        at = searchLambda({at, range.end});
-      } else if (code_.isOneOf(at, "struct class union")) {
-        at = code_.after(code_.find({at, range.end}, "{ ;"));
-      } else {
-        if (const RunTimeSwitch* subject = switchReadAt(at))
-          reads_.push_back({subject, std::string(code_[variable_->name]), at, variable_->name});
+  // The reads in the code. A reference is among them only if it binds the destination.
+  Dependences search(const Destination& destination) {
+    Dependences found;
+    for (size_t at = destination.code.begin; at < destination.code.end;) {
+      if (code_[at] == "[" && unit_.lambdas.contains(at)) {
+        at = searchLambda(at, destination.code, found);
+      } else if (!code_.isWord(at)) {
         ++at;
+      } else if (code_.isOneOf(at, kUnevaluated)) {
+        at = afterUnevaluated(at);
+      } else if (code_.isOneOf(at, "struct class union") &&
+                 code_.isOneOf(at + (code_.isWord(at + 1) ? 2 : 1), "{ :")) {
+        at = code_.after(code_.find({at, destination.code.end}, "{ ;"));
+      } else {
+        searchName(at++, destination, found);
       }
     }
+    return found;
   }
 
   [[nodiscard]] size_t afterUnevaluated(size_t keyword) const {
@@ -110,175 +102,279 @@ class ReadFinder {
   }
 
   // A lambda's captures are read at once, but its body only if it is called on the spot.
-  size_t searchLambda(TokenRange rest) {
-    const size_t start = rest.begin;
-    search(code_.inside(start));
-    size_t body = code_.after(start);
-    if (code_.isOneOf(body, "= [ . , ;")) return body;  // A designator or a structured binding.
-    while (body < rest.end && code_.partner(body) >= body && !code_.isOneOf(body, "{ ;"))
-      body = code_.after(body);
-    if (code_[body] != "{") return code_.after(start);
-    if (code_[widened({start, code_.after(body)}).end] == "(") search(code_.inside(body));
-    return code_.after(body);
+  size_t searchLambda(size_t start, TokenRange limit, Dependences& found) {
+    const Entity& lambda = *unit_.lambdas.at(start);
+    const TokenRange whole{start, lambda.body.end + 1};
+    extend(found, search({nullptr, {start + 1, code_.after(start)}}));
+    const TokenRange callee = uses_.widened(whole, limit);
+    const bool isInvoked = code_[callee.begin - 1] == "(" && code_[callee.begin - 2] == "invoke";
+    if (code_[callee.end] == "(" || isInvoked) {
+      extend(found, readsOfCall(lambda));
+    } else if (code_.isOneOf(start + 1, "= &")) {
+      extend(found, capturedCopies(lambda));
+    }
+    return whole.end;
   }
 
-  // With the parentheses around it that only group.
-  [[nodiscard]] TokenRange widened(TokenRange range) const {
-    while (code_[range.begin - 1] == "(" && code_[range.end] == ")" &&
-           !code_.endsOperand(range.begin - 2) && !code_.isOneOf(range.begin - 2, "> >> }"))
-      range = {range.begin - 1, range.end + 1};
-    return range;
+  // Any read in a lambda's body counts, unless the lambda always returns the same literal.
+  Dependences readsOfCall(const Entity& lambda) {
+    const auto isFirstLiteral = [&](const ValueSource& result) {
+      const size_t at = result.tokens.begin;
+      return result.tokens.end == at + 1 && !code_.isIdentifier(at) &&
+             code_[at] == code_[lambda.sources[0].tokens.begin];
+    };
+    if (std::ranges::all_of(lambda.sources, isFirstLiteral)) return {};
+    return search({nullptr, lambda.body});
   }
 
-  [[nodiscard]] const RunTimeSwitch* switchReadAt(size_t at) const {
-    if (!code_.isWord(at)) return nullptr;
-    const auto [first, last] = switches_.equal_range(code_[at]);
-    if (first == last) return switchReturnedAt(at);
+  // The local variables that a default capture takes from the function around the lambda.
+  Dependences capturedCopies(const Entity& lambda) {
+    Dependences found;
+    for (size_t at = lambda.body.begin; at < lambda.body.end; ++at) {
+      const Entity* entity = code_.isMemberAccess(at) ? nullptr : names_.lookUpFirst(at);
+      if (entity == nullptr || entity->kind != Entity::Kind::kVariable ||
+          entity->storage != Entity::Storage::kAutomatic || entity->name > lambda.name)
+        continue;
+      const Dependence local = ofVariable(*entity);
+      if (local && local.token < lambda.name &&
+          (!local.isReference || code_[lambda.name + 1] == "="))
+        found.push_back({local.subject, false, at});
+    }
+    return found;
+  }
+
+  void searchName(size_t word, const Destination& destination, Dependences& found) {
+    if (const RunTimeSwitch* subject = macroAt(word)) {
+      found.push_back({subject, false, word});
+      return;
+    }
+    if (code_.isScopeOperator(word + 1)) return;
+    size_t end = word + 1;
+    Dependence one = ofName(word, end);
+    if (!one) return;
+    one.token = word;
+    if (one.isReference) {
+      const auto use = uses_.classify({code_.startOfName(word), end}, destination, *one.subject);
+      if (use == ReferenceUses::Use::kCopiesNothing) return;
+      one.isReference = use == ReferenceUses::Use::kBindsDestination;
+    }
+    found.push_back(one);
+  }
+
+  // As it is written, or as the preprocessor has expanded it.
+  [[nodiscard]] const RunTimeSwitch* macroAt(size_t at) const {
+    const auto [first, last] = macroNames_.equal_range(code_[at]);
     for (auto found = first; found != last; ++found) {
       const RunTimeSwitch& one = *found->second;
       if (code_[at] == one.macro || (code_[at] == one.member && code_[at - 1] == ".") ||
-          (code_[at] == one.kflagName && code_[at - 2] == "KFLAG") ||
-          (code_[at] == one.constant && namesConstant(at, one.cxxNamespace) && takesValue(at, one)))
+          (code_[at] == one.kflagName && code_[at - 2] == "KFLAG"))
         return &one;
     }
     return nullptr;
   }
 
-  [[nodiscard]] std::string spelling(TokenRange name) const {
-    std::string text;
-    for (size_t at = name.begin; at < name.end; ++at) text += code_[at];
-    return text.starts_with("::") ? text.substr(2) : text;
+  // A member is known only of a variable whose class is.
+  [[nodiscard]] const Entities* entitiesNamedAt(size_t word) const {
+    if (!code_.isMemberAccess(word)) return &names_.lookUp(word);
+    const Entity* object = code_[word - 1] == "." && !code_.isMemberAccess(word - 2)
+                               ? names_.lookUpFirst(word - 2)
+                               : nullptr;
+    if (object == nullptr || object->kind != Entity::Kind::kVariable) return nullptr;
+    const ResolvedType type = names_.resolve(object->type);
+    // Through a reference, a call may be virtual.
+    if (type.knownClass == nullptr || type.isReference) return nullptr;
+    return &NameTable::declaredIn(*type.knownClass->members, code_[word]);
   }
 
-  [[nodiscard]] bool isNamespace(TokenRange name, const std::string& space) const {
-    const std::string text = spelling(name);
-    for (const auto& [alias, meaning] : declarations_.namespaceAliases) {
-      if (alias == text) return spelling(meaning) == space;
+  // For a call, `end` is moved behind the arguments.
+  Dependence ofName(size_t word, size_t& end) {
+    const Entities* found = entitiesNamedAt(word);
+    if (found == nullptr || found->empty()) return {};
+    // A static variable may be declared before it is defined.
+    const Entity& entity = found->back()->kind == Entity::Kind::kVariable &&
+                                   found->front()->kind == Entity::Kind::kVariable
+                               ? *found->back()
+                               : *found->front();
+    if (entity.kind == Entity::Kind::kSwitchConstant) return {entity.subject, true};
+    if (entity.kind == Entity::Kind::kVariable) return ofVariableAt(entity, word);
+    const size_t open = code_.afterWord(word);
+    if (entity.kind == Entity::Kind::kFunction) {
+      if (code_[open] != "(") return {};
+      end = code_.after(open);
+      return ofCall(*found, word, open);
     }
-    return text == space || space.ends_with("::" + text);
+    const bool hasArguments = code_.isOneOf(open, "( {");
+    // In `std::function<T()>`, no object is made.
+    if (hasArguments ? code_.isOneOf(code_.after(open), "> >>")
+                     : code_[code_.startOfName(word) - 1] != "new" || code_[open] == "*")
+      return {};
+    return ofNewObject(names_.resolve({{word, word + 1}, word}), hasArguments ? open : kNoToken);
   }
 
-  [[nodiscard]] bool isQualifiedBy(size_t word, const std::string& space) const {
-    return code_.isScopeOperator(word - 2) &&
-           isNamespace({code_.startOfName(word), word - 2}, space);
-  }
-
-  [[nodiscard]] bool namesConstant(size_t at, const std::string& space) const {
-    if (isMemberAccess(at) || code_[at + 1] == "=") return false;
-    if (code_.startOfName(at) != at) return isQualifiedBy(at, space);
-    const auto showsConstant = [&](const OpenedName& opened) {
-      const size_t last = opened.name.end - 1;
-      return opened.reach.begin <= at && at < opened.reach.end &&
-             (opened.isNamespace ? isNamespace(opened.name, space)
-                                 : code_[last] == code_[at] && isQualifiedBy(last, space));
-    };
-    return std::ranges::any_of(declarations_.opened, showsConstant) && !mayBeHidden(at);
-  }
-
-  // Whether something else of the constant's name may be in scope.
-  [[nodiscard]] bool mayBeHidden(size_t use) const {
-    if (declarations_.declared.contains(code_[use])) return true;
-    for (size_t at = variable_->outermost; at <= use; ++at) {
-      if (code_[at] != code_[use] || code_.startOfName(at) != at) continue;
-      const bool mayFollowType = code_.isOneOf(at - 1, "* & && >") && !isInExpression(at);
-      const bool mayBeListed = code_.isOneOf(at - 1, "[ { ,") && code_.isOneOf(at + 1, ", ] }") &&
-                               at < variable_->initialiser.begin;
-      if (code_.isName(at - 1) || code_.isOneOf(at + 1, "= {") || mayFollowType || mayBeListed)
-        return true;
+  Dependence ofVariableAt(const Entity& variable, size_t word) {
+    if (variable.name == word) return {};
+    const auto lambda = unit_.lambdas.find(variable.initialiser.begin);
+    if (code_[word + 1] == "(" && lambda != unit_.lambdas.end() &&
+        lambda->second->body.end + 1 == variable.initialiser.end &&
+        code_[variable.type.name] == "auto") {
+      const Entity& called = *lambda->second;
+      if (const Dependence result = once(&called, [&] { return copyAmong(readsOfCall(called)); }))
+        return result;
     }
-    return false;
+    const Dependence one = ofVariable(variable);
+    // A static copy has its own error, and a member's initialiser may not have been used.
+    if (variable.storage == Entity::Storage::kStatic) return one.isReference ? one : Dependence();
+    return variable.storage == Entity::Storage::kAutomatic && one.token < word ? one : Dependence();
   }
 
-  // Tells `n * name` from `Type* name`, where that is easy.
-  [[nodiscard]] bool isInExpression(size_t name) const {
-    if (!code_.isOneOf(name + 1, ", ) ; : [ (")) return true;
-    size_t at = name - 1;
-    while (code_.isName(at) || code_.isOneOf(at, "* & && < > >> :")) --at;
-    if (code_[at] == "(" && code_[at - 1] == "]") return false;
-    if (!code_.isOneOf(at, "( , ; { }")) return true;
-    // Brackets after `=` hold arguments, unless they are a lambda's.
-    const TokenRange value = variable_->initialiser;
-    return code_[value.begin - 1] == "=" && name >= value.begin && code_.find(value, "[") > name;
+  Dependence ofVariable(const Entity& variable) {
+    return once(&variable, [&] {
+      const Dependence initial = strongestOf(initialisation({&variable, variable.initialiser}));
+      return initial ? initial : ofSources(variable, nullptr);
+    });
   }
 
-  // The constant is a reference to memory, so only some uses copy its value.
-  [[nodiscard]] bool takesValue(size_t word, const RunTimeSwitch& subject) const {
-    const TokenRange use = widened({code_.startOfName(word), word + 1});
-    const size_t before = use.begin - 1;
-    if (code_[before] == "&") return code_.endsOperand(before - 1) && code_[before - 1] != ")";
-    if (code_[before] == ")") return code_.isOneOf(before - 1, kValueTakers);  // A cast.
-    const bool isWhole =
-        (code_.isOneOf(before, "( { , ? : return") ||
-         (code_[before] == "=" && !code_.isOneOf(before - 1, "+ - * / % | & ^"))) &&
-        code_.isOneOf(use.end, ") } , : ;");
-    if (!isWhole) return true;
-    size_t open = code_.enclosing(use.begin);
-    while (code_[open] == "{" && code_.isOneOf(open - 1, "{ ,")) open = code_.enclosing(open);
-    const size_t start = variable_->initialiser.begin;
-    if (open <= start || open == code_.size())
-      return holdsValue(open == start) || bindsTemporary(subject.cxxType);
-    if (code_[before] == "return") return holdsValue(false);
-    if (code_[before] == "=") return code_.isOneOf(before - 2, kValueTakers);
-    return isValueTaker(open - 1) && !variable_->isReference;
-  }
-
-  // Whether the variable is a reference to another built-in type than the constant's.
-  [[nodiscard]] bool bindsTemporary(std::string_view constantType) const {
-    std::vector<std::string_view> words;
-    for (size_t at = variable_->type.begin; at < variable_->type.end; ++at) {
-      if (!code_.isOneOf(at, "static thread_local inline const & &&")) words.push_back(code_[at]);
+  // The first of an entity's sources that depends on a switch, itself or by a condition around it.
+  Dependence ofSources(const Entity& entity, const Entity* destination) {
+    Dependence reference;
+    for (const ValueSource& source : entity.sources) {
+      Dependence one = strongestOf(destination != nullptr && code_[source.tokens.begin] == "{"
+                                       ? initialisation({destination, source.tokens})
+                                       : search({destination, source.tokens}));
+      for (const Condition* condition = source.condition;
+           !one && condition != nullptr && condition->tokens.begin > entity.name;
+           condition = condition->outer)
+        one = once(condition, [&] { return copyAmong(search({nullptr, condition->tokens})); });
+      if (one && !one.isReference) return one;
+      if (one) reference = one;
     }
-    const auto own = builtInType(words);
-    const auto constants = builtInType(split(constantType, ' '));
-    return variable_->isReference && own && constants && own != constants;
+    return reference;
   }
 
-  [[nodiscard]] bool copiesArguments(size_t name) const {
-    const auto found = declarations_.copiesArguments.find(code_[name]);
-    return code_.isOneOf(name, kValueTakers) ||
-           (found != declarations_.copiesArguments.end() && found->second &&
-            !code_.isScopeOperator(name + 1) && !isMemberAccess(name));
-  }
-
-  // For the last token of a name that may have template arguments.
-  [[nodiscard]] bool isValueTaker(size_t last) const {
-    if (!code_.isOneOf(last, "> >>")) return copiesArguments(last);
-    for (size_t at = last; at > variable_->initialiser.begin && code_[at] != "&"; --at) {
-      if (code_[at] == "<" && code_.afterAngles(at) == last + 1)
-        return code_.isOneOf(at - 1, kValueTakers);
+  // The reads in an initialiser, and that of the constructor which it calls.
+  Dependences initialisation(const Destination& destination) {
+    Dependences found = search(destination);
+    const TokenRange code = destination.code;
+    if (!found.empty() || destination.entity == nullptr ||
+        (!code.empty() &&
+         (!code_.isOneOf(code.begin, "( {") || code_.after(code.begin) != code.end)))
+      return found;
+    const WrittenType& written = destination.entity->type;
+    const ResolvedType type = names_.resolve(written);
+    if (type.isArray && code.end > code.begin + 2) return found;
+    if (const Dependence made = ofNewObject(type, code.empty() ? kNoToken : code.begin)) {
+      const bool isNamed = code_.isIdentifier(written.name);
+      found.push_back({made.subject, false, isNamed ? written.name : destination.entity->name});
     }
-    return false;
+    return found;
   }
 
-  // Whether the variable copies what it is initialised with. Brackets may call a constructor.
-  [[nodiscard]] bool holdsValue(bool isInBrackets) const {
-    if (variable_->isReference) return false;
-    bool isKnown = false;
-    for (size_t at = variable_->type.begin; at < variable_->type.end; ++at) {
-      if (copiesArguments(at)) {
-        isKnown = true;
-      } else if (declarations_.indirectTypes.contains(code_[at]) &&
-                 !code_.isScopeOperator(at + 1)) {
-        return false;
-      }
-      if (code_[at] == "<") break;
+  // Which overload is called is not known, so each one that fits has to depend on a switch.
+  static Dependence ofEach(const std::vector<const Entity*>& functions, const auto& judge) {
+    Dependences all;
+    for (const Entity* function : functions) {
+      all.push_back(judge(*function));
+      if (!all.back()) return {};
     }
-    return isKnown || !isInBrackets;
+    return strongestOf(all);
+  }
+
+  Dependence ofDefaultArguments(const Entity& function, size_t argumentCount) {
+    for (size_t i = argumentCount; i < function.parts.size(); ++i) {
+      const Dependence one = ofVariable(*function.parts[i]);
+      if (one && !one.isReference) return one;
+    }
+    return {};
+  }
+
+  Dependence ofCall(const Entities& overloads, size_t word, size_t open) {
+    const std::vector<TokenRange> arguments = code_.items(code_.inside(open));
+    const bool mayFindOthers =
+        code_.startOfName(word) == word && !code_.isMemberAccess(word) &&
+        names_.isInSeveralNamespaces(code_[word]) &&
+        std::ranges::any_of(arguments, [&](TokenRange one) { return code_.isWord(one.begin); });
+    if (mayFindOthers) return {};
+    return ofEach(viableFunctions(overloads, arguments.size()), [&](const Entity& function) {
+      const Dependence given = ofDefaultArguments(function, arguments.size());
+      const Entity* definition = function.definition;
+      if (given || definition == nullptr) return given;
+      return once(definition, [&] { return ofSources(*definition, definition); });
+    });
+  }
+
+  // `open` is the bracket of the arguments, or kNoToken.
+  Dependence ofNewObject(const ResolvedType& type, size_t open) {
+    if (type.knownClass == nullptr || type.isPointer || (type.isReference && code_[open] != "{"))
+      return {};
+    const Entity& made = *type.knownClass;
+    const std::vector<TokenRange> arguments = code_.items(code_.inside(open));
+    if (arguments.size() == 1 && isObjectOf(made, arguments[0])) return {};
+    if (NameTable::declaredIn(*made.members, kConstructorName).empty())
+      return arguments.empty() ? once(&made, [&] { return ofAggregate(made, {}); })
+                               : ofAggregate(made, arguments);
+    return ofEach(viableConstructors(names_, made, arguments.size()), [&](const Entity& one) {
+      const Dependence given = ofDefaultArguments(one, arguments.size());
+      if (given || one.definition == nullptr) return given;
+      return once(one.definition, [&] { return ofConstructor(made, *one.definition); });
+    });
+  }
+
+  // Whether the argument is a variable of this class, or a call that gives one, so that it is
+  // copied.
+  [[nodiscard]] bool isObjectOf(const Entity& type, TokenRange argument) const {
+    const Entity* named = names_.lookUpFirst(code_.lastWordOfName(argument.begin));
+    return named != nullptr && (named == &type || names_.resolve(named->type).knownClass == &type);
+  }
+
+  Dependence ofAggregate(const Entity& type, const std::vector<TokenRange>& items) {
+    Strings given;
+    for (size_t i = 0; i < items.size() && i < type.parts.size(); ++i) {
+      const bool isDesignated = code_[items[i].begin] == ".";
+      given.emplace_back(isDesignated ? code_[items[i].begin + 1] : nameOfPart(*type.parts[i]));
+    }
+    return ofDefaultMembers(type, given);
+  }
+
+  Dependence ofConstructor(const Entity& type, const Entity& constructor) {
+    Strings given;
+    for (const TokenRange initialiser : constructor.memberInitialisers) {
+      const Destination member = destinationOfMemberInitialiser(code_, type, initialiser);
+      if (const Dependence one = copyAmong(initialisation(member))) return one;
+      given.emplace_back(code_[code_.lastWordOfName(initialiser.begin)]);
+    }
+    if (const Dependence one = ofSources(constructor, nullptr)) return one;
+    const bool delegates = contains(given, code_[type.name]);
+    return delegates ? Dependence() : ofDefaultMembers(type, given);
+  }
+
+  // Of the bases and members other than those that are `given` a value.
+  Dependence ofDefaultMembers(const Entity& type, const Strings& given) {
+    for (const Entity* part : type.parts) {
+      if (contains(given, nameOfPart(*part))) continue;
+      const Dependence one = ofVariable(*part);
+      if (one && !one.isReference) return one;
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::string_view nameOfPart(const Entity& part) const {
+    return code_[part.name != kNoToken ? part.name : part.type.name];
   }
 
   BracketedCode code_;
-  Declarations declarations_;
-  std::unordered_multimap<std::string_view, const RunTimeSwitch*>
-      switches_;  // By each of their names.
-  std::unordered_map<std::string_view, Accessor> accessors_;
-  const StaticVariable* variable_ = nullptr;
-  std::vector<FrozenRead> reads_;
+  NameTable names_;
+  UnitParser unit_;
+  ReferenceUses uses_;
+  std::unordered_multimap<std::string_view, const RunTimeSwitch*> macroNames_;
+  std::unordered_map<const void*, Dependence> judged_;
+  int depth_ = 0;
 };
 
 }  // namespace
+}  // namespace frozen
 
 std::vector<FrozenRead> findFrozenReads(Tokens code, const RunTimeSwitches& switches) {
-  return ReadFinder(code, switches).run();
+  return frozen::ReadFinder(code, switches).run();
 }
 
 }  // namespace kflags

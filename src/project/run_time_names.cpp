@@ -2,18 +2,24 @@
 
 #include "kflags/portable/literals.h"
 #include "kflags/scan/frozen_reads.h"
+#include "kflags/support/files.h"
 
 namespace kflags {
 namespace {
 
-Strings filesThatMayFreeze(const Manifest& manifest, const Switch& spec) {
-  Strings patterns;
+std::vector<IgnoredFiles> filesThatMayFreeze(const Manifest& manifest, const Switch& spec) {
+  const std::string folder(parentOf(absolutePath(manifest.document->name())));
+  std::vector<IgnoredFiles> patterns;
   for (const Ignore& ignore : manifest.ignores) {
     if (ignore.code != kFrozenSwitchCode ||
         (!ignore.switchName.empty() && ignore.switchName != spec.name))
       continue;
     if (ignore.files.empty()) patterns.emplace_back();
-    for (const Word& pattern : ignore.files) patterns.push_back(pattern.text);
+    for (const Word& pattern : ignore.files) {
+      const Document& file = *pattern.where.document;
+      patterns.push_back({pattern.text, relativePath(absolutePath(file.name()), folder),
+                          file.text().substr(pattern.where.offset, pattern.where.length)});
+    }
   }
   return patterns;
 }

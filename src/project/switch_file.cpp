@@ -10,7 +10,7 @@ namespace kflags {
 namespace {
 
 // Raise the version whenever the record's fields, or the way in which they are encoded, change.
-constexpr std::string_view kVersionLine = "kflags switches 4";
+constexpr std::string_view kVersionLine = "kflags switches 5";
 
 std::string hashLine(std::string_view headerText, std::string_view record) {
   return joined(hashOf(headerText).hex(), ' ', nameHash(record).hex());

@@ -38,6 +38,37 @@ TEST_CASE("frozen switch: build and check name the line, unless it is ignored") 
   CHECK((box.kflags("build").exitCode == 1 && box.kflags("check").exitCode == 1));
 }
 
+TEST_CASE("frozen switch: under the launcher, an ignored pattern starts at the manifest") {
+  const Sandbox box({{"flags.json", strf(R"({{"switches": {{{}}},
+                         "ignore": [{{"code": "frozen-switch", "files": "old/*.cpp"}}]}})",
+                                         kRunTimeRadius)},
+                     {"old/a.cpp", "int r = RADIUS;\n"},
+                     {"vendor/flags.json", "{}"},
+                     {"vendor/old/a.cpp", "int r = RADIUS;\n"}});
+  box.ok("generate --out gen");
+  const std::string compile = "launch g++ -include gen/kflags_config.h -c ";
+  box.ok(compile + "old/a.cpp");
+  CHECK_HAS(box.kflags(compile + "vendor/old/a.cpp").errors, "r is initialised only once");
+}
+
+TEST_CASE("frozen switch: the error names what reads the switch, and libraries cause none",
+          "[slow]") {
+  const Sandbox box({{"flags.json", appManifest(kRunTimeRadius)},
+                     {"main.cpp",
+                      "#include <regex>\n#include <kflags_runtime.h>\n"
+                      "static kflags::Settings settings;\n"
+                      "static const kflags::Values values = settings.resolve();\n"
+                      "const auto follows = std::cref(kflags::kRadius);\n"
+                      "struct Blur { int radius = RADIUS; };\nint main() { Blur blur; }\n"}});
+  box.ok("build");
+  box.ok("check");
+  box.edit("main.cpp", "Blur blur", "static Blur blur");
+  for (const std::string& text : {box.kflags("build").errors, box.kflags("check").output}) {
+    CHECK_HAS(text, "main.cpp:7:21: error: blur is initialised only once");
+    CHECK_HAS(text, "run-time switch RADIUS, which it gets through Blur");
+  }
+}
+
 TEST_CASE("frozen switch: the device pass of an image counts too", "[slow]") {
   const Sandbox box({{"flags.json", strf(R"({{"switches": {{{}}},
                          "targets": {{"k": {{"kind": "ptx", "sources": "k.cu"}}}}}})",

@@ -7,6 +7,17 @@
 
 namespace kflags {
 
+// Files that the manifest lets keep a starting value.
+struct IgnoredFiles {
+  std::string pattern;  // It starts at the manifest's folder. An empty one is for all files.
+  // The launcher is not told that folder, and knows it by these two: the manifest's file that has
+  // the pattern, as a path from that folder, and the pattern as that file spells it.
+  std::string listedIn;
+  std::string spelling;
+
+  static auto fields(auto& self) { return std::tie(self.pattern, self.listedIn, self.spelling); }
+};
+
 struct RunTimeSwitch {
   std::string name;
   std::string macro;         // This and the next two are empty if the switch has none.
@@ -15,8 +26,7 @@ struct RunTimeSwitch {
   std::string member;        // Of the struct in memory. The macro expands to a read of it.
   std::string cxxNamespace;  // Of the constant.
   std::string cxxType;       // Of the constant; empty for an enum.
-  // Patterns of the files that the manifest lets keep a starting value. An empty one is for all.
-  Strings ignoredFiles;
+  std::vector<IgnoredFiles> ignoredFiles;
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.macro, self.kflagName, self.constant, self.member,

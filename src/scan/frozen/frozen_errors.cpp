@@ -18,14 +18,30 @@ Location placeOnLine(const Document& source, int line, const Strings& names) {
   return source.at(start + token.offset, token.text.size());
 }
 
-// The patterns start at the manifest's folder. A launcher does not know that, and tries each one.
-bool isIgnoredFile(const RunTimeSwitch& subject, std::string_view path, bool isFromManifest) {
-  for (;; path.remove_prefix(path.find('/') + 1)) {
-    for (const std::string& pattern : subject.ignoredFiles) {
-      if (pattern.empty() || globMatches(pattern, path)) return true;
-    }
-    if (isFromManifest || !has(path, "/")) return false;
+bool isManifestFolder(std::string_view folder, const IgnoredFiles& files) {
+  const std::string text = tryReadFile(joinPath(folder, files.listedIn)).value_or("");
+  return has(text, kFrozenSwitchCode) && has(text, files.spelling);
+}
+
+// A switch file is the same in every checkout, so it cannot tell a launcher where the manifest is.
+// The launcher tries the folders above the file, and takes one only if the manifest is there.
+bool matchesUnderLauncher(const IgnoredFiles& files, std::string_view path) {
+  for (size_t slash = path.find('/'); slash != std::string_view::npos;
+       slash = path.find('/', slash + 1)) {
+    if (globMatches(files.pattern, path.substr(slash + 1)) &&
+        isManifestFolder(path.substr(0, slash + 1), files))
+      return true;
   }
+  return false;
+}
+
+bool isIgnoredFile(const RunTimeSwitch& subject, const std::string& path, const std::string& folder,
+                   bool isManifestFolderKnown) {
+  return std::ranges::any_of(subject.ignoredFiles, [&](const IgnoredFiles& files) {
+    return files.pattern.empty() ||
+           (isManifestFolderKnown ? globMatches(files.pattern, relativePath(path, folder))
+                                  : matchesUnderLauncher(files, path));
+  });
 }
 
 }  // namespace
@@ -70,9 +86,7 @@ std::vector<Diagnostic> findFrozenSwitches(std::string_view text, const Generate
     const Location where = placeOnLine(
         source, line.number, {subject.macro, subject.kflagName, subject.constant, read.through});
     const PassCode::Line& declaration = code.lineOf(read.nameToken);
-    const bool isFromManifest = switches.isCompiledInManifestFolder;
-    if (isIgnoredFile(subject, isFromManifest ? relativePath(path, folder) : path,
-                      isFromManifest) ||
+    if (isIgnoredFile(subject, path, folder, switches.isCompiledInManifestFolder) ||
         hasIgnoreComment(where, kFrozenSwitchCode) ||
         (declaration.file == line.file &&
          hasIgnoreComment(placeOnLine(source, declaration.number, {}), kFrozenSwitchCode)))

@@ -142,6 +142,7 @@ TEST_CASE("frozen reads: every form of declarator is a variable or a function", 
       "bool operator<(A a, A b) { return true; } int v = R;",
       "int f() try { return 1; } catch (...) { return 0; } int v = R;",
       "template <class T> requires requires(T t) { t + 1; } T f(T t) { return t; } int v = R;",
+      "template <class T> requires C<T> && (!D<T>) struct A : B { static inline int v = R; };",
       "template <int N, bool B> const int A<N, B>::v = R;",
       "void (*handler(int))(int) { static int v = R; }",
   });

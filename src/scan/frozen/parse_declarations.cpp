@@ -7,17 +7,24 @@ namespace {
 // The parentheses after these words are no part of a declarator.
 constexpr std::string_view kSpecifiersWithArguments =
     "__attribute__ __attribute __declspec alignas _Alignas __align__ __launch_bounds__ explicit "
-    "asm __asm __asm__ _Pragma __pragma noexcept throw requires";
+    "asm __asm __asm__ _Pragma __pragma noexcept throw";
 constexpr std::string_view kTypesWithArguments = "decltype typeof __typeof __typeof__ _Atomic";
 constexpr std::string_view kOtherTypeWords = "void auto wchar_t char8_t char16_t char32_t";
 constexpr std::string_view kExtensionSpecifiers =
     "__restrict __restrict__ __const __inline __inline__ __extension__ __cdecl __stdcall";
 
-// From a `requires`: the token after its parentheses, and after the braces of an expression.
+// The token after the clause that starts with this `requires`.
 size_t afterRequires(const BracketedCode& code, size_t keyword) {
-  const size_t next = code[keyword + 1] == "(" ? code.after(keyword + 1) : keyword + 1;
-  const bool isExpression = code.isOneOf(keyword - 1, "requires && ||");
-  return isExpression && code[next] == "{" ? code.after(next) : next;
+  size_t at = keyword;
+  do {
+    ++at;
+    if (code[at] == "requires") {
+      at = code.after(code[at + 1] == "(" ? code.after(at + 1) : at + 1);
+    } else {
+      at = code[at] == "(" ? code.after(at) : code.afterWord(code.lastWordOfName(at));
+    }
+  } while (code.isOneOf(at, "&& || and or"));
+  return at;
 }
 
 }  // namespace

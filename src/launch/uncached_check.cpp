@@ -13,14 +13,16 @@ namespace kflags {
 namespace {
 
 // The text of each pass, with its directives. If the preprocessor fails there is less or none,
-// and `fault` gets its messages.
-Strings listDirectives(const LaunchedCommand& command, const LaunchedSource& source,
-                       std::string& fault) {
+// and `fault` gets its messages. Leaves in `source` the path that was read.
+Strings listDirectives(const LaunchedCommand& command, LaunchedSource& source, std::string& fault) {
   const ForeignCommand program({command.compiler});
   Language language = languageNamed(source.language).value_or(Language::kCxx);
   if (source.language.starts_with('.')) language = program.languageOf(language);
   const bool isNvcc = command.parsed.tool == Tool::kNvcc;
   const Backend backend = isNvcc ? command.backend : program.backendFor(language, source.language);
+
+  // For standard input, nvcc would name the passes as temporary files, and delete them.
+  if (isNvcc && source.isStandardInput) source.path = source.words.back() = command.inputCopy;
 
   const TempFolder scratch{scratchParent()};
   Command process{listingStart(command), "", temporariesIn(scratch.path()), false, Streams::kApart};
@@ -86,7 +88,7 @@ Owner guessOwner(const LaunchedCommand& command, const std::string& file) {
 SourceCheck checkSources(const LaunchedCommand& command,
                          const std::vector<DescribedHeader>& headers) {
   if (headers.empty() || onlyPreprocesses(command.parsed)) return {};
-  const std::vector<LaunchedSource> sources = launchedSources(command.parsed);
+  std::vector<LaunchedSource> sources = launchedSources(command.parsed);
   if (sources.empty()) return {};
   SwitchFile rules;
   for (const DescribedHeader& header : headers) rules.addRulesOf(header.switches);
@@ -101,7 +103,7 @@ SourceCheck checkSources(const LaunchedCommand& command,
       [&](const std::string& file) { return guessOwner(command, file); }};
   SourceCheck check{findUndefinedSwitches(command, headers), ""};
   try {
-    for (const LaunchedSource& source : sources) {
+    for (LaunchedSource& source : sources) {
       for (std::string& pass : listDirectives(command, source, check.fault)) {
         const std::string text = withInputNamed(std::move(pass), source);
         extend(check.errors, findSwitchChanges(text, search));

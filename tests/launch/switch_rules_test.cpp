@@ -129,6 +129,8 @@ TEST_CASE("launch: no pass of nvcc may change a switch", "[slow]") {
   box.write("a.cpp", "#undef BLOCK\n");
   for (const char* rest : {"-c a.cu", "--keep -dc a.cu", "-c a.cpp"})
     box.checkRefused(std::string("nvcc -include gen/p_config.h ") + rest, "this undefines BLOCK");
+  box.checkRefused("nvcc -include gen/p_config.h -x cu -c - -o a.o <a.cu",
+                   "input:2 undefines BLOCK");
 }
 
 TEST_CASE("launch: no static variable may keep a run-time switch") {

@@ -44,7 +44,7 @@ std::string configHeader(const Definitions& definitions, std::string literals) {
     const std::string storage =
         definitions.storage.empty()
             ? ""
-            : strf("#if !defined(KFLAGS_CONFIG_{}) && !defined(KFLAGS_NO_CODE){}#endif\n",
+            : strf("#if !defined(KFLAGS_CONFIG_{}) && !defined(KFLAGS_NO_CODE) && !defined(__ASSEMBLER__){}#endif\n",
                    manifest.identifier(), definitions.storage.headerText());
     header =
         joined(kHeaderOpening, manifest.name,

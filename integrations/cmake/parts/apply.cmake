@@ -32,8 +32,7 @@ function(_kflags_host_languages host)
     set(is_assembly "$<COMPILE_LANG_AND_ID:ASM,GNU,${clangs}>")
     set(condition "$<OR:${condition},${is_assembly}>")
     # clang warns of the preprocessor's options for a source that is not preprocessed.
-    set(options "$<${is_assembly}:-DKFLAGS_MACROS_ONLY>"
-      "$<$<COMPILE_LANG_AND_ID:ASM,${clangs}>:-Qunused-arguments>")
+    set(options "$<$<COMPILE_LANG_AND_ID:ASM,${clangs}>:-Qunused-arguments>")
   endif()
   set(is_preprocessed "${condition}" PARENT_SCOPE)
   set(assembly_options "${options}" PARENT_SCOPE)

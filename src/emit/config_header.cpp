@@ -44,8 +44,10 @@ std::string configHeader(const Definitions& definitions, std::string literals) {
     const std::string storage =
         definitions.storage.empty()
             ? ""
-            : strf("#if !defined(KFLAGS_CONFIG_{}) && !defined(KFLAGS_NO_CODE) && !defined(__ASSEMBLER__){}#endif\n",
-                   manifest.identifier(), definitions.storage.headerText());
+            : strf(
+                  "#if !defined(KFLAGS_CONFIG_{}) && !defined(KFLAGS_NO_CODE) && "
+                  "!defined(__ASSEMBLER__){}#endif\n",
+                  manifest.identifier(), definitions.storage.headerText());
     header =
         joined(kHeaderOpening, manifest.name,
                "\". Code that is compiled at run time gets literals. */\n#if ", kIsOpencl, " || (",

@@ -55,8 +55,7 @@ void manifest(const std::string& text) {
   }
   handToCmake(definitions, {options, site}, "/project/gen", {"app"});
   cmakeChoices(*read);
-  makefileText(definitions, {options, site}, "/project/gen",
-               [] { return RuledFiles(); });
+  makefileText(definitions, {options, site}, "/project/gen", [] { return RuledFiles(); });
   handToMsbuild(definitions, {options, site}, "/project/gen", {"arch=", "std=", "cudart="});
 }
 

@@ -49,6 +49,7 @@ UncachedResult runUncached(LaunchedCommand command, const Strings& words,
   if (!check.errors.empty()) return {1, std::move(check.errors)};
 
   onStart();
+  catchInterrupts();
   Command process{words};
   process.input = command.inputCopy;
   if (scratch) process.environment = headerLogVariables(command, scratch->path());

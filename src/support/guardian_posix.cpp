@@ -39,7 +39,7 @@ Guardian guardian;
 
 void cleanUpGuarded(const GuardedTable& table) {
   for (const pid_t group : table.groups) {
-    if (group != 0) kill(-group, SIGKILL);
+    if (group != 0) killGroup(group);
   }
   for (size_t slot = 0; slot < kGuardedSlots; ++slot) {
     if (!table.hasFolder[slot]) continue;
@@ -107,6 +107,10 @@ void startGuardian() {
 void guardGroup(pid_t group) { replaceGuardedGroup(0, group); }
 
 void releaseGroup(pid_t group) { replaceGuardedGroup(group, 0); }
+
+void killGroup(pid_t group) {
+  if (kill(-group, SIGKILL) != 0) kill(group, SIGKILL);
+}
 
 void guardFolder(const std::string& path) {
   const std::lock_guard lock(guardian.mutex);

@@ -19,6 +19,9 @@ void startGuardian();
 void guardGroup(pid_t group);
 void releaseGroup(pid_t group);
 
+// For a process that leads no group, this kills just that process.
+void killGroup(pid_t group);
+
 void guardFolder(const std::string& path);
 void releaseFolder(const std::string& path);
 

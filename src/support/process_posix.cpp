@@ -67,11 +67,14 @@ struct Pipe {
   Descriptor writer;
 };
 
-// A process that leads its own group, so that one signal reaches all that it started.
+// A child that leads its own process group can be ended with all that it started. One that stays in
+// this process's group may use the terminal, and gets its Ctrl-C and Ctrl-Z.
+enum class Group { kOwn, kShared };
+
 class Child {
  public:
   // With no `input`, it shares the standard input of this process.
-  Child(const Command& command, const std::string& input, int output, int errors) {
+  Child(const Command& command, const std::string& input, int output, int errors, Group group) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (!input.empty())
@@ -83,7 +86,7 @@ class Child {
     }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    if (group == Group::kOwn) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     const Strings environment = environmentWith(command.environment);
     const Strings args =
         command.isScript ? Strings{"/bin/sh", "-c", command.args[0]} : command.args;
@@ -101,9 +104,11 @@ class Child {
 
   ~Child() {
     if (id_ == 0) return;
-    kill(-id_, SIGKILL);
+    killGroup(id_);
     wait();
   }
+
+  void askToEnd() const { kill(id_, SIGTERM); }
 
   // True once it has exited, which a daemon that inherited its pipes would otherwise hide.
   // Without WNOHANG among the options, it waits for that or for a signal.
@@ -138,7 +143,7 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher) {
   Pipe output;
   Pipe errors;
   Child child(command, command.input.empty() ? "/dev/null" : command.input, output.writer.get(),
-              (command.streams == Streams::kApart ? errors : output).writer.get());
+              (command.streams == Streams::kApart ? errors : output).writer.get(), Group::kOwn);
   output.writer.close();
   errors.writer.close();
 
@@ -180,9 +185,14 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher) {
 int runAttached(const Command& command) {
   throwIfInterrupted();
   startGuardian();
-  Child child(command, command.input, STDOUT_FILENO, STDERR_FILENO);
-  while (!child.hasExited(0)) throwIfInterrupted();
-  return exitCodeOf(child.wait());
+  Child child(command, command.input, STDOUT_FILENO, STDERR_FILENO, Group::kShared);
+  // A compiler that is asked to end removes its unfinished files.
+  while (!child.hasExited(0)) {
+    if (interrupted) child.askToEnd();
+  }
+  const int exitCode = exitCodeOf(child.wait());
+  throwIfInterrupted();
+  return exitCode;
 }
 
 void exitProcess(int exitCode) {

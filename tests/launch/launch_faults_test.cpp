@@ -46,6 +46,18 @@ TEST_CASE("launch: a cache that is damaged, full or out of reach fails no compil
   }
 }
 
+TEST_CASE("launch: an uncached compiler stays in the job, and may clean up when that ends") {
+  const Launcher box({{"a.c", "int a;"}});
+  box.script("cc", R"(case "$*" in *a.c*--coverage*)
+        [ $(cut -d' ' -f5 /proc/$$/stat) = $(cut -d' ' -f5 /proc/$PPID/stat) ] && : > same-group
+        trap ': > cleaned; exit 1' TERM
+        while kill -TERM $PPID; do sleep 0.1; done;; esac
+      exec gcc "$@")");
+  CHECK(!box.shell("kflags launch ./cc a.c --coverage").ok());
+  CHECK(statusOf(box / "same-group").exists());
+  CHECK(statusOf(box / "cleaned").exists());
+}
+
 TEST_CASE("launch: a killed launcher leaves no partial object, and caches none") {
   const Launcher box({{"a.c", "int a;"}});
   box.script("cc", R"(case "$*" in *a.c*) if [ -e kill ]; then

@@ -54,8 +54,8 @@ using Watcher = std::function<bool(const std::string& output)>;
 // killed. Safe on any thread.
 ProcessResult runProcess(const Command& command, const Watcher& watcher = {});
 
-// Likewise, but the command prints to this process's own streams, and reads this process's input
-// unless it has a file. Returns the exit code.
+// Runs the command as a shell would: with this process's terminal and streams, but for an `input`
+// that is given. Returns the exit code. After Ctrl-C it waits for the command to end, and throws.
 int runAttached(const Command& command);
 
 // What stands between the cache and runProcess, so that it can be watched or replaced.

@@ -16,23 +16,24 @@ define kflags_newline
 endef
 )";
 
-// kflags_input is the recipe's source. Among the prerequisites that can be one, that is the one
-// with the target's stem, else the first with a source's extension, else the first. Only `$<` can
-// hold a path with a space, which falls into words in `$^`.
+// kflags_input is the recipe's source: the first prerequisite with a source's extension, or else
+// the first that can be a source. Only `$<` can hold a path with a space, which falls into words in
+// `$^`. A recipe may instead compile the source with its target's stem, its namesake, so that must
+// not have other rules.
 //
 // Each kflags_if_ variable is an option that fails the compile where a rule would be lost. An
 // $(error) would also stop recipes that compile nothing, as Make expands what it exports for all.
 constexpr std::string_view kRuleChecks = R"(
 kflags_space := $(if ,,) $(if ,,)
-kflags_extensions := %.c %.cc %.cp %.cpp %.cxx %.c++ %.C %.CPP %.cppm %.ixx %.cu %.hip %.S %.sx
+kflags_extensions := %.c %.cc %.cp %.cpp %.cxx %.c++ %.C %.CPP %.cppm %.ccm %.cxxm %.ixx %.cu %.hip %.m %.mm %.S %.sx
 kflags_is_object = $(filter %.o %.obj %.lo %.d %.ptx %.cubin %.fatbin,$@)
 kflags_candidates = $(filter-out $(MAKEFILE_LIST) %.mk %.json FORCE $(if $(kflags_is_object),%.h %.hh %.hpp %.hxx %.cuh),$1)
 kflags_listed = $(filter $(kflags_extensions),$^)
 kflags_namesake = $(foreach kflags_one,$(kflags_listed),$(if $(filter $(basename $(notdir $@)),$(basename $(notdir $(kflags_one))) $(notdir $(kflags_one))),$(kflags_one)))
-kflags_input = $(or $(and $(word 2,$<),$(call kflags_candidates,$(lastword $<)),$<),$(firstword $(kflags_namesake) $(kflags_listed) $(call kflags_candidates,$^)))
+kflags_input = $(or $(and $(word 2,$<),$(call kflags_candidates,$(lastword $<)),$<),$(firstword $(kflags_listed) $(call kflags_candidates,$^)))
 kflags_source = $(subst $(kflags_space),?,$(realpath $(kflags_input)))
 kflags_group = $(value kflags_group_$(realpath $1))
-kflags_sources = $(if $(kflags_is_object),,$(kflags_listed))
+kflags_sources = $(if $(kflags_is_object),$(if $(word 2,$(kflags_input)),,$(kflags_input) $(kflags_namesake)),$(kflags_listed))
 kflags_if_no_source = $(if $(kflags_input),, -kflags-error-the-rules-for-single-files-need-a-source-so-use-this-variable-in-a-recipe-that-has-it-as-a-prerequisite-and-not-in-a-simple-assignment)
 kflags_if_mixed = $(if $(word 2,$(sort $(foreach kflags_one,$(kflags_sources),x$(call kflags_group,$(kflags_one))))), -kflags-error-these-sources-have-different-rules-so-compile-each-by-itself)
 kflags_if_late = $(if $(or $(call kflags_group,$(kflags_input)),$(filter %.o %.obj %.lo %.a %.lib %.so,$(kflags_input))),,$(if $(strip $(kflags_matches)), -kflags-error-a-rule-matches-this-new-source-so-make-it-a-prerequisite-of-kflags.mk))

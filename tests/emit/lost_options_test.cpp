@@ -43,10 +43,12 @@ TEST_CASE("lost options: Make finds the source among the prerequisites") {
 COMPILE = g++ $(KFLAGS_CXXFLAGS) -fsyntax-only exact.cpp
 late.o: gen/kflags.mk a.h exact.cpp ; $(COMPILE)
 exact.o: main.cpp exact.cpp ; $(COMPILE)
+first.o: exact.cpp main.cpp ; $(COMPILE)
 none.o: gen/kflags.mk a.h ; $(COMPILE)
 a.h.gch: gen/kflags.mk a.h ; g++ $(KFLAGS_CXXFLAGS) -fsyntax-only a.h
 )");
-  box.shellOk("kflags generate --for make --out gen && make late.o exact.o a.h.gch");
+  box.shellOk("kflags generate --for make --out gen && make late.o first.o a.h.gch");
+  CHECK_HAS(box.shell("make exact.o").errors, "these-sources-have-different-rules");
   CHECK_HAS(box.shell("make none.o").errors, "has-it-as-a-prerequisite");
 }
 

@@ -101,7 +101,7 @@ SourceCheck checkSources(const LaunchedCommand& command,
       {{folder, absolutePath(folder)}, std::string(fileName(headers[0].path))},
       currentFolder(),
       [&](const std::string& file) { return guessOwner(command, file); }};
-  SourceCheck check{findUndefinedSwitches(command, headers), ""};
+  SourceCheck check;
   try {
     for (LaunchedSource& source : sources) {
       for (std::string& pass : listDirectives(command, source, check.fault)) {
@@ -115,6 +115,14 @@ SourceCheck checkSources(const LaunchedCommand& command,
   } catch (const Error& failure) {
     check.fault = failure.what();
   }
+  return check;
+}
+
+SourceCheck checkHeadersIncludedByHand(const LaunchedCommand& command,
+                                       const std::vector<DescribedHeader>& headers) {
+  if (headers.empty()) return {};
+  SourceCheck check = checkSources(command, headers);
+  extend(check.errors, findUndefinedSwitches(command, headers));
   return check;
 }
 

@@ -15,6 +15,10 @@ struct SourceCheck {
 SourceCheck checkSources(const LaunchedCommand& command,
                          const std::vector<DescribedHeader>& headers);
 
+// The same, with the rule on -U, to which the forced headers have been held before the compile.
+SourceCheck checkHeadersIncludedByHand(const LaunchedCommand& command,
+                                       const std::vector<DescribedHeader>& headers);
+
 // For a command that compiles although its check has a fault.
 Diagnostic uncheckedError(const SourceCheck& check);
 

@@ -57,7 +57,7 @@ UncachedResult runUncached(LaunchedCommand command, const Strings& words,
   const int exitCode = isLink(command) ? runLink(process, command) : runAttached(process);
   if (exitCode != 0) return {exitCode};
   if (check.fault.empty() && scratch) {
-    check = checkSources(
+    check = checkHeadersIncludedByHand(
         command, headersIncludedByHand(command, loggedHeaders(command, sources, scratch->path())));
   }
   if (check.errors.empty() && !check.fault.empty()) check.errors = {uncheckedError(check)};

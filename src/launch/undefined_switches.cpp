@@ -4,6 +4,7 @@
 
 #include "kflags/support/process.h"
 #include "kflags/toolchain/argument_meaning.h"
+#include "launched_sources.h"
 
 namespace kflags {
 namespace {
@@ -19,8 +20,15 @@ std::set<std::string> undefinedNames(const LaunchedCommand& command) {
       }
     }
   };
+  const auto variables = command.fromEnvironment();
+  constexpr std::string_view kReadFirst = "NVCC_PREPEND_FLAGS CL";
+  for (const auto& [variable, arguments] : variables) {
+    if (isOneOf(variable, kReadFirst)) follow(arguments);
+  }
   follow(command.parsed.arguments);
-  for (const auto& [variable, arguments] : command.fromEnvironment()) follow(arguments);
+  for (const auto& [variable, arguments] : variables) {
+    if (!isOneOf(variable, kReadFirst)) follow(arguments);
+  }
   return names;
 }
 
@@ -28,8 +36,12 @@ std::set<std::string> undefinedNames(const LaunchedCommand& command) {
 // with another value. A compiler that cannot be asked has the benefit of the doubt.
 bool mayHaveOwnMacro(const LaunchedCommand& command, const std::string& name) {
   if (!name.starts_with('_') && !isOneOf(name, "linux unix i386")) return false;
+  // g++ defines _GNU_SOURCE, but gcc does not.
+  const auto isC = [](const LaunchedSource& one) { return isOneOf(one.language, "c .c"); };
+  const bool isOnlyC = std::ranges::all_of(launchedSources(command.parsed), isC) &&
+                       !has(fileName(command.compiler), "++");
   const ProcessResult listing =
-      runProcess({command.withArguments({"-O2", "-dM", "-E", "-x", "c++", "-"})});
+      runProcess({command.withArguments({"-O2", "-dM", "-E", "-x", isOnlyC ? "c" : "c++", "-"})});
   return !listing.ok() || has(listing.output, strf("#define {} ", name));
 }
 

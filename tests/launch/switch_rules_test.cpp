@@ -105,6 +105,11 @@ TEST_CASE("launch: a command may not undefine a switch") {
 
   box.write("flags.json", R"({"name": "p", "switches": {"OFF": false, "linux": 2}})");
   box.shellOk("kflags generate --out gen && kflags launch " + start + "-UOFF -Ulinux");
+
+  box.write("flags.json", R"({"name": "p", "switches": {"_GNU_SOURCE": true}})");
+  box.write("a.c", "");
+  box.shellOk("kflags generate --out gen && kflags launch " + start + "-U_GNU_SOURCE");
+  box.checkRefused("gcc -include gen/p_config.h -U_GNU_SOURCE -c a.c", "undefines _GNU_SOURCE");
 }
 
 TEST_CASE("launch: a hit does not outlive source_may_change") {

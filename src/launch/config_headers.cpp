@@ -6,13 +6,14 @@
 namespace kflags {
 namespace {
 
-// The switch file lies beside the header itself, or beside a link to it. Reads only a file that has
-// a config header's name, or that a link with another name leads to.
+bool endsAsConfigHeader(std::string_view path) { return path.ends_with("_config.h"); }
+
+// Looks for the switch file beside `path` and, for a symbolic link, beside its target.
 std::optional<SwitchFile> switchesOf(const std::string& path) {
   const bool isLink = linkStatusOf(path).kind == FileStatus::Kind::kLink;
   for (const std::string& place : {path, isLink ? realPath(path) : ""}) {
     const std::optional<std::string> bytes =
-        place.ends_with("_config.h") ? tryReadFile(switchFileFor(place)) : std::nullopt;
+        endsAsConfigHeader(place) ? tryReadFile(switchFileFor(place)) : std::nullopt;
     if (!bytes) continue;
     if (auto switches = decodeSwitchFile(*bytes, tryReadFile(path).value_or(""))) return switches;
   }
@@ -31,8 +32,8 @@ Strings forcedPaths(const LaunchedCommand& command) {
 }
 
 bool hasConfigName(const std::string& path) {
-  return path.ends_with("_config.h") || (linkStatusOf(path).kind == FileStatus::Kind::kLink &&
-                                         realPath(path).ends_with("_config.h"));
+  return endsAsConfigHeader(path) ||
+         (linkStatusOf(path).kind == FileStatus::Kind::kLink && endsAsConfigHeader(realPath(path)));
 }
 
 }  // namespace
@@ -76,7 +77,7 @@ std::vector<DescribedHeader> headersIncludedByHand(const LaunchedCommand& comman
   for (const std::string& path : filesRead) {
     // Asking whether each of the system's many headers is a link would slow every command.
     const bool isOfSystem = path.starts_with("/usr/");
-    if (isOfSystem ? !path.ends_with("_config.h") : !hasConfigName(path)) continue;
+    if (isOfSystem ? !endsAsConfigHeader(path) : !hasConfigName(path)) continue;
     if (known.empty()) {
       for (const std::string& forced : forcedPaths(command)) known.push_back(realPath(forced));
     }

@@ -5,6 +5,7 @@
 #include "kflags/support/process.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/foreign_command.h"
+#include "launched_sources.h"
 
 namespace kflags {
 
@@ -17,13 +18,11 @@ bool isLink(const LaunchedCommand& command) {
   const auto isObject = [](const Argument& one) {
     return one.role() == Role::kInput && isOneOf(extensionOf(one.value), ".o .a .lo .obj");
   };
-  const auto readsInput = [](const std::string& word) {
-    return word == "-" || word == "/dev/stdin";
-  };
+  const auto readsInput = [&](const Argument& one) { return namesStandardInput(parsed, one); };
   // Microsoft's linker names both values by itself.
   return !hasMsvcHost(command.backend) && std::ranges::any_of(parsed.arguments, isObject) &&
          std::ranges::none_of(parsed.arguments, stopsEarlier) &&
-         std::ranges::none_of(parsed.words, readsInput);
+         std::ranges::none_of(parsed.arguments, readsInput);
 }
 
 int runLink(const Command& process, const LaunchedCommand& command) {

@@ -9,7 +9,7 @@ namespace kflags {
 // Whether the command makes a program or a shared library, and reads nothing from standard input.
 bool isLink(const LaunchedCommand& command);
 
-// `words` are the whole command. Prints the linker's messages, and returns its exit code.
+// `process` is how to start `command`. Prints the linker's messages, and returns its exit code.
 int runLink(const Command& process, const LaunchedCommand& command);
 
 }  // namespace kflags

@@ -7,11 +7,6 @@
 namespace kflags {
 namespace {
 
-bool namesStandardInput(const ParsedCommand& parsed, const Argument& one) {
-  return !parsed.isCarried(one) && one.words.size() == 1 &&
-         isOneOf(one.words[0], "- /dev/stdin /dev/fd/0 /proc/self/fd/0");
-}
-
 bool isInputFile(const ParsedCommand& parsed, const Argument& one) {
   return namesStandardInput(parsed, one) ||
          (one.role() == Role::kInput && one.tool == parsed.tool &&
@@ -26,6 +21,11 @@ bool isPreprocessed(std::string_view language) {
 }
 
 }  // namespace
+
+bool namesStandardInput(const ParsedCommand& parsed, const Argument& one) {
+  return !parsed.isCarried(one) && one.words.size() == 1 &&
+         isOneOf(one.words[0], "- /dev/stdin /dev/fd/0 /proc/self/fd/0");
+}
 
 std::vector<LaunchedSource> launchedSources(const ParsedCommand& parsed) {
   const Argument* naming = nullptr;
@@ -62,7 +62,7 @@ bool onlyPreprocesses(const ParsedCommand& parsed) {
   });
 }
 
-Strings listingStart(const LaunchedCommand& command) {
+Strings preprocessorCommand(const LaunchedCommand& command) {
   const ParsedCommand& parsed = command.parsed;
   Strings words = command.wrapper;
   words.push_back(command.compiler);

@@ -12,12 +12,14 @@ struct LaunchedSource {
   bool isStandardInput = false;
 };
 
+bool namesStandardInput(const ParsedCommand& parsed, const Argument& one);
+
 // Only the sources that go through a preprocessor.
 std::vector<LaunchedSource> launchedSources(const ParsedCommand& parsed);
 
 bool onlyPreprocesses(const ParsedCommand& parsed);
 
 // The command without its inputs and its outputs.
-Strings listingStart(const LaunchedCommand& command);
+Strings preprocessorCommand(const LaunchedCommand& command);
 
 }  // namespace kflags

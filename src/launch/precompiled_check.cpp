@@ -63,7 +63,7 @@ ClangInputs parseClangInputs(std::string_view report) {
   return inputs;
 }
 
-// clang takes a precompiled header whatever macros that has gone without, so kflags reads its
+// clang accepts a precompiled header that was built without these macros, so kflags reads its
 // files. A system header may well have a parameter with a switch's name, so only its conditions
 // count.
 void checkForClang(const LaunchedCommand& command, const std::string& path,
@@ -107,7 +107,7 @@ void checkForGcc(const LaunchedCommand& command, const std::string& path,
   constexpr std::string_view kCause = "not used because `";
   for (const DescribedHeader& header : headers) {
     if (holdsName(path, includeGuardOf(header.path))) continue;
-    Command process = withStreamsApart({listingStart(command), "", {"LC_ALL=C"}});
+    Command process = withStreamsApart({preprocessorCommand(command), "", {"LC_ALL=C"}});
     process.input = command.inputCopy;
     extend(process.args, dialectOf(command.backend).defines(missingDefinitions(command, {header})));
     extend(process.args, {"-Winvalid-pch", "-fpch-preprocess", "-E"});

@@ -25,7 +25,8 @@ Strings listDirectives(const LaunchedCommand& command, LaunchedSource& source, s
   if (isNvcc && source.isStandardInput) source.path = source.words.back() = command.inputCopy;
 
   const TempFolder scratch{scratchParent()};
-  Command process{listingStart(command), "", temporariesIn(scratch.path()), false, Streams::kApart};
+  Command process{preprocessorCommand(command), "", temporariesIn(scratch.path()), false,
+                  Streams::kApart};
   process.args.emplace_back("-w");
   process.input = command.inputCopy;
   const auto run = [&] {

@@ -284,9 +284,11 @@ TEST_CASE("frozen reads: long chains, cycles and broken code end", "[quick]") {
     branches += "if (a < b) g(); else ";
   }
   CHECK(frozenVariables(calls + "int v = f2999() + R;") == "v");
+  CHECK(frozenVariables(replaceAll(calls, "return 1;", "return R;") + "int v = f100();") == "v");
   CHECK(frozenVariables(branches + "{ static int v = R; } }") == "v");
   checkNotFrozen({"struct A : A { A a; }; A b; typedef T T; T::T c; using U = U::U; U d;",
-                  "struct; enum; using; namespace; template <; operator; int (*)(; )", "A::A() :"});
+                  "struct; enum; using; namespace; template <; operator; int (*)(; )",
+                  "A::A() :", "struct A : struct B : struct C {};"});
 }
 
 // NOLINTEND(bugprone-suspicious-missing-comma)

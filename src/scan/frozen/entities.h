@@ -46,9 +46,9 @@ struct Entity {
     kSwitchConstant,
     kNamespace,
     kClass,
-    kEnum,
+    kTypeWithoutMembers,  // An enum, or the type of a function.
     kTypeAlias,
-    kTemplateParameter,
+    kUnknown,  // A template parameter, or a name that was imported from nowhere known.
     kVariable,
     kFunction,
     kLambda,

@@ -25,16 +25,17 @@ struct Dependence {
 using Dependences = std::vector<Dependence>;
 
 // A copy, if there is one, as that is what freezes.
-Dependence strongestOf(const Dependences& all) {
+Dependence firstCopyOrReference(const Dependences& all) {
   const auto copy = std::ranges::find(all, false, &Dependence::isReference);
   return copy != all.end() ? *copy : all.empty() ? Dependence() : all[0];
 }
 
 Dependence copyAmong(const Dependences& all) {
-  const Dependence strongest = strongestOf(all);
+  const Dependence strongest = firstCopyOrReference(all);
   return strongest.isReference ? Dependence() : strongest;
 }
 
+// Each function whose name starts with `of` gives the dependence of what the name says.
 class ReadFinder {
  public:
   ReadFinder(Tokens tokens, const RunTimeSwitches& switches)
@@ -61,7 +62,7 @@ class ReadFinder {
 
  private:
   // Each entity and condition is judged once. One that is still being judged depends on nothing.
-  Dependence once(const void* key, const auto& judge) {
+  Dependence memoised(const void* key, const auto& judge) {
     constexpr int kDeepest = 200;
     if (depth_ == kDeepest) return {};
     const auto [known, isNew] = judged_.try_emplace(key);
@@ -173,7 +174,7 @@ class ReadFinder {
     return nullptr;
   }
 
-  // A member is known only of a variable whose class is.
+  // A member is looked up only if the object's class is known.
   [[nodiscard]] const Entities* entitiesNamedAt(size_t word) const {
     if (!code_.isMemberAccess(word)) return &names_.lookUp(word);
     const Entity* object = code_[word - 1] == "." && !code_.isMemberAccess(word - 2)
@@ -196,7 +197,7 @@ class ReadFinder {
                                ? *found->back()
                                : *found->front();
     if (entity.kind == Entity::Kind::kSwitchConstant) return {entity.subject, true};
-    if (entity.kind == Entity::Kind::kVariable) return ofVariableAt(entity, word);
+    if (entity.kind == Entity::Kind::kVariable) return ofUseOfVariable(entity, word);
     const size_t open = code_.afterWord(word);
     if (entity.kind == Entity::Kind::kFunction) {
       if (code_[open] != "(") return {};
@@ -211,14 +212,15 @@ class ReadFinder {
     return ofNewObject(names_.resolve({{word, word + 1}, word}), hasArguments ? open : kNoToken);
   }
 
-  Dependence ofVariableAt(const Entity& variable, size_t word) {
+  Dependence ofUseOfVariable(const Entity& variable, size_t word) {
     if (variable.name == word) return {};
     const auto lambda = unit_.lambdas.find(variable.initialiser.begin);
     if (code_[word + 1] == "(" && lambda != unit_.lambdas.end() &&
         lambda->second->body.end + 1 == variable.initialiser.end &&
         code_[variable.type.name] == "auto") {
       const Entity& called = *lambda->second;
-      if (const Dependence result = once(&called, [&] { return copyAmong(readsOfCall(called)); }))
+      if (const Dependence result =
+              memoised(&called, [&] { return copyAmong(readsOfCall(called)); }))
         return result;
     }
     const Dependence one = ofVariable(variable);
@@ -228,8 +230,9 @@ class ReadFinder {
   }
 
   Dependence ofVariable(const Entity& variable) {
-    return once(&variable, [&] {
-      const Dependence initial = strongestOf(initialisation({&variable, variable.initialiser}));
+    return memoised(&variable, [&] {
+      const Dependence initial =
+          firstCopyOrReference(initialisation({&variable, variable.initialiser}));
       return initial ? initial : ofSources(variable, nullptr);
     });
   }
@@ -238,13 +241,14 @@ class ReadFinder {
   Dependence ofSources(const Entity& entity, const Entity* destination) {
     Dependence reference;
     for (const ValueSource& source : entity.sources) {
-      Dependence one = strongestOf(destination != nullptr && code_[source.tokens.begin] == "{"
-                                       ? initialisation({destination, source.tokens})
-                                       : search({destination, source.tokens}));
+      Dependence one =
+          firstCopyOrReference(destination != nullptr && code_[source.tokens.begin] == "{"
+                                   ? initialisation({destination, source.tokens})
+                                   : search({destination, source.tokens}));
       for (const Condition* condition = source.condition;
            !one && condition != nullptr && condition->tokens.begin > entity.name;
            condition = condition->outer)
-        one = once(condition, [&] { return copyAmong(search({nullptr, condition->tokens})); });
+        one = memoised(condition, [&] { return copyAmong(search({nullptr, condition->tokens})); });
       if (one && !one.isReference) return one;
       if (one) reference = one;
     }
@@ -270,13 +274,13 @@ class ReadFinder {
   }
 
   // Which overload is called is not known, so each one that fits has to depend on a switch.
-  static Dependence ofEach(const std::vector<const Entity*>& functions, const auto& judge) {
+  static Dependence ofAllOverloads(const std::vector<const Entity*>& functions, const auto& judge) {
     Dependences all;
     for (const Entity* function : functions) {
       all.push_back(judge(*function));
       if (!all.back()) return {};
     }
-    return strongestOf(all);
+    return firstCopyOrReference(all);
   }
 
   Dependence ofDefaultArguments(const Entity& function, size_t argumentCount) {
@@ -294,12 +298,13 @@ class ReadFinder {
         names_.isInSeveralNamespaces(code_[word]) &&
         std::ranges::any_of(arguments, [&](TokenRange one) { return code_.isWord(one.begin); });
     if (mayFindOthers) return {};
-    return ofEach(viableFunctions(overloads, arguments.size()), [&](const Entity& function) {
-      const Dependence given = ofDefaultArguments(function, arguments.size());
-      const Entity* definition = function.definition;
-      if (given || definition == nullptr) return given;
-      return once(definition, [&] { return ofSources(*definition, definition); });
-    });
+    return ofAllOverloads(
+        viableFunctions(overloads, arguments.size()), [&](const Entity& function) {
+          const Dependence given = ofDefaultArguments(function, arguments.size());
+          const Entity* definition = function.definition;
+          if (given || definition == nullptr) return given;
+          return memoised(definition, [&] { return ofSources(*definition, definition); });
+        });
   }
 
   // `open` is the bracket of the arguments, or kNoToken.
@@ -310,13 +315,14 @@ class ReadFinder {
     const std::vector<TokenRange> arguments = code_.items(code_.inside(open));
     if (arguments.size() == 1 && isObjectOf(made, arguments[0])) return {};
     if (NameTable::declaredIn(*made.members, kConstructorName).empty())
-      return arguments.empty() ? once(&made, [&] { return ofAggregate(made, {}); })
+      return arguments.empty() ? memoised(&made, [&] { return ofAggregate(made, {}); })
                                : ofAggregate(made, arguments);
-    return ofEach(viableConstructors(names_, made, arguments.size()), [&](const Entity& one) {
-      const Dependence given = ofDefaultArguments(one, arguments.size());
-      if (given || one.definition == nullptr) return given;
-      return once(one.definition, [&] { return ofConstructor(made, *one.definition); });
-    });
+    return ofAllOverloads(
+        viableConstructors(names_, made, arguments.size()), [&](const Entity& one) {
+          const Dependence given = ofDefaultArguments(one, arguments.size());
+          if (given || one.definition == nullptr) return given;
+          return memoised(one.definition, [&] { return ofConstructor(made, *one.definition); });
+        });
   }
 
   // Whether the argument is a variable of this class, or a call that gives one, so that it is

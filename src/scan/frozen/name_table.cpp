@@ -173,8 +173,8 @@ ResolvedType NameTable::resolve(WrittenType type) const {
     type = named->type;
   }
   result.name = type.name;
-  result.isDeduced = code_[type.name] == "auto" ||
-                     (named != nullptr && named->kind == Entity::Kind::kTemplateParameter);
+  result.isDeduced =
+      code_[type.name] == "auto" || (named != nullptr && named->kind == Entity::Kind::kUnknown);
   if (named != nullptr && named->kind == Entity::Kind::kClass && named->members != nullptr &&
       !named->isSpecialised)
     result.knownClass = named;

@@ -45,7 +45,7 @@ class NameTable {
   [[nodiscard]] static const Entities& declaredIn(const Scope& scope, std::string_view name);
   [[nodiscard]] ResolvedType resolve(WrittenType type) const;
 
-  [[nodiscard]] bool isDeclaredAnywhere(std::string_view name) const {
+  [[nodiscard]] bool isNonLocalName(std::string_view name) const {
     return allNames_.contains(name);
   }
   // Whether several namespaces have such a function, so that a call's arguments may find another.

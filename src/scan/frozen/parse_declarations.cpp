@@ -281,7 +281,7 @@ size_t UnitParser::parseFunction(const Head& head, TokenRange rest) {
     at = code_.after(at);
   }
   leave(previous, at);
-  if (head.isTypedef) function.kind = Entity::Kind::kEnum;  // Some type without members.
+  if (head.isTypedef) function.kind = Entity::Kind::kTypeWithoutMembers;
   if (isDeclared)
     declareFunction(home, makesObject ? kConstructorName : code_[head.name], function);
   return at;

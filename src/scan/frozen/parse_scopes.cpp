@@ -53,8 +53,7 @@ size_t UnitParser::parseTemplateHead(size_t open) {
 
 void UnitParser::declareTemplateParameters() {
   for (const size_t name : std::exchange(templateParameters_, {}))
-    names_.declare(*scope_, code_[name], names_.newEntity(Entity::Kind::kTemplateParameter, name),
-                   0);
+    names_.declare(*scope_, code_[name], names_.newEntity(Entity::Kind::kUnknown, name), 0);
 }
 
 // The members of an inline or unnamed namespace count as those of the namespace around it.
@@ -102,7 +101,7 @@ size_t UnitParser::parseUsing(TokenRange rest) {
       const bool inheritsConstructors = code_[code_.qualifier(word)] == code_[word];
       // An unknown name still hides others, and may overload them.
       if (found.empty() || inheritsConstructors)
-        found = {&names_.newEntity(Entity::Kind::kTemplateParameter, word)};
+        found = {&names_.newEntity(Entity::Kind::kUnknown, word)};
       const std::string_view text = inheritsConstructors ? kConstructorName : code_[word];
       for (Entity* entity : found) {
         if (!contains(NameTable::declaredIn(*scope_, text), entity))
@@ -139,7 +138,7 @@ size_t UnitParser::parseClass(Head& head, TokenRange rest) {
     }
   }
   const size_t open = code_[at] == ":" ? code_.find({at, rest.end}, "{ ;") : at;
-  const bool hasBody = code_[open] == "{";
+  const bool hasBody = open < rest.end && code_[open] == "{";
   head.type.name = name;
   if (!hasBody && (code_[at] != ";" || head.isFriend)) return at;
 
@@ -198,7 +197,8 @@ size_t UnitParser::parseEnum(Head& head, TokenRange rest) {
   }
   if (code_[at] == ":") at = code_.find({at, rest.end}, "{ ;");
   if (name != kNoToken && code_.isOneOf(at, "{ ;"))
-    names_.declare(*scope_, code_[name], names_.newEntity(Entity::Kind::kEnum, name), name);
+    names_.declare(*scope_, code_[name], names_.newEntity(Entity::Kind::kTypeWithoutMembers, name),
+                   name);
   if (code_[at] != "{") return at;
   const TokenRange body = code_.inside(at);
   for (size_t one = body.begin; !isScoped && one < body.end;

@@ -144,7 +144,7 @@ bool ReferenceUses::hasTypeOf(const ResolvedType& type, const RunTimeSwitch& sub
   if (!type.arithmetic.empty())
     return type.arithmetic == arithmeticType(split(subject.cxxType, ' '));
   // The config header declares the enums, and `kflags check` does not see the system's typedefs.
-  return code_.isIdentifier(type.name) && !names_.isDeclaredAnywhere(code_[type.name]);
+  return code_.isIdentifier(type.name) && !names_.isNonLocalName(code_[type.name]);
 }
 
 bool ReferenceUses::refersTo(const Entity& variable, const RunTimeSwitch& subject) const {

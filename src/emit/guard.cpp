@@ -47,10 +47,12 @@ kflags_check_module();
 )";
 
 // One unit of a program or library is enough for the load check, which needs the C library. A unit
-// of cl.exe's /Zl may be linked without that, and /clr allows no such code while a DLL loads.
+// of cl.exe's /Zl may be linked without that.
 constexpr std::string_view kChecksLoad =
-    "__STDC_HOSTED__ && !defined(KFLAGS_NO_LOAD_CHECK) && !defined(_VC_NODEFAULTLIB) && "
-    "!defined(_M_CEE)";
+    "__STDC_HOSTED__ && !defined(KFLAGS_NO_LOAD_CHECK) && !defined(_VC_NODEFAULTLIB)";
+
+// The code of /clr may not run while a DLL loads.
+constexpr std::string_view kHasWindowsNote = "(defined(_WIN64) && !defined(_M_CEE))";
 
 constexpr unsigned kGuardNoteType =
     0x6b660002;  // KFLAGS_GUARD_NOTE of elf_modules.h, which Windows leaves out.
@@ -74,7 +76,8 @@ KFLAGS_MERGED
 static
 #endif
 const char {symbol}_table[] =
-{table}#if {checksLoad}
+{table};
+#if {checksLoad}
 {noteAndCheck}#else
 {note}#endif
 #ifdef __cplusplus
@@ -160,17 +163,11 @@ std::string asAssembly(std::string_view table) {
 
 std::string windowsGuard(const std::string& table) {
   const std::string symbol = guardTableSymbol(table);
-  std::string initialiser = stringLiteral(table) + ";\n";
-  if (table.size() > kLongestLiteral) {
-    initialiser = joined("#if !(", kLimitsLiterals, ")\n", initialiser, "#else\n");
-    appendCharacterList(initialiser, table);
-    initialiser += "#endif\n";
-  }
   const auto note = [&](std::string_view suffix, std::string_view statement) {
-    return linesOf(
+    return windowsNoteSource(
         {".kflagsg", "const char", symbol + "_table", joined(symbol, suffix), statement});
   };
-  return strf(kWindowsGuard, fmt::arg("symbol", symbol), fmt::arg("table", initialiser),
+  return strf(kWindowsGuard, fmt::arg("symbol", symbol), fmt::arg("table", arrayInitialiser(table)),
               fmt::arg("checksLoad", kChecksLoad),
               fmt::arg("noteAndCheck", note("_checked", "kflags_check_module();")),
               fmt::arg("note", note("", "")));
@@ -221,9 +218,9 @@ void appendGuard(std::string& out, const Definitions& definitions) {
   std::string checks;
   for (const auto& [name, hash] : guard.symbols)
     append(checks, "KFLAGS_GUARD(\"", name, "\", \"", std::to_string(hash), "\")\n");
-  append(out, "#if defined(__ELF__) || defined(_WIN64)", portableText(Portable::kDialect), "#if ",
-         kChecksLoad, portableText(Portable::kLoadCheck), "#endif\n#endif\n#ifdef _WIN64\n",
-         windowsGuard(guard.table), "#endif\n#if defined(_MSC_VER)\n", kMsvcGuard, checks,
+  append(out, "#if defined(__ELF__) || ", kHasWindowsNote, portableText(Portable::kDialect), "#if ",
+         kChecksLoad, portableText(Portable::kLoadCheck), "#endif\n#endif\n#if ", kHasWindowsNote,
+         '\n', windowsGuard(guard.table), "#endif\n#if defined(_MSC_VER)\n", kMsvcGuard, checks,
          "#elif defined(__ELF__)\n",
          strf(kElfGuard, fmt::arg("symbol", guardTableSymbol(guard.table)),
               fmt::arg("project", manifest.identifier()), fmt::arg("shift", kGuardShift),

@@ -36,16 +36,6 @@ static inline void checkImage(const void* kflags_bytes, size_t kflags_size, cons
 #endif
 )";
 
-// As a list of numbers if it is too long a literal for cl.exe.
-std::string initialiserOf(std::string_view table) {
-  std::string text;
-  if (table.size() > kLongestLiteral) {
-    appendCharacterList(text, table);
-    text.resize(text.rfind(';'));
-  }
-  return text.empty() ? stringLiteral(table) : replaceAll(text, "\n", " \\\n");
-}
-
 }  // namespace
 
 std::string imageHeaderName(const Manifest& manifest) { return manifest.name + "_image.h"; }
@@ -55,7 +45,8 @@ std::string imageHeader(const Definitions& definitions) {
   return joined(kHeaderOpening, manifest.name, "\". Edit the manifest instead. */",
                 sameValuesCheck(definitions),
                 strf(kImageHeader, fmt::arg("project", manifest.identifier()),
-                     fmt::arg("table", initialiserOf(guardOf(definitions).table)),
+                     fmt::arg("table", replaceAll(arrayInitialiser(guardOf(definitions).table),
+                                                  "\n", " \\\n")),
                      fmt::arg("rtc", kIsNvrtc), fmt::arg("device", kIsDevicePass),
                      fmt::arg("check", portableText(Portable::kImageCheck)),
                      fmt::arg("open", manifest.openNamespace()),

@@ -67,7 +67,7 @@ void removeSecrets(runtime::Model& model, const Variant& variant) {
     bare.type = spec.type;
     bare.derived = spec.derived;
     bare.state = {spec.state.isActive, false};
-    bare.concealedValue = runtime::concealed(spec, spec.state);
+    bare.valueChecksum = runtime::checksumOfValue(spec, spec.state);
     spec = std::move(bare);
   }
   model.nvrtc = model.hiprtc = model.opencl = {};

@@ -29,6 +29,13 @@ void appendCharacterList(std::string& out, std::string_view text) {
   out += "0};\n";
 }
 
+std::string arrayInitialiser(std::string_view text) {
+  if (text.size() <= kLongestLiteral) return stringLiteral(text);
+  std::string list;
+  appendCharacterList(list, text);
+  return list.erase(list.rfind(';'));
+}
+
 void appendCharacterArray(std::string& out, std::string_view name, std::string_view text) {
   append(out, "static constexpr char ", name, "[] = ");
   appendCharacterList(out, text);

@@ -86,8 +86,9 @@ constexpr std::string_view kConstants = R"(#ifdef __cplusplus
 )";
 
 std::string hostPart(const std::string& name, std::string_view definition) {
-  const std::string note = linesOf({".kflagsr", "struct kflags_store", "&<host>.kflags_head",
-                                    "<host>", "kflags_join(kflags_target);"});
+  const std::string note =
+      windowsNoteSource({".kflagsr", "struct kflags_store", "&<host>.kflags_head", "<host>",
+                         "kflags_join(kflags_target);"});
   const std::string text = joined(kHostDeclaration, definition, kHostEnd);
   return replaceAll(replaceAll(text, "<windows note>", note), "<host>", name);
 }

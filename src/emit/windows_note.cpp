@@ -4,7 +4,7 @@ namespace kflags {
 
 // The start function reads the note, and so keeps it from a linker that drops unused sections. It
 // runs before any constructor of the user's.
-std::string linesOf(const WindowsNote& note) {
+std::string windowsNoteSource(const WindowsNote& note) {
   constexpr std::string_view kLines = R"(#ifdef _MSC_VER
 #pragma section("{section}", read)
 #pragma section(".CRT$XCT", read)

@@ -9,13 +9,13 @@ struct WindowsNote {
   std::string_view section;  // Decides the note's type.
   std::string_view type;     // Of what the note leads to.
   std::string target;        // An expression for that address.
-  // Starts the names that the lines define. Of the units that have the same, one at least runs
-  // `statement` as its program or DLL loads.
+  // The prefix of the generated names. Under cl.exe, units with the same prefix share one start
+  // function, which runs `statement` as the program or DLL loads.
   std::string name;
   std::string_view statement;  // It may read the address as `kflags_target`.
 };
 
 // For cl.exe, clang-cl and MinGW. In C++ the lines have to stand in `extern "C"`.
-std::string linesOf(const WindowsNote& note);
+std::string windowsNoteSource(const WindowsNote& note);
 
 }  // namespace kflags

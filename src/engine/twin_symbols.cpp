@@ -91,7 +91,7 @@ class TwinFinder {
       const auto [a, b] = pair;
       // A shared library has been linked already.
       const Twin renamed = isLoaded(*b.part) ? a : b;
-      for (const std::string& symbol : units_.confirm(a, b, symbols)) {
+      for (const std::string& symbol : units_.symbolsThatDependOnValues(a, b, symbols)) {
         if (tryRenaming(renamed, symbol, names[units_.valuesOf(renamed)])) continue;
         errors_.push_back(errorFor(a, b, symbol));
         break;

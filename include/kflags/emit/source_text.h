@@ -12,4 +12,7 @@ inline constexpr std::string_view kLimitsLiterals = "defined(_MSC_VER) && _MSC_V
 void appendCharacterArray(std::string& out, std::string_view name, std::string_view text);
 void appendCharacterList(std::string& out, std::string_view text);  // What follows an array's `=`.
 
+// A literal, or a list of numbers if the text is too long for one. It has no semicolon.
+std::string arrayInitialiser(std::string_view text);
+
 }  // namespace kflags

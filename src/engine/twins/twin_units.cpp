@@ -2,7 +2,7 @@
 
 namespace kflags {
 
-Strings TwinUnits::confirm(Twin a, Twin b, const Strings& symbols) {
+Strings TwinUnits::symbolsThatDependOnValues(Twin a, Twin b, const Strings& symbols) {
   const auto key = LocalKey<Strings>::of("twin", keyOf(a), keyOf(b), symbols);
   if (std::optional<Strings> known = search_.store.load(key)) return std::move(*known);
   Strings confirmed;

@@ -37,7 +37,7 @@ class TwinUnits {
   const CodeListing& ownListing(Twin twin);
 
   // Those of the symbols whose code really depends on the values.
-  Strings confirm(Twin a, Twin b, const Strings& symbols);
+  Strings symbolsThatDependOnValues(Twin a, Twin b, const Strings& symbols);
 
  private:
   bool dependsOnValues(Twin twin, Twin other, const std::string& symbol);

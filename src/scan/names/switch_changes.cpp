@@ -19,7 +19,8 @@ std::optional<std::string> numberIn(std::string_view text, FixedMacro::Kind kind
       return std::nullopt;
     // A hexadecimal or octal number takes an unsigned type before a wider one.
     const bool mayBeUnsigned = has(suffix, "u") || digits[0] == '0';
-    const bool isWide = has(suffix, "l") || value > (mayBeUnsigned ? UINT32_MAX : INT32_MAX);
+    const bool isWide =
+        has(suffix, kWindows ? "ll" : "l") || value > (mayBeUnsigned ? UINT32_MAX : INT32_MAX);
     const bool isUnsigned = has(suffix, "u") || value > (isWide ? INT64_MAX : INT32_MAX);
     return encode(isNegative, value, isWide, isUnsigned);
   }

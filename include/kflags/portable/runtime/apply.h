@@ -55,7 +55,7 @@ class Applier {
       const std::vector<kflags_store*> stores = storesSharing(Variant::storage());
       refuseChangeUnderGraphs(stores, image);
       spread(stores, &image, modules...);
-      state().text = linesOf(Variant::model(), states);
+      state().text = valueLines(Variant::model(), states);
     }
     values.confirm();
   }

@@ -79,9 +79,10 @@ KFLAGS_FUNCTION int kflags_check_if_own(struct kflags_module* kflags_one,
   return 1;
 }
 
-// It is 2 once the module has been checked. It starts as 1 rather than 0, since MinGW's GCC and
-// clang put a zero into sections that do not merge. But only a common variable of C, which is 0,
-// merges there without a warning under link-time optimisation.
+// Every unit defines the state, and MinGW's linker has to merge those definitions. In C++ it does
+// not merge a zero from GCC with one from clang, hence the 1. In C it warns under link-time
+// optimisation of any but a common variable, which starts as 0.
+#define KFLAGS_IS_CHECKED 2
 extern KFLAGS_HIDDEN char kflags_load_state;
 #if defined(_WIN32) && defined(__GNUC__) && !defined(__cplusplus)
 __attribute__((__common__)) char kflags_load_state;
@@ -91,8 +92,8 @@ KFLAGS_MERGED char kflags_load_state = 1;  // NOLINT(misc-definitions-in-headers
 
 // Each unit calls this as its module loads, and the first call checks the whole module.
 KFLAGS_FUNCTION void kflags_check_module(void) {
-  if (kflags_load_state == 2) return;
-  kflags_load_state = 2;
+  if (kflags_load_state == KFLAGS_IS_CHECKED) return;
+  kflags_load_state = KFLAGS_IS_CHECKED;
   kflags_each_module(kflags_check_if_own, &kflags_load_state);
 }
 

@@ -23,7 +23,7 @@ struct State {
 struct KnownSwitch : SwitchShape {
   State state;  // In the variant.
   bool isRunTime = false;
-  std::string concealedValue;  // If not empty, a checksum that stands for the value in `state`.
+  std::string valueChecksum;  // If not empty, a checksum that stands for the value in `state`.
 };
 
 // What decides a run-time switch's value, where the program does not.
@@ -45,9 +45,9 @@ struct JitCompiler {
   std::string fault;  // Why it cannot be used.
 };
 
-// A header has two. The whole one serves run-time compilers and Values::text. All else takes one
-// without docs, options and secret values, so that those reach no program that does not ask for
-// them.
+// A runtime header embeds two models. `wholeModel()` serves run-time compilers and Values::text.
+// `model()` serves all else, and omits docs, options and secret values, so that those reach no
+// program that does not ask for them.
 struct Model : ManifestNames {
   std::vector<KnownSwitch> switches;
   std::vector<RunTimeSwitch> runTime;     // Each after those that it reads.
@@ -97,7 +97,7 @@ class ModelText {
          it.choiceMacros, it.style, it.macro, it.macroParameters, it.constant, it.enumClass,
          it.openclKeyword, it.audience.nvrtc, it.audience.opencl, it.namesOpencl, it.jitOnly,
          it.sourceMayChange, it.early, it.isGuarded, it.state.isActive, it.state.value,
-         it.isRunTime, it.concealedValue);
+         it.isRunTime, it.valueChecksum);
   }
   void pass(RunTimeSwitch& it) { each(it.index, it.when, it.held, it.formula); }
   void pass(Requirement& it) { each(it.when, it.require, it.message); }

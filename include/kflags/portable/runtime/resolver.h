@@ -37,7 +37,7 @@ inline std::string shown(const SwitchShape& spec, const State& state) {
   return spec.type == Type::kString ? stringLiteral(text) : text;
 }
 
-inline std::string concealed(const SwitchShape& spec, const State& state) {
+inline std::string checksumOfValue(const SwitchShape& spec, const State& state) {
   return checksumOf(shown(spec, state), 8);
 }
 

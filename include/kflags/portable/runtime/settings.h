@@ -75,9 +75,9 @@ class SettingsOf {
   void assign(const KnownSwitch& spec, std::string_view text, bool isFirm) {
     const UsualArithmetic usual;
     const State wanted{true, allowedText(spec, text)};
-    const bool isKnown = spec.concealedValue.empty();
+    const bool isKnown = spec.valueChecksum.empty();
     if (!spec.isRunTime && (isKnown ? shown(spec, wanted) != shown(spec, spec.state)
-                                    : concealed(spec, wanted) != spec.concealedValue)) {
+                                    : checksumOfValue(spec, wanted) != spec.valueChecksum)) {
       throw Error(joined(spec.name, " was compiled as ",
                          isKnown ? shown(spec, spec.state) : "another value", ", so it cannot be ",
                          shown(spec, wanted), "; build with --bind ", spec.name, "=runtime"));

@@ -12,13 +12,13 @@ inline const State& stateOf(const Model& model, const std::vector<State>& states
   return model.switches[index].isRunTime ? states[index] : model.switches[index].state;
 }
 
-inline std::string linesOf(const Model& model, const std::vector<State>& states) {
+inline std::string valueLines(const Model& model, const std::vector<State>& states) {
   const UsualArithmetic usual;
   std::string lines;
   for (size_t i = 0; i < states.size(); ++i) {
     const KnownSwitch& spec = model.switches[i];
     const State& state = stateOf(model, states, i);
-    if (spec.concealedValue.empty() && (state.isActive || isBoolean(spec.type)))
+    if (spec.valueChecksum.empty() && (state.isActive || isBoolean(spec.type)))
       append(lines, spec.name, '=', shown(spec, {true, state.value}), '\n');
   }
   return lines;
@@ -80,7 +80,7 @@ class ValuesOf {
   }
 
   // A line NAME=value for each switch that has a value, for logs.
-  [[nodiscard]] std::string text() const { return linesOf(Variant::wholeModel(), states_); }
+  [[nodiscard]] std::string text() const { return valueLines(Variant::wholeModel(), states_); }
 
  private:
   template <typename, typename, typename>

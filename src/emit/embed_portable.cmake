@@ -23,7 +23,7 @@ endfunction()
 
 # In the order of `enum Portable`. The C++ headers leave out what the last one has.
 set(c_texts "")
-foreach(name c_dialect image_check load_check hooks stores)
+foreach(name c_dialect image_check load_check elf_symbols hooks stores)
   set(seen "")
   set(literals "")
   embed(kflags/portable/runtime/${name}.h)

@@ -6,7 +6,7 @@
 namespace kflags {
 
 // Each is a header of runtime/ with those that it includes. They have include guards of their own.
-enum class Portable { kDialect, kImageCheck, kLoadCheck, kHooks, kStores };
+enum class Portable { kDialect, kImageCheck, kLoadCheck, kElfSymbols, kHooks, kStores };
 const std::string& portableText(Portable header);
 
 std::string libraryText();  // The C++ headers. They follow kStores.

@@ -75,24 +75,36 @@ KFLAGS_FUNCTION int kflags_module_holds(const struct kflags_module* kflags_in,
   return 0;
 }
 
-// The string of an entry of the dynamic table, of those with one tag; null past the last.
-KFLAGS_FUNCTION const char* kflags_dynamic_string(const struct kflags_module* kflags_in,
-                                                  kflags_address kflags_tag,
-                                                  unsigned kflags_index) {
-  kflags_address kflags_strings = 0;
-  kflags_address kflags_offset = 0;
+// The value of an entry of the dynamic table, of those with one tag; 0 past the last.
+KFLAGS_FUNCTION kflags_address kflags_dynamic_value(const struct kflags_module* kflags_in,
+                                                    kflags_address kflags_tag,
+                                                    unsigned kflags_index) {
   unsigned kflags_i;
   for (kflags_i = 0; kflags_i < kflags_in->kflags_count; ++kflags_i) {
     const struct kflags_segment* kflags_part = &kflags_in->kflags_segments[kflags_i];
     const kflags_address* kflags_entry =
         KFLAGS_POINTER(const kflags_address, kflags_in->kflags_base + kflags_part->kflags_start);
     for (; kflags_part->kflags_kind[0] == 2 && kflags_entry[0]; kflags_entry += 2) {
-      if (kflags_entry[0] == 5) kflags_strings = kflags_entry[1];  // DT_STRTAB
-      if (kflags_entry[0] == kflags_tag && kflags_index-- == 0) kflags_offset = kflags_entry[1];
+      if (kflags_entry[0] == kflags_tag && kflags_index-- == 0) return kflags_entry[1];
     }
   }
-  // glibc has relocated that address, unless the table is read-only.
-  if (kflags_strings < kflags_in->kflags_base) kflags_strings += kflags_in->kflags_base;
+  return 0;
+}
+
+// For an entry that holds an address. glibc has relocated that, unless the table is read-only.
+KFLAGS_FUNCTION kflags_address kflags_dynamic_table(const struct kflags_module* kflags_in,
+                                                    kflags_address kflags_tag) {
+  const kflags_address kflags_at = kflags_dynamic_value(kflags_in, kflags_tag, 0);
+  return kflags_at && kflags_at < kflags_in->kflags_base ? kflags_in->kflags_base + kflags_at
+                                                         : kflags_at;
+}
+
+// For an entry that names a string; null past the last.
+KFLAGS_FUNCTION const char* kflags_dynamic_string(const struct kflags_module* kflags_in,
+                                                  kflags_address kflags_tag,
+                                                  unsigned kflags_index) {
+  const kflags_address kflags_strings = kflags_dynamic_table(kflags_in, 5);  // DT_STRTAB
+  const kflags_address kflags_offset = kflags_dynamic_value(kflags_in, kflags_tag, kflags_index);
   return kflags_offset ? KFLAGS_POINTER(const char, kflags_strings + kflags_offset) : KFLAGS_NULL;
 }
 

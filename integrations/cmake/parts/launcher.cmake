@@ -1,9 +1,9 @@
 # Puts `kflags launch` before the compilers of a target.
 option(KFLAGS_LAUNCHER "Compile the targets that have kflags's switches through its cache" ON)
 
-# For _kflags_set_launcher. CMake has no launcher for assembly alone, so a target with such a source
-# gets the rule for all languages. A launcher that finds a second one behind it hands over.
-function(_kflags_launch_assembly)
+# CMake has no launcher for assembly alone, so a target with such a source gets `rule` for all its
+# languages. A launcher that finds a second one behind it hands over.
+function(_kflags_launch_assembly target rule)
   _kflags_variable_of(${target} CMAKE_ASM_COMPILER_LOADED is_enabled)
   if(NOT is_enabled)
     return()
@@ -12,12 +12,7 @@ function(_kflags_launch_assembly)
   if(NOT "ASM" IN_LIST languages)
     return()
   endif()
-  foreach(outer IN ITEMS "${inherited}" "${global}")
-    if("${rule}" STREQUAL "")
-      set(rule "${outer}")
-    endif()
-  endforeach()
-  set_property(TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE "${rule}${own_rule}")
+  set_property(TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE "${rule}")
 endfunction()
 
 function(_kflags_set_launcher target)
@@ -40,7 +35,12 @@ function(_kflags_set_launcher target)
   endif()
   set_property(TARGET ${target} PROPERTY _KFLAGS_HAS_LAUNCHER ${has_launcher})
   if(has_launcher)
-    _kflags_launch_assembly()
+    foreach(outer IN ITEMS "${inherited}" "${global}")
+      if("${rule}" STREQUAL "")
+        set(rule "${outer}")
+      endif()
+    endforeach()
+    _kflags_launch_assembly(${target} "${rule}${own_rule}")
   endif()
   foreach(language C CXX OBJC OBJCXX CUDA HIP)
     get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)

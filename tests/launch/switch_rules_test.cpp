@@ -65,12 +65,21 @@ TEST_CASE("launch: a config header that is included by hand has its rules too") 
 TEST_CASE("launch: so has one that the source of an uncached command includes") {
   const RuledProject box;
   box.edit("a.cpp", "#undef", "#include <p_config.h>\n#undef");
-  Strings commands = {"g++ -Igen -MD --coverage -c a.cpp", "g++ -Igen -x c++ - -c -o a.o <a.cpp"};
+  Strings commands = {"g++ -Igen -MD --coverage -c a.cpp", "g++ -Igen -x c++ - -c -o a.o <a.cpp",
+                      "g++ -Igen -MMD a.cpp b.cpp -o a.o",
+                      "g++ -Igen -MD -MF /dev/null a.cpp -o a.o"};
   for (const std::string compiler : {"g++ ", "clang++ "})
     commands.push_back(compiler + "-isystem gen b.cpp a.cpp -o a.o");
   for (const std::string& command : commands) box.shellOk("kflags launch " + command);
   box.ok("generate --out gen -D BLOCK=32");
   for (const std::string& command : commands) box.checkRefused(command, " defines BLOCK");
+}
+
+TEST_CASE("launch: asking for an uncached command's headers leaves its own options alone") {
+  const Sandbox box({{"a.c", "#include <stdio.h>\nint main(void) { return 0; }"}});
+  box.shellOk("kflags launch --out out clang --coverage -MMD -c a.c");
+  CHECK(box.read("a.d") == "a.o: a.c\n");
+  CHECK(box.shell("kflags launch --out out gcc a.c -MP").exitCode == 1);
 }
 
 TEST_CASE("launch: a source on standard input may not change a switch") {

@@ -130,7 +130,9 @@ KFLAGS_LAUNCH(cudaLaunchCooperativeKernel)
 )";
 
 // The assembler gives a hook the name that calls have, so that no optimiser sees one function with
-// two types. 801 is CUDA's "not supported", for a program that was linked without the function.
+// two types. A hook's own symbol has a dot, as libtool declares every other symbol of an object
+// again, as a variable. 801 is CUDA's "not supported", for a program that was linked without the
+// function.
 constexpr std::string_view kDefinitions = R"(#if {0} && !defined(KFLAGS_DEFINE_HOOK){1}
 #ifdef __cplusplus
 extern "C" {{
@@ -146,12 +148,12 @@ extern "C" {{
 #define KFLAGS_FIRST(kflags_step, kflags_then) (kflags_status = kflags_step) ? kflags_status : kflags_then
 #define KFLAGS_DEFINE_HOOK(kflags_by, kflags_name, kflags_words, kflags_body) \
   KFLAGS_IMPORT(int kflags_real_##kflags_name kflags_words, #kflags_name) \
-  KFLAGS_HIDDEN int kflags_hook_##kflags_name kflags_words; \
+  KFLAGS_HIDDEN int kflags_hook_##kflags_name kflags_words __asm__("kflags_hook." #kflags_name); \
   KFLAGS_UNTYPED KFLAGS_KEPT int kflags_hook_##kflags_name kflags_words {{ \
     typedef int kflags_type kflags_words; \
     kflags_type* kflags_real = kflags_real_##kflags_name; \
     int kflags_status = 801; \
-    __asm__(".weak kflags_" #kflags_name "\n.hidden kflags_" #kflags_name "\n.set kflags_" #kflags_name ", kflags_hook_" #kflags_name); \
+    __asm__(".weak kflags_" #kflags_name "\n.hidden kflags_" #kflags_name "\n.set kflags_" #kflags_name ", kflags_hook." #kflags_name); \
     if (!kflags_real) {{ \
       const kflags_address kflags_found = kflags_unlinked(kflags_by, #kflags_name); \
       kflags_real = KFLAGS_POINTER(kflags_type, kflags_found); \

@@ -92,6 +92,15 @@ TEST_CASE(
   CHECK(box.shell("./a.out").exitCode == 6);
 }
 
+TEST_CASE("run time: a unit may declare an object's functions as variables, as libtool does") {
+  const Sandbox box(
+      {{"flags.json", appManifest(R"("R": {"type": "int", "default": 2, "bind": "runtime"})")},
+       {"a.c", ""}});
+  box.shellOk(R"(cc="gcc $(kflags flags host --lines | tail -2) -c"; $cc a.c &&
+      nm a.o | sed -n 's/.* [TW] \([_A-Za-z0-9]*\)$/extern char \1; char* at_\1 = \&\1;/p' >b.c && $cc b.c)");
+  CHECK_HAS(box.read("b.c"), "extern char kflags_cudaLaunchKernel;");
+}
+
 TEST_CASE("run time: Settings and Values have typed members, and nothing passes by the checks",
           "[slow]") {
   const Sandbox box({{"flags.json", kEveryKind}, {"main.cpp", R"(#include <kflags_runtime.h>

@@ -73,16 +73,21 @@ std::vector<DescribedHeader> describedHeaders(const LaunchedCommand& command,
 std::vector<DescribedHeader> headersIncludedByHand(const LaunchedCommand& command,
                                                    const Strings& filesRead) {
   std::vector<DescribedHeader> headers;
+  // A hit lists the forced header of the variant that was compiled, which may be in another folder.
+  // So headers are told apart by name; two of one name with other values do not compile together.
+  const auto realName = [](const std::string& path) {
+    return std::string(fileName(realPath(path)));
+  };
   Strings known;
   for (const std::string& path : filesRead) {
     // Asking whether each of the system's many headers is a link would slow every command.
     const bool isOfSystem = path.starts_with("/usr/");
     if (isOfSystem ? !endsAsConfigHeader(path) : !hasConfigName(path)) continue;
     if (known.empty()) {
-      for (const std::string& forced : forcedPaths(command)) known.push_back(realPath(forced));
+      for (const std::string& forced : forcedPaths(command)) known.push_back(realName(forced));
     }
-    if (contains(known, realPath(path))) continue;
-    known.push_back(realPath(path));
+    if (contains(known, realName(path))) continue;
+    known.push_back(realName(path));
     if (std::optional<SwitchFile> switches = switchesOf(path))
       headers.push_back({path, std::move(*switches)});
   }

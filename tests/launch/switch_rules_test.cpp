@@ -62,7 +62,18 @@ TEST_CASE("launch: a config header that is included by hand has its rules too") 
     box.checkRefused(command, "this defines BLOCK, which the manifest sets to 32");
 }
 
-TEST_CASE("launch: so has one that the source of an uncached command includes") {
+TEST_CASE("launch: a hit from another variant's folder does not bring that variant's rules") {
+  const RuledProject box;
+  box.write("a.cpp", "int a;");
+  for (const char* values : {"", "-D BLOCK=32"}) {
+    const Run run = box.shell(
+        strf("KFLAGS_EXPLAIN=1 kflags launch g++ $(kflags flags host {}) -c a.cpp", values));
+    CHECK(run.ok());
+    CHECK_HAS(run.errors, *values != 0 ? "kflags: reused" : "kflags: compiled");
+  }
+}
+
+TEST_CASE("launch: a config header that an uncached source includes has its rules") {
   const RuledProject box;
   box.edit("a.cpp", "#undef", "#include <p_config.h>\n#undef");
   Strings commands = {"g++ -Igen -MD --coverage -c a.cpp", "g++ -Igen -x c++ - -c -o a.o <a.cpp",

@@ -119,10 +119,9 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
     throw Uncacheable{Launched::kFault, "the link guard of its cached object cannot be set"};
   if (result.state != State::kFailed) {
     // The rules of such a header are in no key, so a reused object is checked too.
-    SourceCheck check = checkHeadersIncludedByHand(
-        invocation, headersIncludedByHand(invocation, parseDepfile(result.output.dependencies)));
-    if (check.errors.empty() && !check.fault.empty()) check.errors = {uncheckedError(check)};
-    if (!check.errors.empty()) return {Launched::kFailed, "", 1, std::move(check.errors)};
+    std::vector<Diagnostic> errors = errorsOf(checkHeadersIncludedByHand(
+        invocation, headersIncludedByHand(invocation, parseDepfile(result.output.dependencies))));
+    if (!errors.empty()) return {Launched::kFailed, "", 1, std::move(errors)};
     cache.notebook.write(traceKey, result.trace);
   }
   LaunchReport report = reportOn(result);

@@ -127,10 +127,14 @@ SourceCheck checkHeadersIncludedByHand(const LaunchedCommand& command,
   return check;
 }
 
-Diagnostic uncheckedError(const SourceCheck& check) {
-  return {{},
-          "kflags could not check whether a source changes or freezes a switch: " + check.fault,
-          "remove that cause, or compile this source without the launcher and run `kflags check`"};
+std::vector<Diagnostic> errorsOf(SourceCheck check) {
+  if (check.errors.empty() && !check.fault.empty()) {
+    check.errors.push_back(
+        {{},
+         "kflags could not check whether a source changes or freezes a switch: " + check.fault,
+         "remove that cause, or compile this source without the launcher and run `kflags check`"});
+  }
+  return std::move(check.errors);
 }
 
 void removeOutputs(const LaunchedCommand& command) {

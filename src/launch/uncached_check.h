@@ -19,8 +19,8 @@ SourceCheck checkSources(const LaunchedCommand& command,
 SourceCheck checkHeadersIncludedByHand(const LaunchedCommand& command,
                                        const std::vector<DescribedHeader>& headers);
 
-// For a command that compiles although its check has a fault.
-Diagnostic uncheckedError(const SourceCheck& check);
+// For a command that has compiled: the check's errors, or else one for its fault, if it has one.
+std::vector<Diagnostic> errorsOf(SourceCheck check);
 
 // Removes what an earlier run of the command made, so that no build takes that for its result.
 void removeOutputs(const LaunchedCommand& command);

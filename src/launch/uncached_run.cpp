@@ -60,8 +60,7 @@ UncachedResult runUncached(LaunchedCommand command, const Strings& words,
     check = checkHeadersIncludedByHand(
         command, headersIncludedByHand(command, loggedHeaders(command, sources, scratch->path())));
   }
-  if (check.errors.empty() && !check.fault.empty()) check.errors = {uncheckedError(check)};
-  return {0, std::move(check.errors)};
+  return {0, errorsOf(std::move(check))};
 }
 
 }  // namespace kflags

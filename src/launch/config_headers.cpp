@@ -6,8 +6,6 @@
 namespace kflags {
 namespace {
 
-bool endsAsConfigHeader(std::string_view path) { return path.ends_with("_config.h"); }
-
 // Looks for the switch file beside `path` and, for a symbolic link, beside its target.
 std::optional<SwitchFile> switchesOf(const std::string& path) {
   const bool isLink = linkStatusOf(path).kind == FileStatus::Kind::kLink;

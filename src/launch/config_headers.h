@@ -6,6 +6,8 @@
 
 namespace kflags {
 
+inline bool endsAsConfigHeader(std::string_view path) { return path.ends_with("_config.h"); }
+
 // Where the compiler finds a header that the command forces by this name; empty if that is not in
 // the current folder or in one that the command names.
 std::string findForcedHeader(const LaunchedCommand& command, const std::string& name);

@@ -1,5 +1,6 @@
 #include "launched_header.h"
 
+#include "config_headers.h"
 #include "kflags/project/generated_folder.h"
 #include "kflags/toolchain/module_unit.h"
 #include "launched_macros.h"
@@ -44,7 +45,7 @@ LaunchedHeader findLaunchedHeader(const Invocation& invocation) {
   header.path = withoutLeadingDots(slashedPath(first->values[0]));
   // cl.exe does not look for a forced header in the current folder.
   const bool hasMsvc = invocation.profile.host == &msvcDriver();
-  if (!header.path.ends_with("_config.h") || (hasMsvc && !isAbsolute(header.path))) return {};
+  if (!endsAsConfigHeader(header.path) || (hasMsvc && !isAbsolute(header.path))) return {};
   header.text = tryReadFile(header.path).value_or("");
   std::optional<SwitchFile> switches =
       decodeSwitchFile(tryReadFile(switchFileFor(header.path)).value_or(""), header.text);

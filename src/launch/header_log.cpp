@@ -15,7 +15,12 @@ constexpr const char* kClangList = "headers.txt";  // A path on each line.
 // A file may hold several rules, and parseDepfile reads one.
 void addRules(Strings& files, std::string_view rules) {
   const std::string text = replaceAll(rules, "\\\n", " ");
-  for (std::string_view rest = text; !rest.empty();) extend(files, parseDepfile(takeLine(rest)));
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view rule = takeLine(rest);
+    // The user names these targets, and compilers do not escape a colon in them.
+    if (const size_t colon = rule.find(": "); colon != std::string_view::npos)
+      extend(files, parseDepfile(rule.substr(colon)));
+  }
 }
 
 // The variables would change what the compiler does with such options.

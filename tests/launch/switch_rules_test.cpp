@@ -78,6 +78,7 @@ TEST_CASE("launch: a config header that an uncached source includes has its rule
   box.edit("a.cpp", "#undef", "#include <p_config.h>\n#undef");
   Strings commands = {"g++ -Igen -MD --coverage -c a.cpp", "g++ -Igen -x c++ - -c -o a.o <a.cpp",
                       "g++ -Igen -MMD a.cpp b.cpp -o a.o",
+                      "g++ -Igen -MMD -MT a:b --coverage -c a.cpp",
                       "g++ -Igen -MD -MF /dev/null a.cpp -o a.o"};
   for (const std::string compiler : {"g++ ", "clang++ "})
     commands.push_back(compiler + "-isystem gen b.cpp a.cpp -o a.o");

@@ -1,5 +1,6 @@
 #include "unit/analysis.h"
 
+#include "inputs/clock_macros.h"
 #include "inputs/input_finder.h"
 #include "tiers/tier.h"
 #include "unit/switch_check.h"
@@ -60,7 +61,8 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
   const bool wasRead = services.inputs.complete(inputs, generated);
   const UnitScans scans = services.scansOf(setup, inputs);
   const SymbolIndices symbolsRead = scans.symbolsRead();
-  const HiddenReads hidden(scans.all, setup.switches.symbols, symbolsRead);
+  const HiddenReads hidden(scans.all, setup.switches.symbols, symbolsRead,
+                           fixedClockMacros(setup.command));
 
   const std::string never = run.dependencies.empty()
                                 ? "what it read is not known, so it was not cached"

@@ -36,7 +36,8 @@ bool mayExpandToItself(const FileScan::MacroBody& macro, const MacroGraph& graph
 
 }  // namespace
 
-HiddenReads::HiddenReads(Scans scans, const SymbolTable& table, const SymbolIndices& read) {
+HiddenReads::HiddenReads(Scans scans, const SymbolTable& table, const SymbolIndices& read,
+                         const Strings& fixedClockMacros) {
   for (const SymbolTable::ScannedExpansion& expansion : table.expansions()) {
     if (!std::ranges::binary_search(read, expansion.symbol)) continue;
     scans.push_back(&expansion.scan);
@@ -48,7 +49,8 @@ HiddenReads::HiddenReads(Scans scans, const SymbolTable& table, const SymbolIndi
   MacroGraph graph(scans);
   const PastedWords pasted = graph.pastedFrom(graph.pastingCalls(scans));
 
-  const Strings clockMacros = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
+  Strings clockMacros = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
+  std::erase_if(clockMacros, [&](const auto& name) { return contains(fixedClockMacros, name); });
   clock = namesAny(scans, clockMacros) || mayJoinAny(pasted, clockMacros);
   anyHeader = anyHeader || std::ranges::any_of(scans, &FileScan::asksComputedHeader) ||
               hasMacroInQuery(scans, graph, table) ||

@@ -107,20 +107,21 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   std::optional<HeaderFolders> headerFolders;
   CompileResult result = cache.units.compile(request, runProcess, [&] {
     cache.startClock();
-    headerFolders.emplace(cache.store, cache.files);
+    headerFolders.emplace(cache.store, cache.files, setup, invocation.source);
   });
   if (result.state == State::kFailed && !result.errors.empty())
     return {Launched::kFailed, "", 1, std::move(result.errors)};
   if (result.state == State::kFailed && !blamesSource(result))
     throw Uncacheable{Launched::kFailed, "it failed when kflags ran it"};
-  if (headerFolders) headerFolders->add(result.output.dependencies, setup);
+  if (headerFolders) headerFolders->add(result.output.dependencies);
   if (result.state == State::kReused &&
       !setGuard(result.output.bytes, switches.guard(setup.command)))
     throw Uncacheable{Launched::kFault, "the link guard of its cached object cannot be set"};
   if (result.state != State::kFailed) {
     // The rules of such a header are in no key, so a reused object is checked too.
     std::vector<Diagnostic> errors = errorsOf(checkHeadersIncludedByHand(
-        invocation, headersIncludedByHand(invocation, parseDepfile(result.output.dependencies))));
+        invocation,
+        headersIncludedByHand(invocation, parseDepfile(result.output.dependencies), &cache.files)));
     if (!errors.empty()) return {Launched::kFailed, "", 1, std::move(errors)};
     cache.notebook.write(traceKey, result.trace);
   }

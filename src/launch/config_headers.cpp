@@ -69,7 +69,7 @@ std::vector<DescribedHeader> describedHeaders(const LaunchedCommand& command,
 }
 
 std::vector<DescribedHeader> headersIncludedByHand(const LaunchedCommand& command,
-                                                   const Strings& filesRead) {
+                                                   const Strings& filesRead, FileTable* seen) {
   std::vector<DescribedHeader> headers;
   // A hit lists the forced header of the variant that was compiled, which may be in another folder.
   // So headers are told apart by name; two of one name with other values do not compile together.
@@ -79,8 +79,8 @@ std::vector<DescribedHeader> headersIncludedByHand(const LaunchedCommand& comman
   Strings known;
   for (const std::string& path : filesRead) {
     // Asking whether each of the system's many headers is a link would slow every command.
-    const bool isOfSystem = path.starts_with("/usr/");
-    if (isOfSystem ? !endsAsConfigHeader(path) : !hasConfigName(path)) continue;
+    const bool mayBeLink = !path.starts_with("/usr/") && (seen == nullptr || seen->isLink(path));
+    if (!(mayBeLink ? hasConfigName(path) : endsAsConfigHeader(path))) continue;
     if (known.empty()) {
       for (const std::string& forced : forcedPaths(command)) known.push_back(realName(forced));
     }

@@ -1,6 +1,7 @@
 // Finds all the config headers that a launched command forces, in whichever way and place.
 #pragma once
 
+#include "kflags/cache/file_table.h"
 #include "kflags/project/switch_file.h"
 #include "launched_command.h"
 
@@ -26,7 +27,9 @@ std::vector<DescribedHeader> describedHeaders(const LaunchedCommand& command,
                                               const std::string& knownPath = {});
 
 // Likewise those among the files that a compile has read, although the command does not force them.
+// A table that has seen those files saves a system call for each.
 std::vector<DescribedHeader> headersIncludedByHand(const LaunchedCommand& command,
-                                                   const Strings& filesRead);
+                                                   const Strings& filesRead,
+                                                   FileTable* seen = nullptr);
 
 }  // namespace kflags

@@ -8,6 +8,8 @@
 
 namespace kflags {
 
+class FolderWatch;
+
 struct WatchedFile {
   std::string path;
   FileStatus status;
@@ -37,6 +39,7 @@ class FileTable {
 
   Digest digest(const std::string& path);  // All zero if there is no readable file.
   FileStatus status(const std::string& path);
+  bool isLink(const std::string& path);  // Whether the path's last part is a symbolic link.
 
   // Must come before any tool reads files. It waits for the next tick, from which on a change of a
   // file shows as a change during the run, and forgets the folders that were seen before that.
@@ -46,11 +49,19 @@ class FileTable {
   // Without that, a folder whose entries change cannot be told from one that took its place.
   void pin(const std::string& folder);
 
+  // From now on, a watched folder may gain and lose entries that the tool has no use for. Its
+  // folders must have been added before the tool starts. Null ends the use.
+  void useWatch(FolderWatch* watch);
+
+  // The absolute paths of the folders that changed during the run, and that no watch covered.
+  Strings unwatchedBusyFolders();
+
   // Whether each path exists, and has been the same file from the start of the run until now.
   bool areSettled(const Strings& paths);
 
-  // Whether a file may have come or gone at this path since the start of the run.
-  [[nodiscard]] bool mayHaveComeOrGone(const std::string& path) const;
+  // Whether a file may have come or gone at this path since the start of the run. For a folder:
+  // whether any file in it may have, other than a product of a build.
+  bool mayHaveComeOrGone(const std::string& path);
 
   // Every path that was looked at, made absolute; nothing if one has changed or was unreadable.
   std::optional<std::vector<WatchedFile>> watched();
@@ -64,6 +75,7 @@ class FileTable {
   struct Entry {
     FileStatus status;
     Digest digest;
+    bool isLink = false;
   };
   // The hashes from earlier runs, and those that this run has added.
   struct KnownHashes {
@@ -76,6 +88,7 @@ class FileTable {
 
   Entry& see(const std::string& path);
   KnownHashes& hashesFor(const FileStatus& status);
+  bool mayHaveChanged(const std::string& folder, std::string_view entry);
   bool isSteady(const std::string& folder, std::unordered_map<std::string, bool>& known);
 
   std::string folder_;
@@ -88,6 +101,8 @@ class FileTable {
   std::unordered_map<std::string, uint64_t> pinnedInodes_;  // By absolute path.
   KnownHashes smallFiles_;                                  // In the notebook.
   KnownHashes largeFiles_;  // Such as compilers. All runs on this machine share these.
+  FolderWatch* watch_ = nullptr;
+  Strings unwatchedBusyFolders_;
   bool hasFault_ = false;
 };
 

@@ -2,6 +2,8 @@
 
 #include <thread>
 
+#include "kflags/support/folder_watch.h"
+
 namespace kflags {
 namespace {
 
@@ -18,6 +20,13 @@ int64_t exactClock() {
 int64_t tickAfter(int64_t time) {
   while (fileClock() <= time) std::this_thread::sleep_for(std::chrono::microseconds(200));
   return fileClock();
+}
+
+// Objects, libraries, dependency files, and what build tools write on the way to them.
+bool isBuildProduct(const std::string& lowerCaseName) {
+  return lowerCaseName.starts_with(".ninja_") ||
+         isOneOf(extensionOf(lowerCaseName),
+                 ".o .obj .lo .lot .a .la .so .d .tpo .dwo .gcno .su .tmp");
 }
 
 }  // namespace
@@ -40,10 +49,13 @@ FileTable::Entry& FileTable::see(const std::string& path) {
   const auto [place, isNew] = entries_.try_emplace(path);
   FileStatus& status = place->second.status;
   if (!isNew) return place->second;
-  status = statusOf(joinPath(folder_, path));
+  const std::string whole = joinPath(folder_, path);
+  status = linkStatusOf(whole);
+  place->second.isLink = status.kind == FileStatus::Kind::kLink;
+  if (place->second.isLink) status = statusOf(whole);
   if (status.isFile() && status.changed >= start_ && start_ <= madeAt_) {
     tickAfter(madeAt_);
-    status = statusOf(joinPath(folder_, path));
+    status = statusOf(whole);
   }
   return place->second;
 }
@@ -51,6 +63,11 @@ FileTable::Entry& FileTable::see(const std::string& path) {
 FileStatus FileTable::status(const std::string& path) {
   const std::lock_guard lock(mutex_);
   return see(path).status;
+}
+
+bool FileTable::isLink(const std::string& path) {
+  const std::lock_guard lock(mutex_);
+  return see(path).isLink;
 }
 
 void FileTable::KnownHashes::load(std::optional<HashList> files) {
@@ -101,6 +118,32 @@ void FileTable::pin(const std::string& folder) {
   }
 }
 
+void FileTable::useWatch(FolderWatch* watch) {
+  const std::lock_guard lock(mutex_);
+  watch_ = watch;
+}
+
+Strings FileTable::unwatchedBusyFolders() {
+  const std::lock_guard lock(mutex_);
+  return unwatchedBusyFolders_;
+}
+
+// Whether this entry of the absolute folder may have been made, removed or replaced during the run.
+// An empty `entry` stands for any but the products of a build.
+bool FileTable::mayHaveChanged(const std::string& folder, std::string_view entry) {
+  const FileStatus now = statusOf(folder);
+  if (!now.changedSince(start_)) return !now.isKnown();
+  const std::lock_guard lock(mutex_);
+  if (watch_ == nullptr || !now.isFolder()) return true;
+  const FolderWatch::Names* changed = watch_->changedEntries(folder);
+  if (changed == nullptr) {
+    addOnce(unwatchedBusyFolders_, folder);
+    return true;
+  }
+  return entry.empty() ? !std::ranges::all_of(*changed, isBuildProduct)
+                       : changed->contains(lowered(entry));
+}
+
 // Whether the absolute path has stood for one folder since the start. A file keeps its times when a
 // folder above it is renamed, but the renamed folder and its parent get new times.
 bool FileTable::isSteady(const std::string& folder, std::unordered_map<std::string, bool>& known) {
@@ -112,12 +155,14 @@ bool FileTable::isSteady(const std::string& folder, std::unordered_map<std::stri
   if (now.kind == FileStatus::Kind::kLink) {
     steady = !now.changedSince(start_) && isSteady(realPath(folder), known);
   } else if (now.changedSince(start_) && fileName(folder) != ".." && fileName(folder) != ".") {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     const auto pinned = pinnedInodes_.find(folder);
+    const bool isPinned = pinned != pinnedInodes_.end();
+    const bool isReplaced = isPinned && pinned->second != now.inode;
+    lock.unlock();
     // A new entry sets both times, and a rename only one.
-    steady = pinned != pinnedInodes_.end()
-                 ? pinned->second == now.inode && now.changed == now.modified
-                 : !statusOf(parent).changedSince(start_);
+    steady = !isReplaced && ((isPinned && now.changed == now.modified) ||
+                             !mayHaveChanged(parent, fileName(folder)));
   }
   steady = steady && isSteady(parent, known);
   return known[folder] = steady;
@@ -139,12 +184,14 @@ bool FileTable::areSettled(const Strings& paths) {
   });
 }
 
-bool FileTable::mayHaveComeOrGone(const std::string& path) const {
-  for (std::string place = joinPath(folder_, path);; place = std::string(parentOf(place))) {
-    const FileStatus now = statusOf(place);
-    if (now.kind != FileStatus::Kind::kMissing || place == parentOf(place))
-      return !now.isKnown() || now.changedSince(start_);
+bool FileTable::mayHaveComeOrGone(const std::string& path) {
+  std::string place = joinPath(folder_, path);
+  std::string missingEntry;
+  while (statusOf(place).kind == FileStatus::Kind::kMissing && place != parentOf(place)) {
+    missingEntry = fileName(place);
+    place = std::string(parentOf(place));
   }
+  return mayHaveChanged(place, missingEntry);
 }
 
 std::optional<std::vector<WatchedFile>> FileTable::watched() {

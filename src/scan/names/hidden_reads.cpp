@@ -12,9 +12,37 @@ bool namesAny(const Scans& scans, const Strings& names) {
   });
 }
 
-bool mayJoinAny(const PastedWords& pasted, const Strings& names) {
-  return std::ranges::any_of(names, [&](const std::string& name) { return pasted.canJoin(name); });
-}
+// What `##` may make of a unit's words. All calls of a large library together have most letters
+// among their words, and so spell most names, but words meet only within one call.
+class UnitPastes {
+ public:
+  UnitPastes(const Scans& scans, MacroGraph& graph)
+      : graph_(graph), calls_(graph.pastingCalls(scans)), ofAllCalls_(graph.pastedFrom(calls_)) {}
+
+  // The words of `ignored` do not count as pieces.
+  [[nodiscard]] bool mayJoinAny(const Strings& names, const Strings& ignored = {}) const {
+    const auto joinsAny = [&](const PastedWords& pasted) {
+      return std::ranges::any_of(names, [&](const auto& name) { return pasted.canJoin(name); });
+    };
+    if (!joinsAny(ofAllCalls_)) return false;
+    std::vector<MacroName> macros = graph_.names();
+    std::erase_if(macros, [&](const MacroName& one) { return !ofAllCalls_.canJoin(one.spelling); });
+    for (auto start = calls_.begin(); start != calls_.end();) {
+      const auto end = std::find(start, calls_.end(), 0);
+      PastedWords pasted({start, end}, graph_.expand());
+      pasted.addJoined(macros, graph_.expand());
+      for (const std::string& word : ignored) pasted.pieces.erase(hash64(word));
+      if (joinsAny(pasted)) return true;
+      start = end + 1;
+    }
+    return false;
+  }
+
+ private:
+  const MacroGraph& graph_;
+  std::vector<WordId> calls_;  // Each ends with a 0.
+  PastedWords ofAllCalls_;
+};
 
 // Whether a word in the <name> of some query is a macro, which the compiler may replace.
 bool hasMacroInQuery(const Scans& scans, const MacroGraph& graph, const SymbolTable& table) {
@@ -47,16 +75,18 @@ HiddenReads::HiddenReads(Scans scans, const SymbolTable& table, const SymbolIndi
   Scans own = scans;
   std::erase_if(own, [](const FileScan* scan) { return scan->owner != Owner::kProject; });
   MacroGraph graph(scans);
-  const PastedWords pasted = graph.pastedFrom(graph.pastingCalls(scans));
+  const UnitPastes pastes(scans, graph);
 
   Strings clockMacros = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
   std::erase_if(clockMacros, [&](const auto& name) { return contains(fixedClockMacros, name); });
-  clock = namesAny(scans, clockMacros) || mayJoinAny(pasted, clockMacros);
+  clock = namesAny(scans, clockMacros) || pastes.mayJoinAny(clockMacros);
   anyHeader = anyHeader || std::ranges::any_of(scans, &FileScan::asksComputedHeader) ||
               hasMacroInQuery(scans, graph, table) ||
-              mayJoinAny(pasted, {"__has_include", "__has_include_next", "__has_embed"});
+              pastes.mayJoinAny({"__has_include", "__has_include_next", "__has_embed"});
+  // A macro that takes a whole loop, as AT_DISPATCH does, often has variables of these four names.
   unlistedFile = std::ranges::any_of(scans, &FileScan::readsUnlistedFile) ||
-                 (namesAny(own, {"asm", "__asm", "__asm__"}) && pasted.canJoin("incbin"));
+                 (namesAny(own, {"asm", "__asm", "__asm__"}) &&
+                  pastes.mayJoinAny({"incbin"}, {"i", "n", "c", "b"}));
   quotedFile = std::ranges::any_of(own, &FileScan::renamesFile);
   for (const FileScan* scan : own) {
     for (const FileScan::MacroBody& macro : scan->macros)

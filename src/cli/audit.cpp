@@ -8,7 +8,8 @@ namespace {
 class Audit : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
-    arguments.required("database", database_, "A compile_commands.json, or its folder");
+    arguments.required("database", database_,
+                       "A compile_commands.json, its folder, or the launcher's log");
   }
 
   int run(const Context& context) override {

@@ -15,7 +15,8 @@ uint64_t totalOf(const std::vector<LaunchCount>& counts, std::string_view group)
   return total;
 }
 
-void writeCounts(JsonWriter& json, const std::vector<LaunchCount>& counts) {
+void writeCounts(JsonWriter& json, const Tally& tally) {
+  const std::vector<LaunchCount>& counts = tally.outcomes;
   for (const char* group : kCountGroups) {
     json.key(group).object(JsonWriter::Layout::kOneLine);
     json.key("total").number(static_cast<int64_t>(totalOf(counts, group)));
@@ -24,6 +25,34 @@ void writeCounts(JsonWriter& json, const std::vector<LaunchCount>& counts) {
     }
     json.end();
   }
+  json.key("reasons").object();
+  for (const char* group : {"misses", "uncacheable"}) {
+    json.key(group).array();
+    for (const ReasonCount& one : tally.reasons) {
+      if (one.group != group) continue;
+      json.object(JsonWriter::Layout::kOneLine).key("reason").string(one.reason);
+      json.key("count").number(static_cast<int64_t>(one.count)).end();
+    }
+    json.end();
+  }
+  json.end();
+}
+
+Table rankedReasons(const Tally& tally, std::string_view group) {
+  constexpr size_t kMostShown = 10;
+  Table table;
+  size_t rank = 0;
+  uint64_t rest = 0;
+  for (const ReasonCount& one : tally.reasons) {
+    if (one.group != group) continue;
+    if (++rank <= kMostShown) {
+      table.add({std::to_string(one.count), one.reason});
+    } else {
+      rest += one.count;
+    }
+  }
+  if (rest > 0) table.add({std::to_string(rest), "further reasons, which --json lists"});
+  return table;
 }
 
 // Nothing for a cache that `launch` has not used.
@@ -41,7 +70,8 @@ void addCounts(Table& table, const std::vector<LaunchCount>& counts) {
 class CacheCommand : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
-    arguments.text("action", action_, "", "show (default), trim or clear");
+    arguments.text("action", action_, "",
+                   "show (default), trim, clear, or zero for the counters alone");
     arguments.text("--max-size", maxSize_, "SIZE",
                    "The size to trim to; default: KFLAGS_CACHE_SIZE, or 5G");
     arguments.text("--out", outputRoot_, "DIR",
@@ -50,17 +80,17 @@ class CacheCommand : public Subcommand {
   }
 
   int run(const Context& context) override {
-    const Strings actions = {"show", "trim", "clear"};
+    const Strings actions = {"show", "trim", "clear", "zero"};
     if (!contains(actions, action_))
       throw Error(strf("unknown action '{}'", action_), didYouMeanOrList(action_, actions));
     const std::string folder = chooseFolder(context);
     const uint64_t limit = maxSize_.empty() ? cacheLimit() : parseSize(maxSize_, "--max-size");
     Store cache(folder, Store::Access::kReadWrite, context.console);
     const Store::Size removed =
-        action_ == "show" ? Store::Size() : cache.trim(action_ == "trim" ? limit : 0);
+        removes() ? cache.trim(action_ == "trim" ? limit : 0) : Store::Size();
     const Store::Size size = cache.size();
-    if (action_ == "clear") clearLaunchCounts(folder);
-    const std::vector<LaunchCount> counts = launchCounts(folder);
+    if (action_ == "clear" || action_ == "zero") clearTally(folder);
+    const Tally tally = readTally(folder);
 
     if (context.json) {
       JsonWriter json = jsonDocument();
@@ -72,21 +102,26 @@ class CacheCommand : public Subcommand {
                                        {"removed_bytes", removed.bytes}}) {
         json.key(key).number(static_cast<int64_t>(value));
       }
-      writeCounts(json, counts);
+      writeCounts(json, tally);
       print(json.finish());
       return kSuccess;
     }
     Table table;
     table.add({"folder", shownPath(folder)});
-    if (action_ != "show") table.add({"removed", shownSize(removed.bytes)});
+    if (removes()) table.add({"removed", shownSize(removed.bytes)});
     table.add({"size", strf("{} of {}", shownSize(size.bytes), shownSize(limit))});
     table.add({"entries", std::to_string(size.entries)});
-    addCounts(table, counts);
-    print(table.render(context.color, ""));
+    addCounts(table, tally.outcomes);
+    print(table.render(context.color, "") +
+          rankedReasons(tally, "misses").titled("Why commands missed", context.color) +
+          rankedReasons(tally, "uncacheable")
+              .titled("Why commands could not be cached", context.color));
     return kSuccess;
   }
 
  private:
+  [[nodiscard]] bool removes() const { return action_ == "trim" || action_ == "clear"; }
+
   [[nodiscard]] std::string chooseFolder(const Context& context) const {
     if (!outputRoot_.empty()) return cacheFolder(absolutePath(outputRoot_));
     std::string users = userCacheFolder();
@@ -98,7 +133,7 @@ class CacheCommand : public Subcommand {
       if (users.empty() || findManifest(context.manifest)) {
         std::string own = context.load().cacheFolder;
         // A project may use its manifest only for `generate`.
-        if (action_ != "show" || statusOf(own).exists() || !statusOf(users).exists()) return own;
+        if (removes() || statusOf(own).exists() || !statusOf(users).exists()) return own;
       }
     }
     if (users.empty()) throw Error("there is no folder for a cache", "set KFLAGS_CACHE_DIR");

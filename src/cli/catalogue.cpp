@@ -17,9 +17,11 @@ constexpr std::array kCommands = {
     CommandEntry{"verify", verifyCommand, "Ask each real compiler which values it sees"},
     CommandEntry{"inspect", inspectCommand,
                  "Print the values that built a file, or compare several"},
-    CommandEntry{"audit", auditCommand, "Find host and device drift in any compile_commands.json"},
+    CommandEntry{"audit", auditCommand,
+                 "Find host and device drift in a compile database or a log"},
     CommandEntry{"init", initCommand, "Write a first manifest"},
-    CommandEntry{"cache", cacheCommand, "Show, trim or clear the object cache"},
+    CommandEntry{"cache", cacheCommand,
+                 "Show, trim or clear the object cache, or zero its counters"},
     CommandEntry{"completion", completionCommand,
                  "Print a shell's completion script, or the man page"},
 };

@@ -65,8 +65,8 @@ SubcommandPtr initCommand();
 SubcommandPtr cacheCommand();
 SubcommandPtr completionCommand();
 
-// Runs `launch`, if that is what the words ask for, and gives its exit code.
-std::optional<int> launchDirectly(const Strings& words);
+// Runs `launch` and gives its exit code, if the words ask for that or `name` is a compiler's.
+std::optional<int> launchDirectly(const std::string& name, const Strings& words);
 
 inline void print(std::string_view text) { writeTo(Stream::kOut, text); }
 

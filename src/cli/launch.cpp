@@ -1,26 +1,80 @@
 #include "kflags/launch/launch.h"
 
 #include "command.h"
+#include "kflags/launch/link_folder.h"
+#include "kflags/support/compiler_links.h"
+#include "kflags/toolchain/compilers.h"
 
 namespace kflags {
 namespace {
 
-// This is only for the help. The compiler's arguments must pass through no parser.
+// What a build that looks for CUDA's toolkit beside the nvcc on PATH needs in its place.
+std::string toolkitAdvice(const LinkFolder& links) {
+  const std::string nvcc = findProgram("nvcc").value_or("");
+  if (!contains(links.linked, joined("nvcc", kProgramSuffix)) || environmentVariable("CUDA_HOME"))
+    return "";
+  std::string toolkit;
+  Problems().attempt([&] { toolkit = parentOf(realPath(probeToolkit(nvcc, "").programFolder)); });
+  if (toolkit.empty()) return "";
+  return strf(
+      "\nA build that looks for the toolkit beside nvcc, as PyTorch does, also needs CUDA_HOME={}",
+      commandLine({toolkit}));
+}
+
+int makeLinks(const std::string& folder, const Context& context) {
+  const LinkFolder links = fillLinkFolder(folder);
+  if (context.json) {
+    print(jsonDocument()
+              .key("folder")
+              .string(folder)
+              .key("linked")
+              .strings(links.linked)
+              .key("kept")
+              .strings(links.kept)
+              .finish());
+    return kSuccess;
+  }
+  for (const std::string& name : links.kept) {
+    context.console.report(
+        {{},
+         strf("{} is no link to kflags, so it stays as it is", joinPath(folder, name)),
+         "give the links a folder of their own",
+         Severity::kWarning});
+  }
+  if (links.linked.empty()) return kAnswerIsNo;
+  print(strf("{} has links for {}\n", folder, join(links.linked, ", ")));
+  context.console.print(strf("Next: {}{}",
+                             kWindows ? strf("set PATH={};%PATH%", replaceAll(folder, "/", "\\"))
+                                      : strf("export PATH={}:$PATH", shellQuote(folder)),
+                             toolkitAdvice(links)));
+  return kSuccess;
+}
+
+// A command with a compiler does not come here, as its arguments must pass through no parser.
 class LaunchCommand : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
     arguments.text("--out", outputRoot_, "DIR",
                    "Keep the cache there, as build does; default: the user's cache folder");
+    arguments.text("--links", linkFolder_, "DIR",
+                   "Fill this folder with links that are named like the installed compilers");
     arguments.list("command", words_, "", "The compiler and its arguments");
   }
 
-  int run(const Context& /*context*/) override {
-    throw Error("launch needs a compiler, and takes no option before that but --out",
-                "use it like `kflags launch g++ -c a.cpp`");
+  int run(const Context& context) override {
+    if (linkFolder_.empty()) {
+      throw Error("launch needs a compiler, and takes no option before that but --out",
+                  "use it like `kflags launch g++ -c a.cpp`, or `kflags launch --links DIR`");
+    }
+    if (!words_.empty() || !outputRoot_.empty())
+      throw Error("--links takes neither a command nor --out",
+                  "KFLAGS_CACHE_DIR names the cache that links use");
+    return makeLinks(absolutePath(linkFolder_), context);
   }
 
  private:
   std::string outputRoot_;
+  std::string linkFolder_;
   Strings words_;
 };
 
@@ -28,7 +82,8 @@ class LaunchCommand : public Subcommand {
 
 SubcommandPtr launchCommand() { return std::make_unique<LaunchCommand>(); }
 
-std::optional<int> launchDirectly(const Strings& words) {
+std::optional<int> launchDirectly(const std::string& name, const Strings& words) {
+  if (isCompilerName(name)) return launchFromLink(name, words, userCacheFolder());
   if (words.empty() || words[0] != "launch") return std::nullopt;
   auto word = words.begin() + 1;
   std::string outputRoot;

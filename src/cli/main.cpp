@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 
 #include "catalogue.h"
+#include "kflags/support/compiler_links.h"
 #include "kflags/support/process.h"
 #include "kflags/toolchain/jit.h"
 
@@ -74,9 +75,10 @@ class Cli11Arguments : public Arguments {
 
 class Program {
  public:
-  int run(const Strings& words) {
+  int run(const std::string& name, const Strings& words) {
     try {
-      if (const std::optional<int> exitCode = launchDirectly(words)) return *exitCode;
+      if (const std::optional<int> exitCode = launchDirectly(name, words)) return *exitCode;
+      bypassCompilerLinks();
       if (const std::optional<int> exitCode = Hiprtc::serve(words)) return *exitCode;
       return parseAndRun(withArgumentFiles(words));
     } catch (const Interrupted&) {
@@ -189,5 +191,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): Program
   kflags::reserveStandardStreams();
   kflags::Program program;
   // No output is buffered, and the system frees memory faster than destructors do.
-  kflags::exitProcess(program.run(kflags::programArguments(argc, argv)));
+  kflags::exitProcess(
+      program.run(kflags::calledName(argc, argv), kflags::programArguments(argc, argv)));
 }

@@ -32,6 +32,12 @@ Interrupted.
 .BR KFLAGS_CACHE_DIR ", " KFLAGS_CACHE_SIZE
 The folder of the object cache, and its cap.
 .TP
+.B KFLAGS_DISABLE
+If it is 1, the launcher runs each compiler unchanged.
+.TP
+.B KFLAGS_LOG
+A file to which the launcher appends one line of JSON for each command.
+.TP
 .BR CUDACXX ", " CUDA_PATH ", " CUDAHOSTCXX ", " CXX ", " CC
 The compilers, where neither an option nor the manifest names them.
 .TP

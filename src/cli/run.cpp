@@ -1,4 +1,5 @@
 #include "kflags/engine/report.h"
+#include "kflags/support/compiler_links.h"
 #include "kflags/support/process.h"
 #include "shared_arguments.h"
 
@@ -28,6 +29,7 @@ class Run : public Subcommand {
     }
     Strings command = report.artifacts.back().second;  // Its deps come before it.
     extend(command, context.afterDashes);
+    restoreCompilerLinks();
     becomeProcess(command);
   }
 

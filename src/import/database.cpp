@@ -3,6 +3,7 @@
 #include "kflags/resolve/variant.h"
 #include "kflags/support/files.h"
 #include "kflags/support/json.h"
+#include "launch_log.h"
 
 namespace kflags {
 namespace {
@@ -67,17 +68,6 @@ void addArgument(const Argument& argument, DatabaseUnit& unit) {
   const bool isOwnSource =
       argument.role() == Role::kInput && pathFrom(unit.folder, argument.value) == unit.path;
   if (!isCarried && !isSource && !isOwnSource) unit.others.push_back(argument);
-}
-
-bool makesNoCode(const Argument& argument) {
-  constexpr std::array kModes = {"-E",
-                                 "--preprocess",
-                                 "-fsyntax-only",
-                                 "-M",
-                                 "-MM",
-                                 "--generate-dependencies",
-                                 "--generate-nonsystem-dependencies"};
-  return argument.carriers.empty() && contains(kModes, argument.name);
 }
 
 class EntryReader {
@@ -219,6 +209,17 @@ void addCompilersMacros(std::vector<DatabaseUnit>& units) {
 
 }  // namespace
 
+bool makesNoCode(const Argument& argument) {
+  constexpr std::array kModes = {"-E",
+                                 "--preprocess",
+                                 "-fsyntax-only",
+                                 "-M",
+                                 "-MM",
+                                 "--generate-dependencies",
+                                 "--generate-nonsystem-dependencies"};
+  return argument.carriers.empty() && contains(kModes, argument.name);
+}
+
 std::string pathFrom(const std::string& folder, std::string_view text) {
   return normalPath(joinPath(folder, slashed(replaceAll(text, "\"", ""))));
 }
@@ -232,7 +233,8 @@ bool isToolkitFolder(const std::string& folder) {
 
 DatabaseEntries readEntries(const Document& document, const std::string& base,
                             const FileReader& reader, Console& console) {
-  return EntryReader(base, reader, console).read(parseJson(document));
+  return EntryReader(base, reader, console)
+      .read(isLaunchLog(document) ? entriesOfLaunchLog(document, console) : parseJson(document));
 }
 
 Database::Database(const std::string& path, Console& console) {
@@ -242,7 +244,13 @@ Database::Database(const std::string& path, Console& console) {
   folder = std::string(parentOf(realPath(file)));
   static_cast<DatabaseEntries&>(*this) =
       readEntries(*document, absolutePath(parentOf(file)), filesIn("."), console);
-  if (units.empty()) throw Error(file + " has no C, C++ or CUDA unit");
+  if (units.empty()) {
+    throw Error(file + " has no C, C++ or CUDA unit",
+                isLaunchLog(*document)
+                    ? "record a whole build, and keep its sources and folders where they were"
+                    : "bear does not see what `kflags launch` takes from its cache; record such a "
+                      "build with KFLAGS_LOG=FILE, and give that file");
+  }
   addCompilersMacros(units);
 }
 

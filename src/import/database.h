@@ -1,4 +1,4 @@
-// Any project's compile_commands.json, with each command taken apart.
+// Any project's compile_commands.json, or the launcher's log, with each command taken apart.
 #pragma once
 
 #include <map>
@@ -78,6 +78,9 @@ struct Database : DatabaseEntries {
 // The advice for a database that has no CUDA unit.
 inline constexpr const char* kHelpForMissingCuda =
     "FindCUDA and custom commands leave nvcc out; record the build with `bear --` instead";
+
+// -E, -M and the like.
+bool makesNoCode(const Argument& argument);
 
 // An absolute path for one in a command that ran in `folder`.
 std::string pathFrom(const std::string& folder, std::string_view text);

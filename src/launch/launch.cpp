@@ -2,7 +2,13 @@
 
 #include "cached_compile.h"
 #include "header_order.h"
+#include "kflags/support/compiler_links.h"
+#include "kflags/toolchain/foreign_command.h"
+#include "launch_record.h"
+#include "launched_link.h"
 #include "precompiled_check.h"
+#include "real_compilers.h"
+#include "split_command.h"
 #include "uncached_check.h"
 #include "uncached_run.h"
 #include "undefined_switches.h"
@@ -10,100 +16,183 @@
 namespace kflags {
 namespace {
 
-bool explains() {
-  const std::string value = environmentVariable("KFLAGS_EXPLAIN").value_or("");
-  return !value.empty() && value != "0";
-}
-
-void explain(const std::string& source, const LaunchReport& report) {
-  constexpr std::array kTiers = {"its names", "its directives", "its text"};
-  if (!explains() || report.outcome == Launched::kFailed) return;
-  writeTo(Stream::kErr, report.outcome <= Launched::kByText
-                            ? strf("kflags: reused {}, by {}\n", source,
-                                   kTiers[static_cast<size_t>(report.outcome)])
-                            : strf("kflags: compiled {}: {}\n", source, report.reason));
-}
-
 // A bad limit must not fail a compile, and must not let the cache grow without end either.
 uint64_t usableCacheLimit() {
   try {
     return cacheLimit();
   } catch (const Error& failure) {
-    if (explains())
-      writeTo(Stream::kErr, strf("kflags: the cache has its default cap, as {}\n", failure.what()));
+    explainLaunch(strf("the cache has its default cap, as {}", failure.what()));
     return kDefaultCacheLimit;
   }
 }
 
-// Prints the errors, each once though several passes have found it, and returns the exit code.
-int refuseCommand(const LaunchedCommand& command, const std::vector<Diagnostic>& errors) {
-  removeOutputs(command);
-  const ErrorFormat format =
-      command.parsed.tool == Tool::kMsvc ? ErrorFormat::kMsvc : ErrorFormat::kGcc;
-  Strings texts;
-  for (const Diagnostic& error : errors) addOnce(texts, render(error, format, Color::kOff));
-  writeTo(Stream::kErr, join(texts, ""));
-  return 1;
-}
+class Launcher {
+ public:
+  Launcher(const LaunchedCommand& given, std::string cacheFolder)
+      : given_(given), cacheFolder_(std::move(cacheFolder)), record_(given, cacheFolder_) {}
 
-int throughCache(const LaunchedCommand& command, const std::string& cacheFolder) {
-  const Invocation invocation(command);
-  if (const Strings precompiled = precompiledHeadersOf(command); !precompiled.empty())
-    throw Uncacheable{Launched::kUnknownInputs, precompiled[0] + " is a precompiled header"};
-  Store store(cacheFolder);
-  catchInterrupts();
-  auto cache = std::make_unique<Cache>(currentFolder(), store, invocation.source);
-  const LaunchReport report = compileThroughCache(invocation, *cache);
-  cache->save();
-  // NOLINTNEXTLINE(bugprone-unused-return-value): the process ends, which frees the memory sooner.
-  cache.release();
+  int run() {
+    if (isVariableOn("KFLAGS_DISABLE")) {
+      record_.log();
+      becomeProcess(given_.withArguments(given_.parsed.words));
+    }
+    const int exitCode = run(given_);
+    record_.log();
+    return exitCode;
+  }
 
-  countLaunch(cacheFolder, report.outcome);
-  explain(invocation.source, report);
-  Problems().attempt([&] { store.enforceLimit(usableCacheLimit()); });
-  if (explains() && !store.fault().empty())
-    writeTo(Stream::kErr, strf("kflags: the cache is not being filled: {}\n", store.fault()));
-  return report.errors.empty() ? report.exitCode : refuseCommand(command, report.errors);
+ private:
+  // Runs the whole command, or one compile that was split from it.
+  int run(LaunchedCommand command) {
+    const std::optional<Strings> reordered = withConfigHeadersFirst(command);
+    if (reordered) command = LaunchedCommand(command.withArguments(*reordered));
+    if (const std::vector<Diagnostic> errors = findUndefinedSwitches(command); !errors.empty()) {
+      record_.count(Launched::kFailed, errors[0].message);
+      return refuse(errors);
+    }
+
+    Uncacheable refusal{Launched::kFault, "there is no folder for a cache; set KFLAGS_CACHE_DIR"};
+    std::optional<SplitCommand> split;
+    try {
+      if (!cacheFolder_.empty() && !needsSplit(command)) return throughCache(command);
+      if (!cacheFolder_.empty()) {
+        catchInterrupts();
+        Store store(cacheFolder_);
+        split.emplace(command, store);
+      }
+    } catch (const Uncacheable& uncacheable) {
+      refusal = uncacheable;
+    } catch (const LacksDefinitions& lacking) {
+      Strings arguments = dialectOf(command.backend).defines(lacking.macros);
+      extend(arguments, command.parsed.words);
+      return run(LaunchedCommand(command.withArguments(arguments)));
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const std::exception& failure) {
+      refusal.reason = failure.what();
+    }
+    throwIfInterrupted();
+    if (split) return runParts(*split);
+    return withoutCache(command, refusal, reordered ? "with the switches first" : "unchanged");
+  }
+
+  int runParts(const SplitCommand& split) {
+    isSplit_ = true;
+    int exitCode = 0;
+    for (const LaunchedCommand& compile : split.compiles) {
+      exitCode = std::max(exitCode, run(compile));
+      if (exitCode != 0 && split.stopsAtFailure) break;
+    }
+    if (exitCode != 0 || !split.link) return exitCode;
+    return runLink({split.link->withArguments(split.link->parsed.words)}, *split.link);
+  }
+
+  int throughCache(const LaunchedCommand& command) {
+    const Invocation invocation(command);
+    if (const Strings precompiled = precompiledHeadersOf(command); !precompiled.empty())
+      throw Uncacheable{Launched::kUnknownInputs, precompiled[0] + " is a precompiled header"};
+    Store store(cacheFolder_);
+    catchInterrupts();
+    auto cache = std::make_unique<Cache>(currentFolder(), store, invocation.source);
+    const LaunchReport report = compileThroughCache(invocation, *cache);
+    cache->save();
+    // NOLINTNEXTLINE(bugprone-unused-return-value): the process ends, which frees the memory
+    // sooner.
+    cache.release();
+
+    recordCompile(invocation.source, report);
+    Problems().attempt([&] { store.enforceLimit(usableCacheLimit()); });
+    if (!store.fault().empty()) explainLaunch("the cache is not being filled: " + store.fault());
+    return report.errors.empty() ? report.exitCode : refuse(report.errors);
+  }
+
+  void recordCompile(const std::string& source, const LaunchReport& report) {
+    const bool isHit = report.outcome <= Launched::kByText;
+    const std::string reason =
+        isHit ? strf("by its {}", namesOf(report.outcome).key) : report.reason;
+    record_.count(report.outcome, reason, source);
+    if (report.outcome == Launched::kFailed) return;
+    explainLaunch(isHit ? strf("reused {}, {}", source, reason)
+                        : strf("compiled {}: {}", source, reason));
+  }
+
+  int withoutCache(const LaunchedCommand& command, const Uncacheable& refusal, const char* manner) {
+    record_.count(refusal.outcome, refusal.reason);
+    if (!isSplit_) record_.log();  // This process may be about to become the compiler.
+    const Strings words = command.withArguments(command.parsed.words);
+    const UncachedResult result = runUncached(command, words, [&] {
+      explainLaunch(strf("ran {} {}: {}", words[0], manner, refusal.reason));
+    });
+    return result.errors.empty() ? result.exitCode : refuse(result.errors);
+  }
+
+  // Prints the errors, each once though several passes have found it, and returns the exit code.
+  [[nodiscard]] int refuse(const std::vector<Diagnostic>& errors) const {
+    removeOutputs(given_);
+    const ErrorFormat format =
+        given_.parsed.tool == Tool::kMsvc ? ErrorFormat::kMsvc : ErrorFormat::kGcc;
+    Strings texts;
+    for (const Diagnostic& error : errors) addOnce(texts, render(error, format, Color::kOff));
+    writeTo(Stream::kErr, join(texts, ""));
+    return 1;
+  }
+
+  const LaunchedCommand& given_;
+  std::string cacheFolder_;
+  LaunchRecord record_;
+  bool isSplit_ = false;
+};
+
+// Whether an nvcc that kflags did not start runs the command as one of its steps. The files of such
+// a step have new names each time.
+bool isStepOfNvcc(const Strings& words, const std::string& cacheFolder) {
+  const auto isHostPart = [](const std::string& word) { return word.ends_with(".cudafe1.cpp"); };
+  if (std::ranges::none_of(words, isHostPart)) return ForeignCommand(words).isChild();
+  const std::string reason =
+      "nvcc was started by its own path, and only its host compiler by a link";
+  if (!cacheFolder.empty() && !isVariableOn("KFLAGS_DISABLE"))
+    countLaunch(cacheFolder, Launched::kUnknownInputs, reason);
+  explainLaunch(strf("ran {} unchanged: {}", words[0], reason));
+  return true;
 }
 
 }  // namespace
 
 int launch(const Strings& words, const std::string& cacheFolder) {
-  const std::optional<std::string> program = findProgram(words[0]);
-  if (!program) throw Error(strf("cannot find the program '{}'", words[0]));
+  const Strings real = withRealCompilers(words);
+  if (!findProgram(real[0])) throw Error(strf("cannot find the program '{}'", words[0]));
   // The build may already have kflags before the compiler.
-  if (words.size() > 1 && words[1] == "launch") becomeProcess(words);
-
-  LaunchedCommand command(words);
-  const std::optional<Strings> reordered = withConfigHeadersFirst(command);
-  const Strings toRun = reordered ? command.withArguments(*reordered) : words;
-  if (reordered) command = LaunchedCommand(toRun);
-  if (const std::vector<Diagnostic> errors = findUndefinedSwitches(command); !errors.empty())
-    return refuseCommand(command, errors);
-
-  Uncacheable refusal{Launched::kFault, "there is no folder for a cache; set KFLAGS_CACHE_DIR"};
+  if (real.size() > 1 && real[1] == "launch" && !isCompilerName(real[0])) becomeProcess(real);
+  bypassCompilerLinks();
   try {
-    if (!cacheFolder.empty()) return throughCache(command, cacheFolder);
-  } catch (const Uncacheable& uncacheable) {
-    refusal = uncacheable;
-  } catch (const LacksDefinitions& lacking) {
-    Strings arguments = dialectOf(command.backend).defines(lacking.macros);
-    extend(arguments, command.parsed.words);
-    return launch(command.withArguments(arguments), cacheFolder);
+    const int exitCode = Launcher(LaunchedCommand(real), cacheFolder).run();
+    throwIfInterrupted();
+    return exitCode;
   } catch (const Interrupted&) {
-    throw;
-  } catch (const std::exception& failure) {
-    refusal.reason = failure.what();
+    exitInterrupted();
   }
-  throwIfInterrupted();
-  if (!cacheFolder.empty()) countLaunch(cacheFolder, refusal.outcome);
-  const UncachedResult result = runUncached(command, toRun, [&] {
-    if (!explains()) return;
-    writeTo(Stream::kErr,
-            strf("kflags: ran {} {}: {}\n", words[0],
-                 reordered ? "with the switches first" : "unchanged", refusal.reason));
-  });
-  return result.errors.empty() ? result.exitCode : refuseCommand(command, result.errors);
+}
+
+int launchFromLink(const std::string& link, const Strings& arguments,
+                   const std::string& cacheFolder) {
+  constexpr unsigned kDeepest = 16;
+  const unsigned depth = launcherDepth();
+  if (depth > kDeepest) {
+    throw Error(strf("{} keeps being called by the compiler that it stands for", link),
+                "give kflags's links a folder of their own");
+  }
+  // A compiler cache behind the links may have taken this link for the compiler.
+  const std::optional<std::string> compiler = programBehindLink(
+      link, [&](const std::string& path) { return depth > 0 && isCompilerCache(realPath(path)); });
+  if (!compiler) {
+    throw Error(strf("{} is a link to kflags, and PATH has no compiler of that name", link),
+                "install the compiler, or remove the link");
+  }
+  Strings words = {*compiler};
+  extend(words, arguments);
+  if (depth == 0 && !isStepOfNvcc(words, cacheFolder)) return launch(words, cacheFolder);
+  bypassCompilerLinks();
+  becomeProcess(words);
 }
 
 }  // namespace kflags

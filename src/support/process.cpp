@@ -1,9 +1,17 @@
 // The part of process.h that is the same on every system.
 #include "kflags/support/process.h"
 
+#include "kflags/support/compiler_links.h"
 #include "kflags/support/files.h"
+#include "program_search.h"
 
 namespace kflags {
+
+std::optional<std::string> findProgram(const std::string& name) {
+  if (fileName(name) == name) return programBehindLink(name);
+  const std::optional<std::string> path = programAt(name);
+  return path && isCompilerLink(*path) ? programBehindLink(*path) : path;
+}
 
 std::string failureMessages(const Command& command, const ProcessResult& result) {
   const std::string_view tool = fileName(command.args[0]);

@@ -17,6 +17,7 @@
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
 #include "kflags/support/quotas.h"
+#include "program_search.h"
 
 namespace kflags {
 namespace {
@@ -25,7 +26,7 @@ constexpr int kWatchIntervalMs = 4;
 constexpr int kInterruptIntervalMs = 50;
 constexpr size_t kPipeCapacity = 64 << 10;  // Linux's default.
 
-std::atomic<bool> interrupted = false;
+std::atomic<int> caughtSignal = 0;
 
 std::vector<char*> pointersTo(const Strings& texts) {
   std::vector<char*> pointers;
@@ -188,7 +189,7 @@ int runAttached(const Command& command) {
   Child child(command, command.input, STDOUT_FILENO, STDERR_FILENO, Group::kShared);
   // A compiler that is asked to end removes its unfinished files.
   while (!child.hasExited(0)) {
-    if (interrupted) child.askToEnd();
+    if (caughtSignal != 0) child.askToEnd();
   }
   const int exitCode = exitCodeOf(child.wait());
   throwIfInterrupted();
@@ -200,20 +201,33 @@ void exitProcess(int exitCode) {
   std::_Exit(exitCode);
 }
 
+void exitInterrupted() {
+  finishGuardian();
+  std::signal(caughtSignal, SIG_DFL);
+  std::raise(caughtSignal);
+  std::_Exit(128 + caughtSignal);  // The first process of a container is immune to the signal.
+}
+
 void becomeProcess(const Strings& args) {
   finishGuardian();
   execvp(args[0].c_str(), pointersTo(args).data());
   throw cannot("run", args[0]);
 }
 
-std::optional<std::string> findProgram(const std::string& name) {
-  const std::string folders = has(name, "/") ? "." : environmentVariable("PATH").value_or("");
-  for (const std::string_view folder : split(folders, ':')) {
-    const std::string path = joinPath(folder, name);
-    if (access(path.c_str(), X_OK) == 0 && statusOf(path).isFile()) return absolutePath(path);
-  }
-  return std::nullopt;
+Strings foldersOnPath() {
+  const std::string list = environmentVariable("PATH").value_or("");
+  Strings folders;
+  for (const std::string_view folder : split(list, ':'))
+    folders.emplace_back(folder.empty() ? "." : folder);
+  return folders;
 }
+
+std::optional<std::string> programAt(const std::string& path) {
+  if (access(path.c_str(), X_OK) != 0 || !statusOf(path).isFile()) return std::nullopt;
+  return absolutePath(path);
+}
+
+std::string calledName(int count, char** values) { return count > 0 ? values[0] : ""; }
 
 Strings programArguments(int count, char** values) { return {values + 1, values + count}; }
 
@@ -224,6 +238,14 @@ std::string ownExecutable() { return realPath("/proc/self/exe"); }
 std::optional<std::string> environmentVariable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
+void setEnvironmentVariable(const std::string& name, const std::optional<std::string>& value) {
+  if (value) {
+    setenv(name.c_str(), value->c_str(), 1);
+  } else {
+    unsetenv(name.c_str());
+  }
 }
 
 std::optional<uint64_t> availableMemory() { return memoryLeft(); }
@@ -243,7 +265,7 @@ void reserveStandardStreams() {
 
 void catchInterrupts() {
   struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
+  action.sa_handler = [](int signal) { caughtSignal = signal; };
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
   struct sigaction hangUp {};
   sigaction(SIGHUP, nullptr, &hangUp);
@@ -255,7 +277,7 @@ void catchInterrupts() {
 }
 
 void throwIfInterrupted() {
-  if (interrupted) throw Interrupted();
+  if (caughtSignal != 0) throw Interrupted();
 }
 
 }  // namespace kflags

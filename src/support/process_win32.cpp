@@ -10,6 +10,7 @@
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
+#include "program_search.h"
 
 namespace kflags {
 namespace {
@@ -194,19 +195,24 @@ int runAttached(const Command& command) {
 
 void exitProcess(int exitCode) { std::_Exit(exitCode); }
 
+void exitInterrupted() { ExitProcess(CONTROL_C_EXIT); }
+
 // Windows cannot replace a process, so this one waits.
 void becomeProcess(const Strings& args) { ExitProcess(runAttached({args})); }
 
-// Only an .exe will do: cmd.exe would interpret the arguments of a batch file.
-std::optional<std::string> findProgram(const std::string& name) {
-  const std::string file = lowered(name).ends_with(".exe") ? name : name + ".exe";
-  const std::string folders =
-      fileName(name) != name ? "." : replaceAll(environmentVariable("PATH").value_or(""), "\"", "");
-  for (const std::string_view folder : split(folders, ';')) {
-    const std::string path = joinPath(folder, file);
-    if (!folder.empty() && statusOf(path).isFile()) return absolutePath(path);
+Strings foldersOnPath() {
+  const std::string list = replaceAll(environmentVariable("PATH").value_or(""), "\"", "");
+  Strings folders;
+  for (const std::string_view folder : split(list, ';')) {
+    if (!folder.empty()) folders.emplace_back(folder);
   }
-  return std::nullopt;
+  return folders;
+}
+
+// Only an .exe will do: cmd.exe would interpret the arguments of a batch file.
+std::optional<std::string> programAt(const std::string& path) {
+  const std::string file = lowered(path).ends_with(".exe") ? path : path + ".exe";
+  return statusOf(file).isFile() ? std::optional(absolutePath(file)) : std::nullopt;
 }
 
 std::string lastSystemError() {
@@ -227,6 +233,13 @@ std::optional<std::string> environmentVariable(const std::string& name) {
   const wchar_t* value = _wgetenv(wide(name).c_str());
   return value != nullptr ? std::optional(narrow(value)) : std::nullopt;
 }
+
+// The C library passes the change on to the system's own copy of the variables.
+void setEnvironmentVariable(const std::string& name, const std::optional<std::string>& value) {
+  _wputenv(wide(strf("{}={}", name, value.value_or(""))).c_str());
+}
+
+std::string calledName(int /*count*/, char** /*values*/) { return ownExecutable(); }
 
 // The arguments of main have lost what the ANSI code page lacks.
 Strings programArguments(int /*count*/, char** /*values*/) {

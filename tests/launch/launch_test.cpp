@@ -95,7 +95,7 @@ TEST_CASE("launch: messages and exit codes are the compiler's, also on a hit") {
   const Json counts = box.kflags("cache --json").json();
   CHECK(counts["hits"]["directives"].text == "1");
   CHECK(counts["misses"]["failed"].text == "2");
-  CHECK(counts["uncacheable"]["no_compile"].text == "4");
+  CHECK(counts["uncacheable"]["no_compile"].text == "3");
   CHECK_HAS(box.refused("launch no-such-compiler"), "cannot find the program");
 }
 
@@ -108,7 +108,7 @@ TEST_CASE("launch: what cannot be proven is compiled every time") {
                       {"bin.c", R"(__asm__(".incbin \"a.c\"");)"}});
   box.shellOk("gcc pch.h");
   for (const std::string command :
-       {"gcc -c a.c b.c", "gcc -c a.s", "gcc -c date.c", "gcc -c bin.c", "gcc -c a.c --coverage",
+       {"gcc -c b.c a.s", "gcc -c a.s", "gcc -c date.c", "gcc -c bin.c", "gcc -c a.c --coverage",
         "gcc -c a.c -g -gsplit-dwarf", "gcc -c a.c -save-temps", "gcc -c a.c -o /dev/null",
         "gcc -c a.c -include pch.h", "gcc -c -x c - -o a.o <a.c"}) {
     INFO(command);

@@ -5,7 +5,6 @@
 
 namespace kflags {
 
-// The numbers are stored, so a new one goes last.
 enum class Launched : char {
   kByNames,
   kByDirectives,
@@ -20,15 +19,32 @@ enum class Launched : char {
   kFault,
 };
 
-struct LaunchCount {
+struct OutcomeNames {
   std::string_view group;  // "hits", "misses" or "uncacheable".
   std::string_view key;
   std::string_view label;
+};
+
+const OutcomeNames& namesOf(Launched outcome);
+
+struct LaunchCount : OutcomeNames {
   uint64_t count = 0;
 };
 
-void countLaunch(const std::string& cacheFolder, Launched outcome);     // Never throws.
-std::vector<LaunchCount> launchCounts(const std::string& cacheFolder);  // One for each outcome.
-void clearLaunchCounts(const std::string& cacheFolder);
+struct ReasonCount {
+  std::string_view group;
+  std::string reason;
+  uint64_t count = 0;
+};
+
+struct Tally {
+  std::vector<LaunchCount> outcomes;  // One for each.
+  std::vector<ReasonCount> reasons;   // The most frequent first.
+};
+
+// `reason` is empty for a hit, and should name no file. Never throws.
+void countLaunch(const std::string& cacheFolder, Launched outcome, const std::string& reason);
+Tally readTally(const std::string& cacheFolder);
+void clearTally(const std::string& cacheFolder);
 
 }  // namespace kflags

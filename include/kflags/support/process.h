@@ -70,12 +70,21 @@ std::string failureMessages(const Command& command, const ProcessResult& result)
 // Hands this process, with its terminal and exit code, over to a program.
 [[noreturn]] void becomeProcess(const Strings& args);
 
-// An absolute path for a name on PATH or for a path; nothing if no program is there.
+// Ends this process as the signal that it has caught would have, so that a shell script stops too.
+[[noreturn]] void exitInterrupted();
+
+Strings foldersOnPath();
+
+// An absolute path for a name on PATH or for a path; nothing if no program is there. For a compiler
+// link, it gives the compiler behind the link.
 std::optional<std::string> findProgram(const std::string& name);
 
 Strings programArguments(int count, char** values);  // From those of main; without the name.
+std::string calledName(int count, char** values);    // The name or path that started this process.
 std::string ownExecutable();
 std::optional<std::string> environmentVariable(const std::string& name);
+// With no value, removes the variable. No other thread may be running.
+void setEnvironmentVariable(const std::string& name, const std::optional<std::string>& value);
 // What further processes can take now, within a container's limit. Nothing if that is not known.
 std::optional<uint64_t> availableMemory();
 unsigned usableCores();  // No more than a container's quota allows.

@@ -57,7 +57,13 @@ TEST_CASE("the guide to adopting kflags takes a CMake project to a build", "[slo
       add_executable(app main.cpp kernel.cu plain.c)
       target_compile_definitions(app PRIVATE VALUE=4))");
   box.edit("main.cpp", "kflags::kValue", "VALUE");
-  box.shellOk("cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CUDA_ARCHITECTURES=80");
+  // CMake must find the toolkit behind a link, and a launcher before a link must count only once.
+  box.shellOk(
+      "kflags launch --links links && PATH=$PWD/links:$PATH && "
+      "cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CUDA_ARCHITECTURES=80 && "
+      "kflags cache zero && " +
+      docBlock("docs/launch.md", "cmake -B"));
+  CHECK(box.kflags("cache --json").json()["misses"]["total"].text == "3");
   for (const char* mark : {"kflags;launch", "kflags audit", "kflags check", "kflags build"})
     box.shellOk("set -e\n" + docBlock("docs/adopting.md", mark));
   CHECK(box.ok("run app -D VALUE=5") == "5 5 5");

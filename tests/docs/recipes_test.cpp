@@ -43,7 +43,11 @@ TEST_CASE("the Make recipe follows the manifest and the command line", "[slow]")
 TEST_CASE("the Meson recipe follows the manifest", "[slow]") {
   const Recipe box;
   box.write("meson.build", recipe("# meson.build"));
-  box.shellOk(recipe("meson setup"));
+  box.write("kflags.ini", docBlock("docs/launch.md", "[binaries]"));
+  box.shellOk(docBlock("docs/launch.md", "meson setup"));
+  CHECK(docBlock("docs/launch.md", "meson setup").starts_with(recipe("meson setup")));
+  for (const char* compiler : {"g++", "nvcc"})
+    CHECK_HAS(box.read("build/build.ninja"), strf("kflags launch {}", compiler));
   box.followsEdits("ninja -C build", "build/app");
   box.edit(
       "flags.json", R"("configs")",

@@ -96,7 +96,7 @@ TEST_CASE("links: nvcc gets the real host compiler", "[slow]") {
 
 TEST_CASE("links: a build does not go through them, but its program may") {
   const Linked box;
-  box.write("flags.json", R"({"targets": {"app": {"sources": "main.c"}}})");
+  box.write("flags.json", R"({"switches": {}, "targets": {"app": {"sources": "main.c"}}})");
   box.write("main.c",
             "int system(const char*);\nint main() { return system(\"gcc -c a.c -DN=1\"); }");
   CHECK(box.compiled() == "main.c");

@@ -40,6 +40,7 @@ TEST_CASE("launch: a command that compiles and links gives what the compiler wou
       CHECK(box.hitsOf(compiler + rest) == 1);
     CHECK(box.hitsOf(compiler + "-x c b.txt src/a.c -o app") == 1);
     CHECK(box.hitsOf(compiler + "src/a.c bad.c b.c -o app") == 1);
+    box.shellOk(strf("kflags launch {} -c src/a.c b.c", compiler));
     CHECK(box.hitsOf(compiler + "-c src/a.c bad.c b.c -MD") == 2);
     CHECK(box.hitsOf(compiler + "src/a.c -lnone") == 1);
   }

@@ -31,7 +31,10 @@ Strings unescapedPaths(std::string_view text, std::string_view separators) {
                (text[i] == '\\' && (next == '\n' || next == '\r'))) {
       if (!paths.back().empty()) paths.emplace_back();
     } else {
-      paths.back() += text[i];
+      // Blanks and the starts of escapes end a stretch that is copied whole.
+      const size_t start = i;
+      while (i + 1 < text.size() && text[i + 1] > '$' && text[i + 1] != '\\') ++i;
+      paths.back() += text.substr(start, i + 1 - start);
     }
   }
   return paths;

@@ -32,7 +32,9 @@ Strings listedWords(std::string_view listing) {
     if (next == ' ' || next == '\t') {
       words.back() += listing.substr(i++, 2);
     } else if (!isSpace(listing[i]) && !isSpace(next)) {
-      words.back() += listing[i];
+      const size_t start = i;
+      while (i + 1 < listing.size() && listing[i + 1] > ' ' && listing[i + 1] != '\\') ++i;
+      words.back() += listing.substr(start, i + 1 - start);
     } else if (!words.back().empty()) {
       words.emplace_back();
     }

@@ -59,7 +59,7 @@ class InputChecker {
   Answers lookUp(const Inputs& inputs, const std::string& generated, bool mayRecall);
   [[nodiscard]] std::string linkTargetOf(const std::string& path) const;
   [[nodiscard]] bool namesHeadersAlike(const Inputs& inputs) const;
-  bool stillHolds(KeptSearch& kept, const Inputs& inputs, const std::string& generated);
+  bool stillHolds(KeptSearch& kept, size_t& listedFolders);
 
   FileTable& files_;
   Notebook* searchNotes_;

@@ -3,18 +3,20 @@
 namespace kflags {
 namespace {
 
-using NameSet = std::unordered_set<std::string>;
+// Sorted hashes. A collision only makes one more entry count.
+using NameSet = std::vector<uint64_t>;
 
 // Every name that the lookups could ask a folder for.
 NameSet askedNames(const Inputs& inputs, const std::string& generated) {
   NameSet names;
   const auto addParts = [&](const std::string& path) {
     const std::string key = pathKey(located(path, generated));
-    for (const std::string_view part : split(key, '/')) names.emplace(part);
+    for (const std::string_view part : split(key, '/')) names.push_back(hash64(part));
   };
   std::ranges::for_each(inputs.searchPath.all(), addParts);
   for (const InputFile& file : inputs.files) addParts(file.path);
   for (const FileLookup& lookup : inputs.lookups) addParts(lookup.query.name);
+  sortUnique(names);
   return names;
 }
 
@@ -23,7 +25,8 @@ Digest askedEntries(const HeaderSearch::Listing& listing, const NameSet& names) 
   if (!listing.entries) return {};
   std::string entries;
   for (const FolderEntry& entry : *listing.entries) {
-    if (names.contains(entry.name)) entries += encode(entry.name, entry.isFolder, entry.isLink);
+    if (std::ranges::binary_search(names, hash64(entry.name)))
+      entries += encode(entry.name, entry.isFolder, entry.isLink);
   }
   return hashOf(entries);
 }
@@ -42,16 +45,17 @@ struct InputChecker::KeptSearch {
 
   std::vector<Folder> folders;
   std::vector<WatchedFile> links;
+  NameSet askedNames;
 
   // A folder that changed in the present tick may change again and keep its status, so its time is
   // not noted, and the next run lists it again.
-  static Folder noteOn(const HeaderSearch::Listing& listing, const NameSet& names, int64_t start) {
-    Folder folder{listing.folder, listing.status, askedEntries(listing, names)};
+  [[nodiscard]] Folder noteOn(const HeaderSearch::Listing& listing, int64_t start) const {
+    Folder folder{listing.folder, listing.status, askedEntries(listing, askedNames)};
     if (folder.status.changedSince(start)) folder.status.changed = 0;
     return folder;
   }
 
-  static auto fields(auto& self) { return std::tie(self.folders, self.links); }
+  static auto fields(auto& self) { return std::tie(self.folders, self.links, self.askedNames); }
 };
 
 InputChecker::InputChecker(FileTable& files, Notebook* searchNotes)
@@ -177,16 +181,14 @@ bool InputChecker::namesHeadersAlike(const Inputs& inputs) const {
          std::ranges::none_of(inputs.longPaths, isShortened);
 }
 
-bool InputChecker::stillHolds(KeptSearch& kept, const Inputs& inputs,
-                              const std::string& generated) {
-  std::optional<NameSet> names;
+// Brings the notes on the folders up to date, and counts those that had to be listed again.
+bool InputChecker::stillHolds(KeptSearch& kept, size_t& listedFolders) {
   for (KeptSearch::Folder& folder : kept.folders) {
     const FileStatus now = files_.status(folder.path);
     if (now == folder.status) continue;
     if (now.kind != folder.status.kind || now.inode != folder.status.inode) return false;
-    if (!names) names = askedNames(inputs, generated);
-    const KeptSearch::Folder listed =
-        KeptSearch::noteOn(search_.list(folder.path), *names, files_.start());
+    ++listedFolders;
+    const KeptSearch::Folder listed = kept.noteOn(search_.list(folder.path), files_.start());
     if (listed.askedEntries != folder.askedEntries || listed.askedEntries == Digest()) return false;
     if (listed.status == now) folder = listed;
   }
@@ -199,8 +201,10 @@ bool InputChecker::findsSameFiles(const Inputs& inputs, const Digest& id,
   if (!namesHeadersAlike(inputs)) return false;
   const auto key = LocalKey<KeptSearch>::of("search", id, generated);
   std::optional<KeptSearch> kept = searchNotes_ != nullptr ? searchNotes_->read(key) : std::nullopt;
-  if (kept && stillHolds(*kept, inputs, generated)) {
-    searchNotes_->write(key, *kept);
+  if (size_t listedFolders = 0; kept && stillHolds(*kept, listedFolders)) {
+    // A build changes its own few folders every time. Listing those is quicker than saving notes.
+    constexpr size_t kMostFoldersToListAgain = 4;
+    if (listedFolders > kMostFoldersToListAgain) searchNotes_->write(key, *kept);
     return true;
   }
   const Answers answers = lookUp(inputs, generated, searchNotes_ == nullptr);
@@ -210,9 +214,9 @@ bool InputChecker::findsSameFiles(const Inputs& inputs, const Digest& id,
   }
   if (searchNotes_ == nullptr) return true;
   KeptSearch search;
-  const NameSet names = askedNames(inputs, generated);
+  search.askedNames = askedNames(inputs, generated);
   for (const HeaderSearch::Listing* listing : answers.trail.listings)
-    search.folders.push_back(KeptSearch::noteOn(*listing, names, files_.start()));
+    search.folders.push_back(search.noteOn(*listing, files_.start()));
   for (const std::string& path : answers.trail.paths)
     search.links.push_back({path, files_.status(path)});
   searchNotes_->write(key, search);

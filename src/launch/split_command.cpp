@@ -143,7 +143,11 @@ bool needsSplit(const LaunchedCommand& command) {
   const ParsedCommand& parsed = command.parsed;
   if (hasMsvcHost(command.backend) || onlyPreprocesses(parsed)) return false;
   const std::vector<LaunchedSource> sources = launchedSources(parsed);
-  return sources.size() > (compilesOnly(parsed) ? 1 : 0);
+  // A header is precompiled, and not linked, even without -c.
+  const auto isCode = [](const LaunchedSource& one) {
+    return languageNamed(one.language).has_value();
+  };
+  return sources.size() > (compilesOnly(parsed) ? 1 : 0) && std::ranges::all_of(sources, isCode);
 }
 
 SplitCommand::SplitCommand(const LaunchedCommand& command, Store& store)

@@ -8,7 +8,8 @@
 
 namespace kflags {
 
-// Whether the command has sources, and is more than the compile of one of them.
+// Whether the command has only sources of C, C++, CUDA or HIP, and is more than the compile of one
+// of them.
 bool needsSplit(const LaunchedCommand& command);
 
 class SplitCommand {

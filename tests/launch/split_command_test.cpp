@@ -52,11 +52,12 @@ TEST_CASE("launch: a command is not split where its parts could differ from it")
   const Splitting box;
   box.script("../cc",
              R"(case " $* " in *" -c "*) exec gcc -DN=1 "$@";; esac; exec gcc -DN=2 "$@")");
-  for (const char* command : {"gcc -DN=1 src/a.c lib.o -fstack-usage -o app",
-                              "gcc -DN=1 src/a.c lib.o -g -gsplit-dwarf -o app",
-                              "gcc -DN=1 src/a.c lib.o --coverage -frandom-seed=1 -o app",
-                              "gcc -DN=1 src/a.c lib.o -MD", "gcc -DN=1 -c src/a.c b.c -o x.o",
-                              "clang -DN=1 src/a.c b.c --param x=1", "../cc src/a.c lib.o"}) {
+  for (const char* command :
+       {"gcc -DN=1 src/a.c lib.o -fstack-usage -o app",
+        "gcc -DN=1 src/a.c lib.o -g -gsplit-dwarf -o app",
+        "gcc -DN=1 src/a.c lib.o --coverage -frandom-seed=1 -o app", "gcc -DN=1 src/a.c lib.o -MD",
+        "gcc -DN=1 -c src/a.c b.c -o x.o", "gcc -DN=1 src/a.c lib.o src/a.h -o app",
+        "clang -DN=1 src/a.c b.c --param x=1", "../cc src/a.c lib.o"}) {
     INFO(command);
     box.shellOk(strf("kflags launch {} || true", command));
     CHECK(box.hitsOf(command) == 0);

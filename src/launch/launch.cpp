@@ -96,9 +96,8 @@ class Launcher {
     auto cache = std::make_unique<Cache>(currentFolder(), store, invocation.source);
     const LaunchReport report = compileThroughCache(invocation, *cache);
     cache->save();
-    // NOLINTNEXTLINE(bugprone-unused-return-value): the process ends, which frees the memory
-    // sooner.
-    cache.release();
+    // The process ends, which frees the memory sooner.
+    cache.release();  // NOLINT(bugprone-unused-return-value)
 
     recordCompile(invocation.source, report);
     Problems().attempt([&] { store.enforceLimit(usableCacheLimit()); });

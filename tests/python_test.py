@@ -195,7 +195,7 @@ def test_a_switch_that_decides_an_option_is_refused(folder):
 
 
 def test_the_examples_in_the_manual_run(tmp_path, monkeypatch, capsys):
-    page = (ROOT / "docs/python.md").read_text().split("## Without the package")[0]
+    page = (ROOT / "docs/python.md").read_text().split("## PyTorch extensions")[0]
     manifest, *programs = re.findall(r"```(?:json|python)\n(.*?)```", page, re.DOTALL)
     (tmp_path / "flags.json").write_text(manifest)
     monkeypatch.chdir(tmp_path)

@@ -1,4 +1,4 @@
-"""A manifest's values, options and preambles for CuPy and PyOpenCL, and its space for Kernel Tuner.
+"""A manifest's values and options for PyTorch, CuPy and PyOpenCL, and its space for Kernel Tuner.
 
 The kflags executable computes every answer, so each is what the command line gives.
 """

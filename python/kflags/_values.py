@@ -1,4 +1,4 @@
-"""One variant, as a run-time compiler takes it."""
+"""One variant, as a run-time compiler or PyTorch takes it."""
 
 import functools
 import hashlib
@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from kflags._command import Error, Value, ask
+from kflags._torch import TorchOptions, torch_options
 
 
 class ChangedError(Error):
@@ -40,13 +41,23 @@ class Values(Mapping[str, Value]):
     def __repr__(self) -> str:
         return f"Values({self._values})"
 
+    def _refuse_changes(self) -> None:
+        if ask(["show", *self._arguments], self._environment) != self._shown:
+            raise ChangedError("the manifest has changed since these values; resolve again")
+
+    def _torch_options(self, target: str | None, omit: str | Sequence[str]) -> TorchOptions:
+        arguments = [*self._arguments, *([f"--target={target}"] if target else [])]
+        keys = omit.split(",") if isinstance(omit, str) else omit
+        options = torch_options(arguments, keys, self._environment)
+        self._refuse_changes()
+        return options
+
     def _flags(self, compiler: str) -> Any:
         if compiler not in self._answers:
             # A source has no file name here, so no rule for single files can match it.
             words = ["flags", compiler, "--omit=file_rules", *self._arguments]
             answer = ask(words, self._environment)
-            if ask(["show", *self._arguments], self._environment) != self._shown:
-                raise ChangedError("the manifest has changed since these values; resolve again")
+            self._refuse_changes()
             self._answers[compiler] = answer
         return self._answers[compiler]
 
@@ -97,6 +108,18 @@ class Values(Mapping[str, Value]):
     @property
     def opencl_preamble(self) -> str:
         return str(self._flags("opencl")["preamble"])
+
+    def for_torch_load(
+        self, *, target: str | None = None, omit: str | Sequence[str] = ()
+    ) -> dict[str, Any]:
+        """Keywords for PyTorch's load() and load_inline(). Takes what --target and --omit do."""
+        return self._torch_options(target, omit).for_load()
+
+    def for_torch_setup(
+        self, *, target: str | None = None, omit: str | Sequence[str] = ()
+    ) -> dict[str, Any]:
+        """Keywords for CppExtension and CUDAExtension. Takes what --target and --omit do."""
+        return self._torch_options(target, omit).for_setup()
 
     @functools.cached_property
     def key(self) -> str:

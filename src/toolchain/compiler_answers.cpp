@@ -21,8 +21,17 @@ bool isCompilerProper(std::string_view line) {
   return line.starts_with(' ') && has(line, "cc1") && has(line, " -E ");
 }
 
+// GCC quotes the words that its driver got, but not those that it passes on.
+std::string withSpacesQuoted(std::string line, const Strings& driverWords) {
+  for (const std::string& word : driverWords) {
+    if (has(word, " "))
+      line = replaceAll(line, joined(' ', word, ' '), joined(' ', shellQuote(word), ' '));
+  }
+  return line;
+}
+
 void readCompilerProper(std::string_view line, CompilerFacts& facts) {
-  const Strings words = shellSplit(line);
+  const Strings words = shellSplit(withSpacesQuoted(std::string(line), facts.driverWords));
   addOnce(facts.programs, words[0]);
   if (words.size() > 1 && words[1] == "-cc1") facts.driver = words[0];
   facts.properWords.assign(words.begin() + 1, words.end());

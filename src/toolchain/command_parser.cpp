@@ -174,9 +174,8 @@ class CommandParser {
   bool forwardsUnknown_ = false;
 };
 
-// The argument as words of the command itself.
-Strings respelt(const Argument& argument, Tool top) {
-  Strings words = argument.words;
+// These words of the argument, as words of the command itself.
+Strings respelt(const Argument& argument, Strings words, Tool top) {
   for (size_t depth = argument.carriers.size(); depth-- > 0;) {
     const std::string& carrier = argument.carriers[depth];
     Strings carried;
@@ -232,6 +231,18 @@ ParsedCommand parseCommand(Tool tool, Strings words, const ParseContext& context
 }
 
 Strings ParsedCommand::without(const std::function<bool(const Argument&)>& isDropped) const {
+  return rewritten([&](const Argument& one) {
+    return isDropped(one) ? std::optional(Strings()) : std::nullopt;
+  });
+}
+
+Strings ParsedCommand::rewritten(
+    const std::function<std::optional<Strings>(const Argument&)>& replace) const {
+  std::vector<std::optional<Strings>> replacements(arguments.size());
+  std::ranges::transform(arguments, replacements.begin(), replace);
+  const auto replacementOf = [&](const Argument& one) -> const std::optional<Strings>& {
+    return replacements[&one - arguments.data()];
+  };
   std::vector<bool> touched(words.size());
   const auto touches = [&](const Argument& one) {
     return std::any_of(touched.begin() + one.first, touched.begin() + one.last + 1,
@@ -240,7 +251,7 @@ Strings ParsedCommand::without(const std::function<bool(const Argument&)>& isDro
   for (std::vector<bool> before; before != touched;) {
     before = touched;
     for (const Argument& one : arguments) {
-      if (isDropped(one) || touches(one))
+      if (replacementOf(one) || touches(one))
         std::fill(touched.begin() + one.first, touched.begin() + one.last + 1, true);
     }
   }
@@ -250,8 +261,8 @@ Strings ParsedCommand::without(const std::function<bool(const Argument&)>& isDro
     if (!touched[position]) kept.push_back(words[position]);
     for (; next != arguments.end() && next->first <= position; ++next) {
       const bool isOpened = next->holdsArguments() && !next->isUnreadFile();
-      if (touched[next->first] && !isOpened && !isDropped(*next))
-        extend(kept, respelt(*next, tool));
+      if (touched[next->first] && !isOpened)
+        extend(kept, respelt(*next, replacementOf(*next).value_or(next->words), tool));
     }
   }
   return kept;

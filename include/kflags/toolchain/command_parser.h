@@ -61,6 +61,10 @@ struct ParsedCommand {
 
   // The words, less these arguments. What shared a word or a response file with one is spelt anew.
   [[nodiscard]] Strings without(const std::function<bool(const Argument&)>& isDropped) const;
+
+  // Likewise, but with other words for each argument for which `replace` gives any list.
+  [[nodiscard]] Strings rewritten(
+      const std::function<std::optional<Strings>(const Argument&)>& replace) const;
 };
 
 // Never fails: what no table has is an Argument too, of the role kUnknown.

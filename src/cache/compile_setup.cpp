@@ -24,6 +24,11 @@ std::string directivesFor(const std::vector<MacroDefinition>& macros) {
   return lines;
 }
 
+Placeholders withGeneratedFolder(Placeholders checkout, const std::string& generated) {
+  checkout.add(kGenerated.substr(1), generated);
+  return checkout;
+}
+
 }  // namespace
 
 CompileSetup::CompileSetup(std::unique_ptr<const Compiler> wayToCompile, FileTable& files)
@@ -32,6 +37,8 @@ CompileSetup::CompileSetup(std::unique_ptr<const Compiler> wayToCompile, FileTab
       switches(compiler->switches),
       isOldDialect(command.isOldDialect()),
       folders(command),
+      checkout(command, folders, compiler->onlySource()),
+      placeholders(withGeneratedFolder(checkout.folders, switches.folder)),
       definitionScan(scanDefinitions(command.facts.macros)),
       limits(findLimits(files)),
       description(describe(files)),
@@ -62,15 +69,26 @@ Description CompileSetup::describe(FileTable& files) const {
   for (const std::string& program : command.facts.programs)
     encodeTo(programs, files.digest(program));
   parts.addDigest("the compiler", hashOf(programs));
-  parts.addWords("options", command.words);
+  const auto portable = [&](const std::string& path) { return checkout.folders.portable(path); };
+  const auto portableWords = [&](const Strings& words) {
+    return checkout.folders.portableWords(join(words, "\n"));
+  };
+  Strings options = {command.words[0]};
+  extend(options, withPathsChanged(command.parsed, portable));
+  parts.addWords("options", std::move(options));
   parts.addWords("environment", command.environment);
   for (const std::string& file : limits.namedFiles) parts.addDigest(file, files.digest(file));
+  Strings searched = folders.all();
+  std::ranges::transform(searched, searched.begin(), portable);
+  sortUnique(searched);
   parts.addDigest("what the compiler makes of its options",
-                  digestOf(command.facts.description, folders.all(), command.facts.driverWords,
-                           command.facts.predefined));
+                  digestOf(portableWords({command.facts.description}), searched,
+                           portableWords(command.facts.driverWords), command.facts.predefined));
   Strings missing = limits.warnsOfMissingFolders ? folders.searchPath().all() : Strings();
   std::erase_if(missing, [&](const std::string& folder) { return files.status(folder).exists(); });
-  parts.addWords("missing folders", missing);
+  parts.addWords("missing folders", {portableWords(missing)});
+  parts.addWords("the config header's folder",
+                 {switches.isFolderInKey ? portable(switches.folder) : ""});
   parts.addDigest("the kind of output",
                   digestOf(command.language, command.product, command.reportsFigures));
   parts.addDigest(
@@ -83,9 +101,11 @@ Description CompileSetup::describe(FileTable& files) const {
   parts.addDigest("a constant that every such object holds",
                   keepsConstants ? declarationsOf(switches.symbols) : Digest());
   // cl.exe and NVRTC know headers by their full paths.
-  const bool holdsFolder = limits.recordsFolder || kWindows || compiler->isLibrary();
-  parts.addDigest(kFolderSubject, holdsFolder ? hashOf(command.folder) : Digest());
-  compiler->describe(parts, limits);
+  const bool holdsFolder =
+      (limits.recordsFolder && !checkout.mapsWorkingFolder) || kWindows || compiler->isLibrary();
+  parts.addDigest(kFolderSubject,
+                  holdsFolder ? digestOf(command.folder, checkout.workingFolder) : Digest());
+  compiler->describe(parts, checkout);
   return parts;
 }
 
@@ -122,6 +142,7 @@ WalkSettings CompileSetup::walkSettings() const {
       .detail = detail(),
       .warnsOfUndefined = limits.warnsOfUndefined,
       .hasBuiltInHeaders = compiler->isLibrary()};
+  for (std::string& header : settings.forcedHeaders) header = checkout.folders.portable(header);
   Strings unsure = settings.certainMacros.empty() ? command.facts.macros : Strings();
   for (const std::string& word : command.facts.plannedWords) {
     if (word.starts_with("-D")) unsure.push_back(word.substr(2));

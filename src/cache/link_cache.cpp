@@ -55,7 +55,7 @@ class LinkAttempt {
   std::optional<LinkResult> reuse() {
     if (limits_.isForbidden) return std::nullopt;
     for (const LinkRecord& record : store_.load(key).value_or(LinkIndex())) {
-      if (std::optional<std::string> change = inputs_.whatChanged(record.inputs, "")) {
+      if (std::optional<std::string> change = inputs_.whatChanged(record.inputs, {})) {
         if (changedInput_.empty()) changedInput_ = *change;
       } else if (std::optional<LinkResult> result = restore(record)) {
         return result;
@@ -92,8 +92,8 @@ class LinkAttempt {
       result.files.push_back({name, hashOf(*bytes), std::move(bytes)});
     }
     Inputs inputs = outsideInputs(search, scratch);
-    result.isProven = !limits_.isForbidden && inputs_.complete(inputs, "") &&
-                      inputs_.areSettled(inputs, "") && files_.areSettled(programs_);
+    result.isProven = !limits_.isForbidden && inputs_.complete(inputs, {}) &&
+                      inputs_.areSettled(inputs, {}) && files_.areSettled(programs_);
     if (result.isProven) remember(std::move(inputs), result);
     result.reason = withNote(changedInput_, limits_.note);
     return result;

@@ -16,12 +16,8 @@ void printMessages(Stream stream, const std::string& text, Encoding encoding) {
 void deliver(CompileResult result, const Invocation& invocation,
              const DependencyRequest& dependencies, const CompileSetup& setup) {
   CompileOutput& made = result.output;
-  std::string& listing =
+  const std::string& listing =
       dependencies.omitsSystemHeaders() ? made.userDependencies : made.dependencies;
-  if (made.generatedFolder != setup.switches.folder) {
-    for (std::string* text : {&listing, &made.standardOutput, &made.standardError})
-      *text = replaceAll(*text, made.generatedFolder + "/", setup.switches.folder + "/");
-  }
   if (!dependencies.path().empty()) {
     if (result.hasRemovedDependencies) removeEmpty(dependencies.path());
     if (!listing.empty())

@@ -49,10 +49,9 @@ void LaunchedCompiler::collect(CompilerRun& run, const ProcessResult& printed) c
   run.hasRemovedDependencies = !listing;
   run.output = {.standardOutput = printed.output,
                 .standardError = printed.errors,
-                .dependencies = listing.value_or(""),
-                .generatedFolder = switches.folder};
-  run.dependencyList =
-      digestOf(listedWords(messagesWithPlaceholder(run.output.dependencies, switches.folder)));
+                .dependencies = listing.value_or("")};
+  run.dependencyList = digestOf(
+      listedWords(run.request.setup.placeholders.portableListing(run.output.dependencies)));
 }
 
 void LaunchedCompiler::finishOutput(CompilerRun& run, const IncludeGraph& includes,
@@ -84,16 +83,12 @@ void LaunchedCompiler::restrictReuse(ReuseLimits& limits) const {
   }
 }
 
-void LaunchedCompiler::describe(Description& description, const ReuseLimits& limits) const {
-  // A compiler takes the name of its folder from the shell.
-  const std::string folder = environmentVariable("PWD").value_or("");
-  description.addWords("$PWD", {limits.recordsFolder ? folder : ""});
+void LaunchedCompiler::describe(Description& description, const Checkout& checkout) const {
   // Such an object exports a name that has to be its own. Two objects of one source may meet in a
   // link, and so may those of two equal sources in two folders.
   const bool exportsName =
       command.isRelocatable() || (command.gpu != nullptr && command.gpu->namesEachObject());
-  description.addWords("its output",
-                       {exportsName ? joinPath(command.folder, invocation_.output) : ""});
+  description.addWords("its output", {exportsName ? checkout.nameOf(invocation_.output) : ""});
 }
 
 }  // namespace kflags

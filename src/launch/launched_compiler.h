@@ -23,7 +23,8 @@ class LaunchedCompiler : public ProcessCompiler {
   [[nodiscard]] bool treatsLikeOthers(const std::string& source) const override;
   [[nodiscard]] bool needsSwitchCheck() const override { return forbidsChanges_; }
   void restrictReuse(ReuseLimits& limits) const override;
-  void describe(Description& description, const ReuseLimits& limits) const override;
+  void describe(Description& description, const Checkout& checkout) const override;
+  [[nodiscard]] std::string onlySource() const override { return invocation_.source; }
   [[nodiscard]] Strings filesBehindCommand() const override { return files_; }
   [[nodiscard]] std::string messageStyle() const override {
     return Compiler::messageStyle() + colorOption_;

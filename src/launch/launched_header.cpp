@@ -1,6 +1,7 @@
 #include "launched_header.h"
 
 #include "config_headers.h"
+#include "kflags/cache/placeholders.h"
 #include "kflags/project/generated_folder.h"
 #include "kflags/toolchain/module_unit.h"
 #include "launched_macros.h"
@@ -54,11 +55,9 @@ LaunchedHeader findLaunchedHeader(const Invocation& invocation) {
   if (!checkMacros(arguments, header)) return {};
 
   const std::string folder(parentOf(header.path));
-  const auto isPlain = [](char c) { return isWordChar(c) || has("/.+-", {&c, 1}); };
-  header.isFolderPathIrrelevant =
-      !hasMsvc && isAbsolute(folder) && std::ranges::all_of(folder, isPlain) &&
-      findEffect(arguments, kRecordsFolder | kRecordsLines) == nullptr &&
-      holdsOnlyGeneratedFiles(folder);
+  header.isFolderPathIrrelevant = !hasMsvc && Placeholders::canReplace(folder) &&
+                                  findEffect(arguments, kWritesMore) == nullptr &&
+                                  holdsOnlyGeneratedFiles(folder);
   return header;
 }
 

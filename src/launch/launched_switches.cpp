@@ -61,8 +61,7 @@ Guard LaunchedSwitches::guard(const CompileCommand& command) const {
 
 // Hashes what the config header does to every unit, whichever switches the unit reads.
 Digest LaunchedSwitches::fixedTextHash(const CompileCommand& command) const {
-  std::string parts =
-      encode(header_.switches.fixedTextHash, header_.isFolderPathIrrelevant ? "" : header_.path);
+  std::string parts = encode(header_.switches.fixedTextHash);
   // The header fails if it disagrees with a predefined macro, such as `linux` or `_GNU_SOURCE`.
   for (const Symbol& one : header_.switches.symbols) {
     const bool mayBePredefined = one.name.starts_with('_') || isLower(one.name[0]);
@@ -91,7 +90,8 @@ SwitchSet LaunchedSwitches::switchSet(const CompileCommand& command) const {
           early,
           early,
           header_.switches.storage,
-          header_.switches.guard.table.empty()};
+          header_.switches.guard.table.empty(),
+          !header_.isFolderPathIrrelevant};
 }
 
 }  // namespace kflags

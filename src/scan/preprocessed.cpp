@@ -56,6 +56,10 @@ class MarkedLines {
     return false;
   }
 
+  [[nodiscard]] bool isListedDirective() const {
+    return line.starts_with("#define ") || line.starts_with("#undef ");
+  }
+
   std::string_view line;
   int number = 0;
   std::string file;
@@ -123,7 +127,8 @@ bool GeneratedPaths::isHeader(std::string_view file) const {
 }
 
 Digest digestPass(std::string_view text, const GeneratedPaths& generated,
-                  const std::vector<Symbol>& symbols) {
+                  const std::vector<Symbol>& symbols,
+                  const std::function<std::string(const std::string&)>& nameOf) {
   UnnamedConstants unnamed(symbols);
   std::string declarations;
   std::string lines;
@@ -138,13 +143,13 @@ Digest digestPass(std::string_view text, const GeneratedPaths& generated,
       inHeader = generated.isHeader(at.file);
     }
     if (inHeader) continue;
-    if (at.line.starts_with("#define ") || at.line.starts_with("#undef ")) {
+    if (at.isListedDirective()) {
       unnamed.collect(std::exchange(stretch, {}), declarations);
       continue;
     }
     if (file != at.file) {
       file = at.file;
-      encodeTo(lines, pathWithinAny(file, generated.folders).value_or(file));
+      encodeTo(lines, pathWithinAny(file, generated.folders).value_or(nameOf(file)));
     }
     stretch = {stretch.empty() ? at.line.begin() : stretch.begin(), at.line.end()};
     encodeTo(lines, at.isSystemHeader ? -at.number : at.number);
@@ -152,6 +157,14 @@ Digest digestPass(std::string_view text, const GeneratedPaths& generated,
   }
   unnamed.collect(stretch, declarations);
   return digestOf(hashOf(lines), declarations);
+}
+
+bool codeHasAnyOf(std::string_view text, const Strings& parts) {
+  for (MarkedLines at(text, Encoding::kUtf8); at.advance();) {
+    const auto isInLine = [&](const std::string& part) { return has(at.line, part); };
+    if (!at.isListedDirective() && std::ranges::any_of(parts, isInLine)) return true;
+  }
+  return false;
 }
 
 Strings pragmaWords(std::string_view text) {

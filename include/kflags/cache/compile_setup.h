@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kflags/cache/compiler.h"
-#include "kflags/cache/include_folders.h"
 #include "kflags/scan/preprocessed.h"
 #include "kflags/scan/walker.h"
 
@@ -39,7 +38,9 @@ class CompileSetup {
   const SwitchSet& switches;
   const bool isOldDialect;
   const IncludeFolders folders;
-  const FileScan definitionScan;  // Of the command's own -D options.
+  const Checkout checkout;
+  const Placeholders placeholders;  // For the checkout's folders and that of the generated files.
+  const FileScan definitionScan;    // Of the command's own -D options.
   const ReuseLimits limits;
   const Description description;  // Covers all but the source, its headers and the symbols.
   const Digest key;

@@ -2,6 +2,7 @@
 // process, or another build system's command.
 #pragma once
 
+#include "kflags/cache/checkout.h"
 #include "kflags/cache/description.h"
 #include "kflags/cache/reuse_limits.h"
 #include "kflags/cache/switch_set.h"
@@ -22,11 +23,14 @@ struct CompileOutput {
   std::string standardError = {};
   std::string dependencies = {};      // The dependency file of -MD.
   std::string userDependencies = {};  // That of -MMD; empty if it is not known.
-  std::string generatedFolder = {};   // The generated folder's path, as the texts above have it.
+
+  // The store has the paths in the messages and the dependency files in their portable form.
+  CompileOutput portable(const Placeholders& placeholders) &&;
+  CompileOutput located(const Placeholders& placeholders) &&;
 
   static auto fields(auto& self) {
     return std::tie(self.bytes, self.figures, self.standardOutput, self.standardError,
-                    self.dependencies, self.userDependencies, self.generatedFolder);
+                    self.dependencies, self.userDependencies);
   }
 };
 
@@ -108,7 +112,8 @@ class Compiler {
 
   // These add what is particular to this way of compiling to a CompileSetup.
   virtual void restrictReuse(ReuseLimits& /*limits*/) const {}
-  virtual void describe(Description& /*description*/, const ReuseLimits& /*limits*/) const {}
+  virtual void describe(Description& /*description*/, const Checkout& /*checkout*/) const {}
+  [[nodiscard]] virtual std::string onlySource() const { return {}; }  // Empty if it has many.
   [[nodiscard]] virtual Strings filesBehindCommand() const { return {}; }
 
   // Messages are replayed only for a compiler with the same style, which covers their language and

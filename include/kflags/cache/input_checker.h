@@ -8,7 +8,6 @@
 
 namespace kflags {
 
-// Each function takes the present folder of the generated files.
 class InputChecker {
  public:
   static constexpr const char* kSearchChanged = "a file that it looks for has come or gone";
@@ -21,19 +20,19 @@ class InputChecker {
 
   // Fills in the files' hashes, the lookups' matches and the link targets. False if something could
   // not be read.
-  bool complete(Inputs& inputs, const std::string& generated);
+  bool complete(Inputs& inputs, const Placeholders& placeholders);
 
   // Whether the files and the matches have stayed as they are since the start of the run.
-  bool areSettled(const Inputs& inputs, const std::string& generated);
+  bool areSettled(const Inputs& inputs, const Placeholders& placeholders);
 
   // Gives the project's files their present hashes. False if one is gone, or another file changed.
-  bool refreshProjectHashes(Inputs& inputs, const std::string& generated);
+  bool refreshProjectHashes(Inputs& inputs, const Placeholders& placeholders);
 
   // `id` tells these lookups from all others.
-  bool findsSameFiles(const Inputs& inputs, const Digest& id, const std::string& generated);
+  bool findsSameFiles(const Inputs& inputs, const Digest& id, const Placeholders& placeholders);
 
   // The first difference in words; nothing if files and lookups are all as they were.
-  std::optional<std::string> whatChanged(const Inputs& inputs, const std::string& generated);
+  std::optional<std::string> whatChanged(const Inputs& inputs, const Placeholders& placeholders);
 
  private:
   struct Answer {
@@ -44,7 +43,7 @@ class InputChecker {
   };
   struct Memory {
     std::unordered_map<std::string, std::map<HeaderQuery, Answer>> answers;  // By the search path.
-    std::unordered_map<std::string, std::string> linkTargets;
+    std::unordered_map<std::string, std::string> linkTargets;                // Not yet portable.
   };
   struct Answers {
     std::vector<Strings> matches;  // For each lookup.
@@ -54,9 +53,9 @@ class InputChecker {
   };
   struct KeptSearch;
 
-  Answer ask(const SearchPath& path, HeaderQuery query, const std::string& generated,
+  Answer ask(const SearchPath& path, HeaderQuery query, const Placeholders& placeholders,
              HeaderSearch::Trail& trail);
-  Answers lookUp(const Inputs& inputs, const std::string& generated, bool mayRecall);
+  Answers lookUp(const Inputs& inputs, const Placeholders& placeholders, bool mayRecall);
   [[nodiscard]] std::string linkTargetOf(const std::string& path) const;
   [[nodiscard]] bool namesHeadersAlike(const Inputs& inputs) const;
   bool stillHolds(KeptSearch& kept, size_t& listedFolders);

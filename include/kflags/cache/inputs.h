@@ -1,23 +1,11 @@
-// What one run of a tool read and looked for, in a form that holds in any checkout.
+// What one run of a tool read and looked for, in a form that holds in any checkout: each path is
+// portable, in the sense of Placeholders.
 #pragma once
 
+#include "kflags/cache/placeholders.h"
 #include "kflags/scan/header_search.h"
-#include "kflags/support/record.h"
 
 namespace kflags {
-
-// Stands for the folder of the generated files, which differs between variants.
-inline constexpr std::string_view kGenerated = "<generated>";
-
-// These turn a path into the form of Inputs, and back. `generated` may be empty.
-std::string withPlaceholder(const std::string& path, const std::string& generated);
-std::string located(const std::string& path, const std::string& generated);
-
-// The same for the paths within a compiler's messages, which may quote any text but a NUL.
-inline constexpr std::string_view kGeneratedInMessages{"\0/", 2};
-inline std::string messagesWithPlaceholder(std::string_view text, const std::string& generated) {
-  return replaceAll(text, generated + "/", kGeneratedInMessages);
-}
 
 struct InputFile {
   enum class Kind : uint8_t {

@@ -18,6 +18,7 @@ struct SwitchSet {
   std::vector<MacroDefinition> all = {};
   Digest storage = {};  // Hash of the memory of run-time switches, which every unit declares.
   bool hasStaticConstants = false;  // In every C++ standard, as they have without the guard.
+  bool isFolderInKey = false;  // Variants then share an object only if they use the same folder.
 };
 
 }  // namespace kflags

@@ -18,9 +18,14 @@ struct GeneratedPaths {
 };
 
 // Hashes each line with its file and number, and the declaration of each of `symbols` that the
-// lines still name. The config header's lines and a listing's directives are left out.
+// lines still name. The config header's lines and a listing's directives are left out. `nameOf`
+// gives what stands for the path of a file that is not generated.
 Digest digestPass(std::string_view text, const GeneratedPaths& generated,
-                  const std::vector<Symbol>& symbols);
+                  const std::vector<Symbol>& symbols,
+                  const std::function<std::string(const std::string&)>& nameOf = std::identity());
+
+// Whether one of these occurs in the text, outside its line markers and a listing's directives.
+bool codeHasAnyOf(std::string_view text, const Strings& parts);
 
 // The words in the `#pragma` lines, which the preprocessor passes on as they are.
 Strings pragmaWords(std::string_view text);

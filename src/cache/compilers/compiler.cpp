@@ -2,6 +2,21 @@
 
 namespace kflags {
 
+CompileOutput CompileOutput::portable(const Placeholders& placeholders) && {
+  for (std::string* text : {&standardOutput, &standardError})
+    *text = placeholders.portableMessages(std::move(*text));
+  for (std::string* text : {&dependencies, &userDependencies})
+    *text = placeholders.portableListing(std::move(*text));
+  return std::move(*this);
+}
+
+CompileOutput CompileOutput::located(const Placeholders& placeholders) && {
+  for (std::string* text : {&standardOutput, &standardError}) *text = placeholders.located(*text);
+  for (std::string* text : {&dependencies, &userDependencies})
+    *text = placeholders.locatedListing(*text);
+  return std::move(*this);
+}
+
 Strings CompilerRun::passes() const {
   Strings paths;
   for (const FolderEntry& entry : listFolder(scratch.path())) {

@@ -7,10 +7,10 @@ namespace {
 using NameSet = std::vector<uint64_t>;
 
 // Every name that the lookups could ask a folder for.
-NameSet askedNames(const Inputs& inputs, const std::string& generated) {
+NameSet askedNames(const Inputs& inputs, const Placeholders& placeholders) {
   NameSet names;
   const auto addParts = [&](const std::string& path) {
-    const std::string key = pathKey(located(path, generated));
+    const std::string key = pathKey(placeholders.located(path));
     for (const std::string_view part : split(key, '/')) names.push_back(hash64(part));
   };
   std::ranges::for_each(inputs.searchPath.all(), addParts);
@@ -73,36 +73,38 @@ std::string InputChecker::linkTargetOf(const std::string& path) const {
 }
 
 InputChecker::Answer InputChecker::ask(const SearchPath& path, HeaderQuery query,
-                                       const std::string& generated, HeaderSearch::Trail& trail) {
-  query.includerFolder = located(query.includerFolder, generated);
+                                       const Placeholders& placeholders,
+                                       HeaderSearch::Trail& trail) {
+  query.name = placeholders.located(query.name);
+  query.includerFolder = placeholders.located(query.includerFolder);
   trail.hasFault = false;
   trail.brokenLinks.clear();
   Answer answer;
   for (const HeaderMatch& match : search_.find(path, query, trail)) {
-    answer.matches.push_back(withPlaceholder(match.path, generated));
+    answer.matches.push_back(placeholders.portable(match.path));
     if (match.isFolder) encodeTo(answer.oddMatches, answer.matches.back());
     std::string place = match.isLink ? match.path : std::string(parentOf(match.path));
-    if (place != generated) answer.places.push_back(std::move(place));
+    if (placeholders.portable(place) != kGenerated) answer.places.push_back(std::move(place));
   }
   sortUnique(answer.matches);
   for (const std::string& link : trail.brokenLinks)
-    encodeTo(answer.oddMatches, withPlaceholder(link, generated));
+    encodeTo(answer.oddMatches, placeholders.portable(link));
   answer.hasFault = trail.hasFault;
   return answer;
 }
 
 // The units of a build ask mostly the same, so with `mayRecall` each question is searched only
 // once.
-InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const std::string& generated,
+InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const Placeholders& placeholders,
                                            bool mayRecall) {
   SearchPath usual = inputs.searchPath;
   for (Strings* folders : {&usual.quoted, &usual.angled, &usual.unordered}) {
-    for (std::string& folder : *folders) folder = located(folder, generated);
+    for (std::string& folder : *folders) folder = placeholders.located(folder);
   }
   SearchPath widened = usual;
   if (std::ranges::any_of(inputs.lookups, &FileLookup::triesEveryIncluder)) {
     for (const InputFile& file : inputs.files)
-      widened.unordered.emplace_back(parentOf(located(file.path, generated)));
+      widened.unordered.emplace_back(parentOf(placeholders.located(file.path)));
     sortUnique(widened.unordered);
   }
 
@@ -111,16 +113,16 @@ InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const std::stri
   std::unique_lock lock(mutex_, std::defer_lock);
   if (mayRecall) lock.lock();
   Memory& memory = mayRecall ? memory_ : own;
-  const std::array known = {&memory.answers[encode(usual, generated)],
-                            &memory.answers[encode(widened, generated)]};
+  const std::array known = {&memory.answers[encode(usual, placeholders)],
+                            &memory.answers[encode(widened, placeholders)]};
   std::string details;
   std::unordered_set<std::string_view> seen;
   for (const FileLookup& lookup : inputs.lookups) {
     const auto [entry, isNew] = known[lookup.triesEveryIncluder ? 1 : 0]->try_emplace(lookup.query);
     Answer& answer = entry->second;
     if (isNew)
-      answer =
-          ask(lookup.triesEveryIncluder ? widened : usual, lookup.query, generated, answers.trail);
+      answer = ask(lookup.triesEveryIncluder ? widened : usual, lookup.query, placeholders,
+                   answers.trail);
     answers.matches.push_back(answer.matches);
     answers.hasFault = answers.hasFault || answer.hasFault;
     details += answer.oddMatches;
@@ -128,34 +130,34 @@ InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const std::stri
       if (!seen.insert(place).second) continue;
       const auto [target, isNewPlace] = memory.linkTargets.try_emplace(place);
       if (isNewPlace) target->second = linkTargetOf(place);
-      encodeTo(details, target->second);
+      encodeTo(details, placeholders.portable(target->second));
     }
   }
   answers.matchDetails = hashOf(details);
   return answers;
 }
 
-bool InputChecker::complete(Inputs& inputs, const std::string& generated) {
-  Answers answers = lookUp(inputs, generated, false);
+bool InputChecker::complete(Inputs& inputs, const Placeholders& placeholders) {
+  Answers answers = lookUp(inputs, placeholders, false);
   for (size_t i = 0; i < inputs.lookups.size(); ++i)
     inputs.lookups[i].matches = std::move(answers.matches[i]);
   inputs.matchDetails = answers.matchDetails;
   bool wasRead = !answers.hasFault;
   for (InputFile& file : inputs.files) {
-    file.content = files_.digest(located(file.path, generated));
+    file.content = files_.digest(placeholders.located(file.path));
     wasRead = wasRead && file.content != Digest();
   }
   return wasRead;
 }
 
-bool InputChecker::areSettled(const Inputs& inputs, const std::string& generated) {
+bool InputChecker::areSettled(const Inputs& inputs, const Placeholders& placeholders) {
   Strings paths;
-  for (const InputFile& file : inputs.files) paths.push_back(located(file.path, generated));
+  for (const InputFile& file : inputs.files) paths.push_back(placeholders.located(file.path));
   // A match can only have come during the run if its folder has changed.
   std::unordered_map<std::string, bool> settledFolders;
   for (const FileLookup& lookup : inputs.lookups) {
     for (const std::string& match : lookup.matches) {
-      std::string path = located(match, generated);
+      std::string path = placeholders.located(match);
       const auto [folder, isNew] = settledFolders.try_emplace(std::string(parentOf(path)));
       if (isNew) folder->second = files_.areSettled({folder->first});
       if (!folder->second) paths.push_back(std::move(path));
@@ -164,9 +166,9 @@ bool InputChecker::areSettled(const Inputs& inputs, const std::string& generated
   return files_.areSettled(paths);
 }
 
-bool InputChecker::refreshProjectHashes(Inputs& inputs, const std::string& generated) {
+bool InputChecker::refreshProjectHashes(Inputs& inputs, const Placeholders& placeholders) {
   for (InputFile& file : inputs.files) {
-    const Digest now = files_.digest(located(file.path, generated));
+    const Digest now = files_.digest(placeholders.located(file.path));
     if (now == Digest() || (now != file.content && !file.isProjectFile())) return false;
     file.content = now;
   }
@@ -197,9 +199,9 @@ bool InputChecker::stillHolds(KeptSearch& kept, size_t& listedFolders) {
 }
 
 bool InputChecker::findsSameFiles(const Inputs& inputs, const Digest& id,
-                                  const std::string& generated) {
+                                  const Placeholders& placeholders) {
   if (!namesHeadersAlike(inputs)) return false;
-  const auto key = LocalKey<KeptSearch>::of("search", id, generated);
+  const auto key = LocalKey<KeptSearch>::of("search", id, placeholders);
   std::optional<KeptSearch> kept = searchNotes_ != nullptr ? searchNotes_->read(key) : std::nullopt;
   if (size_t listedFolders = 0; kept && stillHolds(*kept, listedFolders)) {
     // A build changes its own few folders every time. Listing those is quicker than saving notes.
@@ -207,14 +209,14 @@ bool InputChecker::findsSameFiles(const Inputs& inputs, const Digest& id,
     if (listedFolders > kMostFoldersToListAgain) searchNotes_->write(key, *kept);
     return true;
   }
-  const Answers answers = lookUp(inputs, generated, searchNotes_ == nullptr);
+  const Answers answers = lookUp(inputs, placeholders, searchNotes_ == nullptr);
   if (answers.hasFault || answers.matchDetails != inputs.matchDetails ||
       !std::ranges::equal(answers.matches, inputs.lookups, {}, {}, &FileLookup::matches)) {
     return false;
   }
   if (searchNotes_ == nullptr) return true;
   KeptSearch search;
-  search.askedNames = askedNames(inputs, generated);
+  search.askedNames = askedNames(inputs, placeholders);
   for (const HeaderSearch::Listing* listing : answers.trail.listings)
     search.folders.push_back(search.noteOn(*listing, files_.start()));
   for (const std::string& path : answers.trail.paths)
@@ -224,19 +226,19 @@ bool InputChecker::findsSameFiles(const Inputs& inputs, const Digest& id,
 }
 
 std::optional<std::string> InputChecker::whatChanged(const Inputs& inputs,
-                                                     const std::string& generated) {
+                                                     const Placeholders& placeholders) {
   for (const InputFile& file : inputs.files) {
-    const std::string path = located(file.path, generated);
+    const std::string path = placeholders.located(file.path);
     const Digest now = files_.digest(path);
     if (now == file.content) continue;
     const bool isGone = files_.status(path).kind == FileStatus::Kind::kMissing;
-    return strf("{} {}", path != file.path ? fileName(path) : normalPath(path),
+    return strf("{} {}", file.path.starts_with(kGenerated) ? fileName(path) : normalPath(path),
                 isGone            ? "is gone"
                 : now == Digest() ? "could not be read"
                                   : "changed");
   }
   if (!namesHeadersAlike(inputs)) return "GCC calls its headers by other paths in this folder";
-  if (!findsSameFiles(inputs, digestOf(inputs.searchPath, inputs.lookups), generated))
+  if (!findsSameFiles(inputs, digestOf(inputs.searchPath, inputs.lookups), placeholders))
     return kSearchChanged;
   return std::nullopt;
 }

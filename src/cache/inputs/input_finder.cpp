@@ -21,7 +21,11 @@ InputFinder::InputFinder(const CompileSetup& setup, FileTable& files, HeaderSear
       usualPath_(setup.folders.searchPath()),
       configHeader_(files.status(joinPath(generated_, setup.switches.header))) {
   found_.inputs.searchPath = usualPath_;
-  found_.inputs.searchPath.unordered.emplace_back(kGenerated);
+  SearchPath& kept = found_.inputs.searchPath;
+  for (Strings* folders : {&kept.quoted, &kept.angled, &kept.unordered}) {
+    for (std::string& folder : *folders) folder = setup.placeholders.portable(folder);
+  }
+  kept.unordered.emplace_back(kGenerated);
   usualPath_.unordered.push_back(generated_);
   widenedPath_ = usualPath_;
 }
@@ -68,7 +72,7 @@ InputFile::Kind InputFinder::kindOf(const std::string& path, size_t listedFile) 
 void InputFinder::addFile(const std::string& path, InputFile::Kind kind) {
   // A file that is both included and embedded is there twice.
   if (addedPaths_.insert(encode(path, kind == InputFile::Kind::kData)).second)
-    found_.inputs.files.push_back({withPlaceholder(path, generated_), kind, files_.digest(path)});
+    found_.inputs.files.push_back({setup_.placeholders.portable(path), kind, files_.digest(path)});
 }
 
 void InputFinder::reach(const std::string& path, size_t listedFile) {
@@ -98,6 +102,7 @@ void InputFinder::lookFor(Request request) {
   const SearchPath& searchPath = lookup.triesEveryIncluder ? widenedPath_ : usualPath_;
   const auto [answer, isNew] = answers_.try_emplace({lookup.query, lookup.triesEveryIncluder});
   if (isNew) answer->second = search_.find(searchPath, lookup.query);
+  if (request.includer != IncludeGraph::kCommandLine) forcedNames_.erase(lookup.query.name);
 
   const bool isFromInstalled =
       request.includer != IncludeGraph::kCommandLine &&
@@ -122,7 +127,7 @@ void InputFinder::lookFor(Request request) {
     } else if (header) {
       reach(match.path, *header);
       if (isFromInstalled && isProjectFile && !isConfigHeader(status))
-        found_.inputs.readByInstalled = withPlaceholder(match.path, generated_);
+        found_.inputs.readByInstalled = setup_.placeholders.portable(match.path);
     } else if (isCopyOfListed(match.path)) {
       addFile(match.path, isProjectFile ? InputFile::Kind::kSkipped : InputFile::Kind::kData);
     }
@@ -228,7 +233,8 @@ void InputFinder::noteRealPaths() {
   });
   if (relativeSystemFolders.empty()) return;
   for (const InputFile& file : found_.inputs.files) {
-    const std::optional<size_t> index = listedAs(files_.status(located(file.path, generated_)));
+    const std::optional<size_t> index =
+        listedAs(files_.status(setup_.placeholders.located(file.path)));
     if (!index || *index == 0 || isAbsolute(file.path)) continue;
     for (const std::string& path : found_.graph.files[*index].spellings) {
       if (isAbsolute(path)) found_.inputs.realFolder = setup_.command.folder;
@@ -253,6 +259,7 @@ void InputFinder::followCommandLine() {
   extend(forced, valuesOf(arguments, Role::kForcedMacros));
   for (const std::string& name : forced) {
     lookFor({{{name, "."}}});
+    forcedNames_.insert({name, name + ".gch", name + ".pch"});
     for (const char* ending : {".gch", ".pch"}) lookForPrecompiledHeader(name + ending, ".");
   }
   // The value of a -D or of a switch may be a __has_include.
@@ -305,7 +312,9 @@ FoundInputs InputFinder::find(const std::string& source, const Strings& listed) 
   for (const auto& [question, matches] : answers_) {
     FileLookup& lookup =
         found_.inputs.lookups.emplace_back(FileLookup{question.first, question.second});
-    lookup.query.includerFolder = withPlaceholder(lookup.query.includerFolder, generated_);
+    if (forcedNames_.contains(lookup.query.name))
+      lookup.query.name = setup_.checkout.folders.portable(lookup.query.name);
+    lookup.query.includerFolder = setup_.placeholders.portable(lookup.query.includerFolder);
   }
   std::ranges::stable_sort(found_.inputs.lookups, {}, &FileLookup::query);
   return std::move(found_);

@@ -71,6 +71,8 @@ class InputFinder {
   Scanner& scanner_;
   InstalledScans& installedScans_;
 
+  // The names that only the command asks for. Unlike those in a file, they move with the checkout.
+  std::unordered_set<std::string> forcedNames_;
   FoundInputs found_;
   SearchPath usualPath_;
   SearchPath widenedPath_;  // Also has the folder of every listed file.

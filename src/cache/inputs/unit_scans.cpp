@@ -11,8 +11,8 @@ UnitScans::UnitScans(const CompileSetup& setup, const std::vector<InputFile>& fi
       setup_(setup) {
   for (const InputFile& file : files) {
     if (!file.isProjectFile()) continue;
-    all.push_back(&scanner.scan(located(file.path, setup.switches.folder), Owner::kProject));
-    subjects.push_back(file.path);
+    subjects.push_back(setup.placeholders.located(file.path));
+    all.push_back(&scanner.scan(subjects.back(), Owner::kProject));
     areCurrent = areCurrent && all.back()->content == file.content;
   }
   extend(all, {&installed->joined, &setup.definitionScan});

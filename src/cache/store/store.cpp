@@ -10,7 +10,7 @@ namespace kflags {
 namespace {
 
 // Raise this when a key or an entry changes its meaning.
-constexpr std::string_view kFormat = "kflags-v8";
+constexpr std::string_view kFormat = "kflags-v9";
 
 struct StoredFile {
   std::string path;

@@ -18,7 +18,7 @@ std::vector<size_t> numbersIn(std::string_view text) {
 
 // Empty if the file can be walked.
 std::string obstacleIn(const Outline& outline, const InputFile& file, const CompileSetup& setup) {
-  const std::string path = located(file.path, setup.switches.folder);
+  const std::string path = setup.placeholders.located(file.path);
   if (outline.content != file.content) return path + " changed during the build";
   return setup.isInDoubt(outline.doubt) ? path + " may be read in different ways" : "";
 }
@@ -55,7 +55,7 @@ DirectiveWalks::HeaderFacts DirectiveWalks::headerFacts(const CompileSetup& setu
   if (std::optional<HeaderFacts> kept = isKept ? store_.load(key) : std::nullopt) return *kept;
   HeaderFacts facts;
   for (const InputFile* file : headers) {
-    const Outline& outline = header(located(file->path, setup.switches.folder));
+    const Outline& outline = header(setup.placeholders.located(file->path));
     facts.obstacle = obstacleIn(outline, *file, setup);
     if (!facts.obstacle.empty()) return facts;
     facts.asksForCallersLine = facts.asksForCallersLine || outline.asksForCallersLine;
@@ -81,18 +81,18 @@ std::optional<KeptWalks> DirectiveWalks::keptWalks() {
 
 std::optional<Fingerprint> DirectiveWalks::walk(const CompileSetup& setup, const Inputs& inputs) {
   if (inputs.needsText || setup.walker() == nullptr) return std::nullopt;
-  const std::string& generated = setup.switches.folder;
   const auto stopped = [](std::string obstacle) {
     return Fingerprint{.obstacle = std::move(obstacle)};
   };
   if (!inputs.readByInstalled.empty())
-    return stopped(located(inputs.readByInstalled, generated) + " may be read by the toolchain");
+    return stopped(setup.placeholders.located(inputs.readByInstalled) +
+                   " may be read by the toolchain");
   const std::shared_ptr<const InstalledWords> words = installed_.wordsOf(inputs.files);
   if (!words || setup.isInDoubt(words->doubt)) {
     return stopped(installed_.scanOf(inputs.files)->culprit +
                    (words ? " may be read in different ways" : " changed during the build"));
   }
-  const std::string sourcePath = located(inputs.files[0].path, generated);
+  const std::string sourcePath = setup.placeholders.located(inputs.files[0].path);
   const Outline source = read(sourcePath);
   if (std::string obstacle = obstacleIn(source, inputs.files[0], setup); !obstacle.empty())
     return stopped(std::move(obstacle));
@@ -100,12 +100,19 @@ std::optional<Fingerprint> DirectiveWalks::walk(const CompileSetup& setup, const
   if (!facts.obstacle.empty()) return stopped(facts.obstacle);
 
   KnownHeaders headers(setup, inputs, files_, search_);
+  // The walk gets portable paths, so that its fingerprint is the same in every checkout.
+  const Placeholders& checkout = setup.checkout.folders;
   Fingerprint result = setup.walker()->fingerprint(
-      {source, sourcePath, *words, source.asksForCallersLine || facts.asksForCallersLine,
+      {source, checkout.portable(sourcePath), *words,
+       source.asksForCallersLine || facts.asksForCallersLine,
        [&](const std::string& includer, const std::string& name) {
-         return headers.find(includer, name);
+         FoundHeader found = headers.find(checkout.located(includer), checkout.located(name));
+         found.path = checkout.portable(found.path);
+         return found;
        },
-       [&](const std::string& path) -> const Outline& { return header(path); }, keptWalks()});
+       [&](const std::string& path) -> const Outline& { return header(checkout.located(path)); },
+       keptWalks()});
+  result.obstacle = checkout.located(result.obstacle);
   const std::string missed = setup.compiler->isLibrary() ? "" : headers.missedFile();
   if (!result.obstacle.empty() || missed.empty()) return result;
   result = stopped(missed + " is no longer included");
@@ -119,7 +126,7 @@ Digest DirectiveWalks::quotedLines(const CompileSetup& setup, const Inputs& inpu
   std::string shown;
   for (const InputFile& file : inputs.files) {
     if (!file.isProjectFile()) continue;
-    const std::string path = located(file.path, setup.switches.folder);
+    const std::string path = setup.placeholders.located(file.path);
     const bool isSource = &file == inputs.files.data();
     const Outline source = isSource ? read(path) : Outline();
     const Outline& outline = isSource ? source : header(path);

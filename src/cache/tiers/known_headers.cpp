@@ -7,7 +7,7 @@ KnownHeaders::KnownHeaders(const CompileSetup& setup, const Inputs& inputs, File
     : setup_(setup), inputs_(inputs), files_(files), search_(search) {
   for (const InputFile& input : inputs.files) {
     if (!input.isProjectFile()) continue;
-    std::string path = located(input.path, setup.switches.folder);
+    std::string path = setup_.placeholders.located(input.path);
     const FileStatus status = files.status(path);
     byInode_.emplace(status.inode, projectFiles_.size());
     projectFiles_.push_back({&input, std::move(path), status});
@@ -17,11 +17,12 @@ KnownHeaders::KnownHeaders(const CompileSetup& setup, const Inputs& inputs, File
 // Only the name of a computed #include needs a new search.
 Strings KnownHeaders::matchesOf(const HeaderQuery& query) {
   const std::string& generated = setup_.switches.folder;
-  const HeaderQuery asStored{query.name, withPlaceholder(query.includerFolder, generated)};
+  const HeaderQuery asStored{query.name, setup_.placeholders.portable(query.includerFolder)};
   const auto known = std::ranges::lower_bound(inputs_.lookups, asStored, {}, &FileLookup::query);
   Strings paths;
   if (known != inputs_.lookups.end() && known->query == asStored) {
-    for (const std::string& match : known->matches) paths.push_back(located(match, generated));
+    for (const std::string& match : known->matches)
+      paths.push_back(setup_.placeholders.located(match));
     return paths;
   }
   SearchPath path = setup_.folders.searchPath();

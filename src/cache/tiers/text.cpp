@@ -60,20 +60,21 @@ std::optional<Digest> textProofOf(const CompilerRun& run, const UnitScans& scans
   const CompileSetup& setup = run.request.setup;
   if (hidden.invisibleMacro && !setup.command.compilesItsText()) return std::nullopt;
   const std::vector<Symbol> symbols = setup.switches.symbols.select(reads);
+  const auto portable = [&](const std::string& file) { return setup.placeholders.portable(file); };
   std::string passes;
   for (const std::string& path : run.passes()) {
     std::optional<Digest> pass;
     viewFile(path, [&](std::string_view text) {
       if (setup.command.compilesItsText() ||
           !(hasMacroInPragma(text, scans, symbols) || hasTargetPragma(text)))
-        pass = digestPass(text, setup.generatedPaths(), symbols);
+        pass = digestPass(text, setup.generatedPaths(), symbols, portable);
     });
     if (!pass) return std::nullopt;
     encodeTo(passes, *pass);
   }
   if (passes.empty()) return std::nullopt;
   // The preprocessor's warnings leave no trace in the text.
-  return digestOf(passes, messagesWithPlaceholder(run.messages, setup.switches.folder));
+  return digestOf(passes, setup.placeholders.portableMessages(run.messages));
 }
 
 }  // namespace kflags

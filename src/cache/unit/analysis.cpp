@@ -53,12 +53,12 @@ std::string noteOnDoubt(const CompileSetup& setup, const UnitScans& scans) {
 
 Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
   const CompileSetup& setup = run.request.setup;
-  const std::string& generated = setup.switches.folder;
+  const Placeholders& placeholders = setup.placeholders;
   FoundInputs found = InputFinder(setup, services.files, services.inputs.search(), services.scanner,
                                   services.installedScans)
                           .find(run.request.source, run.dependencies);
   Inputs& inputs = found.inputs;
-  const bool wasRead = services.inputs.complete(inputs, generated);
+  const bool wasRead = services.inputs.complete(inputs, placeholders);
   const UnitScans scans = services.scansOf(setup, inputs);
   const SymbolIndices symbolsRead = scans.symbolsRead();
   const HiddenReads hidden(scans.all, setup.switches.symbols, symbolsRead,
@@ -72,18 +72,19 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
   inputs.needsText = mayAskForAnyName || hidden.clock;
   if (mayAskForAnyName) {
     for (const std::string& folder : inputs.searchPath.all())
-      found.askedPaths.push_back(located(folder, generated));
+      found.askedPaths.push_back(placeholders.located(folder));
     for (const InputFile& file : inputs.files)
-      found.askedPaths.emplace_back(parentOf(located(file.path, generated)));
+      found.askedPaths.emplace_back(parentOf(placeholders.located(file.path)));
     sortUnique(found.askedPaths);
   }
   inputs.dependencyList = run.dependencyList;
 
   HeaderSet set(inputs);
-  UnitState unit(set.id, std::move(inputs), services.files, generated);
+  UnitState unit(set.id, std::move(inputs), services.files, placeholders);
   unit.symbolsRead = {setup.switches.symbols.namesKey(), symbolsRead, true};
   if (setup.limits.textDecides) unit.text = textProofOf(run, scans, symbolsRead, hidden);
-  unit.preprocessorMessages = messagesWithPlaceholder(run.messages, generated);
+  unit.preprocessorMessages = placeholders.portableMessages(run.messages);
+  if (run.goal != Goal::kCompile) unit.pathUse = pathUseIn(run);
 
   Analysis analysis{std::move(set),
                     std::move(unit),
@@ -114,7 +115,7 @@ void Analysis::confirm(const CompileSetup& setup, UnitServices& services) {
     return services.files.mayHaveComeOrGone(path);
   };
   if (isProven && (std::ranges::any_of(askedPaths, isUnsure) ||
-                   !services.inputs.areSettled(unit.inputs, setup.switches.folder) ||
+                   !services.inputs.areSettled(unit.inputs, setup.placeholders) ||
                    !services.files.areSettled(setup.describedFiles))) {
     ruleOutCaching(kChangedNote);
   }

@@ -76,7 +76,7 @@ std::string changesSince(const UnitSnapshot& before, IndexSearch& search) {
   for (InputFile& file : inputs->files) {
     if (file.isProjectFile() && content != before.contents.end()) file.content = *content++;
   }
-  if (auto change = search.services.inputs.whatChanged(*inputs, search.setup.switches.folder))
+  if (auto change = search.services.inputs.whatChanged(*inputs, search.setup.placeholders))
     return *change;
   UnitState* unit = search.stateUnder(*set);
   if (unit == nullptr) return {};

@@ -9,7 +9,8 @@ std::optional<IndexSearch::Hit> IndexSearch::run() {
     if (preprocessed != nullptr && tier->kind() != TierKind::kText) continue;
     if (!tier->find(*this) || !taken_) continue;
     taken_->tier = tier->kind();
-    taken_->needsNoNewRecord = tier == &namesTier() || taken_->unit->inputs.needsText;
+    taken_->needsNoNewRecord =
+        (tier == &namesTier() && pathUse == PathUse::kUnknown) || taken_->unit->inputs.needsText;
     return taken_;
   }
   return std::nullopt;
@@ -29,14 +30,25 @@ CompileRecord IndexSearch::recordOf(const UnitState& unit, const std::string& me
   CompileRecord record;
   record.contents = unit.contents;
   for (const Tier* tier : allTiers()) tier->prove(*this, unit, messages, record);
+  record.place = PlaceProof::of(setup, unit.inputs, unit.pathUse);
   if (!messages.empty()) record.messages = hashOf(messages);
   record.messageContext = messageContextOf(messages);
   return record;
 }
 
+bool IndexSearch::fitsThisCheckout(const UnitState& unit, const CompileRecord& record) {
+  using enum PlaceProof::Verdict;
+  const PlaceProof::Verdict verdict = record.place.judge(setup, unit.inputs);
+  if (verdict == kHolds || (verdict == kHoldsIfNoPathIsUsed && pathUse == PathUse::kNone))
+    return true;
+  refusedPlace = std::min(verdict, refusedPlace.value_or(kFails));
+  return false;
+}
+
 bool IndexSearch::offer(UnitState& unit, const CompileRecord& record) {
   if (record.messageContext != messageContextOf(index.messagesOf(record)) ||
-      (&unit != preprocessed && !findsSameFiles(unit)) || !adopt_(record)) {
+      (&unit != preprocessed && !findsSameFiles(unit)) || !fitsThisCheckout(unit, record) ||
+      !adopt_(record)) {
     return false;
   }
   taken_ = {TierKind::kNames, &unit, &record, false};
@@ -47,15 +59,14 @@ UnitState* IndexSearch::stateUnder(const HeaderSet& set) {
   const auto [entry, isNew] = candidates_.try_emplace(encode(set.id));
   std::optional<UnitState>& unit = entry->second.unit;
   std::optional<Inputs> inputs = isNew ? set.inputs() : std::nullopt;
-  if (inputs && services.inputs.refreshProjectHashes(*inputs, setup.switches.folder))
-    unit.emplace(set.id, std::move(*inputs), services.files, setup.switches.folder);
+  if (inputs && services.inputs.refreshProjectHashes(*inputs, setup.placeholders))
+    unit.emplace(set.id, std::move(*inputs), services.files, setup.placeholders);
   return unit ? &*unit : nullptr;
 }
 
 bool IndexSearch::findsSameFiles(const UnitState& unit) {
   std::optional<bool>& answer = candidates_[encode(unit.setId)].findsSameFiles;
-  if (!answer)
-    answer = services.inputs.findsSameFiles(unit.inputs, unit.setId, setup.switches.folder);
+  if (!answer) answer = services.inputs.findsSameFiles(unit.inputs, unit.setId, setup.placeholders);
   return *answer;
 }
 

@@ -53,7 +53,10 @@ class IndexSearch {
   const CompileSetup& setup;
   UnitServices& services;
   const UnitIndex index;
-  UnitState* preprocessed = nullptr;  // The unit as the preprocessor has just shown it.
+  UnitState* preprocessed = nullptr;    // The unit as the preprocessor has just shown it.
+  PathUse pathUse = PathUse::kUnknown;  // Of the unit as it is now.
+  // The best verdict on a record of another checkout that would otherwise have been taken.
+  std::optional<PlaceProof::Verdict> refusedPlace;
 
  private:
   struct Candidate {
@@ -61,6 +64,7 @@ class IndexSearch {
     std::optional<bool> findsSameFiles;
   };
 
+  bool fitsThisCheckout(const UnitState& unit, const CompileRecord& record);
   [[nodiscard]] Digest messageContextOf(const std::string& messages) const;
 
   Adopter adopt_;

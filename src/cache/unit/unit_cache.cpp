@@ -44,7 +44,7 @@ std::string UnitCache::impact(UnitCache& earlier, const CompileRequest& before,
   // The two sides may be checkouts of one project.
   if (auto change = after.setup.description.changeFrom(before.setup.description,
                                                        CompileSetup::kFolderSubject))
-    return *change;
+    return after.setup.placeholders.located(*change);
   if (after.setup.limits.isForbidden) return after.setup.limits.note;
   CompileRequest asked = after;
   asked.isDryRun = true;

@@ -5,8 +5,7 @@
 // the same object. So a hit reads the index and the object, and nothing else that is shareable.
 #pragma once
 
-#include "kflags/cache/compiler.h"
-#include "kflags/cache/inputs.h"
+#include "unit/place_proof.h"
 
 namespace kflags {
 
@@ -20,6 +19,8 @@ struct CompileRecord {
   Digest text;
   uint64_t certainCodeHash = 0;  // Only a hint; see Fingerprint.
 
+  PlaceProof place;
+
   Digest object;  // Hash of the object's bytes.
   ShareableKey<CompileOutput> output;
 
@@ -30,8 +31,8 @@ struct CompileRecord {
 
   static auto fields(auto& self) {
     return std::tie(self.contents, self.symbolsReadId, self.values, self.directives, self.text,
-                    self.certainCodeHash, self.object, self.output.digest, self.messages,
-                    self.messageContext, self.quotedSource);
+                    self.certainCodeHash, self.place, self.object, self.output.digest,
+                    self.messages, self.messageContext, self.quotedSource);
   }
 };
 
@@ -70,7 +71,7 @@ struct UnitIndex {
 
   struct Messages {
     Digest id;
-    std::string text;  // From messagesWithPlaceholder.
+    std::string text;  // With portable paths.
 
     static auto fields(auto& self) { return std::tie(self.id, self.text); }
   };

@@ -7,7 +7,8 @@ UnitJob::UnitJob(const CompileRequest& request, UnitServices& services)
     : request_(request),
       setup_(request.setup),
       services_(services),
-      key_(ShareableKey<UnitIndex>::of("unit", setup_.key, request.source,
+      key_(ShareableKey<UnitIndex>::of("unit", setup_.key,
+                                       setup_.checkout.folders.portable(request.source),
                                        setup_.limits.isInPlaceOnly ? request.output : "")) {
   if (setup_.limits.isForbidden) {
     forbiddingNote_ = setup_.limits.note;
@@ -43,7 +44,7 @@ bool UnitJob::adopt(const CompileRecord& record) {
       setup_.limits.isInPlaceOnly ? std::nullopt : services_.store.load(record.output);
   if (!output || !setup_.compiler->canUse(*output)) return false;
   if (!request_.isDryRun && !request_.output.empty()) writeFile(request_.output, output->bytes);
-  adopted_ = std::move(*output);
+  adopted_ = std::move(*output).located(setup_.placeholders);
   return true;
 }
 
@@ -64,13 +65,16 @@ CompileResult UnitJob::reuse(const Hit& hit) {
     CompileRecord record = search_->recordOf(unit, messages);
     record.object = hit.record->object;
     record.output = hit.record->output;
+    if (hit.record->place.isFromHere(setup_)) record.place = hit.record->place;
+    record.place.heldFolders = hit.record->place.heldFolders;
+    record.place.pathUse = std::max(hit.record->place.pathUse, search_->pathUse);
     if (record.contents == hit.record->contents) record.text = hit.record->text;
     snapshot = remember(*search_->index.find(unit.setId), unit, record, messages, 0);
   }
   return {.state = CompileResult::State::kReused,
           .tier = hit.tier,
           .content = hit.record->object,
-          .messages = replaceAll(messages, kGeneratedInMessages, setup_.switches.folder + "/"),
+          .messages = setup_.placeholders.located(messages),
           .isProven = restsOnFilesAlone(unit),
           .trace = {setup_.description, snapshot, request_.last ? request_.last->note : ""},
           .output = std::move(adopted_)};
@@ -147,7 +151,8 @@ std::string UnitJob::explain(const std::string& note) {
     if (limit.empty() && unit->fingerprint && !unit->wasWalked())
       limit = unit->fingerprint->obstacle + ", so its directives could not decide";
   }
-  std::string reason = changesSince(request_.last, *search_);
+  std::string reason = setup_.placeholders.located(changesSince(request_.last, *search_));
+  if (search_->refusedPlace) reason = "its object may hold the path of another checkout";
   if (reason.empty() && !request_.last && search_->index.sets.empty())
     reason = "not built before with these options";
   if (reason.empty() && limit.empty()) reason = "its object is not in the cache";

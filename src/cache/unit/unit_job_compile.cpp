@@ -35,7 +35,8 @@ bool UnitJob::mayHaveSameText(const UnitState& unit) {
 std::optional<Analysis> UnitJob::preprocessIfWorthIt(const Runner& runner) {
   // A compiler that compiles its own text starts at once, and is stopped if the text is the same.
   const bool canBeStopped = setup_.command.compilesItsText() && !request_.isDryRun;
-  bool isWorthIt = asksLauncher();
+  bool isWorthIt =
+      asksLauncher() || search_->refusedPlace == PlaceProof::Verdict::kHoldsIfNoPathIsUsed;
   bool needsListing = false;
   for (const UnitState* unit : search_->possibleStates()) {
     // A dry run has to say what a compile would come to, which compares the text in any case.
@@ -51,11 +52,14 @@ std::optional<Analysis> UnitJob::preprocessIfWorthIt(const Runner& runner) {
 
 // Nothing if the unit has to be compiled.
 std::optional<CompileResult> UnitJob::reuseByText(Analysis& analysis, const Runner& runner) {
-  if (!analysis.isProven || !analysis.unit.text || search_->index.find(analysis.set.id) == nullptr)
-    return std::nullopt;
+  if (!analysis.isProven || search_->index.find(analysis.set.id) == nullptr) return std::nullopt;
+  const bool provesPlace = search_->refusedPlace && analysis.unit.pathUse == PathUse::kNone;
+  if (!provesPlace && !analysis.unit.text) return std::nullopt;
   if (std::optional<CompileResult> refusal = refuseSwitchChanges(analysis, runner)) return refusal;
+  search_->pathUse = analysis.unit.pathUse;
+  std::optional<Hit> hit = provesPlace ? search_->run() : std::nullopt;
   search_->preprocessed = &analysis.unit;
-  const std::optional<Hit> hit = search_->run();
+  if (!hit && analysis.unit.text) hit = search_->run();
   search_->preprocessed = nullptr;
   if (!hit) return std::nullopt;
   CompileResult result = reuse(*hit);
@@ -166,10 +170,15 @@ CompileResult UnitJob::keep(CompilerRun& run, const Analysis& analysis, uint64_t
       !request_.output.empty())
     writeFile(request_.output, run.output.bytes);
   if (isCached) {
-    const std::string messages = messagesWithPlaceholder(run.messages, setup_.switches.folder);
+    const std::string messages = setup_.placeholders.portableMessages(run.messages);
     CompileRecord record = search_->recordOf(analysis.unit, messages);
     record.object = result.content;
-    if (!setup_.limits.isInPlaceOnly) record.output = services_.store.add(run.output);
+    record.place.search(run.output.bytes, setup_, analysis.unit.inputs);
+    if (!setup_.limits.isInPlaceOnly) {
+      run.output = std::move(run.output).portable(setup_.placeholders);
+      record.output = services_.store.add(run.output);
+      run.output = std::move(run.output).located(setup_.placeholders);
+    }
     result.trace.snapshot = remember(analysis.set, analysis.unit, record, messages, milliseconds);
   }
   if (request_.output.empty()) result.output = std::move(run.output);

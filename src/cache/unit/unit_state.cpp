@@ -3,7 +3,7 @@
 namespace kflags {
 
 UnitState::UnitState(Digest headerSet, Inputs present, FileTable& files,
-                     const std::string& generated)
+                     const Placeholders& placeholders)
     : setId(headerSet), inputs(std::move(present)) {
   constexpr int64_t kSecond = 1'000'000'000;
   std::string all;
@@ -13,8 +13,8 @@ UnitState::UnitState(Digest headerSet, Inputs present, FileTable& files,
     encodeTo(all, file.content);
     // `#pragma once` skips a copy of a file if it is that file, or under GCC if it is as old.
     for (auto [copy, end] = earlier.equal_range(file.content.low); copy != end; ++copy) {
-      const FileStatus own = files.status(located(file.path, generated));
-      const FileStatus other = files.status(located(copy->second->path, generated));
+      const FileStatus own = files.status(placeholders.located(file.path));
+      const FileStatus other = files.status(placeholders.located(copy->second->path));
       all += encode(own.inode == other.inode, own.modified / kSecond == other.modified / kSecond);
     }
     earlier.emplace(file.content.low, &file);

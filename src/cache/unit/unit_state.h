@@ -8,7 +8,7 @@ namespace kflags {
 
 struct UnitState {
   // The inputs have the present hashes of the project's files.
-  UnitState(Digest headerSet, Inputs present, FileTable& files, const std::string& generated);
+  UnitState(Digest headerSet, Inputs present, FileTable& files, const Placeholders& placeholders);
 
   Digest setId;
   Inputs inputs;
@@ -19,6 +19,7 @@ struct UnitState {
   std::optional<Fingerprint> fingerprint;  // Nothing also if the options rule a walk out.
   std::optional<Digest> text;              // Hash of the text and the preprocessor's messages.
   std::string preprocessorMessages;
+  PathUse pathUse = PathUse::kUnknown;
 
   [[nodiscard]] bool wasWalked() const { return fingerprint && fingerprint->obstacle.empty(); }
 };

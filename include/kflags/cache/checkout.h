@@ -1,0 +1,34 @@
+// Where a compile's project lies, and how its options let that place show in an object.
+//
+// The folders are guessed from what lies in them. A bad guess costs only hits in other checkouts:
+// every reuse is still proved by the files and by a PlaceProof.
+#pragma once
+
+#include "kflags/cache/include_folders.h"
+#include "kflags/cache/placeholders.h"
+#include "kflags/toolchain/path_options.h"
+
+namespace kflags {
+
+struct Checkout {
+  // `source` is a path from the command's folder. It may be empty if the sources are in that
+  // folder.
+  Checkout(const CompileCommand& command, const IncludeFolders& includeFolders,
+           const std::string& source);
+
+  // An output's path from the top of the build folder or the project; absolute if neither is known.
+  [[nodiscard]] std::string nameOf(const std::string& output) const;
+
+  // The top of the sources and of the build folder. Empty if an option may hide a path in the
+  // object.
+  Placeholders folders;
+  std::string workingFolder;  // As a compiler calls it, which is by $PWD if that leads there.
+  std::vector<PrefixMap> prefixMaps;
+  // Whether only debug information records the working folder, and a prefix map changes it there.
+  bool mapsWorkingFolder = false;
+
+ private:
+  std::string top_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,117 @@
+#include "kflags/cache/checkout.h"
+
+#include "kflags/support/files.h"
+#include "kflags/support/process.h"
+
+namespace kflags {
+namespace {
+
+bool holdsAnyOf(std::string_view folder, std::initializer_list<const char*> names) {
+  return std::ranges::any_of(
+      names, [&](const char* name) { return statusOf(joinPath(folder, name)).exists(); });
+}
+
+// The highest folder with a build file, up to the top of the repository; or else that top. Empty if
+// there is neither.
+std::string projectAround(std::string_view folder) {
+  std::string_view highest;
+  for (; folder != parentOf(folder); folder = parentOf(folder)) {
+    if (holdsAnyOf(folder, {"CMakeLists.txt", "Makefile", "meson.build", "configure", "setup.py"}))
+      highest = folder;
+    if (holdsAnyOf(folder, {".git"})) return std::string(highest.empty() ? folder : highest);
+  }
+  return std::string(highest);
+}
+
+// Empty if the folder is in none that CMake, Meson or a configure script has set up.
+std::string buildFolderAround(std::string_view folder) {
+  for (; folder != parentOf(folder); folder = parentOf(folder)) {
+    if (holdsAnyOf(folder, {"CMakeCache.txt", "meson-info", "config.status"}))
+      return std::string(folder);
+  }
+  return {};
+}
+
+bool isAtOrBelow(std::string_view path, std::string_view folder) {
+  return !folder.empty() && (path == folder || pathWithin(path, folder));
+}
+
+// `second` itself if the two have only the root in common.
+std::string commonFolder(std::string_view first, const std::string& second) {
+  while (first != parentOf(first) && !isAtOrBelow(second, first)) first = parentOf(first);
+  return first != parentOf(first) ? std::string(first) : second;
+}
+
+std::string shellsNameOf(const std::string& folder) {
+  const std::string named = environmentVariable("PWD").value_or("");
+  return isAbsolute(named) && statusOf(named) == statusOf(folder) ? named : folder;
+}
+
+bool isHostDebugOption(const Argument& argument) {
+  return (argument.effects & ~kKeepsUnused) == kRecordsFolder &&
+         (argument.tool <= Tool::kGcc || argument.tool == Tool::kPreprocessor) &&
+         ((argument.name.starts_with("-g") && argument.name != "-gcodeview") ||
+          isOneOf(argument.name, "--debug -debug-info-kind="));
+}
+
+// Whether paths may decide the object in a way that neither its bytes nor the preprocessed text
+// show: through a hash, a pattern, or a format that is compressed or not aligned to bytes.
+bool mayHidePaths(const Argument& argument) {
+  const std::string& name = argument.name;
+  return ((argument.effects & (kRecordsFolder | kRecordsLines | kWritesMore)) != 0 &&
+          !isHostDebugOption(argument)) ||
+         name.ends_with("list=") || has(name, "plugin") || has(argument.shown(), "unique-internal");
+}
+
+}  // namespace
+
+Checkout::Checkout(const CompileCommand& command, const IncludeFolders& includeFolders,
+                   const std::string& source)
+    : workingFolder(shellsNameOf(command.folder)) {
+  const std::vector<Argument> arguments = command.allArguments();
+  if (kWindows || command.library != nullptr || command.backend == Backend::kMsvc ||
+      std::ranges::any_of(arguments, mayHidePaths)) {
+    return;
+  }
+  const std::string sourceFolder = normalPath(joinPath(workingFolder, parentOf(source)));
+  const std::string project = projectAround(workingFolder);
+  std::string sources = sourceFolder == workingFolder ? project : projectAround(sourceFolder);
+  if (sources.empty()) sources = commonFolder(workingFolder, sourceFolder);
+  std::string build = buildFolderAround(workingFolder);
+  top_ = build.empty() ? project : build;
+  if (top_.empty() && !isAtOrBelow(workingFolder, sources)) build = workingFolder;
+
+  Strings added;
+  const auto add = [&](std::string_view name, const std::string& folder) {
+    const auto isInstalledBelow = [&](const std::string& headers) {
+      return isAtOrBelow(headers, folder) &&
+             includeFolders.ownerOf(headers + "/.") == Owner::kInstalled;
+    };
+    if (!Placeholders::canReplace(folder) || contains(added, folder) ||
+        std::ranges::any_of(includeFolders.all(), isInstalledBelow)) {
+      return;
+    }
+    added.push_back(folder);
+    folders.add(name, folder);
+  };
+  const std::array<std::pair<std::string_view, std::string>, 3> tops = {
+      {{"sources", sources}, {"build", build}, {"project", project}}};
+  for (const auto& [name, folder] : tops) add(name, folder);
+  for (const auto& [name, folder] : tops) {
+    if (!folder.empty()) add(joined("real ", name), realPath(folder));
+  }
+
+  for (const Argument& one : arguments) {
+    if (std::optional<PrefixMap> map = prefixMapOf(one)) prefixMaps.push_back(std::move(*map));
+  }
+  mapsWorkingFolder = !added.empty() && std::ranges::any_of(prefixMaps, [&](const PrefixMap& map) {
+    return map.coversDebugInformation && workingFolder.starts_with(map.from);
+  });
+}
+
+std::string Checkout::nameOf(const std::string& output) const {
+  const std::string path = joinPath(workingFolder, output);
+  return top_.empty() ? path : std::string(pathWithin(path, top_).value_or(path));
+}
+
+}  // namespace kflags

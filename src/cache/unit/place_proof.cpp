@@ -1,0 +1,102 @@
+#include "unit/place_proof.h"
+
+namespace kflags {
+namespace {
+
+Digest homeOf(const CompileSetup& setup) {
+  const Checkout& checkout = setup.checkout;
+  return checkout.folders.folders().empty() ? Digest()
+                                            : digestOf(checkout.folders, checkout.workingFolder);
+}
+
+Strings projectPaths(const CompileSetup& setup, const Inputs& inputs) {
+  Strings paths;
+  for (const InputFile& file : inputs.files) {
+    if (file.isProjectFile()) paths.push_back(setup.placeholders.located(file.path));
+  }
+  return paths;
+}
+
+// Compilers differ in which of several matching maps they apply, so every match counts. What each
+// map leads to is in the unit's key.
+Digest afterPrefixMaps(const Strings& paths, const Checkout& checkout, bool PrefixMap::*covers) {
+  std::string all;
+  for (const std::string& path : paths) {
+    std::string mapped;
+    for (size_t i = 0; i < checkout.prefixMaps.size(); ++i) {
+      const PrefixMap& map = checkout.prefixMaps[i];
+      if (map.*covers && path.starts_with(map.from))
+        mapped += encode(i, path.substr(map.from.size()));
+    }
+    encodeTo(all, mapped.empty() ? path : mapped);
+  }
+  return hashOf(all);
+}
+
+}  // namespace
+
+PathUse pathUseIn(const CompilerRun& run) {
+  const CompileSetup& setup = run.request.setup;
+  const Strings folders = setup.checkout.folders.folders();
+  Strings signs = {"__builtin_FILE", "__builtin_source_location"};
+  // clang calls a lambda or an unnamed type after its file.
+  if (setup.command.hidesLinesInObjects()) signs.emplace_back("__PRETTY_FUNCTION__");
+  const auto addStartOf = [&](const std::string& folder) {
+    // A compiler may escape what is not ASCII.
+    signs.push_back(
+        joined('"', std::string(folder.begin(), std::ranges::find_if_not(folder, isAscii))));
+  };
+  std::ranges::for_each(folders, addStartOf);
+  // A path that a map has changed cannot be told from other text.
+  for (const PrefixMap& map : setup.checkout.prefixMaps) {
+    const auto overlaps = [&](const std::string& folder) {
+      return folder.starts_with(map.from) || map.from.starts_with(folder);
+    };
+    if (map.coversMacros && std::ranges::any_of(folders, overlaps)) return PathUse::kPossible;
+  }
+  const auto usesNoPath = [&](const std::string& pass) {
+    bool isFree = false;
+    viewFile(pass, [&](std::string_view text) { isFree = !codeHasAnyOf(text, signs); });
+    return isFree;
+  };
+  const Strings passes = run.passes();
+  return !passes.empty() && std::ranges::all_of(passes, usesNoPath) ? PathUse::kNone
+                                                                    : PathUse::kPossible;
+}
+
+PlaceProof PlaceProof::of(const CompileSetup& setup, const Inputs& inputs, PathUse use) {
+  Strings paths = projectPaths(setup, inputs);
+  PlaceProof proof;
+  proof.home = homeOf(setup);
+  proof.macroPaths = afterPrefixMaps(paths, setup.checkout, &PrefixMap::coversMacros);
+  proof.pathUse = use;
+  if (!setup.limits.recordsFolder) return proof;
+  paths.push_back(setup.checkout.workingFolder);
+  if (!setup.switches.header.empty()) paths.push_back(setup.switches.folder);
+  proof.debugPaths = afterPrefixMaps(paths, setup.checkout, &PrefixMap::coversDebugInformation);
+  return proof;
+}
+
+void PlaceProof::search(std::string_view object, const CompileSetup& setup, const Inputs& inputs) {
+  const Strings paths = projectPaths(setup, inputs);
+  // Otherwise the compiler has had no path to put there, and a match is mere chance.
+  if (!setup.limits.recordsFolder && std::ranges::none_of(paths, isAbsolute)) return;
+  for (const std::string& folder : setup.checkout.folders.folders()) {
+    if (has(object, folder + "/") || has(object, folder + '\0')) heldFolders.push_back(folder);
+  }
+}
+
+bool PlaceProof::isFromHere(const CompileSetup& setup) const { return home == homeOf(setup); }
+
+PlaceProof::Verdict PlaceProof::judge(const CompileSetup& setup, const Inputs& inputs) const {
+  if (isFromHere(setup)) return Verdict::kHolds;
+  const Strings folders = setup.checkout.folders.folders();
+  const PlaceProof here = of(setup, inputs, pathUse);
+  const auto isPresent = [&](const std::string& folder) { return contains(folders, folder); };
+  if (debugPaths != here.debugPaths || !std::ranges::all_of(heldFolders, isPresent))
+    return Verdict::kFails;
+  if (macroPaths == here.macroPaths || pathUse == PathUse::kNone) return Verdict::kHolds;
+  return pathUse == PathUse::kUnknown ? Verdict::kHoldsIfNoPathIsUsed : Verdict::kFails;
+}
+
+}  // namespace kflags

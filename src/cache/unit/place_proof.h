@@ -1,0 +1,39 @@
+// Tells whether an object that was compiled in one checkout is the one that another would get.
+#pragma once
+
+#include "kflags/cache/unit_cache.h"
+
+namespace kflags {
+
+// Whether a unit's code gets the path of one of the checkout's files, as by __FILE__.
+enum class PathUse : uint8_t { kUnknown, kNone, kPossible };
+
+// What a run of the preprocessor shows of that.
+PathUse pathUseIn(const CompilerRun& run);
+
+struct PlaceProof {
+  enum class Verdict { kHolds, kHoldsIfNoPathIsUsed, kFails };
+
+  // For a unit's files as they are now.
+  static PlaceProof of(const CompileSetup& setup, const Inputs& inputs, PathUse use);
+
+  // Notes which of the checkout's folders are among the object's bytes.
+  void search(std::string_view object, const CompileSetup& setup, const Inputs& inputs);
+
+  [[nodiscard]] bool isFromHere(const CompileSetup& setup) const;
+  [[nodiscard]] Verdict judge(const CompileSetup& setup, const Inputs& inputs) const;
+
+  Digest home;  // Hash of the checkout's folders and the working folder.
+  // Hashes of the files' paths as the prefix maps leave them: in debug information, and in
+  // __FILE__.
+  Digest debugPaths;
+  Digest macroPaths;
+  PathUse pathUse = PathUse::kUnknown;
+  Strings heldFolders;
+
+  static auto fields(auto& self) {
+    return std::tie(self.home, self.debugPaths, self.macroPaths, self.pathUse, self.heldFolders);
+  }
+};
+
+}  // namespace kflags

@@ -1,5 +1,6 @@
 #include "kflags/launch/launch.h"
 
+#include "base_folder.h"
 #include "cached_compile.h"
 #include "header_order.h"
 #include "kflags/support/compiler_links.h"
@@ -36,7 +37,8 @@ class Launcher {
       record_.log();
       becomeProcess(given_.withArguments(given_.parsed.words));
     }
-    const int exitCode = run(given_);
+    const std::optional<Strings> relative = withRelativePaths(given_);
+    const int exitCode = run(relative ? LaunchedCommand(given_.withArguments(*relative)) : given_);
     record_.log();
     return exitCode;
   }

@@ -105,7 +105,58 @@ PastedWords::PastedWords(const InstalledPastes& pastes, const std::vector<MacroN
   addJoined(std::move(names), expandOwn);
 }
 
+void PastedWords::addPieces(std::vector<WordId> words, const Expand& expand) {
+  reach(std::move(words), pieces, [&](WordId word, std::vector<WordId>& more) {
+    const auto first = static_cast<ptrdiff_t>(more.size());
+    const unsigned traits = expand(word, more);
+    if (traits == 0 && more.begin() + first == more.end()) return traits;
+    macros_.insert(word);
+    sequences_.push_back(0);
+    sequences_.insert(sequences_.end(), more.begin() + first, more.end());
+    return traits;
+  });
+}
+
 bool PastedWords::canJoin(std::string_view name) const {
+  if (!isRowOfPieces(name)) return false;
+  const auto isPiece = [&](std::string_view part) { return pieces.contains(hash64(part)); };
+  const auto isLongPiece = [&](std::string_view part) {
+    return (part.size() > 1 || part == "_") && isPiece(part);
+  };
+  for (size_t first = 1; first < name.size(); ++first) {
+    const std::string_view start = name.substr(0, first);
+    const std::string_view rest = name.substr(first);
+    if (isPiece(start) && isPiece(rest)) return true;
+    for (size_t second = 1; isLongPiece(start) && second < rest.size(); ++second) {
+      if (isLongPiece(rest.substr(0, second)) && isLongPiece(rest.substr(second))) return true;
+    }
+  }
+  return isSpelledInOrder(name);
+}
+
+// The names of macros may stand between the pieces, as in `CAT(a, CAT(b, c))`.
+bool PastedWords::isSpelledInOrder(std::string_view name) const {
+  // For each offset in the name: where each part that starts there ends.
+  std::vector<std::unordered_map<WordId, size_t>> ends(name.size());
+  for (size_t from = 0; from < name.size(); ++from) {
+    for (size_t to = from + 1; to <= name.size() && to - from < name.size(); ++to)
+      ends[from].emplace(hash64(name.substr(from, to - from)), to);
+  }
+  for (auto start = sequences_.begin(); start != sequences_.end(); ++start) {
+    size_t spelled = 0;
+    for (auto word = start; word != sequences_.end(); ++word) {
+      if (const auto part = ends[spelled].find(*word); part != ends[spelled].end()) {
+        spelled = part->second;
+      } else if (spelled == 0 || !macros_.contains(*word)) {
+        break;
+      }
+      if (spelled == name.size()) return true;
+    }
+  }
+  return false;
+}
+
+bool PastedWords::isRowOfPieces(std::string_view name) const {
   if (pieces.empty() || !isRow(name, [&](WordId word) { return pieces.contains(word); }))
     return false;
   if (installed_ == nullptr || name.size() > kLongestName) return true;
@@ -139,10 +190,10 @@ std::vector<WordId> PastedWords::addJoined(std::vector<MacroName> names, const E
   bool hasNewPieces = !pieces.empty();
   for (int round = 0; std::exchange(hasNewPieces, false); ++round) {
     std::erase_if(names, [&](const MacroName& name) {
-      if (round < kMostRounds && !canJoin(name.spelling)) return false;
+      if (round < kMostRounds && !isRowOfPieces(name.spelling)) return false;
       joined.push_back(name.id);
       const size_t known = pieces.size() + (pieces.contains(name.id) ? 0 : 1);
-      reach({name.id}, pieces, expand);
+      addPieces({name.id}, expand);
       hasNewPieces = hasNewPieces || pieces.size() > known;
       return true;
     });

@@ -61,8 +61,9 @@ InstalledPastes pastesOfAnyWord(std::vector<WordId> words, std::vector<WordId> q
 // The words that may meet in `##`: those of some macro calls, and all that they may expand to.
 class PastedWords {
  public:
-  PastedWords(std::vector<WordId> words, const Expand& expand) {
-    reach(std::move(words), pieces, expand);
+  // `calls` has the words of each call in their order, and then a zero.
+  PastedWords(std::vector<WordId> calls, const Expand& expand) : sequences_(calls) {
+    addPieces(std::move(calls), expand);
   }
 
   // For the calls of installed headers, to which the project's macros (`own`) may add words.
@@ -70,10 +71,15 @@ class PastedWords {
   PastedWords(const InstalledPastes& pastes, const std::vector<MacroName>& own,
               const std::function<std::vector<MacroName>()>& allNames, const Expand& expand);
 
-  [[nodiscard]] bool canJoin(std::string_view name) const;  // From two or more pieces.
+  // Whether the name is a piece, or any row of pieces.
   [[nodiscard]] bool canForm(std::string_view name) const {
-    return pieces.contains(hash64(name)) || canJoin(name);
+    return pieces.contains(hash64(name)) || isRowOfPieces(name);
   }
+
+  // A narrower test, for a word of the toolchain such as `__DATE__` or `incbin`. The variables of a
+  // large library spell every such word letter by letter. So the word has to be made of two pieces,
+  // of three that are no single letters, or of pieces that stand in their order in one place.
+  [[nodiscard]] bool canJoin(std::string_view name) const;
 
   // A pasted name may be a macro's, whose body brings more pieces. Returns the names that can be
   // joined from two or more pieces in the end.
@@ -82,6 +88,12 @@ class PastedWords {
   WordSet pieces;
 
  private:
+  void addPieces(std::vector<WordId> words, const Expand& expand);
+  [[nodiscard]] bool isRowOfPieces(std::string_view name) const;  // Of two or more.
+  [[nodiscard]] bool isSpelledInOrder(std::string_view name) const;
+
+  std::vector<WordId> sequences_;  // The calls and the macros' bodies, with a zero between any two.
+  WordSet macros_;                 // The pieces that expand to other words, or paste.
   const InstalledPastes* installed_ = nullptr;
   WordSet fromOwnMacros_;
 };

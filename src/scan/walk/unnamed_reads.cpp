@@ -86,9 +86,10 @@ void addPastedReads(Trace& trace, const MacroTable& table, TraceSummary unit) {
                                 reached, history.expand);
   if ((traits & kUnbalances) != 0) throw Obstacle{"may paste a macro with unpaired parentheses"};
   if ((traits & kMakesPragma) != 0) refuseOddPragma(pasted.pieces);
-  if (std::ranges::any_of(kCallersLineNames,
-                          [&](std::string_view name) { return pasted.canJoin(name); }))
-    throw Obstacle{"may paste a name that asks for the line of a call"};
+  if (std::ranges::any_of(kCallersLineNames, [&](std::string_view name) {
+        return !pasted.pieces.contains(hash64(name)) && pasted.canForm(name);
+      }))
+    trace.add(Event::kContent, unit.places);
   if ((traits & kReadsLine) != 0) trace.add(Event::kContent, unit.pastingPlaces);
   history.write(trace, [&](WordId word) { return pasted.pieces.contains(word); });
 }

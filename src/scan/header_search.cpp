@@ -1,5 +1,7 @@
 #include "kflags/scan/header_search.h"
 
+#include <numeric>
+
 namespace kflags {
 
 Strings SearchPath::all() const {
@@ -82,6 +84,51 @@ std::optional<HeaderMatch> HeaderSearch::locate(std::string folder, const Header
   return HeaderMatch{std::move(folder), "", isLink, !isFile};
 }
 
+std::shared_ptr<const HeaderSearch::FolderIndex> HeaderSearch::indexOf(const Strings& folders,
+                                                                       size_t stepsUp) {
+  constexpr size_t kMostIndices = 32;
+  const std::lock_guard lock(indexMutex_);
+  for (const auto& known : indices_) {
+    if (known->stepsUp == stepsUp && known->folders == folders) return known;
+  }
+  FolderIndex index{folders, stepsUp};
+  std::unordered_set<const Listing*> seen;
+  for (size_t i = 0; i < folders.size(); ++i) {
+    std::string folder = folders[i];
+    for (size_t step = 0; step < stepsUp; ++step) folder = parentFolder(folder, index.trail);
+    const Listing& listing = list(folder);
+    index.trail.listings.insert(&listing);
+    index.isComplete = index.isComplete && listing.entries;
+    if (!listing.entries || !seen.insert(&listing).second) continue;
+    for (const FolderEntry& entry : *listing.entries) index.byEntry[entry.name].push_back(i);
+  }
+  if (indices_.size() == kMostIndices) indices_.pop_back();
+  return indices_.emplace_front(std::make_shared<const FolderIndex>(std::move(index)));
+}
+
+// The indices of the folders from which the name may lead to a file, in order.
+std::vector<size_t> HeaderSearch::candidatesAmong(const Strings& folders, const std::string& name,
+                                                  Trail& trail) {
+  constexpr size_t kFewestToIndex = 16;
+  const std::string key = pathKey(slashedPath(name));
+  std::string_view rest = key;
+  size_t stepsUp = 0;
+  for (; rest.starts_with("../"); ++stepsUp) rest.remove_prefix(std::string_view("../").size());
+  const std::string_view entry = rest.substr(0, rest.find('/'));
+  const bool isPlain = !entry.empty() && entry != "." && entry != "..";
+  const auto index =
+      isPlain && folders.size() >= kFewestToIndex ? indexOf(folders, stepsUp) : nullptr;
+  if (!index || !index->isComplete) {
+    std::vector<size_t> all(folders.size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
+  if (trail.isWanted && trail.indices.insert(index).second)
+    trail.listings.insert(index->trail.listings.begin(), index->trail.listings.end());
+  const auto found = index->byEntry.find(entry);
+  return found != index->byEntry.end() ? found->second : std::vector<size_t>();
+}
+
 std::vector<HeaderMatch> HeaderSearch::find(const SearchPath& path, const HeaderQuery& query,
                                             Trail& trail) {
   std::vector<HeaderMatch> matches;
@@ -102,13 +149,14 @@ std::vector<HeaderMatch> HeaderSearch::find(const SearchPath& path, const Header
     bool isFound = isQuoted && std::ranges::any_of(path.quoted, trySearchFolder);
     for (size_t i = 0; i < path.angled.size() && !isFound; ++i)
       isFound = trySearchFolder(path.angled[i]);
-    std::ranges::for_each(path.unordered, trySearchFolder);
+    for (const size_t index : candidatesAmong(path.unordered, query.name, trail))
+      trySearchFolder(path.unordered[index]);
   }
   return matches;
 }
 
 std::vector<HeaderMatch> HeaderSearch::find(const SearchPath& path, const HeaderQuery& query) {
-  Trail unused;
+  Trail unused{.isWanted = false};
   return find(path, query, unused);
 }
 

@@ -1,6 +1,8 @@
 // Finds the files that an #include may mean, in the order in which a compiler looks for them.
 #pragma once
 
+#include <list>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 #include <unordered_set>
@@ -51,10 +53,13 @@ class HeaderSearch {
 
   // All that some searches looked at. Their answers hold for as long as this stays the same.
   struct Trail {
-    std::unordered_set<const Listing*> listings;
-    std::unordered_set<std::string> paths;  // Links, and files in folders that cannot be listed.
-    Strings brokenLinks;    // A compiler passes over some of these, and fails on others.
-    bool hasFault = false;  // The system could not tell whether a file exists.
+    std::unordered_set<const Listing*> listings = {};
+    std::unordered_set<std::string> paths =
+        {};                    // Links, and files in folders that cannot be listed.
+    Strings brokenLinks = {};  // A compiler passes over some of these, and fails on others.
+    bool hasFault = false;     // The system could not tell whether a file exists.
+    std::unordered_set<std::shared_ptr<const void>> indices = {};  // `listings` has all of theirs.
+    bool isWanted = true;  // If not, the trail may be incomplete.
   };
 
   using StatusReader = std::function<FileStatus(const std::string& path)>;
@@ -69,9 +74,25 @@ class HeaderSearch {
   const Listing& list(const std::string& folder);  // A missing folder has no entries.
 
   // Drops the listings. No search may be running, and no trail may be used afterwards.
-  void forget() { listings_.clear(); }
+  void forget() {
+    indices_.clear();
+    listings_.clear();
+  }
 
  private:
+  // Tells which of many folders have an entry. A unit with a computed #include asks each of its
+  // hundreds of folders for each of thousands of names.
+  struct FolderIndex {
+    Strings folders;
+    size_t stepsUp;  // The entries are those of the folder this far above each of `folders`.
+    Trail trail = {};
+    std::unordered_map<std::string_view, std::vector<size_t>> byEntry = {};
+    bool isComplete = true;  // Every folder could be listed.
+  };
+
+  std::shared_ptr<const FolderIndex> indexOf(const Strings& folders, size_t stepsUp);
+  std::vector<size_t> candidatesAmong(const Strings& folders, const std::string& name,
+                                      Trail& trail);
   std::string parentFolder(const std::string& folder, Trail& trail);
   std::optional<HeaderMatch> locate(std::string folder, const HeaderQuery& query, Trail& trail);
 
@@ -79,6 +100,8 @@ class HeaderSearch {
   StatusReader readStatus_;
   std::mutex mutex_;
   std::unordered_map<std::string, Listing> listings_;
+  std::mutex indexMutex_;
+  std::list<std::shared_ptr<const FolderIndex>> indices_;  // The latest first.
 };
 
 }  // namespace kflags

@@ -11,6 +11,11 @@ Strings filesBehind(const Compiler& compiler, const ReuseLimits& limits, FileTab
   return paths;
 }
 
+Doubt leastDoubtFor(const CompileCommand& command) {
+  if (command.isCOrOneOf({"98", "03"})) return Doubt::kBeforeCxx11;
+  return command.isCOrOneOf({"11"}) ? Doubt::kBeforeCxx14 : Doubt::kAlways;
+}
+
 Digest declarationsOf(const SymbolTable& table) {
   std::string declarations;
   for (const Symbol& symbol : table.symbols()) declarations += symbol.declaration;
@@ -35,7 +40,7 @@ CompileSetup::CompileSetup(std::unique_ptr<const Compiler> wayToCompile, FileTab
     : compiler(std::move(wayToCompile)),
       command(compiler->command),
       switches(compiler->switches),
-      isOldDialect(command.isOldDialect()),
+      leastDoubt(leastDoubtFor(command)),
       folders(command),
       checkout(command, folders, compiler->onlySource()),
       placeholders(withGeneratedFolder(checkout.folders, switches.folder)),

@@ -225,10 +225,10 @@ bool CompileCommand::isRelocatable() const {
          ownedValues(allArguments())[Option::kRdc] == Strings{"true"};
 }
 
-bool CompileCommand::isOldDialect() const {
-  const auto isOld = [](const Argument& one) {
-    return one.name == "-ansi" || (one.role() == Role::kStandard &&
-                                   contains(std::array{"98", "03", "11"}, standardOf(one)));
+bool CompileCommand::isCOrOneOf(const Strings& standards) const {
+  const auto isOld = [&](const Argument& one) {
+    return one.name == "-ansi" ||
+           (one.role() == Role::kStandard && contains(standards, standardOf(one)));
   };
   return language == Language::kC || std::ranges::any_of(parsed.arguments, isOld) ||
          std::ranges::any_of(hiddenArguments, isOld);

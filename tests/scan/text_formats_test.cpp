@@ -45,8 +45,8 @@ TEST_CASE("the lexer says where a compiler may read the bytes differently") {
   };
   for (const char* text : {"a // b\r\nc", "a\rb\r", "1'000 + 2\n// c", "\"\xc3\xa9\\n\"", "?\?!"})
     CHECK(doubtOf(text) == Doubt::kNone);
-  for (const char* text : {"R\"(a)\"", "1'000 /* b */", "a //* b */ c"})
-    CHECK(doubtOf(text) == Doubt::kInOldDialects);
+  for (const char* text : {"R\"(a)\"", "a //* b */ c"}) CHECK(doubtOf(text) == Doubt::kBeforeCxx11);
+  CHECK(doubtOf("1'000 /* b */") == Doubt::kBeforeCxx14);
   for (const char* text :
        {"\"?\?/\"\"", "?\?=define A", "// a \\ \nb", "// \x95\\\nb", "a\rb\n", "$R\"(a)\"", "R\"a"})
     CHECK(doubtOf(text) == Doubt::kAlways);

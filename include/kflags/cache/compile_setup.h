@@ -17,9 +17,7 @@ class CompileSetup {
   [[nodiscard]] GeneratedPaths generatedPaths() const;
 
   // Whether this compiler may read a file with this doubt otherwise than kflags's lexer does.
-  [[nodiscard]] bool isInDoubt(Doubt doubt) const {
-    return doubt == Doubt::kAlways || (doubt == Doubt::kInOldDialects && isOldDialect);
-  }
+  [[nodiscard]] bool isInDoubt(Doubt doubt) const { return doubt >= leastDoubt; }
 
   // Whether equal preprocessed text means an equal object also after an edit of the unit's files.
   // A host compiler also reads columns and comments, which that text lacks.
@@ -36,7 +34,7 @@ class CompileSetup {
   const std::unique_ptr<const Compiler> compiler;
   const CompileCommand& command;
   const SwitchSet& switches;
-  const bool isOldDialect;
+  const Doubt leastDoubt;  // That applies to the dialect.
   const IncludeFolders folders;
   const Checkout checkout;
   const Placeholders placeholders;  // For the checkout's folders and that of the generated files.

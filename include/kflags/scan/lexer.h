@@ -40,7 +40,8 @@ struct Token {
 // Whether some compiler may see code where the lexer sees a comment or a literal.
 enum class Doubt {
   kNone,
-  kInOldDialects,  // C and C++11, which may lack raw strings, digit separators or `//`.
+  kBeforeCxx11,  // C and old C++, which may lack raw strings or `//`.
+  kBeforeCxx14,  // Those and C++11, which may lack digit separators.
   kAlways,
 };
 

@@ -51,7 +51,7 @@ DirectiveWalks::HeaderFacts DirectiveWalks::headerFacts(const CompileSetup& setu
     contents.push_back(file.content);
   }
   const bool isKept = workload_ == Workload::kOneUnit;
-  const auto key = LocalKey<HeaderFacts>::of("header facts", contents, setup.isOldDialect);
+  const auto key = LocalKey<HeaderFacts>::of("header facts", contents, setup.leastDoubt);
   if (std::optional<HeaderFacts> kept = isKept ? store_.load(key) : std::nullopt) return *kept;
   HeaderFacts facts;
   for (const InputFile* file : headers) {

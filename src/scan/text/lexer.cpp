@@ -88,7 +88,7 @@ void Lexer::skipLineComment() {
   }
   // C89 reads `a //* b */ c` as a division.
   if (at(start) == '*' && has(text_.substr(start, position_ - start), "*/"))
-    raise(Doubt::kInOldDialects);
+    raise(Doubt::kBeforeCxx11);
 }
 
 Token Lexer::since(size_t start, Token::Kind kind) const {
@@ -148,7 +148,7 @@ Token Lexer::word() {
   // To a compiler, the R may be the end of a longer name or of a number.
   const char before = start > 0 ? text_[start - 1] : ' ';
   const bool mayContinue = !isAscii(before) || has("$.\"'", {&before, 1});
-  raise(mayContinue ? Doubt::kAlways : Doubt::kInOldDialects);
+  raise(mayContinue ? Doubt::kAlways : Doubt::kBeforeCxx11);
   position_ = afterContinuations(position_);
   return rawString(start);
 }
@@ -205,7 +205,7 @@ Token Lexer::number() {
   if (position_ == end) return {digits, Token::Kind::kNumber};
   // Read as a quote, the separator changes what a later quote or slash on the line means.
   if (!hasSign && !endsLineAt(text_.find_first_of("/\"\r\n", position_)))
-    raise(Doubt::kInOldDialects);
+    raise(Doubt::kBeforeCxx14);
   return since(start, Token::Kind::kNumber);
 }
 

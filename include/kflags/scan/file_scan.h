@@ -45,9 +45,10 @@ struct FileScan {
     std::string spelling;
     bool pastes = false;
     std::vector<WordId> words = {};  // Without the parameters, but with the words in strings.
+    bool isAskedFor = false;  // Its body is a header's name, which `includes` has as a query.
 
     static auto fields(auto& self) {
-      return std::tie(self.name, self.spelling, self.pastes, self.words);
+      return std::tie(self.name, self.spelling, self.pastes, self.words, self.isAskedFor);
     }
   };
   // A #define or #undef.
@@ -79,6 +80,7 @@ struct FileScan {
   bool includesComputedHeader = false;
   std::vector<WordId> headerMacros = {};  // The words of each computed #include.
   std::vector<WordId> queryWords = {};    // Those in a query's <name> that a macro would replace.
+  std::vector<WordId> queryMacros = {};   // Each is the whole operand of a query.
 
   bool makesSystemHeader = false;  // It names `system_header`, or has a line marker.
   bool readsUnlistedFile = false;  // It spells `.incbin`, `.include` or `GCC dependency`.
@@ -90,12 +92,13 @@ struct FileScan {
   std::vector<WordId> poisonedWords = {};  // After a pragma, naming one draws a message.
 
   static auto fields(auto& self) {
-    return std::tie(
-        self.owner, self.wasRead, self.content, self.doubt, self.mayHideQuery, self.words,
-        self.quotedWords, self.macros, self.changes, self.calls, self.pastes, self.includes,
-        self.asksComputedHeader, self.includesComputedHeader, self.headerMacros, self.queryWords,
-        self.makesSystemHeader, self.readsUnlistedFile, self.renamesFile, self.setsTarget,
-        self.warnsOfMacros, self.warnsOfText, self.poppedMacros, self.poisonedWords);
+    return std::tie(self.owner, self.wasRead, self.content, self.doubt, self.mayHideQuery,
+                    self.words, self.quotedWords, self.macros, self.changes, self.calls,
+                    self.pastes, self.includes, self.asksComputedHeader,
+                    self.includesComputedHeader, self.headerMacros, self.queryWords,
+                    self.queryMacros, self.makesSystemHeader, self.readsUnlistedFile,
+                    self.renamesFile, self.setsTarget, self.warnsOfMacros, self.warnsOfText,
+                    self.poppedMacros, self.poisonedWords);
   }
 };
 

@@ -74,7 +74,7 @@ FileScan joinInstalledScans(const Scans& scans) {
   all.content = hashOf(contents);
   for (const auto list :
        {&FileScan::words, &FileScan::quotedWords, &FileScan::headerMacros, &FileScan::poisonedWords,
-        &FileScan::poppedMacros, &FileScan::queryWords}) {
+        &FileScan::poppedMacros, &FileScan::queryWords, &FileScan::queryMacros}) {
     for (const FileScan* scan : scans) extend(all.*list, scan->*list);
     sortUnique(all.*list);
   }

@@ -104,7 +104,7 @@ class TextScanner {
       if (token.is("GCC") || token.is("clang") || token.is("warning") || token.is("error"))
         notePragma(strf("{} {}", token.text, next.text),
                    rest.subspan(std::min<size_t>(2, rest.size())));
-      if (token.is("pop_macro"))
+      if (token.is("pop_macro") || token.is("push_macro"))
         notePragma(token.text, rest.first(std::min<size_t>(3, rest.size())));
       scan_.makesSystemHeader |= token.is("system_header");
       if (toLower(token.text[0]) == 'i' && (token.text.size() == 6 || token.text.size() == 7)) {
@@ -134,7 +134,8 @@ class TextScanner {
                                          "-whitespace", "-Wreserved", "-compat"},
                               occurs);
     }
-    if (occurs("pop_macro")) addWordsOf(rest, scan_.poppedMacros, scan_.poppedMacros);
+    if (occurs("pop_macro") || occurs("push_macro"))
+      addWordsOf(rest, scan_.poppedMacros, scan_.poppedMacros);
     if (occurs("GCC poison") || occurs("clang poison") || occurs("clang final") ||
         occurs("clang deprecated") || occurs("clang restrict_expansion"))
       addWordsOf(rest, scan_.poisonedWords, scan_.poisonedWords);

@@ -1,5 +1,7 @@
 #include "walk/macro_state.h"
 
+#include "kflags/support/record.h"
+
 namespace kflags {
 
 MacroState MacroState::definedAs(const MacroParts& definition) {
@@ -24,6 +26,16 @@ void MacroState::mergeWith(const MacroState& other) {
   text.clear();
   extend(words, other.words);
   extend(quotedWords, other.quotedWords);
+}
+
+MacroState MacroState::orElse(const MacroState& other) const {
+  MacroState state{Truth::kUnknown, true, digestOf("or else", hash, other.hash),
+                   digestOf(place, other.place)};
+  state.mergeWith(*this);
+  state.mergeWith(other);
+  sortUnique(state.words);
+  sortUnique(state.quotedWords);
+  return state;
 }
 
 unsigned MacroState::expand(std::vector<WordId>& out, Quoted quoted) const {

@@ -16,6 +16,10 @@ struct MacroState {
   // Takes in what another state may expand to. Neither definition is then sure.
   void mergeWith(const MacroState& other);
 
+  // A state that is this one, the other one, or one from outside the project. The trace has to show
+  // all that decides which.
+  [[nodiscard]] MacroState orElse(const MacroState& other) const;
+
   // Appends the words of its definitions, and returns their traits.
   unsigned expand(std::vector<WordId>& out, Quoted quoted) const;
 

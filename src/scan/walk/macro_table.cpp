@@ -13,6 +13,12 @@ const Digest& yieldedHash() {
   return kHash;
 }
 
+// The table has a change of this name once the project may have had a `#pragma GCC target`.
+constexpr std::string_view kTargetMark = "pragma target";
+
+// The name under which the table notes something of a macro's stack.
+std::string stackPart(WordId macro, std::string_view part) { return strf("{} {}", macro, part); }
+
 }  // namespace
 
 const MacroChange* MacroTable::find(WordId name) const {
@@ -21,7 +27,7 @@ const MacroChange* MacroTable::find(WordId name) const {
 }
 
 bool MacroTable::installedHeaderMayChange(WordId name, std::string_view spelling) const {
-  return installed.changes(name) || (installed.setsTarget && dependsOnTarget(spelling));
+  return installed.changes(name) || (dependsOnTarget(spelling) && mayHaveTarget());
 }
 
 const MacroState& MacroTable::startingState(WordId name, std::string_view spelling) const {
@@ -61,33 +67,73 @@ void MacroTable::undefine(std::string_view spelling) {
   set(spelling, {.hash = startedUndefined ? Digest() : undefinedHash()});
 }
 
-std::optional<size_t> MacroTable::stackDepth(const std::string& spelling) const {
-  const MacroState& depth = lookUp(spelling + " depth");
+std::optional<size_t> MacroTable::stackDepth(WordId name) const {
+  const MacroState& depth = lookUp(stackPart(name, "depth"));
   if (depth.isDefined == Truth::kFalse) return 0;
   return depth.text.empty() ? std::nullopt : std::optional<size_t>(std::stoull(depth.text));
 }
 
-void MacroTable::setStackDepth(const std::string& spelling, size_t depth) {
-  const std::string text = std::to_string(depth);
-  set(spelling + " depth",
+void MacroTable::setStackDepth(WordId name, std::optional<size_t> depth) {
+  if (depth == stackDepth(name)) return;
+  const std::string text = depth ? std::to_string(*depth) : "";
+  set(stackPart(name, "depth"),
       depth == 0 ? MacroState()
                  : MacroState{.isDefined = Truth::kTrue, .hash = hashOf(text), .text = text});
 }
 
-bool MacroTable::push(const std::string& spelling) {
-  const std::optional<size_t> depth = stackDepth(spelling);
-  if (!depth) return false;
-  set(strf("{} {}", spelling, *depth), lookUp(spelling));
-  setStackDepth(spelling, *depth + 1);
-  return true;
+const MacroChange* MacroTable::pushedStates(WordId name) const {
+  return find(hash64(stackPart(name, "pushed")));
 }
 
-bool MacroTable::pop(const std::string& spelling) {
-  const size_t depth = stackDepth(spelling).value_or(0);
-  if (depth == 0) return false;
-  set(spelling, lookUp(strf("{} {}", spelling, depth - 1)));
-  setStackDepth(spelling, depth - 1);
-  return true;
+void MacroTable::notePushedState(WordId name) {
+  const std::string spelling = stackPart(name, "pushed");
+  const MacroChange* latest = find(name);
+  set(spelling, lookUp(spelling).orElse(latest != nullptr ? latest->state : MacroState()));
+}
+
+void MacroTable::push(const std::string& spelling) {
+  const WordId name = hash64(spelling);
+  notePushedState(name);
+  const std::optional<size_t> depth = stackDepth(name);
+  if (!depth) return;
+  set(stackPart(name, std::to_string(*depth)), lookUp(spelling));
+  setStackDepth(name, *depth + 1);
+}
+
+void MacroTable::pop(const std::string& spelling) {
+  const WordId name = hash64(spelling);
+  const size_t depth = stackDepth(name).value_or(0);
+  if (depth == 0) return mayPop(name);
+  const MacroState& saved = lookUp(stackPart(name, std::to_string(depth - 1)));
+  // A `#pragma GCC target` since the push does not show in the saved state.
+  set(spelling, mayHaveTarget() && dependsOnTarget(spelling) ? saved.orElse({}) : saved);
+  setStackDepth(name, depth - 1);
+}
+
+void MacroTable::mayPush(WordId name) {
+  notePushedState(name);
+  setStackDepth(name, std::nullopt);
+}
+
+void MacroTable::mayPop(WordId name) {
+  if (stackDepth(name) == 0 && !std::ranges::binary_search(installed.poppedMacros, name)) return;
+  setStackDepth(name, std::nullopt);
+  // If the project has never changed the macro, each pushed state is one that it may have anyway.
+  if (const MacroChange* latest = find(name))
+    set(latest->spelling, latest->state.orElse(lookUp(stackPart(name, "pushed"))));
+}
+
+bool MacroTable::mayHaveTarget() const {
+  return installed.setsTarget || find(hash64(kTargetMark)) != nullptr;
+}
+
+void MacroTable::changeTarget() {
+  set(kTargetMark, {});
+  for (size_t i = 0, end = log_.size(); i < end; ++i) {
+    const MacroChange& change = *log_[i];
+    if (dependsOnTarget(change.spelling) && find(change.name) == &change)
+      set(change.spelling, change.state.orElse({}));
+  }
 }
 
 // The fingerprint covers what the header reads, which decides what it leaves. So one hash serves

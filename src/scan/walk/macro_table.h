@@ -44,9 +44,18 @@ class MacroTable {
   void apply(const MacroChange& change);  // The change must outlive the table.
   void undefine(std::string_view spelling);
 
-  // For `#pragma push_macro` and `pop_macro`. False if the depth of the macro's stack is not known.
-  bool push(const std::string& spelling);
-  bool pop(const std::string& spelling);
+  // For `#pragma push_macro` and `pop_macro`. Once passes may differ in the depth of a macro's
+  // stack, a pop may bring back any state that was pushed.
+  void push(const std::string& spelling);
+  void pop(const std::string& spelling);
+  void mayPush(WordId name);
+  void mayPop(WordId name);
+  // All states of the macro that were pushed, merged. Null if there are none.
+  [[nodiscard]] const MacroChange* pushedStates(WordId name) const;
+
+  // For `#pragma GCC target` and its kin, which change some of the compiler's macros.
+  void changeTarget();
+  [[nodiscard]] bool mayHaveTarget() const;
 
   // An installed header has been read, and may have changed macros of the project.
   void invalidateAfterInstalledHeader();
@@ -68,8 +77,9 @@ class MacroTable {
  private:
   [[nodiscard]] const MacroState& startingState(WordId name, std::string_view spelling) const;
   [[nodiscard]] bool installedHeaderMayChange(WordId name, std::string_view spelling) const;
-  [[nodiscard]] std::optional<size_t> stackDepth(const std::string& spelling) const;
-  void setStackDepth(const std::string& spelling, size_t depth);
+  [[nodiscard]] std::optional<size_t> stackDepth(WordId name) const;
+  void setStackDepth(WordId name, std::optional<size_t> depth);
+  void notePushedState(WordId name);
 
   std::deque<MacroChange> ownChanges_;
   std::vector<const MacroChange*> log_;

@@ -1,39 +1,10 @@
 #include "walk/trace.h"
 
-#include <array>
 #include <utility>
 
-namespace kflags {
+#include "walk/pragmas.h"
 
-void refuseOddPragma(const WordSet& words) {
-  // A pragma is odd if it has both words of a pair.
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kPairs = {{
-      {"push_macro", "push_macro"},
-      {"pop_macro", "pop_macro"},
-      {"once", "_Pragma"},
-      {"once", "__pragma"},
-      {"include_alias", "include_alias"},
-      {"poison", "poison"},
-      {"GCC", "target"},
-      {"GCC", "optimize"},
-      {"GCC", "pop_options"},
-      {"GCC", "reset_options"},
-      {"GCC", "dependency"},
-      {"clang", "deprecated"},
-      {"clang", "final"},
-      {"clang", "restrict_expansion"},
-  }};
-  constexpr std::array kWarnings = {"Wundef", "Wdocumentation", "Weverything", "macros",
-                                    "macro",  "Wtraditional",   "whitespace",  "Wreserved"};
-  const auto has = [&](std::string_view word) { return words.contains(hash64(word)); };
-  const bool onlySilences = has("ignored") && !has("warning") && !has("error");
-  for (const auto& [first, second] : kPairs) {
-    if (has(first) && has(second) && !(first == "clang" && has("diagnostic")))
-      throw Obstacle{strf("has a pragma with {}", first == "once" ? first : second)};
-  }
-  if (has("diagnostic") && !onlySilences && std::ranges::any_of(kWarnings, has))
-    throw Obstacle{"turns on warnings about macros or comments"};
-}
+namespace kflags {
 
 unsigned Trace::expandUsed(WordId word, std::vector<WordId>& words) {
   const StartingWords::Word* known = table_.starting.find(word);
@@ -73,10 +44,12 @@ bool Trace::continueCall(Call& call, const Outline& outline, const Line& line) {
     call.traits |= reach(
         {call.words.begin() + static_cast<ptrdiff_t>(call.pragmaWordCount), call.words.end()},
         call.inPragma, [&](WordId word, std::vector<WordId>& more) {
+          // The rest of the call may see a definition that the pragma brings back.
+          if (const MacroChange* pushed = table_.pushedStates(word)) more.push_back(pushed->name);
           return static_cast<unsigned>(used_.of(word)) | table_.expand(word, more, Quoted::kFollow);
         });
     call.pragmaWordCount = (call.traits & kPastes) != 0 ? 0 : call.words.size();
-    refuseOddPragma(call.inPragma);
+    applyPragma(call.inPragma, table_);
   }
   if ((call.traits & kUnbalances) != 0) throw Obstacle{"uses a macro with unpaired parentheses"};
 

@@ -19,9 +19,6 @@ struct Obstacle {
   }
 };
 
-// Throws an Obstacle if a pragma with these words may change macros, or warnings about them.
-void refuseOddPragma(const WordSet& words);
-
 // Each entry of a trace starts with its kind, so different walks cannot write the same bytes.
 enum class Event : uint8_t {
   kEarlier,

@@ -1,5 +1,7 @@
 #include "walk/unnamed_reads.h"
 
+#include "walk/pragmas.h"
+
 namespace kflags {
 namespace {
 
@@ -85,7 +87,7 @@ void addPastedReads(Trace& trace, const MacroTable& table, TraceSummary unit) {
   const unsigned traits = reach(pasted.addJoined(history.namesWithInstalled(), history.expand),
                                 reached, history.expand);
   if ((traits & kUnbalances) != 0) throw Obstacle{"may paste a macro with unpaired parentheses"};
-  if ((traits & kMakesPragma) != 0) refuseOddPragma(pasted.pieces);
+  if ((traits & kMakesPragma) != 0) refuseOddPragma(pasted.pieces, table);
   if (std::ranges::any_of(kCallersLineNames, [&](std::string_view name) {
         return !pasted.pieces.contains(hash64(name)) && pasted.canForm(name);
       }))
@@ -100,7 +102,7 @@ void addInstalledReads(Trace& trace, const MacroTable& table) {
   if (installed.warnsOfText)
     throw Obstacle{"has an installed header that turns on warnings about macros or comments"};
   for (const MacroChange* change : table.log()) {
-    if (change->state.isDefined != Truth::kFalse &&
+    if ((change->state.traits & kIsMacro) != 0 &&
         std::ranges::binary_search(installed.poppedMacros, change->name))
       throw Obstacle{"sets a macro that an installed header may bring back"};
   }
@@ -118,7 +120,7 @@ void addInstalledReads(Trace& trace, const MacroTable& table) {
   }
   WordSet reached;
   traits |= reach(std::move(words), reached, history.expand);
-  if ((traits & kMakesPragma) != 0) refuseOddPragma(reached);
+  if ((traits & kMakesPragma) != 0) refuseOddPragma(reached, table);
 
   const bool callsOwnPaste = (traits & (kPastes | kMakesPragma)) != 0;
   const InstalledPastes anyWord =

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "walk/expansion.h"
+#include "walk/pragmas.h"
 
 namespace kflags {
 namespace {
@@ -227,10 +228,11 @@ void Walk::followPragma(const File& file, const Line& line) {
   if ((says("push_macro") || says("pop_macro")) && operands.size() == 4 && operands[1].is("(") &&
       operands[2].text.starts_with('"') && operands[3].is(")")) {
     const std::string name(operands[2].text.substr(1, operands[2].text.size() - 2));
+    if (!isIdentifier(name)) throw Obstacle{"has a pragma that saves or restores an odd name"};
     trace_->addText(outline, line);
-    if (isIdentifier(name) && (says("push_macro") ? table_.push(name) : table_.pop(name))) return;
-    throw Obstacle{"has a pop_macro that may have no push_macro"};
+    return says("push_macro") ? table_.push(name) : table_.pop(name);
   }
+  trace_->addDirective(outline, line);
   if (!says("message") && !says("omp")) {
     std::vector<WordId> words;
     addWordsOf(operands, words, words);
@@ -239,9 +241,8 @@ void Walk::followPragma(const File& file, const Line& line) {
       return table_.expand(word, more, Quoted::kFollow);
     });
     if (says("once")) reached.insert(hash64("_Pragma"));
-    refuseOddPragma(reached);
+    applyPragma(reached, table_);
   }
-  trace_->addDirective(outline, line);
 }
 
 void Walk::include(const std::string& includer, const std::string& header) {

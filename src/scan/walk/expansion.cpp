@@ -3,17 +3,33 @@
 namespace kflags {
 namespace {
 
-// Gives up on recursion, on strings made by `#`, and on whatever else preprocessors differ in. So
-// the only macros that it leaves are operands of `defined`.
+// The tokens as the name of a file. Empty if they have a blank, which preprocessors treat in
+// different ways, or any character that is unusual there.
+std::string pathFrom(Tokens tokens) {
+  const auto isPlain = [](char c) { return isWordChar(c) || has("/.-+", {&c, 1}); };
+  std::string path = spellingOf(tokens);
+  return std::ranges::all_of(path, isPlain) ? path : "";
+}
+
+// Gives up on recursion, and on whatever else preprocessors differ in. So the only macros that it
+// leaves are operands of `defined`. A token follows a blank if it does for any preprocessor.
 class Expander {
  public:
-  explicit Expander(const MacroTable& table) : table_(table) {}
+  enum class Purpose { kCondition, kHeaderName };
+
+  Expander(const MacroTable& table, Purpose purpose)
+      : table_(table), isForName_(purpose == Purpose::kHeaderName) {}
 
   // The tokens in `out` are valid while the expander lives.
   bool expand(Tokens in, std::vector<Token>& out) {
     constexpr size_t kMostSteps = 20'000;
     constexpr size_t kDeepest = 64;
     if (++depth_ > kDeepest) return false;
+    // To a preprocessor `1.h` is one number, so it would not replace a macro called `h`.
+    const auto continuesNumber = [](const Token& a, const Token& b) {
+      return a.kind == Token::Kind::kNumber && b.is(".");
+    };
+    if (isForName_ && std::ranges::adjacent_find(in, continuesNumber) != in.end()) return false;
     while (!in.empty()) {
       const Token& token = in[0];
       in = in.subspan(1);
@@ -60,14 +76,23 @@ class Expander {
                   std::vector<Token>& out) {
     const Tokens body = macro.body;
     for (size_t i = 0; i < body.size(); ++i) {
-      if (body[i].is("#") || (body[i].is("##") && (i == 0 || i + 1 == body.size()))) return false;
+      if (body[i].is("##") && (i == 0 || i + 1 == body.size())) return false;
       if (body[i].is("##")) continue;
+      const bool followsBlank = i > 0 && body[i].followsBlank;
+      const bool joinsLeft = i > 0 && body[i - 1].is("##");
+      const bool isQuoted = body[i].is("#");
+      if (isQuoted && ++i == body.size()) return false;
       const auto parameter = std::ranges::find(macro.parameters, body[i].word);
       const bool isParameter = parameter != macro.parameters.end();
       Tokens tokens =
           isParameter ? arguments[parameter - macro.parameters.begin()] : body.subspan(i, 1);
-      const bool joinsLeft = i > 0 && body[i - 1].is("##");
       const bool isPasted = joinsLeft || (i + 1 < body.size() && body[i + 1].is("##"));
+      if (isQuoted) {
+        if (!isForName_ || !isParameter || isPasted || pathFrom(tokens).empty()) return false;
+        out.push_back(
+            {pastedTexts_.emplace_back(strf("\"{}\"", pathFrom(tokens))), Token::Kind::kString});
+        continue;
+      }
       if (joinsLeft) {
         if (out.empty() || !paste(out.back(), tokens[0])) return false;
         tokens = tokens.subspan(1);
@@ -79,7 +104,9 @@ class Expander {
           return false;
         tokens = expanded;
       }
-      out.insert(out.end(), tokens.begin(), tokens.end());
+      const auto first = out.insert(out.end(), tokens.begin(), tokens.end());
+      if (!joinsLeft && first != out.end())
+        first->followsBlank = followsBlank || (isParameter && first->followsBlank);
     }
     return true;
   }
@@ -97,12 +124,17 @@ class Expander {
     if (arguments.size() != macro.parameters.size() || !substitute(macro, arguments, replaced))
       return false;
     active_.push_back(name.text);
+    const size_t first = out.size();
     const bool isSure = expand(replaced, out);
     active_.pop_back();
+    // The blank before a macro that leaves nothing would be lost.
+    if (first == out.size()) return isSure && !isForName_;
+    out[first].followsBlank |= name.followsBlank;
     return isSure;
   }
 
   const MacroTable& table_;
+  bool isForName_;
   std::unordered_map<const std::string*, Outline> definitions_;
   std::deque<std::string> pastedTexts_;
   std::vector<std::string_view> active_;  // The macros that are being expanded.
@@ -113,7 +145,7 @@ class Expander {
 }  // namespace
 
 Verdict judgeCondition(std::string_view directive, Tokens operands, const MacroTable& table) {
-  Expander expander(table);
+  Expander expander(table, Expander::Purpose::kCondition);
   std::vector<Token> expanded;
   if (!directive.ends_with("def")) {
     if (!expander.expand(operands, expanded)) return {};
@@ -135,9 +167,16 @@ Verdict judgeCondition(std::string_view directive, Tokens operands, const MacroT
 }
 
 std::string expandHeaderName(Tokens operands, const MacroTable& table) {
-  Expander expander(table);
+  Expander expander(table, Expander::Purpose::kHeaderName);
   std::vector<Token> tokens;
-  if (!expander.expand(operands, tokens) || tokens.size() != 1) return {};
+  if (!expander.expand(operands, tokens)) return {};
+  if (tokens.size() > 2 && tokens[0].is("<") && tokens.back().is(">")) {
+    const std::string path = pathFrom(Tokens(tokens).subspan(1, tokens.size() - 2));
+    return path.empty() || tokens[1].followsBlank || tokens.back().followsBlank
+               ? ""
+               : strf("<{}>", path);
+  }
+  if (tokens.size() != 1) return {};
   const std::string_view name = tokens[0].text;
   const bool isName =
       tokens[0].kind == Token::Kind::kHeaderName || (name.starts_with('"') && name.ends_with('"'));

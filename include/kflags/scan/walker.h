@@ -85,6 +85,9 @@ struct Fingerprint {
   // is a hint, and proves nothing.
   uint64_t certainCodeHash = 0;
   bool mayChangeSwitch = false;  // A #define or #undef of a switch may be active.
+  // The unit includes a copy of a `#pragma once` file. Whether the compiler skips the copy depends
+  // on the status of the two files, which `whole` does not cover.
+  bool includesCopy = false;
   bool readsOtherFiles = false;  // The obstacle is that the unit now includes different headers.
 };
 

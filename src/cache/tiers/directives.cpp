@@ -23,12 +23,16 @@ class DirectiveTier : public Tier {
   void prove(IndexSearch& search, const UnitState& unit, const std::string& messages,
              CompileRecord& record) const override {
     if (!unit.fingerprint || !unit.wasWalked()) return;
-    record.directives = unit.fingerprint->whole;
+    record.directives = proofOf(unit, *unit.fingerprint);
     record.certainCodeHash = unit.fingerprint->certainCodeHash;
     record.quotedSource = quotedSourceOf(search, unit, messages);
   }
 
  private:
+  static Digest proofOf(const UnitState& unit, const Fingerprint& fingerprint) {
+    return fingerprint.includesCopy ? digestOf(fingerprint.whole, unit.copies) : fingerprint.whole;
+  }
+
   static Digest quotedSourceOf(IndexSearch& search, const UnitState& unit,
                                const std::string& messages) {
     if (messages.empty() || !unit.fingerprint) return {};
@@ -38,7 +42,7 @@ class DirectiveTier : public Tier {
 
   static bool offerSameDirectives(IndexSearch& search, const HeaderSet& set, UnitState& unit) {
     if (!unit.fingerprint || !unit.wasWalked()) return false;
-    const Digest whole = unit.fingerprint->whole;
+    const Digest whole = proofOf(unit, *unit.fingerprint);
     std::unordered_map<uint64_t, Digest> quotedSources;  // By the messages.
     return std::ranges::any_of(set.records, [&](const CompileRecord& record) {
       if (record.directives != whole) return false;

@@ -7,6 +7,7 @@ UnitState::UnitState(Digest headerSet, Inputs present, FileTable& files,
     : setId(headerSet), inputs(std::move(present)) {
   constexpr int64_t kSecond = 1'000'000'000;
   std::string all;
+  std::string pairs;
   std::unordered_multimap<uint64_t, const InputFile*> earlier;
   for (const InputFile& file : inputs.files) {
     if (!file.isProjectFile()) continue;
@@ -15,11 +16,13 @@ UnitState::UnitState(Digest headerSet, Inputs present, FileTable& files,
     for (auto [copy, end] = earlier.equal_range(file.content.low); copy != end; ++copy) {
       const FileStatus own = files.status(placeholders.located(file.path));
       const FileStatus other = files.status(placeholders.located(copy->second->path));
-      all += encode(own.inode == other.inode, own.modified / kSecond == other.modified / kSecond);
+      pairs += encode(&file - inputs.files.data(), copy->second - inputs.files.data(),
+                      own.inode == other.inode, own.modified / kSecond == other.modified / kSecond);
     }
     earlier.emplace(file.content.low, &file);
   }
-  contents = hashOf(all);
+  copies = hashOf(pairs);
+  contents = digestOf(all, copies);
 }
 
 }  // namespace kflags

@@ -13,6 +13,7 @@ struct UnitState {
   Digest setId;
   Inputs inputs;
   Digest contents;  // As in a CompileRecord.
+  Digest copies;    // Covers which of the project's files `#pragma once` may take for one file.
 
   // Each is there once something has needed it.
   std::optional<SymbolsRead> symbolsRead;

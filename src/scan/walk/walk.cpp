@@ -12,8 +12,9 @@ namespace {
 constexpr size_t kDeepestNesting = 300;
 constexpr size_t kMostSteps = 20'000'000;  // About a second.
 
-// The name under which the table notes `#pragma once`. GCC knows such a file by its content.
-std::string onceMarkOf(const Digest& content) { return "once " + content.hex(); }
+// The names under which the table notes `#pragma once`: of a file, and of any file with its bytes.
+std::string onceMarkOf(const std::string& path) { return "once " + path; }
+std::string onceMarkOf(const Digest& content) { return "once in " + content.hex(); }
 
 // To a compiler, `$` and other characters may go on with the name.
 bool startsWithMacroName(Tokens operands) {
@@ -221,9 +222,11 @@ void Walk::followPragma(const File& file, const Line& line) {
   };
   if (says("once") && operands.size() == 1) {
     trace_->addText(outline, line);
-    return table_.set(
+    table_.set(
         onceMarkOf(outline.content),
         {.isDefined = Truth::kTrue, .hash = hashOf(file.path), .words = {hash64(file.path)}});
+    return table_.set(onceMarkOf(file.path),
+                      {.isDefined = Truth::kTrue, .hash = hashOf(file.path)});
   }
   if ((says("push_macro") || says("pop_macro")) && operands.size() == 4 && operands[1].is("(") &&
       operands[2].text.starts_with('"') && operands[3].is(")")) {
@@ -272,14 +275,15 @@ void Walk::enterProject(const FoundHeader& found) {
       throw Obstacle{strf("includes {}, which changed during the build", found.path)};
     walkFile({outline, found.path, false});
   };
-  const std::string once = onceMarkOf(found.content);
+  const std::string once = onceMarkOf(found.path);
   const MacroState& mark = table_.lookUp(once);
-  if (mark.isDefined == Truth::kFalse) return walk();
-  if (mark.words != std::vector{hash64(found.path)})
-    throw Obstacle{strf("includes {}, which is a copy of another header", found.path)};
   if (mark.isDefined == Truth::kTrue) return;
-  // Only some passes have read the header, so `#pragma once` acts as an undecided guard.
-  trace_->add(Event::kContent, mark.hash);
+  const MacroState& sameBytes = table_.lookUp(onceMarkOf(found.content));
+  if (sameBytes.isDefined == Truth::kFalse) return walk();
+  // Either only some passes have read the header, or it is a copy of another one, which a compiler
+  // may take for the same file. So `#pragma once` acts as an undecided guard.
+  if (sameBytes.words != std::vector{hash64(found.path)}) table_.set(kCopyMark, {});
+  trace_->add(Event::kContent, mark.hash, sameBytes.hash);
   Branches branches = startBranches();
   walkBranch(branches, walk);
   branches.endBranch();

@@ -6,6 +6,9 @@
 
 namespace kflags {
 
+// The table has a change of this name once the unit has included a copy of a `#pragma once` file.
+inline constexpr std::string_view kCopyMark = "copy of a header";
+
 // The walk of one outermost #include, which other units may replay, in this process or a later one.
 struct SharedWalk {
   // A search for a header. The walk holds only for a unit that gets the same answer.

@@ -69,8 +69,8 @@ Fingerprint Walk::run() {
   return {.whole = all.whole,
           .places = all.places,
           .certainCodeHash = all.certainCodeHash,
-
-          .mayChangeSwitch = all.mayChangeSwitch};
+          .mayChangeSwitch = all.mayChangeSwitch,
+          .includesCopy = table_.find(hash64(kCopyMark)) != nullptr};
 }
 
 // The compiler reads some headers of its own between the -D options and the config header.

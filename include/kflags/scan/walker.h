@@ -98,6 +98,14 @@ class Walker {
 
   [[nodiscard]] Fingerprint fingerprint(const WalkedUnit& unit) const;
 
+  // For a unit that has an obstacle. This hash decides no condition. It covers every line of the
+  // project's files but the comments and the macros that nothing can read, and each symbol that
+  // the unit can read. Two units with the same list of files, the same copies among them and the
+  // same hash give the same object and exit code. Zero if comments or unread macros may matter.
+  // `scans` are as for symbolsRead, and start with those of `files`.
+  [[nodiscard]] Digest coarseFingerprint(const std::vector<const Outline*>& files,
+                                         const std::vector<const FileScan*>& scans) const;
+
   struct Shared;
 
  private:

@@ -120,6 +120,20 @@ std::optional<Fingerprint> DirectiveWalks::walk(const CompileSetup& setup, const
   return result;
 }
 
+Digest DirectiveWalks::coarseFingerprint(const CompileSetup& setup, const Inputs& inputs,
+                                         const UnitScans& scans) {
+  if (!scans.areCurrent || scans.isInDoubt() || setup.limits.showsUnusedSwitches) return {};
+  const auto pathOf = [&](const InputFile& file) { return setup.placeholders.located(file.path); };
+  const Outline source = read(pathOf(inputs.files[0]));
+  std::vector<const Outline*> outlines;
+  for (const InputFile& file : inputs.files) {
+    if (!file.isProjectFile()) continue;
+    outlines.push_back(outlines.empty() ? &source : &header(pathOf(file)));
+    if (outlines.back()->content != file.content) return {};
+  }
+  return setup.walker()->coarseFingerprint(outlines, scans.all);
+}
+
 Digest DirectiveWalks::quotedLines(const CompileSetup& setup, const Inputs& inputs,
                                    const std::string& messages) {
   const std::vector<size_t> numbers = numbersIn(messages);

@@ -1,7 +1,7 @@
 // Walks the directives of a unit whose inputs are known. Safe on any thread.
 #pragma once
 
-#include "inputs/installed_scans.h"
+#include "inputs/unit_scans.h"
 #include "kflags/cache/unit_cache.h"
 
 namespace kflags {
@@ -14,6 +14,9 @@ class DirectiveWalks {
 
   // Nothing if the options or the inputs rule a walk out.
   std::optional<Fingerprint> walk(const CompileSetup& setup, const Inputs& inputs);
+
+  // For a unit whose walk has met an obstacle; see Walker. Zero if there is none.
+  Digest coarseFingerprint(const CompileSetup& setup, const Inputs& inputs, const UnitScans& scans);
 
   // Hash of how the project's files may show in a compiler's messages: the layout of each file that
   // the messages name, and each of its lines whose number they hold.

@@ -22,15 +22,27 @@ class DirectiveTier : public Tier {
 
   void prove(IndexSearch& search, const UnitState& unit, const std::string& messages,
              CompileRecord& record) const override {
-    if (!unit.fingerprint || !unit.wasWalked()) return;
-    record.directives = proofOf(unit, *unit.fingerprint);
-    record.certainCodeHash = unit.fingerprint->certainCodeHash;
+    if (!unit.fingerprint) return;
+    if (unit.wasWalked()) {
+      record.directives = proofOf(unit, *unit.fingerprint);
+      record.certainCodeHash = unit.fingerprint->certainCodeHash;
+    } else {
+      record.coarseDirectives = coarseProofOf(search, unit);
+      if (record.coarseDirectives == Digest()) return;
+    }
     record.quotedSource = quotedSourceOf(search, unit, messages);
   }
 
  private:
   static Digest proofOf(const UnitState& unit, const Fingerprint& fingerprint) {
     return fingerprint.includesCopy ? digestOf(fingerprint.whole, unit.copies) : fingerprint.whole;
+  }
+
+  static Digest coarseProofOf(IndexSearch& search, const UnitState& unit) {
+    if (unit.coarseDirectives) return *unit.coarseDirectives;
+    const Digest lines = search.services.walks.coarseFingerprint(
+        search.setup, unit.inputs, search.services.scansOf(search.setup, unit.inputs));
+    return lines == Digest() ? lines : digestOf(lines, unit.copies);
   }
 
   static Digest quotedSourceOf(IndexSearch& search, const UnitState& unit,
@@ -41,11 +53,17 @@ class DirectiveTier : public Tier {
   }
 
   static bool offerSameDirectives(IndexSearch& search, const HeaderSet& set, UnitState& unit) {
-    if (!unit.fingerprint || !unit.wasWalked()) return false;
-    const Digest whole = proofOf(unit, *unit.fingerprint);
+    if (!unit.fingerprint) return false;
+    const auto proof =
+        unit.wasWalked() ? &CompileRecord::directives : &CompileRecord::coarseDirectives;
+    const auto hasProof = [&](const CompileRecord& record) { return record.*proof != Digest(); };
+    if (std::ranges::none_of(set.records, hasProof)) return false;
+    const Digest whole = unit.wasWalked()
+                             ? proofOf(unit, *unit.fingerprint)
+                             : unit.coarseDirectives.emplace(coarseProofOf(search, unit));
     std::unordered_map<uint64_t, Digest> quotedSources;  // By the messages.
     return std::ranges::any_of(set.records, [&](const CompileRecord& record) {
-      if (record.directives != whole) return false;
+      if (!hasProof(record) || record.*proof != whole) return false;
       const auto [quotedSource, isNew] = quotedSources.try_emplace(record.messages.low);
       if (isNew)
         quotedSource->second = quotedSourceOf(search, unit, search.index.messagesOf(record));

@@ -16,6 +16,7 @@ struct CompileRecord {
   Digest symbolsReadId;  // Of the symbols that `values` covers.
   Digest values;
   Digest directives;
+  Digest coarseDirectives;  // In place of `directives`, if the walk has met an obstacle.
   Digest text;
   uint64_t certainCodeHash = 0;  // Only a hint; see Fingerprint.
 
@@ -30,9 +31,9 @@ struct CompileRecord {
   Digest quotedSource;    // Hash of the source positions and lines that the messages may quote.
 
   static auto fields(auto& self) {
-    return std::tie(self.contents, self.symbolsReadId, self.values, self.directives, self.text,
-                    self.certainCodeHash, self.place, self.object, self.output.digest,
-                    self.messages, self.messageContext, self.quotedSource);
+    return std::tie(self.contents, self.symbolsReadId, self.values, self.directives,
+                    self.coarseDirectives, self.text, self.certainCodeHash, self.place, self.object,
+                    self.output.digest, self.messages, self.messageContext, self.quotedSource);
   }
 };
 

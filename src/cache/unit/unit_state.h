@@ -18,6 +18,7 @@ struct UnitState {
   // Each is there once something has needed it.
   std::optional<SymbolsRead> symbolsRead;
   std::optional<Fingerprint> fingerprint;  // Nothing also if the options rule a walk out.
+  std::optional<Digest> coarseDirectives;  // As in a CompileRecord.
   std::optional<Digest> text;              // Hash of the text and the preprocessor's messages.
   std::string preprocessorMessages;
   PathUse pathUse = PathUse::kUnknown;

@@ -2,40 +2,20 @@
 
 #include <utility>
 
-#include "names/macro_graph.h"
+#include "names/pasted_names.h"
 
 namespace kflags {
 
 SymbolIndices symbolsRead(const Scans& files, const SymbolTable& table) {
-  const Scans scans = withExpansions(files, table);
-  MacroGraph graph(scans);
-  SymbolIndices pending;
-  const auto addFormed = [&](const PastedWords& pasted) {
-    for (const uint32_t symbol : table.all()) {
-      if (pasted.canForm(table.symbols()[symbol].name)) pending.push_back(symbol);
-    }
-  };
-  addFormed(graph.pastedFrom(graph.pastingCalls(scans)));
-  for (const FileScan* file : files) {
-    extend(pending, table.mentionedIn(*file));
-    if (file->owner == Owner::kProject) continue;
-    std::vector<MacroName> own;
-    bool callsOwnPaste = false;
-    for (const FileScan* scan : scans) {
-      for (size_t i = 0; scan->owner == Owner::kProject && i < scan->macros.size(); ++i) {
-        const FileScan::MacroBody& macro = scan->macros[i];
-        own.push_back({macro.name, macro.spelling});
-        callsOwnPaste |= namesWord(*file, macro.name) &&
-                         (macro.pastes || std::ranges::any_of(macro.words, [&](WordId word) {
-                            return graph.mayPaste(word);
-                          }));
-      }
-    }
-    const InstalledPastes anyWord =
-        callsOwnPaste ? pastesOfAnyWord(file->words, file->quotedWords) : InstalledPastes();
-    addFormed({callsOwnPaste ? anyWord : file->pastes, own, [&] { return graph.names(); },
-               graph.expand()});
-  }
+  if (table.symbols().empty()) return {};
+  return symbolsRead(files, table, PastedNames(files, table));
+}
+
+SymbolIndices symbolsRead(const Scans& files, const SymbolTable& table, const PastedNames& pasted) {
+  SymbolIndices pending = table.all();
+  std::erase_if(pending,
+                [&](uint32_t symbol) { return !pasted.canForm(table.symbols()[symbol].name); });
+  for (const FileScan* file : files) extend(pending, table.mentionedIn(*file));
 
   // A symbol's expansion may name further symbols.
   std::vector<SymbolIndices> mentions(table.symbols().size());

@@ -16,6 +16,8 @@ constexpr size_t kMostSteps = 20'000'000;  // About a second.
 std::string onceMarkOf(const std::string& path) { return "once " + path; }
 std::string onceMarkOf(const Digest& content) { return "once in " + content.hex(); }
 
+}  // namespace
+
 // To a compiler, `$` and other characters may go on with the name.
 bool startsWithMacroName(Tokens operands) {
   const bool nameGoesOn =
@@ -24,8 +26,6 @@ bool startsWithMacroName(Tokens operands) {
   return !operands.empty() && operands[0].isWord() && !operands[0].is("defined") &&
          !isOperatorName(operands[0].text) && !nameGoesOn;
 }
-
-}  // namespace
 
 void Walk::walkFile(File file) {
   const Outline& outline = file.outline;

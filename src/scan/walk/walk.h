@@ -9,6 +9,9 @@ namespace kflags {
 // The table has a change of this name once the unit has included a copy of a `#pragma once` file.
 inline constexpr std::string_view kCopyMark = "copy of a header";
 
+// Whether the operands of a #define or #undef start with a name that every compiler takes whole.
+bool startsWithMacroName(Tokens operands);
+
 // The walk of one outermost #include, which other units may replay, in this process or a later one.
 struct SharedWalk {
   // A search for a header. The walk holds only for a unit that gets the same answer.

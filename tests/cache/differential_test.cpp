@@ -14,7 +14,7 @@ size_t numberFrom(const char* variable, size_t otherwise) {
   return text ? std::stoul(*text) : otherwise;
 }
 
-// The way, the compiler and RandomHeaders' theme repeat after 5, 3 and 7 projects. These numbers
+// The way, the compiler and RandomHeaders' theme repeat after 5, 3 and 8 projects. These numbers
 // have no common factor, so a short run has every one of them, and a long run every combination.
 RandomBuild hostBuild(unsigned project) {
   using Way = RandomBuild::Way;

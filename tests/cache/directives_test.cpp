@@ -201,7 +201,7 @@ int main() { int ran = 0; assert(++ran); return ran; }
 }
 
 TEST_CASE("what stops the walk is named, and the text then decides") {
-  const CentralProject box({{"a.cpp", R"(#define QUOTE(name) #name
+  const CentralProject box({{"a.cpp", R"(#define QUOTE(...) #__VA_ARGS__
 #include QUOTE(all.h)
 int main() { return TIMES(1); }
 )"}});

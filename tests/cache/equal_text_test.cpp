@@ -10,7 +10,7 @@ Files behindComputedInclude(const std::string& source, const std::string& lines)
           {"quiet.h",
            "#if QUIET\n#pragma GCC system_header\n#endif\n#if LEVEL\n#endif\n"
            "static inline int zero(int ignored) { return 0; }\n"},
-          {source, "#define QUOTE(x) #x\n#include QUOTE(empty.h)\n" + lines}};
+          {source, "#define QUOTE(...) #__VA_ARGS__\n#include QUOTE(empty.h)\n" + lines}};
 }
 
 TEST_CASE("a hit by text has the messages of the present preprocessor") {

@@ -12,7 +12,7 @@ class RandomHeaders {
   static constexpr const char* kPassMacro = RandomLines::kPassMacro;
 
   // Consecutive seeds go through all the themes.
-  explicit RandomHeaders(unsigned seed) : RandomHeaders(seed, static_cast<Theme>(seed % 7)) {}
+  explicit RandomHeaders(unsigned seed) : RandomHeaders(seed, static_cast<Theme>(seed % 8)) {}
   RandomHeaders(unsigned seed, Theme theme);
 
   // The source a.cpp, which is also valid C and CUDA, and its headers. They need the options

@@ -148,6 +148,36 @@ std::string RandomLines::textLine() {
                strf("#if {}\n#pragma message(\"active\")\n#endif", condition())});
 }
 
+std::string RandomLines::idiomLine() {
+  const std::string name = macro();
+  const std::string value = term();
+  // An installed header may define SYS_VALUE, so a walk cannot decide the last two.
+  const std::string test = pick({condition(), "defined(SYS_VALUE)", "!defined(SYS_VALUE)"});
+  const std::string push = strf("push_macro(\"{}\")", name);
+  const std::string pop = strf("pop_macro(\"{}\")", name);
+  const std::string change = strf("#undef {0}\n#define {0} {1}\n", name, value);
+  const std::string use = strf("*out = {};", name);
+  return pick({
+      strf("#if {0}\n#pragma {1}\n{2}#endif\n#if {0}\n#pragma {3}\n#endif\n{4}", test, push, change, pop, use),
+      strf("#pragma {}\n{}#if {}\n#pragma {}\n#endif\n#undef {}\n#pragma {}\n{}", push, change, test, push, name, pop, use),
+      strf("PRAGMA({})\n{}PRAGMA({}) {}", push, change, pop, use),
+      strf("#pragma {}\n{}#if {}\nPRAGMA({})\n#endif\n{}", push, change, test, pop, use),
+      strf("#if {}\nPRAGMA({})\n#endif\n{}", test, push, change),
+      strf("#pragma {}\n#if {} + 0 > 1\n*out = 30;\n#endif", pop, name),
+      "#undef PICKED\n#define PICKED <pick/MODE.h>\n#include PICKED",
+      "#include QUOTE(pick/MODE.h)",
+      "#undef IN_PICK\n#define IN_PICK(name) <pick/name.h>\n#include IN_PICK(MODE)",
+      "#undef ASKED\n#define ASKED <extra/optional.h>\n#if __has_include(ASKED)\n*out = 31;\n#endif",
+      "#include \"twin_a.h\"\n#include \"twin_b.h\"",
+      "#include \"iterates.h\"\n#undef ROUND",
+      "#include <changes.h>",
+      "#ifdef __OPTIMIZE__\n*out = NUM_2;\n#endif",
+      "#if SPARE + 0 > 1\n*out = 32;\n#endif",
+      "#if JOIN(SP, ARE) + 0 > 1\n*out = 33;\n#endif",
+      "#include <reads_spare.h>",
+      "#define SPARE 1"});
+}
+
 std::string RandomLines::themedLine() {
   switch (theme_) {
     case Theme::kOddities: return oddLine();
@@ -155,6 +185,7 @@ std::string RandomLines::themedLine() {
     case Theme::kSearch: return searchLine();
     case Theme::kLayout: return pick(kLayoutFamilies[below(kLayoutFamilies.size())]);
     case Theme::kText: return textLine();
+    case Theme::kIdioms: return idiomLine();
     case Theme::kPasses:
       return join({"#undef M1\n", pick({"#ifdef ", "#ifndef "}), kPassMacro, "\n#define M1 ",
                    pick({"NUM_1", "NUM_2", "TOKEN", "M2"}), "\n#endif\n*out = M1;"},

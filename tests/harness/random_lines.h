@@ -21,6 +21,7 @@ class RandomLines {
     kLayout,    // White space, comments and unused macros that warnings can see.
     kText,      // Directives that kflags cannot follow, so that it compares preprocessed text.
     kPasses,    // Conditions that differ between the passes of a CUDA compile.
+    kIdioms,    // What libraries do: saved macros, computed includes, and a config.h.
   };
 
   // Defined in one pass only, as __CUDA_ARCH__ is.
@@ -52,6 +53,7 @@ class RandomLines {
   std::string pastingLine();
   std::string searchLine();
   std::string textLine();
+  std::string idiomLine();
 
   std::mt19937 random_;
   Theme theme_;

@@ -11,7 +11,8 @@ namespace {
 struct IdiomProject : Launcher {
   IdiomProject(const std::string& source, const Files& headers = {}) : Launcher(headers) {
     write("root/usr/include/open.h", "#define OPEN 1\n");
-    write("config.h", "#define UNUSED 1\n#define TESTED 1\n#if TESTED > 5\n#endif\n#define USED 1\n");
+    write("config.h",
+          "#define UNUSED 1\n#define TESTED 1\n#if TESTED > 5\n#endif\n#define USED 1\n");
     write("a.cpp", "#include \"config.h\"\n#include <open.h>\n" + source);
   }
 
@@ -40,8 +41,9 @@ TEST_CASE("a walk follows the idioms of libraries") {
            "#undef A\n#ifdef SAVED\n#pragma pop_macro(\"A\")\n#endif\nint v = A;\n",
            pragma + "#define A USED\nPRAGMA(push_macro(\"A\"))\n#undef A\n"
                     "PRAGMA(pop_macro(\"A\")) int v = A;\n",
-           pragma + "PRAGMA(GCC push_options)\nPRAGMA(GCC target(\"avx2\"))\n"
-                    "#ifdef __AVX2__\nint w = USED;\n#endif\nPRAGMA(GCC pop_options)\nint v = USED;\n",
+           pragma +
+               "PRAGMA(GCC push_options)\nPRAGMA(GCC target(\"avx2\"))\n"
+               "#ifdef __AVX2__\nint w = USED;\n#endif\nPRAGMA(GCC pop_options)\nint v = USED;\n",
            "#define ROOT lib/USED\n#define HEADER <ROOT/value.h>\n#include HEADER\n",
            "#define Q_(x) #x\n#define Q(x) Q_(x)\n#include Q(lib/USED/value.h)\n",
            "#define HEADER <hook.h>\n#if __has_include(HEADER)\n#include HEADER\n#endif\n"}) {
@@ -69,10 +71,10 @@ TEST_CASE("a unit that cannot be walked is reused after a change to a macro that
 
 TEST_CASE("an unread macro counts where a compiler may complain of it") {
   const std::string obstacle = "#define OPENS (\nint v = OPENS 1);\n";
-  for (const auto& [lines, line] : Files{
-           {"#define SPARE 1\n", "#define SPARE 2\n"},
-           {"#pragma GCC poison banned\n", "#define SPARE banned\n"},
-           {"#pragma GCC diagnostic error \"-Wunused-macros\"\n", "#define SPARE 1\n"}}) {
+  for (const auto& [lines, line] :
+       Files{{"#define SPARE 1\n", "#define SPARE 2\n"},
+             {"#pragma GCC poison banned\n", "#define SPARE banned\n"},
+             {"#pragma GCC diagnostic error \"-Wunused-macros\"\n", "#define SPARE 1\n"}}) {
     INFO(lines << line);
     const IdiomProject box(obstacle + lines);
     CHECK(box.compile("-Werror") == "compiled");
@@ -94,12 +96,17 @@ TEST_CASE("a copy of a #pragma once header counts as the compiler takes it") {
 }
 
 TEST_CASE("the header that a macro names for __has_include is watched") {
-  const std::string query = "#if __has_include(HEADER)\nint v = 1;\n#endif\n";
-  const std::string definition = "#define HEADER <maybe.h>\n";
-  for (const std::string& start : Strings{definition, "#include \"name.h\"\n"}) {
-    const IdiomProject box(start + query, {{"name.h", definition}});
+  const std::string wrapper = "#define HAS_INCLUDE(x) __has_include(x)\n";
+  for (const auto& [operand, definitions] :
+       Files{{"HEADER", "#define HEADER <maybe.h>\n"},
+             {"ALIAS", "#define ALIAS HEADER\n#define HEADER \"maybe.h\"\n"},
+             {"<word.h>", "#define word maybe\n#define h(x) x\n"}}) {
+    INFO(definitions);
+    const IdiomProject box(
+        strf("#include \"name.h\"\n#if HAS_INCLUDE({})\nint v = 1;\n#endif\n", operand),
+        {{"name.h", wrapper + definitions}});
     CHECK(box.compile() == "compiled");
-    CHECK(box.compile() == (start == definition ? "names" : "text"));
+    CHECK(box.compile() == "names");
     box.write("maybe.h", "");
     CHECK(box.compile() == "compiled");
   }
@@ -117,7 +124,8 @@ TEST_CASE("C++11 has raw strings, but no digit separators") {
 
 TEST_CASE("variables that happen to spell a word of the toolchain do not paste it", "[quick]") {
   const auto readsOf = [](const std::string& code) {
-    const FileScan scan = scanText("#define CAT(a, b) a##b\nasm(\"nop\");\n" + code, Owner::kProject);
+    const FileScan scan =
+        scanText("#define CAT(a, b) a##b\nasm(\"nop\");\n" + code, Owner::kProject);
     return HiddenReads({&scan}, SymbolTable({}), {});
   };
   const HiddenReads variables = readsOf("CAT(f, 1)(CAT(x, (b, c, i, n, A, D, E, T, _)))");

@@ -1,6 +1,7 @@
 // What a scan says of the files that a unit names, and of what else it may read.
 #include "harness.h"
 #include "kflags/scan/condition.h"
+#include "kflags/scan/expanded_queries.h"
 #include "kflags/scan/hidden_reads.h"
 #include "kflags/scan/symbols_read.h"
 
@@ -35,10 +36,11 @@ TEST_CASE("a query is computed unless its name is sure", "[quick]") {
   const SymbolTable table({{"DIR", "opt", "", "DIR", "opt"}});
   const auto isComputed = [&](std::string_view text) {
     const FileScan scan = scanText(text, Owner::kProject);
-    return HiddenReads({&scan}, table, table.all()).anyHeader;
+    return HiddenReads({&scan}, table, table.all()).anyHeader || !expandQueries({&scan}, table);
   };
   for (const char* text :
-       {"#if __has_include(NAME)", "#define HAVE(dir) __has_include(<dir/o.h>)",
+       {"#if __has_include(DIR)", "#if __has_include(__FILE__)",
+        "#define N F(a)\n#if __has_include(N)", "#define HAVE(dir) __has_include(<dir/o.h>)",
         "#define HAVE(x) __has_include(x)", "#define MY_HAS_INCLUDE(x) __has_include(STR(x))",
         "#define HAVE MY_HAS_INCLUDE", "#if APPLY(__has_include, <a>)",
         "#if MY_HAS_INCLUDE(<DIR/o.h>)", "#if MY_HAS_INCLUDE(<linux/o.h>)",

@@ -45,10 +45,12 @@ struct FileScan {
     std::string spelling;
     bool pastes = false;
     std::vector<WordId> words = {};  // Without the parameters, but with the words in strings.
-    bool isAskedFor = false;  // Its body is a header's name, which `includes` has as a query.
+    bool takesArguments = false;
+    std::string nameInBody = {};  // The body, if it is one word, or may be a "name" or a <name>.
 
     static auto fields(auto& self) {
-      return std::tie(self.name, self.spelling, self.pastes, self.words, self.isAskedFor);
+      return std::tie(self.name, self.spelling, self.pastes, self.words, self.takesArguments,
+                      self.nameInBody);
     }
   };
   // A #define or #undef.
@@ -79,8 +81,9 @@ struct FileScan {
   bool asksComputedHeader = false;     // The name in some query is not known.
   bool includesComputedHeader = false;
   std::vector<WordId> headerMacros = {};  // The words of each computed #include.
-  std::vector<WordId> queryWords = {};    // Those in a query's <name> that a macro would replace.
-  std::vector<WordId> queryMacros = {};   // Each is the whole operand of a query.
+  std::vector<WordId> queryWords = {};    // Those in the <name> of a query within a #define.
+  Strings expandedQueries =
+      {};  // Each other operand, a <name> or a word, whose macros are replaced.
 
   bool makesSystemHeader = false;  // It names `system_header`, or has a line marker.
   bool readsUnlistedFile = false;  // It spells `.incbin`, `.include` or `GCC dependency`.
@@ -96,7 +99,7 @@ struct FileScan {
                     self.words, self.quotedWords, self.macros, self.changes, self.calls,
                     self.pastes, self.includes, self.asksComputedHeader,
                     self.includesComputedHeader, self.headerMacros, self.queryWords,
-                    self.queryMacros, self.makesSystemHeader, self.readsUnlistedFile,
+                    self.expandedQueries, self.makesSystemHeader, self.readsUnlistedFile,
                     self.renamesFile, self.setsTarget, self.warnsOfMacros, self.warnsOfText,
                     self.poppedMacros, self.poisonedWords);
   }

@@ -1,6 +1,7 @@
 #include "inputs/input_finder.h"
 
 #include "inputs/computed_names.h"
+#include "kflags/scan/expanded_queries.h"
 #include "kflags/scan/symbols_read.h"
 
 namespace kflags {
@@ -183,6 +184,13 @@ void InputFinder::lookForPrecompiledHeader(const std::string& name,
   if (!matches.empty()) found_.precompiledHeader = matches[0].path;
 }
 
+void InputFinder::followExpandedQueries(const UnitScans& scans) {
+  const auto queries = expandQueries(scans.all, setup_.switches.symbols);
+  found_.asksUnknownName = !queries;
+  for (const Include& query : queries.value_or(std::vector<Include>()))
+    lookFor({.lookup = {{query.name, "", kEveryMatch}, query.isQuoted}, .kind = query.kind});
+}
+
 void InputFinder::followComputedIncludes(const UnitScans& scans) {
   Strings folders;
   for (const ListedFile& file : listed_) {
@@ -304,6 +312,7 @@ FoundInputs InputFinder::find(const std::string& source, const Strings& listed) 
   reach(source, 0);
   followCommandLine();
   followIncludes();
+  followExpandedQueries(scans);
   followComputedIncludes(scans);
   followIncludes();
   traceTheRest(scans.isInDoubt());

@@ -17,6 +17,7 @@ struct FoundInputs {
   Strings askedPaths;  // Where a file counts even if it is only there during the compile.
   std::string precompiledHeader;  // One that the compiler may have taken in place of a header.
   std::string untracedFile;       // One that was read, but that no known lookup leads to.
+  bool asksUnknownName = false;   // A macro in a __has_include may stand for any name.
 };
 
 class InputFinder {
@@ -56,6 +57,7 @@ class InputFinder {
   void lookFor(Request request);
   void followCommandLine();
   void followIncludes();
+  void followExpandedQueries(const UnitScans& scans);
   void followComputedIncludes(const UnitScans& scans);
   void traceByPath(size_t listedFile, bool isGuess);
   void traceTheRest(bool mayHaveHiddenLines);

@@ -26,21 +26,6 @@ bool UnitScans::isInDoubt() const {
          });
 }
 
-bool UnitScans::asksForUnknownMacro() const {
-  std::vector<WordId> asked;
-  for (const FileScan* scan : all) extend(asked, scan->queryMacros);
-  if (asked.empty()) return false;
-  const auto definesOne = [&](const FileScan* scan) {
-    return std::ranges::any_of(scan->macros, [&](const FileScan::MacroBody& macro) {
-      return !macro.isAskedFor && contains(asked, macro.name);
-    });
-  };
-  return std::ranges::any_of(all, definesOne) ||
-         std::ranges::any_of(setup_.switches.symbols.symbols(), [&](const Symbol& symbol) {
-           return contains(asked, hash64(symbol.name));
-         });
-}
-
 SymbolIndices UnitScans::symbolsRead() const {
   const SymbolTable& symbols = setup_.switches.symbols;
   const bool readsAll = setup_.limits.showsUnusedSwitches || !areCurrent || isInDoubt();

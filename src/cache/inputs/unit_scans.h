@@ -18,10 +18,6 @@ class UnitScans {
   // Whether the compiler may read one of the files otherwise than the scan did.
   [[nodiscard]] bool isInDoubt() const;
 
-  // Whether the operand of some __has_include is a macro that may name a header which no scan
-  // lists.
-  [[nodiscard]] bool asksForUnknownMacro() const;
-
   std::shared_ptr<const InstalledScan> installed;
   std::vector<const FileScan*> all;
   Strings subjects;        // What a note to the user calls each of `all`.

@@ -35,8 +35,7 @@ std::string causeOfUnknownNames(const CompileSetup& setup, const FoundInputs& fo
     if (scan.asksComputedHeader || (setup.isInDoubt(scan.doubt) && scan.mayHideQuery))
       return scans.subjects[i] + " may ask for any header";
   }
-  if (hidden.anyHeader || scans.asksForUnknownMacro())
-    return "through a macro it may ask for any header";
+  if (hidden.anyHeader || found.asksUnknownName) return "through a macro it may ask for any header";
   if (!found.untracedFile.empty()) return "kflags cannot tell how it came to " + found.untracedFile;
   return {};
 }

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <utility>
 
+#include "kflags/scan/expanded_queries.h"
 #include "kflags/support/files.h"
 #include "kflags/support/record.h"
 
@@ -32,6 +33,11 @@ bool isTested(Tokens tokens, size_t at) {
   return tokens[before].is("defined") || (before == 1 && tokens[1].text.ends_with("def"));
 }
 
+bool mayBeName(Tokens body) {
+  if (body.size() == 1) return body[0].isWord() || body[0].text.starts_with('"');
+  return body.size() > 2 && body[0].is("<") && body.back().is(">");
+}
+
 class TextScanner {
  public:
   TextScanner(std::string_view text, Owner owner) : outline_(outlineOf(text, Layout::kDrop)) {
@@ -50,7 +56,6 @@ class TextScanner {
         readDirective(tokens);
       }
     }
-    askForNamesInMacros();
     // The call that a stray parenthesis closes may have started anywhere.
     if (outline_.hasStrayParenthesis) std::erase(scan_.calls, 0);
     scan_.calls.push_back(0);
@@ -190,8 +195,10 @@ class TextScanner {
     definition.addWords(macro.words, macro.words);
     definition.addWords(scan_.words, scan_.quotedWords);
     scan_.words.push_back(macro.name);
+    macro.takesArguments = definition.head.size() > 1;
+    if (!macro.takesArguments && mayBeName(definition.body))
+      macro.nameInBody = spellingOf(definition.body);
     scan_.macros.push_back(std::move(macro));
-    definitions_.push_back(tokens.subspan(2));
     for (size_t i = tokens.size() - definition.body.size(); i < tokens.size(); ++i)
       readQuery(tokens, i, &definition);
   }
@@ -219,9 +226,8 @@ class TextScanner {
       const bool isFlag =
           !isBuiltIn && macro == nullptr && (rest.empty() || !has("(,)", rest[0].text));
       const bool asksForMacro = isCalled && macro == nullptr && !query.is("__has_embed") &&
-                                rest.size() > 2 && rest[1].isWord() && rest[2].is(")") &&
-                                !rest[1].text.starts_with("__");
-      if (asksForMacro) scan_.queryMacros.push_back(rest[1].word);
+                                rest.size() > 2 && rest[1].isWord() && rest[2].is(")");
+      if (asksForMacro) scan_.expandedQueries.emplace_back(rest[1].text);
       scan_.asksComputedHeader |= !passesOn && !isFlag && !asksForMacro;
       return;
     }
@@ -229,40 +235,22 @@ class TextScanner {
         rest[1], query.is("__has_embed") ? Include::Kind::kEmbed : Include::Kind::kQuery);
     include.isInMacro = macro != nullptr;
     if (include.isQuoted || (isBuiltIn && macro == nullptr)) return;
-    noteJoinedName(include.name, macro != nullptr ? macro->parameters : std::vector<WordId>());
-  }
-
-  // For `#define NAME <a/b.h>` with `__has_include(NAME)` in the same file, as Boost has it.
-  void askForNamesInMacros() {
-    for (size_t i = 0; i < definitions_.size(); ++i) {
-      if (!contains(scan_.queryMacros, scan_.macros[i].name)) continue;
-      const MacroParts definition(definitions_[i]);
-      const std::string name = spellingOf(definition.body);
-      if (definition.head.size() > 1 || name.size() < 2) continue;
-      const bool isQuoted = definition.body.size() == 1 && name[0] == '"' && name.back() == '"';
-      if (!isQuoted && (name[0] != '<' || name.find('>') != name.size() - 1)) continue;
-      const Include& include = addInclude({name}, Include::Kind::kQuery);
-      if (!isQuoted) noteJoinedName(include.name, {});
-      scan_.includes.back().isInMacro = scan_.macros[i].isAskedFor = true;
+    if (macro == nullptr) {
+      scan_.expandedQueries.emplace_back(rest[1].text);
+      return;
     }
-  }
-
-  // The compiler puts such a <name> together from tokens, after it has replaced macros and the
-  // parameters in `replaced`. GCC predefines `linux` and `unix`.
-  void noteJoinedName(const std::string& name, std::vector<WordId> replaced) {
+    // The compiler puts such a name together from tokens, after it has expanded them.
     std::vector<WordId> words;
-    addWordsIn(name, words);
-    addWordsIn("linux unix i386 __VA_ARGS__", replaced);
-    scan_.asksComputedHeader |= has(name, " ") || has(name, "#") ||
-                                std::ranges::find_first_of(words, replaced) != words.end();
+    addWordsIn(include.name, words);
+    scan_.asksComputedHeader |= mayBeRespelled(include.name) ||
+                                std::ranges::find_first_of(words, macro->parameters) != words.end();
     extend(scan_.queryWords, std::move(words));
   }
 
   const Outline outline_;
   FileScan scan_;
   std::vector<WordId> directiveCalls_;
-  std::vector<Tokens> definitions_;  // The operands of each of the scan's macros.
-  std::string adjacentStrings_;      // The last characters of the strings before the current token.
+  std::string adjacentStrings_;  // The last characters of the strings before the current token.
   std::array<WordId, 1024> recent_ = {};  // Words of code.
   bool followsDot_ = false;
   // Together, these may make `.include`: a string "." that a macro continues, and that word as an

@@ -70,11 +70,13 @@ FileScan joinInstalledScans(const Scans& scans) {
       all.*flag |= scan->*flag;
     extend(all.macros, scan->macros);
     extend(all.changes, scan->changes);
+    extend(all.expandedQueries, scan->expandedQueries);
   }
   all.content = hashOf(contents);
+  sortUnique(all.expandedQueries);
   for (const auto list :
        {&FileScan::words, &FileScan::quotedWords, &FileScan::headerMacros, &FileScan::poisonedWords,
-        &FileScan::poppedMacros, &FileScan::queryWords, &FileScan::queryMacros}) {
+        &FileScan::poppedMacros, &FileScan::queryWords}) {
     for (const FileScan* scan : scans) extend(all.*list, scan->*list);
     sortUnique(all.*list);
   }

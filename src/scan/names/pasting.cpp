@@ -119,7 +119,10 @@ void PastedWords::addPieces(std::vector<WordId> words, const Expand& expand) {
 
 bool PastedWords::canJoin(std::string_view name) const {
   if (!isRowOfPieces(name)) return false;
-  const auto isPiece = [&](std::string_view part) { return pieces.contains(hash64(part)); };
+  // The scan notes every __has_include that is not called where it stands.
+  const auto isPiece = [&](std::string_view part) {
+    return part != "__has_include" && pieces.contains(hash64(part));
+  };
   const auto isLongPiece = [&](std::string_view part) {
     return (part.size() > 1 || part == "_") && isPiece(part);
   };

@@ -63,7 +63,7 @@ TEST_CASE("a unit that cannot be walked is reused after a change to a macro that
     const IdiomProject box(source, kIdiomHeaders);
     CHECK(box.compile() == "compiled");
     CHECK(box.after("UNUSED") == "directives");
-    box.edit("config.h", "#define UNUSED 2", "/* Two\nlines. */");
+    box.edit("config.h", "#define UNUSED 2", "/* #undef UNUSED */");
     CHECK(box.compile() == "directives");
     CHECK(box.after("USED") == "compiled");
   }
@@ -132,7 +132,7 @@ TEST_CASE("variables that happen to spell a word of the toolchain do not paste i
   CHECK_FALSE(variables.unlistedFile);
   CHECK_FALSE(variables.clock);
   CHECK(readsOf("CAT(_, CAT(_, CAT(D, CAT(ATE, __))))").clock);
-  CHECK(readsOf("#define WORD CAT(i, CAT(n, CAT(c, bin)))\nWORD").unlistedFile);
+  CHECK(readsOf("#define WORD CAT(in, CAT(cb, in))\nWORD").unlistedFile);
 }
 
 TEST_CASE("a search of many folders finds what a search of each one finds", "[quick]") {

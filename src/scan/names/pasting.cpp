@@ -1,5 +1,6 @@
 #include "names/pasting.h"
 
+#include <array>
 #include <bitset>
 #include <utility>
 
@@ -118,7 +119,11 @@ void PastedWords::addPieces(std::vector<WordId> words, const Expand& expand) {
 }
 
 bool PastedWords::canJoin(std::string_view name) const {
+  constexpr std::array<std::string_view, 7> kToolchainWords = {
+      "__DATE__",           "__TIME__",    "__TIMESTAMP__", "__has_include",
+      "__has_include_next", "__has_embed", "incbin"};
   if (!isRowOfPieces(name)) return false;
+  if (!contains(kToolchainWords, name)) return true;
   // The scan notes every __has_include that is not called where it stands.
   const auto isPiece = [&](std::string_view part) {
     return part != "__has_include" && pieces.contains(hash64(part));
@@ -193,7 +198,7 @@ std::vector<WordId> PastedWords::addJoined(std::vector<MacroName> names, const E
   bool hasNewPieces = !pieces.empty();
   for (int round = 0; std::exchange(hasNewPieces, false); ++round) {
     std::erase_if(names, [&](const MacroName& name) {
-      if (round < kMostRounds && !isRowOfPieces(name.spelling)) return false;
+      if (round < kMostRounds && !canJoin(name.spelling)) return false;
       joined.push_back(name.id);
       const size_t known = pieces.size() + (pieces.contains(name.id) ? 0 : 1);
       addPieces({name.id}, expand);

@@ -71,15 +71,13 @@ class PastedWords {
   PastedWords(const InstalledPastes& pastes, const std::vector<MacroName>& own,
               const std::function<std::vector<MacroName>()>& allNames, const Expand& expand);
 
-  // Whether the name is a piece, or any row of pieces.
-  [[nodiscard]] bool canForm(std::string_view name) const {
-    return pieces.contains(hash64(name)) || isRowOfPieces(name);
-  }
-
-  // A narrower test, for a word of the toolchain such as `__DATE__` or `incbin`. The variables of a
-  // large library spell every such word letter by letter. So the word has to be made of two pieces,
-  // of three that are no single letters, or of pieces that stand in their order in one place.
+  // From two or more pieces. The variables of a large library spell words such as `__DATE__` or
+  // `incbin` letter by letter. So those few words count only if they are made of two pieces, of
+  // three that are no single letters, or of pieces that stand in their order in one place.
   [[nodiscard]] bool canJoin(std::string_view name) const;
+  [[nodiscard]] bool canForm(std::string_view name) const {
+    return pieces.contains(hash64(name)) || canJoin(name);
+  }
 
   // A pasted name may be a macro's, whose body brings more pieces. Returns the names that can be
   // joined from two or more pieces in the end.

@@ -88,9 +88,8 @@ void addPastedReads(Trace& trace, const MacroTable& table, TraceSummary unit) {
                                 reached, history.expand);
   if ((traits & kUnbalances) != 0) throw Obstacle{"may paste a macro with unpaired parentheses"};
   if ((traits & kMakesPragma) != 0) refuseOddPragma(pasted.pieces, table);
-  if (std::ranges::any_of(kCallersLineNames, [&](std::string_view name) {
-        return !pasted.pieces.contains(hash64(name)) && pasted.canForm(name);
-      }))
+  if (std::ranges::any_of(kCallersLineNames,
+                          [&](std::string_view name) { return pasted.canJoin(name); }))
     trace.add(Event::kContent, unit.places);
   if ((traits & kReadsLine) != 0) trace.add(Event::kContent, unit.pastingPlaces);
   history.write(trace, [&](WordId word) { return pasted.pieces.contains(word); });

@@ -157,25 +157,27 @@ std::string RandomLines::idiomLine() {
   const std::string pop = strf("pop_macro(\"{}\")", name);
   const std::string change = strf("#undef {0}\n#define {0} {1}\n", name, value);
   const std::string use = strf("*out = {};", name);
-  return pick({
-      strf("#if {0}\n#pragma {1}\n{2}#endif\n#if {0}\n#pragma {3}\n#endif\n{4}", test, push, change, pop, use),
-      strf("#pragma {}\n{}#if {}\n#pragma {}\n#endif\n#undef {}\n#pragma {}\n{}", push, change, test, push, name, pop, use),
-      strf("PRAGMA({})\n{}PRAGMA({}) {}", push, change, pop, use),
-      strf("#pragma {}\n{}#if {}\nPRAGMA({})\n#endif\n{}", push, change, test, pop, use),
-      strf("#if {}\nPRAGMA({})\n#endif\n{}", test, push, change),
-      strf("#pragma {}\n#if {} + 0 > 1\n*out = 30;\n#endif", pop, name),
-      "#undef PICKED\n#define PICKED <pick/MODE.h>\n#include PICKED",
-      "#include QUOTE(pick/MODE.h)",
-      "#undef IN_PICK\n#define IN_PICK(name) <pick/name.h>\n#include IN_PICK(MODE)",
-      "#undef ASKED\n#define ASKED <extra/optional.h>\n#if __has_include(ASKED)\n*out = 31;\n#endif",
-      "#include \"twin_a.h\"\n#include \"twin_b.h\"",
-      "#include \"iterates.h\"\n#undef ROUND",
-      "#include <changes.h>",
-      "#ifdef __OPTIMIZE__\n*out = NUM_2;\n#endif",
-      "#if SPARE + 0 > 1\n*out = 32;\n#endif",
-      "#if JOIN(SP, ARE) + 0 > 1\n*out = 33;\n#endif",
-      "#include <reads_spare.h>",
-      "#define SPARE 1"});
+  return pick(
+      {strf("#if {0}\n#pragma {1}\n{2}#endif\n#if {0}\n#pragma {3}\n#endif\n{4}", test, push,
+            change, pop, use),
+       strf("#pragma {}\n{}#if {}\n#pragma {}\n#endif\n#undef {}\n#pragma {}\n{}", push, change,
+            test, push, name, pop, use),
+       strf("PRAGMA({})\n{}PRAGMA({}) {}", push, change, pop, use),
+       strf("#pragma {}\n{}#if {}\nPRAGMA({})\n#endif\n{}", push, change, test, pop, use),
+       strf("#if {}\nPRAGMA({})\n#endif\n{}", test, push, change),
+       strf("#pragma {}\n#if {} + 0 > 1\n*out = 30;\n#endif", pop, name),
+       "#undef PICKED\n#define PICKED <pick/MODE.h>\n#include PICKED",
+       "#include QUOTE(pick/MODE.h)",
+       strf("#undef EITHER\n#if {}\n#define EITHER <pick/ADD.h>\n#else\n#define EITHER "
+            "\"pick/SUB.h\"\n#endif\n#include EITHER",
+            test),
+       "#undef IN_PICK\n#define IN_PICK(name) <pick/name.h>\n#include IN_PICK(MODE)",
+       "#undef ASKED\n#define ASKED <extra/optional.h>\n#if __has_include(ASKED)\n*out = "
+       "31;\n#endif",
+       "#include \"twin_a.h\"\n#include \"twin_b.h\"", "#include \"iterates.h\"\n#undef ROUND",
+       "#include <changes.h>", "#ifdef __OPTIMIZE__\n*out = NUM_2;\n#endif",
+       "#if SPARE + 0 > 1\n*out = 32;\n#endif", "#if JOIN(SP, ARE) + 0 > 1\n*out = 33;\n#endif",
+       "#include <reads_spare.h>", "#define SPARE 1"});
 }
 
 std::string RandomLines::themedLine() {

@@ -21,6 +21,7 @@ struct MacroParts {
   // Adds the body's words without the parameters, and the words within the body's strings.
   void addWords(std::vector<WordId>& words, std::vector<WordId>& quoted) const;
   [[nodiscard]] bool pastes() const;
+  [[nodiscard]] bool mayBeHeaderName() const;  // The body is one string, or has the form <...>.
 
   Tokens head;  // The name, and any parameters with their parentheses.
   Tokens body;

@@ -33,11 +33,6 @@ bool isTested(Tokens tokens, size_t at) {
   return tokens[before].is("defined") || (before == 1 && tokens[1].text.ends_with("def"));
 }
 
-bool mayBeName(Tokens body) {
-  if (body.size() == 1) return body[0].isWord() || body[0].text.starts_with('"');
-  return body.size() > 2 && body[0].is("<") && body.back().is(">");
-}
-
 class TextScanner {
  public:
   TextScanner(std::string_view text, Owner owner) : outline_(outlineOf(text, Layout::kDrop)) {
@@ -196,7 +191,8 @@ class TextScanner {
     definition.addWords(scan_.words, scan_.quotedWords);
     scan_.words.push_back(macro.name);
     macro.takesArguments = definition.head.size() > 1;
-    if (!macro.takesArguments && mayBeName(definition.body))
+    const bool isAlias = definition.body.size() == 1 && definition.body[0].isWord();
+    if (!macro.takesArguments && (isAlias || definition.mayBeHeaderName()))
       macro.nameInBody = spellingOf(definition.body);
     scan_.macros.push_back(std::move(macro));
     for (size_t i = tokens.size() - definition.body.size(); i < tokens.size(); ++i)

@@ -19,6 +19,11 @@ void MacroParts::addWords(std::vector<WordId>& words, std::vector<WordId>& quote
   }
 }
 
+bool MacroParts::mayBeHeaderName() const {
+  if (body.size() == 1) return body[0].text.size() > 2 && body[0].text.starts_with('"');
+  return body.size() > 2 && body[0].is("<") && body.back().is(">");
+}
+
 bool MacroParts::pastes() const {
   // `, ## __VA_ARGS__` only drops a comma.
   for (size_t i = 1; i < body.size(); ++i) {

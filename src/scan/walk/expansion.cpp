@@ -183,4 +183,16 @@ std::string expandHeaderName(Tokens operands, const MacroTable& table) {
   return isName && name.size() > 2 ? std::string(name) : "";
 }
 
+Strings possibleHeaderNames(Tokens operands, const MacroTable& table) {
+  if (operands.size() != 1 || !operands[0].isWord()) return {};
+  const MacroState& state = table.lookUp(operands[0].text);
+  if (state.mayComeFromOutside) return {};
+  Strings names;
+  for (const std::string& body : state.headerNames) {
+    names.push_back(expandHeaderName(outlineOf(body, Layout::kDrop).tokens, table));
+    if (names.back().empty()) return {};
+  }
+  return names;
+}
+
 }  // namespace kflags

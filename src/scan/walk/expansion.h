@@ -12,4 +12,8 @@ Verdict judgeCondition(std::string_view directive, Tokens operands, const MacroT
 // The name in an #include, with its delimiters. Empty if that is not sure.
 std::string expandHeaderName(Tokens operands, const MacroTable& table);
 
+// For an #include of one macro that undecided conditionals have defined: each name that it may
+// have. Empty if those are not known.
+Strings possibleHeaderNames(Tokens operands, const MacroTable& table);
+
 }  // namespace kflags

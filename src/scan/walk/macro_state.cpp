@@ -11,6 +11,8 @@ MacroState MacroState::definedAs(const MacroParts& definition) {
   append(state.text, ' ', spellingOf(definition.body));
   definition.addWords(state.words, state.quotedWords);
   if (definition.pastes()) state.traits |= kPastes;
+  if (definition.head.size() == 1 && definition.mayBeHeaderName())
+    state.headerNames = {spellingOf(definition.body)};
   int depth = 0;
   for (const Token& token : definition.body) {
     depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
@@ -21,6 +23,13 @@ MacroState MacroState::definedAs(const MacroParts& definition) {
 }
 
 void MacroState::mergeWith(const MacroState& other) {
+  constexpr size_t kMostHeaderNames = 64;
+  const auto hasOtherBody = [](const MacroState& state) {
+    return (state.traits & kIsMacro) != 0 && state.headerNames.empty();
+  };
+  const bool hasOnlyNames = !hasOtherBody(*this) && !hasOtherBody(other);
+  for (const std::string& name : other.headerNames) addOnce(headerNames, name);
+  if (!hasOnlyNames || headerNames.size() > kMostHeaderNames) headerNames.clear();
   traits |= other.traits;
   mayComeFromOutside = mayComeFromOutside || other.mayComeFromOutside;
   text.clear();

@@ -33,10 +33,11 @@ struct MacroState {
   unsigned traits = 0;
   std::vector<WordId> words = {};
   std::vector<WordId> quotedWords = {};
+  Strings headerNames = {};  // Their bodies, if each is a "name" or a <name>.
 
   static auto fields(auto& self) {
     return std::tie(self.isDefined, self.mayComeFromOutside, self.hash, self.place, self.text,
-                    self.traits, self.words, self.quotedWords);
+                    self.traits, self.words, self.quotedWords, self.headerNames);
   }
 };
 

@@ -77,11 +77,9 @@ void Walk::walkLine(File& file, const Line& line) {
   if (changesMacro) {
     changeMacro(file, line);
   } else if (line.kind == Line::Kind::kInclude) {
-    const std::string header = expandHeaderName(outline.operandsOf(line), table_);
-    if (header.empty()) throw Obstacle{"has a computed #include"};
     trace_->addPlace(Event::kInclude, line.number, outline.layoutOf(line));
     includesInCall_ += line.isInCall ? 1 : 0;
-    include(file.path, header);
+    followInclude(file, line);
     includesInCall_ -= line.isInCall ? 1 : 0;
   } else if (line.kind == Line::Kind::kPragma) {
     if (!file.isGenerated) followPragma(file, line);
@@ -246,6 +244,20 @@ void Walk::followPragma(const File& file, const Line& line) {
     if (says("once")) reached.insert(hash64("_Pragma"));
     applyPragma(reached, table_);
   }
+}
+
+void Walk::followInclude(const File& file, const Line& line) {
+  const Tokens operands = file.outline.operandsOf(line);
+  if (const std::string header = expandHeaderName(operands, table_); !header.empty())
+    return include(file.path, header);
+  const Strings headers = possibleHeaderNames(operands, table_);
+  if (headers.empty()) throw Obstacle{"has a computed #include"};
+  // The macro's state decides between the headers, as a condition does between branches.
+  trace_->addDirective(file.outline, line);
+  Branches branches = startBranches();
+  for (const std::string& header : headers)
+    walkBranch(branches, [&] { include(file.path, header); });
+  branches.join("");
 }
 
 void Walk::include(const std::string& includer, const std::string& header) {

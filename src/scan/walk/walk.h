@@ -81,6 +81,7 @@ class Walk {
   void walkBranch(Branches& branches, const std::function<void()>& walk);
   void changeMacro(const File& file, const Line& line);
   void followPragma(const File& file, const Line& line);
+  void followInclude(const File& file, const Line& line);
   void include(const std::string& includer, const std::string& header);
   void enterProject(const FoundHeader& found);
 

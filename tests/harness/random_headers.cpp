@@ -36,7 +36,9 @@ const Files kFixedHeaders = {
     {"sys/usr/include/reads_spare.h", "#ifdef SPARE\n*out = SPARE;\n#endif\n"},
     {"inc/pick/ADD.h", "*out = ADD_COST;\n"},
     {"inc/pick/SUB.h", "*out = SUB_COST;\n"},
-    {"inc/iterates.h", "#ifndef ROUND\n#define ROUND 1\n#define AGAIN \"iterates.h\"\n#include AGAIN\n#else\n*out = ROUND + M1;\n#endif\n"},
+    {"inc/iterates.h",
+     "#ifndef ROUND\n#define ROUND 1\n#define AGAIN \"iterates.h\"\n#include AGAIN\n#else\n*out = "
+     "ROUND + M1;\n#endif\n"},
     {"inc/twin_a.h", "#pragma once\n*out = 14;\n"},
     {"inc/maybe_system.h",
      "#ifdef FLAG_A\n#pragma GCC system_header\n#endif\n#if NUM_1 > 0\n{ int idle; }\n#endif\n"}};
@@ -56,9 +58,11 @@ const std::vector<ChangingHeader> kChangingHeaders = {
     {"inc/twin_b.h",
      "twin_b.h",
      {"#pragma once\n*out = 14;\n", "#pragma once\n*out = 23;\n", "#pragma once\n*out = 14; \n"}},
-    {"inc/config.h", "config.h",
-     {"#define SPARE 1\n", "#define SPARE 2\n", "/* #undef SPARE */\n", "// Two\n// lines.\n#define SPARE 3\n#define OTHER\n",
-      "#define SPARE 1\n#define SPARE 2\n", "#define SPARE 1\n#define M6 6\n"}},
+    {"inc/config.h",
+     "config.h",
+     {"#define SPARE 1\n", "#define SPARE 2\n", "/* #undef SPARE */\n",
+      "// Two\n// lines.\n#define SPARE 3\n#define OTHER\n", "#define SPARE 1\n#define SPARE 2\n",
+      "#define SPARE 1\n#define M6 6\n"}},
     {"moving.h", "moving.h", {"", "*out = 24;\n"}},
     {"first/moving.h", "moving.h", {"", "*out = 25;\n", "#include_next <moving.h>\n"}},
     {"inc/moving.h", "moving.h", {"", "*out = 13;\n"}},
@@ -120,7 +124,8 @@ bool isConditional(const std::string& line) {
 RandomHeaders::RandomHeaders(unsigned seed, Theme theme)
     : draw_(seed, theme), files_(kDrawnFiles), detours_(draw_.below(3) * 4) {
   for (const auto& [name, choices] : kSwitchChoices) values_[name] = draw_.pick(choices);
-  if ((theme == Theme::kText || theme == Theme::kIdioms) && draw_.below(2) == 0) opening_ = kOptimizePragma;
+  if ((theme == Theme::kText || theme == Theme::kIdioms) && draw_.below(2) == 0)
+    opening_ = kOptimizePragma;
   for (size_t file = 0; file < kDrawnFiles; ++file) {
     Strings& lines = files_[file].lines;
     const size_t protection = file == 0 ? 0 : draw_.below(3);
@@ -128,7 +133,8 @@ RandomHeaders::RandomHeaders(unsigned seed, Theme theme)
     if (protection == 2) lines = {strf("#ifndef H{}_H", file), strf("#define H{}_H", file)};
     if (file == 0) lines = {"#include \"h1.h\"", draw_.themedLine(), draw_.themedLine()};
     if (file == 0 && theme == Theme::kIdioms) lines.insert(lines.begin(), "#include \"config.h\"");
-    if (file == 0 && draw_.below(theme == Theme::kIdioms ? 2 : 8) == 0) lines.emplace_back(kObstacle);
+    if (file == 0 && draw_.below(theme == Theme::kIdioms ? 2 : 8) == 0)
+      lines.emplace_back(kObstacle);
     if (file == 0 && (theme == Theme::kText || draw_.below(8) == 0))
       lines.emplace_back(kOnlyTextDecides);
     addLines(file, 0, 2 + draw_.below(6));
@@ -211,7 +217,8 @@ std::string RandomHeaders::change() {
   const Theme theme = draw_.theme();
   std::optional<std::string> change;
   if (draw_.below(theme == Theme::kLayout ? 2 : 30) == 0) change = changeLayout();
-  if (!change && draw_.below(theme == Theme::kSearch || theme == Theme::kIdioms ? 2 : 30) == 0) change = changeHeader();
+  if (!change && draw_.below(theme == Theme::kSearch || theme == Theme::kIdioms ? 2 : 30) == 0)
+    change = changeHeader();
   if (change) return *change;
   return draw_.below(theme == Theme::kText ? 5 : 2) != 0 ? changeSwitch() : changeLine();
 }

@@ -22,17 +22,19 @@ const Token* plainlyChangedName(const Outline& outline, const Outline::Line& lin
 
 // Whether a pragma may turn on a warning that judges comments or unused macros.
 bool mayJudgeUnreadText(const Scans& scans, const MacroGraph& graph) {
-  // A pragma needs the first two bits, and then the third, or both of the last two.
-  constexpr std::array<std::pair<std::string_view, unsigned>, 10> kBits = {{{"diagnostic", 1},
-                                                                            {"warning", 2},
-                                                                            {"error", 2},
-                                                                            {"Wdocumentation", 4},
-                                                                            {"Weverything", 4},
-                                                                            {"Wtraditional", 4},
-                                                                            {"whitespace", 4},
-                                                                            {"Wreserved", 4},
-                                                                            {"Wunused", 8},
-                                                                            {"macros", 16}}};
+  enum : unsigned { kDiagnostic = 1, kTurnsOn = 2, kUnused = 4, kMacros = 8 };
+  constexpr unsigned kSubject = kUnused | kMacros;  // -Wunused-macros is two words.
+  constexpr std::array<std::pair<std::string_view, unsigned>, 10> kBits = {
+      {{"diagnostic", kDiagnostic},
+       {"warning", kTurnsOn},
+       {"error", kTurnsOn},
+       {"Wunused", kUnused},
+       {"macros", kMacros},
+       {"Wdocumentation", kSubject},
+       {"Weverything", kSubject},
+       {"Wtraditional", kSubject},
+       {"whitespace", kSubject},
+       {"Wreserved", kSubject}}};
   std::unordered_map<WordId, unsigned> bitOf;
   for (const auto& [word, bit] : kBits) bitOf.emplace(hash64(word), bit);
   WordTraits bits([&](WordId word, std::vector<WordId>& words) {
@@ -43,7 +45,7 @@ bool mayJudgeUnreadText(const Scans& scans, const MacroGraph& graph) {
     uint64_t call = 0;
     for (const WordId word : scan->calls) {
       call = word == 0 ? 0 : call | bits.of(word);
-      if ((call & 3) == 3 && ((call & 4) != 0 || (call & 24) == 24)) return true;
+      if (call == (kDiagnostic | kTurnsOn | kSubject)) return true;
     }
     return scan->owner == Owner::kInstalled && (scan->warnsOfMacros || scan->warnsOfText);
   });

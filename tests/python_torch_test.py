@@ -85,8 +85,9 @@ def project(tmp_path, monkeypatch):
 
 def allow_cuda_sources(folder, monkeypatch):
     """A PyTorch for the CPU looks for no toolkit, and lacks two libraries that no test calls."""
-    toolkit = pathlib.Path(shutil.which("nvcc")).resolve().parent.parent
-    monkeypatch.setattr(cpp_extension, "CUDA_HOME", str(toolkit))
+    # The nvcc on PATH may be a script in another folder.
+    plan = subprocess.getoutput("nvcc --dryrun -E -x cu /dev/null")
+    monkeypatch.setattr(cpp_extension, "CUDA_HOME", re.search("_HERE_=(.*)/bin", plan)[1])
     for name in ("c10_cuda", "torch_cuda"):
         (folder / f"lib{name}.a").write_text("!<arch>\n")
     monkeypatch.setenv("LIBRARY_PATH", str(folder))

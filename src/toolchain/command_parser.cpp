@@ -68,7 +68,9 @@ class CommandParser {
         tool == Tool::kMsvc || (tool == Tool::kMsvcLinker && (has(word, ":") || !has(word, ".")));
     if (takesSlash && word.starts_with('/')) word[0] = '-';
     if (!word.starts_with('-')) return {tool, {&kInputFile, 0}};
-    OptionMatch match = lookUpOption(tool, word);
+    OptionMatch match =
+        carriers_.empty() ? OptionMatch() : lookUpCarriedOption(carriers_.back(), word);
+    if (match.facts == nullptr) match = lookUpOption(tool, word);
     if (match.facts == nullptr && tool == Tool::kPreprocessor)
       match = lookUpOption(Tool::kGcc, word);
     if (match.facts != nullptr) return {tool, match};

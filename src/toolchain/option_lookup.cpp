@@ -60,15 +60,29 @@ OptionMatch lookUpOption(Tool tool, std::string_view word, Family family) {
                                    indexOf<assemblerOptions>,  indexOf<linkerOptions>,
                                    indexOf<msvcLinkerOptions>, indexOf<deviceToolOptions>};
   const OptionIndex& index = kIndices[static_cast<size_t>(tool)]();
-  if (const OptionMatch match = longestMatch(index, word, family); match.facts != nullptr)
-    return match;
+  const OptionMatch match = longestMatch(index, word, family);
+  if (match.facts != nullptr || tool != Tool::kGcc) return match;
   // To turn a known feature off adds no input and no output.
   static constexpr OptionFacts kNegation{"-fno-"};
-  if (tool == Tool::kGcc && word.starts_with(kNegation.names) &&
-      longestMatch(index, strf("-f{}", word.substr(kNegation.names.size())), family).facts !=
-          nullptr)
-    return {&kNegation, word.size()};
-  return {};
+  const bool negates = word.starts_with(kNegation.names);
+  const std::string feature =
+      negates ? strf("-f{}", word.substr(kNegation.names.size())) : std::string(word);
+  OptionMatch found = negates ? longestMatch(index, feature, family) : OptionMatch();
+  if (found.facts == nullptr) found = longestMatch(indexOf<rareGccOptions>(), feature, family);
+  return negates && found.facts != nullptr ? OptionMatch{&kNegation, word.size()} : found;
+}
+
+OptionMatch lookUpCarriedOption(std::string_view carrier, std::string_view word) {
+  static constexpr OptionFacts kTuning{"-"};
+  if (carrier == "-mllvm" && isLlvmTuningOption(word)) return {&kTuning, word.size()};
+  if (carrier != "-Xclang") return {};
+  // This option has the plugin's name joined to it, and its value in the next word.
+  constexpr std::string_view kForPlugin = "-plugin-arg-";
+  const bool isForPlugin = word.starts_with(kForPlugin);
+  OptionMatch match =
+      longestMatch(indexOf<frontEndOptions>(), isForPlugin ? kForPlugin : word, Family::kClang);
+  if (isForPlugin) match.nameSize = word.size();
+  return match;
 }
 
 }  // namespace kflags

@@ -33,7 +33,7 @@ TEST_CASE("an option that no table has gets no benefit of the doubt", "[quick]")
   for (const auto& [tool, line] : {std::pair{Tool::kGcc, "-fnovel"},
                                    {Tool::kGcc, "-fno-novel"},
                                    {Tool::kGcc, "-Wl,--novel"},
-                                   {Tool::kGcc, "-mllvm -x"},
+                                   {Tool::kGcc, "-mllvm -x=y"},
                                    {Tool::kNvcc, "-Xptxas=--novel"},
                                    {Tool::kMsvc, "/novel"}}) {
     INFO(line);

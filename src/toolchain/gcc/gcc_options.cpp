@@ -67,7 +67,6 @@ constexpr OptionFacts kGccRows[] = {
   {"-Xclang -Xarch_host -Xarch_device", kNext, kToCompiler},
   {"-mllvm -Xcuda-ptxas -Xcuda-fatbinary", kNext, kToDeviceTool},
   {"-wrapper -Xopenmp-target", kNext, kUnknown, kUnknownEffects},
-  {"--config", kNext, kUnknown, kUnknownEffects},
 
   // Debug information.
   {"-g --debug", kNone, kPlain, kRecordsFolder, "debug=true"},
@@ -95,15 +94,19 @@ constexpr OptionFacts kGccRows[] = {
   forClang({"-object-file-name", kNext, kPlain, kWritesMore | kRecordsFolder}),
 
   // More outputs.
-  {"--coverage -coverage -ftest-coverage -fprofile-arcs -fprofile-generate -fstack-usage -fprofile-abs-path "
+  {"--coverage -coverage -ftest-coverage -fprofile-arcs -fprofile-generate -fprofile-abs-path "
    "-fcondition-coverage -fpath-coverage", kNone, kPlain, kWritesMore | kRecordsFolder},
-  {"-gsplit-dwarf -save-temps --save-temps -fdump- -ftime-trace -fcallgraph-info -fsave-optimization-record "
+  {"-gsplit-dwarf -save-temps --save-temps -fdump- -ftime-trace -fsave-optimization-record "
    "-foptimization-record- -fopt-info -fprofile-note= -fdiagnostics-format=json-file "
-   "-fdiagnostics-format=sarif -fdiagnostics-add-output= -fdiagnostics-set-output= -fdeps- "
+   "-fdiagnostics-format=sarif -fdiagnostics-add-output= -fdiagnostics-set-output= "
    "-fproc-stat-report -save-stats -fcompare-debug", kJoined, kPlain, kWritesMore | kRecordsFolder},
+  {"-fstack-usage -fdump-ipa-clones", kNone, kPlain, kWritesMore | kRecordsLines},
+  {"-fcallgraph-info", kJoined, kPlain, kWritesMore | kRecordsLines},
+  {"-fdeps-format= -fdeps-file= -fdeps-target=", kJoined, kPlain, kWritesMore},
   {"-MJ", kEither, kPlain, kWritesMore | kRecordsFolder},
   forGcc({"-aux-info -dumpbase -dumpbase-ext -dumpdir", kNext, kPlain, kWritesMore | kRecordsFolder}),
-  {"--serialize-diagnostics -split-dwarf-file", kNext, kPlain, kWritesMore | kRecordsFolder},
+  {"-split-dwarf-file", kNext, kPlain, kWritesMore | kRecordsFolder},
+  {"--serialize-diagnostics -serialize-diagnostics", kNext, kPlain, kWritesMore | kRecordsFolder | kReadsComments},
   {"-fprofile-generate= -fprofile-dir=", kJoined, kPlain, kWritesMore | kRecordsFolder | kUsesProfile},
   {"-fcoverage-mapping", kNone, kPlain, kRecordsFolder | kReadsComments},
 
@@ -114,13 +117,17 @@ constexpr OptionFacts kGccRows[] = {
    "-fsanitize-coverage-allowlist= -fsanitize-coverage-ignorelist= -fxray-attr-list= -frandomize-layout-seed-file= "
    "--warning-suppression-mappings=", kJoined, kPlain, kReadsPath},
   {"-specs --specs", kNext, kPlain, kReadsPath},
+  forClang({"--config --config-system-dir --config-user-dir", kNext, kPlain, kReadsPath}),
   {"-B", kEither, kPlain, kReadsPath},
-  {"-fplugin= -fpass-plugin= -fplugin-arg-", kJoined, kUnknown, kUnknownEffects},
-  {"-fprofile-use -fbranch-probabilities", kNone, kPlain, kReadsUnseen | kWritesMore},
+  {"-fplugin= -fplugin-arg-", kJoined, kPlain, kPluginEffects},
+  {"-fpass-plugin=", kJoined, kPlain, kReadsUnseen | kRecordsLines},
+  {"-iplugindir=", kJoined},
+  {"-fprofile-use -fbranch-probabilities", kNone, kPlain, kReadsUnseen | kWritesMore | kRecordsFolder},
   {"-fprofile-instr-use -fauto-profile -fmodules -fmodules-ts -fcxx-modules -fimplicit-module-maps", kNone, kPlain, kReadsUnseen},
   {"-fmodule-file= -fmodule-map-file= -fmodule-mapper= -fprebuilt-module-path=", kJoined, kPlain, kReadsUnseen},
   {"-fopenmp-targets=", kJoined, kPlain, kReadsUnseen},  // clang lists only what the host pass reads.
   {"-include-pch -ivfsoverlay", kNext, kPlain, kReadsUnseen},
+  {"-fpch-preprocess -fpch-instantiate-templates -fpch-codegen -fpch-debuginfo -fpch-validate-input-files-content"},
 
   // The machine.
   {"-march= -mtune= -mcpu=", kJoined, kPlain, kAsksMachine},
@@ -198,6 +205,7 @@ constexpr OptionFacts kGccRows[] = {
   forGcc({"-flto", kJoined, kPlain, kRecordsFolder | kRecordsLines | kRejectsNvccCode}),
   forGcc({"-foffload", kJoined, kPlain, kRecordsFolder | kRecordsLines}),
   forClang({"-flto", kJoined, kPlain, kRecordsLines | kRejectsNvccCode}),
+  forClang({"-emit-llvm", kNone, kPlain, kRecordsLines}),
   forClang({"-foffload", kJoined, kPlain, kRecordsLines}),
 
   // Checks and instrumentation.
@@ -248,11 +256,14 @@ constexpr OptionFacts kPreprocessorRows[] = {
 };
 
 constexpr OptionFacts kAssemblerRows[] = {
-  {"--noexecstack --execstack --fatal-warnings --no-warn -W --32 --64 --x32 --nocompress-debug-sections"},
-  {"-m -O --compress-debug-sections --generate-missing-build-notes=", kJoined},
+  {"--noexecstack --execstack --fatal-warnings --no-warn -W --32 --64 --x32 --nocompress-debug-sections --warn -L "
+   "--keep-locals --strip-local-absolute --divide -n -q -EB -EL --gsframe --no-pad-sections --reduce-memory-overheads"},
+  {"-m -O --compress-debug-sections --generate-missing-build-notes= --size-check= --elf-stt-common= --gsframe=", kJoined},
+  {"-I", kEither},  // Only for `.include`, and a unit that has that is never reused.
+  {"--debug-prefix-map", kNext},
   {"--defsym", kNext},
   {"-g --gdwarf", kJoined, kPlain, kRecordsFolder},
-  {"-a", kJoined, kPlain, kWritesMore},
+  {"-a", kJoined, kPlain, kWritesMore | kRecordsLines | kReadsComments | kChangesText},  // A listing quotes the sources.
 };
 
 constexpr OptionFacts kLinkerRows[] = {

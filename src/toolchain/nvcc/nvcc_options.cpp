@@ -99,11 +99,17 @@ constexpr OptionFacts kDeviceToolRows[] = {
   {"-v --verbose -w --disable-warnings -Werror --warning-as-error -warn-spills --warn-on-spills -warn-lmem-usage "
    "--warn-on-local-memory-usage -warn-double-usage --warn-on-double-precision-use -suppress-stack-size-warning "
    "--suppress-stack-size-warning -disable-optimizer-consts --disable-optimizer-constants -preserve-relocs "
-   "--preserve-relocs -compress-all --compress-all --display_error_number --promote_warnings"},
+   "--preserve-relocs -compress-all --compress-all --display_error_number --promote_warnings "
+   "-astoolspatch --compile-as-tools-patch -no-bb-merge --dont-merge-basicblocks -ret-end --return-at-end -opt-fp-atomics "
+   "--optimize-float-atomics -override-directive-values --override-directive-values -sp-bounds-check --sp-bounds-check "
+   "-suppress-double-demote-warning --suppress-double-demote-warning -suppress-sparse-mma-advisory-info "
+   "--suppress-sparse-mma-advisory-info -suppress-async-bulk-multicast-advisory-warning "
+   "--suppress-async-bulk-multicast-advisory-warning"},
   {"-O", kEither},
   {"--opt-level -dlcm --def-load-cache -dscm --def-store-cache -flcm --force-load-cache -fscm --force-store-cache "
    "-maxrregcount --maxrregcount -fmad --fmad -allow-expensive-optimizations --allow-expensive-optimizations "
    "-regUsageLevel --register-usage-level -maxntid --maxntid -minnctapersm --minnctapersm -compress --compress "
+   "-func-maxrregcount --device-function-maxrregcount -pic --position-independent-code -compress-mode --compress-mode "
    "--diag_suppress --diag_warning --diag_error --diag_remark", kNext},
   {"-g --device-debug -lineinfo --generate-line-info", kNone, kPlain, kRecordsFolder},
   {"-nvptx-prec-divf32= -nvptx-prec-sqrtf32= -nvvm-reflect-add= -amdgpu-early-inline-all -amdgpu-function-calls", kJoined},  // LLVM's.

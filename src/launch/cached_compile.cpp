@@ -64,17 +64,19 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   if (const auto& refusal = dependencies.refusal())
     throw Uncacheable{refusal->makesNoObject ? Launched::kNoCompile : Launched::kOption,
                       refusal->reason};
-  const bool needsUserHeaders = !dependencies.path().empty() && dependencies.omitsSystemHeaders();
+  const bool needsUserHeaders = !dependencies.path().empty() && dependencies.omitsSystemHeaders() &&
+                                invocation.sourceKind != SourceKind::kPreprocessed;
 
   Strings commandFiles = watchCommandFiles(invocation, cache.files);
   LaunchedSwitches switches(invocation);
   ProbeCache probes(cache.store);
   Toolchain toolchain(cache.files.folder(), probes);
+  PrecompiledHeader precompiled(invocation, cache);
   const auto askCompiler = [&] {
-    return toolchain.givenCommand(
-        invocation.profile,
-        invocation.decidingWords([&](const Argument& one) { return switches.covers(one); }),
-        invocation.given());
+    Strings words = invocation.decidingWords(
+        [&](const Argument& one) { return switches.covers(one) || precompiled.replaces(one); });
+    extend(words, precompiled.forcingWords());
+    return toolchain.givenCommand(invocation.profile, std::move(words), invocation.given());
   };
   CompileCommand command = askCompiler();
   if (command.backend == Backend::kHost &&
@@ -85,6 +87,10 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
       throw LacksDefinitions{std::move(macros)};
   }
   if (switches.demoteConflictingSwitches(command)) command = askCompiler();
+  precompiled.find(command, switches);
+  if (!precompiled.forcingWords().empty()) command = askCompiler();
+  const SideFiles sideFiles(invocation, precompiled, dependencies.path(), command, cache.files);
+  extend(commandFiles, precompiled.files());
   switches.addRulesOfOtherHeaders(invocation);
   if (!switches.headerPath().empty()) commandFiles.push_back(switches.headerPath());
   Strings switchWords;
@@ -92,10 +98,11 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
     if (switches.covers(one)) extend(switchWords, one.words);
   }
   const SwitchSet switchSet = switches.switchSet(command);
-  const CompileSetup setup(std::make_unique<LaunchedCompiler>(
-                               std::move(command), switchSet, invocation, std::move(commandFiles),
-                               std::move(switchWords), needsUserHeaders, switches.forbidsChanges()),
-                           cache.files);
+  const CompileSetup setup(
+      std::make_unique<LaunchedCompiler>(std::move(command), switchSet, invocation, sideFiles,
+                                         std::move(commandFiles), std::move(switchWords),
+                                         needsUserHeaders, switches.forbidsChanges()),
+      cache.files);
   refuseUncacheable(setup, invocation);
 
   const auto traceKey = LocalKey<CompileTrace>::of("trace", invocation.output);
@@ -103,7 +110,8 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
                                .source = invocation.source,
                                .output = "",
                                .last = cache.notebook.read(traceKey),
-                               .launcher = invocation.launcher};
+                               .launcher = invocation.launcher,
+                               .wantsInputs = invocation.sourceKind == SourceKind::kHeader};
   std::optional<HeaderFolders> headerFolders;
   CompileResult result = cache.units.compile(request, runProcess, [&] {
     cache.startClock();
@@ -111,7 +119,9 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   });
   if (result.state == State::kFailed && !result.errors.empty())
     return {Launched::kFailed, "", 1, std::move(result.errors)};
-  if (result.state == State::kFailed && !blamesSource(result))
+  // An uncached run also tells whether a precompiled header that lacks the switches is the cause.
+  if (result.state == State::kFailed &&
+      (!blamesSource(result) || (precompiled.isTaken() && !describedHeaders(invocation).empty())))
     throw Uncacheable{Launched::kFailed, "it failed when kflags ran it"};
   if (headerFolders) headerFolders->add(result.output.dependencies);
   if (result.state == State::kReused &&
@@ -122,11 +132,13 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
     std::vector<Diagnostic> errors = errorsOf(checkHeadersIncludedByHand(
         invocation,
         headersIncludedByHand(invocation, parseDepfile(result.output.dependencies), &cache.files)));
+    extend(errors, precompiled.brokenRules());
     if (!errors.empty()) return {Launched::kFailed, "", 1, std::move(errors)};
+    precompiled.remember(result, setup);
     cache.notebook.write(traceKey, result.trace);
   }
   LaunchReport report = reportOn(result);
-  deliver(std::move(result), invocation, dependencies, setup);
+  deliver(std::move(result), invocation, sideFiles, dependencies, setup);
   return report;
 }
 

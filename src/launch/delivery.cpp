@@ -13,7 +13,7 @@ void printMessages(Stream stream, const std::string& text, Encoding encoding) {
 
 }  // namespace
 
-void deliver(CompileResult result, const Invocation& invocation,
+void deliver(CompileResult result, const Invocation& invocation, const SideFiles& sideFiles,
              const DependencyRequest& dependencies, const CompileSetup& setup) {
   CompileOutput& made = result.output;
   const std::string& listing =
@@ -25,8 +25,12 @@ void deliver(CompileResult result, const Invocation& invocation,
   }
   // The object comes last, as a build system takes it for the sign of success.
   const std::string object = slashedPath(invocation.output);
-  if (result.hasRemovedOutput) removeEmpty(object);
-  if (result.state != CompileResult::State::kFailed) writeFileAnew(object, made.bytes);
+  const bool isReused = result.state == CompileResult::State::kReused;
+  if (isReused) sideFiles.write(made);
+  if (invocation.writesOutput && (isReused || !sideFiles.compilesInPlace())) {
+    if (result.hasRemovedOutput) removeEmpty(object);
+    if (result.state != CompileResult::State::kFailed) writeFileAnew(object, made.bytes);
+  }
 
   const CompilerFacts& facts = setup.command.facts;
   if (!facts.includeNote.empty() && !dependencies.showsIncludes())

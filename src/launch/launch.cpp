@@ -7,7 +7,6 @@
 #include "kflags/toolchain/foreign_command.h"
 #include "launch_record.h"
 #include "launched_link.h"
-#include "precompiled_check.h"
 #include "real_compilers.h"
 #include "split_command.h"
 #include "uncached_check.h"
@@ -91,8 +90,6 @@ class Launcher {
 
   int throughCache(const LaunchedCommand& command) {
     const Invocation invocation(command);
-    if (const Strings precompiled = precompiledHeadersOf(command); !precompiled.empty())
-      throw Uncacheable{Launched::kUnknownInputs, precompiled[0] + " is a precompiled header"};
     Store store(cacheFolder_);
     catchInterrupts();
     auto cache = std::make_unique<Cache>(currentFolder(), store, invocation.source);

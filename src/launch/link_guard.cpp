@@ -21,12 +21,13 @@ std::string_view sectionBytes(const ElfFile& file, const std::string& name) {
 
 }  // namespace
 
-// Link-time optimisation keeps the guard as text, and so does COFF.
+// Link-time optimisation keeps the guard as text, and so do COFF and any output but an object.
 bool canSetGuard(const CompileCommand& command) {
   return has(command.facts.predefined, "#define __ELF__ ") &&
          has(command.facts.predefined, "#define __LP64__ ") &&
-         std::ranges::none_of(command.allArguments(),
-                              [](const Argument& one) { return one.name == "-flto"; });
+         std::ranges::none_of(command.allArguments(), [](const Argument& one) {
+           return isOneOf(one.name, "-flto -emit-llvm -S --assemble -fsyntax-only");
+         });
 }
 
 bool setGuard(std::string& object, const Guard& guard) {

@@ -101,21 +101,15 @@ TEST_CASE("launch: messages and exit codes are the compiler's, also on a hit") {
 
 TEST_CASE("launch: what cannot be proven is compiled every time") {
   const Launcher box({{"a.c", "int a;"},
-                      {"b.c", "int b;"},
-                      {"a.s", ""},
-                      {"pch.h", "int c;"},
                       {"date.c", "const char* when = __TIME__;"},
                       {"bin.c", R"(__asm__(".incbin \"a.c\"");)"}});
-  box.shellOk("gcc pch.h");
-  for (const std::string command :
-       {"gcc -c b.c a.s", "gcc -c a.s", "gcc -c date.c", "gcc -c bin.c", "gcc -c a.c --coverage",
-        "gcc -c a.c -g -gsplit-dwarf", "gcc -c a.c -save-temps", "gcc -c a.c -o /dev/null",
-        "gcc -c a.c -include pch.h", "gcc -c -x c - -o a.o <a.c"}) {
+  for (const std::string command : {"gcc -c date.c", "gcc -c bin.c", "gcc -c a.c -save-temps",
+                                    "gcc -c a.c -o /dev/null", "gcc -c -x c - -o a.o <a.c"}) {
     INFO(command);
     for (int turn = 0; turn < 2; ++turn)
       CHECK(contains(Strings{"compiled", "unchanged"}, box.outcome(command)));
   }
-  for (const char* made : {"b.o", "a.gcno", "a.dwo", "a.i"}) CHECK(statusOf(box / made).isFile());
+  CHECK(statusOf(box / "a.i").isFile());
 }
 
 TEST_CASE("launch: a reused object has the guard of its own config header", "[slow]") {

@@ -13,6 +13,14 @@ namespace kflags {
 
 struct CompileRequest;
 
+// A file that an option makes the compiler write beside its output.
+struct FurtherOutput {
+  bool wasWritten = false;
+  std::string bytes = {};
+
+  static auto fields(auto& self) { return std::tie(self.wasWritten, self.bytes); }
+};
+
 // All that the store keeps of a compile's output.
 struct CompileOutput {
   std::string bytes = {};    // The object, or the PTX or the like.
@@ -21,8 +29,10 @@ struct CompileOutput {
   // The rest is only for another build system's command.
   std::string standardOutput = {};
   std::string standardError = {};
-  std::string dependencies = {};      // The dependency file of -MD.
-  std::string userDependencies = {};  // That of -MMD; empty if it is not known.
+  std::string dependencies = {};                   // The dependency file of -MD.
+  std::string userDependencies = {};               // That of -MMD; empty if it is not known.
+  std::vector<FurtherOutput> furtherOutputs = {};  // One for each that the command may write.
+  Digest recordedTimes = {};  // Hash of the files' times, if the output holds those.
 
   // The store has the paths in the messages and the dependency files in their portable form.
   CompileOutput portable(const Placeholders& placeholders) &&;
@@ -30,7 +40,8 @@ struct CompileOutput {
 
   static auto fields(auto& self) {
     return std::tie(self.bytes, self.figures, self.standardOutput, self.standardError,
-                    self.dependencies, self.userDependencies);
+                    self.dependencies, self.userDependencies, self.furtherOutputs,
+                    self.recordedTimes);
   }
 };
 
@@ -83,6 +94,13 @@ struct CompilerRun {
   [[nodiscard]] Strings passes() const;  // The files of preprocessed text.
 };
 
+// What a precompiled header that the compiler may take means for a unit's reuse.
+enum class Precompiled {
+  kUnseen,        // Nothing tells what it holds, so the unit is never reused.
+  kShownByText,   // It is an input, and only the preprocessed text shows what its macros do.
+  kAccountedFor,  // The headers that it stands for are among the unit's files.
+};
+
 // Safe on any thread.
 class Compiler {
  public:
@@ -109,6 +127,13 @@ class Compiler {
 
   // False for a cached output that lacks something that this command asks for.
   [[nodiscard]] virtual bool canUse(const CompileOutput& /*output*/) const { return true; }
+
+  [[nodiscard]] virtual bool mayTakePrecompiled() const {
+    return command.backend == Backend::kHost;
+  }
+  [[nodiscard]] virtual Precompiled precompiledAt(const FileStatus& /*file*/) const {
+    return Precompiled::kUnseen;
+  }
 
   // These add what is particular to this way of compiling to a CompileSetup.
   virtual void restrictReuse(ReuseLimits& /*limits*/) const {}
@@ -152,8 +177,14 @@ class ProcessCompiler : public Compiler {
  protected:
   // Adjusts the process and the job, before the driver completes the command.
   virtual void prepare(const CompilerRun& run, Command& process, CompileJob& job) const = 0;
+  // Adds the driver's words for the job to the process.
+  virtual void complete(const CompilerRun& /*run*/, const CompileJob& job, Command& process) const {
+    extend(process.args, command.driver->arguments(job));
+  }
   // Reads the process's output into `run`, once it has preprocessed and again once it has ended.
   virtual void collect(CompilerRun& /*run*/, const ProcessResult& /*printed*/) const {}
+  // Once the process has ended: adds to `run.dependencies` what the compiler does not list.
+  virtual void addUnlistedFiles(CompilerRun& /*run*/) const {}
 };
 
 // For `kflags build`: a process or a library, as the command says.

@@ -26,6 +26,7 @@ struct CompileRequest {
   std::string launcher = {};              // ccache or the like; may be empty.
   bool isDryRun = false;                  // May preprocess, but compiles and writes nothing.
   bool verifiesReuse = false;             // Also compiles what is reused, and compares.
+  bool wantsInputs = false;               // See CompileResult::inputs.
 };
 
 // The tiers of the cache, by what they compare.
@@ -45,6 +46,7 @@ struct CompileResult {
   bool isProven = false;
   bool readsClock = false;  // A reused unit may use the date or the time.
   CompileTrace trace = {};
+  std::optional<Inputs> inputs = {};  // If the request wants them, and the object is in the cache.
 
   // For a request with no output path. The last three are those of a failed CompilerRun.
   CompileOutput output = {};

@@ -105,6 +105,9 @@ struct CompileJob {
   std::string owner = {};     // Tells apart the objects of one source that a program may link.
   bool isRelocatable = false;
   bool hasOwnId = false;  // The command says what tells it from other objects.
+  // These two are only for GCC and clang.
+  Strings modeWords = {"-c"};  // How far a compile goes.
+  bool listsHeaders = true;    // False for a source that is not preprocessed.
 };
 
 // What a driver says that it would run for one compile.

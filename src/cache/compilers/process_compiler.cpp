@@ -48,7 +48,7 @@ void ProcessCompiler::run(CompilerRun& run, const Sources& /*sources*/) const {
   job.keepsText = limits.textDecides && !asksLauncher;
   prepare(run, process, job);
   job = command.completed(std::move(job), request.stableName);
-  extend(process.args, driver.arguments(job));
+  complete(run, job, process);
   if (asksLauncher) process = launched(process, {request.launcher, run.launcherKey.hex()});
 
   // The second sighting comes after a further read of the pipes, which has the last messages.
@@ -65,7 +65,8 @@ void ProcessCompiler::run(CompilerRun& run, const Sources& /*sources*/) const {
   driver.collect(job, result);
   collect(run, result);
   readProgress(run, command, result.output + result.errors);
-  const std::optional<std::string> bytes = compiles ? tryReadFile(outputPath) : std::nullopt;
+  addUnlistedFiles(run);
+  std::optional<std::string> bytes = compiles ? tryReadFile(job.output) : std::nullopt;
   run.exitCode = result.exitCode;
   run.isOk = result.ok() && (!compiles || bytes);
   run.hasRemovedOutput = compiles && !bytes;
@@ -73,9 +74,9 @@ void ProcessCompiler::run(CompilerRun& run, const Sources& /*sources*/) const {
     result.output = run.messages;
     run.messages = failureMessages(process, result);
   } else if (compiles) {
-    run.output.bytes = bytes.value_or("");
+    run.output.bytes = std::move(bytes).value_or("");
     if (command.reportsFigures || job.keepsFigures)
-      run.messages += command.unprintedFigures(outputPath);
+      run.messages += command.unprintedFigures(job.output);
     if (job.keepsFigures) run.output.figures = takeFigures(run.messages);
   }
 }

@@ -162,7 +162,8 @@ void InputFinder::followIncludes() {
                index,
                include.kind});
       if (!kWindows && has(include.name, "\\")) lookForBothSpellings(include.name, folder, index);
-      if (index == 0) lookForPrecompiledHeader(include.name + ".gch", folder);
+      if (index == 0 && setup_.command.facts.clangVersion == 0)
+        lookForPrecompiledHeader(include.name + ".gch", folder);
     }
   }
 }
@@ -174,14 +175,35 @@ void InputFinder::lookForBothSpellings(const std::string& name, const std::strin
   lookFor({{{replaceAll(name, "\\", "/"), includerFolder, kEveryMatch}}, includer});
 }
 
-// GCC and clang take one in place of the first header, without being told to.
+// Without being told to, GCC takes one in place of the first header, and clang in place of the
+// first that its driver forces.
 void InputFinder::lookForPrecompiledHeader(const std::string& name,
                                            const std::string& includerFolder) {
-  if (setup_.command.backend != Backend::kHost) return;
+  if (!setup_.compiler->mayTakePrecompiled()) return;
   const HeaderQuery query{name, includerFolder, kEveryMatch};
   const std::vector<HeaderMatch>& matches = answers_[{query, false}] =
       search_.find(usualPath_, query);
-  if (!matches.empty()) found_.precompiledHeader = matches[0].path;
+  for (const HeaderMatch& match : matches) addPrecompiledHeader(match.path);
+}
+
+void InputFinder::addPrecompiledHeader(const std::string& path) {
+  const FileStatus status = files_.status(path);
+  const Precompiled meaning = setup_.compiler->precompiledAt(status);
+  if (meaning == Precompiled::kAccountedFor) return;
+  found_.precompiledHeader = path;
+  Strings members = {path};
+  if (status.isFolder()) {  // The compiler takes whichever of its files fits.
+    members.clear();
+    for (const FolderEntry& entry : listFolder(joinPath(files_.folder(), path)))
+      members.push_back(joinPath(path, entry.name));
+  }
+  found_.isPrecompiledUnseen |= meaning == Precompiled::kUnseen;
+  for (const std::string& member : found_.isPrecompiledUnseen ? Strings() : members) {
+    addFile(member, InputFile::Kind::kData);
+    // No text shows the file that inline assembly in such a header reads.
+    viewFile(joinPath(files_.folder(), member),
+             [&](std::string_view bytes) { found_.isPrecompiledUnseen |= has(bytes, ".incbin"); });
+  }
 }
 
 void InputFinder::followExpandedQueries(const UnitScans& scans) {
@@ -263,12 +285,14 @@ void InputFinder::followCommandLine() {
         {IncludeGraph::kCommandLine, *header, IncludeGraph::Route::kBesideIncluder});
   }
   const std::vector<Argument> arguments = setup_.command.allArguments();
-  Strings forced = valuesOf(arguments, Role::kForcedHeader);
-  extend(forced, valuesOf(arguments, Role::kForcedMacros));
-  for (const std::string& name : forced) {
-    lookFor({{{name, "."}}});
-    forcedNames_.insert({name, name + ".gch", name + ".pch"});
-    for (const char* ending : {".gch", ".pch"}) lookForPrecompiledHeader(name + ending, ".");
+  for (const Argument& one : arguments) {
+    if (one.role() != Role::kForcedHeader && one.role() != Role::kForcedMacros) continue;
+    for (const std::string& name : valuesOf({one}, one.role())) {
+      lookFor({{{name, "."}}});
+      forcedNames_.insert({name, name + ".gch", name + ".pch"});
+      if (contains(one.carriers, "-Xclang")) continue;
+      for (const char* ending : {".gch", ".pch"}) lookForPrecompiledHeader(name + ending, ".");
+    }
   }
   // The value of a -D or of a switch may be a __has_include.
   std::vector<Include> queries = setup_.definitionScan.includes;
@@ -284,6 +308,11 @@ void InputFinder::traceTheRest(bool mayHaveHiddenLines) {
   for (size_t i = 1; i < listed_.size(); ++i) {
     ListedFile& file = listed_[i];
     if (isConfigHeader(file.status)) continue;
+    // A compiler also lists some files that options name. Those are in the setup's key.
+    const auto isThisFile = [&](const std::string& path) {
+      return files_.status(path) == file.status;
+    };
+    if (!file.isTraced && std::ranges::any_of(setup_.limits.namedFiles, isThisFile)) continue;
     if (!file.isTraced && !file.askedPath.empty() && !mayHaveHiddenLines) {
       addFile(file.askedPath, InputFile::Kind::kData);
       continue;

@@ -15,9 +15,11 @@ struct FoundInputs {
   Inputs inputs;  // Not yet complete; see InputChecker.
   IncludeGraph graph;
   Strings askedPaths;  // Where a file counts even if it is only there during the compile.
-  std::string precompiledHeader;  // One that the compiler may have taken in place of a header.
-  std::string untracedFile;       // One that was read, but that no known lookup leads to.
-  bool asksUnknownName = false;   // A macro in a __has_include may stand for any name.
+  // One that the compiler may have taken in place of a header, and that is not accounted for.
+  std::string precompiledHeader;
+  bool isPrecompiledUnseen = false;  // Otherwise such headers are among the inputs.
+  std::string untracedFile;          // One that was read, but that no known lookup leads to.
+  bool asksUnknownName = false;      // A macro in a __has_include may stand for any name.
 };
 
 class InputFinder {
@@ -64,6 +66,7 @@ class InputFinder {
   void lookForBothSpellings(const std::string& name, const std::string& includerFolder,
                             size_t includer);
   void lookForPrecompiledHeader(const std::string& name, const std::string& includerFolder);
+  void addPrecompiledHeader(const std::string& path);
   void noteRealPaths();
 
   const CompileSetup& setup_;

@@ -22,7 +22,7 @@ std::string reasonNeverToReuse(const FoundInputs& found, const UnitScans& scans,
   }
   if (hidden.unlistedFile)
     return "it may have the assembler or a pragma read a file, so it is never reused";
-  if (found.precompiledHeader.empty()) return {};
+  if (!found.isPrecompiledUnseen) return {};
   return found.precompiledHeader +
          " may stand for headers that nothing lists, so it is never reused";
 }
@@ -35,6 +35,8 @@ std::string causeOfUnknownNames(const CompileSetup& setup, const FoundInputs& fo
     if (scan.asksComputedHeader || (setup.isInDoubt(scan.doubt) && scan.mayHideQuery))
       return scans.subjects[i] + " may ask for any header";
   }
+  if (!found.precompiledHeader.empty())
+    return "kflags does not know what " + found.precompiledHeader + " was made of";
   if (hidden.anyHeader || found.asksUnknownName) return "through a macro it may ask for any header";
   if (!found.untracedFile.empty()) return "kflags cannot tell how it came to " + found.untracedFile;
   return {};
@@ -82,7 +84,10 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
   HeaderSet set(inputs);
   UnitState unit(set.id, std::move(inputs), services.files, placeholders);
   unit.symbolsRead = {setup.switches.symbols.namesKey(), symbolsRead, true};
-  if (setup.limits.textDecides) unit.text = textProofOf(run, scans, symbolsRead, hidden);
+  // A listing shows the header itself in place of what was precompiled from it.
+  const bool showsCompile = run.goal != Goal::kListDirectives || found.precompiledHeader.empty();
+  if (setup.limits.textDecides && showsCompile)
+    unit.text = textProofOf(run, scans, symbolsRead, hidden);
   unit.preprocessorMessages = placeholders.portableMessages(run.messages);
   if (run.goal != Goal::kCompile) unit.pathUse = pathUseIn(run);
 

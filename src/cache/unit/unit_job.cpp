@@ -42,9 +42,10 @@ bool UnitJob::adopt(const CompileRecord& record) {
   }
   std::optional<CompileOutput> output =
       setup_.limits.isInPlaceOnly ? std::nullopt : services_.store.load(record.output);
+  if (output) output = std::move(*output).located(setup_.placeholders);
   if (!output || !setup_.compiler->canUse(*output)) return false;
   if (!request_.isDryRun && !request_.output.empty()) writeFile(request_.output, output->bytes);
-  adopted_ = std::move(*output).located(setup_.placeholders);
+  adopted_ = std::move(*output);
   return true;
 }
 
@@ -77,6 +78,7 @@ CompileResult UnitJob::reuse(const Hit& hit) {
           .messages = setup_.placeholders.located(messages),
           .isProven = restsOnFilesAlone(unit),
           .trace = {setup_.description, snapshot, request_.last ? request_.last->note : ""},
+          .inputs = request_.wantsInputs ? std::optional(unit.inputs) : std::nullopt,
           .output = std::move(adopted_)};
 }
 

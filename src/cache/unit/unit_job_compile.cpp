@@ -173,6 +173,7 @@ CompileResult UnitJob::keep(CompilerRun& run, const Analysis& analysis, uint64_t
     const std::string messages = setup_.placeholders.portableMessages(run.messages);
     CompileRecord record = search_->recordOf(analysis.unit, messages);
     record.object = result.content;
+    if (request_.wantsInputs) result.inputs = analysis.unit.inputs;
     record.place.search(run.output.bytes, setup_, analysis.unit.inputs);
     if (!setup_.limits.isInPlaceOnly) {
       run.output = std::move(run.output).portable(setup_.placeholders);

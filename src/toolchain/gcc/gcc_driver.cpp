@@ -68,13 +68,14 @@ class GccDriver : public HostDriver {
   [[nodiscard]] Strings arguments(const CompileJob& job) const override {
     const bool compiles = job.goal == Goal::kCompile;
     Strings args;
-    if (!job.scratch.empty()) args = {"-MT", "unit", "-MF", joinPath(job.scratch, kDepfile)};
+    const bool lists = !job.scratch.empty() && job.listsHeaders;
+    if (lists) args = {"-MT", "unit", "-MF", joinPath(job.scratch, kDepfile)};
     if (job.goal == Goal::kListUserHeaders) {
       extend(args, {"-MM", "-E"});
     } else {
-      if (!job.scratch.empty()) args.emplace_back("-MD");
-      extend(args, {compiles ? "-c" : "-E", "-o",
-                    compiles ? job.output : joinPath(job.scratch, "unit.ii")});
+      if (lists) args.emplace_back("-MD");
+      extend(args, compiles ? job.modeWords : Strings{"-E"});
+      extend(args, {"-o", compiles ? job.output : joinPath(job.scratch, "unit.ii")});
     }
     if (job.goal == Goal::kListDirectives) args.emplace_back("-dD");
     if (compiles && !job.profileName.empty()) extend(args, {"-dumpbase", job.profileName});

@@ -15,6 +15,10 @@ void Branches::endBranch() {
 }
 
 void Branches::join(std::string_view guard) {
+  // A library behind nested undecided conditionals, as Boost can be, has each of its macros joined
+  // many times. This weight ends such a walk before it costs a good part of the compile.
+  constexpr size_t kStepsPerMacro = 400;
+  table_.steps += kStepsPerMacro * outcomes_.size();
   --table_.openBranches;
   for (auto& [spelling, outcomes] : outcomes_) {
     MacroState state = joined(std::move(outcomes), spelling == guard);

@@ -10,7 +10,7 @@ namespace kflags {
 namespace {
 
 constexpr size_t kDeepestNesting = 300;
-constexpr size_t kMostSteps = 20'000'000;  // About a second.
+constexpr size_t kMostSteps = 20'000'000;
 
 // The names under which the table notes `#pragma once`: of a file, and of any file with its bytes.
 std::string onceMarkOf(const std::string& path) { return "once " + path; }

@@ -6,6 +6,7 @@
 #include "kflags/support/glob.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/gpu_driver.h"
+#include "rehearsal.h"
 
 namespace kflags {
 namespace {
@@ -123,6 +124,8 @@ void CompileCommand::learn(CompilerFacts answer, bool isWrapped) {
 }
 
 void CompileCommand::learnHiddenArguments() {
+  extend(hiddenArguments,
+         parseCommand(Tool::kNvcc, nvccOptionsShownBy(facts.rehearsedSteps)).arguments);
   for (Argument& argument : parseCommand(Tool::kGcc, facts.driverWords).arguments) {
     if (!isDriversOwn(argument)) hiddenArguments.push_back(std::move(argument));
   }

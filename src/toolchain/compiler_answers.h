@@ -26,6 +26,9 @@ Strings splitGnuResponseFile(std::string_view text);
 LinkerFacts readLinkPlan(std::string_view output, const std::string& compiler,
                          const std::string& scratch);
 
+// Where a search for the program looks, up to the path where it finds one.
+Strings pathsTriedFor(const std::string& program);
+
 // From a list like PATH.
 Strings foldersInVariable(const std::string& name);
 // From a list like CPATH, where an empty element is the current folder.

@@ -89,6 +89,16 @@ Strings foldersInVariable(const std::string& name) {
   return folders;
 }
 
+Strings pathsTriedFor(const std::string& program) {
+  if (fileName(program) != program) return {program};
+  Strings paths;
+  for (const std::string& folder : foldersInVariable("PATH")) {
+    paths.push_back(joinPath(folder, program));
+    if (findProgram(paths.back())) break;
+  }
+  return paths;
+}
+
 Strings includeFoldersInVariable(const std::string& name) {
   Strings folders;
   const std::string list = variable(name);

@@ -34,6 +34,20 @@ Strings deviceNames() {
   return finishesWithin(kSeconds, ask) ? *names : Strings();
 }
 
+// The list starts with the first processor. The others cannot be replaced without a new start of
+// the system, and a virtual machine that is resumed elsewhere shows that in the first too.
+std::string processorIdentity() {
+  constexpr size_t kFirstProcessor = 4096;
+  std::string identity = tryReadFile("/proc/sys/kernel/random/boot_id").value_or("");
+  const std::string list = tryReadFile("/proc/cpuinfo", kFirstProcessor).value_or("");
+  if (identity.empty() || list.empty()) return "";
+  for (const std::string_view line : split(list, '\n')) {
+    if (line.empty()) break;
+    if (!has(line, "MHz") && !line.starts_with("clock")) identity += line;
+  }
+  return identity;
+}
+
 std::string compilerVersion(const std::string& program) {
   const std::string answer = runProcess({{program, "--version"}, "", {"LC_ALL=C"}}).output;
   // nvcc starts with a copyright, and has its version later.

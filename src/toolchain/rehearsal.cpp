@@ -98,6 +98,25 @@ void compareWithProbe(const Strings& step, const Strings& probed, CompilerFacts&
 
 }  // namespace
 
+EmptySource::EmptySource(Language language)
+    : folder_(scratchParent()),
+      path_(folder_ / (language == Language::kCuda ? "null.cu"
+                       : language == Language::kC  ? "null.c"
+                                                   : "null.cpp")) {
+  writeFile(path_, "");
+}
+
+Strings nvccOptionsShownBy(const std::vector<Strings>& steps) {
+  Strings options;
+  for (const Strings& step : steps) {
+    if (step.empty() || !step[0].ends_with("cicc")) continue;
+    if (contains(step, "-generate-line-info")) addOnce(options, std::string("-lineinfo"));
+    if (contains(step, "-g")) addOnce(options, std::string("-G"));
+    if (contains(step, "--device-c")) addOnce(options, std::string("-rdc=true"));
+  }
+  return options;
+}
+
 Rehearsal runRehearsal(Command command, const Strings& options, const RehearsedSource& source) {
   const TempFolder scratch{scratchParent()};
   // On Windows, a tool may spell the folder's path with either kind of slash.
@@ -160,11 +179,7 @@ void addRehearsal(const Rehearsal& rehearsal, CompilerFacts& facts) {
   for (const std::string& name : rehearsal.programs) {
     if (const std::optional<std::string> path = findProgram(name)) addOnce(facts.programs, *path);
     if (fileName(name) != name) continue;
-    for (const std::string& folder : foldersInVariable("PATH")) {
-      const std::string candidate = joinPath(folder, name);
-      addOnce(facts.watchedPaths, candidate);
-      if (findProgram(candidate)) break;
-    }
+    for (const std::string& path : pathsTriedFor(name)) addOnce(facts.watchedPaths, path);
   }
 }
 

@@ -1,60 +1,16 @@
 #include "kflags/toolchain/toolchain.h"
 
+#include "compiler_probe.h"
 #include "gpu_drivers.h"
-#include "include_path.h"
-#include "installation.h"
-#include "kflags/support/record.h"
 #include "kflags/toolchain/argument_meaning.h"
+#include "kflags/toolchain/host_options.h"
 #include "kflags/toolchain/machine.h"
 #include "nvcc/nvcc_quoting.h"
-#include "rehearsal.h"
+#include "remembered_answer.h"
 #include "wrappers.h"
 
 namespace kflags {
 namespace {
-
-// An answer of a compiler, and the search folders as they were when it gave that.
-struct ProbedCompiler {
-  CompilerFacts facts;
-  std::vector<int32_t> arrangement;
-
-  static auto fields(auto& self) { return std::tie(self.facts, self.arrangement); }
-};
-
-// A compiler may come to read a new file beside one of its programs.
-Strings withFolders(const Strings& programs) {
-  Strings files = programs;
-  for (const std::string& program : programs) addOnce(files, std::string(parentOf(program)));
-  return files;
-}
-
-bool steersDriver(const Argument& argument) {
-  return argument.tool != Tool::kLinker &&
-         (argument.effects & (kAsksMachine | kReadsPath | kReadsUnseen)) != 0;
-}
-
-// Whether an option, perhaps of a configuration file, lets the answer change with no watched file.
-bool dependsOnMore(CompileCommand command, const CompilerFacts& facts) {
-  command.learn(facts, false);
-  return std::ranges::any_of(command.allArguments(), steersDriver);
-}
-
-// Whether a program stands before the compiler, other than those that `isHarmless` accepts.
-bool isWrapped(const CompileCommand& command, const std::string& host, const CompilerFacts& facts,
-               bool (*isHarmless)(const std::string& program, const std::string& worker)) {
-  return (command.given && !command.given->wrapper.empty()) || !isHarmless(host, facts.driver) ||
-         environmentVariable("CCC_OVERRIDE_OPTIONS") ||
-         (command.backend == Backend::kNvcc &&
-          !isHarmless(command.words[0], command.toolkit->program("nvcc")));
-}
-
-// g++ takes a `.c` file for C++, under any name and behind any wrapper.
-std::optional<Language> languageOfCFile(const CompileCommand& command) {
-  const TempFolder scratch{scratchParent()};
-  const std::string source = scratch / "unit.c";
-  writeFile(source, "");
-  return rehearsedLanguage(command.driver->rehearse(command.question(), {source, {source}}));
-}
 
 bool namesHostCompiler(const Argument& argument) {
   return argument.tool == Tool::kNvcc && ownerOf(argument) == Option::kCudaHost;
@@ -86,28 +42,6 @@ std::string Toolchain::surroundings() const {
                 compileEnvironment(Language::kCuda), linkEnvironment());
 }
 
-template <typename T>
-T Toolchain::answer(const Digest& question, const std::function<std::pair<T, Strings>()>& ask,
-                    const std::function<bool(const T&)>& stillHolds) {
-  std::unique_lock lock(answersMutex_);
-  Answer& slot = answers_[question.hex()];
-  lock = std::unique_lock(slot.mutex, std::defer_lock);
-  lock.lock();
-  const Digest key = digestOf(question, surroundings());
-  if (!slot.bytes) slot.bytes = memory_.recall(key);
-  std::optional<T> known = slot.bytes ? decode<T>(*slot.bytes) : std::nullopt;
-  if (known && (!stillHolds || stillHolds(*known))) return std::move(*known);
-  const int64_t asked = fileClock();
-  auto [value, files] = ask();
-  slot.bytes = encode(value);
-  if (files.empty()) {
-    answersLast_ = false;
-  } else {
-    memory_.keep(key, *slot.bytes, files, asked);
-  }
-  return value;
-}
-
 const Toolkit& Toolchain::toolkit(const Options& options) {
   const std::lock_guard lock(toolkitMutex_);
   const Backend backend = gpuBackend(options);
@@ -119,10 +53,17 @@ const Toolkit& Toolchain::toolkit(const Options& options) {
                                                : "");
 }
 
-const Toolkit& Toolchain::toolkitWith(const std::string& host) {
+const Toolkit& Toolchain::toolkitWith(const std::string& host, const Strings& architectures) {
   const std::string nvcc = nvcc_.value_or("");
   return toolkit_.emplace(answer<Toolkit>(digestOf("toolkit", host), [&] {
-    const Toolkit found = probeToolkit(nvcc, host);
+    Toolkit found;
+    try {
+      found = probeToolkit(nvcc, host);
+    } catch (const Error&) {
+      // A wrapper's own default may be an architecture that the toolkit no longer has.
+      if (architectures.empty()) throw;
+      found = probeToolkit(nvcc, host, architectures);
+    }
     return std::pair(
         found, isItself(nvcc, found.program("nvcc")) ? withFolders(found.programs) : Strings());
   }));
@@ -227,89 +168,35 @@ CompileCommand Toolchain::givenCommand(const CompileProfile& profile, Strings wo
   if (command.backend == Backend::kNvcc) {
     nvcc_ = command.words[0];
     const std::string named = namedHostCompiler(command);
-    const Toolkit& cuda = toolkit_ ? *toolkit_ : toolkitWith(named);
+    Strings architectures;
+    for (const Argument& one : command.parsed.arguments) {
+      if (ownerOf(one) == Option::kArch) extend(architectures, one.words);
+    }
+    const Toolkit& cuda = toolkit_ ? *toolkit_ : toolkitWith(named, architectures);
     host = hostCompilerOf(cuda, named);
-    words = {cuda.compiler, "-ccbin", nvccPath(host)};
-    extend(words, command.parsed.without(namesHostCompiler));
-    command = CompileCommand(profile, std::move(words), site_.manifestFolder);
+    // A wrapper may choose the host compiler, and may take any source for CUDA.
+    const bool isWrapper = !isItself(cuda.compiler, cuda.program("nvcc"));
+    if (!isWrapper) {
+      words = {cuda.compiler, "-ccbin", nvccPath(host)};
+      // Dropping a carrier spells its words anew, as dropping a switch from among them has done.
+      extend(words, command.parsed.without([](const Argument& one) {
+        return namesHostCompiler(one) || carriesPlainWords(one);
+      }));
+      command = CompileCommand(profile, std::move(words), site_.manifestFolder);
+    }
     command.toolkit = &cuda;
-    command.language = given.sourceLanguage;
+    command.given = given;
+    const auto isCompiledAsCuda = [&] {
+      const RehearsedSource source{given.sourceWords.back(), given.sourceWords, given.output};
+      return command.driver->rehearse(command.question(), source).compilesText;
+    };
+    if (given.sourceLanguage != Language::kCuda && !(isWrapper && isCompiledAsCuda()))
+      command.language = given.sourceLanguage;
     if (command.language != Language::kCuda) command.driver = &nvccPassingDriver();
   }
   command.given = std::move(given);
   probe(command, *profile.host, host);
   return command;
-}
-
-// A wrapper is asked again by every process, but the libraries of its programs need not be.
-Strings Toolchain::librariesOf(const Strings& programs) {
-  return answer<Strings>(digestOf("libraries", programs), [&] {
-    const Strings libraries = loadedLibraries(programs);
-    Strings files = programs;
-    extend(files, libraries);
-    extend(files, loaderPaths());
-    return std::pair(libraries, files);
-  });
-}
-
-CompilerFacts Toolchain::askCompiler(const CompileCommand& command, const HostDriver& driver,
-                                     const std::string& host) {
-  const Command question = command.question();
-  const bool isGuessed =
-      command.given && command.given->isLanguageGuessed && command.gpu == nullptr;
-  const std::optional<Language> rehearsed = isGuessed ? languageOfCFile(command) : command.language;
-  const Language language = rehearsed.value_or(command.language);
-  CompilerFacts facts = command.gpu != nullptr ? command.gpu->probe(question, language, driver)
-                                               : driver.probe(question, language);
-  if (!rehearsed && !facts.driver.empty())
-    throw Error(strf("{} takes a .c file for neither C nor C++", command.words[0]));
-  facts.language = language;
-  if (command.backend == Backend::kNvcc) {
-    extend(facts.programs, command.toolkit->programs);
-    addOnce(facts.programs, host);
-    // nvcc tells cl.exe of them, which lists no folders.
-    if (facts.searchOrder.angled.empty()) {
-      for (const std::string& folder : command.toolkit->includeFolders)
-        addOnce(facts.searchFolders, folder);
-    }
-  }
-  Rehearsal rehearsal = command.driver->rehearse(
-      question, {kNullDevice, command.driver->sourceWords(language, kNullDevice)});
-  addRehearsal(rehearsal, facts);
-  facts.mayLookAtSourceNames = isWrapped(command, host, facts, goesByOptionsAlone);
-  if (facts.mayLookAtSourceNames) facts.rehearsedSteps = std::move(rehearsal.steps);
-
-  for (std::string& path : facts.programs) path = joinPath(command.folder, path);
-  extend(facts.watchedPaths, withFolders(facts.programs));
-  extend(facts.watchedPaths, loaderPaths());
-  extend(facts.programs, librariesOf(facts.programs));
-  extend(facts.watchedPaths, facts.programs);
-  for (std::string& path : facts.watchedPaths) path = joinPath(command.folder, path);
-  sortUnique(facts.watchedPaths);
-  return facts;
-}
-
-void Toolchain::probe(CompileCommand& command, const HostDriver& driver, const std::string& host) {
-  const auto ask = [&] {
-    const int64_t asked = fileClock();
-    ProbedCompiler probed{askCompiler(command, driver, host), {}};
-    const CompilerFacts& facts = probed.facts;
-    probed.arrangement = arrangementOf(facts.searchFolders, command.folder);
-    const bool lasts = !isWrapped(command, host, facts, isItself) &&
-                       !dependsOnMore(command, facts) &&
-                       isSearchUnchanged(facts, command.folder, asked);
-    return std::pair(probed, lasts ? facts.watchedPaths : Strings());
-  };
-  const auto hasSameFolders = [&](const ProbedCompiler& kept) {
-    return kept.arrangement == arrangementOf(kept.facts.searchFolders, command.folder);
-  };
-  const Digest question =
-      digestOf("compiler and rehearsal", command.question().args, command.language,
-               command.given && command.given->isLanguageGuessed);
-  CompilerFacts facts = answer<ProbedCompiler>(question, ask, hasSameFolders).facts;
-  const bool wrapped = isWrapped(command, host, facts, isItself);
-  command.language = facts.language;
-  command.learn(std::move(facts), wrapped);
 }
 
 std::string Toolchain::versionOf(const CompileCommand& command) {

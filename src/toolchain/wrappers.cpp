@@ -2,6 +2,8 @@
 
 #include "compiler_answers.h"
 #include "kflags/support/files.h"
+#include "kflags/support/record.h"
+#include "shell_script.h"
 
 namespace kflags {
 namespace {
@@ -32,13 +34,72 @@ bool isCcacheLinkTo(const std::string& program, const std::string& worker) {
   return false;
 }
 
-// A variable may put a further wrapper between it and the compiler.
-bool isMpiWrapperOf(const std::string& program, const std::string& worker) {
+// Empty if the program is no script, or too long for a wrapper.
+std::string scriptOf(const std::string& program) {
   constexpr size_t kLongestScript = 1 << 16;
   const std::string text = tryReadFile(program, kLongestScript).value_or("");
-  if (fileName(realPath(program)) != "opal_wrapper" &&
-      !(text.starts_with("#!") && has(text, "\nMPICH_VERSION=")))
+  return text.starts_with("#!") && text.size() < kLongestScript ? text : "";
+}
+
+Digest valuesOfVariables(const Strings& names) {
+  Strings found;
+  for (const std::string& name : names) {
+    if (const auto value = environmentVariable(name)) found.push_back(name + "=" + *value);
+  }
+  return digestOf(found);
+}
+
+bool isOpenMpi(const std::string& program) { return fileName(realPath(program)) == "opal_wrapper"; }
+
+// The wrapper reads one file, which is named after the link that it was started by.
+bool addInputsOfOpenMpi(const std::string& program, WrapperInputs& inputs) {
+  Strings names;
+  for (const std::string_view name : split("CC CXX CPPFLAGS CFLAGS CXXFLAGS LDFLAGS LIBS", ' '))
+    extend(names, {strf("OMPI_{}", name), strf("OMPI_MPI{}", name)});
+  for (const std::string_view name :
+       split("DESTDIR PREFIX EXEC_PREFIX BINDIR SBINDIR LIBEXECDIR DATAROOTDIR DATADIR SYSCONFDIR "
+             "SHAREDSTATEDIR LOCALSTATEDIR LIBDIR INCLUDEDIR INFODIR MANDIR PKGDATADIR PKGLIBDIR "
+             "PKGINCLUDEDIR",
+             ' '))
+    names.push_back(strf("OPAL_{}", name));
+  inputs.addVariables(names);
+
+  const std::string info = inputs.addProgram(joinPath(parentOf(realPath(program)), "ompi_info"));
+  if (info.empty()) return false;
+  const Strings folders = linesAfter(
+      runProcess({{info, "--path", "pkgdatadir", "--parsable"}}).output, "path:pkgdatadir:");
+  if (folders.size() != 1 || !isAbsolute(folders[0])) return false;
+  const std::string data = strf("{}/{}-wrapper-data.txt", folders[0], fileName(program));
+  inputs.files.push_back(data);
+  // The file says how the variables are named, and may choose among compilers by an argument.
+  const std::string text = tryReadFile(data).value_or("");
+  const auto isUsual = [&](std::string_view key, std::string_view values) {
+    const Strings found = linesAfter(text, key);
+    return found.size() == 1 && isOneOf(found[0], values);
+  };
+  return isUsual("project_short=", "OMPI") && isUsual("compiler_env=", "CC CXX") &&
+         isUsual("compiler_flags_env=", "CFLAGS CXXFLAGS");
+}
+
+// The script runs a file of its own folder of settings for a profile, or for another compiler.
+bool addInputsOfMpich(const std::string& program, WrapperInputs& inputs) {
+  if (!inputs.addScript(program,
+                        {"$sysconfdir/mpi", "./mpixxx_opts.conf", "$profConf", "unset allargs",
+                         "export MPICH_RECURSION_CHECK", "eval wrapper_dl_type_flags="}))
     return false;
+  const Strings folders = linesAfter(scriptOf(program), "sysconfdir=");
+  if (folders.size() != 1 || !isAbsolute(folders[0]) || has(folders[0], "$")) return false;
+  inputs.files.push_back(folders[0]);
+  const auto isForCompiler = [](const FolderEntry& entry) {
+    return entry.name.starts_with("mpic") && entry.name.ends_with(".conf");
+  };
+  return !isAnySet({"MPICC_PROFILE", "MPICXX_PROFILE", "profConf"}) &&
+         std::ranges::none_of(listFolder(folders[0]), isForCompiler);
+}
+
+// A variable may put a further wrapper between it and the compiler.
+bool isMpiWrapperOf(const std::string& program, const std::string& worker) {
+  if (!isMpiWrapper(program)) return false;
   return std::ranges::all_of(
       std::array{"OMPI_CC", "OMPI_CXX", "MPICH_CC", "MPICH_CXX"}, [&](const char* variable) {
         const std::string name = environmentVariable(variable).value_or("");
@@ -54,6 +115,58 @@ bool isItself(const std::string& program, const std::string& worker) {
   if (worker.empty() || !start) return false;
   if (!start->starts_with("#!")) return realPath(program) == realPath(worker);
   return start->size() < kLongestScript && onlyStarts(*start, realPath(worker));
+}
+
+void WrapperInputs::addVariables(const Strings& names) {
+  for (const std::string& name : names) addOnce(variables, name);
+  values = valuesOfVariables(variables);
+}
+
+bool WrapperInputs::hasSameValues() const {
+  return variables.empty() || values == valuesOfVariables(variables);
+}
+
+void WrapperInputs::add(const WrapperInputs& other) {
+  extend(files, other.files);
+  addVariables(other.variables);
+}
+
+std::string WrapperInputs::addProgram(const std::string& name) {
+  extend(files, pathsTriedFor(name));
+  return findProgram(name).value_or("");
+}
+
+bool WrapperInputs::addScript(const std::string& path, const Strings& understood) {
+  const std::string script = scriptOf(path);
+  files.push_back(path);
+  addVariables(variablesIn(script));
+  addVariables({"BASH_ENV"});
+  // bash runs this file before each script. On a cluster, its job is to define `module`.
+  if (const std::string first = environmentVariable("BASH_ENV").value_or(""); !first.empty()) {
+    files.push_back(first);
+    const std::string text = tryReadFile(first).value_or("");
+    if (!has(text, "module") && !isSelfContained(text)) return false;
+  }
+  return !script.empty() && isSelfContained(script, understood);
+}
+
+bool isMpiWrapper(const std::string& program) {
+  return isOpenMpi(program) || has(scriptOf(program), "\nMPICH_VERSION=");
+}
+
+MpiWrapper askMpiWrapper(const std::string& program) {
+  MpiWrapper wrapper;
+  wrapper.inputs.files = {program};
+  if (!(isOpenMpi(program) ? addInputsOfOpenMpi : addInputsOfMpich)(program, wrapper.inputs))
+    return wrapper;
+  const ProcessResult shown = runProcess({{program, "-show"}});
+  const Strings words = shellSplit(shown.output);
+  const auto namesResponseFile = [](const std::string& word) {
+    return word.starts_with('@') || has(word, ",@");
+  };
+  if (shown.ok() && !words.empty() && std::ranges::none_of(words, namesResponseFile))
+    wrapper.compiler = wrapper.inputs.addProgram(words[0]);
+  return wrapper;
 }
 
 bool goesByOptionsAlone(const std::string& program, const std::string& worker) {

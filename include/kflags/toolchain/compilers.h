@@ -52,7 +52,8 @@ struct Toolkit {
 };
 
 // Throws if nvcc does not run. Without a host compiler, nvcc chooses one.
-Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler);
+Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler,
+                     const Strings& options = {});
 
 // For a compiler that does not run nvcc. Throws if there is none.
 Toolkit toolkitFor(Backend backend, const std::optional<std::string>& nvcc);

@@ -11,4 +11,7 @@ Strings deviceNames();
 // What a compiler says of itself, on one line.
 std::string compilerVersion(const std::string& program);
 
+// Text that changes if -march=native may come to mean something else. Empty if there is none.
+std::string processorIdentity();
+
 }  // namespace kflags

@@ -20,12 +20,27 @@ class ProbeMemory {
                     int64_t asked) = 0;
 };
 
+struct MpiWrapper;
+
+// What a wrapper says that it would do for one compile.
+struct ShownCommands {
+  std::string notes;  // It prints these to standard output first.
+  Strings compile;    // Empty if there is no such wrapper, or if it does not say.
+  Strings listing;  // It runs this too if the compile succeeds, to list the headers. May be empty.
+
+  static auto fields(auto& self) { return std::tie(self.notes, self.compile, self.listing); }
+};
+
+// Whether these programs, with which a command starts, may be wrappers that show their commands.
+// Those are Kokkos's scripts, also behind MPI's wrapper. Reads no file.
+bool mayShowCommands(const Strings& programs);
+
 // Safe on any thread.
 class Toolchain {
  public:
   // Compilers run in the site's manifest folder. `nvcc` may be empty; see findNvcc.
   Toolchain(Site site, const std::string& nvcc, ProbeMemory& memory);
-  // Only for givenCommand().
+  // Only for givenCommand() and shownCommands().
   Toolchain(std::string folder, ProbeMemory& memory);
 
   // These two start no process. The first covers what chooses compilers and steers them from
@@ -43,6 +58,9 @@ class Toolchain {
   // that it is asked about. The result has the language that the driver takes the source for.
   // Throws like command().
   CompileCommand givenCommand(const CompileProfile& profile, Strings words, GivenCompile given);
+
+  // Asks programs for which mayShowCommands() holds. Nothing is compiled.
+  ShownCommands shownCommands(const Strings& programs, const Strings& arguments);
 
   // For host code, which needs no toolkit but may use one. Null if there is none that works.
   const Toolkit* optionalToolkit(const Options& options);
@@ -70,8 +88,9 @@ class Toolchain {
            const std::function<bool(const T&)>& stillHolds = {});
   const Toolkit& toolkit(const Options& options);
   const JitLibrary& library(Backend backend, const Toolkit* toolkit);
-  const Toolkit& toolkitWith(const std::string& host);
+  const Toolkit& toolkitWith(const std::string& host, const Strings& architectures = {});
   Strings librariesOf(const Strings& programs);
+  MpiWrapper mpiWrapper(const std::string& program);
   CompilerFacts askCompiler(const CompileCommand& command, const HostDriver& driver,
                             const std::string& host);
   void probe(CompileCommand& command, const HostDriver& driver, const std::string& host);

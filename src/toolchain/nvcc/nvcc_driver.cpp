@@ -66,14 +66,19 @@ class NvccDriver : public GpuDriver {
 
   [[nodiscard]] CompilerFacts probe(const Command& command, Language language,
                                     const HostDriver& host) const override {
-    if (language == Language::kCuda || host.backend() == Backend::kMsvc)
-      return host.probe(command, Language::kCuda);
+    if (host.backend() == Backend::kMsvc) return host.probe(command, Language::kCuda);
+    const EmptySource source(language);
     Command question = command;
-    extend(question.args, {"-Xcompiler=-v", "-E"});
-    extend(question.args, sourceWords(language, kNullDevice));
-    question.args.emplace_back("-Xcompiler=-dM");
+    // Not every wrapper knows the spelling `-Xcompiler=-v`.
+    extend(question.args, {"-Xcompiler", "-v", "-Xcompiler", "-dM", "-E"});
+    // Its include guard skips cuda_runtime.h, which would take most of the time.
+    if (language == Language::kCuda) question.args.emplace_back("-D__CUDA_RUNTIME_H__");
+    extend(question.args, sourceWords(language, source.path()));
     question.environment.emplace_back("LC_ALL=C");
-    return probeWithListing(command, std::move(question));
+    CompilerFacts facts = probeWithListing(command, std::move(question));
+    facts.description = replaceAll(facts.description, source.path(), kNullDevice);
+    std::ranges::replace(facts.properWords, source.path(), std::string(kNullDevice));
+    return facts;
   }
 
   [[nodiscard]] bool keepsFigures(const CompileCommand& command) const override {
@@ -119,9 +124,9 @@ class NvccDriver : public GpuDriver {
     extend(args, compiles ? Strings{"-MD", product, "-o", nvccPath(job.output)}
                           : Strings{onlyLists ? "-MM" : "-M"});
     if (compiles ? job.keepsText : !onlyLists)
-      extend(args, {"--keep", "--keep-dir", nvccPath(job.scratch)});
+      extend(args, {"--keep", "--keep-dir=" + nvccPath(job.scratch)});
     if (job.goal == Goal::kListDirectives)
-      args.emplace_back(kWindows ? "-Xcompiler=/d1PP" : "-Xcompiler=-dD");
+      extend(args, kWindows ? Strings{"-Xcompiler=/d1PP"} : Strings{"-Xcompiler", "-dD"});
     if (compiles && job.keepsFigures) args.emplace_back("-Xptxas=-v");
     if (!job.sourceWords.empty()) {
       extend(args, job.sourceWords);

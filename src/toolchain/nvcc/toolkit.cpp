@@ -4,6 +4,7 @@
 #include "compiler_answers.h"
 #include "kflags/support/files.h"
 #include "nvcc/nvcc_quoting.h"
+#include "rehearsal.h"
 
 namespace kflags {
 namespace {
@@ -42,10 +43,13 @@ Strings Toolkit::runtimeFolders() const {
   return folders;
 }
 
-Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler) {
+Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler,
+                     const Strings& options) {
   Strings args = {nvcc, "--dryrun"};
+  extend(args, options);
   if (!hostCompiler.empty()) extend(args, {"-ccbin", nvccPath(hostCompiler)});
-  extend(args, {"-E", "-x", "cu", kNullDevice});
+  const EmptySource source(Language::kCuda);
+  extend(args, {"-E", "-x", "cu", kWindows ? kNullDevice : source.path()});
   ProcessResult result = runProcess({args, "", temporariesIn(scratchParent())});
   result.output = decoded(result.output, Encoding::kSystem);
   if (!result.ok()) throw refusal(nvcc, result);

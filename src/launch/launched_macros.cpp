@@ -4,6 +4,7 @@
 
 #include "kflags/scan/outline.h"
 #include "kflags/toolchain/dialect.h"
+#include "kflags/toolchain/host_options.h"
 
 namespace kflags {
 namespace {
@@ -30,6 +31,25 @@ bool isInert(const MacroOption& macro) {
          std::ranges::all_of(MacroParts(outline.operandsOf(outline.lines[0])).body, isPlain);
 }
 
+// Whether GCC or clang gets the argument as kflags has read it, and whether the arguments that
+// share its words mean the same once they are spelt without it.
+bool isCarriedPlainly(const Argument& argument, const ParsedCommand& command) {
+  const auto mayDistort = [&](const Argument& one) {
+    const bool sharesWords = one.first <= argument.last && argument.first <= one.last;
+    return sharesWords && one.role() == Role::kToHost && !carriesPlainWords(one);
+  };
+  return !argument.isOnWindows && !argument.carriers.empty() &&
+         std::ranges::none_of(command.arguments, mayDistort);
+}
+
+// For a macro that the host compiler gets again: whether it then matters only if the preprocessed
+// text still has its name, and only by its own definition.
+bool actsLikeConstant(const MacroOption& macro, const Strings& carried) {
+  const auto isInBody = [&](const std::string& other) { return has(macro.value(), other); };
+  return !mayBeInGeneratedCode(macro.name) && macro.parameters.empty() &&
+         std::ranges::none_of(carried, isInBody);
+}
+
 }  // namespace
 
 bool isMacroArgument(const Argument& argument) {
@@ -44,28 +64,49 @@ bool isPredefined(const std::string& name, const CompileCommand& command) {
 }
 
 LaunchedMacros::LaunchedMacros(const ParsedCommand& command) : command_(command) {
-  // Compilers often predefine these, and finding that out would take a second probe.
-  std::unordered_set<std::string> options = {"_GNU_SOURCE", "_REENTRANT", "_FORTIFY_SOURCE"};
+  std::unordered_set<std::string> options;
+  for (const Argument& one : command.arguments) {
+    if (isMacroArgument(one) && command.isCarried(one)) extend(carried_, macroNamesOf(one));
+  }
   for (const Argument& one : command.arguments) {
     if (!isMacroArgument(one)) continue;
     const std::vector<MacroOption> macros = macrosOf(one);
     const bool defines = one.role() == Role::kDefine;
-    bool isSwitch = !command.isCarried(one) && macros.size() == one.values.size();
+    bool isSwitch = macros.size() == one.values.size() &&
+                    (!command.isCarried(one) || isCarriedPlainly(one, command));
     for (const MacroOption& macro : macros) {
       const auto [entry, added] = switches_.try_emplace(macro.name);
-      std::optional<MacroOption>& first = entry->second;
-      if (added && defines) first = macro;
-      // A repeat that differs gives a warning, or depends on the compiler's order.
-      const bool equalsFirst = defines ? first && first->parameters == macro.parameters &&
-                                             first->value() == macro.value()
-                                       : !first && !macro.body && macro.parameters.empty();
-      isSwitch = isSwitch && equalsFirst && isInert(macro);
+      std::optional<MacroOption>& latest = entry->second;
+      // Only GCC and clang take -D and -U in their order, and only those that no option carries.
+      const bool isInOrder = command.tool == Tool::kGcc && !isCarried(macro.name);
+      if (!defines && (added || isInOrder)) latest.reset();
+      if (defines && (added || (isInOrder && !latest))) latest = macro;
+      // A second definition that differs gives a warning.
+      const bool agrees = defines ? latest && latest->parameters == macro.parameters &&
+                                        latest->value() == macro.value()
+                                  : !latest && !macro.body && macro.parameters.empty();
+      isSwitch = isSwitch && agrees && isInert(macro) &&
+                 (!isDefinedAgain(macro.name) || actsLikeConstant(macro, carried_));
     }
     if (isSwitch) continue;
     for (std::string& name : macroNamesOf(one)) options.insert(std::move(name));
     for (const MacroOption& macro : macros) options.insert(macro.name);
   }
   keepAsOptions([&](const std::string& name) { return options.contains(name); });
+}
+
+bool LaunchedMacros::onlyRestates(const std::string& name, const CompileCommand& command) const {
+  // A compiler warns of some other macros of its own even if they get the same value.
+  if (!isOneOf(name, "_GNU_SOURCE _REENTRANT")) return false;
+  const std::optional<MacroOption>& macro = switches_.at(name);
+  return macro && has(command.facts.predefined,
+                      strf("#define {}{} {}\n", name, macro->parameters, macro->value()));
+}
+
+bool LaunchedMacros::isCarried(const std::string& name) const { return contains(carried_, name); }
+
+bool LaunchedMacros::isDefinedAgain(const std::string& name) const {
+  return command_.tool == Tool::kNvcc && isCarried(name);
 }
 
 bool LaunchedMacros::covers(const Argument& argument) const {

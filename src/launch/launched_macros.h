@@ -26,10 +26,20 @@ class LaunchedMacros {
   // Makes the chosen switches options again. Returns whether there were any.
   bool keepAsOptions(const std::function<bool(const std::string& name)>& isChosen);
 
+  // Whether the compiler has the very same definition by itself, so that the switch does nothing.
+  [[nodiscard]] bool onlyRestates(const std::string& name, const CompileCommand& command) const;
+
+  // Whether some -D or -U of the macro goes to another tool, as by -Xcompiler or -Wp.
+  [[nodiscard]] bool isCarried(const std::string& name) const;
+
+  // Whether nvcc's host compiler also gets the macro when it compiles the preprocessed text.
+  [[nodiscard]] bool isDefinedAgain(const std::string& name) const;
+
   [[nodiscard]] const Switches& switches() const { return switches_; }
 
  private:
   const ParsedCommand& command_;
+  Strings carried_;
   Switches switches_;
 };
 

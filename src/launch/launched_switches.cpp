@@ -13,6 +13,19 @@ bool seesUnusedMacros(const std::vector<Argument>& arguments) {
   return findEffect(arguments, kKeepsUnused | kJudgesMacros | kChangesLexing) != nullptr;
 }
 
+// Like a constant, a macro that the host compiler gets again gives a meaning to a name that has
+// survived preprocessing, as it does after an #undef or in a #pragma.
+SwitchFile withConstants(SwitchFile switches, const std::vector<MacroDefinition>& macros) {
+  for (const auto& [name, body] : macros) {
+    const auto index = static_cast<uint32_t>(
+        std::ranges::find(switches.symbols, name, &Symbol::name) - switches.symbols.begin());
+    if (index == switches.symbols.size()) switches.symbols.push_back({name, "", "", name, body});
+    switches.symbols[index].declaration += encode(name, body);
+    if (!std::ranges::all_of(body, isDigit)) switches.bodies.push_back({index, "", body});
+  }
+  return switches;
+}
+
 }  // namespace
 
 LaunchedSwitches::LaunchedSwitches(const Invocation& invocation) : macros_(invocation.parsed) {
@@ -38,7 +51,10 @@ bool LaunchedSwitches::demoteConflictingSwitches(const CompileCommand& command) 
     if (one.role() == Role::kForcedHeader || one.role() == Role::kForcedMacros) losesHeader = true;
   }
   const bool lostMacros = macros_.keepAsOptions([&](const std::string& name) {
-    return losesAll || contains(hiddenMacros, name) || isPredefined(name, command);
+    // An unknown wrapper is shown the switches only as plain -D and -U options.
+    if (losesAll || (command.mayTreatSourcesDifferently() && macros_.isCarried(name))) return true;
+    return (contains(hiddenMacros, name) || isPredefined(name, command)) &&
+           !macros_.onlyRestates(name, command);
   });
   for (const std::string& name : hiddenMacros)
     losesHeader = losesHeader || header_.switches.clashesWith(name);
@@ -82,7 +98,13 @@ SwitchSet LaunchedSwitches::switchSet(const CompileCommand& command) const {
   for (const auto& [name, macro] : macros_.switches()) {
     if (macro) early.push_back({name + macro->parameters, macro->value()});
   }
-  return {header_.switches.tableWith(early),
+  const auto isDefinedAgain = [&](const MacroDefinition& macro) {
+    return macros_.isDefinedAgain(macro.name);
+  };
+  std::vector<MacroDefinition> again;
+  std::ranges::copy_if(early, std::back_inserter(again), isDefinedAgain);
+  return {again.empty() ? header_.switches.tableWith(early)
+                        : withConstants(header_.switches, again).tableWith(early),
           header_.argument != nullptr ? std::string(parentOf(header_.path)) : kNoFolder,
           std::string(fileName(header_.path)),
           header_.text,
@@ -90,7 +112,7 @@ SwitchSet LaunchedSwitches::switchSet(const CompileCommand& command) const {
           early,
           early,
           header_.switches.storage,
-          header_.switches.guard.table.empty(),
+          header_.argument != nullptr && header_.switches.guard.table.empty(),
           !header_.isFolderPathIrrelevant};
 }
 

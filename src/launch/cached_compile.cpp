@@ -116,6 +116,7 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   CompileResult result = cache.units.compile(request, runProcess, [&] {
     cache.startClock();
     headerFolders.emplace(cache.store, cache.files, setup, invocation.source);
+    if (sideFiles.compilesInPlace()) headerFolders->watch(std::string(parentOf(invocation.output)));
   });
   if (result.state == State::kFailed && !result.errors.empty())
     return {Launched::kFailed, "", 1, std::move(result.errors)};

@@ -22,8 +22,9 @@ class HeaderFolders {
   // folders that changed during this compile.
   void add(std::string_view dependencies) const;
 
- private:
   void watch(const std::string& folder);
+
+ private:
   void watchSubfolders(Strings folders);
 
   Store& store_;

@@ -13,6 +13,15 @@ bool steersPrecompiling(const Argument& one) {
          one.shown().ends_with("invalid-pch");
 }
 
+bool turnsModulesOn(const ParsedCommand& parsed) {
+  bool areOn = false;
+  for (const Argument& one : parsed.arguments) {
+    if (isOneOf(one.name, "-fmodules -fmodules-ts")) areOn = true;
+    if (one.name.starts_with("-fno-modules")) return false;
+  }
+  return areOn;
+}
+
 // In the order in which GCC and clang read them.
 Strings forcedNames(const ParsedCommand& parsed) {
   Strings names;
@@ -88,8 +97,12 @@ void PrecompiledHeader::find(const CompileCommand& command, const LaunchedSwitch
   isClang_ = command.facts.clangVersion > 0;
   if (isClang_ && makesOne() && valuesOf(invocation_.parsed.arguments, Role::kOutput).empty())
     throw Uncacheable{Launched::kOption, "releases of clang differ in how they name its output"};
+  // GCC takes none while it makes one. The releases that were tried also take none with modules.
+  constexpr int kNewestTriedGcc = 15;
+  takesNone_ = isGcc_ && (makesOne() || (command.facts.gccVersion <= kNewestTriedGcc &&
+                                         turnsModulesOn(invocation_.parsed)));
   if (isClang_) findForClang();
-  const std::string header = isGcc_ && !makesOne() ? findForGcc(command) : "";
+  const std::string header = isGcc_ && !takesNone_ ? findForGcc(command) : "";
 
   // The tiers take a config header whose values are switches to be read before all else.
   if (!isTaken() || invocation_.sourceKind != SourceKind::kCode || !switches.headerPath().empty() ||
@@ -162,7 +175,7 @@ Strings PrecompiledHeader::commandFor(Goal goal) const {
     return words;
   }
   Strings words = invocation_.given(goal).start;
-  if (isGcc_ && !makesOne() && (goal == Goal::kPreprocess || goal == Goal::kListUserHeaders))
+  if (isGcc_ && !takesNone_ && (goal == Goal::kPreprocess || goal == Goal::kListUserHeaders))
     words.emplace_back("-fpch-preprocess");
   return words;
 }

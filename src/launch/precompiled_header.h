@@ -34,8 +34,7 @@ class PrecompiledHeader {
   [[nodiscard]] Strings commandFor(Goal goal) const;
 
   [[nodiscard]] bool accountsFor(const Argument& argument) const;
-  // GCC takes no precompiled header while it makes one.
-  [[nodiscard]] bool takesNone() const { return isGcc_ && makesOne(); }
+  [[nodiscard]] bool takesNone() const { return takesNone_; }  // Whatever files there are.
   [[nodiscard]] Precompiled meaningOf(const FileStatus& file) const;
   void restrictReuse(ReuseLimits& limits) const;
   void describe(Description& description) const;
@@ -77,6 +76,7 @@ class PrecompiledHeader {
   Cache& cache_;
   bool isGcc_ = false;
   bool isClang_ = false;
+  bool takesNone_ = false;
   std::string path_;
   bool standsForFirstForced_ = false;
   bool isNamed_ = false;  // By -include-pch.

@@ -92,6 +92,15 @@ TEST_CASE("launch: any other precompiled header counts by its bytes", "[slow]") 
   }
 }
 
+TEST_CASE("launch: a precompiled header does not count where GCC's modules rule it out") {
+  const PrecompilingProject box(kPrecompiledForms[0]);
+  box.shellOk(box.making("-std=c++20"));
+  box.edit("inc/inner.h", "BASE 1", "BASE 22");
+  CHECK(box.take("a.cpp", "-std=c++20 -fmodules-ts") == "compiled");
+  box.shellOk(box.making("-std=c++20"));
+  CHECK(box.take("a.cpp", "-std=c++20 -fmodules-ts") == "names");
+}
+
 TEST_CASE("launch: clang's precompiled header is made again for a file with a new time") {
   const PrecompilingProject box(kPrecompiledForms[3]);
   const std::string timeless = "-Xclang -fno-pch-timestamp";

@@ -146,7 +146,9 @@ void moveFile(const std::string& from, const std::string& to) {
   if (::rename(from.c_str(), to.c_str()) != 0) throw cannot("write", to);
 }
 
-void touchFile(const std::string& path) { utimensat(AT_FDCWD, path.c_str(), nullptr, 0); }
+bool touchFile(const std::string& path) {
+  return utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0;
+}
 
 TempFolder::TempFolder(const std::string& parent) : path_(joinPath(parent, "kflags-XXXXXX")) {
   makeFolders(parent);

@@ -164,11 +164,11 @@ void moveFile(const std::string& from, const std::string& to) {
   if (!replace(from, to)) throw cannot("write", to);
 }
 
-void touchFile(const std::string& path) {
+bool touchFile(const std::string& path) {
   const Handle file(open(path, FILE_WRITE_ATTRIBUTES));
   FILETIME now{};
   GetSystemTimeAsFileTime(&now);
-  if (file.isOpen()) SetFileTime(file.get(), nullptr, nullptr, &now);
+  return file.isOpen() && SetFileTime(file.get(), nullptr, nullptr, &now) != 0;
 }
 
 TempFolder::TempFolder(const std::string& parent)

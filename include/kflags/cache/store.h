@@ -68,10 +68,11 @@ class Store {
     return key;
   }
 
-  // Counts as a use of the entry, without reading it.
+  // Counts as a use of the entry, without reading it. Returns whether there is such an entry.
   template <typename T, StorePart kPart>
-  void touch(const StoreKey<T, kPart>& key) const {
-    if (access_ == Access::kReadWrite) touchFile(pathOf(kPart, key.digest));
+  bool touch(const StoreKey<T, kPart>& key) const {
+    const std::string path = pathOf(kPart, key.digest);
+    return access_ == Access::kReadWrite ? touchFile(path) : statusOf(path).isFile();
   }
 
   [[nodiscard]] Size size() const;

@@ -97,7 +97,7 @@ void appendToFile(const std::string& path, std::string_view bytes);
 
 void moveFile(const std::string& from, const std::string& to);  // Replaces `to` atomically.
 void makeFolders(const std::string& path);
-void touchFile(const std::string& path);  // Never throws.
+bool touchFile(const std::string& path);  // Never throws; false if it failed.
 void removeAll(const std::string& path);  // Never throws.
 // Like writeFile, but for a moment there is no file. That is quicker, as ext4 starts to write a
 // file to the disk at once if it is renamed over another.

@@ -3,6 +3,25 @@
 namespace kflags {
 namespace {
 
+// The parts of a description that an option for the preprocessor may change.
+constexpr const char* kOptionsSubject = "options";
+constexpr const char* kAnswersSubject = "what the compiler makes of its options";
+constexpr const char* kMissingSubject = "missing folders";
+
+// Drops each of these options, with its value, from the words that a driver says that it passes on.
+Strings withoutOptions(const std::vector<std::string_view>& words, const Strings& names) {
+  Strings kept;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const auto startsWord = [&](const std::string& name) { return words[i].starts_with(name); };
+    if (contains(names, words[i])) {
+      ++i;
+    } else if (std::ranges::none_of(names, startsWord)) {
+      kept.emplace_back(words[i]);
+    }
+  }
+  return kept;
+}
+
 Strings filesBehind(const Compiler& compiler, const ReuseLimits& limits, FileTable& files) {
   Strings paths = compiler.command.facts.programs;
   extend(paths, limits.namedFiles);
@@ -48,6 +67,8 @@ CompileSetup::CompileSetup(std::unique_ptr<const Compiler> wayToCompile, FileTab
       limits(findLimits(files)),
       description(describe(files)),
       key(description.key()),
+      unitKey(keyAfterPreprocessing()),
+      configHeader(hashOf(switches.headerText)),
       describedFiles(filesBehind(*compiler, limits, files)) {}
 
 ReuseLimits CompileSetup::findLimits(FileTable& files) const {
@@ -80,18 +101,18 @@ Description CompileSetup::describe(FileTable& files) const {
   };
   Strings options = {command.words[0]};
   extend(options, withPathsChanged(command.parsed, portable));
-  parts.addWords("options", std::move(options));
+  parts.addWords(kOptionsSubject, std::move(options));
   parts.addWords("environment", command.environment);
   for (const std::string& file : limits.namedFiles) parts.addDigest(file, files.digest(file));
   Strings searched = folders.all();
   std::ranges::transform(searched, searched.begin(), portable);
   sortUnique(searched);
-  parts.addDigest("what the compiler makes of its options",
+  parts.addDigest(kAnswersSubject,
                   digestOf(portableWords({command.facts.description}), searched,
                            portableWords(command.facts.driverWords), command.facts.predefined));
   Strings missing = limits.warnsOfMissingFolders ? folders.searchPath().all() : Strings();
   std::erase_if(missing, [&](const std::string& folder) { return files.status(folder).exists(); });
-  parts.addWords("missing folders", {portableWords(missing)});
+  parts.addWords(kMissingSubject, {portableWords(missing)});
   parts.addWords("the config header's folder",
                  {switches.isFolderInKey ? portable(switches.folder) : ""});
   parts.addDigest("the kind of output",
@@ -112,6 +133,30 @@ Description CompileSetup::describe(FileTable& files) const {
                   holdsFolder ? digestOf(command.folder, checkout.workingFolder) : Digest());
   compiler->describe(parts, checkout);
   return parts;
+}
+
+// nvcc preprocesses the code that it has generated too, so its macros reach further than the text.
+Digest CompileSetup::keyAfterPreprocessing() const {
+  const bool isHost = command.backend == Backend::kHost;
+  if (!limits.textDecides || (!isHost && command.backend != Backend::kNvcc)) return key;
+  const auto portable = [&](const std::string& path) { return checkout.folders.portable(path); };
+  const ParsedCommand others =
+      parseCommand(command.parsed.tool, command.parsed.without([&](const Argument& one) {
+        const Role role = one.role();
+        return one.tool != Tool::kAssembler &&
+               (role == Role::kIncludeFolder ||
+                (isHost && (role == Role::kSystemFolder || role == Role::kDefine ||
+                            role == Role::kUndefine)));
+      }));
+  Strings names = {"-I", "-iquote", "ignoring duplicate"};
+  if (isHost) extend(names, {"-isystem", "-idirafter", "-D", "-U"});
+  const CompilerFacts& facts = command.facts;
+  Strings answers = withoutOptions(split(facts.description, '\n'), names);
+  extend(answers, withoutOptions({facts.driverWords.begin(), facts.driverWords.end()}, names));
+  return digestOf(description.keyWithout({kOptionsSubject, kAnswersSubject, kMissingSubject}),
+                  command.words[0], withPathsChanged(others, portable),
+                  checkout.folders.portableWords(join(answers, "\n")),
+                  isHost ? "" : facts.predefined);
 }
 
 Strings CompileSetup::plainCommand(const std::string& source, const std::string& output) const {

@@ -24,6 +24,14 @@ void Description::addDigest(std::string subject, const Digest& digest) {
   parts_.push_back({std::move(subject), {}, digest});
 }
 
+Digest Description::keyWithout(std::initializer_list<std::string_view> subjects) const {
+  std::string bytes;
+  for (const Part& part : parts_) {
+    if (!contains(subjects, part.subject)) encodeTo(bytes, part);
+  }
+  return hashOf(bytes);
+}
+
 const Description::Part* Description::find(const std::string& subject) const {
   const auto found = std::find_if(parts_.begin(), parts_.end(),
                                   [&](const Part& part) { return part.subject == subject; });

@@ -207,7 +207,7 @@ void PrecompiledHeader::describe(Description& description) const {
     description.addWords("its precompiled header", {path_});
   } else if (isClang_ && isTaken()) {
     // clang compares the command's macros with the file's, but only in a compile.
-    description.addWords("options",
+    description.addWords("the options that its precompiled header sees",
                          invocation_.decidingWords([](const Argument&) { return false; }));
   }
 }

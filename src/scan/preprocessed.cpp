@@ -1,93 +1,12 @@
 #include "kflags/scan/preprocessed.h"
 
-#include <charconv>
 #include <utility>
 
 #include "kflags/support/files.h"
+#include "marked_lines.h"
 
 namespace kflags {
 namespace {
-
-std::string markedFile(std::string_view marker) {
-  const size_t open = marker.find('"');
-  if (open == std::string_view::npos) return {};
-  std::string file;
-  for (size_t i = open + 1; i < marker.size() && marker[i] != '"'; ++i) {
-    if (marker[i] == '\\' && i + 3 < marker.size() && isDigit(marker[i + 1])) {
-      int byte = 0;
-      std::from_chars(&marker[i + 1], &marker[i + 3] + 1, byte, 8);
-      file += static_cast<char>(byte);
-      i += 3;
-    } else {
-      file += marker[marker[i] == '\\' && i + 1 < marker.size() ? ++i : i];
-    }
-  }
-  // clang writes a relative path with "./" before it.
-  return std::string(withoutLeadingDots(slashedPath(file)));
-}
-
-bool startsWithMarker(std::string_view text) {
-  return text.size() > 2 && text[0] == '#' &&
-         ((text[1] == ' ' && isDigit(text[2])) || text.starts_with("#line "));
-}
-
-// Goes through the lines that are not blank, and follows the markers between them: `# 12 "file"`,
-// or from cl.exe `#line 12 "file"`. A raw string is part of the line on which it starts.
-class MarkedLines {
- public:
-  MarkedLines(std::string_view text, Encoding encoding)
-      : text_(text), encoding_(encoding), nextRaw_(text.find("R\"")) {}
-
-  bool advance() {
-    startsFile = false;
-    while (position_ < text_.size()) {
-      number = nextNumber_++;
-      line = take();
-      if (startsWithMarker(line)) {
-        const std::string_view marker = line.substr(line.find(' ') + 1);
-        std::from_chars(marker.begin(), marker.end(), nextNumber_);
-        file = markedFile(decoded(marker, encoding_));
-        isSystemHeader = has(marker.substr(marker.rfind('"') + 1), " 3");
-        startsFile = true;
-      } else if (line.find_first_not_of(" \r") != std::string_view::npos) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  [[nodiscard]] bool isListedDirective() const {
-    return line.starts_with("#define ") || line.starts_with("#undef ");
-  }
-
-  std::string_view line;
-  int number = 0;
-  std::string file;
-  bool isSystemHeader = false;  // Compilers keep quiet about such lines.
-  bool startsFile = false;      // A marker has come since the last line.
-
- private:
-  std::string_view take() {
-    const std::string_view rest = text_.substr(position_);
-    size_t size = std::min(rest.find('\n'), rest.size());
-    if (nextRaw_ < position_ + size) {
-      Lexer lexer(rest);
-      Token token = lexer.next();
-      while (!token.endsLine()) token = lexer.next();
-      size = std::min(rest.find('\n', token.offset), rest.size());
-      nextNumber_ += static_cast<int>(std::count(rest.begin(), rest.begin() + size, '\n'));
-      nextRaw_ = text_.find("R\"", position_ + size);
-    }
-    position_ += size + 1;
-    return rest.substr(0, size);
-  }
-
-  std::string_view text_;
-  Encoding encoding_;
-  size_t position_ = 0;
-  size_t nextRaw_;
-  int nextNumber_ = 1;
-};
 
 // The constants that the text has not named so far.
 class UnnamedConstants {
@@ -127,8 +46,7 @@ bool GeneratedPaths::isHeader(std::string_view file) const {
 }
 
 Digest digestPass(std::string_view text, const GeneratedPaths& generated,
-                  const std::vector<Symbol>& symbols,
-                  const std::function<std::string(const std::string&)>& nameOf) {
+                  const std::vector<Symbol>& symbols, const FileNamer& nameOf) {
   UnnamedConstants unnamed(symbols);
   std::string declarations;
   std::string lines;
@@ -165,19 +83,6 @@ bool codeHasAnyOf(std::string_view text, const Strings& parts) {
     if (!at.isListedDirective() && std::ranges::any_of(parts, isInLine)) return true;
   }
   return false;
-}
-
-Strings pragmaWords(std::string_view text) {
-  constexpr std::string_view kStart = "#pragma ";
-  Strings words;
-  for (size_t at = 0; (at = text.find(kStart)) != std::string_view::npos;) {
-    text.remove_prefix(at + kStart.size());
-    Lexer lexer(takeLine(text));
-    for (Token token = lexer.next(); !token.endsLine(); token = lexer.next()) {
-      if (token.isWord()) addOnce(words, std::string(token.text));
-    }
-  }
-  return words;
 }
 
 bool hasTargetPragma(std::string_view text) {

@@ -7,6 +7,7 @@
 #include "kflags/emit/integration.h"
 #include "kflags/emit/makefile.h"
 #include "kflags/emit/show.h"
+#include "kflags/scan/beyond_text.h"
 #include "kflags/scan/condition.h"
 #include "kflags/scan/depfile.h"
 #include "kflags/scan/hidden_reads.h"
@@ -85,7 +86,8 @@ void source(const std::string& text) {
   }
   const GeneratedPaths generated{{"gen"}, "config.h"};
   digestPass(text, generated, table.symbols());
-  pragmaWords(text);
+  const TextOrigins origins(text, generated.encoding);
+  const ListedMacros macros(text, generated, table.symbols(), std::identity());
   findDirectives(text, generated, [](std::string_view /*name*/) { return true; });
 }
 

@@ -19,11 +19,8 @@ class CompileSetup {
   // Whether this compiler may read a file with this doubt otherwise than kflags's lexer does.
   [[nodiscard]] bool isInDoubt(Doubt doubt) const { return doubt >= leastDoubt; }
 
-  // Whether equal preprocessed text means an equal object also after an edit of the unit's files.
-  // A host compiler also reads columns and comments, which that text lacks.
-  [[nodiscard]] bool textOutlastsEdits() const {
-    return command.compilesItsText() && detail() != Detail::kBytes;
-  }
+  // How much of a source can show in its object or its warnings.
+  [[nodiscard]] Detail detail() const;
 
   // Null if the directives cannot decide. The walker is made when it is first needed.
   [[nodiscard]] const Walker* walker() const;
@@ -42,12 +39,15 @@ class CompileSetup {
   const ReuseLimits limits;
   const Description description;  // Covers all but the source, its headers and the symbols.
   const Digest key;
+  // Equal for setups that make the same object of the same preprocessed text.
+  const Digest unitKey;
+  const Digest configHeader;     // Hash of its text.
   const Strings describedFiles;  // If one of these changes during a compile, nothing is cached.
 
  private:
   [[nodiscard]] ReuseLimits findLimits(FileTable& files) const;
   [[nodiscard]] Description describe(FileTable& files) const;
-  [[nodiscard]] Detail detail() const;
+  [[nodiscard]] Digest keyAfterPreprocessing() const;
   [[nodiscard]] WalkSettings walkSettings() const;
 
   mutable std::once_flag walkerOnce_;

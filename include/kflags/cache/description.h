@@ -16,6 +16,7 @@ class Description {
   void addDigest(std::string subject, const Digest& digest);
 
   [[nodiscard]] Digest key() const { return digestOf(parts_); }
+  [[nodiscard]] Digest keyWithout(std::initializer_list<std::string_view> subjects) const;
 
   // The first difference, in words; nothing if there is none but in the subject `ignored`.
   [[nodiscard]] std::optional<std::string> changeFrom(const Description& before,

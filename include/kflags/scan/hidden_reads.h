@@ -16,9 +16,6 @@ struct HiddenReads {
   bool anyHeader = false;     // By a query such as __has_include, whose header is not known.
   bool unlistedFile = false;  // By `.incbin`, `.include` or `#pragma GCC dependency`.
   bool quotedFile = false;    // A message may quote the file that a #line names.
-  // Some macro may expand to its own name. The text is then the same whether or not it is defined,
-  // but compilers leave out certain warnings for code that comes from a macro.
-  bool invisibleMacro = false;
 };
 
 }  // namespace kflags

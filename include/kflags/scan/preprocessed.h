@@ -17,18 +17,16 @@ struct GeneratedPaths {
   [[nodiscard]] bool isHeader(std::string_view file) const;
 };
 
+// Gives what stands for the path of a file.
+using FileNamer = std::function<std::string(const std::string& path)>;
+
 // Hashes each line with its file and number, and the declaration of each of `symbols` that the
-// lines still name. The config header's lines and a listing's directives are left out. `nameOf`
-// gives what stands for the path of a file that is not generated.
+// lines still name. The config header's lines and a listing's directives are left out.
 Digest digestPass(std::string_view text, const GeneratedPaths& generated,
-                  const std::vector<Symbol>& symbols,
-                  const std::function<std::string(const std::string&)>& nameOf = std::identity());
+                  const std::vector<Symbol>& symbols, const FileNamer& nameOf = std::identity());
 
 // Whether one of these occurs in the text, outside its line markers and a listing's directives.
 bool codeHasAnyOf(std::string_view text, const Strings& parts);
-
-// The words in the `#pragma` lines, which the preprocessor passes on as they are.
-Strings pragmaWords(std::string_view text);
 
 // Whether a pragma changes GCC's target or optimisation. That defines macros in a compile, but not
 // under -E.

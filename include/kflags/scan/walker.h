@@ -75,15 +75,23 @@ struct WalkedUnit {
   std::optional<KeptWalks> kept = {};
 };
 
+// Hashes of the code that is active in every pass. They are hints, and prove nothing.
+struct CertainCode {
+  uint64_t layout = 0;   // Of its tokens and their places. If this differs, the text tier misses.
+  uint64_t meaning = 0;  // With its macros. If this differs, the text nearly always does.
+
+  void add(const CertainCode& more) {
+    *this = {hashPair(layout, more.layout), hashPair(meaning, more.meaning)};
+  }
+};
+
 struct Fingerprint {
   std::string obstacle = {};  // If not empty, why the unit has no fingerprint.
   Digest whole = {};          // Equal for units that give the same object and the same exit code.
   // Covers the file, line and column of all that a message could name. A compile's messages hold
   // for another unit only if this is equal too.
   Digest places = {};
-  // Covers the code that is active in every pass. If this differs, the text nearly always does. It
-  // is a hint, and proves nothing.
-  uint64_t certainCodeHash = 0;
+  CertainCode certainCode = {};
   bool mayChangeSwitch = false;  // A #define or #undef of a switch may be active.
   // The unit includes a copy of a `#pragma once` file. Whether the compiler skips the copy depends
   // on the status of the two files, which `whole` does not cover.

@@ -45,6 +45,9 @@ void ProcessCompiler::run(CompilerRun& run, const Sources& /*sources*/) const {
   if (driver.printsItsFiles()) process.streams = Streams::kApart;
   CompileJob job{command.language, command.product,    request.source,
                  outputPath,       run.scratch.path(), run.goal};
+  // The proof of a host compiler's text also needs the macros.
+  if (run.goal == Goal::kPreprocess && limits.textDecides && !command.compilesItsText())
+    job.goal = Goal::kListDirectives;
   job.keepsText = limits.textDecides && !asksLauncher;
   prepare(run, process, job);
   job = command.completed(std::move(job), request.stableName);

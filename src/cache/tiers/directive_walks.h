@@ -22,6 +22,9 @@ class DirectiveWalks {
   // the messages name, and each of its lines whose number they hold.
   Digest quotedLines(const CompileSetup& setup, const Inputs& inputs, const std::string& messages);
 
+  // Each file is read once in a run.
+  const Outline& header(const std::string& path);
+
  private:
   struct Slot {
     std::once_flag once;
@@ -36,7 +39,6 @@ class DirectiveWalks {
   };
 
   [[nodiscard]] Outline read(const std::string& path) const;
-  const Outline& header(const std::string& path);
   HeaderFacts headerFacts(const CompileSetup& setup, const Inputs& inputs);
   std::optional<KeptWalks> keptWalks();
 

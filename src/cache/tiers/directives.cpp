@@ -25,7 +25,7 @@ class DirectiveTier : public Tier {
     if (!unit.fingerprint) return;
     if (unit.wasWalked()) {
       record.directives = proofOf(unit, *unit.fingerprint);
-      record.certainCodeHash = unit.fingerprint->certainCodeHash;
+      record.certainCode = unit.fingerprint->certainCode;
     } else {
       record.coarseDirectives = coarseProofOf(search, unit);
       if (record.coarseDirectives == Digest()) return;

@@ -1,7 +1,6 @@
 // A tier is one way to prove that an earlier compile's object is right for a unit as it is now.
 #pragma once
 
-#include "kflags/scan/hidden_reads.h"
 #include "unit/index_search.h"
 
 namespace kflags {
@@ -29,9 +28,8 @@ const Tier& rescanningNamesTier();
 const Tier& directiveTier();
 
 // The preprocessor gives the same text and messages. It finds nothing until the search has those.
+// It also takes the records of commands that have other -I or -D options.
 const Tier& textTier();
-std::optional<Digest> textProofOf(const CompilerRun& run, const UnitScans& scans,
-                                  const SymbolIndices& reads, const HiddenReads& hidden);
 
 // In the order in which they are asked, the cheapest first.
 inline std::array<const Tier*, 4> allTiers() {

@@ -2,7 +2,6 @@
 
 #include "inputs/clock_macros.h"
 #include "inputs/input_finder.h"
-#include "tiers/tier.h"
 #include "unit/switch_check.h"
 
 namespace kflags {
@@ -81,14 +80,20 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
   }
   inputs.dependencyList = run.dependencyList;
 
-  HeaderSet set(inputs);
+  HeaderSet set(inputs, setup.key);
   UnitState unit(set.id, std::move(inputs), services.files, placeholders);
   unit.symbolsRead = {setup.switches.symbols.namesKey(), symbolsRead, true};
+  unit.preprocessorMessages = placeholders.portableMessages(run.messages);
   // A listing shows the header itself in place of what was precompiled from it.
   const bool showsCompile = run.goal != Goal::kListDirectives || found.precompiledHeader.empty();
-  if (setup.limits.textDecides && showsCompile)
-    unit.text = textProofOf(run, scans, symbolsRead, hidden);
-  unit.preprocessorMessages = placeholders.portableMessages(run.messages);
+  if (setup.limits.textDecides && showsCompile) {
+    const auto outlineOf = [&](const InputFile& file) -> const Outline& {
+      return services.walks.header(placeholders.located(file.path));
+    };
+    unit.text = TextProof::of({run.passes(), unit.preprocessorMessages, unit.inputs.files,
+                               setup.switches.symbols.select(symbolsRead), outlineOf},
+                              setup, services.files);
+  }
   if (run.goal != Goal::kCompile) unit.pathUse = pathUseIn(run);
 
   Analysis analysis{std::move(set),

@@ -54,28 +54,17 @@ std::optional<UnitSnapshot> nearestSnapshot(IndexSearch& search) {
     }
     return nearest;
   }
-  if (search.index.sets.empty() || search.index.sets[0].records.empty()) return std::nullopt;
-  const HeaderSet& latest = search.index.sets[0];
-  return search.services.store.load(UnitSnapshot::keyOf(latest.id, latest.records[0]));
+  const HeaderSet* latest = search.latestSet();
+  if (latest == nullptr || latest->records.empty()) return std::nullopt;
+  return search.services.store.load(UnitSnapshot::keyOf(latest->id, latest->records[0]));
 }
 
 }  // namespace
 
-UnitSnapshot::UnitSnapshot(const UnitState& unit, const SymbolTable& table) : setId(unit.setId) {
-  for (const InputFile& file : unit.inputs.files) {
-    if (file.isProjectFile()) contents.push_back(file.content);
-  }
-  if (unit.symbolsRead) symbols = table.select(unit.symbolsRead->symbols);
-}
-
 std::string changesSince(const UnitSnapshot& before, IndexSearch& search) {
   const HeaderSet* set = search.index.find(before.setId);
-  std::optional<Inputs> inputs = set != nullptr ? set->inputs() : std::nullopt;
+  const std::optional<Inputs> inputs = set != nullptr ? before.inputsUnder(*set) : std::nullopt;
   if (!inputs) return {};
-  auto content = before.contents.begin();
-  for (InputFile& file : inputs->files) {
-    if (file.isProjectFile() && content != before.contents.end()) file.content = *content++;
-  }
   if (auto change = search.services.inputs.whatChanged(*inputs, search.setup.placeholders))
     return *change;
   UnitState* unit = search.stateUnder(*set);

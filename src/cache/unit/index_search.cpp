@@ -56,6 +56,10 @@ bool IndexSearch::offer(UnitState& unit, const CompileRecord& record) {
 }
 
 UnitState* IndexSearch::stateUnder(const HeaderSet& set) {
+  return set.setupKey == setup.key ? stateWithFilesOf(set) : nullptr;
+}
+
+UnitState* IndexSearch::stateWithFilesOf(const HeaderSet& set) {
   const auto [entry, isNew] = candidates_.try_emplace(encode(set.id));
   std::optional<UnitState>& unit = entry->second.unit;
   std::optional<Inputs> inputs = isNew ? set.inputs() : std::nullopt;
@@ -110,6 +114,22 @@ std::vector<UnitState*> IndexSearch::possibleStates() {
     if (states.size() == kMostSetsTried) break;
   }
   return states;
+}
+
+bool IndexSearch::wasCompiledWithOtherOptions() {
+  size_t setsLeft = kMostSetsTried;
+  for (const HeaderSet& set : index.sets) {
+    if (set.setupKey == setup.key) continue;
+    const UnitState* unit = stateWithFilesOf(set);
+    if (unit != nullptr && wasCompiled(*unit)) return true;
+    if (--setsLeft == 0) break;
+  }
+  return false;
+}
+
+const HeaderSet* IndexSearch::latestSet() const {
+  const auto found = std::ranges::find(index.sets, setup.key, &HeaderSet::setupKey);
+  return found != index.sets.end() ? &*found : nullptr;
 }
 
 }  // namespace kflags

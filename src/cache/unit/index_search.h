@@ -40,7 +40,8 @@ class IndexSearch {
 
   // For the tiers.
   bool offer(UnitState& unit, const CompileRecord& record);  // Returns whether it is taken.
-  // Null if a file is missing, or if an installed header or a data file has changed.
+  // Null if the set is of other options, if a file is missing, or if an installed header or a data
+  // file has changed.
   UnitState* stateUnder(const HeaderSet& set);
   bool findsSameFiles(const UnitState& unit);
   [[nodiscard]] bool wasCompiled(const UnitState& unit) const;  // With these very files.
@@ -49,10 +50,13 @@ class IndexSearch {
 
   // After a miss: the states under which the compiler would find the same files, the latest first.
   std::vector<UnitState*> possibleStates();
+  // Whether the unit's present files have been compiled with other options for the preprocessor.
+  bool wasCompiledWithOtherOptions();
+  [[nodiscard]] const HeaderSet* latestSet() const;  // Of these options; null if there is none.
 
   const CompileSetup& setup;
   UnitServices& services;
-  const UnitIndex index;
+  UnitIndex index;
   UnitState* preprocessed = nullptr;    // The unit as the preprocessor has just shown it.
   PathUse pathUse = PathUse::kUnknown;  // Of the unit as it is now.
   // The best verdict on a record of another checkout that would otherwise have been taken.
@@ -64,6 +68,7 @@ class IndexSearch {
     std::optional<bool> findsSameFiles;
   };
 
+  UnitState* stateWithFilesOf(const HeaderSet& set);
   bool fitsThisCheckout(const UnitState& unit, const CompileRecord& record);
   [[nodiscard]] Digest messageContextOf(const std::string& messages) const;
 

@@ -42,14 +42,17 @@ std::optional<std::string> UnitCache::figuresOf(const CompileRequest& request) {
 std::string UnitCache::impact(UnitCache& earlier, const CompileRequest& before,
                               const CompileRequest& after, const Runner& runner) {
   // The two sides may be checkouts of one project.
-  if (auto change = after.setup.description.changeFrom(before.setup.description,
-                                                       CompileSetup::kFolderSubject))
+  const std::optional<std::string> change =
+      after.setup.description.changeFrom(before.setup.description, CompileSetup::kFolderSubject);
+  if (change && after.setup.unitKey != before.setup.unitKey)
     return after.setup.placeholders.located(*change);
   if (after.setup.limits.isForbidden) return after.setup.limits.note;
   CompileRequest asked = after;
   asked.isDryRun = true;
-  return UnitJob(asked, *services_)
-      .reasonAfter(UnitJob(before, *earlier.services_).imagineCompile(runner), runner);
+  UnitJob first(before, *earlier.services_);
+  const std::string reason =
+      UnitJob(asked, *services_).reasonAfter(first.imagineCompile(runner), runner);
+  return change && !reason.empty() ? after.setup.placeholders.located(*change) : reason;
 }
 
 }  // namespace kflags

@@ -4,13 +4,21 @@
 
 namespace kflags {
 
-HeaderSet::HeaderSet(Inputs inputs) {
+HeaderSet::HeaderSet(Inputs inputs, const Digest& keyOfSetup)
+    : setupKey(keyOfSetup), filesId(filesIdOf(inputs)) {
   for (InputFile& file : inputs.files) {
     if (file.isProjectFile()) file.content = {};
   }
   const std::string bytes = encode(inputs);
-  id = hashOf(bytes);
+  id = digestOf(hashOf(bytes), setupKey);
   packedInputs = compressed(bytes);
+}
+
+Digest HeaderSet::filesIdOf(const Inputs& inputs) {
+  std::string bytes = encode(inputs.dependencyList, inputs.realFolder);
+  for (const InputFile& file : inputs.files)
+    bytes += encode(file.path, file.kind, file.isProjectFile() ? Digest() : file.content);
+  return hashOf(bytes);
 }
 
 std::optional<Inputs> HeaderSet::inputs() const {
@@ -50,6 +58,16 @@ void UnitIndex::add(HeaderSet set, const CompileRecord& record, const SymbolsRea
     messages.push_back({record.messages, messageText});
   while (encode(*this).size() > kLargestIndex && (sets.size() > 1 || sets[0].records.size() > 1))
     dropOldest();
+}
+
+void UnitIndex::addText(const Digest& setId, const CompileRecord& record) {
+  const auto set = std::ranges::find(sets, setId, &HeaderSet::id);
+  if (set == sets.end()) return;
+  for (CompileRecord& old : set->records) {
+    if (old.contents == record.contents && old.values == record.values &&
+        old.output.digest == record.output.digest)
+      old.text = record.text;
+  }
 }
 
 // Drops a tenth of the sets and a tenth of each set's records, so that this is seldom needed.

@@ -1,4 +1,5 @@
-// All that the shareable store knows of one unit: a source under one CompileSetup.
+// All that the shareable store knows of one unit: a source under one CompileSetup, or under
+// several that differ only in what they tell the preprocessor.
 //
 // The index has each set of headers that the unit has read, and for each set the records of its
 // objects. A record has one proof for each tier: a hash that is equal only if a compile would give
@@ -18,7 +19,7 @@ struct CompileRecord {
   Digest directives;
   Digest coarseDirectives;  // In place of `directives`, if the walk has met an obstacle.
   Digest text;
-  uint64_t certainCodeHash = 0;  // Only a hint; see Fingerprint.
+  CertainCode certainCode;
 
   PlaceProof place;
 
@@ -28,12 +29,14 @@ struct CompileRecord {
   // All zero if the compile printed nothing.
   Digest messages;        // A key of UnitIndex::messagesOf.
   Digest messageContext;  // Hash of what shows in the messages beyond the unit's files.
-  Digest quotedSource;    // Hash of the source positions and lines that the messages may quote.
+  Digest quotedLines;     // Hash of the lines that the messages may quote.
+  Digest quotedSource;    // Likewise, with the places of all active code.
 
   static auto fields(auto& self) {
     return std::tie(self.contents, self.symbolsReadId, self.values, self.directives,
-                    self.coarseDirectives, self.text, self.certainCodeHash, self.place, self.object,
-                    self.output.digest, self.messages, self.messageContext, self.quotedSource);
+                    self.coarseDirectives, self.text, self.certainCode, self.place, self.object,
+                    self.output.digest, self.messages, self.messageContext, self.quotedLines,
+                    self.quotedSource);
   }
 };
 
@@ -48,24 +51,34 @@ struct SymbolsRead {
 };
 
 struct HeaderSet {
-  // The inputs' id covers all but the contents of the project's files.
-  explicit HeaderSet(Inputs inputs);
+  // The id covers the setup's key, and all of the inputs but the contents of the project's files.
+  HeaderSet(Inputs inputs, const Digest& keyOfSetup);
   HeaderSet() = default;
 
   // The hashes of the project's files are zero. Nothing if the entry makes no sense.
   [[nodiscard]] std::optional<Inputs> inputs() const;
 
+  // Equal for inputs with the same files, however those were looked for.
+  static Digest filesIdOf(const Inputs& inputs);
+
   Digest id;
+  Digest setupKey;
+  Digest filesId;
   std::string packedInputs;            // Most look-ups unpack one set of many.
   std::vector<CompileRecord> records;  // The latest first.
 
-  static auto fields(auto& self) { return std::tie(self.id, self.packedInputs, self.records); }
+  static auto fields(auto& self) {
+    return std::tie(self.id, self.setupKey, self.filesId, self.packedInputs, self.records);
+  }
 };
 
 struct UnitIndex {
   // Puts the record first in its set, and the set first. The oldest go once the index is too large.
   void add(HeaderSet set, const CompileRecord& record, const SymbolsRead& read,
            const std::string& messageText);
+
+  // Gives a record that the index has already the text proof of this copy of it.
+  void addText(const Digest& setId, const CompileRecord& record);
 
   [[nodiscard]] const HeaderSet* find(const Digest& id) const;  // Null if there is none.
   [[nodiscard]] std::string messagesOf(const CompileRecord& record) const;

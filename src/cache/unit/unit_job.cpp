@@ -7,7 +7,7 @@ UnitJob::UnitJob(const CompileRequest& request, UnitServices& services)
     : request_(request),
       setup_(request.setup),
       services_(services),
-      key_(ShareableKey<UnitIndex>::of("unit", setup_.key,
+      key_(ShareableKey<UnitIndex>::of("unit", setup_.unitKey,
                                        setup_.checkout.folders.portable(request.source),
                                        setup_.limits.isInPlaceOnly ? request.output : "")) {
   if (setup_.limits.isForbidden) {
@@ -32,7 +32,7 @@ std::optional<CompileResult> UnitJob::searchStore() {
   startSearch(std::move(index).value_or(UnitIndex()),
               [this](const CompileRecord& record) { return adopt(record); });
   const std::optional<Hit> hit = search_->run();
-  return hit ? std::optional(reuse(*hit)) : std::nullopt;
+  return hit ? std::optional(reuse(*hit, *search_->index.find(hit->unit->setId))) : std::nullopt;
 }
 
 bool UnitJob::adopt(const CompileRecord& record) {
@@ -49,7 +49,7 @@ bool UnitJob::adopt(const CompileRecord& record) {
   return true;
 }
 
-CompileResult UnitJob::reuse(const Hit& hit) {
+CompileResult UnitJob::reuse(const Hit& hit, const HeaderSet& set) {
   UnitState& unit = *hit.unit;
   const std::string messages = search_->index.messagesOf(*hit.record);
   Digest snapshot = UnitSnapshot::keyOf(unit.setId, *hit.record).digest;
@@ -69,8 +69,8 @@ CompileResult UnitJob::reuse(const Hit& hit) {
     if (hit.record->place.isFromHere(setup_)) record.place = hit.record->place;
     record.place.heldFolders = hit.record->place.heldFolders;
     record.place.pathUse = std::max(hit.record->place.pathUse, search_->pathUse);
-    if (record.contents == hit.record->contents) record.text = hit.record->text;
-    snapshot = remember(*search_->index.find(unit.setId), unit, record, messages, 0);
+    if (record.contents == hit.record->contents && !unit.text) record.text = hit.record->text;
+    snapshot = remember(set, unit, record, messages, 0);
   }
   return {.state = CompileResult::State::kReused,
           .tier = hit.tier,
@@ -86,13 +86,20 @@ CompileResult UnitJob::reuse(const Hit& hit) {
 Digest UnitJob::remember(const HeaderSet& set, const UnitState& unit, const CompileRecord& record,
                          const std::string& messages, uint64_t milliseconds) {
   const LocalKey<UnitSnapshot> snapshot = UnitSnapshot::keyOf(set.id, record);
-  services_.store.save(snapshot, UnitSnapshot(unit, setup_.switches.symbols));
+  const UnitSnapshot state(unit, setup_);
+  services_.store.save(snapshot, state);
+  if (!state.command.empty()) {
+    keepConfigHeader(setup_, services_.store);
+    if (milliseconds > 0 || !search_->wasCompiled(unit))
+      keepSources(unit.inputs, setup_, services_.store);
+  }
   // Other jobs and processes may have added records since the search. Of two processes that write
   // at the same moment, one loses its record, which costs only a miss.
   const std::shared_ptr<void> claim = services_.claims.claim(digestOf("index", key_.digest));
   const bool canSkipReload = services_.workload == Workload::kOneUnit && milliseconds == 0;
   UnitIndex index =
       canSkipReload ? search_->index : services_.store.load(key_).value_or(UnitIndex());
+  for (const auto& [setId, completed] : completedRecords_) index.addText(setId, completed);
   index.add(set, record, unit.symbolsRead.value_or(SymbolsRead()), messages);
   if (milliseconds > 0) index.milliseconds = milliseconds;
   services_.store.save(key_, index);
@@ -114,7 +121,7 @@ Lookup UnitJob::lookUp() {
 Digest UnitJob::wantedObject() {
   for (UnitState* unit : search_->possibleStates()) {
     if (search_->wasCompiled(*unit))
-      return digestOf(key_.digest, unit->contents,
+      return digestOf(key_.digest, unit->setId, unit->contents,
                       search_->valuesOf(search_->symbolsReadBy(*unit)));
   }
   return key_.digest;
@@ -155,7 +162,7 @@ std::string UnitJob::explain(const std::string& note) {
   }
   std::string reason = setup_.placeholders.located(changesSince(request_.last, *search_));
   if (search_->refusedPlace) reason = "its object may hold the path of another checkout";
-  if (reason.empty() && !request_.last && search_->index.sets.empty())
+  if (reason.empty() && !request_.last && search_->latestSet() == nullptr)
     reason = "not built before with these options";
   if (reason.empty() && limit.empty()) reason = "its object is not in the cache";
   return withNote(reason, limit);

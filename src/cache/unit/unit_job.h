@@ -18,6 +18,8 @@ class UnitJob {
     UnitIndex index = {};
     UnitSnapshot snapshot = {};
     std::string obstacle = {};  // If not empty, why the store would hold nothing.
+    // Gives the index's one record its text proof, if that is still missing.
+    std::function<void(UnitIndex&)> addText = {};
   };
   Outcome imagineCompile(const Runner& runner);
   // Why this unit would be compiled if the store held just that; empty if it would be reused.
@@ -31,15 +33,17 @@ class UnitJob {
   std::optional<CompileResult> searchStore();
   Digest wantedObject();
   bool adopt(const CompileRecord& record);
-  CompileResult reuse(const Hit& hit);
+  CompileResult reuse(const Hit& hit, const HeaderSet& set);
   Digest remember(const HeaderSet& set, const UnitState& unit, const CompileRecord& record,
                   const std::string& messages, uint64_t milliseconds);
 
   [[nodiscard]] bool asksLauncher() const;
+  [[nodiscard]] bool mayHaveSameCode(const UnitState& unit, const CompileRecord& record) const;
   bool mayHaveSameText(const UnitState& unit);
   std::optional<Analysis> preprocess(const Runner& runner, Goal goal);  // Nothing if that fails.
   std::optional<Analysis> preprocessIfWorthIt(const Runner& runner);
   std::optional<CompileResult> reuseByText(Analysis& analysis, const Runner& runner);
+  std::optional<Hit> searchByText(UnitState& unit, const Runner& runner);
   std::optional<CompileResult> refuseSwitchChanges(const Analysis& analysis, const Runner& runner);
   std::unique_ptr<CompilerRun> askLauncher(const Analysis& analysis, const Runner& runner);
   CompileResult runCompiler(std::optional<Analysis> preprocessed, const Runner& runner);
@@ -54,6 +58,8 @@ class UnitJob {
   std::string forbiddingNote_;  // If not empty, why nothing is looked up or kept.
   std::unique_ptr<IndexSearch> search_;
   CompileOutput adopted_;
+  // The records whose text this job has made, each with the id of its set.
+  std::vector<std::pair<Digest, CompileRecord>> completedRecords_;
   std::optional<std::vector<Diagnostic>> switchChanges_;  // Once a listing has been read.
 };
 

@@ -1,4 +1,4 @@
-// The steps of a job that run the preprocessor or the compiler.
+// The steps of a job that run the compiler, and check what it has read.
 #include "unit/switch_check.h"
 #include "unit/unit_job.h"
 
@@ -9,63 +9,9 @@ using State = CompileResult::State;
 
 }  // namespace
 
-std::optional<Analysis> UnitJob::preprocess(const Runner& runner, Goal goal) {
-  CompilerRun run(request_, goal, runner);
-  setup_.compiler->run(run, services_.sources());
-  if (!run.isOk) return std::nullopt;
-  if (goal == Goal::kListDirectives && !run.passes().empty()) switchChanges_ = switchChangesIn(run);
-  return Analysis::of(run, services_);
-}
-
 bool UnitJob::asksLauncher() const {
   return !request_.launcher.empty() && !request_.isDryRun && forbiddingNote_.empty() &&
          !setup_.compiler->isLibrary() && !setup_.command.driver->printsItsFiles();
-}
-
-// Whether the unit's text could be that of a record, or is needed for the next one to be compared.
-bool UnitJob::mayHaveSameText(const UnitState& unit) {
-  if (!setup_.limits.textDecides) return false;
-  if (unit.inputs.needsText) return true;
-  if (!search_->wasCompiled(unit) && !setup_.textOutlastsEdits()) return false;
-  return !unit.fingerprint || !unit.wasWalked() ||
-         std::ranges::count(search_->index.find(unit.setId)->records,
-                            unit.fingerprint->certainCodeHash, &CompileRecord::certainCodeHash) > 0;
-}
-
-std::optional<Analysis> UnitJob::preprocessIfWorthIt(const Runner& runner) {
-  // A compiler that compiles its own text starts at once, and is stopped if the text is the same.
-  const bool canBeStopped = setup_.command.compilesItsText() && !request_.isDryRun;
-  bool isWorthIt =
-      asksLauncher() || search_->refusedPlace == PlaceProof::Verdict::kHoldsIfNoPathIsUsed;
-  bool needsListing = false;
-  for (const UnitState* unit : search_->possibleStates()) {
-    // A dry run has to say what a compile would come to, which compares the text in any case.
-    const bool isCompared =
-        mayHaveSameText(*unit) || (setup_.command.compilesItsText() && setup_.limits.textDecides);
-    if (!isCompared) continue;
-    needsListing = needsListing || mayChangeSwitch(setup_, *unit, services_);
-    isWorthIt = isWorthIt || !canBeStopped || needsListing;
-  }
-  if (!isWorthIt) return std::nullopt;
-  return preprocess(runner, needsListing ? Goal::kListDirectives : Goal::kPreprocess);
-}
-
-// Nothing if the unit has to be compiled.
-std::optional<CompileResult> UnitJob::reuseByText(Analysis& analysis, const Runner& runner) {
-  if (!analysis.isProven || search_->index.find(analysis.set.id) == nullptr) return std::nullopt;
-  const bool provesPlace = search_->refusedPlace && analysis.unit.pathUse == PathUse::kNone;
-  if (!provesPlace && !analysis.unit.text) return std::nullopt;
-  if (std::optional<CompileResult> refusal = refuseSwitchChanges(analysis, runner)) return refusal;
-  search_->pathUse = analysis.unit.pathUse;
-  std::optional<Hit> hit = provesPlace ? search_->run() : std::nullopt;
-  search_->preprocessed = &analysis.unit;
-  if (!hit && analysis.unit.text) hit = search_->run();
-  search_->preprocessed = nullptr;
-  if (!hit) return std::nullopt;
-  CompileResult result = reuse(*hit);
-  result.trace.note = analysis.note;
-  result.readsClock = analysis.hidden.clock;
-  return result;
 }
 
 std::optional<CompileResult> UnitJob::refuseSwitchChanges(const Analysis& analysis,

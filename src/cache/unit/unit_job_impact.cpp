@@ -16,12 +16,17 @@ UnitJob::Outcome UnitJob::imagineCompile(const Runner& runner) {
   const std::string messages =
       hit ? search_->index.messagesOf(*hit->record) : unit.preprocessorMessages;
   if (hit) unit.fingerprint = services_.walks.walk(setup_, unit.inputs);
-  if (!setup_.command.compilesItsText() && !unit.inputs.needsText) unit.text.reset();
   const SymbolsRead read = search_->symbolsReadBy(unit);
   CompileRecord record = search_->recordOf(unit, messages);
   if (hit && hit->record->contents == unit.contents) record.text = hit->record->text;
-  Outcome outcome{.snapshot = UnitSnapshot(unit, setup_.switches.symbols)};
-  outcome.index.add(HeaderSet(unit.inputs), record, read, messages);
+  Outcome outcome{.snapshot = UnitSnapshot(unit, setup_)};
+  outcome.index.add(HeaderSet(unit.inputs, setup_.key), record, read, messages);
+  if (analysis || record.text != Digest() || outcome.snapshot.command.empty()) return outcome;
+  outcome.addText = [this, messages, &runner](UnitIndex& index) {
+    const std::optional<Analysis> late = preprocess(runner, Goal::kPreprocess);
+    if (late && late->isProven && late->unit.text)
+      index.sets[0].records[0].text = late->unit.text->forMessages(messages);
+  };
   return outcome;
 }
 
@@ -32,6 +37,7 @@ std::string UnitJob::reasonAfter(Outcome outcome, const Runner& runner) {
   if (search_->run()) return "";
   std::optional<Analysis> analysis = preprocessIfWorthIt(runner);
   if (analysis && analysis->isProven) search_->preprocessed = &analysis->unit;
+  if (search_->preprocessed != nullptr && outcome.addText) outcome.addText(search_->index);
   if (search_->preprocessed != nullptr && search_->run()) return "";
   const std::string reason = changesSince(outcome.snapshot, *search_);
   return !reason.empty()                       ? reason

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kflags/scan/walker.h"
+#include "tiers/text_proof.h"
 #include "unit/unit_index.h"
 
 namespace kflags {
@@ -19,7 +20,7 @@ struct UnitState {
   std::optional<SymbolsRead> symbolsRead;
   std::optional<Fingerprint> fingerprint;  // Nothing also if the options rule a walk out.
   std::optional<Digest> coarseDirectives;  // As in a CompileRecord.
-  std::optional<Digest> text;              // Hash of the text and the preprocessor's messages.
+  std::optional<TextProof> text;
   std::string preprocessorMessages;
   PathUse pathUse = PathUse::kUnknown;
 

@@ -54,14 +54,6 @@ bool hasMacroInQuery(const Scans& scans, const MacroGraph& graph, const SymbolTa
          });
 }
 
-bool mayExpandToItself(const FileScan::MacroBody& macro, const MacroGraph& graph) {
-  const auto isMacro = [&](WordId word) { return graph.defines(word); };
-  if (!std::ranges::all_of(macro.words, isMacro)) return false;
-  WordSet reached;
-  reach(macro.words, reached, graph.expand());
-  return reached.contains(macro.name);
-}
-
 }  // namespace
 
 HiddenReads::HiddenReads(Scans scans, const SymbolTable& table, const SymbolIndices& read,
@@ -88,10 +80,6 @@ HiddenReads::HiddenReads(Scans scans, const SymbolTable& table, const SymbolIndi
                  (namesAny(own, {"asm", "__asm", "__asm__"}) &&
                   pastes.mayJoinAny({"incbin"}, {"i", "n", "c", "b"}));
   quotedFile = std::ranges::any_of(own, &FileScan::renamesFile);
-  for (const FileScan* scan : own) {
-    for (const FileScan::MacroBody& macro : scan->macros)
-      invisibleMacro = invisibleMacro || mayExpandToItself(macro, graph);
-  }
 }
 
 }  // namespace kflags

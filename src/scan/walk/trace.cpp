@@ -83,8 +83,10 @@ void Trace::addCode(const Outline& outline, const Line& line, IndentationWatch& 
   const bool hasGuardInMacro = continueCall(call_, outline, line);
   add(Event::kCode, spellingOf(tokens), isCutOff,
       indentation.visibleAt(outline, line, hasGuardInMacro));
-  if (isCertain)
-    certainCodeHash_ = hashPair(certainCodeHash_, hash64(std::string_view(whole_).substr(start)));
+  if (isCertain) {
+    certainCode_.add({hashPair(line.number, hash64(outline.layoutOf(line))),
+                      hash64(std::string_view(whole_).substr(start))});
+  }
   if (line.fallThrough)
     add(Event::kComment,
         outline.text.substr(*line.fallThrough, line.endOfTokens - *line.fallThrough));
@@ -111,14 +113,14 @@ void Trace::addMacro(std::string_view spelling) {
 void Trace::addPart(const TraceSummary& part) {
   add(Event::kPart, part.whole);
   addPlace(Event::kPart, part.places);
-  certainCodeHash_ = hashPair(certainCodeHash_, part.certainCodeHash);
+  certainCode_.add(part.certainCode);
   mayChangeSwitch = mayChangeSwitch || part.mayChangeSwitch;
   extend(pastedWords_, part.pastedWords);
   write(pastingPlaces_, Event::kPart, part.pastingPlaces);
 }
 
 TraceSummary Trace::summary() const {
-  TraceSummary result{hashOf(whole_),  hashOf(places_), certainCodeHash_,
+  TraceSummary result{hashOf(whole_),  hashOf(places_), certainCode_,
                       mayChangeSwitch, pastedWords_,    hashOf(pastingPlaces_)};
   sortUnique(result.pastedWords);
   return result;

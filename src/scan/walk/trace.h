@@ -44,13 +44,13 @@ enum class Event : uint8_t {
 struct TraceSummary {
   Digest whole;
   Digest places;
-  uint64_t certainCodeHash = 0;
+  CertainCode certainCode;
   bool mayChangeSwitch = false;
   std::vector<WordId> pastedWords;  // Of the calls that may paste.
   Digest pastingPlaces;             // Covers where those calls are.
 
   static auto fields(auto& self) {
-    return std::tie(self.whole, self.places, self.certainCodeHash, self.mayChangeSwitch,
+    return std::tie(self.whole, self.places, self.certainCode, self.mayChangeSwitch,
                     self.pastedWords, self.pastingPlaces);
   }
 };
@@ -116,7 +116,7 @@ class Trace {
   std::string places_;
   std::string pastingPlaces_;
   std::vector<WordId> pastedWords_;
-  uint64_t certainCodeHash_ = 0;
+  CertainCode certainCode_;
 
   Call call_;
   WordTraits used_{

@@ -68,7 +68,7 @@ Fingerprint Walk::run() {
   const TraceSummary all = outerTrace_.summary();
   return {.whole = all.whole,
           .places = all.places,
-          .certainCodeHash = all.certainCodeHash,
+          .certainCode = all.certainCode,
           .mayChangeSwitch = all.mayChangeSwitch,
           .includesCopy = table_.find(hash64(kCopyMark)) != nullptr};
 }

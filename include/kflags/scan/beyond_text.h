@@ -1,0 +1,43 @@
+// What a host compiler reads that its preprocessed text lacks. Unlike nvcc, it does not compile
+// that text: it sees the columns and comments of the sources, and it expands macros in some
+// pragmas.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "kflags/scan/outline.h"
+#include "kflags/scan/preprocessed.h"
+
+namespace kflags {
+
+// Where the text of one pass comes from, by the paths that its markers have.
+struct TextOrigins {
+  TextOrigins(std::string_view text, Encoding encoding);
+
+  std::map<std::string, std::vector<int>> codeLines;  // Without a listing's directives.
+  std::set<std::string> systemHeaders;
+  // A pragma turns on a warning. That may be one of comments or directives, and `-E` may not heed
+  // it.
+  bool turnsOnWarning = false;
+};
+
+// Hashes the tokens, the columns and the "fall through" comments of a file's code, in each stretch
+// between two directives that has one of these lines. `numbers` are sorted.
+Digest layoutOfCode(const Outline& outline, std::span<const int> numbers);
+
+// The macros of one pass, from the output of `-E -dD`.
+struct ListedMacros {
+  ListedMacros(std::string_view listing, const GeneratedPaths& generated,
+               const std::vector<Symbol>& symbols, const FileNamer& nameOf);
+
+  // Hash of the directives of each macro whose name is still in the text. Such a macro is in a
+  // pragma, or may expand to its own name, which keeps a compiler from giving certain warnings.
+  // Nothing if the listing does not tell what a pragma expands to.
+  std::optional<Digest> unexpanded;
+  bool isAnyInPragma = false;
+  // For each macro, a hash of the text and the place of its directives, which a message may quote.
+  std::unordered_map<WordId, uint64_t> definitions;
+};
+
+}  // namespace kflags

@@ -8,6 +8,7 @@
 #include "kflags/toolchain/toolchain.h"
 #include "launched_compiler.h"
 #include "uncached_check.h"
+#include "wrapped_compile.h"
 
 namespace kflags {
 namespace {
@@ -139,6 +140,7 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
     cache.notebook.write(traceKey, result.trace);
   }
   LaunchReport report = reportOn(result);
+  completeAsWrapper(invocation, cache.store, result);
   deliver(std::move(result), invocation, sideFiles, dependencies, setup);
   return report;
 }

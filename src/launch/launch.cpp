@@ -12,6 +12,7 @@
 #include "uncached_check.h"
 #include "uncached_run.h"
 #include "undefined_switches.h"
+#include "wrapped_compile.h"
 
 namespace kflags {
 namespace {
@@ -55,7 +56,8 @@ class Launcher {
     Uncacheable refusal{Launched::kFault, "there is no folder for a cache; set KFLAGS_CACHE_DIR"};
     std::optional<SplitCommand> split;
     try {
-      if (!cacheFolder_.empty() && !needsSplit(command)) return throughCache(command);
+      if (!cacheFolder_.empty() && !needsSplit(command))
+        return throughCache(commandBehindWrappers(command, cacheFolder_));
       if (!cacheFolder_.empty()) {
         catchInterrupts();
         Store store(cacheFolder_);

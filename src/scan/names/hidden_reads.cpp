@@ -27,13 +27,36 @@ class UnitPastes {
     if (!joinsAny(ofAllCalls_)) return false;
     std::vector<MacroName> macros = graph_.names();
     std::erase_if(macros, [&](const MacroName& one) { return !ofAllCalls_.canJoin(one.spelling); });
+    // Finding the macros that one call can join takes long. So a call is first tried with the
+    // parts of the names that any of those macros could bring.
+    std::vector<WordId> ids;
+    for (const MacroName& macro : macros) ids.push_back(macro.id);
+    PastedWords ofMacros({}, graph_.expand());
+    reach(std::move(ids), ofMacros.pieces, graph_.expand());
+    std::vector<WordId> parts;
+    for (const std::string& name : names) {
+      for (size_t from = 0; from < name.size(); ++from) {
+        for (size_t length = 1; from + length <= name.size(); ++length)
+          parts.push_back(hash64(name.substr(from, length)));
+      }
+    }
+    std::erase_if(parts, [&](WordId part) { return !ofMacros.pieces.contains(part); });
+    const auto joinsWithoutIgnored = [&](PastedWords& pasted) {
+      for (const std::string& word : ignored) pasted.pieces.erase(hash64(word));
+      return joinsAny(pasted);
+    };
+    constexpr size_t kMostNamesTried = 1'000'000;  // After that, the safe answer is yes.
+    size_t namesTried = 0;
     for (auto start = calls_.begin(); start != calls_.end();) {
       const auto end = std::find(start, calls_.end(), 0);
       PastedWords pasted({start, end}, graph_.expand());
-      pasted.addJoined(macros, graph_.expand());
-      for (const std::string& word : ignored) pasted.pieces.erase(hash64(word));
-      if (joinsAny(pasted)) return true;
       start = end + 1;
+      PastedWords atMost = pasted;
+      atMost.pieces.insert(parts.begin(), parts.end());
+      if (!joinsWithoutIgnored(atMost)) continue;
+      if ((namesTried += macros.size()) > kMostNamesTried) return true;
+      pasted.addJoined(macros, graph_.expand());
+      if (joinsWithoutIgnored(pasted)) return true;
     }
     return false;
   }

@@ -21,7 +21,7 @@ constexpr std::array kOutcomeNames = {
     OutcomeNames{"misses", "failed", "did not compile"},
     OutcomeNames{"uncacheable", "no_compile", "link, preprocessing or query"},
     OutcomeNames{"uncacheable", "several_sources", "several sources"},
-    OutcomeNames{"uncacheable", "language", "not C, C++, CUDA or HIP"},
+    OutcomeNames{"uncacheable", "language", "another language"},
     OutcomeNames{"uncacheable", "option", "an option"},
     OutcomeNames{"uncacheable", "inputs", "inputs that cannot be watched"},
     OutcomeNames{"uncacheable", "fault", "a fault"},

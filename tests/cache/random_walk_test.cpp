@@ -17,7 +17,7 @@ const std::vector<Strings> kRawOptions = {
     {"-include", "forced.h"},
     {"-imacros", "forced.h"},
     {"-DRAW=2", "-g3"},
-    {"-DRAW=VIA", "-fbit-tests"},
+    {"-DRAW=VIA", "-freport-bug"},
     {"-DRAW=3", "-fstack-usage", "-O0"},
     {"-DRAW=4", "-finput-charset=ISO-8859-1"},
     {"-DRAW=5", "-trigraphs", "-w"},

@@ -27,7 +27,7 @@ TEST_CASE("launch: the config headers come before every other forced header") {
       CHECK(box.outcome(compiler + forcing + configs) == "names");
     }
     box.shellOk("kflags launch " + compiler + "-imacros first.h" + configs);
-    box.shellOk("kflags launch " + compiler + "--coverage -include first.h" + configs);
+    box.shellOk("kflags launch " + compiler + "-save-temps -include first.h" + configs);
     box.shellOk("kflags launch " + compiler +
                 "-Igen -Wp,-include,p_config.h -include gen2/q_config.h -include first.h -c a.cpp");
   }

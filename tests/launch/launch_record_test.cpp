@@ -17,19 +17,19 @@ TEST_CASE("launch: reasons are ranked by their kind, and zero keeps the entries"
   const Launcher box({{"a.c", "#include \"a.h\"\nint a = N + H;"},
                       {"b.c", "int b = N;"},
                       {"a.h", "#define H 1\n"},
-                      {"x.s", ""},
-                      {"y.s", ""}});
+                      {"x.txt", ""},
+                      {"y.txt", ""}});
   box.shellOk(R"sh(set -e; cc() { kflags launch gcc -c "$@"; }
       for n in 1 2 3; do cc a.c -DN=$n; cc b.c -DN=$n; done
       echo '#define H 2' > a.h; cc a.c -DN=3
       echo 'int c;' >> b.c; cc b.c -DN=3
       cc b.c -DN=3 -O1; cc b.c || true
-      cc x.s; cc y.s; cc a.c -DN=1 -E)sh");
+      cc x.txt; cc y.txt; cc a.c -DN=1 -E)sh");
   CHECK(rankedIn(box, "misses") ==
         "4 a switch changed\n2 not built before with these options\n1 a header changed\n"
         "1 it did not compile\n1 the options changed\n1 the source changed\n");
   CHECK(rankedIn(box, "uncacheable") ==
-        "2 a file is not C, C++, CUDA or HIP\n1 -E makes no object\n");
+        "2 a file is in a language that kflags does not cache\n1 -E makes no object\n");
   CHECK_HAS(box.ok("cache"), "Why commands missed\n  4  a switch changed\n");
   box.ok("cache zero");
   CHECK(rankedIn(box, "misses").empty());

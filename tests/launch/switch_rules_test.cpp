@@ -28,7 +28,7 @@ TEST_CASE("launch: no source may change a switch") {
   Strings commands;
   for (const std::string start : {"g++ ", "clang++ -Werror "}) {
     for (const char* rest :
-         {"-c a.cpp", "-include gen2/q_config.h -g3 -c a.cpp", "--coverage -c a.cpp",
+         {"-c a.cpp", "-include gen2/q_config.h -g3 -c a.cpp", "-save-temps -c a.cpp",
           "-c b.cpp a.cpp", "a.cpp -lm -o a.o", "-x c++-header -w a.cpp -o a.o"})
       commands.push_back(start + "-include gen/p_config.h " + rest);
   }
@@ -46,9 +46,11 @@ TEST_CASE("launch: a command whose check cannot run does not pass") {
   box.write("cxx",
             "#!/bin/sh\ncase \" $* \" in *' -E '*) echo no >&2; exit 1;; esac\ng++ \"$@\"\n");
   box.shellOk("mkdir bin && mv cxx bin/c++ && chmod +x bin/c++");
-  box.checkRefused("bin/c++ -include gen/p_config.h --coverage -c a.cpp", "could not check");
+  box.checkRefused("bin/c++ -include gen/p_config.h -fdump-tree-original -c a.cpp",
+                   "could not check");
   box.write("b.cpp", "#error mine\n");
-  const Run run = box.shell("kflags launch g++ -include gen/p_config.h --coverage -c b.cpp");
+  const Run run =
+      box.shell("kflags launch g++ -include gen/p_config.h -fdump-tree-original -c b.cpp");
   CHECK((!run.ok() && has(run.errors, "mine") && !has(run.errors, "could not check")));
 }
 
@@ -76,9 +78,9 @@ TEST_CASE("launch: a hit from another variant's folder does not bring that varia
 TEST_CASE("launch: a config header that an uncached source includes has its rules") {
   const RuledProject box;
   box.edit("a.cpp", "#undef", "#include <p_config.h>\n#undef");
-  Strings commands = {"g++ -Igen -MD --coverage -c a.cpp", "g++ -Igen -x c++ - -c -o a.o <a.cpp",
-                      "g++ -Igen -MMD a.cpp b.cpp -o a.o",
-                      "g++ -Igen -MMD -MT a:b --coverage -c a.cpp",
+  Strings commands = {"g++ -Igen -MD -fdump-tree-original -c a.cpp",
+                      "g++ -Igen -x c++ - -c -o a.o <a.cpp", "g++ -Igen -MMD a.cpp b.cpp -o a.o",
+                      "g++ -Igen -MMD -MT a:b -fdump-tree-original -c a.cpp",
                       "g++ -Igen -MD -MF /dev/null a.cpp -o a.o"};
   for (const std::string compiler : {"g++ ", "clang++ "})
     commands.push_back(compiler + "-isystem gen b.cpp a.cpp -o a.o");
@@ -89,7 +91,7 @@ TEST_CASE("launch: a config header that an uncached source includes has its rule
 
 TEST_CASE("launch: asking for an uncached command's headers leaves its own options alone") {
   const Sandbox box({{"a.c", "#include <stdio.h>\nint main(void) { return 0; }"}});
-  box.shellOk("kflags launch --out out clang --coverage -MMD -c a.c");
+  box.shellOk("kflags launch --out out clang -ftime-trace -MMD -c a.c");
   CHECK(box.read("a.d") == "a.o: a.c\n");
   CHECK(box.shell("kflags launch --out out gcc a.c -MP").exitCode == 1);
 }
@@ -111,14 +113,14 @@ TEST_CASE("launch: a link to a config header has that header's rules") {
   box.ok("generate --out gen -D BLOCK=32");
   for (const std::string name : {"config.h", "p_config.h"})
     box.checkRefused("g++ -c a.cpp -include " + name, "this defines BLOCK");
-  box.checkRefused("g++ --coverage -c a.cpp -include config.h", "this defines BLOCK");
+  box.checkRefused("g++ -fdump-tree-original -c a.cpp -include config.h", "this defines BLOCK");
   box.checkRefused("g++ -c b.cpp -o a.o", "this undefines BLOCK");
 }
 
 TEST_CASE("launch: a command may not undefine a switch") {
   const RuledProject box;
   const std::string start = "g++ -include gen/p_config.h -c a.cpp ";
-  for (const char* rest : {"-UBLOCK", "-DBLOCK=64 -U BLOCK", "--coverage -Wp,-UBLOCK"})
+  for (const char* rest : {"-UBLOCK", "-DBLOCK=64 -U BLOCK", "-fdump-tree-original -Wp,-UBLOCK"})
     box.checkRefused(start + rest, "the command undefines BLOCK");
   box.shellOk("kflags launch " + start + "-UOTHER -UBLOCK -DBLOCK=64");
   box.write("a.cpp", "#include \"gen/p_config.h\"\n");
@@ -163,7 +165,7 @@ TEST_CASE("launch: no static variable may keep a run-time switch") {
   const RuledProject box;
   box.write("a.cpp", "int kept = BLOCK;\n");
   box.ok("generate --out gen --bind BLOCK=runtime");
-  for (const char* rest : {"", "--coverage"})
+  for (const char* rest : {"", "-fdump-tree-original"})
     box.checkRefused(std::string("g++ -include gen/p_config.h -c a.cpp ") + rest, "a.cpp:1:");
 }
 

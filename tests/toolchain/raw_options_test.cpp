@@ -91,8 +91,8 @@ TEST_CASE("GCC finds the profile that another configuration wrote") {
 TEST_CASE("an option that kflags does not know builds, and --explain says what it costs") {
   const Sandbox box({{"main.cpp", printing("N")},
                      {"flags.json", appManifest(R"("N": 1, "OTHER": 1)",
-                                                R"("options": {"host": ["-fbit-tests"]})")}});
-  CHECK_HAS(box.kflags("build --explain").errors, "kflags does not know -fbit-tests");
+                                                R"("options": {"host": ["-freport-bug"]})")}});
+  CHECK_HAS(box.kflags("build --explain").errors, "kflags does not know -freport-bug");
   CHECK(box.compiled() == "main.cpp");
   CHECK(box.ok("run app") == "1");
 }

@@ -182,11 +182,11 @@ TEST_CASE("a command knows whether its object holds constants that no code reads
   }
 }
 
-TEST_CASE(
-    "an option that records the command runs unchanged under clang, and is cached under GCC") {
+TEST_CASE("an option that records the command makes each macro count under clang, but not GCC") {
   const Launcher project{{"a.cpp", "int a;\n"}};
   for (const char* option : {"-g -grecord-gcc-switches", "-frecord-gcc-switches"}) {
-    CHECK(project.checked(strf("clang++ {} -c a.cpp", option)) == "unchanged");
+    CHECK(project.checked(strf("clang++ {} -DS=1 -c a.cpp", option)) == "compiled");
+    CHECK(project.checked(strf("clang++ {} -DS=2 -c a.cpp", option)) == "compiled");
     CHECK(project.checked(strf("g++ {} -DS=1 -c a.cpp", option)) == "compiled");
     CHECK(project.checked(strf("g++ {} -DS=2 -c a.cpp", option)) == "names");
   }

@@ -85,7 +85,8 @@ TEST_CASE("launch: any other precompiled header counts by its bytes", "[slow]") 
     box.shellOk(box.making("-DWIDE=0"));
     CHECK(box.take("b.cpp", "-DWIDE=0") == "compiled");
     CHECK(box.take("b.cpp", "-DWIDE=0") == "text");
-    box.take("b.cpp", "-DWIDE=1");
+    // With other macros, GCC turns the file down, and clang fails.
+    box.take("b.cpp", "-DWIDE=00");
     box.edit("inc/inner.h", "BASE 1", "BASE 22");
     box.shellOk(box.making("-DWIDE=0"));
     CHECK(box.take("b.cpp", "-DWIDE=0") == "compiled");

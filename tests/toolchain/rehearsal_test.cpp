@@ -95,7 +95,8 @@ TEST_CASE("clang's configuration files count, also those that are included or co
       {"true", "echo -funsigned-char > site/a.cfg; echo @../site/a.cfg > bin/clang++.cfg",
        "echo -fsigned-char -fPIC > site/a.cfg"});
   project.write("site/a.cfg", "-frecord-command-line\n");
-  CHECK(project.checked("bin/clang++ -c a.cpp") == "unchanged");
+  CHECK(project.checked("bin/clang++ -DS=1 -c a.cpp") == "compiled");
+  CHECK(project.checked("bin/clang++ -DS=2 -c a.cpp") == "compiled");
 }
 
 TEST_CASE("the driver decides the language of a .c file, whatever it is called") {

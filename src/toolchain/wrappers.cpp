@@ -49,6 +49,19 @@ Digest valuesOfVariables(const Strings& names) {
   return digestOf(found);
 }
 
+// bash runs the file of BASH_ENV before each script. On a cluster, its job is to define `module`.
+bool onlySetsUpModules() {
+  const std::optional<std::string> bash = findProgram("bash");
+  const ProcessResult listed = bash ? runProcess({{*bash, "-c", "env -0"}}) : ProcessResult{1};
+  const auto isHarmless = [](std::string_view setting) {
+    const std::string name(setting.substr(0, setting.find('=')));
+    return setting.empty() || setting == name + "=" + environmentVariable(name).value_or("") ||
+           isOneOf(name, "_ SHLVL PWD OLDPWD MANPATH FPATH BASH_FUNC_ml%% BASH_FUNC_switchml%%") ||
+           has(lowered(name), "module") || has(name, "LMOD");
+  };
+  return listed.ok() && std::ranges::all_of(split(listed.output, '\0'), isHarmless);
+}
+
 bool isOpenMpi(const std::string& program) { return fileName(realPath(program)) == "opal_wrapper"; }
 
 // The wrapper reads one file, which is named after the link that it was started by.
@@ -141,11 +154,9 @@ bool WrapperInputs::addScript(const std::string& path, const Strings& understood
   files.push_back(path);
   addVariables(variablesIn(script));
   addVariables({"BASH_ENV"});
-  // bash runs this file before each script. On a cluster, its job is to define `module`.
   if (const std::string first = environmentVariable("BASH_ENV").value_or(""); !first.empty()) {
     files.push_back(first);
-    const std::string text = tryReadFile(first).value_or("");
-    if (!has(text, "module") && !isSelfContained(text)) return false;
+    if (!onlySetsUpModules()) return false;
   }
   return !script.empty() && isSelfContained(script, understood);
 }

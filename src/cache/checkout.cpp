@@ -60,7 +60,8 @@ bool mayHidePaths(const Argument& argument) {
   const std::string& name = argument.name;
   return ((argument.effects & (kRecordsFolder | kRecordsLines | kWritesMore)) != 0 &&
           !isHostDebugOption(argument)) ||
-         name.ends_with("list=") || has(name, "plugin") || has(argument.shown(), "unique-internal");
+         name.ends_with("list=") || has(name, "plugin") ||
+         isOneOf(name, "-gz --compress-debug-sections") || has(argument.shown(), "unique-internal");
 }
 
 }  // namespace

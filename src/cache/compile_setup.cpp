@@ -74,7 +74,7 @@ CompileSetup::CompileSetup(std::unique_ptr<const Compiler> wayToCompile, FileTab
 ReuseLimits CompileSetup::findLimits(FileTable& files) const {
   ReuseLimits found(command.parsed.arguments, command.hiddenArguments, files);
   found.textDecides = found.textDecides && command.textIsComparable();
-  // -I- changes the search in a wayToCompile that kflags does not follow.
+  // -I- changes the search in a way that kflags does not follow.
   if (contains(valuesOf(command.allArguments(), Role::kIncludeFolder), "-"))
     found.forbid("-I- changes where headers are looked for");
   // GCC warns of a file in place of a folder, and clang may read it as a map of headers.
@@ -126,9 +126,12 @@ Description CompileSetup::describe(FileTable& files) const {
                               (switches.hasStaticConstants && command.keepsUnusedStaticConstants());
   parts.addDigest("a constant that every such object holds",
                   keepsConstants ? declarationsOf(switches.symbols) : Digest());
+  // The checks of a sanitizer name the config header, and no CheckoutProof looks for that.
+  const bool mayHideHeaderPath = limits.recordsLines && checkout.folders.folders().empty() &&
+                                 !switches.header.empty() && isAbsolute(switches.folder);
   // cl.exe and NVRTC know headers by their full paths.
-  const bool holdsFolder =
-      (limits.recordsFolder && !checkout.mapsWorkingFolder) || kWindows || compiler->isLibrary();
+  const bool holdsFolder = (limits.recordsFolder && !checkout.mapsWorkingFolder) ||
+                           mayHideHeaderPath || kWindows || compiler->isLibrary();
   parts.addDigest(kFolderSubject,
                   holdsFolder ? digestOf(command.folder, checkout.workingFolder) : Digest());
   compiler->describe(parts, checkout);

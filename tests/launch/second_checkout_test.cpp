@@ -65,8 +65,8 @@ TEST_CASE("an object that depends on its checkout's path is not shared") {
   }
   const TwoCheckouts box("int f(int* p) { return *p + api(); }\n");
   for (const std::string options :
-       {"gcc -g", "gcc -fsanitize=undefined", "clang -flto",
-        "gcc -g -fdebug-prefix-map=@/build=.", "gcc -g -fmacro-prefix-map=@=."})
+       {"gcc -g", "gcc -fsanitize=undefined", "clang -flto", "gcc -g -fdebug-prefix-map=@/build=.",
+        "gcc -g -fmacro-prefix-map=@=."})
     CHECK(box.afterFirst(options) == "compiled");
 }
 
@@ -79,8 +79,9 @@ TEST_CASE("clang's name for a lambda keeps an object in its checkout") {
 
 TEST_CASE("debug information is shared under a prefix map") {
   const TwoCheckouts box("int f(void) { return api(); }\n");
-  for (const std::string options : {"gcc -g -ffile-prefix-map=@=.", "clang -g -ffile-prefix-map=@=.",
-                                    "gcc -g -fdebug-prefix-map=@=/source"})
+  for (const std::string options :
+       {"gcc -g -ffile-prefix-map=@=.", "clang -g -ffile-prefix-map=@=.",
+        "gcc -g -fdebug-prefix-map=@=/source"})
     CHECK(box.afterFirst(options) == "names");
   CHECK(box.in(box.second, "gcc -g -ffile-prefix-map=@=other") == "compiled");
 }
@@ -102,11 +103,11 @@ TEST_CASE("KFLAGS_BASE_DIR gives the compiler relative paths, so that __FILE__ i
   box.environment.push_back("KFLAGS_BASE_DIR=" + box.folder);
   for (const auto& [checkout, outcome] : Files{{"first", "compiled"}, {"second", "reused"}}) {
     box.write(checkout + "/build/options", "-I" + shellQuote(box / checkout) + "/include");
-    const Run run = box.shell(
-        strf("cd {0}/build && KFLAGS_EXPLAIN=1 kflags launch gcc -I{0}/build @options -include "
-             "{0}/include/forced.h -MD -c {0}/src/a.c && mv a.o b.o && mv a.d b.d && gcc -I. "
-             "-I../include -include ../include/forced.h -MD -c ../src/a.c && cmp a.o b.o && cmp a.d b.d",
-             shellQuote(box / checkout)));
+    const Run run = box.shell(strf(
+        "cd {0}/build && KFLAGS_EXPLAIN=1 kflags launch gcc -I{0}/build @options -include "
+        "{0}/include/forced.h -MD -c {0}/src/a.c && mv a.o b.o && mv a.d b.d && gcc -I. "
+        "-I../include -include ../include/forced.h -MD -c ../src/a.c && cmp a.o b.o && cmp a.d b.d",
+        shellQuote(box / checkout)));
     CHECK(run.ok());
     CHECK_HAS(run.errors, outcome + " ../src/a.c");
   }
@@ -115,7 +116,8 @@ TEST_CASE("KFLAGS_BASE_DIR gives the compiler relative paths, so that __FILE__ i
 TEST_CASE("nvcc's objects are shared between checkouts too", "[slow]") {
   for (const auto& [value, outcome] : Files{{"FORCED", "names"}, {"sizeof __FILE__", "compiled"}}) {
     const TwoCheckouts box(strf("__global__ void k(int* p) {{ *p = {}; }}\n", value));
-    const std::string command = "nvcc -x cu -ptx -I@/build -I@/include -include @/include/forced.h @/src/a.c";
+    const std::string command =
+        "nvcc -x cu -ptx -I@/build -I@/include -include @/include/forced.h @/src/a.c";
     CHECK(box.outcome(replaceAll(command, "@", box / "first")) == "compiled");
     CHECK(box.checked(replaceAll(command, "@", box / "second"), "a.ptx") == outcome);
   }
@@ -132,13 +134,25 @@ TEST_CASE("variants share an object with debug information, though each has its 
   }
 }
 
+TEST_CASE("an object whose sanitizer may name the config header stays in its checkout") {
+  const Launcher box(Files{});
+  for (const std::string checkout : {"first", "second"}) {
+    box.write(checkout + "/flags.json", R"({"switches": {"UNROLL": 4}})");
+    box.write(checkout + "/a.cpp", "const int* f() { return &kflags::kUnroll; }\n");
+    CHECK(box.matches("g++ -fsanitize=address $(kflags flags host) -c a.cpp", checkout) ==
+          "compiled");
+  }
+}
+
 TEST_CASE("kflags build shares debug information between checkouts under a prefix map") {
   const Launcher box(Files{});
   for (const std::string checkout : {"first", "second"}) {
     box.write(checkout + "/a.cpp", printing("N"));
-    box.write(checkout + "/flags.json",
-              appManifest(R"("N": 4)", strf(R"("options": {{"debug": true, "host": ["-ffile-prefix-map={}=."]}})",
-                                            box / checkout)));
+    box.write(
+        checkout + "/flags.json",
+        appManifest(R"("N": 4)",
+                    strf(R"("options": {{"debug": true, "host": ["-ffile-prefix-map={}=."]}})",
+                         box / checkout)));
     const Run run = box.shell(strf("cd {} && kflags build --explain", checkout));
     CHECK(run.ok());
     CHECK(has(run.output + run.errors, "compile a.cpp") == (checkout == "first"));

@@ -82,7 +82,7 @@ void PlaceProof::search(std::string_view object, const CompileSetup& setup, cons
   // Otherwise the compiler has had no path to put there, and a match is mere chance.
   if (!setup.limits.recordsFolder && std::ranges::none_of(paths, isAbsolute)) return;
   for (const std::string& folder : setup.checkout.folders.folders()) {
-    if (has(object, folder + "/") || has(object, folder + '\0')) heldFolders.push_back(folder);
+    if (has(object, folder + "/") || has(object, folder + '\0')) addOnce(heldFolders, folder);
   }
 }
 

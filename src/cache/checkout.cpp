@@ -42,7 +42,7 @@ std::string commonFolder(std::string_view first, const std::string& second) {
   return first != parentOf(first) ? std::string(first) : second;
 }
 
-std::string shellsNameOf(const std::string& folder) {
+std::string spellingInPwd(const std::string& folder) {
   const std::string named = environmentVariable("PWD").value_or("");
   return isAbsolute(named) && statusOf(named) == statusOf(folder) ? named : folder;
 }
@@ -68,7 +68,7 @@ bool mayHidePaths(const Argument& argument) {
 
 Checkout::Checkout(const CompileCommand& command, const IncludeFolders& includeFolders,
                    const std::string& source)
-    : workingFolder(shellsNameOf(command.folder)) {
+    : workingFolder(spellingInPwd(command.folder)) {
   const std::vector<Argument> arguments = command.allArguments();
   if (kWindows || command.library != nullptr || command.backend == Backend::kMsvc ||
       std::ranges::any_of(arguments, mayHidePaths)) {
@@ -79,8 +79,8 @@ Checkout::Checkout(const CompileCommand& command, const IncludeFolders& includeF
   std::string sources = sourceFolder == workingFolder ? project : projectAround(sourceFolder);
   if (sources.empty()) sources = commonFolder(workingFolder, sourceFolder);
   std::string build = buildFolderAround(workingFolder);
-  top_ = build.empty() ? project : build;
-  if (top_.empty() && !isAtOrBelow(workingFolder, sources)) build = workingFolder;
+  outputRoot_ = build.empty() ? project : build;
+  if (outputRoot_.empty() && !isAtOrBelow(workingFolder, sources)) build = workingFolder;
 
   Strings added;
   const auto add = [&](std::string_view name, const std::string& folder) {
@@ -112,7 +112,7 @@ Checkout::Checkout(const CompileCommand& command, const IncludeFolders& includeF
 
 std::string Checkout::nameOf(const std::string& output) const {
   const std::string path = joinPath(workingFolder, output);
-  return top_.empty() ? path : std::string(pathWithin(path, top_).value_or(path));
+  return outputRoot_.empty() ? path : std::string(pathWithin(path, outputRoot_).value_or(path));
 }
 
 }  // namespace kflags

@@ -31,8 +31,8 @@ Strings filesBehind(const Compiler& compiler, const ReuseLimits& limits, FileTab
 }
 
 Doubt leastDoubtFor(const CompileCommand& command) {
-  if (command.isCOrOneOf({"98", "03"})) return Doubt::kBeforeCxx11;
-  return command.isCOrOneOf({"11"}) ? Doubt::kBeforeCxx14 : Doubt::kAlways;
+  if (command.isCOrUsesStandard({"98", "03"})) return Doubt::kBeforeCxx11;
+  return command.isCOrUsesStandard({"11"}) ? Doubt::kBeforeCxx14 : Doubt::kAlways;
 }
 
 Digest declarationsOf(const SymbolTable& table) {

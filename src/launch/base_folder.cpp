@@ -39,10 +39,10 @@ std::optional<Strings> withRelativePaths(const LaunchedCommand& command) {
   const std::string base = slashedPath(environmentVariable("KFLAGS_BASE_DIR").value_or(""));
   const ParsedCommand& parsed = command.parsed;
   // Whoever reads the output of -E or -M may run in another folder.
-  const auto onlyPreprocesses = [](const Argument& one) {
+  const auto makesNeitherObjectNorAssembly = [](const Argument& one) {
     return one.role() == Role::kMode && !isOneOf(one.name, "-c /c --compile -S");
   };
-  if (!isAbsolute(base) || std::ranges::any_of(parsed.arguments, onlyPreprocesses))
+  if (!isAbsolute(base) || std::ranges::any_of(parsed.arguments, makesNeitherObjectNorAssembly))
     return std::nullopt;
   const bool namesLanguage = !valuesOf(parsed.arguments, Role::kLanguage).empty();
   const auto isChosen = [&](const Argument& one) {

@@ -180,7 +180,7 @@ void Invocation::findSourceKind() {
     throw Uncacheable{Launched::kUnknownInputs, source + " may read files that nothing lists"};
   showsEverything = sourceKind == SourceKind::kHeader || sourceKind == SourceKind::kPreprocessed ||
                     (hasOption("-S --assemble") && hasOption("-fverbose-asm"));
-  // So that no -D counts as a switch.
+  // Marks the source as keeping unused macros, so that no -D counts as a switch.
   if (showsEverything)
     std::ranges::find(parsed.arguments, Role::kInput, &Argument::role)->effects |= kKeepsUnused;
 }
@@ -233,7 +233,7 @@ Strings Invocation::relocation() const {
 }
 
 bool Invocation::isKeptFromProbe(const Argument& argument) const {
-  // Such a source has no dependency file, so these go to the compiler, which may warn of them.
+  // A preprocessed source gets no dependency file, so -MD and its kin go to the compiler unchanged.
   if (argument.role() == Role::kDependencies) return sourceKind == SourceKind::kPreprocessed;
   return isForLinkAlone(argument) || countsThreads(argument) || disturbsPreprocessor(argument) ||
          isOneOf(argument.name, "-include-pch -fmodule-mapper=");

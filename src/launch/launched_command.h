@@ -25,10 +25,9 @@ struct LaunchedCommand {
   Backend backend = Backend::kHost;  // Whose options the program takes.
   ParsedCommand parsed;
   std::map<std::string, std::string> responseFiles;  // Their texts, by path.
-  // For a command that a wrapper would run: what the wrapper prints before, and the command that it
-  // runs afterwards to list the headers.
-  std::string wrapperNotes;
-  Strings laterListing;
+  // These two are for a command that a wrapper would run.
+  std::string wrapperNotes;   // What the wrapper prints first.
+  Strings dependencyCommand;  // What it runs afterwards to write the dependency file.
   std::string inputCopy;  // A file with the source from standard input, once that has been read.
 };
 

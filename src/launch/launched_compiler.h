@@ -23,7 +23,7 @@ class LaunchedCompiler : public ProcessCompiler {
     return Compiler::mayTakePrecompiled() && !sideFiles_.precompiled.takesNone();
   }
   [[nodiscard]] Precompiled precompiledAt(const FileStatus& file) const override {
-    return sideFiles_.precompiled.meaningOf(file);
+    return sideFiles_.precompiled.reuseRuleFor(file);
   }
   [[nodiscard]] bool treatsLikeOthers(const std::string& source) const override;
   [[nodiscard]] bool needsSwitchCheck() const override { return forbidsChanges_; }

@@ -104,7 +104,8 @@ void PrecompiledHeader::find(const CompileCommand& command, const LaunchedSwitch
   if (isClang_) findForClang();
   const std::string header = isGcc_ && !takesNone_ ? findForGcc(command) : "";
 
-  // The tiers take a config header whose values are switches to be read before all else.
+  // The file counts by its bytes if a config header is forced too, because the tiers assume that
+  // the config header is read first.
   if (!isTaken() || invocation_.sourceKind != SourceKind::kCode || !switches.headerPath().empty() ||
       !valuesOf(command.hiddenArguments, Role::kForcedHeader).empty())
     return;
@@ -184,7 +185,7 @@ bool PrecompiledHeader::accountsFor(const Argument& argument) const {
   return isClang_ && isOneOf(argument.name, "-include-pch -emit-pch");
 }
 
-Precompiled PrecompiledHeader::meaningOf(const FileStatus& file) const {
+Precompiled PrecompiledHeader::reuseRuleFor(const FileStatus& file) const {
   if (!headers().empty() && file == cache_.files.status(path_)) return Precompiled::kAccountedFor;
   return isGcc_ || isClang_ ? Precompiled::kShownByText : Precompiled::kUnseen;
 }

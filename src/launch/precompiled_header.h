@@ -22,7 +22,7 @@ class PrecompiledHeader {
 
   [[nodiscard]] bool isTaken() const { return !path_.empty(); }
   [[nodiscard]] Strings files() const { return isTaken() ? Strings{path_} : Strings(); }
-  // Those that a current file was made of; else none.
+  // The headers that the precompiled header was made from; empty unless it is current.
   [[nodiscard]] const Strings& headers() const { return record_.files; }
 
   // For a current file that the command forces: the options that force its headers instead, and the
@@ -33,9 +33,10 @@ class PrecompiledHeader {
   // The compiler and its options, as for Invocation::given.
   [[nodiscard]] Strings commandFor(Goal goal) const;
 
+  // Whether the argument is clang's -include-pch or -emit-pch, whose file this class tracks.
   [[nodiscard]] bool accountsFor(const Argument& argument) const;
   [[nodiscard]] bool takesNone() const { return takesNone_; }  // Whatever files there are.
-  [[nodiscard]] Precompiled meaningOf(const FileStatus& file) const;
+  [[nodiscard]] Precompiled reuseRuleFor(const FileStatus& file) const;
   void restrictReuse(ReuseLimits& limits) const;
   void describe(Description& description) const;
 

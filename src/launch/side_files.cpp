@@ -49,7 +49,7 @@ SideFiles::SideFiles(const Invocation& invocation, const PrecompiledHeader& prec
       isKnownCompiler && invocation.writesOutput &&
       (command.backend == Backend::kHost || command.backend == Backend::kNvcc);
   for (std::vector<Argument>* arguments : {&command.parsed.arguments, &command.hiddenArguments}) {
-    for (Argument& one : *arguments) takeOver(one, compile, knowsOptionFiles);
+    for (Argument& one : *arguments) trackFilesOf(one, compile, knowsOptionFiles);
   }
   // GCC then looks for a profile in that folder, under a name of its own making.
   if (!read_.empty() && !valueOfOption(command.parsed.arguments, "-fprofile-dir=").empty())
@@ -60,11 +60,12 @@ SideFiles::SideFiles(const Invocation& invocation, const PrecompiledHeader& prec
 
   if (invocation.sourceKind == SourceKind::kPreprocessed && !dependencyFile.empty()) {
     written_.push_back(dependencyFile);
-    outputPath_ = std::max(outputPath_, OutputPath::kAsGiven);
+    outputPath_ = std::max(outputPath_, OutputPathUse::kAsGiven);
   }
   // clang's precompiled header holds the absolute path of each of its files.
   if (invocation.sourceKind == SourceKind::kHeader && invocation.writesOutput)
-    outputPath_ = std::max(outputPath_, isClang ? OutputPath::kAbsolute : OutputPath::kAsGiven);
+    outputPath_ =
+        std::max(outputPath_, isClang ? OutputPathUse::kAbsolute : OutputPathUse::kAsGiven);
   for (const std::string& path : written_) {
     const FileStatus there = linkStatusOf(path);
     if (path == "-" || (there.exists() && !there.isFile()) ||
@@ -73,7 +74,8 @@ SideFiles::SideFiles(const Invocation& invocation, const PrecompiledHeader& prec
   }
 }
 
-void SideFiles::takeOver(Argument& argument, const NamedCompile& compile, bool knowsOptionFiles) {
+void SideFiles::trackFilesOf(Argument& argument, const NamedCompile& compile,
+                             bool knowsOptionFiles) {
   // The probe shows which programs, specs and headers a compile takes from such a folder.
   if (argument.name == "-B" && argument.tool == Tool::kGcc) argument.effects &= ~kReadsPath;
   if ((argument.effects & (kWritesMore | kReadsUnseen)) == 0) return;
@@ -100,9 +102,9 @@ void SideFiles::restrictReuse(ReuseLimits& limits) const {
 void SideFiles::describe(Description& description) const {
   const std::string& output = invocation_.output;
   if (compilesInPlace()) {
-    description.addDigest(
-        "its output's path",
-        hashOf(outputPath_ >= OutputPath::kAbsolute ? joinPath(files_.folder(), output) : output));
+    description.addDigest("its output's path", hashOf(outputPath_ >= OutputPathUse::kAbsolute
+                                                          ? joinPath(files_.folder(), output)
+                                                          : output));
   }
   if (recordsCommand())
     description.addDigest("the command", digestOf(invocation_.compilerPath, invocation_.compiler,

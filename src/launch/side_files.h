@@ -15,10 +15,11 @@ class SideFiles {
   SideFiles(const Invocation& invocation, const PrecompiledHeader& precompiledHeader,
             const std::string& dependencyFile, CompileCommand& command, FileTable& files);
 
-  // Whether the compiler has to get the real output, as it makes something of that path.
-  [[nodiscard]] bool compilesInPlace() const { return outputPath_ != OutputPath::kNothing; }
+  // Whether the compiler has to write to the real output, because it records that path or names
+  // other files after it.
+  [[nodiscard]] bool compilesInPlace() const { return outputPath_ != OutputPathUse::kNothing; }
 
-  [[nodiscard]] bool recordsCommand() const { return outputPath_ == OutputPath::kWithCommand; }
+  [[nodiscard]] bool recordsCommand() const { return outputPath_ == OutputPathUse::kWithCommand; }
 
   void restrictReuse(ReuseLimits& limits) const;
   void describe(Description& description) const;
@@ -31,13 +32,13 @@ class SideFiles {
   const std::optional<ModuleFolder> modules;
 
  private:
-  void takeOver(Argument& argument, const NamedCompile& compile, bool knowsOptionFiles);
+  void trackFilesOf(Argument& argument, const NamedCompile& compile, bool knowsOptionFiles);
 
   const Invocation& invocation_;
   FileTable& files_;
   Strings written_;
   Strings read_;
-  OutputPath outputPath_ = OutputPath::kNothing;
+  OutputPathUse outputPath_ = OutputPathUse::kNothing;
 };
 
 }  // namespace kflags

@@ -11,8 +11,8 @@ enum class SourceKind {
   kCode,  // C, C++, CUDA or HIP.
   kObjectiveC,
   kHeader,        // It becomes a precompiled header.
-  kAssembly,      // That goes through the preprocessor.
-  kPreprocessed,  // Code or assembly that does not.
+  kAssembly,      // Assembly that goes through the preprocessor (.S).
+  kPreprocessed,  // Code or assembly that skips the preprocessor (.i, .ii, .s).
 };
 
 struct SourceType {

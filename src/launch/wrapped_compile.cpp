@@ -77,22 +77,22 @@ LaunchedCommand commandBehindWrappers(LaunchedCommand command, const std::string
   LaunchedCommand behind(shown.compile);
   behind.launcher = command.launcher;
   behind.wrapperNotes = shown.notes;
-  behind.laterListing = shown.listing;
-  // A program that only chooses the compiler may have chosen a wrapper.
+  behind.dependencyCommand = shown.listing;
+  // kokkos_launch_compiler may have chosen nvcc_wrapper, which has to be asked in turn.
   const bool isChosen = programs.size() > 1 && behind.compiler == command.compiler;
   return isChosen ? commandBehindWrappers(std::move(behind), cacheFolder) : behind;
 }
 
 void completeAsWrapper(const LaunchedCommand& command, Store& store, CompileResult& result) {
   CompileOutput& made = result.output;
-  if (!command.laterListing.empty() && result.state == CompileResult::State::kFailed) {
+  if (!command.dependencyCommand.empty() && result.state == CompileResult::State::kFailed) {
     // The wrapper would not have got to the listing, so the dependency file stays as it is.
     made.dependencies = made.userDependencies = "";
     result.hasRemovedDependencies = false;
-  } else if (!command.laterListing.empty()) {
+  } else if (!command.dependencyCommand.empty()) {
     const bool isListed = !valuesOf(command.parsed.arguments, Role::kDependencies).empty();
-    const ListingMessages more = isListed ? repeatedMessages(command.laterListing, made, store)
-                                          : runListing(command.laterListing);
+    const ListingMessages more = isListed ? repeatedMessages(command.dependencyCommand, made, store)
+                                          : runListing(command.dependencyCommand);
     made.standardOutput += more.output;
     made.standardError += more.errors;
   }

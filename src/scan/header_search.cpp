@@ -123,7 +123,7 @@ std::vector<size_t> HeaderSearch::candidatesAmong(const Strings& folders, const 
     std::iota(all.begin(), all.end(), 0);
     return all;
   }
-  if (trail.isWanted && trail.indices.insert(index).second)
+  if (trail.mustBeComplete && trail.mergedIndices.insert(index).second)
     trail.listings.insert(index->trail.listings.begin(), index->trail.listings.end());
   const auto found = index->byEntry.find(entry);
   return found != index->byEntry.end() ? found->second : std::vector<size_t>();
@@ -156,7 +156,7 @@ std::vector<HeaderMatch> HeaderSearch::find(const SearchPath& path, const Header
 }
 
 std::vector<HeaderMatch> HeaderSearch::find(const SearchPath& path, const HeaderQuery& query) {
-  Trail unused{.isWanted = false};
+  Trail unused{.mustBeComplete = false};
   return find(path, query, unused);
 }
 

@@ -228,7 +228,7 @@ bool CompileCommand::isRelocatable() const {
          ownedValues(allArguments())[Option::kRdc] == Strings{"true"};
 }
 
-bool CompileCommand::isCOrOneOf(const Strings& standards) const {
+bool CompileCommand::isCOrUsesStandard(const Strings& standards) const {
   const auto isOld = [&](const Argument& one) {
     return one.name == "-ansi" ||
            (one.role() == Role::kStandard && contains(standards, standardOf(one)));

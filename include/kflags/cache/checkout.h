@@ -1,7 +1,7 @@
 // Where a compile's project lies, and how its options let that place show in an object.
 //
 // The folders are guessed from what lies in them. A bad guess costs only hits in other checkouts:
-// every reuse is still proved by the files and by a PlaceProof.
+// every reuse is still proved by the files and by a CheckoutProof.
 #pragma once
 
 #include "kflags/cache/include_folders.h"
@@ -19,8 +19,8 @@ struct Checkout {
   // An output's path from the top of the build folder or the project; absolute if neither is known.
   [[nodiscard]] std::string nameOf(const std::string& output) const;
 
-  // The top of the sources and of the build folder. Empty if an option may hide a path in the
-  // object.
+  // For the root of the sources and that of the build. Empty if an option may put a path into the
+  // object where no search finds it.
   Placeholders folders;
   std::string workingFolder;  // As a compiler calls it, which is by $PWD if that leads there.
   std::vector<PrefixMap> prefixMaps;
@@ -28,7 +28,7 @@ struct Checkout {
   bool mapsWorkingFolder = false;
 
  private:
-  std::string top_;
+  std::string outputRoot_;
 };
 
 }  // namespace kflags

@@ -31,7 +31,7 @@ class CompileSetup {
   const std::unique_ptr<const Compiler> compiler;
   const CompileCommand& command;
   const SwitchSet& switches;
-  const Doubt leastDoubt;  // That applies to the dialect.
+  const Doubt leastDoubt;  // The weakest that matters in this language standard.
   const IncludeFolders folders;
   const Checkout checkout;
   const Placeholders placeholders;  // For the checkout's folders and that of the generated files.

@@ -82,8 +82,8 @@ struct FileScan {
   bool includesComputedHeader = false;
   std::vector<WordId> headerMacros = {};  // The words of each computed #include.
   std::vector<WordId> queryWords = {};    // Those in the <name> of a query within a #define.
-  Strings expandedQueries =
-      {};  // Each other operand, a <name> or a word, whose macros are replaced.
+  // Each other operand of a query, a <name> or a word, whose macros are replaced.
+  Strings expandedQueries = {};
 
   bool makesSystemHeader = false;  // It names `system_header`, or has a line marker.
   bool readsUnlistedFile = false;  // It spells `.incbin`, `.include` or `GCC dependency`.

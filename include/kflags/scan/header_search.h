@@ -54,12 +54,13 @@ class HeaderSearch {
   // All that some searches looked at. Their answers hold for as long as this stays the same.
   struct Trail {
     std::unordered_set<const Listing*> listings = {};
-    std::unordered_set<std::string> paths =
-        {};                    // Links, and files in folders that cannot be listed.
+    // Links, and files in folders that cannot be listed.
+    std::unordered_set<std::string> paths = {};
     Strings brokenLinks = {};  // A compiler passes over some of these, and fails on others.
     bool hasFault = false;     // The system could not tell whether a file exists.
-    std::unordered_set<std::shared_ptr<const void>> indices = {};  // `listings` has all of theirs.
-    bool isWanted = true;  // If not, the trail may be incomplete.
+    // The indices of folders whose listings are in the trail already.
+    std::unordered_set<std::shared_ptr<const void>> mergedIndices = {};
+    bool mustBeComplete = true;
   };
 
   using StatusReader = std::function<FileStatus(const std::string& path)>;

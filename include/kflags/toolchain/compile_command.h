@@ -85,7 +85,7 @@ struct CompileCommand {
   [[nodiscard]] Encoding pathEncoding() const;
   [[nodiscard]] bool isRelocatable() const;
   // Whether the language is C, or an option is -ansi or names one of these standards, such as "11".
-  [[nodiscard]] bool isCOrOneOf(const Strings& standards) const;
+  [[nodiscard]] bool isCOrUsesStandard(const Strings& standards) const;
   // How the names start that may or may not be macros in a pass, whatever `facts` lists.
   [[nodiscard]] Strings unsureMacroPrefixes() const;
   [[nodiscard]] bool searchesBesideEveryIncluder() const;  // And not only beside the last.

@@ -8,12 +8,12 @@ namespace kflags {
 
 // How much of the output's path shows in the output, or decides which files are written and read.
 // Each value covers those before it.
-enum class OutputPath { kNothing, kAsGiven, kAbsolute, kWithCommand };
+enum class OutputPathUse { kNothing, kAsGiven, kAbsolute, kWithCommand };
 
 struct OptionFiles {
   Strings written = {};  // The compiler may leave some of these out.
   Strings read = {};     // Some of these may not exist.
-  OutputPath outputPath = OutputPath::kNothing;
+  OutputPathUse outputPath = OutputPathUse::kNothing;
 };
 
 struct NamedCompile {

@@ -30,7 +30,7 @@ class DirectiveTier : public Tier {
       record.coarseDirectives = coarseProofOf(search, unit);
       if (record.coarseDirectives == Digest()) return;
     }
-    record.quotedSource = quotedSourceOf(search, unit, messages);
+    record.quotedPlaces = quotedPlacesOf(search, unit, messages);
   }
 
  private:
@@ -45,7 +45,7 @@ class DirectiveTier : public Tier {
     return lines == Digest() ? lines : digestOf(lines, unit.copies);
   }
 
-  static Digest quotedSourceOf(IndexSearch& search, const UnitState& unit,
+  static Digest quotedPlacesOf(IndexSearch& search, const UnitState& unit,
                                const std::string& messages) {
     if (messages.empty() || !unit.fingerprint) return {};
     return digestOf(unit.fingerprint->places,
@@ -61,13 +61,13 @@ class DirectiveTier : public Tier {
     const Digest whole = unit.wasWalked()
                              ? proofOf(unit, *unit.fingerprint)
                              : unit.coarseDirectives.emplace(coarseProofOf(search, unit));
-    std::unordered_map<uint64_t, Digest> quotedSources;  // By the messages.
+    std::unordered_map<uint64_t, Digest> knownPlaces;  // By the messages.
     return std::ranges::any_of(set.records, [&](const CompileRecord& record) {
       if (!hasProof(record) || record.*proof != whole) return false;
-      const auto [quotedSource, isNew] = quotedSources.try_emplace(record.messages.low);
+      const auto [quotedPlaces, isNew] = knownPlaces.try_emplace(record.messages.low);
       if (isNew)
-        quotedSource->second = quotedSourceOf(search, unit, search.index.messagesOf(record));
-      return record.quotedSource == quotedSource->second && search.offer(unit, record);
+        quotedPlaces->second = quotedPlacesOf(search, unit, search.index.messagesOf(record));
+      return record.quotedPlaces == quotedPlaces->second && search.offer(unit, record);
     });
   }
 };

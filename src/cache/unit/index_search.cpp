@@ -30,18 +30,18 @@ CompileRecord IndexSearch::recordOf(const UnitState& unit, const std::string& me
   CompileRecord record;
   record.contents = unit.contents;
   for (const Tier* tier : allTiers()) tier->prove(*this, unit, messages, record);
-  record.place = PlaceProof::of(setup, unit.inputs, unit.pathUse);
+  record.checkout = CheckoutProof::of(setup, unit.inputs, unit.pathUse);
   if (!messages.empty()) record.messages = hashOf(messages);
   record.messageContext = messageContextOf(messages);
   return record;
 }
 
 bool IndexSearch::fitsThisCheckout(const UnitState& unit, const CompileRecord& record) {
-  using enum PlaceProof::Verdict;
-  const PlaceProof::Verdict verdict = record.place.judge(setup, unit.inputs);
+  using enum CheckoutProof::Verdict;
+  const CheckoutProof::Verdict verdict = record.checkout.judge(setup, unit.inputs);
   if (verdict == kHolds || (verdict == kHoldsIfNoPathIsUsed && pathUse == PathUse::kNone))
     return true;
-  refusedPlace = std::min(verdict, refusedPlace.value_or(kFails));
+  refusedCheckout = std::min(verdict, refusedCheckout.value_or(kFails));
   return false;
 }
 

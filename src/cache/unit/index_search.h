@@ -60,7 +60,7 @@ class IndexSearch {
   UnitState* preprocessed = nullptr;    // The unit as the preprocessor has just shown it.
   PathUse pathUse = PathUse::kUnknown;  // Of the unit as it is now.
   // The best verdict on a record of another checkout that would otherwise have been taken.
-  std::optional<PlaceProof::Verdict> refusedPlace;
+  std::optional<CheckoutProof::Verdict> refusedCheckout;
 
  private:
   struct Candidate {

@@ -48,7 +48,8 @@ void UnitIndex::add(HeaderSet set, const CompileRecord& record, const SymbolsRea
   std::erase_if(set.records, [&](const CompileRecord& old) {
     return old.contents == record.contents && old.symbolsReadId == record.symbolsReadId &&
            old.values == record.values && old.messageContext == record.messageContext &&
-           old.place.home == record.place.home && (old.text == record.text || old.text == Digest());
+           old.checkout.checkoutId == record.checkout.checkoutId &&
+           (old.text == record.text || old.text == Digest());
   });
   set.records.insert(set.records.begin(), record);
   sets.insert(sets.begin(), std::move(set));

@@ -6,7 +6,7 @@
 // the same object. So a hit reads the index and the object, and nothing else that is shareable.
 #pragma once
 
-#include "unit/place_proof.h"
+#include "unit/checkout_proof.h"
 
 namespace kflags {
 
@@ -21,7 +21,7 @@ struct CompileRecord {
   Digest text;
   CertainCode certainCode;
 
-  PlaceProof place;
+  CheckoutProof checkout;
 
   Digest object;  // Hash of the object's bytes.
   ShareableKey<CompileOutput> output;
@@ -30,13 +30,13 @@ struct CompileRecord {
   Digest messages;        // A key of UnitIndex::messagesOf.
   Digest messageContext;  // Hash of what shows in the messages beyond the unit's files.
   Digest quotedLines;     // Hash of the lines that the messages may quote.
-  Digest quotedSource;    // Likewise, with the places of all active code.
+  Digest quotedPlaces;    // Likewise, with the places of all active code.
 
   static auto fields(auto& self) {
     return std::tie(self.contents, self.symbolsReadId, self.values, self.directives,
-                    self.coarseDirectives, self.text, self.certainCode, self.place, self.object,
+                    self.coarseDirectives, self.text, self.certainCode, self.checkout, self.object,
                     self.output.digest, self.messages, self.messageContext, self.quotedLines,
-                    self.quotedSource);
+                    self.quotedPlaces);
   }
 };
 
@@ -77,7 +77,7 @@ struct UnitIndex {
   void add(HeaderSet set, const CompileRecord& record, const SymbolsRead& read,
            const std::string& messageText);
 
-  // Gives a record that the index has already the text proof of this copy of it.
+  // Copies `record.text` into the matching record of the set.
   void addText(const Digest& setId, const CompileRecord& record);
 
   [[nodiscard]] const HeaderSet* find(const Digest& id) const;  // Null if there is none.

@@ -66,9 +66,9 @@ CompileResult UnitJob::reuse(const Hit& hit, const HeaderSet& set) {
     CompileRecord record = search_->recordOf(unit, messages);
     record.object = hit.record->object;
     record.output = hit.record->output;
-    if (hit.record->place.isFromHere(setup_)) record.place = hit.record->place;
-    record.place.heldFolders = hit.record->place.heldFolders;
-    record.place.pathUse = std::max(hit.record->place.pathUse, search_->pathUse);
+    if (hit.record->checkout.isFromHere(setup_)) record.checkout = hit.record->checkout;
+    record.checkout.foldersInOutput = hit.record->checkout.foldersInOutput;
+    record.checkout.pathUse = std::max(hit.record->checkout.pathUse, search_->pathUse);
     if (record.contents == hit.record->contents && !unit.text) record.text = hit.record->text;
     snapshot = remember(set, unit, record, messages, 0);
   }
@@ -161,7 +161,7 @@ std::string UnitJob::explain(const std::string& note) {
       limit = unit->fingerprint->obstacle + ", so its directives could not decide";
   }
   std::string reason = setup_.placeholders.located(changesSince(request_.last, *search_));
-  if (search_->refusedPlace) reason = "its object may hold the path of another checkout";
+  if (search_->refusedCheckout) reason = "its object may hold the path of another checkout";
   if (reason.empty() && !request_.last && search_->latestSet() == nullptr)
     reason = "not built before with these options";
   if (reason.empty() && limit.empty()) reason = "its object is not in the cache";

@@ -120,9 +120,9 @@ CompileResult UnitJob::keep(CompilerRun& run, const Analysis& analysis, uint64_t
     CompileRecord record = search_->recordOf(analysis.unit, messages);
     record.object = result.content;
     if (request_.wantsInputs) result.inputs = analysis.unit.inputs;
-    record.place.search(run.output.bytes, setup_, analysis.unit.inputs);
+    record.checkout.noteFoldersIn(run.output.bytes, setup_, analysis.unit.inputs);
     for (const FurtherOutput& file : run.output.furtherOutputs)
-      record.place.search(file.bytes, setup_, analysis.unit.inputs);
+      record.checkout.noteFoldersIn(file.bytes, setup_, analysis.unit.inputs);
     if (!setup_.limits.isInPlaceOnly) {
       run.output = std::move(run.output).portable(setup_.placeholders);
       record.output = services_.store.add(run.output);

@@ -29,7 +29,7 @@ bool UnitJob::mayHaveSameText(const UnitState& unit) {
          std::ranges::any_of(
              search_->index.find(unit.setId)->records, [&](const CompileRecord& one) {
                return mayHaveSameCode(unit, one) &&
-                      one.place.judge(setup_, unit.inputs) != PlaceProof::Verdict::kFails;
+                      one.checkout.judge(setup_, unit.inputs) != CheckoutProof::Verdict::kFails;
              });
 }
 
@@ -37,7 +37,7 @@ std::optional<Analysis> UnitJob::preprocessIfWorthIt(const Runner& runner) {
   // A compiler that compiles its own text starts at once, and is stopped if the text is the same.
   const bool canBeStopped = setup_.command.compilesItsText() && !request_.isDryRun;
   bool isWorthIt =
-      asksLauncher() || search_->refusedPlace == PlaceProof::Verdict::kHoldsIfNoPathIsUsed;
+      asksLauncher() || search_->refusedCheckout == CheckoutProof::Verdict::kHoldsIfNoPathIsUsed;
   bool needsListing = false;
   const std::vector<UnitState*> states = search_->possibleStates();
   for (const UnitState* unit : states) {
@@ -53,7 +53,8 @@ std::optional<Analysis> UnitJob::preprocessIfWorthIt(const Runner& runner) {
   return preprocess(runner, needsListing ? Goal::kListDirectives : Goal::kPreprocess);
 }
 
-// Asks the text tier. Until that finds a record, the latest ones that lack a text are given theirs.
+// Asks the text tier. On a miss, makes the text of the latest records that lack one, and asks
+// again.
 std::optional<UnitJob::Hit> UnitJob::searchByText(UnitState& unit, const Runner& runner) {
   constexpr size_t kMostTextsMade = 2;
   constexpr size_t kMostRecordsTried = 8;
@@ -61,8 +62,8 @@ std::optional<UnitJob::Hit> UnitJob::searchByText(UnitState& unit, const Runner&
   const Digest filesId = HeaderSet::filesIdOf(unit.inputs);
   size_t tried = 0;
   for (HeaderSet& set : search_->index.sets) {
-    for (CompileRecord& record :
-         set.filesId == filesId ? set.records : std::span<CompileRecord>()) {
+    if (set.filesId != filesId) continue;
+    for (CompileRecord& record : set.records) {
       if (record.text != Digest() || (set.setupKey == setup_.key && !mayHaveSameCode(unit, record)))
         continue;
       if (++tried > kMostRecordsTried || completedRecords_.size() == kMostTextsMade)
@@ -71,7 +72,7 @@ std::optional<UnitJob::Hit> UnitJob::searchByText(UnitState& unit, const Runner&
           EarlierUnit::load(set, record, unit, setup_, services_);
       if (!earlier || !earlier->mayHaveTextOf(unit)) continue;
       const std::optional<TextProof> text = earlier->preprocess(runner);
-      // A proof that no text has keeps later jobs from trying again.
+      // The hash for a failure matches no real text, and keeps later jobs from trying again.
       record.text = text ? text->forMessages(search_->index.messagesOf(record)) : hashOf("no text");
       completedRecords_.emplace_back(set.id, record);
       if (std::optional<Hit> hit = search_->run()) return hit;
@@ -83,14 +84,14 @@ std::optional<UnitJob::Hit> UnitJob::searchByText(UnitState& unit, const Runner&
 // Nothing if the unit has to be compiled.
 std::optional<CompileResult> UnitJob::reuseByText(Analysis& analysis, const Runner& runner) {
   UnitState& unit = analysis.unit;
-  const bool provesPlace = search_->refusedPlace && unit.pathUse == PathUse::kNone;
-  if (!analysis.isProven || (!provesPlace && !unit.text) ||
+  const bool provesCheckout = search_->refusedCheckout && unit.pathUse == PathUse::kNone;
+  if (!analysis.isProven || (!provesCheckout && !unit.text) ||
       std::ranges::count(search_->index.sets, analysis.set.filesId, &HeaderSet::filesId) == 0) {
     return std::nullopt;
   }
   if (std::optional<CompileResult> refusal = refuseSwitchChanges(analysis, runner)) return refusal;
   search_->pathUse = unit.pathUse;
-  std::optional<Hit> hit = provesPlace ? search_->run() : std::nullopt;
+  std::optional<Hit> hit = provesCheckout ? search_->run() : std::nullopt;
   search_->preprocessed = &unit;
   if (!hit && unit.text) hit = searchByText(unit, runner);
   search_->preprocessed = nullptr;

@@ -98,7 +98,8 @@ HiddenReads::HiddenReads(Scans scans, const SymbolTable& table, const SymbolIndi
   anyHeader = anyHeader || std::ranges::any_of(scans, &FileScan::asksComputedHeader) ||
               hasMacroInQuery(scans, graph, table) ||
               pastes.mayJoinAny({"__has_include", "__has_include_next", "__has_embed"});
-  // A macro that takes a whole loop, as AT_DISPATCH does, often has variables of these four names.
+  // The arguments of macros such as AT_DISPATCH often have variables named i, n, c and b, which
+  // must not count as pieces of "incbin".
   unlistedFile = std::ranges::any_of(scans, &FileScan::readsUnlistedFile) ||
                  (namesAny(own, {"asm", "__asm", "__asm__"}) &&
                   pastes.mayJoinAny({"incbin"}, {"i", "n", "c", "b"}));

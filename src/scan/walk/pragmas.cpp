@@ -50,6 +50,7 @@ void applyPragma(const WordSet& words, MacroTable& table) {
   std::ranges::sort(names);
   for (const WordId name : names) {
     const MacroChange* change = table.find(name);
+    // A name with a space is a note of the table's own, and no macro.
     if (change != nullptr && has(change->spelling, " ")) continue;
     // The order of a push and a pop is not known, so the push may save what the pop brings back.
     if (effects.pops) table.mayPop(name);

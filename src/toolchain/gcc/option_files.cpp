@@ -10,7 +10,7 @@ namespace {
 struct OptionFileRow {
   std::string_view names;
   Family family;
-  OutputPath outputPath;
+  OutputPathUse outputPath;
   std::string_view written = {};
   std::string_view read = {};
 };
@@ -19,25 +19,26 @@ constexpr Family kBoth = Family::kGccAndClang;
 
 // The first row that fits counts. An object with counters holds the path of their .gcda file.
 constexpr OptionFileRow kOptionFileRows[] = {
-    {"-gsplit-dwarf", kBoth, OutputPath::kAsGiven, "%.dwo"},
-    {"-fstack-usage", kBoth, OutputPath::kAsGiven, "%.su"},
-    {"-fcallgraph-info", kBoth, OutputPath::kAsGiven, "%.ci"},
-    {"-fdump-ipa-clones", kBoth, OutputPath::kAsGiven, "%&.000i.ipa-clones"},
-    {"-fdeps-format=", kBoth, OutputPath::kAsGiven, "%.ddi"},
-    {"-fdeps-target= -object-file-name -object-file-name=", kBoth, OutputPath::kAsGiven},
+    {"-gsplit-dwarf", kBoth, OutputPathUse::kAsGiven, "%.dwo"},
+    {"-fstack-usage", kBoth, OutputPathUse::kAsGiven, "%.su"},
+    {"-fcallgraph-info", kBoth, OutputPathUse::kAsGiven, "%.ci"},
+    {"-fdump-ipa-clones", kBoth, OutputPathUse::kAsGiven, "%&.000i.ipa-clones"},
+    {"-fdeps-format=", kBoth, OutputPathUse::kAsGiven, "%.ddi"},
+    {"-fdeps-target= -object-file-name -object-file-name=", kBoth, OutputPathUse::kAsGiven},
     {"-fdeps-file= --serialize-diagnostics -serialize-diagnostics -aux-info -fprofile-note=", kBoth,
-     OutputPath::kAsGiven, "*"},
-    {"--coverage -coverage -ftest-coverage", kBoth, OutputPath::kAbsolute, "%.gcno"},
+     OutputPathUse::kAsGiven, "*"},
+    {"--coverage -coverage -ftest-coverage", kBoth, OutputPathUse::kAbsolute, "%.gcno"},
     {"-fprofile-arcs -fprofile-abs-path -fcondition-coverage -fpath-coverage -fprofile-dir=", kBoth,
-     OutputPath::kAbsolute},
-    {"-fprofile-generate -fprofile-generate= -fprofile-use=", Family::kClang, OutputPath::kNothing},
-    {"-fprofile-generate -fprofile-generate= -fprofile-use=", kBoth, OutputPath::kAbsolute},
-    {"-fprofile-use -fprofile-instr-use", Family::kClang, OutputPath::kNothing, "",
+     OutputPathUse::kAbsolute},
+    {"-fprofile-generate -fprofile-generate= -fprofile-use=", Family::kClang,
+     OutputPathUse::kNothing},
+    {"-fprofile-generate -fprofile-generate= -fprofile-use=", kBoth, OutputPathUse::kAbsolute},
+    {"-fprofile-use -fprofile-instr-use", Family::kClang, OutputPathUse::kNothing, "",
      "default.profdata"},
-    {"-fprofile-use -fbranch-probabilities", kBoth, OutputPath::kAbsolute, "", "%.gcda"},
+    {"-fprofile-use -fbranch-probabilities", kBoth, OutputPathUse::kAbsolute, "", "%.gcda"},
     {"-frecord-gcc-switches -grecord-gcc-switches -frecord-command-line -grecord-command-line",
-     kBoth, OutputPath::kWithCommand},
-    {"-fauto-profile", Family::kGcc, OutputPath::kNothing, "", "fbdata.afdo"},
+     kBoth, OutputPathUse::kWithCommand},
+    {"-fauto-profile", Family::kGcc, OutputPathUse::kNothing, "", "fbdata.afdo"},
 };
 
 Strings pathsByPattern(std::string_view pattern, const Argument& option,
@@ -72,7 +73,7 @@ std::optional<OptionFiles> filesOfOption(const Argument& option, const NamedComp
     // Without a file, the listing goes to standard output.
     const size_t equals = option.value.find('=');
     if (option.name != "-a" || equals == std::string::npos) return std::nullopt;
-    return OptionFiles{{option.value.substr(equals + 1)}, {}, OutputPath::kAsGiven};
+    return OptionFiles{{option.value.substr(equals + 1)}, {}, OutputPathUse::kAsGiven};
   }
   if (isOneOf(option.name, "-fplugin= -fpass-plugin= -load") || has(option.name, "plugin-arg-"))
     return filesOfPlugin(option, compile);

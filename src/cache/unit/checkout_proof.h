@@ -11,28 +11,30 @@ enum class PathUse : uint8_t { kUnknown, kNone, kPossible };
 // What a run of the preprocessor shows of that.
 PathUse pathUseIn(const CompilerRun& run);
 
-struct PlaceProof {
+// What an object may hold of its checkout's paths.
+struct CheckoutProof {
   enum class Verdict { kHolds, kHoldsIfNoPathIsUsed, kFails };
 
   // For a unit's files as they are now.
-  static PlaceProof of(const CompileSetup& setup, const Inputs& inputs, PathUse use);
+  static CheckoutProof of(const CompileSetup& setup, const Inputs& inputs, PathUse use);
 
   // Notes which of the checkout's folders are among the object's bytes.
-  void search(std::string_view object, const CompileSetup& setup, const Inputs& inputs);
+  void noteFoldersIn(std::string_view object, const CompileSetup& setup, const Inputs& inputs);
 
   [[nodiscard]] bool isFromHere(const CompileSetup& setup) const;
   [[nodiscard]] Verdict judge(const CompileSetup& setup, const Inputs& inputs) const;
 
-  Digest home;  // Hash of the checkout's folders and the working folder.
+  Digest checkoutId;  // Hash of the checkout's folders and the working folder.
   // Hashes of the files' paths as the prefix maps leave them: in debug information, and in
   // __FILE__.
   Digest debugPaths;
   Digest macroPaths;
   PathUse pathUse = PathUse::kUnknown;
-  Strings heldFolders;
+  Strings foldersInOutput;
 
   static auto fields(auto& self) {
-    return std::tie(self.home, self.debugPaths, self.macroPaths, self.pathUse, self.heldFolders);
+    return std::tie(self.checkoutId, self.debugPaths, self.macroPaths, self.pathUse,
+                    self.foldersInOutput);
   }
 };
 

@@ -1,9 +1,9 @@
-#include "unit/place_proof.h"
+#include "unit/checkout_proof.h"
 
 namespace kflags {
 namespace {
 
-Digest homeOf(const CompileSetup& setup) {
+Digest checkoutIdOf(const CompileSetup& setup) {
   const Checkout& checkout = setup.checkout;
   return checkout.folders.folders().empty() ? Digest()
                                             : digestOf(checkout.folders, checkout.workingFolder);
@@ -64,10 +64,10 @@ PathUse pathUseIn(const CompilerRun& run) {
                                                                     : PathUse::kPossible;
 }
 
-PlaceProof PlaceProof::of(const CompileSetup& setup, const Inputs& inputs, PathUse use) {
+CheckoutProof CheckoutProof::of(const CompileSetup& setup, const Inputs& inputs, PathUse use) {
   Strings paths = projectPaths(setup, inputs);
-  PlaceProof proof;
-  proof.home = homeOf(setup);
+  CheckoutProof proof;
+  proof.checkoutId = checkoutIdOf(setup);
   proof.macroPaths = afterPrefixMaps(paths, setup.checkout, &PrefixMap::coversMacros);
   proof.pathUse = use;
   if (!setup.limits.recordsFolder) return proof;
@@ -77,23 +77,26 @@ PlaceProof PlaceProof::of(const CompileSetup& setup, const Inputs& inputs, PathU
   return proof;
 }
 
-void PlaceProof::search(std::string_view object, const CompileSetup& setup, const Inputs& inputs) {
+void CheckoutProof::noteFoldersIn(std::string_view object, const CompileSetup& setup,
+                                  const Inputs& inputs) {
   const Strings paths = projectPaths(setup, inputs);
   // Otherwise the compiler has had no path to put there, and a match is mere chance.
   if (!setup.limits.recordsFolder && std::ranges::none_of(paths, isAbsolute)) return;
   for (const std::string& folder : setup.checkout.folders.folders()) {
-    if (has(object, folder + "/") || has(object, folder + '\0')) addOnce(heldFolders, folder);
+    if (has(object, folder + "/") || has(object, folder + '\0')) addOnce(foldersInOutput, folder);
   }
 }
 
-bool PlaceProof::isFromHere(const CompileSetup& setup) const { return home == homeOf(setup); }
+bool CheckoutProof::isFromHere(const CompileSetup& setup) const {
+  return checkoutId == checkoutIdOf(setup);
+}
 
-PlaceProof::Verdict PlaceProof::judge(const CompileSetup& setup, const Inputs& inputs) const {
+CheckoutProof::Verdict CheckoutProof::judge(const CompileSetup& setup, const Inputs& inputs) const {
   if (isFromHere(setup)) return Verdict::kHolds;
   const Strings folders = setup.checkout.folders.folders();
-  const PlaceProof here = of(setup, inputs, pathUse);
+  const CheckoutProof here = of(setup, inputs, pathUse);
   const auto isPresent = [&](const std::string& folder) { return contains(folders, folder); };
-  if (debugPaths != here.debugPaths || !std::ranges::all_of(heldFolders, isPresent))
+  if (debugPaths != here.debugPaths || !std::ranges::all_of(foldersInOutput, isPresent))
     return Verdict::kFails;
   if (macroPaths == here.macroPaths || pathUse == PathUse::kNone) return Verdict::kHolds;
   return pathUse == PathUse::kUnknown ? Verdict::kHoldsIfNoPathIsUsed : Verdict::kFails;

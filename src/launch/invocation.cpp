@@ -14,11 +14,13 @@ namespace {
   throw Uncacheable{Launched::kOption, strf("{} {}", one.shown(), why)};
 }
 
+[[noreturn]] void refuseAsNoCompile() {
+  throw Uncacheable{Launched::kNoCompile, "it is no plain compile"};
+}
+
 // A new option of nvcc may well start with -l, so that one is not taken for a library.
 bool isForLinkAlone(const Argument& one) {
-  return one.tool == Tool::kLinker || one.role() == Role::kToLinker ||
-         one.role() == Role::kLibraryFolder ||
-         (one.role() == Role::kLibrary && one.tool == Tool::kGcc);
+  return isForLinker(one) && (one.role() != Role::kLibrary || one.tool != Tool::kNvcc);
 }
 
 bool countsThreads(const Argument& one) {
@@ -81,8 +83,7 @@ void Invocation::findProduct() {
   const bool onlyPrecompiles = isHostGcc() &&
                                std::ranges::any_of(parsed.arguments, namesHeaderSource) &&
                                std::ranges::none_of(parsed.arguments, isForLinkAlone);
-  if (steps.size() != 1 && !onlyPrecompiles)
-    throw Uncacheable{Launched::kNoCompile, "it is no plain compile"};
+  if (steps.size() != 1 && !onlyPrecompiles) refuseAsNoCompile();
   writesOutput = !contains(modeWords, "-fsyntax-only");
 }
 
@@ -164,7 +165,7 @@ void Invocation::findLanguage() {
     profile.options[Option::kGpuCompiler] = {{std::string(factsOf(reader).gpuCompiler), {}}};
   if (isGpuCompiler(reader) && isHostGcc() && modeWords != Strings{"-c"} &&
       modeWords != Strings{"--compile"})
-    throw Uncacheable{Launched::kNoCompile, "it is no plain compile"};
+    refuseAsNoCompile();
   if (isOneOf(name, ".c .h .i") && parsed.tool == Tool::kGcc) {
     isLanguageGuessed = true;
     if (has(fileName(compiler), "++")) language = Language::kCxx;
@@ -174,8 +175,7 @@ void Invocation::findLanguage() {
 
 void Invocation::findSourceKind() {
   if (isHostGcc() && hasOption("-emit-pch")) sourceKind = SourceKind::kHeader;
-  if (modeWords.empty() && sourceKind != SourceKind::kHeader)
-    throw Uncacheable{Launched::kNoCompile, "it is no plain compile"};
+  if (modeWords.empty() && sourceKind != SourceKind::kHeader) refuseAsNoCompile();
   if (mayReadUnlistedFiles(source, sourceKind))
     throw Uncacheable{Launched::kUnknownInputs, source + " may read files that nothing lists"};
   showsEverything = sourceKind == SourceKind::kHeader || sourceKind == SourceKind::kPreprocessed ||

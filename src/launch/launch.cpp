@@ -107,13 +107,12 @@ class Launcher {
   }
 
   void recordCompile(const std::string& source, const LaunchReport& report) {
-    const bool isHit = report.outcome <= Launched::kByText;
     const std::string reason =
-        isHit ? strf("by its {}", namesOf(report.outcome).key) : report.reason;
+        isHit(report.outcome) ? strf("by its {}", namesOf(report.outcome).key) : report.reason;
     record_.count(report.outcome, reason, source);
     if (report.outcome == Launched::kFailed) return;
-    explainLaunch(isHit ? strf("reused {}, {}", source, reason)
-                        : strf("compiled {}: {}", source, reason));
+    explainLaunch(isHit(report.outcome) ? strf("reused {}, {}", source, reason)
+                                        : strf("compiled {}: {}", source, reason));
   }
 
   int withoutCache(const LaunchedCommand& command, const Uncacheable& refusal, const char* manner) {

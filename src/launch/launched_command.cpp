@@ -9,6 +9,12 @@
 
 namespace kflags {
 
+bool isForLinker(const Argument& argument) {
+  const Role role = argument.role();
+  return argument.tool == Tool::kLinker || role == Role::kToLinker || role == Role::kLibrary ||
+         role == Role::kLibraryFolder;
+}
+
 std::optional<Language> languageNamed(std::string_view name) {
   if (name == "c" || name == ".c") return Language::kC;
   if (isOneOf(name, "cu .cu cuda hip .hip")) return Language::kCuda;

@@ -31,6 +31,9 @@ struct LaunchedCommand {
   std::string inputCopy;  // A file with the source from standard input, once that has been read.
 };
 
+// Whether only a link reads the argument.
+bool isForLinker(const Argument& argument);
+
 // The language that a value of -x or an extension names, among those that the launcher caches.
 std::optional<Language> languageNamed(std::string_view name);
 

@@ -49,7 +49,7 @@ std::string kindOfChange(const std::string& change, const std::string& source) {
 }  // namespace
 
 std::string kindOfReason(Launched outcome, const std::string& reason, const std::string& source) {
-  if (outcome <= Launched::kByText) return "";
+  if (isHit(outcome)) return "";
   if (outcome == Launched::kFailed) return "it did not compile";
   // A compile's reason may end in a note in brackets, on what limits the reuse of its object.
   const size_t note = reason.ends_with(')') ? reason.rfind(" (") : std::string::npos;

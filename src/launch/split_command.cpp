@@ -26,11 +26,6 @@ bool isOwnInput(const ParsedCommand& parsed, const Argument& one) {
   return one.role() == Role::kInput && !parsed.isCarried(one);
 }
 
-bool isForLinkerAlone(const Argument& one) {
-  return one.tool == Tool::kLinker || one.role() == Role::kToLinker ||
-         one.role() == Role::kLibrary || one.role() == Role::kLibraryFolder;
-}
-
 // The files that a compile writes beside its object have other names in a command that links, and
 // link-time optimisation lets the object's name into the program.
 bool dependsOnSplit(const Argument& one) {
@@ -38,10 +33,9 @@ bool dependsOnSplit(const Argument& one) {
                                 kReadsPath | kAsksMachine | kForDeviceLink | kRecordsLines |
                                 kReadsComments | kJudgesMacros | kWarnsOfUndefined |
                                 kRejectsNvccCode | kDescribesOutput | kChangesMath;
-  return !isForLinkerAlone(one) &&
-         (one.role() == Role::kUnknown || (one.effects & ~kHarmless) != 0 ||
-          one.name.starts_with("-flto") || one.name.starts_with("-foffload") ||
-          one.name.ends_with("lto") || one.name == "-H");
+  return !isForLinker(one) && (one.role() == Role::kUnknown || (one.effects & ~kHarmless) != 0 ||
+                               one.name.starts_with("-flto") || one.name.starts_with("-foffload") ||
+                               one.name.ends_with("lto") || one.name == "-H");
 }
 
 void refuseArguments(const ParsedCommand& parsed, const std::vector<Argument>& arguments) {
@@ -165,7 +159,7 @@ SplitCommand::SplitCommand(const LaunchedCommand& command, Store& store)
   const std::vector<const Argument*> places = sourceArguments(command, sources);
 
   Strings options = parsed.without([&](const Argument& one) {
-    return isOwnInput(parsed, one) || (links && isForLinkerAlone(one)) ||
+    return isOwnInput(parsed, one) || (links && isForLinker(one)) ||
            (!parsed.isCarried(one) &&
             (one.role() == Role::kLanguage || one.role() == Role::kOutput));
   });

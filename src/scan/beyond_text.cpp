@@ -13,8 +13,7 @@ using CodeLine = Outline::Line;
 bool isLessIndentedBetween(const Outline& outline, const CodeLine& before, const CodeLine& line) {
   const std::string_view layout = outline.layoutOf(line);
   const std::string_view margin = layout.substr(0, layout.find_first_not_of(" \t"));
-  std::string_view gap = std::string_view(outline.masked)
-                             .substr(before.end, line.start - std::min(line.start, before.end));
+  std::string_view gap = outline.gapBetween(before, line);
   while (!gap.empty()) {
     const std::string_view skipped = takeLine(gap);
     if (!trim(skipped).empty() && !skipped.starts_with(margin)) return true;

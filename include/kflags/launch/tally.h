@@ -19,6 +19,8 @@ enum class Launched : char {
   kFault,
 };
 
+inline bool isHit(Launched outcome) { return outcome <= Launched::kByText; }
+
 struct OutcomeNames {
   std::string_view group;  // "hits", "misses" or "uncacheable".
   std::string_view key;

@@ -1,9 +1,13 @@
 // What may decide a unit's object or messages beyond the files that the compiler lists.
 #pragma once
 
+#include <array>
+
 #include "kflags/scan/symbols.h"
 
 namespace kflags {
+
+inline constexpr std::array kClockMacros = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
 
 struct HiddenReads {
   // The scans are those of the unit's project files, its joined installed headers and its -D

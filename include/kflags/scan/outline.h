@@ -73,6 +73,12 @@ struct Outline {
     return std::string_view(masked).substr(line.start, line.endOfTokens - line.start);
   }
 
+  // What lies between two lines, with comments masked.
+  [[nodiscard]] std::string_view gapBetween(const Line& before, const Line& line) const {
+    return std::string_view(masked).substr(before.end,
+                                           line.start - std::min(line.start, before.end));
+  }
+
   std::shared_ptr<const void> storage;  // Owns `text` and `tokens`.
   std::string_view text;                // With LF for each lone CR.
   Tokens tokens;

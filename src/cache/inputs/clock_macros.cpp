@@ -1,5 +1,7 @@
 #include "inputs/clock_macros.h"
 
+#include "kflags/scan/hidden_reads.h"
+
 namespace kflags {
 
 Strings fixedClockMacros(const CompileCommand& command) {
@@ -17,7 +19,7 @@ Strings fixedClockMacros(const CompileCommand& command) {
 
   // A compiler lists one of these among its macros only once a -D has replaced the built-in one,
   // which no directive can bring back. cl.exe ignores such a -D, and lists nothing.
-  for (const char* name : {"__DATE__", "__TIME__", "__TIMESTAMP__"}) {
+  for (const char* name : kClockMacros) {
     if (has(facts.predefined, strf("#define {} ", name))) fixed.emplace_back(name);
   }
   return fixed;

@@ -22,7 +22,8 @@ class UnitPastes {
   // The words of `ignored` do not count as pieces.
   [[nodiscard]] bool mayJoinAny(const Strings& names, const Strings& ignored = {}) const {
     const auto joinsAny = [&](const PastedWords& pasted) {
-      return std::ranges::any_of(names, [&](const auto& name) { return pasted.canJoin(name); });
+      return std::ranges::any_of(names,
+                                 [&](const auto& name) { return pasted.plausiblyJoins(name); });
     };
     if (!joinsAny(ofAllCalls_)) return false;
     std::vector<MacroName> macros = graph_.names();
@@ -92,7 +93,7 @@ HiddenReads::HiddenReads(Scans scans, const SymbolTable& table, const SymbolIndi
   MacroGraph graph(scans);
   const UnitPastes pastes(scans, graph);
 
-  Strings clockMacros = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
+  Strings clockMacros(kClockMacros.begin(), kClockMacros.end());
   std::erase_if(clockMacros, [&](const auto& name) { return contains(fixedClockMacros, name); });
   clock = namesAny(scans, clockMacros) || pastes.mayJoinAny(clockMacros);
   anyHeader = anyHeader || std::ranges::any_of(scans, &FileScan::asksComputedHeader) ||

@@ -118,12 +118,8 @@ void PastedWords::addPieces(std::vector<WordId> words, const Expand& expand) {
   });
 }
 
-bool PastedWords::canJoin(std::string_view name) const {
-  constexpr std::array<std::string_view, 7> kToolchainWords = {
-      "__DATE__",           "__TIME__",    "__TIMESTAMP__", "__has_include",
-      "__has_include_next", "__has_embed", "incbin"};
-  if (!isRowOfPieces(name)) return false;
-  if (!contains(kToolchainWords, name)) return true;
+bool PastedWords::plausiblyJoins(std::string_view name) const {
+  if (!canJoin(name)) return false;
   // The scan notes every __has_include that is not called where it stands.
   const auto isPiece = [&](std::string_view part) {
     return part != "__has_include" && pieces.contains(hash64(part));
@@ -164,7 +160,7 @@ bool PastedWords::isSpelledInOrder(std::string_view name) const {
   return false;
 }
 
-bool PastedWords::isRowOfPieces(std::string_view name) const {
+bool PastedWords::canJoin(std::string_view name) const {
   if (pieces.empty() || !isRow(name, [&](WordId word) { return pieces.contains(word); }))
     return false;
   if (installed_ == nullptr || name.size() > kLongestName) return true;

@@ -71,10 +71,11 @@ class PastedWords {
   PastedWords(const InstalledPastes& pastes, const std::vector<MacroName>& own,
               const std::function<std::vector<MacroName>()>& allNames, const Expand& expand);
 
-  // From two or more pieces. The variables of a large library spell words such as `__DATE__` or
-  // `incbin` letter by letter. So those few words count only if they are made of two pieces, of
-  // three that are no single letters, or of pieces that stand in their order in one place.
-  [[nodiscard]] bool canJoin(std::string_view name) const;
+  [[nodiscard]] bool canJoin(std::string_view name) const;  // From two or more pieces.
+  // The variables of a large library spell words such as `__DATE__` or `incbin` letter by letter.
+  // This is true only for two pieces, three that are no single letters, or pieces that stand in
+  // their order in one place.
+  [[nodiscard]] bool plausiblyJoins(std::string_view name) const;
   [[nodiscard]] bool canForm(std::string_view name) const {
     return pieces.contains(hash64(name)) || canJoin(name);
   }
@@ -87,7 +88,6 @@ class PastedWords {
 
  private:
   void addPieces(std::vector<WordId> words, const Expand& expand);
-  [[nodiscard]] bool isRowOfPieces(std::string_view name) const;  // Of two or more.
   [[nodiscard]] bool isSpelledInOrder(std::string_view name) const;
 
   std::vector<WordId> sequences_;  // The calls and the macros' bodies, with a zero between any two.

@@ -24,7 +24,7 @@ const Token* plainlyChangedName(const Outline& outline, const Outline::Line& lin
 bool mayJudgeUnreadText(const Scans& scans, const MacroGraph& graph) {
   enum : unsigned { kDiagnostic = 1, kTurnsOn = 2, kUnused = 4, kMacros = 8 };
   constexpr unsigned kSubject = kUnused | kMacros;  // -Wunused-macros is two words.
-  constexpr std::array<std::pair<std::string_view, unsigned>, 10> kBits = {
+  constexpr std::array<std::pair<std::string_view, unsigned>, 11> kBits = {
       {{"diagnostic", kDiagnostic},
        {"warning", kTurnsOn},
        {"error", kTurnsOn},
@@ -34,6 +34,7 @@ bool mayJudgeUnreadText(const Scans& scans, const MacroGraph& graph) {
        {"Weverything", kSubject},
        {"Wtraditional", kSubject},
        {"whitespace", kSubject},
+       {"compat", kSubject},
        {"Wreserved", kSubject}}};
   std::unordered_map<WordId, unsigned> bitOf;
   for (const auto& [word, bit] : kBits) bitOf.emplace(hash64(word), bit);
@@ -132,9 +133,7 @@ Digest hashOfReadLines(const Outline& outline, const WordSet& unread) {
     if (line.kind != Outline::Line::Kind::kCode) continue;
     const size_t comment = line.fallThrough.value_or(line.endOfTokens);
     std::string gap;
-    if (previousCode != nullptr && previousCode->end < line.start)
-      addGap(gap, std::string_view(outline.masked)
-                      .substr(previousCode->end, line.start - previousCode->end));
+    if (previousCode != nullptr) addGap(gap, outline.gapBetween(*previousCode, line));
     bytes += encode(outline.text.substr(comment, line.endOfTokens - comment), gap,
                     previousCode != nullptr && previousCode + 1 == &line);
     previousCode = &line;

@@ -36,10 +36,7 @@ std::string IndentationWatch::visibleAt(const Outline& outline, const Line& line
   if (guardIndentation_) {
     // clang is silent after any directive, and GCC after any line that is indented less.
     Strings between = {previous_ + 1 != &line ? "directive" : "no directive"};
-    for (std::string_view rest =
-             std::string_view(outline.masked)
-                 .substr(previous_->end, line.start - std::min(line.start, previous_->end));
-         !rest.empty();) {
+    for (std::string_view rest = outline.gapBetween(*previous_, line); !rest.empty();) {
       const std::string_view skipped = takeLine(rest);
       if (!trim(skipped).empty() && !skipped.starts_with(margin))
         between.emplace_back(indentationOf(skipped));

@@ -25,8 +25,9 @@ PragmaEffects effectsOfPragma(const WordSet& words, const MacroTable& table) {
       {"clang", "final"},
       {"clang", "restrict_expansion"},
   }};
-  constexpr std::array kWarnings = {"Wundef", "Wdocumentation", "Weverything", "macros",
-                                    "macro",  "Wtraditional",   "whitespace",  "Wreserved"};
+  constexpr std::array kWarnings = {"Wundef",     "Wdocumentation", "Weverything",
+                                    "macros",     "macro",          "Wtraditional",
+                                    "whitespace", "Wreserved",      "compat"};
   const auto has = [&](std::string_view word) { return words.contains(hash64(word)); };
   const bool onlySilences = has("ignored") && !has("warning") && !has("error");
   for (const auto& [first, second] : kPairs) {

@@ -1,5 +1,7 @@
+#include <linux/magic.h>
 #include <sys/inotify.h>
 #include <sys/socket.h>
+#include <sys/statfs.h>
 
 #include <array>
 #include <cstring>
@@ -38,6 +40,16 @@ void closeWithoutWaiting(Descriptor& inotify) {
   inotify.close();
 }
 
+// inotify does not report what another machine does to a network folder.
+bool isOnLocalDisk(const std::string& folder) {
+  constexpr std::array<uint32_t, 7> kLocal = {
+      EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC,       BTRFS_SUPER_MAGIC, F2FS_SUPER_MAGIC,
+      TMPFS_MAGIC,      OVERLAYFS_SUPER_MAGIC, 0x2fc12fc1 /* ZFS */};
+  struct statfs system {};
+  return statfs(folder.c_str(), &system) == 0 &&
+         contains(kLocal, static_cast<uint32_t>(system.f_type));
+}
+
 }  // namespace
 
 struct FolderWatch::State {
@@ -74,6 +86,7 @@ FolderWatch::~FolderWatch() {
 }
 
 void FolderWatch::add(const std::string& folder) {
+  if (!isOnLocalDisk(folder)) return;
   if (const int number = state_->numberOf(folder); number >= 0) state_->changes.try_emplace(number);
 }
 

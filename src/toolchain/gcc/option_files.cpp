@@ -58,8 +58,14 @@ Strings pathsByPattern(std::string_view pattern, const Argument& option,
 // A plugin is taken to be a part of the compiler, unless it is told of something like a file.
 std::optional<OptionFiles> filesOfPlugin(const Argument& option, const NamedCompile& compile) {
   const std::string& value = option.value;
-  if (has(option.name, "plugin-arg-"))
-    return has(value, "/") || has(value, ".") ? std::nullopt : std::optional(OptionFiles());
+  if (has(option.name, "plugin-arg-")) {
+    const std::string_view setting =
+        std::string_view(value).substr(std::min(value.find('='), value.size()));
+    const bool namesNoFile = isOneOf(setting, "=true =false") ||
+                             setting.find_first_not_of("=0123456789") == std::string_view::npos;
+    return namesNoFile && !has(value, "/") && !has(value, ".") ? std::optional(OptionFiles())
+                                                               : std::nullopt;
+  }
   if (has(value, "/")) return OptionFiles{.read = {value}};
   // Any other name with a dot is for the system's loader to find.
   if (compile.pluginFolder.empty() || has(value, ".")) return std::nullopt;

@@ -103,7 +103,9 @@ class Launcher {
     recordCompile(invocation.source, report);
     Problems().attempt([&] { store.enforceLimit(usableCacheLimit()); });
     if (!store.fault().empty()) explainLaunch("the cache is not being filled: " + store.fault());
-    return report.errors.empty() ? report.exitCode : refuse(report.errors);
+    if (report.errors.empty()) return report.exitCode;
+    if (invocation.writesOutput) removeEmpty(slashedPath(invocation.output));
+    return refuse(report.errors);
   }
 
   void recordCompile(const std::string& source, const LaunchReport& report) {

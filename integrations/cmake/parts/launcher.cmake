@@ -27,10 +27,11 @@ function(_kflags_swaps_compiler target rule out)
   if("${rule}" STREQUAL "")
     return()
   endif()
+  separate_arguments(words NATIVE_COMMAND "${rule}")
+  list(POP_FRONT words)
   foreach(language C CXX CUDA HIP)
     _kflags_variable_of(${target} CMAKE_${language}_COMPILER compiler)
-    string(FIND "${rule}" "${compiler}" place)
-    if(compiler AND place GREATER 0)
+    if(compiler AND compiler IN_LIST words)
       set(${out} ON PARENT_SCOPE)
     endif()
   endforeach()
@@ -57,7 +58,7 @@ function(_kflags_set_launcher target)
   # The rule comes before every launcher, where ccache would take kflags for the compiler. kflags
   # can go before a rule only if that is a list of programs, and has no options of its own.
   set(has_launcher OFF)
-  if(CMAKE_GENERATOR MATCHES "Ninja|Make" AND NOT rule MATCHES "cache|distcc|icecc" AND
+  if(CMAKE_GENERATOR MATCHES "Ninja|Make" AND NOT "${rule} " MATCHES "(cache|distcc|icecc)[^/ ]* " AND
       NOT (swaps AND rule MATCHES " -|="))
     set(has_launcher ON)
   endif()

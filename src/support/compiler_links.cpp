@@ -118,6 +118,13 @@ void restoreCompilerLinks() {
   originalVariables().clear();
 }
 
+Strings variablesBeforeBypass() {
+  Strings settings;
+  for (const auto& [name, value] : originalVariables())
+    settings.push_back(joined(name, '=', value.value_or("")));
+  return settings;
+}
+
 unsigned launcherDepth() {
   const std::string text = environmentVariable(kDepthVariable).value_or("");
   unsigned depth = 0;

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "kflags/portable/runtime/receipt.h"
+#include "kflags/support/compiler_links.h"
 #include "kflags/support/process.h"
 
 namespace kflags {
@@ -55,6 +56,7 @@ Measurement Measurer::measure(const Batch::Member& row, const std::string& folde
                               const std::string& receipt) const {
   const Variant& variant = row.variant;
   Command command{{measuring_.command}, "", variablesOf(variant, folder), true};
+  extend(command.environment, variablesBeforeBypass());
   if (!row.runTime.empty())
     command.environment.push_back(joined(runtime::kReceiptVariable, '=', receipt));
   Measurement measurement;

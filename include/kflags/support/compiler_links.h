@@ -23,7 +23,8 @@ std::optional<std::string> programBehindLink(
 // Keeps the programs that this process starts from being launched a second time. A folder of
 // nothing but links leaves PATH, and a variable tells any other link to step aside.
 void bypassCompilerLinks();
-void restoreCompilerLinks();  // Undoes that, before a program of the user's starts.
+void restoreCompilerLinks();      // Undoes that, before a program of the user's starts.
+Strings variablesBeforeBypass();  // NAME=value, to undo it for one child alone.
 
 // How many kflags processes that have bypassed the links are above this one.
 unsigned launcherDepth();

@@ -143,19 +143,28 @@ Digest CompileSetup::keyAfterPreprocessing() const {
   const bool isHost = command.backend == Backend::kHost;
   if (!limits.textDecides || (!isHost && command.backend != Backend::kNvcc)) return key;
   const auto portable = [&](const std::string& path) { return checkout.folders.portable(path); };
+  const auto isForPreprocessor = [&](const Argument& one) {
+    const Role role = one.role();
+    return one.tool != Tool::kAssembler &&
+           (role == Role::kIncludeFolder ||
+            (isHost &&
+             (role == Role::kSystemFolder || role == Role::kDefine || role == Role::kUndefine)));
+  };
   const ParsedCommand others =
-      parseCommand(command.parsed.tool, command.parsed.without([&](const Argument& one) {
-        const Role role = one.role();
-        return one.tool != Tool::kAssembler &&
-               (role == Role::kIncludeFolder ||
-                (isHost && (role == Role::kSystemFolder || role == Role::kDefine ||
-                            role == Role::kUndefine)));
-      }));
+      parseCommand(command.parsed.tool, command.parsed.without(isForPreprocessor));
   Strings names = {"-I", "-iquote", "ignoring duplicate"};
   if (isHost) extend(names, {"-isystem", "-idirafter", "-D", "-U"});
   const CompilerFacts& facts = command.facts;
   Strings answers = withoutOptions(split(facts.description, '\n'), names);
   extend(answers, withoutOptions({facts.driverWords.begin(), facts.driverWords.end()}, names));
+  // An earlier unit is preprocessed behind the present wrapper, so what that adds has to be equal.
+  for (const Argument& hidden : command.hiddenArguments) {
+    const auto isSame = [&](const Argument& own) {
+      return own.role() == hidden.role() && contains(own.values, hidden.value);
+    };
+    if (isForPreprocessor(hidden) && std::ranges::none_of(command.parsed.arguments, isSame))
+      extend(answers, hidden.words);
+  }
   return digestOf(description.keyWithout({kOptionsSubject, kAnswersSubject, kMissingSubject}),
                   command.words[0], withPathsChanged(others, portable),
                   checkout.folders.portableWords(join(answers, "\n")),

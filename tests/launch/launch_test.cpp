@@ -21,8 +21,8 @@ TEST_CASE("launch: each -D is a switch, for every tier") {
     CHECK(with("-DWIDTH=1 -DUNREAD=2") == "names");
     CHECK(with("-D WIDTH=1 -DSOLVER_ROE -UOTHER") == "directives");
     CHECK(with("-DWIDTH=2 -DUNREAD=2") == "compiled");
-    CHECK(with("-DWIDTH=COST") == "compiled");
-    CHECK(with("-DWIDTH=COST -DSOLVER_ROE") == "compiled");
+    CHECK(with("-DWIDTH=COST") == "text");
+    CHECK(with("-DWIDTH=COST -DSOLVER_ROE") == "text");
     CHECK(with("-DWIDTH=COST -DSOLVER_ROE -USOLVER_ROE") != "unchanged");
     box.edit("inc/all.h", "A comment", "Other words");
     CHECK(with("-DWIDTH=2 -DUNREAD=2") == "directives");

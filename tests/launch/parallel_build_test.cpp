@@ -40,7 +40,7 @@ TEST_CASE("parallel build: a busy folder that was not watched is watched the nex
 
 TEST_CASE("parallel build: objects do not stop the caching of a unit that may ask for any header") {
   const Launcher box(
-      {{"a.c", "#define NAME \"opt.h\"\n#if __has_include(NAME)\nint with;\n#endif\n"}});
+      {{"a.c", "#define NAME(x) #x\n#if __has_include(NAME(opt.h))\nint with;\n#endif\n"}});
   surroundCompiles(box, "touch $$.o", "true");
   CHECK(box.outcome("../cc -c a.c") == "compiled");
   CHECK(box.checked("../cc -c a.c") == "text");

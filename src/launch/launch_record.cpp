@@ -14,7 +14,7 @@ namespace {
 
 const char* loggedOutcome(std::optional<Launched> outcome) {
   if (!outcome) return "disabled";
-  if (*isHit(outcome)) return "hit";
+  if (isHit(*outcome)) return "hit";
   if (*outcome == Launched::kFailed) return "failed";
   return *outcome == Launched::kCompiled ? "miss" : "uncacheable";
 }

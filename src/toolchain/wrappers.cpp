@@ -52,7 +52,8 @@ Digest valuesOfVariables(const Strings& names) {
 // bash runs the file of BASH_ENV before each script. On a cluster, its job is to define `module`.
 bool onlySetsUpModules() {
   const std::optional<std::string> bash = findProgram("bash");
-  const ProcessResult listed = bash ? runProcess({{*bash, "-c", "env -0"}}) : ProcessResult{1};
+  if (!bash) return false;
+  const ProcessResult listed = runProcess({{*bash, "-c", "env -0"}});
   const auto isHarmless = [](std::string_view setting) {
     const std::string name(setting.substr(0, setting.find('=')));
     return setting.empty() || setting == name + "=" + environmentVariable(name).value_or("") ||

@@ -31,7 +31,7 @@ $compile || exit
 if [ -n "$lists" ]; then $listing; fi
 )";
 
-constexpr const char* kChooser = R"(#!/bin/bash
+constexpr const char* kCompilerChooser = R"(#!/bin/bash
 wrapper=$1
 shift 2
 case "$*" in *KOKKOS_DEPENDENCE*) shift; $wrapper "$@" ;; *) exec "$@" ;; esac
@@ -44,7 +44,7 @@ struct WrappedProject : Launcher {
                    "#ifdef __CUDA_ARCH__\n#include \"device.h\"\n#else\n#define D 0\n#endif\n"},
                   {"device.h", "#define D 1\n"}}) {
     writeFile(*this / "nvcc_wrapper", kShowingWrapper, FileMode::kExecutable);
-    writeFile(*this / "kokkos_launch_compiler", kChooser, FileMode::kExecutable);
+    writeFile(*this / "kokkos_launch_compiler", kCompilerChooser, FileMode::kExecutable);
   }
 
   // nvcc finds this file before its own, and is several times as quick. The directives cannot

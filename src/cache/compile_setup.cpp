@@ -73,7 +73,8 @@ CompileSetup::CompileSetup(std::unique_ptr<const Compiler> wayToCompile, FileTab
 
 ReuseLimits CompileSetup::findLimits(FileTable& files) const {
   ReuseLimits found(command.parsed.arguments, command.hiddenArguments, files);
-  found.textDecides = found.textDecides && command.textIsComparable();
+  found.textDecides = found.textDecides && command.textIsComparable() &&
+                      (!found.showsUnusedSwitches || command.backend == Backend::kHost);
   // -I- changes the search in a way that kflags does not follow.
   if (contains(valuesOf(command.allArguments(), Role::kIncludeFolder), "-"))
     found.forbid("-I- changes where headers are looked for");
@@ -141,7 +142,9 @@ Description CompileSetup::describe(FileTable& files) const {
 // nvcc preprocesses the code that it has generated too, so its macros reach further than the text.
 Digest CompileSetup::keyAfterPreprocessing() const {
   const bool isHost = command.backend == Backend::kHost;
-  if (!limits.textDecides || (!isHost && command.backend != Backend::kNvcc)) return key;
+  if (!limits.textDecides || limits.showsUnusedSwitches ||
+      (!isHost && command.backend != Backend::kNvcc))
+    return key;
   const auto portable = [&](const std::string& path) { return checkout.folders.portable(path); };
   const auto isForPreprocessor = [&](const Argument& one) {
     const Role role = one.role();

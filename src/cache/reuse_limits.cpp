@@ -49,9 +49,9 @@ ReuseLimits::ReuseLimits(const std::vector<Argument>& own, const std::vector<Arg
   isInPlaceOnly = any(kWritesMore);
   showsUnusedSwitches = any(kKeepsUnused);
   hidesNames = any(kChangesLexing);
-  textDecides = !any(kWritesMore | kKeepsUnused | kChangesText);
+  textDecides = !any(kWritesMore | kChangesText);
   recordsFolder = any(kRecordsFolder);
-  directivesDecide = textDecides && !any(kChangesLexing | kJudgesMacros);
+  directivesDecide = textDecides && !any(kKeepsUnused | kChangesLexing | kJudgesMacros);
   recordsLines = any(kRecordsFolder | kRecordsLines);
   readsComments = any(kReadsComments) || std::ranges::any_of(arguments, mayLackLineComments);
   warnsOfUndefined = any(kWarnsOfUndefined);

@@ -80,6 +80,18 @@ TEST_CASE("the first change of a -D or a -I that leaves the text alone is a hit"
   CHECK(box.matches("gcc -MMD -isystem one -DLEVEL=2 -c a.c") == "compiled");
 }
 
+TEST_CASE("an object that keeps unused macros outlasts only an edit of a comment") {
+  const Launcher box({{"a.c", "#include \"a.h\"\nint a;\n"}, {"b.h", ""}});
+  for (const auto& [header, outcome] : std::vector<std::pair<std::string, std::string>>{
+           {"// One.\n#define N 1\n#include \"b.h\"\n", "compiled"},
+           {"// Another.\n#define N 1\n#include \"b.h\"\n", "text"},
+           {"// Another.\n#define N 2\n#include \"b.h\"\n", "compiled"},
+           {"// Another.\n#define N 2\n\n#include \"b.h\"\n", "compiled"}}) {
+    box.write("a.h", header);
+    CHECK(box.matches("gcc -g3 -c a.c") == outcome);
+  }
+}
+
 TEST_CASE("kflags build compares a host unit's text from the first change") {
   const Launcher box(
       {{"flags.json", appManifest(R"("PROBLEM": 1)")},

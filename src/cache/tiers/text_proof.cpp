@@ -1,5 +1,7 @@
 #include "tiers/text_proof.h"
 
+#include <map>
+
 #include "kflags/scan/beyond_text.h"
 
 namespace kflags {
@@ -51,6 +53,11 @@ class TextProver {
     ListedMacros macros(text, generated, unit_.symbols, portable);
     if (!macros.unexpanded || hasTargetPragma(text)) return false;
     encodeTo(parts_, *macros.unexpanded);
+    if (setup_.limits.showsUnusedSwitches) {
+      const std::map<WordId, uint64_t> all(macros.definitions.begin(), macros.definitions.end());
+      for (const auto& [macro, hash] : all) encodeTo(parts_, hash);
+      encodeTo(parts_, meaningOf(unit_.symbols));
+    }
     hasMacroInPragma_ = hasMacroInPragma_ || macros.isAnyInPragma;
     for (const auto& [macro, hash] : macros.definitions)
       proof_.definitions[macro] = hashPair(proof_.definitions[macro], hash);
@@ -84,7 +91,8 @@ class TextProver {
     const bool hasChecksums = setup_.detail() == Detail::kBytes;
     // clang's debug information has a checksum only of the source, and of each file that gave code.
     const bool countsEveryFile =
-        mayReadComments_ || (hasChecksums && setup_.command.facts.clangVersion == 0);
+        mayReadComments_ || (hasChecksums && (setup_.command.facts.clangVersion == 0 ||
+                                              setup_.limits.showsUnusedSwitches));
     for (size_t i = 0; i < unit_.files.size(); ++i) {
       const InputFile& file = unit_.files[i];
       if (!file.isProjectFile()) continue;
@@ -95,6 +103,8 @@ class TextProver {
       const bool countsWhole = countsEveryFile || setup_.isInDoubt(outline.doubt) ||
                                (hasChecksums && (i == 0 || !proof_.codeLines[i].empty()));
       encodeTo(parts_, countsWhole ? file.content : layoutOfCode(outline, proof_.codeLines[i]));
+      // The object then has the line of each #include too.
+      if (setup_.limits.showsUnusedSwitches) encodeTo(parts_, outline.layout);
     }
     return true;
   }

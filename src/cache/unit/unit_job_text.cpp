@@ -17,6 +17,8 @@ std::optional<Analysis> UnitJob::preprocess(const Runner& runner, Goal goal) {
 // changed there may yet leave the text alone, if another macro drops it. That is rare, so a build
 // saves itself the preprocessor; but ccache would hit, so a launcher does not.
 bool UnitJob::mayHaveSameCode(const UnitState& unit, const CompileRecord& record) const {
+  if (setup_.limits.showsUnusedSwitches)
+    return record.values == meaningOf(setup_.switches.symbols.symbols());
   if (!unit.fingerprint || !unit.wasWalked() || record.certainCode.layout == 0) return true;
   const CertainCode& code = unit.fingerprint->certainCode;
   return services_.workload == Workload::kOneUnit ? code.layout == record.certainCode.layout

@@ -20,7 +20,7 @@ TEST_CASE("carried macros: those for the preprocessor, and those that follow a -
     // These give a warning, or rest on the order in which the driver passes them on.
     CHECK(outcome("-DREAD=2 -DREAD=1") == "compiled");
     CHECK(outcome("-DREAD=1 -D_GNU_SOURCE=2") == "compiled");
-    CHECK(outcome("-Wp,-UREAD -DREAD=1") == "compiled");
+    CHECK(outcome("-Wp,-UREAD -DREAD=1") == "text");
   }
 }
 

@@ -139,8 +139,8 @@ TEST_CASE("an object whose sanitizer may name the config header stays in its che
   for (const std::string checkout : {"first", "second"}) {
     box.write(checkout + "/flags.json", R"({"switches": {"UNROLL": 4}})");
     box.write(checkout + "/a.cpp", "const int* f() { return &kflags::kUnroll; }\n");
-    CHECK(box.matches("g++ -fsanitize=address $(kflags flags host) -c a.cpp", checkout) ==
-          "compiled");
+    const std::string flags = strf("$({} flags host)", shellQuote(box.program));
+    CHECK(box.matches("g++ -fsanitize=address -c a.cpp " + flags, checkout) == "compiled");
   }
 }
 

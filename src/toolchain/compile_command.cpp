@@ -7,6 +7,7 @@
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/gpu_driver.h"
 #include "rehearsal.h"
+#include "wrappers.h"
 
 namespace kflags {
 namespace {
@@ -151,6 +152,11 @@ CompileJob CompileCommand::completed(CompileJob job, const std::string& stableNa
   job.toolkitVersion = toolkit != nullptr ? toolkit->majorVersion : 0;
   job.keepsFigures = keepsFigures();
   if (canNameProfile(*this)) job.profileName = stableName;
+  // Open MPI's wrapper leaves its compiler's flags out if it sees -E, but does not know this name.
+  if (backend == Backend::kHost && job.goal != Goal::kCompile && isOpenMpi(words[0])) {
+    job.preprocessingWords = {"-c", "--preprocess"};
+    if (facts.clangVersion > 0) job.preprocessingWords.emplace_back("-Qunused-arguments");
+  }
   job.isRelocatable = isRelocatable();
   job.hasOwnId = std::ranges::any_of(
       parsed.arguments, [](const Argument& one) { return one.name.ends_with("cuid="); });
@@ -164,6 +170,9 @@ Command CompileCommand::question() const {
 }
 
 bool CompileCommand::textIsComparable() const {
+  // An unknown wrapper has given a compile other options than a run of the preprocessor.
+  if (backend == Backend::kHost && mayTreatSourcesDifferently() && !facts.plannedWords.empty())
+    return false;
   return library == nullptr && (gpu == nullptr || language == Language::kCuda);
 }
 

@@ -63,8 +63,6 @@ bool onlySetsUpModules() {
   return listed.ok() && std::ranges::all_of(split(listed.output, '\0'), isHarmless);
 }
 
-bool isOpenMpi(const std::string& program) { return fileName(realPath(program)) == "opal_wrapper"; }
-
 // The wrapper reads one file, which is named after the link that it was started by.
 bool addInputsOfOpenMpi(const std::string& program, WrapperInputs& inputs) {
   Strings names;
@@ -161,6 +159,8 @@ bool WrapperInputs::addScript(const std::string& path, const Strings& understood
   }
   return !script.empty() && isSelfContained(script, understood);
 }
+
+bool isOpenMpi(const std::string& program) { return fileName(realPath(program)) == "opal_wrapper"; }
 
 bool isMpiWrapper(const std::string& program) {
   return isOpenMpi(program) || has(scriptOf(program), "\nMPICH_VERSION=");

@@ -40,6 +40,7 @@ struct MpiWrapper {
 
 // Whether the program is the wrapper of Open MPI, or of MPICH or a descendant of MPICH.
 bool isMpiWrapper(const std::string& program);
+bool isOpenMpi(const std::string& program);
 
 // For such a wrapper. Starts processes.
 MpiWrapper askMpiWrapper(const std::string& program);

@@ -78,5 +78,20 @@ TEST_CASE("remembered: -march=native and a response file cost a hit no process")
   CHECK(box.checked("g++ -march=native @options -c a.cpp") == "compiled");
 }
 
+TEST_CASE("a wrapper that has other options for -E leaves no stale object") {
+  for (const std::string compiler : {"mpicc.openmpi", "./cc"}) {
+    Launcher box({{"a.c", "#ifdef _OPENMP\nint a = N + FORCED;\n#endif\n"}});
+    box.environment.emplace_back("OMPI_CFLAGS=-fopenmp -include forced.h");
+    writeFile(box / "cc",
+              "#!/bin/sh\ncase \" $* \" in *' -E '*) exec gcc \"$@\" ;; esac\nexec gcc "
+              "$OMPI_CFLAGS \"$@\"\n",
+              FileMode::kExecutable);
+    for (const auto& [value, forced] : {std::pair(1, 1), {2, 1}, {2, 2}}) {
+      box.write("forced.h", strf("#define FORCED {}\n", forced));
+      CHECK(box.checked(strf("{} -MD -DN={} -c a.c", compiler, value), "a.o a.d") == "compiled");
+    }
+  }
+}
+
 }  // namespace
 }  // namespace kflags

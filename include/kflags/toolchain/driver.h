@@ -103,6 +103,7 @@ struct CompileJob {
   Strings sourceWords = {};
   bool keepsFigures = false;  // See takeFigures.
   std::string owner = {};     // Tells apart the objects of one source that a program may link.
+  Strings preprocessingWords = {"-E"};  // For GCC and clang.
   bool isRelocatable = false;
   bool hasOwnId = false;  // The command says what tells it from other objects.
   // These two are only for GCC and clang.

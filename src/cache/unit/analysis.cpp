@@ -101,7 +101,8 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
                     std::move(found.graph),
                     std::move(found.askedPaths),
                     never.empty() && !setup.limits.isForbidden,
-                    hidden};
+                    hidden,
+                    run.dependencies};
   analysis.note = !never.empty()          ? never
                   : !unknownNames.empty() ? unknownNames + ", so every build preprocesses it"
                   : hidden.clock          ? kClockNote

@@ -22,6 +22,7 @@ struct Analysis {
   // The inputs are all that the compiler read, and none has changed since the start of the build.
   bool isProven = false;
   HiddenReads hidden;
+  Strings listedFiles;    // As the run has listed them.
   std::string note = {};  // What in the unit's files limits its reuse, if anything does.
   // The errors for frozen run-time switches, if the run's own text could show them.
   std::optional<std::vector<Diagnostic>> frozenSwitches = {};

@@ -60,8 +60,10 @@ PathUse pathUseIn(const CompilerRun& run) {
     return isFree;
   };
   const Strings passes = run.passes();
-  return !passes.empty() && std::ranges::all_of(passes, usesNoPath) ? PathUse::kNone
-                                                                    : PathUse::kPossible;
+  return setup.command.textIsComparable() && !passes.empty() &&
+                 std::ranges::all_of(passes, usesNoPath)
+             ? PathUse::kNone
+             : PathUse::kPossible;
 }
 
 CheckoutProof CheckoutProof::of(const CompileSetup& setup, const Inputs& inputs, PathUse use) {

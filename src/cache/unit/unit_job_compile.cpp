@@ -80,6 +80,10 @@ CompileResult UnitJob::runCompiler(std::optional<Analysis> preprocessed, const R
             .hasRemovedDependencies = run->hasRemovedDependencies};
   }
 
+  // Behind a wrapper, the preprocessor may have seen another unit than the compiler.
+  if (preprocessed && run->launcherKey == Digest() &&
+      preprocessed->listedFiles != run->dependencies)
+    preprocessed.reset();
   Analysis analysis = preprocessed ? std::move(*preprocessed) : analyseCompile(*run, runner);
   if (preprocessed) analysis.confirm(setup_, services_);
   if (analysis.hidden.quotedFile && !run->messages.empty())

@@ -71,10 +71,11 @@ class GccDriver : public HostDriver {
     const bool lists = !job.scratch.empty() && job.listsHeaders;
     if (lists) args = {"-MT", "unit", "-MF", joinPath(job.scratch, kDepfile)};
     if (job.goal == Goal::kListUserHeaders) {
-      extend(args, {"-MM", "-E"});
+      args.emplace_back("-MM");
+      extend(args, job.preprocessingWords);
     } else {
       if (lists) args.emplace_back("-MD");
-      extend(args, compiles ? job.modeWords : Strings{"-E"});
+      extend(args, compiles ? job.modeWords : job.preprocessingWords);
       extend(args, {"-o", compiles ? job.output : joinPath(job.scratch, "unit.ii")});
     }
     if (job.goal == Goal::kListDirectives) args.emplace_back("-dD");

@@ -58,10 +58,21 @@ bool isHostDebugOption(const Argument& argument) {
 // show: through a hash, a pattern, or a format that is compressed or not aligned to bytes.
 bool mayHidePaths(const Argument& argument) {
   const std::string& name = argument.name;
+  // A sanitizer's checks have plain strings, but HWASan tags memory by a hash of the path.
+  if (name == "-fsanitize=" && !has(argument.value, "hwaddress")) return false;
   return ((argument.effects & (kRecordsFolder | kRecordsLines | kWritesMore)) != 0 &&
           !isHostDebugOption(argument)) ||
          name.ends_with("list=") || has(name, "plugin") ||
          isOneOf(name, "-gz --compress-debug-sections") || has(argument.shown(), "unique-internal");
+}
+
+// The headers of the toolchain keep their paths.
+bool canStandFor(const std::string& folder, const IncludeFolders& includeFolders) {
+  return Placeholders::canReplace(folder) &&
+         std::ranges::none_of(includeFolders.all(), [&](const std::string& headers) {
+           return isAtOrBelow(headers, folder) &&
+                  includeFolders.ownerOf(headers + "/.") == Owner::kInstalled;
+         });
 }
 
 }  // namespace
@@ -82,29 +93,31 @@ Checkout::Checkout(const CompileCommand& command, const IncludeFolders& includeF
   outputRoot_ = build.empty() ? project : build;
   if (outputRoot_.empty() && !isAtOrBelow(workingFolder, sources)) build = workingFolder;
 
-  Strings added;
-  const auto add = [&](std::string_view name, const std::string& folder) {
-    const auto isInstalledBelow = [&](const std::string& headers) {
-      return isAtOrBelow(headers, folder) &&
-             includeFolders.ownerOf(headers + "/.") == Owner::kInstalled;
-    };
-    if (!Placeholders::canReplace(folder) || contains(added, folder) ||
-        std::ranges::any_of(includeFolders.all(), isInstalledBelow)) {
-      return;
-    }
-    added.push_back(folder);
-    folders.add(name, folder);
-  };
-  const std::array<std::pair<std::string_view, std::string>, 3> tops = {
-      {{"sources", sources}, {"build", build}, {"project", project}}};
-  for (const auto& [name, folder] : tops) add(name, folder);
-  for (const auto& [name, folder] : tops) {
-    if (!folder.empty()) add(joined("real ", name), realPath(folder));
-  }
-
+  std::vector<std::pair<std::string, std::string>> tops = {
+      {"sources", sources}, {"build", build}, {"project", project}};
   for (const Argument& one : arguments) {
-    if (std::optional<PrefixMap> map = prefixMapOf(one)) prefixMaps.push_back(std::move(*map));
+    namesWorkingFolder |=
+        isOneOf(one.name,
+                "-fdebug-compilation-dir= -fdebug-compilation-dir -ffile-compilation-dir=") &&
+        !one.value.empty() && !isAbsolute(one.value);
+    std::optional<PrefixMap> map = prefixMapOf(one);
+    if (!map) continue;
+    // A map may start above the build files, as at the top of a repository.
+    const std::string from = normalPath(map->from);
+    if (isAtOrBelow(workingFolder, from) || isAtOrBelow(sourceFolder, from))
+      tops.emplace_back(strf("map {}.", prefixMaps.size()), from);
+    prefixMaps.push_back(std::move(*map));
   }
+  Strings added;
+  for (const auto& [name, folder] : tops) {
+    if (contains(added, folder) || !canStandFor(folder, includeFolders)) continue;
+    const std::string real = realPath(folder);
+    if (!Placeholders::canReplace(real)) continue;
+    // GCC may call a system header by its real path. Of two equal folders, the later name is used.
+    folders.add("real " + name, real);
+    folders.add(name, added.emplace_back(folder));
+  }
+  namesWorkingFolder = namesWorkingFolder && !added.empty();
   mapsWorkingFolder = !added.empty() && std::ranges::any_of(prefixMaps, [&](const PrefixMap& map) {
     return map.coversDebugInformation && workingFolder.starts_with(map.from);
   });

@@ -105,7 +105,12 @@ Description CompileSetup::describe(FileTable& files) const {
   parts.addWords(kOptionsSubject, std::move(options));
   parts.addWords("environment", command.environment);
   for (const std::string& file : limits.namedFiles) parts.addDigest(file, files.digest(file));
+  // A link above the checkout makes no difference.
   Strings searched = folders.all();
+  const Strings spelt = folders.searchPath().all();
+  std::erase_if(searched, [&](const std::string& folder) {
+    return portable(folder) != folder && !contains(spelt, folder);
+  });
   std::ranges::transform(searched, searched.begin(), portable);
   sortUnique(searched);
   parts.addDigest(kAnswersSubject,
@@ -128,11 +133,13 @@ Description CompileSetup::describe(FileTable& files) const {
   parts.addDigest("a constant that every such object holds",
                   keepsConstants ? declarationsOf(switches.symbols) : Digest());
   // The checks of a sanitizer name the config header, and no CheckoutProof looks for that.
-  const bool mayHideHeaderPath = limits.recordsLines && checkout.folders.folders().empty() &&
+  const bool mayHideHeaderPath = limits.recordsLines &&
+                                 portable(switches.folder) == switches.folder &&
                                  !switches.header.empty() && isAbsolute(switches.folder);
   // cl.exe and NVRTC know headers by their full paths.
-  const bool holdsFolder = (limits.recordsFolder && !checkout.mapsWorkingFolder) ||
-                           mayHideHeaderPath || kWindows || compiler->isLibrary();
+  const bool holdsFolder =
+      (limits.recordsFolder && !checkout.mapsWorkingFolder && !checkout.namesWorkingFolder) ||
+      mayHideHeaderPath || kWindows || compiler->isLibrary();
   parts.addDigest(kFolderSubject,
                   holdsFolder ? digestOf(command.folder, checkout.workingFolder) : Digest());
   compiler->describe(parts, checkout);

@@ -86,6 +86,41 @@ TEST_CASE("debug information is shared under a prefix map") {
   CHECK(box.in(box.second, "gcc -g -ffile-prefix-map=@=other") == "compiled");
 }
 
+TEST_CASE("checkouts share under a map above the build files, a sanitizer, or through a link") {
+  const TwoCheckouts box("int f(int* p) { return *p + api(); }\n");
+  box.shellOk("mv second real && ln -s real second");
+  const std::string files = " -I. -I../include -include ../include/forced.h -c ../src/a.c";
+  for (const std::string command :
+       {"clang -g -ffile-compilation-dir=.", "gcc -g -fsanitize=address -ffile-prefix-map=@=."}) {
+    for (const auto& [checkout, outcome] : Files{{"first", "compiled"}, {"real", "names"}})
+      CHECK(box.matches(replaceAll(command, "@", box / checkout) + files, checkout + "/build") ==
+            outcome);
+  }
+  CHECK(box.afterFirst("gcc") == "names");
+  for (const auto& [top, outcome] : Files{{"one", "compiled"}, {"two", "names"}}) {
+    box.shellOk(strf("mkdir {0} && cp -r first {0}/part", top));
+    CHECK(box.matches(strf("gcc -g -ffile-prefix-map={}=.{}", box / top, files),
+                      top + "/part/build") == outcome);
+  }
+}
+
+TEST_CASE("two copies of a CUDA source that exports nothing can be linked together", "[slow]") {
+  const std::string source =
+      "namespace { __global__ void k() {} struct R { R() { k<<<1, 1>>>(); } } r; }\n";
+  const Launcher box({{"north/a.cu", source}, {"south/a.cu", source}});
+  box.shellOk(
+      "for d in north south; do (cd $d && kflags launch nvcc -arch=compute_80 -c a.cu) || exit; "
+      "done");
+  CHECK(box.shell("ld -r north/a.o south/a.o").ok());
+}
+
+TEST_CASE("the impact of a change between checkouts leaves their paths out") {
+  const Launcher box({{"a.cpp", printing("1")},
+                      {"flags.json", appManifest(R"("N": 4)", R"("options": {"debug": true})")}});
+  box.shellOk("git init -q && git add . && git -c user.name=a -c user.email=a@a commit -qm first");
+  CHECK(!has(box.ok("diff default@HEAD N=5 --impact"), "a.cpp"));
+}
+
 TEST_CASE("a source that names the first checkout reads it from the second too") {
   const TwoCheckouts box("");
   for (const std::string& checkout : {box.first, box.second}) {

@@ -16,6 +16,8 @@ struct Checkout {
   Checkout(const CompileCommand& command, const IncludeFolders& includeFolders,
            const std::string& source);
 
+  [[nodiscard]] Digest id() const { return digestOf(folders, workingFolder); }
+
   // An output's path from the top of the build folder or the project; absolute if neither is known.
   [[nodiscard]] std::string nameOf(const std::string& output) const;
 
@@ -24,7 +26,8 @@ struct Checkout {
   Placeholders folders;
   std::string workingFolder;  // As a compiler calls it, which is by $PWD if that leads there.
   std::vector<PrefixMap> prefixMaps;
-  // Whether only debug information records the working folder, and a prefix map changes it there.
+  // An option gives debug information another name for the working folder, or a prefix map does.
+  bool namesWorkingFolder = false;
   bool mapsWorkingFolder = false;
 
  private:

@@ -56,7 +56,8 @@ class InputChecker {
   Answer ask(const SearchPath& path, HeaderQuery query, const Placeholders& placeholders,
              HeaderSearch::Trail& trail);
   Answers lookUp(const Inputs& inputs, const Placeholders& placeholders, bool mayRecall);
-  [[nodiscard]] std::string linkTargetOf(const std::string& path) const;
+  [[nodiscard]] std::string linkTargetOf(const std::string& path,
+                                         const Placeholders& placeholders) const;
   [[nodiscard]] bool namesHeadersAlike(const Inputs& inputs) const;
   bool stillHolds(KeptSearch& kept, size_t& listedFolders);
 

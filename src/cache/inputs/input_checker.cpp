@@ -63,10 +63,19 @@ InputChecker::InputChecker(FileTable& files, Notebook* searchNotes)
       searchNotes_(searchNotes),
       search_(files.folder(), [&files](const std::string& path) { return files.status(path); }) {}
 
-// Empty if no link is on the way. A target inside the project is the same in every checkout.
-std::string InputChecker::linkTargetOf(const std::string& path) const {
-  const std::string whole = joinPath(files_.folder(), path);
+// Empty if no link is on the way, other than those above the checkout. A target inside the project
+// is the same in every checkout.
+std::string InputChecker::linkTargetOf(const std::string& path,
+                                       const Placeholders& placeholders) const {
+  std::string whole = joinPath(files_.folder(), path);
   const std::string real = realPath(whole);
+  if (real == normalPath(whole)) return "";
+  for (const std::string& folder : placeholders.folders()) {
+    if (whole == folder || pathWithin(whole, folder)) {
+      whole = realPath(folder) + whole.substr(folder.size());
+      break;
+    }
+  }
   if (real == normalPath(whole)) return "";
   return real == files_.folder() ? "."
                                  : std::string(pathWithin(real, files_.folder()).value_or(real));
@@ -129,7 +138,7 @@ InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const Placehold
     for (const std::string& place : answer.places) {
       if (!seen.insert(place).second) continue;
       const auto [target, isNewPlace] = memory.linkTargets.try_emplace(place);
-      if (isNewPlace) target->second = linkTargetOf(place);
+      if (isNewPlace) target->second = linkTargetOf(place, placeholders);
       encodeTo(details, placeholders.portable(target->second));
     }
   }

@@ -1,12 +1,22 @@
 #include "unit/checkout_proof.h"
 
+#include "kflags/support/elf.h"
+
 namespace kflags {
 namespace {
 
-Digest checkoutIdOf(const CompileSetup& setup) {
-  const Checkout& checkout = setup.checkout;
-  return checkout.folders.folders().empty() ? Digest()
-                                            : digestOf(checkout.folders, checkout.workingFolder);
+// nvcc names an unnamed namespace after a hash of the source's path, and exports such names. They
+// would clash if objects of two copies of the source met in a link, which they can only if the
+// source defines nothing else for all to see.
+bool exportsOnlyOwnNames(std::string_view object) {
+  if (!object.starts_with("\177ELF") || !has(object, "_GLOBAL__N__")) return false;
+  std::vector<ElfFile::Symbol> exported = ElfFile(object).symbols();
+  std::erase_if(exported, [](const ElfFile::Symbol& one) {
+    return !one.isDefined() || one.isLocal() || one.isWeak() || has(one.name, "kflags");
+  });
+  return !exported.empty() && std::ranges::all_of(exported, [](const ElfFile::Symbol& one) {
+    return has(one.name, "_GLOBAL__N__");
+  });
 }
 
 Strings projectPaths(const CompileSetup& setup, const Inputs& inputs) {
@@ -40,7 +50,7 @@ PathUse pathUseIn(const CompilerRun& run) {
   const Strings folders = setup.checkout.folders.folders();
   Strings signs = {"__builtin_FILE", "__builtin_source_location"};
   // clang calls a lambda or an unnamed type after its file.
-  if (setup.command.hidesLinesInObjects()) signs.emplace_back("__PRETTY_FUNCTION__");
+  if (setup.command.hidesLinesInObjects()) extend(signs, {"__PRETTY_FUNCTION__", "FUNCSIG"});
   const auto addStartOf = [&](const std::string& folder) {
     // A compiler may escape what is not ASCII.
     signs.push_back(
@@ -69,11 +79,11 @@ PathUse pathUseIn(const CompilerRun& run) {
 CheckoutProof CheckoutProof::of(const CompileSetup& setup, const Inputs& inputs, PathUse use) {
   Strings paths = projectPaths(setup, inputs);
   CheckoutProof proof;
-  proof.checkoutId = checkoutIdOf(setup);
+  proof.checkoutId = setup.checkout.id();
   proof.macroPaths = afterPrefixMaps(paths, setup.checkout, &PrefixMap::coversMacros);
   proof.pathUse = use;
   if (!setup.limits.recordsFolder) return proof;
-  paths.push_back(setup.checkout.workingFolder);
+  if (!setup.checkout.namesWorkingFolder) paths.push_back(setup.checkout.workingFolder);
   if (!setup.switches.header.empty()) paths.push_back(setup.switches.folder);
   proof.debugPaths = afterPrefixMaps(paths, setup.checkout, &PrefixMap::coversDebugInformation);
   return proof;
@@ -82,15 +92,19 @@ CheckoutProof CheckoutProof::of(const CompileSetup& setup, const Inputs& inputs,
 void CheckoutProof::noteFoldersIn(std::string_view object, const CompileSetup& setup,
                                   const Inputs& inputs) {
   const Strings paths = projectPaths(setup, inputs);
+  isBound = isBound || (setup.command.given && setup.command.backend == Backend::kNvcc &&
+                        exportsOnlyOwnNames(object));
   // Otherwise the compiler has had no path to put there, and a match is mere chance.
-  if (!setup.limits.recordsFolder && std::ranges::none_of(paths, isAbsolute)) return;
+  if (!setup.limits.recordsFolder && std::ranges::none_of(paths, isAbsolute) &&
+      (setup.switches.header.empty() || !isAbsolute(setup.switches.folder)))
+    return;
   for (const std::string& folder : setup.checkout.folders.folders()) {
     if (has(object, folder + "/") || has(object, folder + '\0')) addOnce(foldersInOutput, folder);
   }
 }
 
 bool CheckoutProof::isFromHere(const CompileSetup& setup) const {
-  return checkoutId == checkoutIdOf(setup);
+  return checkoutId == setup.checkout.id();
 }
 
 CheckoutProof::Verdict CheckoutProof::judge(const CompileSetup& setup, const Inputs& inputs) const {
@@ -98,7 +112,7 @@ CheckoutProof::Verdict CheckoutProof::judge(const CompileSetup& setup, const Inp
   const Strings folders = setup.checkout.folders.folders();
   const CheckoutProof here = of(setup, inputs, pathUse);
   const auto isPresent = [&](const std::string& folder) { return contains(folders, folder); };
-  if (debugPaths != here.debugPaths || !std::ranges::all_of(foldersInOutput, isPresent))
+  if (isBound || debugPaths != here.debugPaths || !std::ranges::all_of(foldersInOutput, isPresent))
     return Verdict::kFails;
   if (macroPaths == here.macroPaths || pathUse == PathUse::kNone) return Verdict::kHolds;
   return pathUse == PathUse::kUnknown ? Verdict::kHoldsIfNoPathIsUsed : Verdict::kFails;

@@ -31,10 +31,11 @@ struct CheckoutProof {
   Digest macroPaths;
   PathUse pathUse = PathUse::kUnknown;
   Strings foldersInOutput;
+  bool isBound = false;  // Its symbols are named after its checkout, and must not be another's.
 
   static auto fields(auto& self) {
     return std::tie(self.checkoutId, self.debugPaths, self.macroPaths, self.pathUse,
-                    self.foldersInOutput);
+                    self.foldersInOutput, self.isBound);
   }
 };
 

@@ -50,8 +50,14 @@ std::string UnitCache::impact(UnitCache& earlier, const CompileRequest& before,
   CompileRequest asked = after;
   asked.isDryRun = true;
   UnitJob first(before, *earlier.services_);
-  const std::string reason =
-      UnitJob(asked, *services_).reasonAfter(first.imagineCompile(runner), runner);
+  UnitJob::Outcome outcome = first.imagineCompile(runner);
+  // The question is what the change would compile in one checkout.
+  for (HeaderSet& set : outcome.index.sets) {
+    if (!change) set.setupKey = after.setup.key;
+    for (CompileRecord& record : set.records)
+      record.checkout.checkoutId = after.setup.checkout.id();
+  }
+  const std::string reason = UnitJob(asked, *services_).reasonAfter(std::move(outcome), runner);
   return change && !reason.empty() ? after.setup.placeholders.located(*change) : reason;
 }
 

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "kflags/support/files.h"
 #include "marked_lines.h"
 
 namespace kflags {
@@ -21,6 +22,25 @@ bool isLessIndentedBetween(const Outline& outline, const CodeLine& before, const
   return false;
 }
 
+// Those of each stretch between two directives that has one of these numbers, and each such pragma.
+std::vector<const CodeLine*> linesWithText(const Outline& outline, std::span<const int> numbers) {
+  std::vector<const CodeLine*> found;
+  const auto isCode = [](const CodeLine& line) { return line.kind == CodeLine::Kind::kCode; };
+  for (auto start = outline.lines.begin(); start != outline.lines.end() && !numbers.empty();) {
+    const auto end =
+        isCode(*start) ? std::find_if_not(start, outline.lines.end(), isCode) : start + 1;
+    const auto first = std::lower_bound(numbers.begin(), numbers.end(), int64_t{start->number});
+    const bool hasText = first != numbers.end() &&
+                         (end == outline.lines.end() || int64_t{*first} < int64_t{end->number});
+    // The text of a macro's call is all on its first line.
+    if (hasText || (isCode(*start) && start->isInCall)) {
+      for (const CodeLine& line : std::span(start, end)) found.push_back(&line);
+    }
+    start = end;
+  }
+  return found;
+}
+
 void addWordsOfLine(std::string_view line, std::unordered_set<WordId>& words) {
   Lexer lexer(line);
   for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
@@ -31,29 +51,36 @@ void addWordsOfLine(std::string_view line, std::unordered_set<WordId>& words) {
 struct ListedDirective {
   WordId macro;
   std::string_view text;
-  size_t linesBefore;  // Of code.
+  size_t linesBefore;     // Of code.
+  bool silencesWarnings;  // It is in a system header, or defines its macro as nothing.
 };
 
 // Adds the words of their definitions to `words`, again and again. False if one of these pastes.
 bool addExpansions(const std::vector<ListedDirective>& directives,
                    std::unordered_set<WordId>& words) {
+  std::vector<bool> isAdded(directives.size());
+  bool pastes = false;
   for (size_t before = 0; before != words.size();) {
     before = words.size();
-    for (const ListedDirective& one : directives) {
-      if (!words.contains(one.macro)) continue;
-      if (has(one.text, "##") || has(one.text, "%:%:")) return false;
+    for (size_t i = 0; i < directives.size(); ++i) {
+      const ListedDirective& one = directives[i];
+      if (isAdded[i] || !words.contains(one.macro)) continue;
+      isAdded[i] = true;
+      pastes = pastes || has(one.text, "##") || has(one.text, "%:%:");
       addWordsOfLine(one.text.substr(one.text.find(' ')), words);
     }
   }
-  return true;
+  return !pastes;
 }
 
 }  // namespace
 
-TextOrigins::TextOrigins(std::string_view text, Encoding encoding) {
-  MarkedLines at(text, encoding);
+TextOrigins::TextOrigins(std::string_view text, const GeneratedPaths& generated) {
+  MarkedLines at(text, generated.encoding);
   at.onMarker = [&] {
-    if (at.isSystemHeader) systemHeaders.insert(at.file);
+    // GCC names its working folder in a marker that ends so.
+    if (!at.file.ends_with("//") && !pathWithinAny(at.file, generated.folders))
+      files.emplace(at.spelling, at.isSystemHeader);
   };
   while (at.advance()) {
     if (at.isListedDirective()) continue;
@@ -69,31 +96,28 @@ Digest layoutOfCode(const Outline& outline, std::span<const int> numbers) {
     return outline.content;
   std::string layout;
   const CodeLine* previous = nullptr;
-  const auto isCode = [](const CodeLine& line) { return line.kind == CodeLine::Kind::kCode; };
-  for (auto start = outline.lines.begin(); start != outline.lines.end() && !numbers.empty();) {
-    const auto end =
-        isCode(*start) ? std::find_if_not(start, outline.lines.end(), isCode) : start + 1;
-    const auto first = std::lower_bound(numbers.begin(), numbers.end(), int64_t{start->number});
-    const bool hasText = first != numbers.end() &&
-                         (end == outline.lines.end() || int64_t{*first} < int64_t{end->number});
-    // The text of a macro's call is all on its first line.
-    const bool isRead = hasText || (isCode(*start) && start->isInCall);
-    for (const CodeLine& line : isRead ? std::span(start, end) : std::span<const CodeLine>()) {
-      layout +=
-          encode(line.number, outline.layoutOf(line), previous != nullptr && previous + 1 == &line,
-                 previous != nullptr && isLessIndentedBetween(outline, *previous, line));
-      if (line.fallThrough)
-        encodeTo(layout,
-                 outline.text.substr(*line.fallThrough, line.endOfTokens - *line.fallThrough));
-      previous = &line;
-    }
-    start = end;
+  for (const CodeLine* line : linesWithText(outline, numbers)) {
+    layout +=
+        encode(line->number, outline.layoutOf(*line), previous != nullptr && previous + 1 == line,
+               previous != nullptr && isLessIndentedBetween(outline, *previous, *line));
+    if (line->fallThrough)
+      encodeTo(layout,
+               outline.text.substr(*line->fallThrough, line->endOfTokens - *line->fallThrough));
+    previous = line;
   }
   return hashOf(layout);
 }
 
+void addWordsOfCode(const Outline& outline, std::span<const int> numbers,
+                    std::vector<WordId>& words) {
+  std::vector<WordId> quoted;
+  for (const CodeLine* line : linesWithText(outline, numbers))
+    addWordsOf(outline.tokensOf(*line), words, quoted);
+}
+
 ListedMacros::ListedMacros(std::string_view listing, const GeneratedPaths& generated,
-                           const std::vector<Symbol>& symbols, const FileNamer& nameOf) {
+                           const std::vector<Symbol>& symbols, const FileNamer& nameOf,
+                           const std::vector<WordId>& codeWords) {
   std::vector<ListedDirective> directives;
   std::unordered_set<WordId> words;
   std::unordered_set<WordId> inPragmas;
@@ -108,7 +132,8 @@ ListedMacros::ListedMacros(std::string_view listing, const GeneratedPaths& gener
     if (at.isListedDirective()) {
       const std::string_view rest = at.line.substr(at.line.find(' ') + 1);
       const WordId macro = hash64(rest.substr(0, rest.find_first_of(" (\r")));
-      directives.push_back({macro, at.line, lines});
+      const bool isEmpty = at.line.starts_with("#define") && !has(trim(rest), " ");
+      directives.push_back({macro, at.line, lines, at.isSystemHeader || isEmpty});
       // A -D has no line of its own.
       const int number = at.file.starts_with('<') ? 0 : at.number;
       uint64_t& hash = definitions[macro];
@@ -123,9 +148,12 @@ ListedMacros::ListedMacros(std::string_view listing, const GeneratedPaths& gener
   isAnyInPragma =
       std::ranges::any_of(inPragmas, [&](WordId word) { return definitions.contains(word); });
   if (directives.empty() || !addExpansions(directives, inPragmas)) return;
+  std::unordered_set<WordId> reached(codeWords.begin(), codeWords.end());
+  addExpansions(directives, reached);
   std::string all;
   for (const ListedDirective& one : directives) {
-    if (words.contains(one.macro) || inPragmas.contains(one.macro))
+    if (words.contains(one.macro) || inPragmas.contains(one.macro) ||
+        (one.silencesWarnings && reached.contains(one.macro)))
       all += encode(one.text, one.linesBefore);
   }
   for (const Symbol& symbol : symbols) {

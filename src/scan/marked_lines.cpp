@@ -22,8 +22,7 @@ std::string markedFile(std::string_view marker) {
       file += marker[marker[i] == '\\' && i + 1 < marker.size() ? ++i : i];
     }
   }
-  // clang writes a relative path with "./" before it.
-  return std::string(withoutLeadingDots(slashedPath(file)));
+  return slashedPath(file);
 }
 
 bool startsWithMarker(std::string_view text) {
@@ -41,7 +40,8 @@ bool MarkedLines::advance() {
     if (startsWithMarker(line)) {
       const std::string_view marker = line.substr(line.find(' ') + 1);
       std::from_chars(marker.begin(), marker.end(), nextNumber_);
-      file = markedFile(decoded(marker, encoding_));
+      spelling = markedFile(decoded(marker, encoding_));
+      file = withoutLeadingDots(spelling);  // clang writes a relative path with "./" before it.
       isSystemHeader = has(marker.substr(marker.rfind('"') + 1), " 3");
       startsFile = true;
       if (onMarker) onMarker();

@@ -24,6 +24,7 @@ class MarkedLines {
   std::string_view line;
   int number = 0;
   std::string file;
+  std::string spelling;            // Of the file, as an object or a message would have it.
   bool isSystemHeader = false;     // Compilers keep quiet about such lines.
   bool startsFile = false;         // A marker has come since the last line.
   std::function<void()> onMarker;  // May be empty. Also sees the files that give no line.

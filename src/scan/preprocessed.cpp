@@ -65,9 +65,9 @@ Digest digestPass(std::string_view text, const GeneratedPaths& generated,
       unnamed.collect(std::exchange(stretch, {}), declarations);
       continue;
     }
-    if (file != at.file) {
-      file = at.file;
-      encodeTo(lines, pathWithinAny(file, generated.folders).value_or(nameOf(file)));
+    if (file != at.spelling) {
+      file = at.spelling;
+      encodeTo(lines, pathWithinAny(at.file, generated.folders).value_or(nameOf(file)));
     }
     stretch = {stretch.empty() ? at.line.begin() : stretch.begin(), at.line.end()};
     encodeTo(lines, at.isSystemHeader ? -at.number : at.number);

@@ -86,7 +86,7 @@ void source(const std::string& text) {
   }
   const GeneratedPaths generated{{"gen"}, "config.h"};
   digestPass(text, generated, table.symbols());
-  const TextOrigins origins(text, generated.encoding);
+  const TextOrigins origins(text, generated);
   const ListedMacros macros(text, generated, table.symbols(), std::identity());
   findDirectives(text, generated, [](std::string_view /*name*/) { return true; });
 }

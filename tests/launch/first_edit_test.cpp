@@ -51,6 +51,20 @@ TEST_CASE("an edit that the text does not show still compiles a host unit") {
   CHECK(afterEdit(clang, loop, count + "2\n", count + "2\n") == "text");
 }
 
+TEST_CASE("equal text is no hit if clang would warn otherwise, or a file is spelt otherwise") {
+  const std::string clang = "clang -Wall -Wextra -Iinc -c src/a.c";
+  const std::string code = "int f(int a) { if (a) M; return 0; }\n";
+  CHECK(afterEdit(clang, code, "#define E\n#define M E\n", "#define E\n#define M\n") == "compiled");
+  const Launcher box(
+      {{"system/s.h", "#define CAST(x) ((int)(x))\n"},
+       {"i/w.h", "int w;\n"},
+       {"a.cpp", "#include <s.h>\n#include <w.h>\nint f(long x) { return M(x); }\n"}});
+  const std::string start = "clang++ -g -Werror=old-style-cast -isystem system -c a.cpp ";
+  CHECK(box.matches(start + "-Ii '-DM(x)=CAST(x)'") == "compiled");
+  CHECK(box.matches(start + "-I./i '-DM(x)=CAST(x)'") == "compiled");
+  CHECK(box.matches(start + "-Ii '-DM(x)=((int)(x))'") == "failed");
+}
+
 TEST_CASE("the earlier text is made from the earlier files, however they were reached") {
   const std::string code = "#if __has_include(\"extra.h\")\nint value = VALUE;\n#endif\n";
   for (const std::string command :

@@ -48,9 +48,14 @@ class TextProver {
       return setup_.placeholders.portable(file);
     };
     encodeTo(parts_, digestPass(text, generated, unit_.symbols, portable));
-    if (readsSources_) addOrigins(TextOrigins(text, generated.encoding));
+    if (readsSources_) addOrigins(TextOrigins(text, generated));
     if (!isHost_) return true;
-    ListedMacros macros(text, generated, unit_.symbols, portable);
+    std::vector<WordId> codeWords;
+    for (size_t i = 0; setup_.command.facts.gccVersion == 0 && i < unit_.files.size(); ++i) {
+      if (!proof_.codeLines[i].empty())
+        addWordsOfCode(unit_.outlineOf(unit_.files[i]), proof_.codeLines[i], codeWords);
+    }
+    const ListedMacros macros(text, generated, unit_.symbols, portable, codeWords);
     if (!macros.unexpanded || hasTargetPragma(text)) return false;
     encodeTo(parts_, *macros.unexpanded);
     if (setup_.limits.showsUnusedSwitches) {
@@ -79,12 +84,12 @@ class TextProver {
         extend(proof_.codeLines[i], *entry->second);
       sortUnique(proof_.codeLines[i]);
     }
-    // Whether a header is a system header decides whether -MMD lists it.
-    Strings system;
-    for (const std::string& path : origins.systemHeaders)
-      system.push_back(setup_.placeholders.portable(path));
-    sortUnique(system);
-    encodeTo(parts_, system);
+    // A message may name a header that gave no text, and -MMD lists only those of the user.
+    Strings spellings;
+    for (const auto& [path, isSystem] : origins.files)
+      spellings.push_back(encode(setup_.placeholders.portable(path), isSystem));
+    sortUnique(spellings);
+    encodeTo(parts_, spellings);
   }
 
   bool addSources() {

@@ -1,6 +1,7 @@
 #include "precompiled_header.h"
 
 #include "kflags/scan/depfile.h"
+#include "kflags/scan/outline.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "precompiled_check.h"
 
@@ -44,6 +45,36 @@ std::optional<Include> firstIncludeOf(const std::string& source) {
     if (!includes.empty()) return includes[0];
   }
   return std::nullopt;
+}
+
+// GCC may refuse the file after any other line, such as a #define.
+bool startsWithInclude(const std::string& source) {
+  const Outline outline = outlineOf(tryReadFile(source).value_or(""), Layout::kDrop);
+  return !outline.lines.empty() && outline.lines[0].kind == Outline::Line::Kind::kInclude;
+}
+
+// Whether the header means the same when it is precompiled. GCC's file forgets that a macro of the
+// command was undefined, and clang's what push_macro has saved.
+bool actsAsIfIncluded(const std::string& header, const Strings& macrosOfCommand,
+                      const CompileCommand& command) {
+  const Outline outline = outlineOf(tryReadFile(header).value_or(""), Layout::kDrop);
+  int pushed = 0;
+  for (const Token& token : outline.tokens) {
+    if (token.is("__INCLUDE_LEVEL__") || token.is("__BASE_FILE__")) return false;
+    pushed += (has(token.text, "push_macro") ? 1 : 0) - (has(token.text, "pop_macro") ? 1 : 0);
+  }
+  const auto nameIn = [&](size_t line, Outline::Line::Kind kind) {
+    const bool isSuch = line < outline.lines.size() && outline.lines[line].kind == kind;
+    const Tokens operands = isSuch ? outline.operandsOf(outline.lines[line]) : Tokens();
+    return std::string(operands.empty() ? "" : operands[0].text);
+  };
+  for (size_t i = 0; i < outline.lines.size(); ++i) {
+    const std::string name = nameIn(i, Outline::Line::Kind::kUndefine);
+    if (!name.empty() && name != nameIn(i + 1, Outline::Line::Kind::kDefine) &&
+        (contains(macrosOfCommand, name) || isPredefined(name, command)))
+      return false;
+  }
+  return pushed == 0;
 }
 
 }  // namespace
@@ -113,7 +144,8 @@ void PrecompiledHeader::find(const CompileCommand& command, const LaunchedSwitch
   if (!record || !isCurrent(*record, command)) return;
   const bool isForced = isNamed_ || standsForFirstForced_;
   // The source's own #include has to lead to all that the file was made of.
-  if (!isForced && (!record->forced.empty() || statusOf(header) != statusOf(record->source)))
+  if (!isForced && (!record->forced.empty() || statusOf(header) != statusOf(record->source) ||
+                    !startsWithInclude(invocation_.source)))
     return;
   record_ = std::move(*record);
   if (isForced) forceHeaders();
@@ -191,6 +223,8 @@ Precompiled PrecompiledHeader::reuseRuleFor(const FileStatus& file) const {
 }
 
 void PrecompiledHeader::restrictReuse(ReuseLimits& limits) const {
+  if (!headers().empty() && !record_.isLikeInclude)
+    limits.directivesDecide = limits.textDecides = false;
   if (!isClang_ || !isTaken() || !headers().empty()) return;
   limits.namedFiles.push_back(path_);
   limits.requireReadable({path_}, cache_.files);
@@ -221,11 +255,17 @@ Digest PrecompiledHeader::timesOf(const Strings& paths) const {
 
 // clang refuses a precompiled header once one of its files has another time.
 Digest PrecompiledHeader::timesInOutput(const std::string& listing) const {
-  if (!isClang_ || !makesOne()) return {};
+  if (!isClang_ || (!makesOne() && (!isTaken() || !headers().empty()))) return {};
   const bool omitsTimes =
       std::ranges::any_of(invocation_.parsed.arguments,
                           [](const Argument& one) { return one.name == "-fno-pch-timestamp"; });
-  return omitsTimes ? Digest() : timesOf(parseDepfile(listing));
+  Strings files = parseDepfile(listing);
+  // A user of an unknown file is checked by the times of all headers that may be in that.
+  if (!makesOne())
+    std::erase_if(files, [&](const std::string& file) {
+      return file == invocation_.source || file == path_;
+    });
+  return omitsTimes ? Digest() : timesOf(files);
 }
 
 std::vector<Diagnostic> PrecompiledHeader::brokenRules() const {
@@ -256,11 +296,14 @@ void PrecompiledHeader::remember(const CompileResult& result, const CompileSetup
   }
   for (const std::string& path : setup.limits.namedFiles)
     ownOptions.push_back(cache_.files.digest(path).hex());
+  Strings files = parseDepfile(result.output.dependencies);
+  const bool isLikeInclude = std::ranges::all_of(
+      files, [&](const std::string& file) { return actsAsIfIncluded(file, ownMacros, command); });
   cache_.store.save(
       keyOf(result.content),
       Record{sharedOptions(command), std::move(ownOptions), forcedNames(invocation_.parsed),
-             invocation_.source, parseDepfile(result.output.dependencies), *result.inputs,
-             setup.placeholders, result.output.recordedTimes});
+             invocation_.source, std::move(files), *result.inputs, setup.placeholders,
+             result.output.recordedTimes, isLikeInclude});
 }
 
 }  // namespace kflags

@@ -58,9 +58,11 @@ class PrecompiledHeader {
     Placeholders placeholders;  // For the inputs.
     Digest times;               // Zero unless the compiler compares the files' times.
 
+    bool isLikeInclude = false;  // It leaves the macros as an #include of its source would.
+
     static auto fields(auto& self) {
       return std::tie(self.sharedOptions, self.ownOptions, self.forced, self.source, self.files,
-                      self.inputs, self.placeholders, self.times);
+                      self.inputs, self.placeholders, self.times, self.isLikeInclude);
     }
   };
 

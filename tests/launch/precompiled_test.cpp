@@ -112,5 +112,19 @@ TEST_CASE("launch: clang's precompiled header is made again for a file with a ne
   CHECK(box.checked(box.making(), box.form.file) == "compiled");
 }
 
+TEST_CASE(
+    "precompiled: a header that means something else than its #include leaves no stale object") {
+  const Files cases = {{"#undef NDEBUG\n", "#ifdef NDEBUG"},
+                       {"#if __INCLUDE_LEVEL__ == 0\n#define MAIN\n#endif\n", "#ifdef MAIN"}};
+  for (const auto& [header, condition] : cases) {
+    const Launcher box({{"p.h", header}});
+    CHECK(box.outcome("gcc -DNDEBUG -x c-header -c p.h -o p.h.gch") == "compiled");
+    for (const int level : {1, 2}) {
+      box.write("a.c", strf("#include \"p.h\"\n{}\nint level = {};\n#endif\n", condition, level));
+      CHECK(box.matches("gcc -DNDEBUG -MD -c a.c") == "compiled");
+    }
+  }
+}
+
 }  // namespace
 }  // namespace kflags

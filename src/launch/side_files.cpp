@@ -41,6 +41,7 @@ SideFiles::SideFiles(const Invocation& invocation, const PrecompiledHeader& prec
     if (invocation.sourceKind != SourceKind::kCode && one.role() == Role::kInput)
       command.hiddenArguments.emplace_back(one).effects = kRecordsLines;
   }
+  removesCounts_ = !isClang && !valueOfOption(command.parsed.arguments, "-frandom-seed=").empty();
   const NamedCompile compile{invocation.source, invocation.output,
                              isClang ? Family::kClang : Family::kGcc,
                              valueOfOption(command.hiddenArguments, "-iplugindir=")};
@@ -137,7 +138,11 @@ bool SideFiles::canUse(const CompileOutput& output) const {
 void SideFiles::write(const CompileOutput& reused) const {
   for (size_t i = 0; i < written_.size(); ++i) {
     const FurtherOutput& file = reused.furtherOutputs.at(i);
-    if (file.wasWritten) writeFileAnew(written_[i], file.bytes);
+    if (!file.wasWritten) continue;
+    writeFileAnew(written_[i], file.bytes);
+    // With a fixed seed, GCC cannot tell the counts of an older object apart, and removes them.
+    if (removesCounts_ && written_[i].ends_with(".gcno"))
+      removeEmpty(written_[i].substr(0, written_[i].size() - 2) + "da");
   }
 }
 

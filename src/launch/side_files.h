@@ -38,6 +38,7 @@ class SideFiles {
   FileTable& files_;
   Strings written_;
   Strings read_;
+  bool removesCounts_ = false;
   OutputPathUse outputPath_ = OutputPathUse::kNothing;
 };
 

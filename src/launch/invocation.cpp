@@ -29,6 +29,14 @@ bool countsThreads(const Argument& one) {
          !one.values.empty() && std::ranges::all_of(one.value, isDigit);
 }
 
+// It changes only the messages, which have a style of their own in the cache.
+bool choosesColors(const Argument& one) {
+  return one.tool == Tool::kGcc && one.carriers.empty() &&
+         isOneOf(one.shown(),
+                 "-fdiagnostics-color -fno-diagnostics-color -fdiagnostics-color=always "
+                 "-fdiagnostics-color=never");
+}
+
 bool namesHeaderSource(const Argument& one) {
   const std::optional<SourceType> type = one.role() == Role::kLanguage ? hostSourceType(one.value)
                                          : one.role() == Role::kInput
@@ -235,8 +243,16 @@ Strings Invocation::relocation() const {
 bool Invocation::isKeptFromProbe(const Argument& argument) const {
   // A preprocessed source gets no dependency file, so -MD and its kin go to the compiler unchanged.
   if (argument.role() == Role::kDependencies) return sourceKind == SourceKind::kPreprocessed;
-  return isForLinkAlone(argument) || countsThreads(argument) || disturbsPreprocessor(argument) ||
-         isOneOf(argument.name, "-include-pch -fmodule-mapper=");
+  return isForLinkAlone(argument) || countsThreads(argument) || choosesColors(argument) ||
+         disturbsPreprocessor(argument) || isOneOf(argument.name, "-include-pch -fmodule-mapper=");
+}
+
+std::string Invocation::chosenColors() const {
+  std::string words;
+  for (const Argument& one : parsed.arguments) {
+    if (has(one.shown(), "color")) words += one.shown();
+  }
+  return words;
 }
 
 Strings Invocation::unprobedWords(const CompilerFacts& facts) const {
@@ -245,7 +261,8 @@ Strings Invocation::unprobedWords(const CompilerFacts& facts) const {
   Strings words = modeWords;
   if (sourceKind != SourceKind::kCode) extend(words, sourceWords_);
   for (const Argument& one : parsed.arguments) {
-    if (isKeptFromProbe(one) && !countsThreads(one) && !(ignoresLinkOptions && isForLinkAlone(one)))
+    if (isKeptFromProbe(one) && !countsThreads(one) && !choosesColors(one) &&
+        !(ignoresLinkOptions && isForLinkAlone(one)))
       extend(words, one.words);
   }
   return words;

@@ -47,6 +47,8 @@ struct Invocation : LaunchedCommand {
   std::string source;
   std::string output;
 
+  [[nodiscard]] std::string chosenColors() const;  // The options that may do so, in their order.
+
  private:
   void refuseOptions() const;
   void findSource();

@@ -32,7 +32,7 @@ class LaunchedCompiler : public ProcessCompiler {
   [[nodiscard]] std::string onlySource() const override { return invocation_.source; }
   [[nodiscard]] Strings filesBehindCommand() const override { return files_; }
   [[nodiscard]] std::string messageStyle() const override {
-    return Compiler::messageStyle() + colorOption_;
+    return Compiler::messageStyle() + colorOption_ + invocation_.chosenColors();
   }
 
  protected:

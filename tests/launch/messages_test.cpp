@@ -53,5 +53,13 @@ TEST_CASE("the reason for a compile is the change since the last hit") {
   }
 }
 
+TEST_CASE("a choice of colours recompiles only a unit that has messages") {
+  const Launcher box({{"a.c", "#ifdef LOUD\n#warning loud\n#endif\n"}});
+  for (const auto& [macro, outcome] : Files{{"-DQUIET", "names"}, {"-DLOUD", "compiled"}}) {
+    CHECK(box.matches("gcc -g -c a.c " + macro) == "compiled");
+    CHECK(box.matches("gcc -g -c a.c -fdiagnostics-color=always " + macro) == outcome);
+  }
+}
+
 }  // namespace
 }  // namespace kflags

@@ -54,16 +54,20 @@ bool isHostDebugOption(const Argument& argument) {
           isOneOf(argument.name, "--debug -debug-info-kind="));
 }
 
-// Whether paths may decide the object in a way that neither its bytes nor the preprocessed text
-// show: through a hash, a pattern, or a format that is compressed or not aligned to bytes.
-bool mayHidePaths(const Argument& argument) {
-  const std::string& name = argument.name;
-  // A sanitizer's checks have plain strings, but HWASan tags memory by a hash of the path.
-  if (name == "-fsanitize=" && !has(argument.value, "hwaddress")) return false;
-  return ((argument.effects & (kRecordsFolder | kRecordsLines | kWritesMore)) != 0 &&
+// Whether the checkout's folders may decide the object in a way that neither its bytes nor the
+// preprocessed text show, even if the command has only relative paths.
+bool mayHideFolders(const Argument& argument) {
+  return ((argument.effects & (kRecordsFolder | kWritesMore)) != 0 &&
           !isHostDebugOption(argument)) ||
-         name.ends_with("list=") || has(name, "plugin") ||
-         isOneOf(name, "-gz --compress-debug-sections") || has(argument.shown(), "unique-internal");
+         has(argument.name, "plugin") || isOneOf(argument.name, "-gz --compress-debug-sections");
+}
+
+// Likewise for the paths of the files as the command spells them: through a hash, a pattern, or a
+// format that is not aligned to bytes. A sanitizer's checks have plain strings, but for HWASan's.
+bool mayHidePaths(const Argument& argument) {
+  if (argument.name == "-fsanitize=") return has(argument.value, "hwaddress");
+  return (argument.effects & kRecordsLines) != 0 || argument.name.ends_with("list=") ||
+         has(argument.shown(), "unique-internal");
 }
 
 // The headers of the toolchain keep their paths.
@@ -82,9 +86,10 @@ Checkout::Checkout(const CompileCommand& command, const IncludeFolders& includeF
     : workingFolder(spellingInPwd(command.folder)) {
   const std::vector<Argument> arguments = command.allArguments();
   if (kWindows || command.library != nullptr || command.backend == Backend::kMsvc ||
-      std::ranges::any_of(arguments, mayHidePaths)) {
+      std::ranges::any_of(arguments, mayHideFolders)) {
     return;
   }
+  needsSamePaths = std::ranges::any_of(arguments, mayHidePaths);
   const std::string sourceFolder = normalPath(joinPath(workingFolder, parentOf(source)));
   const std::string project = projectAround(workingFolder);
   std::string sources = sourceFolder == workingFolder ? project : projectAround(sourceFolder);

@@ -103,7 +103,12 @@ Description CompileSetup::describe(FileTable& files) const {
   Strings options = {command.words[0]};
   extend(options, withPathsChanged(command.parsed, portable));
   parts.addWords(kOptionsSubject, std::move(options));
-  parts.addWords("environment", command.environment);
+  Strings environment = command.environment;
+  for (std::string& setting : environment) {
+    if (setting.starts_with("CPATH=") || has(setting.substr(0, setting.find('=')), "INCLUDE_PATH"))
+      setting = portableWords({setting});
+  }
+  parts.addWords("environment", std::move(environment));
   for (const std::string& file : limits.namedFiles) parts.addDigest(file, files.digest(file));
   // A link above the checkout makes no difference.
   Strings searched = folders.all();

@@ -91,7 +91,8 @@ TEST_CASE("checkouts share under a map above the build files, a sanitizer, or th
   box.shellOk("mv second real && ln -s real second");
   const std::string files = " -I. -I../include -include ../include/forced.h -c ../src/a.c";
   for (const std::string command :
-       {"clang -g -ffile-compilation-dir=.", "gcc -g -fsanitize=address -ffile-prefix-map=@=."}) {
+       {"clang -g -ffile-compilation-dir=.", "clang -g -flto=thin -ffile-prefix-map=@=.",
+        "gcc -g -fsanitize=address -ffile-prefix-map=@=."}) {
     for (const auto& [checkout, outcome] : Files{{"first", "compiled"}, {"real", "names"}})
       CHECK(box.matches(replaceAll(command, "@", box / checkout) + files, checkout + "/build") ==
             outcome);

@@ -29,6 +29,8 @@ struct Checkout {
   // An option gives debug information another name for the working folder, or a prefix map does.
   bool namesWorkingFolder = false;
   bool mapsWorkingFolder = false;
+  bool needsSamePaths =
+      false;  // The object may depend on how each file is spelt, whatever the maps.
 
  private:
   std::string outputRoot_;

@@ -82,9 +82,10 @@ CheckoutProof CheckoutProof::of(const CompileSetup& setup, const Inputs& inputs,
   proof.checkoutId = setup.checkout.id();
   proof.macroPaths = afterPrefixMaps(paths, setup.checkout, &PrefixMap::coversMacros);
   proof.pathUse = use;
+  if (!setup.switches.header.empty()) paths.push_back(setup.switches.folder);
+  if (setup.checkout.needsSamePaths) proof.speltPaths = digestOf(paths);
   if (!setup.limits.recordsFolder) return proof;
   if (!setup.checkout.namesWorkingFolder) paths.push_back(setup.checkout.workingFolder);
-  if (!setup.switches.header.empty()) paths.push_back(setup.switches.folder);
   proof.debugPaths = afterPrefixMaps(paths, setup.checkout, &PrefixMap::coversDebugInformation);
   return proof;
 }
@@ -112,7 +113,8 @@ CheckoutProof::Verdict CheckoutProof::judge(const CompileSetup& setup, const Inp
   const Strings folders = setup.checkout.folders.folders();
   const CheckoutProof here = of(setup, inputs, pathUse);
   const auto isPresent = [&](const std::string& folder) { return contains(folders, folder); };
-  if (isBound || debugPaths != here.debugPaths || !std::ranges::all_of(foldersInOutput, isPresent))
+  if (isBound || speltPaths != here.speltPaths || debugPaths != here.debugPaths ||
+      !std::ranges::all_of(foldersInOutput, isPresent))
     return Verdict::kFails;
   if (macroPaths == here.macroPaths || pathUse == PathUse::kNone) return Verdict::kHolds;
   return pathUse == PathUse::kUnknown ? Verdict::kHoldsIfNoPathIsUsed : Verdict::kFails;

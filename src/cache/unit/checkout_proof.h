@@ -29,13 +29,14 @@ struct CheckoutProof {
   // __FILE__.
   Digest debugPaths;
   Digest macroPaths;
+  Digest speltPaths;  // Zero unless the Checkout needs the same paths.
   PathUse pathUse = PathUse::kUnknown;
   Strings foldersInOutput;
   bool isBound = false;  // Its symbols are named after its checkout, and must not be another's.
 
   static auto fields(auto& self) {
-    return std::tie(self.checkoutId, self.debugPaths, self.macroPaths, self.pathUse,
-                    self.foldersInOutput, self.isBound);
+    return std::tie(self.checkoutId, self.debugPaths, self.macroPaths, self.speltPaths,
+                    self.pathUse, self.foldersInOutput, self.isBound);
   }
 };
 

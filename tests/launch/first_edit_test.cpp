@@ -91,6 +91,9 @@ TEST_CASE("the first change of a -D or a -I that leaves the text alone is a hit"
   CHECK(box.matches("gcc -MMD -Ione -Itwo -DLEVEL=2 -D_REENTRANT -c a.c") == "text");
   CHECK(box.matches("gcc -MMD -Ione -Itwo -DLEVEL=2 -D_REENTRANT -c a.c") == "names");
   CHECK(box.matches("gcc -MMD -Itwo -Ione -DLEVEL=2 -c a.c") == "compiled");
+  box.write("b.c", "#include <stdio.h>\n");
+  CHECK(box.matches("gcc -c b.c -o a.o") == "compiled");
+  CHECK(box.matches("gcc -I/usr/include -c b.c -o a.o") == "text");
   CHECK(box.matches("gcc -MMD -isystem one -DLEVEL=2 -c a.c") == "compiled");
 }
 

@@ -19,6 +19,12 @@ Strings tidied(Strings folders) {
 // The folders that an option or a variable names, as opposed to the compiler's own.
 std::unordered_set<std::string> namedFolders(const CompileCommand& command) {
   Strings named = valuesOf(command.allArguments(), Role::kIncludeFolder);
+  // GCC and clang ignore a -I of one of their own folders.
+  const IncludePath& order = command.facts.searchOrder;
+  std::erase_if(named, [&](const std::string& folder) {
+    return folder.starts_with("/usr/") && contains(order.angled, folder) &&
+           !contains(order.user, folder);
+  });
   extend(named, valuesOf(command.parsed.arguments, Role::kSystemFolder));
   for (const std::string& variable : command.environment) {
     for (const std::string_view path :

@@ -91,12 +91,18 @@ Checkout::Checkout(const CompileCommand& command, const IncludeFolders& includeF
   }
   needsSamePaths = std::ranges::any_of(arguments, mayHidePaths);
   const std::string sourceFolder = normalPath(joinPath(workingFolder, parentOf(source)));
-  const std::string project = projectAround(workingFolder);
-  std::string sources = sourceFolder == workingFolder ? project : projectAround(sourceFolder);
-  if (sources.empty()) sources = commonFolder(workingFolder, sourceFolder);
-  std::string build = buildFolderAround(workingFolder);
-  outputRoot_ = build.empty() ? project : build;
-  if (outputRoot_.empty() && !isAtOrBelow(workingFolder, sources)) build = workingFolder;
+  std::string sources = projectAround(sourceFolder);
+  // A build system may name the checkout through a link that the working folder's path lacks.
+  const std::string real = sources.empty() ? "" : realPath(sources);
+  const std::string here = isAtOrBelow(workingFolder, real)
+                               ? sources + workingFolder.substr(real.size())
+                               : workingFolder;
+  if (sources.empty()) sources = commonFolder(here, sourceFolder);
+  const std::string project = projectAround(here);
+  std::string build = buildFolderAround(here);
+  const std::string& outputRoot = build.empty() ? project : build;
+  if (!outputRoot.empty()) outputRoot_ = realPath(outputRoot);
+  if (outputRoot_.empty() && !isAtOrBelow(here, sources)) build = here;
 
   std::vector<std::pair<std::string, std::string>> tops = {
       {"sources", sources}, {"build", build}, {"project", project}};
@@ -116,10 +122,10 @@ Checkout::Checkout(const CompileCommand& command, const IncludeFolders& includeF
   Strings added;
   for (const auto& [name, folder] : tops) {
     if (contains(added, folder) || !canStandFor(folder, includeFolders)) continue;
-    const std::string real = realPath(folder);
-    if (!Placeholders::canReplace(real)) continue;
+    const std::string unlinked = realPath(folder);
+    if (!Placeholders::canReplace(unlinked)) continue;
     // GCC may call a system header by its real path. Of two equal folders, the later name is used.
-    folders.add("real " + name, real);
+    folders.add("real " + name, unlinked);
     folders.add(name, added.emplace_back(folder));
   }
   namesWorkingFolder = namesWorkingFolder && !added.empty();
@@ -129,7 +135,7 @@ Checkout::Checkout(const CompileCommand& command, const IncludeFolders& includeF
 }
 
 std::string Checkout::nameOf(const std::string& output) const {
-  const std::string path = joinPath(workingFolder, output);
+  const std::string path = joinPath(realPath(workingFolder), output);
   return outputRoot_.empty() ? path : std::string(pathWithin(path, outputRoot_).value_or(path));
 }
 

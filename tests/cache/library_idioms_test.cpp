@@ -37,8 +37,9 @@ const Files kIdiomHeaders = {{"lib/1/value.h", "int v = 1;\n"},
 TEST_CASE("a walk follows the idioms of libraries") {
   const std::string pragma = "#define PRAGMA(x) _Pragma(#x)\n";
   for (const std::string& source : Strings{
-           "#define A USED\n#if OPEN\n#pragma push_macro(\"A\")\n#undef A\n#define SAVED\n#endif\n"
-           "#undef A\n#ifdef SAVED\n#pragma pop_macro(\"A\")\n#endif\nint v = A;\n",
+           std::string("#define A USED\n#if OPEN\n#pragma push_macro(\"A\")\n#undef A\n#define "
+                       "SAVED\n#endif\n"
+                       "#undef A\n#ifdef SAVED\n#pragma pop_macro(\"A\")\n#endif\nint v = A;\n"),
            pragma + "#define A USED\nPRAGMA(push_macro(\"A\"))\n#undef A\n"
                     "PRAGMA(pop_macro(\"A\")) int v = A;\n",
            pragma +

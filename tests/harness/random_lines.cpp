@@ -172,8 +172,8 @@ std::string RandomLines::idiomLine() {
             "\"pick/SUB.h\"\n#endif\n#include EITHER",
             test),
        "#undef IN_PICK\n#define IN_PICK(name) <pick/name.h>\n#include IN_PICK(MODE)",
-       "#undef ASKED\n#define ASKED <extra/optional.h>\n#if __has_include(ASKED)\n*out = "
-       "31;\n#endif",
+       std::string("#undef ASKED\n#define ASKED <extra/optional.h>\n") +
+           "#if __has_include(ASKED)\n*out = 31;\n#endif",
        "#include \"twin_a.h\"\n#include \"twin_b.h\"", "#include \"iterates.h\"\n#undef ROUND",
        "#include <changes.h>", "#ifdef __OPTIMIZE__\n*out = NUM_2;\n#endif",
        "#if SPARE + 0 > 1\n*out = 32;\n#endif", "#if JOIN(SP, ARE) + 0 > 1\n*out = 33;\n#endif",

@@ -129,6 +129,7 @@ bool MacroTable::mayHaveTarget() const {
 
 void MacroTable::changeTarget() {
   set(kTargetMark, {});
+  // NOLINTNEXTLINE(modernize-loop-convert): the log grows in this loop.
   for (size_t i = 0, end = log_.size(); i < end; ++i) {
     const MacroChange& change = *log_[i];
     if (dependsOnTarget(change.spelling) && find(change.name) == &change)

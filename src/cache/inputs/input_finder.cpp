@@ -263,9 +263,9 @@ void InputFinder::noteRealPaths() {
   });
   if (relativeSystemFolders.empty()) return;
   for (const InputFile& file : found_.inputs.files) {
-    const std::optional<size_t> index =
-        listedAs(files_.status(setup_.placeholders.located(file.path)));
-    if (!index || *index == 0 || isAbsolute(file.path)) continue;
+    const std::string found = setup_.placeholders.located(file.path);
+    const std::optional<size_t> index = listedAs(files_.status(found));
+    if (!index || *index == 0 || isAbsolute(found)) continue;
     for (const std::string& path : found_.graph.files[*index].spellings) {
       if (isAbsolute(path)) found_.inputs.realFolder = setup_.command.folder;
       const auto startsPath = [&](const std::string& folder) {

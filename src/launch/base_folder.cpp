@@ -8,6 +8,10 @@
 namespace kflags {
 namespace {
 
+std::string baseFolder() {
+  return slashedPath(environmentVariable("KFLAGS_BASE_DIR").value_or(""));
+}
+
 // The path is unchanged unless it is below `base`. What follows the base keeps its spelling, since
 // a `..` there may come after a symbolic link.
 std::string fromCurrentFolder(const std::string& path, const std::string& base) {
@@ -36,7 +40,7 @@ std::string fromCurrentFolder(const std::string& path, const std::string& base) 
 }  // namespace
 
 std::optional<Strings> withRelativePaths(const LaunchedCommand& command) {
-  const std::string base = slashedPath(environmentVariable("KFLAGS_BASE_DIR").value_or(""));
+  const std::string base = baseFolder();
   const ParsedCommand& parsed = command.parsed;
   // Whoever reads the output of -E or -M may run in another folder.
   const auto makesNeitherObjectNorAssembly = [](const Argument& one) {
@@ -56,6 +60,26 @@ std::optional<Strings> withRelativePaths(const LaunchedCommand& command) {
     return isAbsolute(path) ? fromCurrentFolder(path, base) : path;
   });
   return words != parsed.words ? std::optional(std::move(words)) : std::nullopt;
+}
+
+std::optional<LaunchedCommand> keepingPathsRelative(const LaunchedCommand& command,
+                                                    const CompilerFacts& facts) {
+  const ParsedCommand& parsed = command.parsed;
+  const auto decidesAlready = [](const Argument& one) {
+    return has(one.shown(), "canonical-system-headers");
+  };
+  if (!facts.shortensSystemPaths || !isAbsolute(baseFolder()) ||
+      std::ranges::all_of(valuesOf(parsed.arguments, Role::kSystemFolder), isAbsolute) ||
+      std::ranges::any_of(parsed.arguments, decidesAlready)) {
+    return std::nullopt;
+  }
+  Strings arguments = {
+      joined(parsed.tool == Tool::kNvcc ? "-Xcompiler=" : "", "-fno-canonical-system-headers")};
+  extend(arguments, parsed.words);
+  LaunchedCommand changed(command.withArguments(arguments));
+  changed.wrapperNotes = command.wrapperNotes;
+  changed.dependencyCommand = command.dependencyCommand;
+  return changed;
 }
 
 }  // namespace kflags

@@ -1,5 +1,6 @@
 #include "cached_compile.h"
 
+#include "base_folder.h"
 #include "delivery.h"
 #include "header_folders.h"
 #include "header_order.h"
@@ -80,6 +81,8 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
     return toolchain.givenCommand(invocation.profile, std::move(words), invocation.given());
   };
   CompileCommand command = askCompiler();
+  if (std::optional<LaunchedCommand> changed = keepingPathsRelative(invocation, command.facts))
+    return compileThroughCache(Invocation(std::move(*changed)), cache);
   if (command.backend == Backend::kHost &&
       !valuesOf(command.hiddenArguments, Role::kForcedHeader).empty()) {
     if (std::vector<MacroDefinition> macros =

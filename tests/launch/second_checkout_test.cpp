@@ -149,6 +149,23 @@ TEST_CASE("KFLAGS_BASE_DIR gives the compiler relative paths, so that __FILE__ i
   }
 }
 
+TEST_CASE("under KFLAGS_BASE_DIR, GCC does not go back to the real path of a system header") {
+  TwoCheckouts box("#include <inner/far.h>\n");
+  box.environment.push_back("KFLAGS_BASE_DIR=" + box.folder);
+  std::string detour;
+  while (detour.size() < box.folder.size()) detour += "../inner/";
+  for (const auto& [checkout, outcome] : Files{{"first", "compiled"}, {"second", "reused"}}) {
+    box.write(checkout + "/include/inner/far.h", strf("#include \"{}../name.h\"\n", detour));
+    box.write(checkout + "/include/name.h", "const char* name = __FILE__;\n");
+    const Run run = box.shell(
+        strf("cd {0}/build && KFLAGS_EXPLAIN=1 kflags launch gcc -I. -isystem {0}/include "
+             "-DFORCED=1 -MD -c {0}/src/a.c && ! grep -F {0} a.o a.d",
+             shellQuote(box / checkout)));
+    CHECK(run.ok());
+    CHECK_HAS(run.errors, outcome);
+  }
+}
+
 TEST_CASE("nvcc's objects are shared between checkouts too", "[slow]") {
   for (const auto& [value, outcome] : Files{{"FORCED", "names"}, {"sizeof __FILE__", "compiled"}}) {
     const TwoCheckouts box(strf("__global__ void k(int* p) {{ *p = {}; }}\n", value));

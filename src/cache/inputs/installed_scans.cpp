@@ -1,5 +1,7 @@
 #include "inputs/installed_scans.h"
 
+#include "inputs/scan_pool.h"
+
 namespace kflags {
 namespace {
 
@@ -31,13 +33,16 @@ std::vector<Digest> contentsOf(const InstalledHeaders& headers) {
   return contents;
 }
 
-InstalledScan scanAll(const InstalledHeaders& headers, Scanner& scanner) {
+// `pool` may be null.
+InstalledScan scanAll(const InstalledHeaders& headers, Scanner& scanner, ScanPool* pool) {
   static const FileScan kUnread{.wasRead = false, .doubt = Doubt::kAlways};
   InstalledScan all;
   std::vector<const FileScan*> scans;
   int gravest = 0;
   for (const InputFile* header : headers) {
-    const FileScan& scan = scanner.scan(header->path, Owner::kInstalled);
+    const FileScan* kept = pool != nullptr ? pool->find(header->content) : nullptr;
+    const FileScan& scan = kept != nullptr ? *kept : scanner.scan(header->path, Owner::kInstalled);
+    if (pool != nullptr && kept == nullptr && scan.wasRead) pool->add(scan);
     scans.push_back(scan.content == header->content ? &scan : &kUnread);
     if (scans.back() == &scan) all.headers.emplace_back(scan);
     if (gravityOf(*scans.back()) <= gravest) continue;
@@ -84,7 +89,10 @@ std::shared_ptr<const InstalledScan> InstalledScans::scanOf(const std::vector<In
   InstalledScan made;
   const auto kept = recall<InstalledScan>(
       scans_, LocalKey<InstalledScan>::of("installed scan", contentsOf(headers)), [&] {
-        made = scanAll(headers, scanner_);
+        std::optional<ScanPool> pool;
+        if (workload_ == Workload::kOneUnit) pool.emplace(store_, headers.size());
+        made = scanAll(headers, scanner_, pool ? &*pool : nullptr);
+        if (pool) pool->save();
         return made.joined.wasRead ? std::optional(std::move(made)) : std::nullopt;
       });
   return kept ? kept : std::make_shared<const InstalledScan>(std::move(made));

@@ -6,6 +6,7 @@
 
 #include "kflags/cache/inputs.h"
 #include "kflags/cache/store.h"
+#include "kflags/cache/unit_cache.h"
 #include "kflags/scan/installed_words.h"
 
 namespace kflags {
@@ -40,7 +41,8 @@ struct InstalledScan {
 
 class InstalledScans {
  public:
-  InstalledScans(Store& store, Scanner& scanner) : store_(store), scanner_(scanner) {}
+  InstalledScans(Store& store, Scanner& scanner, Workload workload)
+      : store_(store), scanner_(scanner), workload_(workload) {}
 
   // Of the installed headers among the files. One that has other content by now counts as unread.
   std::shared_ptr<const InstalledScan> scanOf(const std::vector<InputFile>& files);
@@ -59,6 +61,7 @@ class InstalledScans {
 
   Store& store_;
   Scanner& scanner_;
+  Workload workload_;
   std::mutex mutex_;
   Recent<InstalledScan> scans_;
   Recent<InstalledWords> words_;

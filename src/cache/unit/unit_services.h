@@ -15,7 +15,7 @@ struct UnitServices {
         inputs(checker),
         workload(load),
         scanner(files.folder()),
-        installedScans(store, scanner),
+        installedScans(store, scanner, load),
         walks(store, files, inputs.search(), installedScans, load) {}
 
   UnitScans scansOf(const CompileSetup& setup, const Inputs& unitInputs) {

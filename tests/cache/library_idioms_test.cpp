@@ -47,8 +47,8 @@ TEST_CASE("a walk follows the idioms of libraries") {
                "#ifdef __AVX2__\nint w = USED;\n#endif\nPRAGMA(GCC pop_options)\nint v = USED;\n",
            "#define ROOT lib/USED\n#define HEADER <ROOT/value.h>\n#include HEADER\n",
            "#define Q_(x) #x\n#define Q(x) Q_(x)\n#include Q(lib/USED/value.h)\n",
-           "#if OPEN > USED - 1\n#define HEADER \"lib/1/value.h\"\n#else\n"
-           "#define HEADER <lib/2/value.h>\n#endif\n#include HEADER\n",
+           std::string("#if OPEN > USED - 1\n#define HEADER \"lib/1/value.h\"\n#else\n"
+                       "#define HEADER <lib/2/value.h>\n#endif\n#include HEADER\n"),
            "#define HEADER <hook.h>\n#if __has_include(HEADER)\n#include HEADER\n#endif\n"}) {
     INFO(source);
     const IdiomProject box(source, kIdiomHeaders);

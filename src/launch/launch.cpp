@@ -56,6 +56,9 @@ class Launcher {
     Uncacheable refusal{Launched::kFault, "there is no folder for a cache; set KFLAGS_CACHE_DIR"};
     std::optional<SplitCommand> split;
     try {
+      // bear records only the compilers that start, so a hit would leave a gap in its database.
+      if (environmentVariable("INTERCEPT_REPORT_DESTINATION"))
+        throw Uncacheable{Launched::kUnknownInputs, "bear is recording the build"};
       if (!cacheFolder_.empty() && !needsSplit(command))
         return throughCache(commandBehindWrappers(command, cacheFolder_));
       if (!cacheFolder_.empty()) {

@@ -13,6 +13,13 @@ std::string rankedIn(const Sandbox& box, const char* group) {
   return lines;
 }
 
+TEST_CASE("launch: under bear, a unit that is in the cache is compiled all the same") {
+  Launcher box({{"a.c", "int a;\n"}});
+  CHECK(box.outcome("gcc -c a.c") == "compiled");
+  box.environment.emplace_back("INTERCEPT_REPORT_DESTINATION=set by bear");
+  CHECK(box.checked("gcc -c a.c") == "unchanged");
+}
+
 TEST_CASE("launch: reasons are ranked by their kind, and zero keeps the entries") {
   const Launcher box({{"a.c", "#include \"a.h\"\nint a = N + H;"},
                       {"b.c", "int b = N;"},

@@ -23,6 +23,7 @@ class Audit : public Subcommand {
     json.key("cuda").number(static_cast<int64_t>(audit.cudaUnits)).end();
     json.key("configurations").strings(audit.configurations, JsonWriter::Layout::kOneLine);
     writeFindings(json.key("notes"), audit.notes, "macro");
+    json.key("help").string(audit.help);
     if (!context.json) {
       for (const Finding& note : audit.notes) context.console.report(note.diagnostic);
       const size_t configurations = audit.configurations.size();
@@ -31,7 +32,9 @@ class Audit : public Subcommand {
                counted(audit.cudaUnits, "CUDA unit"),
                configurations > 0 ? " in " + counted(configurations, "configuration") : ""));
     }
-    return reportFindings(context, audit.findings, "macro", std::move(json));
+    const int exitCode = reportFindings(context, audit.findings, "macro", std::move(json));
+    if (!context.json) context.console.print(audit.help);
+    return exitCode;
   }
 
  private:

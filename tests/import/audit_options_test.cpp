@@ -76,6 +76,27 @@ TEST_CASE("audit passes over a definition with which each test comes out the sam
   CHECK_HAS(audit("#if CUDART_VERSION > 1\n#define N 4\n#endif\nint n[N];", "-DN=4"), "N is not");
 }
 
+TEST_CASE("audit says what it has not checked, and which command checks it", "[quick]") {
+  const AuditedPair box("struct S {\n#ifdef __CUDACC__\nvoid* stream;\n#endif\n};");
+  const std::string unchecked =
+      "This audit covers definitions and options, so a type may still have two layouts. ";
+  box.writeDatabase("my build.json", {"g++ -c main.cpp", "nvcc -c k.cu"});
+  const std::string help =
+      unchecked + "To compare layouts, run `kflags audit --layouts 'my build.json'`.";
+  CHECK(box.kflags("audit 'my build.json'").errors ==
+        strf("Read 1 host unit and 1 CUDA unit.\nNo findings.\n{}\n", help));
+  CHECK(box.kflags("audit 'my build.json' --json").json()["help"].text == help);
+  CHECK(box.audit("cl.exe", "nvcc.exe").empty());
+  CHECK_HAS(box.kflags("audit .").errors, unchecked + "kflags cannot read the layouts of cl.exe.");
+
+  box.write("api.h",
+            "#ifdef _OPENMP\n#define N 8\n#else\n#define N 1\n#endif\nstruct S { int n[N]; };");
+  CHECK(box.audit("g++ -fopenmp", "nvcc").empty());
+  CHECK_HAS(box.kflags("audit .").errors,
+            "help: this is only a note, as no header of both was seen to test it around a member "
+            "or a type alias; its effect was not checked\n");
+}
+
 TEST_CASE("audit compares the options of cl.exe that have to agree", "[quick]") {
   const AuditedPair box;
   CHECK(box.audit("cl.exe /MDd", "nvcc.exe -Xcompiler=-MD") ==
@@ -154,9 +175,9 @@ TEST_CASE("audit finds a macro that only one side has from a forced header", "[q
   CHECK(box.audit("g++ -include forced.h", "nvcc -include wide.h").empty());
   box.write("wide.h", "#define N 8\n");
   CHECK_HAS(box.audit("g++ -include forced.h", "nvcc"), "N is not defined for CUDA code");
-  for (const char* harmless :
+  for (const char* unchanging :
        {"#define N 4", "#if 0\n#define WIDE\n#endif", "#define WIDE\n#undef WIDE"}) {
-    box.write("wide.h", harmless);
+    box.write("wide.h", unchanging);
     CHECK(box.audit("g++ -include forced.h", "nvcc").empty());
   }
   box.write("wide.h", "#define WIDE\n");

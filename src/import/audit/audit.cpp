@@ -89,6 +89,15 @@ void warnOfGaps(const DatabaseUnits& units, const AuditResult& result, Console& 
   }
 }
 
+std::string helpToCompareLayouts(const std::string& path, const DatabaseUnits& units) {
+  const bool isForCl =
+      std::ranges::all_of(units, [](const DatabaseUnit* unit) { return takesMsvcOptions(*unit); });
+  return "This audit covers definitions and options, so a type may still have two layouts. " +
+         (isForCl
+              ? std::string("kflags cannot read the layouts of cl.exe.")
+              : strf("To compare layouts, run `kflags audit --layouts {}`.", commandLine({path})));
+}
+
 }  // namespace
 
 AuditResult auditBuilds(const std::string& path, Console& console) {
@@ -100,6 +109,7 @@ AuditResult auditBuilds(const std::string& path, Console& console) {
   }
   AuditResult result;
   countUnits(databases, result);
+  result.help = helpToCompareLayouts(path, units);
   warnOfGaps(units, result, console);
 
   MacroReads reads(units);

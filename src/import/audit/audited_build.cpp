@@ -67,7 +67,7 @@ bool AuditedBuild::add(const DatabaseUnit* unit, Finding finding, const std::str
     return true;
   }
   finding.diagnostic.severity = Severity::kNote;
-  finding.diagnostic.help = "this is most likely harmless, as " + excuse;
+  finding.diagnostic.help = strf("this is only a note, as {}; its effect was not checked", excuse);
   notes_.try_emplace(subject, AuditEntry{std::move(finding), subject});
   return false;
 }

@@ -6,7 +6,7 @@
 
 namespace kflags {
 
-// A finding, or a note on a difference that most likely does no harm.
+// A finding, or a note on a difference whose effect is not known.
 struct AuditEntry {
   Finding finding;
   std::string key;  // Equal for the same difference in another configuration.
@@ -36,8 +36,9 @@ class AuditedBuild {
                                 const DatabaseUnit* unit) const;
   void silence(std::string_view code, const std::string& subject, const DatabaseUnit* unit);
 
-  // With an excuse, which says why it most likely does no harm, it is only a note, and this returns
-  // false. `cause` keeps findings of one subject apart.
+  // With an excuse, which says why the evidence is too weak for a finding, it is only a note, and
+  // this returns false. An excuse states what was seen, and never that the difference has no
+  // effect. `cause` keeps findings of one subject apart.
   bool add(const DatabaseUnit* unit, Finding finding, const std::string& excuse,
            std::string_view cause = {});
 
@@ -61,8 +62,10 @@ inline constexpr const char* kMacroDiffers = "macro-differs";
 inline constexpr const char* kOptionDiffers = "option-differs";
 inline constexpr const char* kMangledValue = "mangled-value";
 inline constexpr const char* kNeverLinked = "no link of this build brings the two together";
+inline constexpr const char* kNoMemberSeen =
+    "no header of both was seen to test it around a member or a type alias";
 inline constexpr const char* kReadInDifferentFiles =
-    "they are in different targets, and read it in different files";
+    "they are in different targets, and were not seen to read it in the same file";
 
 Finding findingAt(const DatabaseUnit* unit, const std::string& code, const std::string& macro,
                   std::string message, std::string help);

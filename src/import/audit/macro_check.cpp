@@ -85,17 +85,16 @@ class MacroCheck {
                        : "give both compilers the same definition";
   }
 
-  // Why the difference most likely does no harm; empty if it may.
+  // Why the difference is not enough for a finding; empty if it is.
   std::string excuseFor(const DatabaseUnit* peer, const MacroRead& read, bool isShared) {
     const bool shapesBoth = isShared && read.weight == MacroRead::Weight::kLayout;
     const bool isOneTarget = peer->target == unit_->target;
-    if (!peer->macros.contains(name_) && !shapesBoth)
-      return "no type that both sides have depends on it";
+    if (!peer->macros.contains(name_) && !shapesBoth) return kNoMemberSeen;
     if (read.file == nullptr && isOneOf(name_, "_DEBUG _DLL") &&
         !(reads_.mayUseCxxLibrary(*unit_) && reads_.mayUseCxxLibrary(*peer)))
-      return "the host code includes no header of the C++ library";
+      return "the host code was not seen to include a header of the C++ library";
     if (!isOneTarget && name_ == "NDEBUG" && !shapesBoth)
-      return "they are in different targets, and no type that both have depends on it";
+      return strf("they are in different targets, and {}", kNoMemberSeen);
     if (!isOneTarget && !isShared) return kReadInDifferentFiles;
     if (!build_.partners.mayMeet(unit_, peer)) return kNeverLinked;
     if (!isOneTarget && hasTwinLike(peer))

@@ -59,14 +59,15 @@ std::string excuseForChoice(AuditedBuild& build, const DatabaseUnit* cuda, const
   const bool isOneTarget = cuda->target == host->target;
   if (isOneTarget && !isException) return {};
   if (choice.harm == AbiChoice::Harm::kLayout)
-    return build.reads.shareHeader(*cuda, *host, definesTypes) ? ""
-                                                               : "no header of both defines a type";
+    return build.reads.shareHeader(*cuda, *host, definesTypes)
+               ? ""
+               : "no header of both was seen to define a type";
   if (choice.isOnlyForWideCharacters)
     return build.reads.shareHeader(*cuda, *host, hasWideCharacters)
                ? ""
-               : "no header of both has wide characters";
+               : "no header of both was seen to use wide characters";
   return !isOneTarget && (isInDll(cuda) || isInDll(host))
-             ? "they are linked into different binaries"
+             ? "one of them seems to be in a DLL of its own"
              : "";
 }
 
@@ -129,7 +130,7 @@ void checkStandard(AuditedBuild& build, const DatabaseUnit* cuda) {
       finding.diagnostic.note({}, strf("the standard is tested in {}", test->document.name()));
     const bool isKnown = statusOf(cuda->path).isFile() && statusOf(host->path).isFile();
     const char* excuse = test == nullptr && isKnown
-                             ? "no file that both sides have tests the standard"
+                             ? "no header of both was seen to test the standard"
                          : build.partners.mayMeet(cuda, host) ? ""
                                                               : kNeverLinked;
     if (build.add(cuda, std::move(finding), excuse)) return;

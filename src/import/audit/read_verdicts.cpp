@@ -15,15 +15,19 @@ bool isWindowsBoilerplate(const std::string& name) {
 
 std::string excuseOfRead(const DatabaseUnit& unit, const std::string& name, const MacroRead& read) {
   using Content = MacroRead::Content;
-  if (read.weight == MacroRead::Weight::kExports) return "it only decides how symbols are exported";
+  if (read.weight == MacroRead::Weight::kExports)
+    return "in the lines shown it only decides how symbols are exported";
   const bool isForDebugging = isOneOf(name, "NDEBUG _DEBUG");
   if (!unit.isOnWindows || (!isForDebugging && !isWindowsBoilerplate(name))) return {};
   if (read.file == nullptr)
     return statusOf(unit.path).isFile() ? "" : "nearly every Visual Studio project defines it";
   if (read.weight == MacroRead::Weight::kLayout) return {};
-  if (read.content == Content::kOtherDirectives) return "it decides no code and no macro there";
+  if (read.content == Content::kOtherDirectives)
+    return "the test shown holds no code and no #define";
   if (read.file->path == unit.path) return {};
-  if (!isForDebugging) return "it is for Windows' headers, and no type depends on it";
+  if (!isForDebugging)
+    return "it is meant for Windows' headers, and no test of it was seen around a member or a type "
+           "alias";
   const bool mayReachDevice = read.content == Content::kDefinitions ||
                               read.file->mentions("__device__") ||
                               read.file->mentions("__global__");
@@ -44,7 +48,7 @@ ReadVerdict judgeReads(MacroReads& sources, const DatabaseUnit& unit, const std:
   });
   if (best.read.file != nullptr && !sources.valuesOf(unit).contains(name) &&
       sources.definesItself(unit, name, wanted))
-    best.excuse = "the sources give it the same value by themselves";
+    best.excuse = "the sources have a #define with the same value";
   return best;
 }
 

@@ -7,7 +7,7 @@ namespace kflags {
 
 struct ReadVerdict {
   MacroRead read;
-  std::string excuse;  // Why the read most likely does no harm; empty if it may.
+  std::string excuse;  // Why the read is not enough for a finding; empty if it is.
 };
 
 // On the weightiest of these reads that has no excuse, if there is one. There must be a read.

@@ -49,6 +49,8 @@ class MacroReads {
   // Their lines that would change the macro from this definition, or with null from none.
   [[nodiscard]] std::vector<const SourceFile::Directive*> changesOf(const std::string& name,
                                                                     const MacroOption* given) const;
+  // What holds for the macro on every line of the unit.
+  [[nodiscard]] MacroFact factOf(const DatabaseUnit& unit, const std::string& name) const;
   SourceIndex& sources() { return sources_; }
 
  private:
@@ -65,7 +67,6 @@ class MacroReads {
     std::map<std::string, std::vector<MacroRead>> reads = {};
   };
 
-  [[nodiscard]] MacroFact factOf(const DatabaseUnit& unit, const std::string& name) const;
   [[nodiscard]] MacroFacts factsFor(const DatabaseUnit& unit) const;
   const LiveParts& partsOf(View& view, const SourceFile& file);
   std::vector<const SourceFile*> liveFiles(const DatabaseUnit& unit, View& view, Strings roots);

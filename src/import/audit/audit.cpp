@@ -112,12 +112,14 @@ AuditResult auditBuilds(const std::string& path, Console& console) {
   result.help = helpToCompareLayouts(path, units);
   warnOfGaps(units, result, console);
 
+  std::map<const Database*, Machines> machines;
+  for (Database& database : databases) machines.try_emplace(&database, database.units);
   MacroReads reads(units);
   std::vector<MergedFinding> merged;
   for (const Database& database : databases) {
-    AuditedBuild build(database, reads, console);
+    AuditedBuild build(database, machines.at(&database), reads, console);
     for (const auto check : {checkMangling, checkAbiOptions, checkLostDefinitions, checkMacros,
-                             checkForcedHeaders, checkStandards})
+                             checkMachines, checkForcedHeaders, checkStandards})
       check(build);
     for (const AuditEntry& entry : build.entries()) {
       const auto known =

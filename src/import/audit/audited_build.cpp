@@ -10,8 +10,9 @@ std::string subjectKey(std::string_view code, const std::string& subject,
 
 }  // namespace
 
-AuditedBuild::AuditedBuild(const Database& database, MacroReads& macroReads, Console& console)
-    : reads(macroReads), partners(database, macroReads, console) {
+AuditedBuild::AuditedBuild(const Database& database, const Machines& itsMachines,
+                           MacroReads& macroReads, Console& console)
+    : machines(itsMachines), reads(macroReads), partners(database, macroReads, console) {
   for (const DatabaseUnit& unit : database.units) {
     units.push_back(&unit);
     targets_[unit.target].push_back(&unit);

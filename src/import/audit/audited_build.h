@@ -3,6 +3,7 @@
 
 #include "kflags/import/audit.h"
 #include "link_partners.h"
+#include "machines.h"
 
 namespace kflags {
 
@@ -16,7 +17,8 @@ struct AuditEntry {
 
 class AuditedBuild {
  public:
-  AuditedBuild(const Database& database, MacroReads& macroReads, Console& console);
+  AuditedBuild(const Database& database, const Machines& itsMachines, MacroReads& macroReads,
+               Console& console);
 
   // Those of the unit's own target, if it has any; otherwise all that it may be linked with.
   const DatabaseUnits& otherSide(const DatabaseUnit* unit);
@@ -46,6 +48,7 @@ class AuditedBuild {
   [[nodiscard]] std::vector<AuditEntry> entries() const;
 
   DatabaseUnits units;
+  const Machines& machines;
   MacroReads& reads;
   LinkPartners partners;
 
@@ -78,6 +81,7 @@ void checkMangling(AuditedBuild& build);
 void checkAbiOptions(AuditedBuild& build);
 void checkLostDefinitions(AuditedBuild& build);
 void checkMacros(AuditedBuild& build);
+void checkMachines(AuditedBuild& build);
 void checkForcedHeaders(AuditedBuild& build);
 void checkStandards(AuditedBuild& build);
 

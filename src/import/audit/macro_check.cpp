@@ -54,6 +54,10 @@ class MacroCheck {
 
   // True if that gives a finding.
   bool compareWith(const DatabaseUnit* peer) {
+    // checkMachines reports these, wherever a compiler has listed its macros.
+    if (isTabledMachineMacro(name_) && !peer->macros.contains(name_) &&
+        !build_.machines.goesByTable(unit_, peer))
+      return false;
     const std::vector<MacroRead> changed = reads_.changedBy(*unit_, reads_.valuesOf(*peer), name_);
     if (changed.empty()) return false;
     // The toolchain's headers count as one file that both have.

@@ -16,7 +16,7 @@ bool isWindowsBoilerplate(const std::string& name) {
 std::string excuseOfRead(const DatabaseUnit& unit, const std::string& name, const MacroRead& read) {
   using Content = MacroRead::Content;
   if (read.weight == MacroRead::Weight::kExports)
-    return "in the lines shown it only decides how symbols are exported";
+    return "it only decides how symbols are exported where it was seen";
   const bool isForDebugging = isOneOf(name, "NDEBUG _DEBUG");
   if (!unit.isOnWindows || (!isForDebugging && !isWindowsBoilerplate(name))) return {};
   if (read.file == nullptr)

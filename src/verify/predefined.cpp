@@ -3,6 +3,7 @@
 #include <map>
 
 #include "kflags/project/plan.h"
+#include "kflags/support/listing.h"
 #include "kflags/toolchain/gpu_driver.h"
 
 namespace kflags {
@@ -10,15 +11,22 @@ namespace {
 
 using Macros = std::map<std::string, std::string>;
 
+bool startsWithOneOf(std::string_view name, std::string_view starts) {
+  return std::ranges::any_of(split(starts, ' '),
+                             [&](std::string_view start) { return name.starts_with(start); });
+}
+
+bool namesInstructions(std::string_view name) {
+  return startsWithOneOf(
+      name, "__AVX __SSE3 __SSSE3 __SSE4 __FMA__ __F16C__ __ARM_NEON __ARM_FEATURE_SVE");
+}
+
 bool affectsLayout(std::string_view name) {
-  static const std::vector<std::string_view> kStarts = split(
-      "__cplusplus _OPENMP __AVX __SSE3 __SSE4 __FMA__ __F16C__ __ARM_NEON __ARM_FEATURE_SVE "
-      "_GLIBCXX_ __SANITIZE_ __GNUC__ "
-      "__clang_major__ __CHAR_UNSIGNED__ __EXCEPTIONS __GXX_RTTI __GXX_ABI_VERSION "
-      "__SIZEOF_WCHAR_T__ __SIZEOF_LONG_DOUBLE__ __SIZEOF_POINTER__",
-      ' ');
-  return std::any_of(kStarts.begin(), kStarts.end(),
-                     [&](std::string_view start) { return name.starts_with(start); });
+  return namesInstructions(name) ||
+         startsWithOneOf(name,
+                         "__cplusplus _OPENMP _GLIBCXX_ __SANITIZE_ __GNUC__ __clang_major__ "
+                         "__CHAR_UNSIGNED__ __EXCEPTIONS __GXX_RTTI __GXX_ABI_VERSION "
+                         "__SIZEOF_WCHAR_T__ __SIZEOF_LONG_DOUBLE__ __SIZEOF_POINTER__");
 }
 
 bool namesCompiler(std::string_view name) {
@@ -59,6 +67,32 @@ struct Sample {
   Macros macros;
   bool isOwnHost = false;  // It runs no host compiler, so it is known to be another.
 };
+
+// `differences` has a message for each macro. One option such as -march=native defines many macros
+// of instruction sets, so those share a warning.
+std::vector<Diagnostic> warningsOf(std::map<std::string, std::string> differences) {
+  Strings instructions;
+  for (const auto& [name, message] : differences) {
+    if (namesInstructions(name))
+      instructions.insert(name == "__AVX__" ? instructions.begin() : instructions.end(), name);
+  }
+  if (instructions.size() > 1) {
+    const Strings others(instructions.begin() + 1, instructions.end());
+    for (const std::string& name : others) differences.erase(name);
+    differences[instructions[0]] += "; the two sides also differ in " + someOf(others);
+  }
+  std::vector<Diagnostic> warnings;
+  for (const auto& [name, message] : differences) {
+    warnings
+        .emplace_back(
+            Location(), message,
+            "a type that depends on it can have two layouts; give both the same options, or "
+            "compare the types with `kflags verify --layouts`",
+            Severity::kWarning)
+        .code = "predefined-differs";
+  }
+  return warnings;
+}
 
 }  // namespace
 
@@ -107,15 +141,7 @@ std::vector<Diagnostic> predefinedDifferences(const Project& project, const Vari
       compare(second, first);
     }
   }
-  std::vector<Diagnostic> warnings;
-  for (const auto& [name, message] : differences) {
-    warnings
-        .emplace_back(Location(), message,
-                      "a type that depends on it has two layouts; give both the same options",
-                      Severity::kWarning)
-        .code = "predefined-differs";
-  }
-  return warnings;
+  return warningsOf(differences);
 }
 
 }  // namespace kflags

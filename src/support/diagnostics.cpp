@@ -34,6 +34,8 @@ std::string gccPlace(const Diagnostic& d) {
 // The message with its help and notes, for the formats that have no excerpt.
 std::string wholeMessage(const Diagnostic& d, std::string_view separator) {
   std::string text = d.message;
+  for (const std::string& row : separator == "\n" ? d.table : Strings())
+    append(text, separator, row);
   for (const Diagnostic& note : d.notes) {
     append(text, separator, note.message, note.file.empty() ? "" : " (" + gccPlace(note) + ")");
   }
@@ -50,6 +52,7 @@ std::string renderGcc(const Diagnostic& d, Color color) {
   if (!d.excerpt.empty()) {
     out += strf("{:5} | {}\n      | {}\n", d.line, d.excerpt, paint(d.underline, style, color));
   }
+  for (const std::string& row : d.table) append(out, "    ", oneLine(row), '\n');
   for (const Diagnostic& note : d.notes) {
     out += note.file.empty() ? strf("  note: {}\n", oneLine(note.message)) : renderGcc(note, color);
   }

@@ -58,6 +58,7 @@ struct Diagnostic {
   int column = 0;
   std::string excerpt;
   std::string underline;
+  Strings table;  // Lines whose columns align. The one-line format of MSBuild leaves them out.
   std::vector<Diagnostic> notes;
 };
 

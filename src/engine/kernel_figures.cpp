@@ -1,19 +1,11 @@
 #include "kernel_figures.h"
 
-#include <cxxabi.h>
+#include "kflags/support/elf.h"
 
 #include <charconv>
 
 namespace kflags {
 namespace {
-
-std::string demangled(const std::string& symbol) {
-  // Relocatable code puts a prefix before the name of a static kernel.
-  const size_t start = symbol.starts_with("__nv_static") ? symbol.find("__Z") + 1 : 0;
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(&symbol[start], nullptr, nullptr, nullptr), std::free);
-  return name && symbol.compare(start, 2, "_Z") == 0 ? name.get() : symbol;
-}
 
 // The sum of the numbers that stand before `unit`, as in "16 bytes smem".
 int64_t amountOf(std::string_view line, std::string_view unit) {

@@ -1,6 +1,6 @@
 #include "twin_symbols.h"
 
-#include <cxxabi.h>
+#include "kflags/support/elf.h"
 
 #include "twins/own_copies.h"
 #include "twins/twin_units.h"
@@ -10,13 +10,8 @@ namespace {
 
 std::string readableName(std::string_view symbol) {
   if (symbol.starts_with(CodeListing::kDevice)) symbol.remove_prefix(CodeListing::kDevice.size());
-  std::string name(symbol);
-  const std::unique_ptr<char, void (*)(void*)> text(
-      name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
-                             : nullptr,
-      std::free);
-  if (text) name = text.get();
-  return replaceAll(replaceAll(name, "guard variable for ", ""), "__device_stub__", "");
+  return replaceAll(replaceAll(demangled(symbol), "guard variable for ", ""), "__device_stub__",
+                    "");
 }
 
 // Those of the compiler and of kflags itself. nvcc's lists for the device link start with hostRef.

@@ -1,6 +1,9 @@
 #include "kflags/support/elf.h"
 
+#include <cxxabi.h>
+
 #include <algorithm>
+#include <memory>
 
 namespace kflags {
 namespace {
@@ -33,6 +36,17 @@ std::string_view nameAt(std::string_view names, uint64_t at) {
 }
 
 }  // namespace
+
+std::string demangled(std::string_view symbol) {
+  // nvcc puts a prefix before the name of a static kernel or variable in relocatable code.
+  const std::string name(
+      symbol.substr(symbol.starts_with("__nv_static") ? symbol.find("__Z") + 1 : 0));
+  const std::unique_ptr<char, void (*)(void*)> text(
+      name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
+                             : nullptr,
+      std::free);
+  return text ? text.get() : std::string(symbol);
+}
 
 uint64_t littleEndianAt(std::string_view bytes, uint64_t at, size_t size) {
   const std::string_view field = sliceOf(bytes, at, size);

@@ -69,6 +69,9 @@ class ElfFile {
   std::vector<Section> sections_;
 };
 
+// The C++ name that a symbol stands for. Any other symbol stays as it is.
+std::string demangled(std::string_view symbol);
+
 // The number in up to eight bytes; 0 if they lie past the end.
 uint64_t littleEndianAt(std::string_view bytes, uint64_t at, size_t size);
 void setLittleEndianAt(std::string& bytes, uint64_t at, size_t size, uint64_t value);

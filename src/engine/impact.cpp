@@ -2,8 +2,8 @@
 #include "kflags/engine/survey.h"
 
 #include "dry_build.h"
+#include "kflags/engine/progress.h"
 #include "kflags/support/parallel.h"
-#include "progress.h"
 
 namespace kflags {
 std::vector<BuildReport::Compile> findImpact(const Subject& from, const Subject& to,

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "kflags/cache/link_cache.h"
+#include "kflags/engine/progress.h"
 #include "outputs.h"
 #include "planned_variant.h"
-#include "progress.h"
 #include "step_result.h"
 
 namespace kflags {

@@ -1,4 +1,4 @@
-#include "memory_keeper.h"
+#include "kflags/engine/memory_keeper.h"
 
 #include "kflags/support/record.h"
 #include "kflags/support/sizes.h"
@@ -24,10 +24,10 @@ bool ranOutOfMemory(const ProcessResult& result) {
 
 }  // namespace
 
-MemoryKeeper::MemoryKeeper(UnitCache& cache, Store& store, Progress& progress, unsigned jobs)
-    : cache_(cache), store_(store), progress_(progress), jobs_(jobs), gate_(memoryGauge()) {}
+MemoryKeeper::MemoryKeeper(Store& store, Progress& progress, unsigned jobs)
+    : store_(store), progress_(progress), jobs_(jobs), gate_(memoryGauge()) {}
 
-CompileResult MemoryKeeper::compile(const CompileRequest& request) {
+CompileResult MemoryKeeper::compile(UnitCache& cache, const CompileRequest& request) {
   // The key leaves the options out, so that one unit's peak serves every variant.
   const auto key = LocalKey<uint64_t>::of("peak", request.setup.command.folder, request.source,
                                           request.setup.command.backend);
@@ -40,7 +40,7 @@ CompileResult MemoryKeeper::compile(const CompileRequest& request) {
           strf("some compiles wait for memory, of which {} is available", shownSize(budget)));
     });
     const Runner real = progress_.runner();
-    return cache_.compile(request, [&](const Command& command, const Watcher& watcher) {
+    return cache.compile(request, [&](const Command& command, const Watcher& watcher) {
       ProcessResult result = real(command, watcher);
       peak = std::max(peak, result.peakMemory);
       wasKilled = ranOutOfMemory(result);

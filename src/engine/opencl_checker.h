@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kflags/cache/store.h"
+#include "kflags/engine/progress.h"
 #include "planned_variant.h"
-#include "progress.h"
 #include "step_result.h"
 
 namespace kflags {

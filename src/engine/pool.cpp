@@ -23,7 +23,7 @@ std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
   const std::string& folder = members[0].planned->project.folder;
   Cache cache(folder, tools.store);
   Progress progress(console, request, folder);
-  MemoryKeeper memory(cache.units, tools.store, progress, jobsFor(request));
+  MemoryKeeper memory(tools.store, progress, jobsFor(request));
   ActionQueue queue;
   Turns turns;
   std::deque<VariantBuild> builds;

@@ -16,8 +16,6 @@ struct ProjectTools {
   Toolchain toolchain;
 };
 
-unsigned jobsFor(const BuildRequest& request);
-
 struct PoolMember {
   std::unique_ptr<PlannedVariant> planned;
   std::optional<Digest> signature = {};  // Nothing if no certificate is to be written.

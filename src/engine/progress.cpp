@@ -1,4 +1,4 @@
-#include "progress.h"
+#include "kflags/engine/progress.h"
 
 #include <utility>
 

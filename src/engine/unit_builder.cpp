@@ -57,7 +57,7 @@ void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
   if (setup.compiler->isLibrary() && !request.isDryRun)
     progress_.running({setup.compiler->start(Goal::kCompile)});
 
-  const CompileResult result = memory_.compile(request);
+  const CompileResult result = memory_.compile(cache_, request);
   if (result.state == CompileResult::State::kFailed) {
     results_[unit] = {
         .state = StepResult::State::kFailed,

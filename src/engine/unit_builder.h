@@ -1,9 +1,9 @@
 // Takes the units of a variant through the cache, and tells the user.
 #pragma once
 
-#include "memory_keeper.h"
+#include "kflags/engine/memory_keeper.h"
+#include "kflags/engine/progress.h"
 #include "outputs.h"
-#include "progress.h"
 #include "step_result.h"
 #include "variant_setups.h"
 

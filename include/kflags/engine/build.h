@@ -25,6 +25,8 @@ struct BuildRequest {
   std::string launcher;
 };
 
+unsigned jobsFor(const BuildRequest& request);
+
 struct KernelFigures {
   std::string name;  // Demangled.
   std::string source;

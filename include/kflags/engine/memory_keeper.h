@@ -3,7 +3,7 @@
 
 #include "kflags/cache/unit_cache.h"
 #include "kflags/engine/memory_gate.h"
-#include "progress.h"
+#include "kflags/engine/progress.h"
 
 namespace kflags {
 
@@ -11,13 +11,12 @@ namespace kflags {
 class MemoryKeeper {
  public:
   // Throws if KFLAGS_MEMORY is no size.
-  MemoryKeeper(UnitCache& cache, Store& store, Progress& progress, unsigned jobs);
+  MemoryKeeper(Store& store, Progress& progress, unsigned jobs);
 
   // A compile that the system kills beside others gets one more try, alone.
-  CompileResult compile(const CompileRequest& request);
+  CompileResult compile(UnitCache& cache, const CompileRequest& request);
 
  private:
-  UnitCache& cache_;
   Store& store_;
   Progress& progress_;
   unsigned jobs_;

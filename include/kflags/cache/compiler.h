@@ -172,7 +172,8 @@ class Compiler {
 class ProcessCompiler : public Compiler {
  public:
   using Compiler::Compiler;
-  void run(CompilerRun& run, const Sources& sources) const override;
+  void run(CompilerRun& run, const Sources& /*sources*/) const override { runOnce(run); }
+  void runOnce(CompilerRun& run) const;
 
  protected:
   // Adjusts the process and the job, before the driver completes the command.

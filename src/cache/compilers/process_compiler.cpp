@@ -28,7 +28,7 @@ void readProgress(CompilerRun& run, const CompileCommand& command, const std::st
 
 }  // namespace
 
-void ProcessCompiler::run(CompilerRun& run, const Sources& /*sources*/) const {
+void ProcessCompiler::runOnce(CompilerRun& run) const {
   const CompileRequest& request = run.request;
   const ReuseLimits& limits = request.setup.limits;
   const Driver& driver = *command.driver;

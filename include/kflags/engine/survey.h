@@ -3,6 +3,7 @@
 
 #include "kflags/cache/switch_set.h"
 #include "kflags/engine/build.h"
+#include "kflags/project/plan.h"
 
 namespace kflags {
 

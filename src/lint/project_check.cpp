@@ -5,6 +5,7 @@
 #include "kflags/project/plan.h"
 #include "kflags/project/variant_symbols.h"
 #include "kflags/scan/frozen_reads.h"
+#include "kflags/scan/source_lines.h"
 #include "kflags/scan/symbols_read.h"
 #include "kflags/support/glob.h"
 #include "replaced_lint.h"
@@ -216,13 +217,7 @@ class Checker {
 
   void add(Finding finding, Location where, const std::string& group = {}) {
     const auto silences = [&](const Ignore& ignore) {
-      const auto matches = [&](const Word& pattern) {
-        return globMatches(pattern.text, finding.file);
-      };
-      return ignore.code == finding.diagnostic.code &&
-             (ignore.switchName.empty() || ignore.switchName == finding.subject) &&
-             (ignore.files.empty() ||
-              std::any_of(ignore.files.begin(), ignore.files.end(), matches));
+      return ignore.silences(finding.diagnostic.code, finding.subject, finding.file);
     };
     if (!wants(finding.diagnostic.code) || hasIgnoreComment(where, finding.diagnostic.code) ||
         std::any_of(manifest_.ignores.begin(), manifest_.ignores.end(), silences))

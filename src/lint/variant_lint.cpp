@@ -4,6 +4,7 @@
 #include "kflags/project/variant_symbols.h"
 #include "kflags/scan/frozen_reads.h"
 #include "kflags/scan/live_parts.h"
+#include "kflags/scan/source_lines.h"
 #include "kflags/scan/switch_changes.h"
 #include "written_unit.h"
 

@@ -164,4 +164,11 @@ std::optional<Diagnostic> openclKeywordClash(const Switch& spec) {
       R"(rename it with "macro", or keep it from OpenCL with "jit": ["nvrtc"])");
 }
 
+bool Ignore::silences(std::string_view findingCode, std::string_view subject,
+                      std::string_view file) const {
+  const auto matches = [&](const Word& pattern) { return globMatches(pattern.text, file); };
+  return code == findingCode && (subjectName.empty() || subjectName == subject) &&
+         (files.empty() || std::ranges::any_of(files, matches));
+}
+
 }  // namespace kflags

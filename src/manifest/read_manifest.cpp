@@ -115,12 +115,19 @@ class ManifestReader {
   }
 
   void addIgnore(const Json& json) {
-    const Fields fields(json, {"code", "switch", "files", "doc"}, problems_);
+    std::vector<std::string_view> codes(kFindingCodes.begin(), kFindingCodes.end());
+    extend(codes, {kLayoutDiffers, kConstantDiffers});
+    const size_t code = readChoice(json["code"], codes);
+    // A layout's finding is about a type or a constant, and any other about a switch.
+    const Fields fields(
+        json, {"code", code < kFindingCodes.size() ? "switch" : "name", "files", "doc"}, problems_);
     Ignore& ignore = manifest_.ignores.emplace_back();
-    ignore.code = kFindingCodes[readChoice(json["code"], kFindingCodes)];
+    ignore.code = codes[code];
+    fields.with("name",
+                [&](const Json& name) { ignore.subjectName = name.expect(Kind::kString).text; });
     readPatterns(fields, "files", ignore.files);
     fields.with("switch", [&](const Json& name) {
-      ignore.switchName =
+      ignore.subjectName =
           manifest_.switches[manifest_.findSwitch(name.expect(Kind::kString).text, name.where)]
               .name;
     });

@@ -12,7 +12,7 @@ std::vector<IgnoredFiles> filesThatMayFreeze(const Manifest& manifest, const Swi
   std::vector<IgnoredFiles> patterns;
   for (const Ignore& ignore : manifest.ignores) {
     if (ignore.code != kFrozenSwitchCode ||
-        (!ignore.switchName.empty() && ignore.switchName != spec.name))
+        (!ignore.subjectName.empty() && ignore.subjectName != spec.name))
       continue;
     if (ignore.files.empty()) patterns.emplace_back();
     for (const Word& pattern : ignore.files) {

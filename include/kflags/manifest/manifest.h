@@ -131,13 +131,21 @@ struct Target {
   [[nodiscard]] Product product() const;  // Of each of its sources.
 };
 
-// Silences the findings of `kflags check` that match all that it states.
+// Silences the findings that match all that it states.
 struct Ignore {
+  // `subject` is the finding's switch, type or constant, and `file` is a path from the manifest.
+  [[nodiscard]] bool silences(std::string_view findingCode, std::string_view subject,
+                              std::string_view file) const;
+
   std::string code;
-  std::string switchName;
+  std::string subjectName;  // Empty for any.
   std::vector<Word> files;
 };
 
+inline constexpr std::string_view kLayoutDiffers = "layout-differs";
+inline constexpr std::string_view kConstantDiffers = "constant-differs";
+
+// Those of `kflags check`.
 inline constexpr std::array<std::string_view, 8> kFindingCodes = {
     "bad-config",      "unused-switch",         "near-miss",
     "always-defined",  "source-changes-switch", "unreadable-source",

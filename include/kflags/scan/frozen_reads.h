@@ -23,10 +23,6 @@ std::vector<FrozenRead> findFrozenReads(Tokens code, const RunTimeSwitches& swit
 
 Diagnostic frozenSwitchError(const FrozenRead& read, Location where);
 
-// Whether a `kflags-ignore:` comment with this code is on the line of `where`, or alone on the line
-// before it.
-bool hasIgnoreComment(Location where, std::string_view code);
-
 // An error for each frozen read in one pass of `-E`, unless the user has allowed it. `folder` is
 // where the compiler ran.
 std::vector<Diagnostic> findFrozenSwitches(std::string_view text, const GeneratedPaths& generated,

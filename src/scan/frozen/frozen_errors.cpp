@@ -1,22 +1,10 @@
 // Turns the frozen reads in preprocessed text into errors at their places in the sources.
 #include "kflags/scan/frozen_reads.h"
+#include "kflags/scan/source_lines.h"
 #include "kflags/support/glob.h"
 
 namespace kflags {
 namespace {
-
-// The text has no columns, so this is the first of `names` on the line, or else its first token.
-Location placeOnLine(const Document& source, int line, const Strings& names) {
-  if (line < 1 || line > source.lineOf(source.text().size())) return {};
-  const size_t start = source.lineStart(line);
-  std::string_view rest = std::string_view(source.text()).substr(start);
-  Lexer lexer(takeLine(rest));
-  const Token first = lexer.next();
-  Token token = first;
-  while (!token.endsLine() && !contains(names, token.text)) token = lexer.next();
-  if (token.endsLine()) token = first;
-  return source.at(start + token.offset, token.text.size());
-}
 
 bool isManifestFolder(std::string_view folder, const IgnoredFiles& files) {
   const std::string text = tryReadFile(joinPath(folder, files.listedIn)).value_or("");
@@ -58,19 +46,6 @@ Diagnostic frozenSwitchError(const FrozenRead& read, Location where) {
            read.variable, kFrozenSwitchCode));
   error.code = kFrozenSwitchCode;
   return error;
-}
-
-bool hasIgnoreComment(Location where, std::string_view code) {
-  for (int line = std::max(1, where.line() - 1); line <= where.line(); ++line) {
-    std::string_view rest =
-        std::string_view(where.document->text()).substr(where.document->lineStart(line));
-    const std::string_view text = trim(takeLine(rest));
-    const size_t at = text.find("kflags-ignore:");
-    if (at != std::string_view::npos && has(text.substr(at), code) &&
-        (line == where.line() || text.starts_with('/')))
-      return true;
-  }
-  return false;
 }
 
 std::vector<Diagnostic> findFrozenSwitches(std::string_view text, const GeneratedPaths& generated,

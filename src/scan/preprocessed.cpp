@@ -105,7 +105,7 @@ PassCode::PassCode(std::string_view text, const GeneratedPaths& generated) : fil
       inHeader = generated.isHeader(at.file);
     }
     if (inHeader || trim(at.line).starts_with('#')) continue;
-    lines.push_back({tokens.size(), files.size() - 1, at.number});
+    lines.push_back({tokens.size(), files.size() - 1, at.number, at.isSystemHeader});
     Lexer lexer(at.line);
     for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {
       if (!token.endsLine()) tokens.push_back(token);

@@ -38,6 +38,7 @@ struct PassCode {
     size_t firstToken;
     size_t file;  // An index of `files`.
     int number;
+    bool isInSystemHeader;
   };
 
   PassCode(std::string_view text, const GeneratedPaths& generated);

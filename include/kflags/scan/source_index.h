@@ -29,6 +29,7 @@ struct SourceFile {
     std::string name;         // "ifdef"
     std::vector<Word> words;  // The tokens after the name.
     std::string header = {};  // Of an #include.
+    uint32_t line = 0;
     std::optional<Condition> condition = {};
 
     [[nodiscard]] bool opens() const { return name.starts_with("if"); }

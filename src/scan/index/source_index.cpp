@@ -64,6 +64,7 @@ SourceFile::Directive directiveOf(const SourceFile& file, const Outline::Line& l
           {std::string(token.text), file.document.at(token.offset, token.text.size())});
     }
   }
+  directive.line = line.number;
   if (directive.tests()) directive.condition = parseCondition(directive.name, operands);
   return directive;
 }

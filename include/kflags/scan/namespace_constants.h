@@ -1,0 +1,46 @@
+// Finds the constants at namespace scope in one pass of preprocessed text, and the functions that
+// name them. It knows scopes and declarations by their brackets, but no types and no values.
+#pragma once
+
+#include "kflags/scan/preprocessed.h"
+
+namespace kflags {
+
+struct NamespaceConstant {
+  std::string name;  // With its named namespaces, and for a scoped enumerator its enum.
+  size_t token;      // The index of its name.
+  // Hash of its declaration, and of the project's declarations that this names in turn. Equal
+  // hashes mean equal values, unless it depends on a layout.
+  uint64_t definition;
+  bool dependsOnLayout;  // Through sizeof, alignof or offsetof.
+  bool isNumber;         // As far as its declarator tells: no array, pointer or reference.
+  std::vector<size_t> mentions = {};  // Indices of NamespaceConstants::mentions.
+};
+
+// A function's mention of a constant.
+struct ConstantMention {
+  size_t token;
+  size_t functionStart;  // The first and the last token of the function or the device lambda.
+  size_t functionEnd;
+  bool mayRunOnHost;
+  bool mayRunOnDevice;
+};
+
+// A class at namespace scope whose definition asks for an alignment.
+struct AlignedClass {
+  std::string name;
+  uint64_t definition;  // As for a constant.
+};
+
+struct NamespaceConstants {
+  std::vector<NamespaceConstant> constants;
+  std::vector<ConstantMention> mentions;
+  std::vector<AlignedClass> alignedClasses;
+};
+
+// Skips each declaration that starts in a file for which `isInstalled` holds, given an index of
+// `code.files`.
+NamespaceConstants findNamespaceConstants(const PassCode& code,
+                                          const std::function<bool(size_t)>& isInstalled);
+
+}  // namespace kflags

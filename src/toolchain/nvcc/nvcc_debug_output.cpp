@@ -1,0 +1,105 @@
+#include "nvcc/nvcc_debug_output.h"
+
+#include "kflags/support/files.h"
+#include "kflags/toolchain/argument_meaning.h"
+
+namespace kflags {
+namespace {
+
+// The "90a" that follows `prefix`; empty if the text lacks the prefix.
+std::string_view numberAfter(std::string_view text, std::string_view prefix) {
+  const size_t at = text.rfind(prefix);
+  if (at == std::string_view::npos) return {};
+  text.remove_prefix(at + prefix.size());
+  return text.substr(0, text.find_first_not_of("0123456789af"));
+}
+
+// Takes the text up to the end of the brackets that it starts with.
+std::string_view takeBracketed(std::string_view& text) {
+  size_t end = 0;
+  for (int depth = 0; end < text.size() && (end == 0 || depth > 0); ++end)
+    depth += text[end] == '(' ? 1 : text[end] == ')' ? -1 : 0;
+  const std::string_view taken = text.substr(0, end);
+  text.remove_prefix(end);
+  return taken;
+}
+
+// Moves past the next `mark`. False if there is none.
+bool skipPast(std::string_view& text, std::string_view mark) {
+  const size_t at = text.find(mark);
+  if (at != std::string_view::npos) text.remove_prefix(at + mark.size());
+  return at != std::string_view::npos;
+}
+
+}  // namespace
+
+Strings asMachineCode(const Argument& architecture) {
+  if (isOneOf(architecture.name, "-code --gpu-code")) return {};
+  const std::string& value = architecture.value;
+  for (const std::string_view prefix : {"arch=compute_", "compute_", "sm_", "lto_"}) {
+    if (const std::string_view number = numberAfter(value, prefix); !number.empty())
+      return {strf("-gencode=arch=compute_{0},code=sm_{0}", number)};
+  }
+  return architecture.words;  // native, all or all-major.
+}
+
+Strings nvccDescribingOptions(const CompileCommand& command, Strings forHost) {
+  Strings words;
+  if (command.language != Language::kCuda) {
+    forHost.emplace_back("-save-temps=obj");
+  } else if (!ownedValues(command.allArguments()).contains(Option::kDeviceDebug)) {
+    words = {"-G", "-U__CUDACC_DEBUG__"};
+  }
+  // PTX for OptiX and the like calls functions that only its loader has.
+  if (command.language == Language::kCuda) words.emplace_back("-Xptxas=--compile-only");
+  words.push_back("-Xcompiler=" + join(forHost, ","));
+  return words;
+}
+
+// With one architecture the files are STEM.cpp1.ii and STEM.sm_80.cubin. With several they are
+// STEM.compute_80.cpp1.ii and STEM.compute_80.cubin, or STEM.compute_80.sm_80.cubin.
+std::vector<KeptPass> nvccKeptPasses(const std::string& scratch, const std::string& output) {
+  std::vector<KeptPass> passes = {{"", "", output}};
+  const std::vector<FolderEntry> entries = listFolder(scratch);
+  for (const FolderEntry& text : entries) {
+    if (text.name.ends_with(".cpp4.ii")) passes[0].text = joinPath(scratch, text.name);
+    if (!text.name.ends_with(".cpp1.ii")) continue;
+    const std::string stem = text.name.substr(0, text.name.rfind("cpp1.ii"));
+    const auto cubin = std::ranges::find_if(entries, [&](const FolderEntry& entry) {
+      return entry.name.starts_with(stem) && entry.name.ends_with(".cubin");
+    });
+    if (cubin == entries.end()) return {{}};
+    std::string_view number = numberAfter(cubin->name, ".sm_");
+    if (number.empty()) number = numberAfter(cubin->name, ".compute_");
+    passes.push_back({number.empty() ? "the device" : joined("sm_", number),
+                      joinPath(scratch, text.name), joinPath(scratch, cubin->name)});
+  }
+  return passes;
+}
+
+// nvcc's generated stubs have these two forms, with the same text for KERNEL:
+//   void __device_stub_NAME(...) { ... __cudaLaunch(((char *)(KERNEL))...
+//   __cudaRegisterEntry(handle, (KERNEL), SYMBOL, ...
+std::map<std::string, std::string> nvccKernelStubs(const std::string& scratch) {
+  std::map<std::string, std::string> stubs;
+  for (const FolderEntry& entry : listFolder(scratch)) {
+    if (!entry.name.ends_with(".cudafe1.stub.c")) continue;
+    const std::string text = readFile(joinPath(scratch, entry.name));
+    std::map<std::string_view, std::string_view> byKernel;
+    for (const std::string_view line : split(text, '\n')) {
+      std::string_view name = line;
+      std::string_view launch = line;
+      if (skipPast(name, " __device_stub_") && skipPast(launch, "__cudaLaunch(((char *)"))
+        byKernel[takeBracketed(launch)] = name.substr(0, name.find('('));
+    }
+    for (std::string_view rest = text;
+         skipPast(rest, "__cudaRegisterEntry(") && skipPast(rest, ", ");) {
+      const auto stub = byKernel.find(takeBracketed(rest));
+      if (stub != byKernel.end() && skipPast(rest, ", "))
+        stubs[std::string(rest.substr(0, rest.find(',')))] = joined("__device_stub_", stub->second);
+    }
+  }
+  return stubs;
+}
+
+}  // namespace kflags

@@ -51,6 +51,7 @@ struct DatabaseUnit {
   Product product = Product::kObject;
   std::string compiler;
   Strings before;  // The compiler.
+  Strings words;   // After the compiler, as they are written.
   Backend backend = Backend::kHost;
   bool isOnWindows = false;
   bool isWrapped = false;

@@ -153,6 +153,7 @@ class EntryReader {
         isStatedToCl ? Language::kCxx : command.languageOf(usual.value_or(Language::kCxx));
     unit.compiler = command.compiler;
     unit.before = command.before;
+    unit.words = command.words;
     unit.isOnWindows = command.isOnWindows;
     unit.isWrapped = command.isWrapper();
     for (const Argument& argument : inPreprocessorsOrder(arguments)) {

@@ -23,7 +23,10 @@ struct CheckRequest {
 std::vector<Finding> checkProject(const Project& project, const Selection& selection,
                                   const CheckRequest& request = {});
 
-// As a list. `subjectKey` is "switch" or "macro".
+// Into an open object. `subjectKey` is "switch", "macro" or "name".
+void writeFindingMembers(JsonWriter& json, const Finding& finding, std::string_view subjectKey);
+
+// As a list.
 void writeFindings(JsonWriter& json, const std::vector<Finding>& findings,
                    std::string_view subjectKey);
 

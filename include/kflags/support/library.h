@@ -22,9 +22,11 @@ class Library {
     return reinterpret_cast<Result (*)(Args...)>(find(name))(args...);
   }
 
+  // The address of a function. Throws like call().
+  void* find(const char* name) const;
+
  private:
   explicit Library(void* handle) : handle_(handle) {}
-  void* find(const char* name) const;
 
   void* handle_;
 };

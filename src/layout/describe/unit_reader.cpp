@@ -1,0 +1,253 @@
+#include "describe/unit_reader.h"
+
+#include <unordered_set>
+
+#include "describe/debug_info.h"
+#include "describe/type_names.h"
+#include "kflags/scan/namespace_constants.h"
+#include "kflags/support/elf.h"
+#include "kflags/toolchain/debug_output.h"
+
+namespace kflags {
+namespace {
+
+constexpr std::string_view kStubPrefix = "__device_stub_";
+
+// A constructor or a destructor has several symbols, which differ in one digit. The debug
+// information has only one of them, or another digit for them all.
+std::string anyVariantOf(std::string_view symbol) {
+  std::string unified(symbol);
+  for (size_t at = 1; symbol.starts_with("_Z") && at + 1 < symbol.size(); ++at) {
+    if ((symbol[at - 1] == 'C' || symbol[at - 1] == 'D') && isDigit(symbol[at]) &&
+        contains(std::string_view("EIB"), symbol[at + 1]))
+      unified[at] = '0';
+  }
+  return unified;
+}
+
+// Those of an object's read-only data.
+std::unordered_set<std::string_view> stringsIn(const ElfFile& object) {
+  std::unordered_set<std::string_view> strings;
+  for (const ElfFile::Section& section : object.sections()) {
+    if (!section.name.starts_with(".rodata")) continue;
+    for (const std::string_view text : split(section.bytes, '\0')) strings.insert(text);
+  }
+  return strings;
+}
+
+// One pass, with what is needed only while the unit is read.
+struct PassReading {
+  PassReading(const CompileSetup& setup, const KeptPass& kept, PassLayouts& layouts)
+      : pass(layouts), bytes(readFile(kept.object)), elf(bytes), symbols(elf.symbols()) {
+    pass.architecture = kept.architecture;
+    const GeneratedPaths generated = setup.generatedPaths();
+    // The generated files have other places in other variants, and the same text on both sides.
+    const std::string generatedFolder =
+        normalPath(joinPath(setup.command.folder, setup.switches.folder));
+    PassFiles files(pass, setup.command.folder, [&](const std::string& path) {
+      return path.starts_with(parentOf(kept.text)) || has(path, ".cudafe1.") ||
+             (!generated.header.empty() && pathWithin(path, generatedFolder));
+    });
+    const std::string text = readFile(kept.text);
+    const PassCode code(text, generated);
+    std::vector<uint32_t> fileIndices;
+    std::vector<bool> isInstalled;
+    for (const std::string& path : code.files) {
+      fileIndices.push_back(files.indexOf(path));
+      isInstalled.push_back(fileIndices.back() == 0 ||
+                            setup.folders.ownerOf(path) == Owner::kInstalled);
+    }
+    for (const PassCode::Line& line : code.lines) {
+      if (!line.isInSystemHeader && !isInstalled[line.file])
+        pass.files[fileIndices[line.file]].isOwn = true;
+    }
+    readEntities(files, setup.command.language == Language::kCuda);
+    addLinkedSymbols();
+    addNumbers(findNamespaceConstants(code, [&](size_t file) { return isInstalled[file]; }),
+               [&](size_t token) {
+                 const PassCode::Line& line = code.lineOf(token);
+                 return CodePlace{fileIndices[line.file], static_cast<uint32_t>(line.number)};
+               });
+  }
+
+  [[nodiscard]] const DescribedEntity* entityOf(std::string_view symbol) const {
+    auto found = bySymbol.find(std::string(symbol));
+    if (found == bySymbol.end()) found = bySymbol.find(anyVariantOf(symbol));
+    return found != bySymbol.end() ? found->second : nullptr;
+  }
+
+  PassLayouts& pass;
+  std::string bytes;
+  ElfFile elf;
+  std::vector<ElfFile::Symbol> symbols;
+  DebugInfo info;
+  std::unordered_map<std::string, const DescribedEntity*> bySymbol;
+
+ private:
+  // In a CUDA unit, a static kernel or variable joins the passes too.
+  void readEntities(PassFiles& files, bool isCuda) {
+    std::unordered_set<std::string> linked;
+    for (const ElfFile::Symbol& symbol : symbols) {
+      if (!symbol.isLocal()) linked.insert(anyVariantOf(symbol.name));
+    }
+    info = readDebugInfo(bytes, pass, files, [&](const DescribedEntity& entity) {
+      const bool mayJoinPasses =
+          isCuda && entity.isDefinition &&
+          (!entity.isFunction || !pass.isHost() || has(entity.symbol, kStubPrefix));
+      return mayJoinPasses || linked.contains(anyVariantOf(entity.symbol));
+    });
+    // A static variable or function may have no symbol, and the name of another unit's.
+    std::ranges::stable_sort(info.entities, {}, [](const DescribedEntity& one) {
+      return std::pair(!one.isExternal, !one.isDefinition);
+    });
+    for (const DescribedEntity& entity : info.entities)
+      bySymbol.try_emplace(entity.symbol, &entity);
+    for (const DescribedEntity& entity : info.entities)
+      bySymbol.try_emplace(anyVariantOf(entity.symbol), &entity);
+  }
+
+  void addLinkedSymbols() {
+    using Use = LinkedSymbol::Use;
+    for (const ElfFile::Symbol& symbol : symbols) {
+      if (symbol.isLocal()) continue;
+      const Use use = !symbol.isDefined() ? Use::kNeeds
+                      : symbol.isWeak()   ? Use::kDefinesInline
+                                          : Use::kDefines;
+      const DescribedEntity* entity = entityOf(symbol.name);
+      if (entity == nullptr && use != Use::kNeeds) continue;
+      LinkedSymbol& linked =
+          pass.symbols.emplace_back(LinkedSymbol{hash64(symbol.name), use, "", kNoType, {}});
+      if (entity == nullptr) continue;
+      linked.name = shownName(replaceAll(entity->name, "__device_stub__", ""), 80);
+      linked.type = entity->type;
+      linked.place = entity->place;
+    }
+  }
+
+  // A mention counts in a function of the project for which this pass has made code. nvcc's host
+  // pass has some for each kernel and device function too.
+  void addNumbers(const NamespaceConstants& found,
+                  const std::function<CodePlace(size_t)>& placeOf) {
+    const auto isUse = [&](size_t index) {
+      const ConstantMention& mention = found.mentions[index];
+      const CodePlace start = placeOf(mention.functionStart);
+      const auto next = info.linesWithCode.lower_bound({start.file, start.line});
+      return (pass.isHost() ? mention.mayRunOnHost : mention.mayRunOnDevice) &&
+             next != info.linesWithCode.end() &&
+             *next <= std::pair(start.file, placeOf(mention.functionEnd).line);
+    };
+    for (const NamespaceConstant& constant : found.constants) {
+      const auto use = std::ranges::find_if(constant.mentions, isUse);
+      if (use == constant.mentions.end()) continue;
+      pass.constants.push_back({constant.name, constant.definition, constant.dependsOnLayout,
+                                constant.isNumber, placeOf(constant.token),
+                                placeOf(found.mentions[*use].token)});
+    }
+    for (const AlignedClass& aligned : found.alignedClasses)
+      pass.alignedClasses.push_back({aligned.name, aligned.definition});
+  }
+};
+
+size_t pointerDepth(const PassLayouts& pass, TypeId id) {
+  const TypeLayout& type = pass.types[id];
+  if (type.kind == TypeLayout::Kind::kAlias) return pointerDepth(pass, type.target);
+  return type.kind == TypeLayout::Kind::kPointer ? 1 + pointerDepth(pass, type.target) : 0;
+}
+
+// Pairs what the device defines with its counterpart in the host pass.
+class PassJoiner {
+ public:
+  PassJoiner(PassReading& host, std::map<std::string, std::string> nvccStubs)
+      : host_(host), strings_(stringsIn(host.elf)), nvccStubs_(std::move(nvccStubs)) {
+    for (const DescribedEntity& entity : host.info.entities) {
+      if (!entity.isFunction) byName_.try_emplace(variableName(entity), &entity);
+      if (!entity.isFunction || !has(entity.symbol, kStubPrefix)) continue;
+      byName_.try_emplace(entity.name, &entity);
+      // clang mangles the prefix into the kernel's own name.
+      byName_.try_emplace(replaceAll(demangled(entity.symbol), "__device_stub__", ""), &entity);
+    }
+  }
+
+  // The host pass registers each kernel and variable by its symbol, so it has those as strings.
+  void join(PassReading& device) {
+    for (const ElfFile::Symbol& symbol : device.symbols) {
+      if (!symbol.isDefined() || !strings_.contains(symbol.name)) continue;
+      // HIP adds to the symbol of a static or managed variable.
+      const DescribedEntity* entity = device.entityOf(symbol.name.substr(0, symbol.name.find('.')));
+      if (entity == nullptr) {
+        // A kernel may be `nodebug`. Other symbols, such as those of sections, are no kernels.
+        if (symbol.name.starts_with("_Z"))
+          device.pass.registered.push_back(
+              {hash64(symbol.name), shownName(demangled(symbol.name)), kNoType, kNoType, {}});
+        continue;
+      }
+      const std::string name = demangled(entity->symbol);
+      const auto stub = nvccStubs_.find(std::string(symbol.name));
+      const auto found = byName_.find(!entity->isFunction        ? variableName(*entity)
+                                      : stub != nvccStubs_.end() ? stub->second
+                                                                 : name);
+      const TypeId hostType = found == byName_.end()
+                                  ? kNoType
+                                  : asOnDevice(found->second->type, device.pass, entity->type);
+      device.pass.registered.push_back(
+          {hash64(symbol.name), shownName(entity->isFunction ? name : variableName(*entity), 100),
+           entity->type, hostType, entity->place});
+    }
+  }
+
+ private:
+  static std::string variableName(const DescribedEntity& variable) {
+    return withoutHiddenScopes(has(variable.symbol, "_Z") ? demangled(variable.symbol)
+                                                          : variable.name);
+  }
+
+  // The host has a pointer for a managed variable, and nvcc's stubs take classes by reference.
+  TypeId asOnDevice(TypeId id, const PassLayouts& device, TypeId deviceId) {
+    std::vector<TypeLayout>& types = host_.pass.types;
+    TypeLayout type = types[id];
+    if (type.kind == TypeLayout::Kind::kPointer &&
+        pointerDepth(host_.pass, id) > pointerDepth(device, deviceId))
+      return type.target;
+    const std::vector<TypeMember>& parameters = device.types[deviceId].members;
+    if (type.kind != TypeLayout::Kind::kFunction || type.members.size() != parameters.size())
+      return id;
+    for (size_t i = 0; i < parameters.size(); ++i)
+      type.members[i].type = asOnDevice(type.members[i].type, device, parameters[i].type);
+    types.push_back(std::move(type));
+    return static_cast<TypeId>(types.size() - 1);
+  }
+
+  PassReading& host_;
+  std::unordered_set<std::string_view> strings_;
+  std::map<std::string, std::string> nvccStubs_;
+  std::unordered_map<std::string, const DescribedEntity*> byName_;
+};
+
+}  // namespace
+
+uint32_t PassFiles::indexOf(const std::string& path) {
+  if (const auto known = indices_.find(path); known != indices_.end()) return known->second;
+  const std::string whole = normalPath(joinPath(folder_, path));
+  if (path.empty() || fileName(whole).starts_with('<') || isLeftOut_(whole))
+    return indices_[path] = 0;
+  const auto [entry, isNew] = indices_.try_emplace(whole, pass_.files.size());
+  if (isNew) pass_.files.push_back({whole, false});
+  const uint32_t index = entry->second;
+  return indices_[path] = index;
+}
+
+UnitLayouts readUnitLayouts(const CompileSetup& setup, const std::string& scratch,
+                            const std::string& output) {
+  const std::vector<KeptPass> kept = keptPasses(setup.command, scratch, output);
+  UnitLayouts layouts(kept.size());
+  PassReading host(setup, kept[0], layouts[0]);
+  if (kept.size() == 1) return layouts;
+  PassJoiner joiner(host, nvccKernelStubs(scratch));
+  for (size_t i = 1; i < kept.size(); ++i) {
+    PassReading device(setup, kept[i], layouts[i]);
+    joiner.join(device);
+  }
+  return layouts;
+}
+
+}  // namespace kflags

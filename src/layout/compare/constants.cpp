@@ -1,0 +1,142 @@
+#include "compare/constants.h"
+
+#include "compare/number_probe.h"
+#include "describe/type_names.h"
+
+namespace kflags {
+namespace {
+
+struct ConstantOnSide {
+  LayoutSide* side;
+  const NamedNumber* constant;
+};
+
+// Equal for two uses that surely have the same value.
+auto valueKeyOf(const ConstantOnSide& use) {
+  const bool isOwn = use.constant->dependsOnLayout;
+  return std::tuple(use.constant->definition, isOwn ? use.side->unit.setup : 0,
+                    isOwn ? use.side->view.pass.architecture : "");
+}
+
+// Whether two uses of a constant have to agree. Units may have different values on purpose, as may
+// two architectures, so it is enough that each agrees with the host code that it works with.
+bool workTogether(const LayoutSide& a, const LayoutSide& b, const BuildComparison& comparison,
+                  size_t mains) {
+  if (a.index == b.index) return a.isHost() != b.isHost();
+  if (a.unit.name == b.unit.name ||
+      (!a.isHost() && !b.isHost() && a.view.pass.architecture != b.view.pass.architecture))
+    return false;
+  const bool isHostAndCuda =
+      (a.unit.language == Language::kCuda) != (b.unit.language == Language::kCuda);
+  return comparison.joinedUnits.contains({a.index, b.index}) ||
+         (a.isHost() != b.isHost() && (a.unit.isImage || b.unit.isImage)) ||
+         (isHostAndCuda && surelyMeet(a, b, mains));
+}
+
+}  // namespace
+
+void learnAlignments(std::deque<LayoutSide>& sides, DescribedBuild& build) {
+  struct Asked {
+    LayoutSide* side;
+    TypeId type;
+    std::string expression;
+    uint64_t definition;
+  };
+  std::vector<Asked> asked;
+  NumberProbe probe(build);
+  for (LayoutSide& device : sides) {
+    if (device.view.pass.statesAlignment) continue;
+    LayoutSide& host = hostSideOf(device, sides);
+    std::map<std::string, BothSides<uint64_t>> definitions;
+    for (const NamedNumber& aligned : host.view.pass.alignedClasses)
+      definitions[aligned.name][0] = aligned.definition;
+    for (const NamedNumber& aligned : device.view.pass.alignedClasses)
+      definitions[aligned.name][1] = aligned.definition;
+    for (const auto& [name, both] : definitions) {
+      const std::vector<TypeLayout>& types = host.view.pass.types;
+      const auto type = both[0] == both[1] ? types.end()
+                                           : std::ranges::find(types, typeKey(name, Scopes::kKeep),
+                                                               &TypeLayout::fullKey);
+      if (type == types.end()) continue;
+      const auto hostId = static_cast<TypeId>(type - types.begin());
+      const std::optional<TypeId> deviceId = device.view.counterpartOf(host.view, hostId);
+      if (!deviceId || host.view.sizeOf(hostId) != device.view.sizeOf(*deviceId)) continue;
+      const std::string expression = strf("__alignof__({})", name);
+      extend(asked,
+             {{&host, hostId, expression, both[0]}, {&device, *deviceId, expression, both[1]}});
+    }
+  }
+  for (const Asked& one : asked) probe.want(*one.side, one.expression, one.definition);
+  probe.run();
+  for (const Asked& one : asked) {
+    if (const auto value = probe.valueOf(*one.side, one.expression, one.definition))
+      one.side->view.learnAlignment(one.type, std::stoull(*value));
+  }
+}
+
+std::vector<ConstantMismatch> compareConstants(std::deque<LayoutSide>& sides, DescribedBuild& build,
+                                               BuildComparison& comparison) {
+  using Meanings = std::map<decltype(valueKeyOf({})), std::vector<ConstantOnSide>>;
+  std::map<std::pair<std::string, std::string>, Meanings> constants;  // By name and file.
+  for (LayoutSide& side : sides) {
+    if (!side.isBuilt()) continue;
+    for (const NamedNumber& constant : side.view.pass.constants) {
+      const ConstantOnSide use{&side, &constant};
+      constants[{constant.name, side.view.pathOf(constant.place)}][valueKeyOf(use)].push_back(use);
+    }
+  }
+  // One pair of uses stands for each two meanings.
+  const size_t mains = countMains(sides);
+  const auto findPair = [&](const std::vector<ConstantOnSide>& some,
+                            const std::vector<ConstantOnSide>& others) {
+    for (const ConstantOnSide& a : some) {
+      for (const ConstantOnSide& b : others) {
+        if (!workTogether(*a.side, *b.side, comparison, mains)) continue;
+        const bool isInOrder = std::pair(!a.side->isHost(), a.side->index) <
+                               std::pair(!b.side->isHost(), b.side->index);
+        return std::vector<BothSides<ConstantOnSide>>{isInOrder ? BothSides<ConstantOnSide>{a, b}
+                                                                : BothSides<ConstantOnSide>{b, a}};
+      }
+    }
+    return std::vector<BothSides<ConstantOnSide>>();
+  };
+  std::vector<BothSides<ConstantOnSide>> pairs;
+  for (const auto& [key, meanings] : constants) {
+    for (auto first = meanings.begin(); first != meanings.end(); ++first) {
+      for (auto second = std::next(first); second != meanings.end(); ++second)
+        extend(pairs, findPair(first->second, second->second));
+    }
+  }
+
+  NumberProbe probe(build);
+  const auto areNumbers = [](const BothSides<ConstantOnSide>& pair) {
+    return pair[0].constant->isNumber && pair[1].constant->isNumber;
+  };
+  for (const BothSides<ConstantOnSide>& pair : pairs) {
+    for (const auto& [side, constant] : pair) {
+      if (areNumbers(pair)) probe.want(*side, constant->name, constant->definition);
+    }
+  }
+  probe.run();
+
+  std::vector<ConstantMismatch> mismatches;
+  for (const BothSides<ConstantOnSide>& pair : pairs) {
+    const auto& [a, b] = pair;
+    const auto valueOf = [&](const ConstantOnSide& use) {
+      return areNumbers(pair)
+                 ? probe.valueOf(*use.side, use.constant->name, use.constant->definition)
+                 : std::nullopt;
+    };
+    const std::optional<std::string> first = valueOf(a);
+    const std::optional<std::string> second = valueOf(b);
+    if (!first || !second) {
+      addOnce(comparison.gaps, {LayoutGap::Kind::kConstant, a.constant->name,
+                                "it may differ, but is no number that the compiler can tell"});
+    } else if (first != second) {
+      mismatches.push_back({{a.side, b.side}, {a.constant, b.constant}, {*first, *second}});
+    }
+  }
+  return mismatches;
+}
+
+}  // namespace kflags

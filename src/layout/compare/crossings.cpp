@@ -1,0 +1,236 @@
+#include "compare/crossings.h"
+
+#include <unordered_set>
+
+namespace kflags {
+namespace {
+
+struct SymbolOnSide {
+  LayoutSide* side;
+  const LinkedSymbol* symbol;
+};
+
+Crossing crossingAt(Crossing::Way way, LayoutSide* first, const SymbolOnSide& second) {
+  const LinkedSymbol& symbol = *second.symbol;
+  return {way,
+          {first, second.side},
+          symbol.name,
+          second.side->view[symbol.type].kind == TypeLayout::Kind::kFunction,
+          symbol.place};
+}
+
+// Equal for two classes whose own members lie alike.
+uint64_t shapeOf(PassView& view, TypeId id) {
+  uint64_t shape = hashPair(view.sizeOf(id), view.alignmentOf(id).value_or(0));
+  for (const FlatField& field : view.fieldsOf(id))
+    shape = hashPair(hashPair(shape, hash64(field.member->name)),
+                     hashPair(field.offset, view.bitsOf(field)));
+  return shape;
+}
+
+class SideComparer {
+ public:
+  explicit SideComparer(std::deque<LayoutSide>& sides) : sides_(sides), mains_(countMains(sides)) {
+    for (LayoutSide& side : sides) {
+      if (side.unit.isImage) continue;
+      for (const LinkedSymbol& symbol : side.view.pass.symbols) {
+        if (symbol.use != LinkedSymbol::Use::kNeeds)
+          definers_[keyOf(side, symbol)].push_back({&side, &symbol});
+      }
+    }
+  }
+
+  BuildComparison compare() && {
+    for (const auto step : {&SideComparer::compareRegistered, &SideComparer::compareLinked,
+                            &SideComparer::compareInline, &SideComparer::compareOwnClasses}) {
+      for (LayoutSide& side : sides_) {
+        if (side.isBuilt()) (this->*step)(side);
+      }
+    }
+    result_.crossings = crossed_.size();
+    return std::move(result_);
+  }
+
+ private:
+  // Device code links only with that of the same architecture.
+  static uint64_t keyOf(const LayoutSide& side, const LinkedSymbol& symbol) {
+    return hashPair(symbol.key, hash64(side.view.pass.architecture));
+  }
+
+  TypeComparison& comparisonOf(SidePair sides) {
+    return comparisons_.try_emplace(sides, sides[0]->view, sides[1]->view).first->second;
+  }
+
+  void add(const Crossing& crossing, BothSides<TypeId> types) {
+    for (LayoutMismatch& mismatch : comparisonOf(crossing.sides).compare(types))
+      result_.mismatches.push_back({crossing, std::move(mismatch)});
+  }
+
+  void compareRegistered(LayoutSide& device) {
+    LayoutSide& host = hostSideOf(device, sides_);
+    for (const RegisteredSymbol& symbol : device.view.pass.registered) {
+      crossed_.insert(symbol.key);
+      if (symbol.type == kNoType) {
+        addOnce(result_.gaps,
+                {LayoutGap::Kind::kKernel, symbol.name, "the device code does not describe it"});
+        continue;
+      }
+      Crossing crossing{Crossing::Way::kRegistered,
+                        {&host, &device},
+                        symbol.name,
+                        device.view[symbol.type].kind == TypeLayout::Kind::kFunction,
+                        symbol.place};
+      if (host.isBuilt()) {
+        add(crossing, {symbol.hostType, symbol.type});
+        continue;
+      }
+      crossing.way = Crossing::Way::kLoaded;
+      for (LayoutSide& loader : sides_) {
+        crossing.sides[0] = &loader;
+        if (loader.isHost() && loader.isBuilt()) add(crossing, {kNoType, symbol.type});
+      }
+    }
+    if (device.isHost()) return;
+    for (const TypeId id : comparisonOf({&host, &device}).undefinedOnSecondSide()) {
+      if (undefined_.insert(host.view[id].name).second)
+        result_.gaps.push_back({LayoutGap::Kind::kType, host.view.spelling(id),
+                                "some device code only points to it, and so does not describe it"});
+    }
+  }
+
+  // The definitions that a link may give the user.
+  std::vector<SymbolOnSide> definersFor(const LayoutSide& user, const LinkedSymbol& symbol) {
+    const auto known = definers_.find(keyOf(user, symbol));
+    if (known == definers_.end()) return {};
+    std::vector<SymbolOnSide> found = known->second;
+    std::erase_if(found, [&](const SymbolOnSide& one) { return !mayMeet(user, *one.side); });
+    const auto prefer = [&](const auto& isBetter) {
+      if (std::ranges::any_of(found, isBetter)) std::erase_if(found, std::not_fn(isBetter));
+    };
+    prefer([&](const SymbolOnSide& one) { return surelyMeet(user, *one.side, mains_); });
+    prefer([&](const SymbolOnSide& one) { return one.side->unit.target == user.unit.target; });
+    prefer([](const SymbolOnSide& one) { return one.symbol->use == LinkedSymbol::Use::kDefines; });
+    return found;
+  }
+
+  void compareLinked(LayoutSide& user) {
+    if (user.unit.isImage) return;
+    for (const LinkedSymbol& symbol : user.view.pass.symbols) {
+      if (symbol.use != LinkedSymbol::Use::kNeeds) continue;
+      const std::vector<SymbolOnSide> definers = definersFor(user, symbol);
+      if (definers.empty()) continue;
+      crossed_.insert(symbol.key);
+      // Several libraries may have it, as in two variants. One that fits may be the one that is
+      // meant.
+      const auto fits = [&](const SymbolOnSide& one) {
+        return !surelyLinked(user, *one.side) && TypeComparison(user.view, one.side->view)
+                                                     .compare({symbol.type, one.symbol->type})
+                                                     .empty();
+      };
+      if (definers.size() > 1 && std::ranges::any_of(definers, fits)) continue;
+      for (const SymbolOnSide& definer : definers) {
+        result_.joinedUnits.insert(
+            {{user.index, definer.side->index}, {definer.side->index, user.index}});
+        add(crossingAt(Crossing::Way::kLinked, &user, definer),
+            {symbol.type, definer.symbol->type});
+        if (definer.symbol->use == LinkedSymbol::Use::kDefinesInline) break;
+      }
+    }
+  }
+
+  static bool surelyLinked(const LayoutSide& a, const LayoutSide& b) {
+    return !a.unit.programs.empty() && !b.unit.programs.empty();
+  }
+
+  // Each copy is compared with the first one that a link may put in its place.
+  void compareInline(LayoutSide& side) {
+    if (!side.isHost()) return;
+    for (const LinkedSymbol& symbol : side.view.pass.symbols) {
+      if (symbol.use != LinkedSymbol::Use::kDefinesInline) continue;
+      for (const SymbolOnSide& other : definers_[keyOf(side, symbol)]) {
+        if (other.side == &side) break;
+        if (!surelyMeet(side, *other.side, mains_) || side.unit.name == other.side->unit.name)
+          continue;
+        add(crossingAt(Crossing::Way::kInline, other.side, {&side, &symbol}),
+            {other.symbol->type, symbol.type});
+        break;
+      }
+    }
+  }
+
+  // The project's classes, whether they cross or not.
+  void compareOwnClasses(LayoutSide& side) {
+    const std::vector<TypeLayout>& types = side.view.pass.types;
+    LayoutSide& host = hostSideOf(side, sides_);
+    for (TypeId id = 0; id < types.size(); ++id) {
+      if (!types[id].isRecord() || types[id].fullKey == 0 || types[id].size == 0 ||
+          !side.view.isOwn(types[id].place))
+        continue;
+      if (!side.isHost()) {
+        if (const auto other =
+                host.isBuilt() ? host.view.counterpartOf(side.view, id) : std::nullopt)
+          addUncrossed({&host, &side}, {*other, id});
+        continue;
+      }
+      std::vector<ClassOnSide>& seen =
+          classes_[hashPair(types[id].fullKey, hash64(side.view.pathOf(types[id].place)))];
+      const uint64_t shape = shapeOf(side.view, id);
+      const auto isTwin = [&](const ClassOnSide& one) {
+        return one.shape == shape && one.side->unit.target == side.unit.target;
+      };
+      if (std::ranges::any_of(seen, isTwin)) continue;
+      for (const ClassOnSide& other : seen) {
+        if (other.shape != shape && other.side->unit.name != side.unit.name &&
+            mayMeet(side, *other.side))
+          addUncrossed({other.side, &side}, {other.id, id});
+      }
+      seen.push_back({&side, id, shape});
+    }
+  }
+
+  void addUncrossed(SidePair sides, BothSides<TypeId> types) {
+    for (TypeClash& clash : comparisonOf(sides).clashesOf(types))
+      result_.mismatches.push_back(
+          {{Crossing::Way::kNone, sides}, {types, std::move(clash), "", ""}});
+  }
+
+  struct ClassOnSide {
+    LayoutSide* side;
+    TypeId id;
+    uint64_t shape;
+  };
+
+  std::deque<LayoutSide>& sides_;
+  size_t mains_;
+  std::unordered_map<uint64_t, std::vector<SymbolOnSide>> definers_;
+  std::map<SidePair, TypeComparison> comparisons_;
+  std::unordered_map<uint64_t, std::vector<ClassOnSide>> classes_;  // By name and file.
+  std::unordered_set<uint64_t> crossed_;
+  std::set<std::string> undefined_;
+  BuildComparison result_;
+};
+
+}  // namespace
+
+BuildComparison compareSides(std::deque<LayoutSide>& sides) {
+  return SideComparer(sides).compare();
+}
+
+std::vector<CrossingMismatch> compareInlineSymbols(SidePair sides) {
+  std::unordered_map<uint64_t, TypeId> first;
+  for (const LinkedSymbol& symbol : sides[0]->view.pass.symbols) {
+    if (symbol.use != LinkedSymbol::Use::kNeeds) first.emplace(symbol.key, symbol.type);
+  }
+  TypeComparison comparison(sides[0]->view, sides[1]->view);
+  std::vector<CrossingMismatch> found;
+  for (const LinkedSymbol& symbol : sides[1]->view.pass.symbols) {
+    const auto other = first.find(symbol.key);
+    if (symbol.use != LinkedSymbol::Use::kDefinesInline || other == first.end()) continue;
+    for (LayoutMismatch& mismatch : comparison.compare({other->second, symbol.type}))
+      found.push_back(
+          {crossingAt(Crossing::Way::kInline, sides[0], {sides[1], &symbol}), std::move(mismatch)});
+  }
+  return found;
+}
+
+}  // namespace kflags

@@ -1,0 +1,114 @@
+#include "compare/number_probe.h"
+
+#include "kflags/portable/types.h"
+#include "kflags/support/elf.h"
+
+namespace kflags {
+namespace {
+
+// The casts take any number or enum, in C and in every C++ standard. A double alone would lose the
+// low bits of a large integer.
+constexpr std::string_view kNumberMacros = R"(
+struct kflags_number { double kflags_real; unsigned long long kflags_whole; };
+#define KFLAGS_NUMBER(kflags_x) {(double)(kflags_x), \
+  (double)(kflags_x) >= 0 && (double)(kflags_x) <= 18446744073709551615.0 ? (unsigned long long)(kflags_x) : \
+  (double)(kflags_x) < 0 && (double)(kflags_x) >= -9223372036854775808.0 ? (unsigned long long)(long long)(kflags_x) : 0}
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define KFLAGS_ON_HOST(kflags_x) {0, 0}
+#define KFLAGS_ON_DEVICE(kflags_x) KFLAGS_NUMBER(kflags_x)
+#else
+#define KFLAGS_ON_HOST(kflags_x) KFLAGS_NUMBER(kflags_x)
+#define KFLAGS_ON_DEVICE(kflags_x) {0, 0}
+#endif
+)";
+
+std::string numberSymbol(size_t index) { return strf("kflags_number_{}_", index); }
+
+std::optional<std::string> numberIn(const ElfFile& object, std::string_view symbolName,
+                                    bool isOnDevice) {
+  for (const ElfFile::Symbol& symbol : object.symbols()) {
+    if (!has(symbol.name, symbolName) || symbol.size != 16 ||
+        symbol.section >= object.sections().size())
+      continue;
+    const ElfFile::Section& section = object.sections()[symbol.section];
+    // The program would fill it in as it starts. A device allows no such initialiser.
+    if (!isOnDevice && section.isMutable()) return std::nullopt;
+    const auto real = std::bit_cast<double>(littleEndianAt(section.bytes, symbol.value, 8));
+    const uint64_t whole = littleEndianAt(section.bytes, symbol.value + 8, 8);
+    if (real >= 0 && static_cast<double>(whole) == real) return std::to_string(whole);
+    if (static_cast<double>(static_cast<int64_t>(whole)) == real)
+      return std::to_string(static_cast<int64_t>(whole));
+    return strf("{}", real);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void NumberProbe::want(const LayoutSide& side, const std::string& expression, uint64_t definition) {
+  const Question question = questionOf(side, expression, definition);
+  if (!values_.try_emplace(question).second) return;
+  std::vector<Wanted>& list = wanted_[side.index];
+  const auto known = std::ranges::find_if(list, [&](const Wanted& one) {
+    return one.expression == expression && one.isOnDevice != side.isHost();
+  });
+  (known != list.end() ? *known : list.emplace_back(Wanted{expression, !side.isHost()}))
+      .questions.push_back(question);
+}
+
+std::optional<std::string> NumberProbe::valueOf(const LayoutSide& side,
+                                                const std::string& expression,
+                                                uint64_t definition) const {
+  return values_.at(questionOf(side, expression, definition));
+}
+
+void NumberProbe::run() {
+  std::vector<std::pair<size_t, std::vector<Wanted>>> jobs(wanted_.begin(), wanted_.end());
+  wanted_.clear();
+  build_.inParallel(jobs.size(), [&](size_t i) {
+    for (auto& [unit, wanted] = jobs[i]; !wanted.empty();) wanted = ask(unit, std::move(wanted));
+  });
+}
+
+std::vector<NumberProbe::Wanted> NumberProbe::ask(size_t unit, std::vector<Wanted> wanted) {
+  const LayoutUnit& asked = build_.units[unit];
+  std::string text =
+      strf("#include \"{}\"\n{}", joinPath(asked.folder, asked.source), kNumberMacros);
+  for (size_t i = 0; i < wanted.size(); ++i) {
+    // A message about this line then names the symbol as its file.
+    text += strf(
+        "#line 1 \"{0}\"\n{1}const struct kflags_number {0} __attribute__((used)) = "
+        "KFLAGS_ON_{2}({3});\n",
+        numberSymbol(i), wanted[i].isOnDevice ? "__attribute__((device)) " : "",
+        wanted[i].isOnDevice ? "DEVICE" : "HOST", wanted[i].expression);
+  }
+  const TempFolder folder{scratchParent()};
+  const std::string source = folder / joined("numbers", extensionOf(asked.source));
+  writeFile(source, text);
+  std::vector<Wanted> left;
+  build_.runAside(unit, {.purpose = "read the constants of", .source = source},
+                  [&](const CompilerRun& run, const DescribingCompiler& compiler) {
+                    if (!run.isOk) {
+                      for (size_t i = 0; i < wanted.size(); ++i) {
+                        if (!has(run.messages, numberSymbol(i))) left.push_back(wanted[i]);
+                      }
+                      if (left.size() == wanted.size()) left.clear();
+                      return;
+                    }
+                    for (const KeptPass& pass : compiler.passesOf(run)) {
+                      const std::string bytes = readFile(pass.object);
+                      const ElfFile object(bytes);
+                      const std::lock_guard lock(mutex_);
+                      for (size_t i = 0; i < wanted.size(); ++i) {
+                        for (const Question& question : wanted[i].questions) {
+                          if (std::get<1>(question) == pass.architecture)
+                            values_[question] =
+                                numberIn(object, numberSymbol(i), wanted[i].isOnDevice);
+                        }
+                      }
+                    }
+                  });
+  return left;
+}
+
+}  // namespace kflags

@@ -1,0 +1,166 @@
+#include "report/causes.h"
+
+#include "kflags/toolchain/argument_meaning.h"
+
+namespace kflags {
+namespace {
+
+// GCC's and clang's options that change types without a macro that a source would test.
+bool changesTypes(const Argument& one) {
+  return std::ranges::any_of(
+      split("-fpack-struct -fshort-enums -fno-short-enums -fshort-wchar -funsigned-char "
+            "-fsigned-char -fno-signed-char "
+            "-funsigned-bitfields -m32 -mx32 -mlong-double- -mms-bitfields -malign-double "
+            "-fabi-version= -fclang-abi-compat=",
+            ' '),
+      [&](std::string_view start) { return one.shown().starts_with(start); });
+}
+
+// "sm_80" or "gfx90a"; empty for a host pass.
+std::string architectureOf(const PassMacros& pass) {
+  const auto bodyOf = [&](const char* name) {
+    const auto found = pass.macros.find(name);
+    return found == pass.macros.end() ? "" : found->second.front().body.value_or("");
+  };
+  const std::string cuda = bodyOf("__CUDA_ARCH__");
+  if (!bodyOf("__HIP_DEVICE_COMPILE__").empty()) return "gfx";
+  return cuda.empty() ? "" : "sm_" + cuda.substr(0, cuda.size() - 1);
+}
+
+}  // namespace
+
+CauseFinder::CauseFinder(DescribedBuild& build, const std::vector<SidePair>& pairs)
+    : build_(build) {
+  std::vector<size_t> units;
+  for (const SidePair& sides : pairs) {
+    for (const LayoutSide* side : sides) {
+      if (macros_.try_emplace(side->index).second) units.push_back(side->index);
+    }
+  }
+  build.inParallel(units.size(), [&](size_t i) {
+    build.runAside(units[i], {.purpose = "list the macros of", .goal = Goal::kListDirectives},
+                   [&](const CompilerRun& run, const DescribingCompiler& compiler) {
+                     for (const std::string& path : run.passes())
+                       macros_.at(units[i]).emplace_back(readFile(path), compiler.command.folder);
+                   });
+  });
+}
+
+const PassMacros* CauseFinder::macrosOn(const LayoutSide& side) const {
+  const auto passes = macros_.find(side.index);
+  if (passes == macros_.end()) return nullptr;
+  const std::string& wanted = side.view.pass.architecture;
+  const PassMacros* found = nullptr;
+  for (const PassMacros& pass : passes->second) {
+    const std::string architecture = architectureOf(pass);
+    if (architecture.empty() != wanted.empty()) continue;
+    if (found == nullptr || pass.macros.contains(strf("__{}__", wanted)) ||
+        (architecture != "gfx" && wanted.starts_with(architecture)))
+      found = &pass;
+  }
+  return found;
+}
+
+// What nvcc passes on to the host compiler reaches a device pass only as macros.
+std::vector<Argument> CauseFinder::argumentsOf(const LayoutSide& side) const {
+  const CompileCommand& command = build_.setupOf(side.index).command;
+  std::vector<Argument> arguments = command.allArguments();
+  std::erase_if(arguments, [&](const Argument& one) {
+    return one.holdsArguments() ||
+           (!side.isHost() && one.tool != command.parsed.tool && changesTypes(one));
+  });
+  return arguments;
+}
+
+std::vector<Argument> CauseFinder::argumentsOnlyOf(const LayoutSide& side,
+                                                   const LayoutSide& other) const {
+  const std::vector<Argument> others = argumentsOf(other);
+  std::vector<Argument> own = argumentsOf(side);
+  std::erase_if(own, [&](const Argument& one) {
+    return std::ranges::count(others, one.words, &Argument::words) > 0;
+  });
+  return own;
+}
+
+void CauseFinder::explain(LayoutDifference& difference, SidePair sides,
+                          const std::vector<Suspect>& suspects) {
+  const BothSides<const PassMacros*> passes = {macrosOn(*sides[0]), macrosOn(*sides[1])};
+  const std::optional<MacroCause> cause = passes[0] != nullptr && passes[1] != nullptr
+                                              ? followMacros(suspects, passes, sources_)
+                                              : std::nullopt;
+  if (cause) return explainMacro(difference, sides, *cause);
+  if (explainOption(difference, sides)) return;
+  if (std::ranges::any_of(difference.notes,
+                          [](const SaidLine& note) { return has(note.text, "long double ("); }) ||
+      has(difference.message.text, "long double (")) {
+    difference.cause = "long double";
+    difference.help = "device code has no long double; use double in what the two sides share";
+    return;
+  }
+  difference.help = "give both sides one definition, and the same options";
+}
+
+void CauseFinder::explainMacro(LayoutDifference& difference, SidePair sides,
+                               const MacroCause& cause) const {
+  const std::string& name = cause.macro;
+  const auto valueOn = [&](size_t side) {
+    return !cause.values[side]           ? "not defined"
+           : cause.values[side]->empty() ? "defined"
+                                         : *cause.values[side];
+  };
+  SaidLine test = cause.test;
+  test.text = strf("{} is {} in {}, but {} in {}", name, valueOn(0), sides[0]->label(), valueOn(1),
+                   sides[1]->label());
+  difference.notes.push_back(std::move(test));
+  difference.cause = name;
+  if (!cause.definition.file.empty()) {
+    difference.notes.emplace_back(cause.definition).text = "only one side has this line";
+    difference.help =
+        strf("define {} alike for both, on the command line or in a header that both include first",
+             name);
+    return;
+  }
+  // An option that is known to define it comes before one that only may.
+  for (const bool isSure : {true, false}) {
+    for (const size_t side : {0, 1}) {
+      for (const Argument& one : argumentsOnlyOf(*sides[side], *sides[1 - side])) {
+        const bool defines = contains(macroNamesOf(one), name) ||
+                             contains(impliedMacrosOf(one), name) ||
+                             (name == "__cplusplus" && one.role() == Role::kStandard) ||
+                             (has(name, "OPTIMIZE") && ownerOf(one) == Option::kOptimize);
+        const bool mayDefine = one.shown().starts_with("-m") && one.shown() != "-m64" &&
+                               cause.values[side] && !has(name, "CUDA") && !has(name, "NVCC") &&
+                               !has(name, "HIP");
+        if (!(isSure ? defines : mayDefine)) continue;
+        const bool needsCarrier =
+            sides[1 - side]->unit.backend == Backend::kNvcc && one.role() == Role::kPlain;
+        difference.help = strf("only {} is compiled with {}; give it to {} too{}, or to neither",
+                               sides[side]->unit.name, one.shown(), sides[1 - side]->unit.name,
+                               needsCarrier ? " (behind -Xcompiler)" : "");
+        return;
+      }
+    }
+  }
+  difference.help =
+      strf("the compilers set {} by themselves, so nothing that both sides share may depend on it",
+           name);
+}
+
+bool CauseFinder::explainOption(LayoutDifference& difference, SidePair sides) const {
+  for (const size_t side : {0, 1}) {
+    const std::vector<Argument> own = argumentsOnlyOf(*sides[side], *sides[1 - side]);
+    const auto option = std::ranges::find_if(own, changesTypes);
+    if (option == own.end()) continue;
+    difference.cause = option->shown();
+    difference.notes.push_back(
+        {"", 0, "", strf("only {} is compiled with {}", sides[side]->label(), difference.cause)});
+    difference.help =
+        sides[1 - side]->unit.backend == Backend::kNvcc
+            ? strf("nvcc cannot give {} to device code, so take it out", difference.cause)
+            : strf("give {} to both sides, or to neither", difference.cause);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace kflags

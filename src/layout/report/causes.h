@@ -1,0 +1,29 @@
+// Adds to a difference the `#if` or the option that causes it, where that can be told, and what to
+// do.
+#pragma once
+
+#include "report/macro_trail.h"
+
+namespace kflags {
+
+class CauseFinder {
+ public:
+  // Preprocesses the units of these sides.
+  CauseFinder(DescribedBuild& build, const std::vector<SidePair>& pairs);
+
+  void explain(LayoutDifference& difference, SidePair sides, const std::vector<Suspect>& suspects);
+
+ private:
+  [[nodiscard]] const PassMacros* macrosOn(const LayoutSide& side) const;
+  [[nodiscard]] std::vector<Argument> argumentsOf(const LayoutSide& side) const;
+  [[nodiscard]] std::vector<Argument> argumentsOnlyOf(const LayoutSide& side,
+                                                      const LayoutSide& other) const;
+  void explainMacro(LayoutDifference& difference, SidePair sides, const MacroCause& cause) const;
+  bool explainOption(LayoutDifference& difference, SidePair sides) const;
+
+  DescribedBuild& build_;
+  std::map<size_t, std::vector<PassMacros>> macros_;  // By unit, for each pass.
+  SourceIndex sources_;
+};
+
+}  // namespace kflags

@@ -1,0 +1,31 @@
+// Follows the lines of a difference through conditions and macros, to a macro that the two sides'
+// commands or sources define differently. The result explains a finding, and never decides one.
+#pragma once
+
+#include "kflags/scan/preprocessed.h"
+#include "kflags/scan/source_index.h"
+#include "report/wording.h"
+
+namespace kflags {
+
+// What the preprocessor has defined in one pass.
+struct PassMacros {
+  // `listing` is the output of -E -dD. Its paths start at `folder`.
+  PassMacros(std::string_view listing, const std::string& folder);
+
+  // A definition by the compiler or the command has no file.
+  std::unordered_map<std::string, std::vector<Directive>> macros;
+  std::unordered_map<std::string, SaidLine> constants;  // By their last word.
+};
+
+struct MacroCause {
+  std::string macro;
+  BothSides<std::optional<std::string>> values;
+  SaidLine test;        // The line that reads it.
+  SaidLine definition;  // Where a source defines it; no line if a compiler or its command does.
+};
+
+std::optional<MacroCause> followMacros(const std::vector<Suspect>& suspects,
+                                       BothSides<const PassMacros*> passes, SourceIndex& sources);
+
+}  // namespace kflags

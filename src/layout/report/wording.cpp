@@ -1,0 +1,261 @@
+#include "report/wording.h"
+
+#include "kflags/support/elf.h"
+#include "report/side_by_side.h"
+
+namespace kflags {
+namespace {
+
+// "Vec" for "ns::Vec<float>".
+std::string lastWordOf(std::string_view name) {
+  name = name.substr(0, name.find_first_of("<("));
+  return std::string(name.substr(name.find_last_of(": ") + 1));
+}
+
+SaidLine lineAt(const LayoutSide& side, CodePlace place, std::string_view name = {},
+                std::string text = {}) {
+  return {side.view.pathOf(place), place.line, lastWordOf(name), std::move(text)};
+}
+
+std::string inBoth(SidePair sides, std::string_view first, std::string_view second) {
+  return strf("{} in {}, but {} in {}", first, sides[0]->label(), second, sides[1]->label());
+}
+
+// A lambda has another name in nvcc's host pass, and none that a user would know in either.
+std::string nameOfType(SidePair sides, BothSides<TypeId> types) {
+  const std::string name = sides[0]->view.spelling(types[0]);
+  return has(name, "__nv_dl_wrapper") || has(name, "__nv_hdl_wrapper") ? "a lambda" : name;
+}
+
+// Such as "float", or "char (unsigned)" where the two sides spell their types alike.
+BothSides<std::string> typeTexts(SidePair sides, BothSides<TypeId> types,
+                                 BothSides<uint64_t> bits = {}) {
+  BothSides<std::string> texts = {sides[0]->view.spelling(types[0]),
+                                  sides[1]->view.spelling(types[1])};
+  const bool areSpeltAlike = lastWordOf(texts[0]) == lastWordOf(texts[1]) &&
+                             sides[0]->view[types[0]].count == sides[1]->view[types[1]].count;
+  for (const size_t side : {0, 1}) {
+    if (bits[0] != bits[1] && bits[side] > 0) texts[side] += strf(" : {}", bits[side]);
+    if (!areSpeltAlike || bits[0] != bits[1]) continue;
+    const auto innermost = [&](size_t of) -> const TypeLayout& {
+      const TypeLayout* type = &sides[of]->view[types[of]];
+      while (type->target != kNoType) type = &sides[of]->view[type->target];
+      return *type;
+    };
+    const TypeLayout& type = innermost(side);
+    texts[side] += type.size != innermost(1 - side).size ? strf(" ({})", counted(type.size, "byte"))
+                   : type.kind == TypeLayout::Kind::kPaddedDouble ? " (read as a double)"
+                   : type.kind == TypeLayout::Kind::kUnsigned     ? " (unsigned)"
+                   : type.kind == TypeLayout::Kind::kSigned       ? " (signed)"
+                                                                  : "";
+  }
+  return texts;
+}
+
+std::string sizesOf(SidePair sides, BothSides<TypeId> records) {
+  return strf("{} has {}", nameOfType(sides, records),
+              inBoth(sides, counted(sides[0]->view.sizeOf(records[0]), "byte"),
+                     std::to_string(sides[1]->view.sizeOf(records[1]))));
+}
+
+// The sentence on the last step of a clash.
+std::string faultOf(SidePair sides, const TypeClash& clash) {
+  using Reason = TypeClash::Reason;
+  const auto& [records, fields] = clash.steps.back();
+  const std::string owner = nameOfType(sides, records);
+  if (clash.reason == Reason::kSize) return sizesOf(sides, records);
+  if (clash.reason == Reason::kAlignment) {
+    const auto alignment = [&](size_t side) {
+      return sides[side]->view.alignmentOf(clash.steps.back().records[side]).value_or(0);
+    };
+    return strf("{} is aligned to {}", owner,
+                inBoth(sides, counted(alignment(0), "byte"), strf("to {}", alignment(1))));
+  }
+  const size_t side = fields[1] ? 1 : 0;
+  const std::string name = demangled(fields[side].value().member->name);
+  if (!fields[0] || !fields[1])
+    return strf("{} has the member {} in {}, but not in {}", owner, name, sides[side]->label(),
+                sides[1 - side]->label());
+  const TypeMember& a = *fields[0]->member;
+  const TypeMember& b = *fields[1]->member;
+  if (clash.reason == Reason::kVtableSlot)
+    return strf("the virtual function {} has {}", name,
+                inBoth(sides, strf("slot {}", a.offset), std::to_string(b.offset)));
+  if (clash.reason == Reason::kOffset)
+    return strf(
+        "the member {} of {} is {}", name, owner,
+        inBoth(sides, "at offset " + offsetText(*fields[0]), "at " + offsetText(*fields[1])));
+  const BothSides<std::string> texts = typeTexts(sides, {a.type, b.type}, {a.bits, b.bits});
+  return strf("the member {} of {} is {}", name, owner, inBoth(sides, texts[0], texts[1]));
+}
+
+std::string wayOf(const Crossing& crossing, const LayoutMismatch& mismatch) {
+  const auto& [way, sides, name, isFunction, place] = crossing;
+  const std::string route = mismatch.route.empty() ? "" : strf(", by way of {}", mismatch.route);
+  const std::string onDevice = strf("the {} {}", isFunction ? "kernel" : "device variable", name);
+  switch (way) {
+    case Crossing::Way::kRegistered: return strf("it crosses through {}{}", onDevice, route);
+    case Crossing::Way::kLoaded:
+      return strf("it crosses through {}{}, which a program loads as it runs", onDevice, route);
+    case Crossing::Way::kLinked:
+      return strf("it crosses through {}{}, which {} {} and {} defines", name, route,
+                  sides[0]->unit.name, isFunction ? "calls" : "uses", sides[1]->unit.name);
+    case Crossing::Way::kInline:
+      return strf(
+          "it crosses through {}{}, which both units define; a link keeps only one of the two",
+          name, route);
+    case Crossing::Way::kNone: break;
+  }
+  return "no kernel, function or variable takes it from one side to the other, but a copy of its "
+         "bytes would be misread";
+}
+
+LayoutView viewOf(const LayoutSide& side, uint64_t size, std::string value = {}) {
+  return {side.unit.name, side.isHost() ? "host" : side.view.pass.architecture, size,
+          std::move(value)};
+}
+
+void addSuspects(std::vector<Suspect>& suspects, BothSides<SaidLine> lines) {
+  const bool isOneLine = lines[0].file == lines[1].file && lines[0].line == lines[1].line;
+  for (SaidLine& line : lines) {
+    if (!line.file.empty()) suspects.push_back({std::move(line), isOneLine});
+  }
+}
+
+// Each alias on the way to the two types, and the types themselves.
+void addTypeSuspects(std::vector<Suspect>& suspects, SidePair sides, BothSides<TypeId> types) {
+  while (types[0] != kNoType || types[1] != kNoType) {
+    const BothSides<const TypeLayout*> both = {&sides[0]->view.pass.types[types[0]],
+                                               &sides[1]->view.pass.types[types[1]]};
+    addSuspects(suspects, {lineAt(*sides[0], both[0]->place), lineAt(*sides[1], both[1]->place)});
+    types = {both[0]->target, both[1]->target};
+  }
+}
+
+}  // namespace
+
+std::string originOf(const CrossingMismatch& found) {
+  const auto& [crossing, mismatch] = found;
+  const SidePair sides = crossing.sides;
+  if (mismatch.clash.steps.empty())
+    return join(Strings{sides[0]->view.spelling(mismatch.types[0]),
+                        sides[1]->view.spelling(mismatch.types[1])},
+                " ");
+  // The instances of a template are one definition. A definition may have two places.
+  BothSides<std::string> places;
+  for (const size_t side : {0, 1}) {
+    const TypeLayout& record = sides[side]->view[mismatch.clash.steps.back().records[side]];
+    places[side] = record.place.file == 0 ? "~" + record.name
+                                          : strf("{}:{}:{}", sides[side]->view.pathOf(record.place),
+                                                 record.place.line, lastWordOf(record.name));
+  }
+  return std::min(places[0], places[1]);
+}
+
+LayoutDifference describeMismatch(const CrossingMismatch& found) {
+  const auto& [crossing, mismatch] = found;
+  const SidePair sides = crossing.sides;
+  const std::vector<TypeClash::Step>& steps = mismatch.clash.steps;
+  LayoutDifference difference{std::string(kLayoutDiffers), originOf(found),
+                              crossing.way != Crossing::Way::kNone};
+  difference.through = crossing.name;
+  const BothSides<TypeId> outer = steps.empty() ? mismatch.types : steps[0].records;
+  for (const size_t side : {0, 1})
+    difference.sides.push_back(viewOf(*sides[side], sides[side]->view.sizeOf(outer[side])));
+  const SaidLine way = lineAt(*sides[1], crossing.place, crossing.name, wayOf(crossing, mismatch));
+
+  // The finding stands at the outermost class that is the project's own, or else where it crosses.
+  std::optional<SaidLine> anchor;
+  for (const TypeClash::Step& step : steps) {
+    difference.names.push_back(nameOfType(sides, step.records));
+    for (const size_t side : {0, 1}) {
+      const TypeLayout& record = sides[side]->view[step.records[side]];
+      difference.declarations.push_back(lineAt(*sides[side], record.place, record.name));
+      if (!anchor && sides[side]->view.isOwn(record.place)) anchor = difference.declarations.back();
+      if (const std::optional<FlatField>& field = step.fields[side])
+        difference.declarations.push_back(lineAt(*sides[side], field->member->place));
+    }
+  }
+  difference.message = anchor.value_or(way);
+  difference.declarations.push_back(difference.message);
+
+  if (steps.empty()) {
+    const BothSides<std::string> texts = typeTexts(sides, mismatch.types);
+    difference.names = {sides[0]->view.spelling(mismatch.types[0])};
+    difference.message.text =
+        strf("{}{} is {}", mismatch.role.empty() ? "" : mismatch.role + " of ", crossing.name,
+             inBoth(sides, texts[0], texts[1]));
+  } else {
+    const std::string fault = faultOf(sides, mismatch.clash);
+    difference.message.text =
+        difference.sides[0].size != difference.sides[1].size ? sizesOf(sides, outer)
+        : steps.size() > 1 ? strf("{} has another layout in {} than in {}", difference.names[0],
+                                  sides[0]->label(), sides[1]->label())
+                           : fault;
+    if (mismatch.clash.reason != TypeClash::Reason::kVtableSlot)
+      difference.table = sideBySide(sides, steps[0]);
+    if (steps.size() > 1 && mismatch.clash.reason != TypeClash::Reason::kVtableSlot)
+      extend(difference.table, sideBySide(sides, steps.back()));
+    if (fault != difference.message.text) difference.notes.push_back({"", 0, "", fault});
+  }
+  difference.notes.push_back(anchor ? way : SaidLine{"", 0, "", way.text});
+  return difference;
+}
+
+LayoutDifference describeMismatch(const ConstantMismatch& found) {
+  const auto& [sides, constants, values] = found;
+  const std::string& name = constants[0]->name;
+  LayoutDifference difference{std::string(kConstantDiffers),
+                              strf("{}:{}", sides[0]->view.pathOf(constants[0]->place), name),
+                              true,
+                              {name}};
+  difference.message = lineAt(*sides[0], constants[0]->place, name,
+                              strf("{} is {}", name, inBoth(sides, values[0], values[1])));
+  for (const size_t side : {0, 1}) {
+    difference.declarations.push_back(lineAt(*sides[side], constants[side]->place));
+    difference.notes.push_back(lineAt(*sides[side], constants[side]->use, name,
+                                      strf("{} uses it here", sides[side]->label())));
+    difference.sides.push_back(viewOf(*sides[side], 0, values[side]));
+  }
+  return difference;
+}
+
+std::vector<Suspect> suspectsOf(const CrossingMismatch& found) {
+  const SidePair sides = found.crossing.sides;
+  const std::vector<TypeClash::Step>& steps = found.mismatch.clash.steps;
+  std::vector<Suspect> suspects;
+  if (steps.empty()) addTypeSuspects(suspects, sides, found.mismatch.types);
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    BothSides<SaidLine> lines;
+    BothSides<TypeId> types = {};
+    for (const size_t side : {0, 1}) {
+      const std::optional<FlatField>& field = step->fields[side];
+      if (field) lines[side] = lineAt(*sides[side], field->member->place);
+      if (field) types[side] = field->member->type;
+    }
+    addSuspects(suspects, lines);
+    if (types[0] != kNoType && types[1] != kNoType) addTypeSuspects(suspects, sides, types);
+    addTypeSuspects(suspects, sides, step->records);
+    // Padding, an empty member or a virtual function that only one side has moves the others.
+    for (const size_t side : {0, 1}) {
+      const std::vector<TypeMember>& others =
+          sides[1 - side]->view[step->records[1 - side]].members;
+      for (const TypeMember& member : sides[side]->view[step->records[side]].members) {
+        const bool isShared = std::ranges::any_of(
+            others, [&](const TypeMember& other) { return other.place.line == member.place.line; });
+        if (member.place.file != 0)
+          suspects.push_back({lineAt(*sides[side], member.place), isShared});
+      }
+    }
+  }
+  return suspects;
+}
+
+std::vector<Suspect> suspectsOf(const ConstantMismatch& found) {
+  std::vector<Suspect> suspects;
+  addSuspects(suspects, {lineAt(*found.sides[0], found.constants[0]->place),
+                         lineAt(*found.sides[1], found.constants[1]->place)});
+  return suspects;
+}
+
+}  // namespace kflags

@@ -50,6 +50,9 @@ else()
   set(OPENSSL_USE_STATIC_LIBS ON)
   find_package(OpenSSL REQUIRED COMPONENTS Crypto)
   set(sha256_library OpenSSL::Crypto)
+  # Only its headers. The check of layouts loads the library itself.
+  find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
+  include_directories(SYSTEM ${LIBDW_INCLUDE_DIR})
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${KFLAGS_WERROR}>:-Werror>)

@@ -56,10 +56,11 @@ add_custom_command(OUTPUT ${reader_text} DEPENDS ${reader_files} import/msbuild/
   COMMAND ${CMAKE_COMMAND} -Doutput=${reader_text}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/import/msbuild/embed_reader.cmake VERBATIM)
 target_sources(kflags_import PRIVATE ${reader_text})
+add_module(layout USES support toolchain scan cache manifest project engine lint import)
 add_module(diff USES support toolchain emit project engine stamp import)
 add_module(sweep USES support toolchain resolve project engine)
 target_link_libraries(kflags_sweep PRIVATE ${PCRE2_LIBRARY})
 
 # For the executable and the tests.
 add_library(kflags_core INTERFACE)
-target_link_libraries(kflags_core INTERFACE kflags_launch kflags_verify kflags_import kflags_diff kflags_sweep)
+target_link_libraries(kflags_core INTERFACE kflags_launch kflags_verify kflags_layout kflags_import kflags_diff kflags_sweep)

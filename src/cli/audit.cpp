@@ -11,9 +11,16 @@ class Audit : public Subcommand {
     arguments.required("database", database_,
                        "A compile_commands.json, its folder, the launcher's log, or a .vcxproj or "
                        "solution, which may end in :CONFIGURATION");
+    declareLayouts(arguments, checksLayouts_, jobs_);
   }
 
   int run(const Context& context) override {
+    if (checksLayouts_) {
+      const std::optional<Project> project =
+          findManifest(context.manifest) ? std::optional(context.load()) : std::nullopt;
+      return reportLayouts(
+          context, auditLayouts(database_, project ? &*project : nullptr, jobs_, context.console));
+    }
     const AuditResult audit = auditBuilds(database_, context.console);
     JsonWriter json = jsonDocument();
     json.key("units")
@@ -39,6 +46,8 @@ class Audit : public Subcommand {
 
  private:
   std::string database_;
+  bool checksLayouts_ = false;
+  BuildRequest jobs_;
 };
 
 }  // namespace

@@ -58,4 +58,36 @@ int reportFindings(const Context& context, const std::vector<Finding>& findings,
   return findings.empty() ? kSuccess : kAnswerIsNo;
 }
 
+void declareLayouts(Arguments& arguments, bool& isWanted, BuildRequest& request) {
+  arguments.flag(
+      "--layouts", isWanted,
+      "Instead, compile every unit, and compare the layouts of types and the values of constants");
+  arguments.number(
+      "-j,--jobs", request.jobs,
+      "With --layouts: run this many jobs at once; default: the usable cores, plus one");
+  arguments.flag("-v,--verbose", request.verbose, "With --layouts: print each command");
+}
+
+int reportLayouts(const Context& context, const LayoutReport& report) {
+  Console& console = context.console;
+  std::set<std::string> failures;
+  for (const LayoutGap& gap : report.gaps) {
+    if (gap.failure.empty() || !failures.insert(gap.failure).second) continue;
+    console.report({{}, strf("the layouts of {} are not known, as {}", gap.name, gap.reason)});
+    console.print(gap.failure);
+  }
+  std::vector<Finding> findings;
+  for (const LayoutFinding& one : report.findings) findings.push_back(one.finding);
+  if (context.json) {
+    JsonWriter json = jsonDocument();
+    report.write(json);
+    print(json.finish());
+  } else {
+    for (const LayoutFinding& note : report.notes) console.report(note.finding.diagnostic);
+    console.print(report.summary());
+    if (report.isComplete() || !findings.empty()) reportFindings(context, findings, "name");
+  }
+  return !findings.empty() ? kAnswerIsNo : report.isComplete() ? kSuccess : kCannotDoIt;
+}
+
 }  // namespace kflags

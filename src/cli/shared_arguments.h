@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command.h"
+#include "kflags/layout/layouts.h"
 #include "kflags/lint/findings.h"
 #include "kflags/project/scope.h"
 
@@ -24,5 +25,9 @@ void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outp
 // For `check` and `audit`. Returns the exit code. `json` may have further members already.
 int reportFindings(const Context& context, const std::vector<Finding>& findings,
                    std::string_view subjectKey, JsonWriter json = jsonDocument());
+
+// For `verify` and `audit`.
+void declareLayouts(Arguments& arguments, bool& isWanted, BuildRequest& request);
+int reportLayouts(const Context& context, const LayoutReport& report);
 
 }  // namespace kflags

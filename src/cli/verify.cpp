@@ -13,9 +13,11 @@ class Verify : public Subcommand {
     declareNvcc(arguments, request_.nvcc);
     arguments.number("--timeout", request_.openclSeconds,
                      "Seconds to wait for OpenCL; default: 120");
+    declareLayouts(arguments, checksLayouts_, build_);
   }
 
   int run(const Context& context) override {
+    if (checksLayouts_) return checkLayouts(context);
     const Strings required = takeRequired();
     const Project project = context.load();
     const Variant variant = context.resolve(project);
@@ -34,6 +36,17 @@ class Verify : public Subcommand {
   }
 
  private:
+  int checkLayouts(const Context& context) {
+    if (!required_.empty() || !request_.scope.file.empty())
+      throw Error("--layouts takes neither --require nor --file",
+                  "it checks whole targets, with the compilers that build them");
+    const Project project = context.load();
+    build_.nvcc = request_.nvcc;
+    if (!request_.scope.target.empty()) build_.targets = {request_.scope.target};
+    return reportLayouts(
+        context, verifyLayouts({project, context.resolve(project)}, build_, context.console));
+  }
+
   // "nvcc" stands for both of its passes.
   Strings takeRequired() {
     Strings columns;
@@ -57,6 +70,8 @@ class Verify : public Subcommand {
 
   Strings required_;
   VerifyRequest request_;
+  bool checksLayouts_ = false;
+  BuildRequest build_;
 };
 
 }  // namespace

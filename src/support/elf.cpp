@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "kflags/support/record.h"
+
 namespace kflags {
 namespace {
 
@@ -36,6 +38,45 @@ std::string_view nameAt(std::string_view names, uint64_t at) {
 }
 
 }  // namespace
+
+std::string elfObject(uint16_t machine, std::vector<std::pair<std::string, std::string>> sections,
+                      const std::vector<ElfFile::Symbol>& symbols) {
+  constexpr uint16_t kHeaderSize = 64;  // Of the file, and of each section.
+  constexpr uint32_t kBytesType = 1;
+  constexpr uint32_t kStringsType = 3;
+  std::string names(1, '\0');
+  const auto addName = [&](std::string_view name) {
+    names.append(name) += '\0';
+    return static_cast<uint32_t>(names.size() - name.size() - 1);
+  };
+  std::string table(kElf64.symbolSize, '\0');
+  for (const ElfFile::Symbol& symbol : symbols) {
+    table += encode(addName(symbol.name), static_cast<uint16_t>(symbol.binding << 4),
+                    static_cast<uint16_t>(symbol.section), symbol.value, symbol.size);
+  }
+  sections.emplace_back(".symtab", std::move(table));
+  const auto namesIndex = static_cast<uint16_t>(sections.size() + 1);
+  std::string body;
+  std::string headers(kHeaderSize, '\0');
+  const auto addSection = [&](uint32_t name, uint32_t type, std::string_view bytes) {
+    headers += encode(name, type, uint64_t{0}, uint64_t{0}, kHeaderSize + body.size(), bytes.size(),
+                      uint32_t{namesIndex}, uint32_t{0}, uint64_t{1}, uint64_t{0});
+    body += bytes;
+    body.resize((body.size() + 7) / 8 * 8);
+  };
+  for (const auto& [name, bytes] : sections)
+    addSection(addName(name), name == ".symtab" ? kSymbolTableType : kBytesType, bytes);
+  const uint32_t ownName = addName(".strtab");
+  addSection(ownName, kStringsType, names);
+
+  // Version 1 of a relocatable file, with no entry point and no segments.
+  std::string file = "\177ELF\2\1\1";
+  file.resize(16);
+  file += encode(uint16_t{1}, machine, uint32_t{1}, uint64_t{0}, uint64_t{0},
+                 kHeaderSize + body.size(), uint32_t{0}, kHeaderSize, uint32_t{0}, kHeaderSize,
+                 static_cast<uint16_t>(namesIndex + 1), namesIndex);
+  return file + body + headers;
+}
 
 std::string demangled(std::string_view symbol) {
   // nvcc puts a prefix before the name of a static kernel or variable in relocatable code.

@@ -102,7 +102,7 @@ Strings describingCommand(const CompileCommand& command, const Strings& start,
     if (optimises && (optimisation == Optimisation::kOff || owner != Option::kOptimize))
       return Strings();
     if (isRelocatableHip && owner == Option::kRdc) return Strings();
-    return isNvcc && owner == Option::kArch ? std::optional(asMachineCode(one)) : std::nullopt;
+    return isNvcc && owner == Option::kArch ? std::optional(asPtxOnly(one)) : std::nullopt;
   }));
   words.emplace_back("-w");
   if (isNvcc) {

@@ -1,4 +1,5 @@
-// Reads the sections and symbols of a little-endian ELF file. A damaged one has fewer, or none.
+// Reads and writes the sections and symbols of a little-endian ELF file. A damaged one has fewer,
+// or none.
 #pragma once
 
 #include <cstdint>
@@ -68,6 +69,12 @@ class ElfFile {
   bool isNarrow_;
   std::vector<Section> sections_;
 };
+
+inline constexpr uint16_t kCudaMachine = 190;  // As an ELF header's e_machine.
+
+// A 64-bit object with these sections, by name, which get the indices from 1.
+std::string elfObject(uint16_t machine, std::vector<std::pair<std::string, std::string>> sections,
+                      const std::vector<ElfFile::Symbol>& symbols);
 
 // The C++ name that a symbol stands for. Any other symbol stays as it is.
 std::string demangled(std::string_view symbol);

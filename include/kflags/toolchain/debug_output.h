@@ -33,7 +33,7 @@ Strings describingCommand(const CompileCommand& command, const Strings& start,
 struct KeptPass {
   std::string architecture;  // Such as "sm_80" or "gfx90a". Empty for the host pass.
   std::string text;
-  std::string object;
+  std::string object;  // Or from nvcc's device pass, PTX.
 };
 
 // The host pass, whose object is `output`, and then each device pass. Throws if a file is missing.

@@ -1,6 +1,6 @@
 #include "compare/number_probe.h"
 
-#include "kflags/portable/types.h"
+#include "describe/ptx_object.h"
 #include "kflags/support/elf.h"
 
 namespace kflags {
@@ -96,7 +96,7 @@ std::vector<NumberProbe::Wanted> NumberProbe::ask(size_t unit, std::vector<Wante
                       return;
                     }
                     for (const KeptPass& pass : compiler.passesOf(run)) {
-                      const std::string bytes = readFile(pass.object);
+                      const std::string bytes = readPassObject(pass.object);
                       const ElfFile object(bytes);
                       const std::lock_guard lock(mutex_);
                       for (size_t i = 0; i < wanted.size(); ++i) {

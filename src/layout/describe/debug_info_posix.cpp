@@ -313,7 +313,7 @@ class DwarfUnitReader {
 
 DebugInfo readDebugInfo(std::string elf, PassLayouts& pass, PassFiles& files,
                         const std::function<bool(const DescribedEntity&)>& isWanted) {
-  pass.statesAlignment = littleEndianAt(elf, offsetof(Elf64_Ehdr, e_machine), 2) != EM_CUDA;
+  pass.statesAlignment = littleEndianAt(elf, offsetof(Elf64_Ehdr, e_machine), 2) != kCudaMachine;
   const DwarfFile dwarf(std::move(elf));
   DebugInfo info;
   for (const DwarfEntry& unit : dwarf.units())

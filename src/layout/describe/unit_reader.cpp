@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "describe/debug_info.h"
+#include "describe/ptx_object.h"
 #include "describe/type_names.h"
 #include "kflags/scan/namespace_constants.h"
 #include "kflags/support/elf.h"
@@ -38,7 +39,7 @@ std::unordered_set<std::string_view> stringsIn(const ElfFile& object) {
 // One pass, with what is needed only while the unit is read.
 struct PassReading {
   PassReading(const CompileSetup& setup, const KeptPass& kept, PassLayouts& layouts)
-      : pass(layouts), bytes(readFile(kept.object)), elf(bytes), symbols(elf.symbols()) {
+      : pass(layouts), bytes(readPassObject(kept.object)), elf(bytes), symbols(elf.symbols()) {
     pass.architecture = kept.architecture;
     const GeneratedPaths generated = setup.generatedPaths();
     // The generated files have other places in other variants, and the same text on both sides.

@@ -33,12 +33,12 @@ bool skipPast(std::string_view& text, std::string_view mark) {
 
 }  // namespace
 
-Strings asMachineCode(const Argument& architecture) {
+Strings asPtxOnly(const Argument& architecture) {
   if (isOneOf(architecture.name, "-code --gpu-code")) return {};
   const std::string& value = architecture.value;
   for (const std::string_view prefix : {"arch=compute_", "compute_", "sm_", "lto_"}) {
     if (const std::string_view number = numberAfter(value, prefix); !number.empty())
-      return {strf("-gencode=arch=compute_{0},code=sm_{0}", number)};
+      return {strf("-gencode=arch=compute_{0},code=compute_{0}", number)};
   }
   return architecture.words;  // native, all or all-major.
 }
@@ -50,29 +50,25 @@ Strings nvccDescribingOptions(const CompileCommand& command, Strings forHost) {
   } else if (!ownedValues(command.allArguments()).contains(Option::kDeviceDebug)) {
     words = {"-G", "-U__CUDACC_DEBUG__"};
   }
-  // PTX for OptiX and the like calls functions that only its loader has.
+  // ptxas still checks the text, and PTX for OptiX calls functions that only its loader has.
   if (command.language == Language::kCuda) words.emplace_back("-Xptxas=--compile-only");
   words.push_back("-Xcompiler=" + join(forHost, ","));
   return words;
 }
 
-// With one architecture the files are STEM.cpp1.ii and STEM.sm_80.cubin. With several they are
-// STEM.compute_80.cpp1.ii and STEM.compute_80.cubin, or STEM.compute_80.sm_80.cubin.
+// With one architecture the files are STEM.cpp1.ii and STEM.ptx. With several, STEM ends in
+// `.compute_80`.
 std::vector<KeptPass> nvccKeptPasses(const std::string& scratch, const std::string& output) {
   std::vector<KeptPass> passes = {{"", "", output}};
-  const std::vector<FolderEntry> entries = listFolder(scratch);
-  for (const FolderEntry& text : entries) {
-    if (text.name.ends_with(".cpp4.ii")) passes[0].text = joinPath(scratch, text.name);
-    if (!text.name.ends_with(".cpp1.ii")) continue;
-    const std::string stem = text.name.substr(0, text.name.rfind("cpp1.ii"));
-    const auto cubin = std::ranges::find_if(entries, [&](const FolderEntry& entry) {
-      return entry.name.starts_with(stem) && entry.name.ends_with(".cubin");
-    });
-    if (cubin == entries.end()) return {{}};
-    std::string_view number = numberAfter(cubin->name, ".sm_");
-    if (number.empty()) number = numberAfter(cubin->name, ".compute_");
-    passes.push_back({number.empty() ? "the device" : joined("sm_", number),
-                      joinPath(scratch, text.name), joinPath(scratch, cubin->name)});
+  for (const FolderEntry& entry : listFolder(scratch)) {
+    const std::string text = joinPath(scratch, entry.name);
+    if (text.ends_with(".cpp4.ii")) passes[0].text = text;
+    if (!text.ends_with(".cpp1.ii")) continue;
+    const std::string ptx = text.substr(0, text.rfind("cpp1.ii")) + "ptx";
+    constexpr size_t kHeadSize = 4096;
+    passes.push_back(
+        {joined("sm_", numberAfter(tryReadFile(ptx, kHeadSize).value_or(""), "\n.target sm_")),
+         text, ptx});
   }
   return passes;
 }

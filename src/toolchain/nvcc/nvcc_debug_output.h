@@ -5,9 +5,8 @@
 
 namespace kflags {
 
-// What stands for -arch, -code or -gencode so that each architecture gives a cubin. PTX has debug
-// information too, but only as text.
-Strings asMachineCode(const Argument& architecture);
+// What stands for -arch, -code or -gencode so that each architecture gives PTX and nothing else.
+Strings asPtxOnly(const Argument& architecture);
 
 Strings nvccDescribingOptions(const CompileCommand& command, Strings forHost);
 

@@ -24,8 +24,7 @@ struct DeclarationShape {
 
 class ConstantFinder {
  public:
-  ConstantFinder(const PassCode& pass, const std::function<bool(size_t)>& isInstalled)
-      : pass_(pass), code_(pass.tokens), isInstalled_(isInstalled) {}
+  explicit ConstantFinder(Tokens code) : code_(code) {}
 
   NamespaceConstants find() && {
     if (code_.isBalanced()) readNamespace({0, code_.size()}, "");
@@ -52,7 +51,7 @@ class ConstantFinder {
         continue;
       }
       const DeclarationShape shape = shapeAt({at, range.end});
-      if (!isInstalled_(pass_.lineOf(at).file)) readDeclaration(shape, scope);
+      readDeclaration(shape, scope);
       at = shape.whole.end;
     }
   }
@@ -264,9 +263,7 @@ class ConstantFinder {
     found_.mentions.push_back(mention);
   }
 
-  const PassCode& pass_;
   BracketedCode code_;
-  const std::function<bool(size_t)>& isInstalled_;
   std::unordered_map<std::string_view, Meaning> meanings_;
   std::unordered_multimap<std::string_view, size_t> constantsByWord_;
   NamespaceConstants found_;
@@ -274,9 +271,6 @@ class ConstantFinder {
 
 }  // namespace
 
-NamespaceConstants findNamespaceConstants(const PassCode& code,
-                                          const std::function<bool(size_t)>& isInstalled) {
-  return ConstantFinder(code, isInstalled).find();
-}
+NamespaceConstants findNamespaceConstants(Tokens code) { return ConstantFinder(code).find(); }
 
 }  // namespace kflags

@@ -97,14 +97,16 @@ bool hasTargetPragma(std::string_view text) {
   return false;
 }
 
-PassCode::PassCode(std::string_view text, const GeneratedPaths& generated) : files(1) {
-  bool inHeader = false;
+PassCode::PassCode(std::string_view text, const GeneratedPaths& generated,
+                   const std::function<bool(const std::string&)>& isSkipped)
+    : files(1) {
+  bool skips = false;
   for (MarkedLines at(text, generated.encoding); at.advance();) {
     if (at.startsFile && at.file != files.back()) {
       files.push_back(at.file);
-      inHeader = generated.isHeader(at.file);
+      skips = generated.isHeader(at.file) || (isSkipped && isSkipped(at.file));
     }
-    if (inHeader || trim(at.line).starts_with('#')) continue;
+    if (skips || trim(at.line).starts_with('#')) continue;
     lines.push_back({tokens.size(), files.size() - 1, at.number, at.isSystemHeader});
     Lexer lexer(at.line);
     for (Token token = lexer.next(); token.kind != Token::Kind::kEnd; token = lexer.next()) {

@@ -2,7 +2,7 @@
 // name them. It knows scopes and declarations by their brackets, but no types and no values.
 #pragma once
 
-#include "kflags/scan/preprocessed.h"
+#include "kflags/scan/outline.h"
 
 namespace kflags {
 
@@ -38,9 +38,6 @@ struct NamespaceConstants {
   std::vector<AlignedClass> alignedClasses;
 };
 
-// Skips each declaration that starts in a file for which `isInstalled` holds, given an index of
-// `code.files`.
-NamespaceConstants findNamespaceConstants(const PassCode& code,
-                                          const std::function<bool(size_t)>& isInstalled);
+NamespaceConstants findNamespaceConstants(Tokens code);
 
 }  // namespace kflags

@@ -41,7 +41,9 @@ struct PassCode {
     bool isInSystemHeader;
   };
 
-  PassCode(std::string_view text, const GeneratedPaths& generated);
+  // The lines of a file for which `isSkipped` holds are left out too.
+  PassCode(std::string_view text, const GeneratedPaths& generated,
+           const std::function<bool(const std::string&)>& isSkipped = {});
 
   [[nodiscard]] const Line& lineOf(size_t token) const;
 

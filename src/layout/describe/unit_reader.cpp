@@ -50,25 +50,20 @@ struct PassReading {
              (!generated.header.empty() && pathWithin(path, generatedFolder));
     });
     const std::string text = readFile(kept.text);
-    const PassCode code(text, generated);
+    const PassCode code(text, generated, [&](const std::string& path) {
+      return files.indexOf(path) == 0 || setup.folders.ownerOf(path) == Owner::kInstalled;
+    });
     std::vector<uint32_t> fileIndices;
-    std::vector<bool> isInstalled;
-    for (const std::string& path : code.files) {
-      fileIndices.push_back(files.indexOf(path));
-      isInstalled.push_back(fileIndices.back() == 0 ||
-                            setup.folders.ownerOf(path) == Owner::kInstalled);
-    }
+    for (const std::string& path : code.files) fileIndices.push_back(files.indexOf(path));
     for (const PassCode::Line& line : code.lines) {
-      if (!line.isInSystemHeader && !isInstalled[line.file])
-        pass.files[fileIndices[line.file]].isOwn = true;
+      if (!line.isInSystemHeader) pass.files[fileIndices[line.file]].isOwn = true;
     }
     readEntities(files, setup.command.language == Language::kCuda);
     addLinkedSymbols();
-    addNumbers(findNamespaceConstants(code, [&](size_t file) { return isInstalled[file]; }),
-               [&](size_t token) {
-                 const PassCode::Line& line = code.lineOf(token);
-                 return CodePlace{fileIndices[line.file], static_cast<uint32_t>(line.number)};
-               });
+    addNumbers(findNamespaceConstants(code.tokens), [&](size_t token) {
+      const PassCode::Line& line = code.lineOf(token);
+      return CodePlace{fileIndices[line.file], static_cast<uint32_t>(line.number)};
+    });
   }
 
   [[nodiscard]] const DescribedEntity* entityOf(std::string_view symbol) const {

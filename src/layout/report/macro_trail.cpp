@@ -118,8 +118,7 @@ PassMacros::PassMacros(std::string_view listing, const std::string& folder) {
     macros[directive.name].push_back(std::move(directive));
   }
   const PassCode code(listing, {});
-  for (const NamespaceConstant& constant :
-       findNamespaceConstants(code, [](size_t /*file*/) { return false; }).constants) {
+  for (const NamespaceConstant& constant : findNamespaceConstants(code.tokens).constants) {
     const PassCode::Line& line = code.lineOf(constant.token);
     const std::string word(code.tokens[constant.token].text);
     constants[word] = {pathOf(code.files[line.file]), static_cast<uint32_t>(line.number), word};

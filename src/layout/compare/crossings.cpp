@@ -41,12 +41,16 @@ class SideComparer {
   }
 
   BuildComparison compare() && {
-    for (const auto step : {&SideComparer::compareRegistered, &SideComparer::compareLinked,
-                            &SideComparer::compareInline, &SideComparer::compareOwnClasses}) {
+    const auto forEachSide = [&](void (SideComparer::*step)(LayoutSide&)) {
       for (LayoutSide& side : sides_) {
         if (side.isBuilt()) (this->*step)(side);
       }
-    }
+    };
+    forEachSide(&SideComparer::compareRegistered);
+    forEachSide(&SideComparer::compareLinked);
+    compareRelayed();
+    forEachSide(&SideComparer::compareInline);
+    forEachSide(&SideComparer::compareOwnClasses);
     result_.crossings = crossed_.size();
     return std::move(result_);
   }
@@ -62,8 +66,42 @@ class SideComparer {
   }
 
   void add(const Crossing& crossing, BothSides<TypeId> types) {
-    for (LayoutMismatch& mismatch : comparisonOf(crossing.sides).compare(types))
+    TypeComparison& comparison = comparisonOf(crossing.sides);
+    for (LayoutMismatch& mismatch : comparison.compare(types))
       result_.mismatches.push_back({crossing, std::move(mismatch)});
+    if (crossing.way != Crossing::Way::kRegistered && crossing.way != Crossing::Way::kLinked)
+      return;
+    for (const auto& [side, id] : comparison.takeOpaqueClasses()) {
+      const PassView& view = crossing.sides[side]->view;
+      const uint64_t key = hashPair(view[id].shortKey, hash64(view.pathOf(view[id].place)));
+      if (view[id].shortKey != 0) relayed_[key].push_back({crossing.sides[side], id, crossing});
+      // Such a class is compared wherever device code does use it.
+      if (crossing.way == Crossing::Way::kRegistered && side == 0 && view.isOwn(view[id].place))
+        addOnce(result_.gaps, {LayoutGap::Kind::kType, view.spelling(id),
+                               "some device code only points to it, and so does not describe it"});
+    }
+  }
+
+  // A side that only declares a class may pass a pointer to it on, from one side that defines the
+  // class to another.
+  void compareRelayed() {
+    for (const auto& [key, holders] : std::exchange(relayed_, {})) {
+      for (auto second = holders.begin(); second != holders.end(); ++second) {
+        const auto first = std::find_if(holders.begin(), second, [&](const RelayedClass& one) {
+          return one.side != second->side && (one.side->isHost() || second->side->isHost()) &&
+                 mayMeet(*one.side, *second->side) &&
+                 one.side->view.counterpartOf(second->side->view, second->id) == one.id;
+        });
+        if (first == second) continue;
+        const Crossing& last = second->crossing;
+        add({Crossing::Way::kRelayed,
+             {first->side, second->side},
+             last.name,
+             last.isFunction,
+             last.sides[1] == second->side ? last.place : CodePlace()},
+            {first->id, second->id});
+      }
+    }
   }
 
   void compareRegistered(LayoutSide& device) {
@@ -89,12 +127,6 @@ class SideComparer {
         crossing.sides[0] = &loader;
         if (loader.isHost() && loader.isBuilt()) add(crossing, {kNoType, symbol.type});
       }
-    }
-    if (device.isHost()) return;
-    for (const TypeId id : comparisonOf({&host, &device}).undefinedOnSecondSide()) {
-      if (undefined_.insert(host.view[id].name).second)
-        result_.gaps.push_back({LayoutGap::Kind::kType, host.view.spelling(id),
-                                "some device code only points to it, and so does not describe it"});
     }
   }
 
@@ -194,6 +226,12 @@ class SideComparer {
           {{Crossing::Way::kNone, sides}, {types, std::move(clash), "", ""}});
   }
 
+  struct RelayedClass {
+    LayoutSide* side;  // That defines it.
+    TypeId id;
+    Crossing crossing;
+  };
+
   struct ClassOnSide {
     LayoutSide* side;
     TypeId id;
@@ -206,7 +244,7 @@ class SideComparer {
   std::map<SidePair, TypeComparison> comparisons_;
   std::unordered_map<uint64_t, std::vector<ClassOnSide>> classes_;  // By name and file.
   std::unordered_set<uint64_t> crossed_;
-  std::set<std::string> undefined_;
+  std::map<uint64_t, std::vector<RelayedClass>> relayed_;  // By name and file.
   BuildComparison result_;
 };
 

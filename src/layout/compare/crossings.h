@@ -10,6 +10,7 @@ struct Crossing {
     kRegistered,  // A kernel or a device variable, between a unit's host pass and a device pass.
     kLinked,      // The first side needs a symbol that the second defines.
     kLoaded,      // A kernel or a variable of an image, which the first side may load.
+    kRelayed,     // Both hand it to or take it from code that only declares it.
     kInline,      // Both define it, and a link keeps one of the two.
     kNone,
   };

@@ -68,6 +68,7 @@ void TypeComparison::enqueueByName(size_t side, TypeId start) {
       enqueue({side == 0 ? BothSides<TypeId>{id, *other} : BothSides<TypeId>{*other, id}});
       continue;
     }
+    if (type.isRecord()) opaque_.push_back({side, id});
     open.push_back(type.target);
     for (const TypeMember& member : type.members) open.push_back(member.type);
   }
@@ -92,7 +93,8 @@ std::vector<TypeClash> TypeComparison::valueClashes(BothSides<TypeId> types, Sig
   types = withoutAliases(types);
   const TypeIn a = on(0, types);
   const TypeIn b = on(1, types);
-  if (a->isRecord() && b->kind == Kind::kUndefined) undefined_.insert(a.id);
+  if (a->isRecord() && b->kind == Kind::kUndefined) opaque_.push_back({0, a.id});
+  if (b->isRecord() && a->kind == Kind::kUndefined) opaque_.push_back({1, b.id});
   if (a->kind <= Kind::kUndefined || b->kind <= Kind::kUndefined) return {};
   if (a->isRecord() && b->isRecord()) return recordClashes(types);
   if (a->kind == Kind::kPointer && b->kind == Kind::kPointer)

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "compare/stand_ins.h"
 
@@ -55,8 +56,13 @@ class TypeComparison {
   // Only the two classes and what they hold, and nothing that they point to.
   std::vector<TypeClash> clashesOf(BothSides<TypeId> types);
 
-  // The classes that the first side defines, and that the second only declares.
-  [[nodiscard]] const std::set<TypeId>& undefinedOnSecondSide() const { return undefined_; }
+  // A class that one side defines and hands over, while the other has no definition of it.
+  struct OpaqueClass {
+    size_t side;  // The one that defines it.
+    TypeId id;
+  };
+  // Those that have been reached since the last call.
+  std::vector<OpaqueClass> takeOpaqueClasses() { return std::exchange(opaque_, {}); }
 
  private:
   struct Root {
@@ -85,7 +91,7 @@ class TypeComparison {
   std::set<BothSides<TypeId>> reached_;
   BothSides<std::set<TypeId>> searched_;
   std::map<BothSides<TypeId>, std::vector<TypeClash>> records_;
-  std::set<TypeId> undefined_;
+  std::vector<OpaqueClass> opaque_;
 };
 
 }  // namespace kflags

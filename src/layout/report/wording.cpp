@@ -100,6 +100,8 @@ std::string wayOf(const Crossing& crossing, const LayoutMismatch& mismatch) {
     case Crossing::Way::kLinked:
       return strf("it crosses through {}{}, which {} {} and {} defines", name, route,
                   sides[0]->unit.name, isFunction ? "calls" : "uses", sides[1]->unit.name);
+    case Crossing::Way::kRelayed:
+      return strf("it crosses through {}{}, from code that only passes a pointer on", name, route);
     case Crossing::Way::kInline:
       return strf(
           "it crosses through {}{}, which both units define; a link keeps only one of the two",

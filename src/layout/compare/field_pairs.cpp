@@ -19,8 +19,9 @@ std::vector<TypeClash::Step> pairFields(TypeIn first, TypeIn second) {
     });
   };
   // Several bases may have a member of one name.
-  pairWhere([](const FlatField& a, const FlatField& b) {
-    return a.member->name == b.member->name && a.owner == b.owner;
+  pairWhere([&](const FlatField& a, const FlatField& b) {
+    return a.member->name == b.member->name &&
+           first.view[a.owner].shortKey == second.view[b.owner].shortKey;
   });
   pairWhere(
       [](const FlatField& a, const FlatField& b) { return a.member->name == b.member->name; });

@@ -67,12 +67,11 @@ const std::vector<FlatField>& PassView::fieldsOf(TypeId record) {
     if ((!isBase && member.kind != TypeMember::Kind::kField) || isEmptyClass(member.type)) continue;
     const TypeLayout& type = (*this)[member.type];
     if (!member.name.empty() || !type.isRecord()) {
-      fields.push_back({&member, member.offset, 0, isUnion});
+      fields.push_back({&member, member.offset, record, isUnion});
       continue;
     }
     for (const FlatField& inner : fieldsOf(member.type)) {
-      fields.push_back({inner.member, member.offset + inner.offset,
-                        isBase && inner.owner == 0 ? type.shortKey : inner.owner,
+      fields.push_back({inner.member, member.offset + inner.offset, isBase ? inner.owner : record,
                         isUnion || inner.isInUnion});
     }
   }

@@ -11,7 +11,7 @@ namespace kflags {
 struct FlatField {
   const TypeMember* member;
   uint64_t offset;  // In bits, from the start of the class.
-  uint64_t owner;   // The short key of the base that declares it; 0 for the class itself.
+  TypeId owner;     // The class or the base that declares it.
   bool isInUnion;
 };
 

@@ -211,8 +211,10 @@ void TypeComparison::compareVirtualParts(BothSides<TypeId> records,
     }
     enqueue({{a.type, b->type}, current_.role, current_.route});
     if (a.kind == MemberKind::kVirtualFunction && a.offset != b->offset && clashes.empty())
-      clashes.push_back({TypeClash::Reason::kVtableSlot,
-                         {{records, {FlatField{&a, 0, 0, false}, FlatField{&*b, 0, 0, false}}}}});
+      clashes.push_back(
+          {TypeClash::Reason::kVtableSlot,
+           {{records,
+             {FlatField{&a, 0, records[0], false}, FlatField{&*b, 0, records[1], false}}}}});
   }
 }
 

@@ -143,12 +143,15 @@ std::string originOf(const CrossingMismatch& found) {
     return join(Strings{sides[0]->view.spelling(mismatch.types[0]),
                         sides[1]->view.spelling(mismatch.types[1])},
                 " ");
-  // The instances of a template are one definition. A definition may have two places.
+  // The instances of a template are one definition, and a member of a base is that base's.
+  const auto& [records, fields] = mismatch.clash.steps.back();
   BothSides<std::string> places;
   for (const size_t side : {0, 1}) {
-    const TypeLayout& record = sides[side]->view[mismatch.clash.steps.back().records[side]];
+    const size_t from = fields[side] || !fields[1 - side] ? side : 1 - side;
+    const PassView& view = sides[from]->view;
+    const TypeLayout& record = view[fields[from] ? fields[from]->owner : records[from]];
     places[side] = record.place.file == 0 ? "~" + record.name
-                                          : strf("{}:{}:{}", sides[side]->view.pathOf(record.place),
+                                          : strf("{}:{}:{}", view.pathOf(record.place),
                                                  record.place.line, lastWordOf(record.name));
   }
   return std::min(places[0], places[1]);

@@ -68,6 +68,7 @@ struct TypeLayout {
 
   [[nodiscard]] bool isRecord() const { return kind == Kind::kClass || kind == Kind::kUnion; }
   [[nodiscard]] bool isInteger() const { return kind >= Kind::kBool && kind <= Kind::kEnum; }
+  [[nodiscard]] bool isNumber() const { return kind >= Kind::kBool && kind <= Kind::kPaddedDouble; }
   [[nodiscard]] bool isAggregate() const { return isRecord() || kind == Kind::kArray; }
 
   static auto fields(auto& self) {

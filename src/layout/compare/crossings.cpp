@@ -19,12 +19,21 @@ Crossing crossingAt(Crossing::Way way, LayoutSide* first, const SymbolOnSide& se
           symbol.place};
 }
 
-// Equal for two classes whose own members lie alike.
+// Equal for two types that lie alike. It does not follow pointers to classes.
 uint64_t shapeOf(PassView& view, TypeId id) {
-  uint64_t shape = hashPair(view.sizeOf(id), view.alignmentOf(id).value_or(0));
-  for (const FlatField& field : view.fieldsOf(id))
-    shape = hashPair(hashPair(shape, hash64(field.member->name)),
-                     hashPair(field.offset, view.bitsOf(field)));
+  const TypeLayout& type = view[id];
+  uint64_t shape = hashPair(static_cast<uint64_t>(type.kind), view.sizeOf(id));
+  if (!type.isRecord()) {
+    const bool leadsOn = type.kind == TypeLayout::Kind::kArray ||
+                         (type.kind == TypeLayout::Kind::kPointer && view[type.target].isNumber());
+    return leadsOn ? hashPair(shape, shapeOf(view, type.target)) : shape;
+  }
+  shape = hashPair(shape, view.alignmentOf(id).value_or(0));
+  for (const FlatField& field : view.fieldsOf(id)) {
+    for (const uint64_t part : {hash64(field.member->name), field.offset, field.member->bits,
+                                shapeOf(view, field.member->type)})
+      shape = hashPair(shape, part);
+  }
   return shape;
 }
 

@@ -7,10 +7,9 @@ namespace kflags {
 std::string cmakeCacheValue(const std::string& folder, std::string_view name) {
   const std::string text =
       folder.empty() ? "" : tryReadFile(joinPath(folder, "CMakeCache.txt")).value_or("");
-  const std::string start = strf("\n{}:INTERNAL=", name);
-  const size_t at = text.find(start);
+  const size_t at = text.find('=', text.find(strf("\n{}:", name)));
   if (at == std::string::npos) return {};
-  std::string_view rest = std::string_view(text).substr(at + start.size());
+  std::string_view rest = std::string_view(text).substr(at + 1);
   return std::string(trim(takeLine(rest)));
 }
 

@@ -5,7 +5,7 @@
 
 namespace kflags {
 
-// An internal entry of the folder's CMakeCache.txt; empty if there is none.
+// An entry of the folder's CMakeCache.txt; empty if there is none.
 std::string cmakeCacheValue(const std::string& folder, std::string_view name);
 
 class BuildFolder {

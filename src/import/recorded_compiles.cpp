@@ -1,8 +1,23 @@
 #include "kflags/import/recorded_compiles.h"
 
+#include "build_folder.h"
 #include "link_partners.h"
 
 namespace kflags {
+namespace {
+
+// Kokkos can have CMake put a launcher before the C++ compiler, which hands Kokkos's users to
+// nvcc_wrapper. The database does not show that launcher.
+Strings compilerOf(const DatabaseUnit& unit, const std::string& kokkosWrapper) {
+  const bool isRedirected = !kokkosWrapper.empty() && unit.backend == Backend::kHost &&
+                            unit.macros.contains("KOKKOS_DEPENDENCE") &&
+                            std::ranges::any_of(unit.words, [](const std::string& word) {
+                              return word.starts_with("-arch=sm_");
+                            });
+  return isRedirected ? Strings{kokkosWrapper, "-ccbin", unit.compiler} : Strings{unit.compiler};
+}
+
+}  // namespace
 
 std::vector<RecordedCompile> readRecordedCompiles(const std::string& path, Console& console) {
   const Database database(buildsIn(path).at(0), console);
@@ -10,9 +25,10 @@ std::vector<RecordedCompile> readRecordedCompiles(const std::string& path, Conso
   for (const DatabaseUnit& unit : database.units) units.push_back(&unit);
   MacroReads reads(units);
   const LinkPartners partners(database, reads, console);
+  const std::string kokkosWrapper = cmakeCacheValue(database.folder, "Kokkos_NVCC_WRAPPER");
   std::vector<RecordedCompile> compiles;
   for (const DatabaseUnit* unit : units) {
-    Strings words = {unit->compiler};
+    Strings words = compilerOf(*unit, kokkosWrapper);
     extend(words, unit->words);
     const auto source = std::ranges::find_if(unit->words, [&](const std::string& word) {
       return pathFrom(unit->folder, word) == unit->path;

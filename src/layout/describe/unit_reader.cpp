@@ -111,6 +111,9 @@ struct PassReading {
                                           : Use::kDefines;
       const DescribedEntity* entity = entityOf(symbol.name);
       if (entity == nullptr && use != Use::kNeeds) continue;
+      // nvcc's generated code has weak arrays of one name and any size, as lists for the device
+      // link.
+      if (use == Use::kDefinesInline && !entity->isFunction && entity->place.file == 0) continue;
       LinkedSymbol& linked =
           pass.symbols.emplace_back(LinkedSymbol{hash64(symbol.name), use, "", kNoType, {}});
       if (entity == nullptr) continue;

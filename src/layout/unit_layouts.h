@@ -105,9 +105,9 @@ struct RegisteredSymbol {
   }
 };
 
-// A constant that the pass's code uses, or a class that asks for an alignment. Few compilers put
-// these numbers into their debug information, so a further compile reads those that may differ.
-struct NamedNumber {
+// A constant that the pass's code uses. Debug information lacks the values of most, so a further
+// compile reads those that may differ.
+struct UsedConstant {
   std::string name;
   uint64_t definition;  // See NamespaceConstant.
   bool dependsOnLayout = false;
@@ -121,6 +121,12 @@ struct NamedNumber {
   }
 };
 
+// What the classes of one name ask for with alignas and the like. See AlignedClass.
+struct AlignmentRequest {
+  uint64_t word;  // hash64 of the name.
+  uint64_t specifiers;
+};
+
 struct PassFile {
   std::string path;  // Absolute.
   bool isOwn;        // It has code, and is no system header.
@@ -131,19 +137,21 @@ struct PassFile {
 struct PassLayouts {
   std::string architecture;     // Empty for host code.
   bool hasScopes = true;        // In nvcc's device code, no name has one.
-  bool statesAlignment = true;  // A cubin does not.
+  bool statesAlignment = true;  // Device code for NVIDIA does not.
+  bool usesPacking = false;     // Which DWARF does not show.
   std::vector<PassFile> files = {{"", false}};
   std::vector<TypeLayout> types = {{}};
   std::vector<LinkedSymbol> symbols;
   std::vector<RegisteredSymbol> registered;
-  std::vector<NamedNumber> constants;
-  std::vector<NamedNumber> alignedClasses;
+  std::vector<UsedConstant> constants;
+  std::vector<AlignmentRequest> alignedClasses;
 
   [[nodiscard]] bool isHost() const { return architecture.empty(); }
 
   static auto fields(auto& self) {
-    return std::tie(self.architecture, self.hasScopes, self.statesAlignment, self.files, self.types,
-                    self.symbols, self.registered, self.constants, self.alignedClasses);
+    return std::tie(self.architecture, self.hasScopes, self.statesAlignment, self.usesPacking,
+                    self.files, self.types, self.symbols, self.registered, self.constants,
+                    self.alignedClasses);
   }
 };
 

@@ -112,9 +112,6 @@ class ConstantFinder {
       if (code_[shape.classKey] == "enum") {
         const bool isScoped = code_.isOneOf(shape.classKey + 1, "class struct");
         readEnumerators(shape.body, isScoped ? joined(scope, name, "::") : scope);
-      } else if (!isTemplate && !name.empty() &&
-                 mentionsAny(shape.whole, "alignas aligned __aligned__")) {
-        found_.alignedClasses.push_back({joined(scope, name), meaning.hash});
       }
     } else if (shape.parameters != kNoToken) {
       remember(code_[shape.parameters - 1], meaning);
@@ -124,11 +121,11 @@ class ConstantFinder {
       const bool isConstant = !isTemplate &&
                               code_.find(specifiers, "const constexpr") != firstEnd &&
                               code_.find(specifiers, "typedef using extern") == firstEnd &&
-                              !mentionsAny(specifiers, "device constant shared managed");
+                              !hasAttribute(specifiers, "device constant shared managed");
       for (const TokenRange item : code_.items(declarators))
         readDeclarator(item, scope, meaning, isConstant);
     }
-    readFunctions(shape);
+    readBody(shape);
   }
 
   // The name after the key, or else the one that a typedef gives.
@@ -201,30 +198,41 @@ class ConstantFinder {
     return meaning;
   }
 
-  [[nodiscard]] bool mentionsAny(TokenRange range, std::string_view words) const {
+  [[nodiscard]] bool hasAttribute(TokenRange range, std::string_view words) const {
     for (size_t at = range.begin; at < range.end; ++at) {
-      if (code_.isOneOf(at, words) && (code_[at] == "alignas" || code_.isOneOf(at - 1, "( ,")))
-        return true;
+      if (code_.isOneOf(at, words) && code_.isOneOf(at - 1, "( ,")) return true;
     }
     return false;
   }
 
-  // The function that the declaration defines, or those of its class.
-  void readFunctions(const DeclarationShape& shape) {
+  // 0 if the range has none.
+  [[nodiscard]] uint64_t alignmentSpecifiers(TokenRange range) const {
+    uint64_t hash = 0;
+    for (size_t at = range.begin; at < range.end; ++at) {
+      if (code_[at + 1] == "(" && code_.isOneOf(at, "alignas _Alignas aligned __aligned__"))
+        hash = hashPair(hash, meaningOf(code_.inside(at + 1)).hash);
+    }
+    return hash;
+  }
+
+  // The function that the declaration defines, or the class with its functions and classes.
+  void readBody(const DeclarationShape& shape) {
     if (shape.body == kNoToken) return;
     if (shape.classKey == kNoToken) return readFunction(shape.whole, shape.body);
+    if (const uint64_t specifiers = alignmentSpecifiers(shape.whole); specifiers != 0)
+      found_.alignedClasses.push_back({std::string(className(shape)), specifiers});
     const TokenRange members = code_.inside(shape.body);
     for (size_t at = members.begin; at < members.end;) {
       const DeclarationShape member = shapeAt({at, members.end});
-      readFunctions(member);
+      readBody(member);
       at = member.whole.end;
     }
   }
 
   void readFunction(TokenRange function, size_t body) {
     const TokenRange head{function.begin, body};
-    const bool isForDevice = mentionsAny(head, "device global");
-    const bool onHost = !isForDevice || mentionsAny(head, "host");
+    const bool isForDevice = hasAttribute(head, "device global");
+    const bool onHost = !isForDevice || hasAttribute(head, "host");
     const bool onDevice = isForDevice || code_.find(head, "constexpr") != body;
     std::vector<std::string_view> locals;
     for (size_t at = function.begin; at < function.end; ++at) {

@@ -26,10 +26,10 @@ struct ConstantMention {
   bool mayRunOnDevice;
 };
 
-// A class at namespace scope whose definition asks for an alignment.
+// A class whose definition, or that of a class in it, asks for an alignment.
 struct AlignedClass {
-  std::string name;
-  uint64_t definition;  // As for a constant.
+  std::string word;     // Its name without a scope.
+  uint64_t specifiers;  // Hash of what it asks for, as for a constant's definition.
 };
 
 struct NamespaceConstants {

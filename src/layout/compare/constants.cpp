@@ -1,14 +1,13 @@
 #include "compare/constants.h"
 
 #include "compare/number_probe.h"
-#include "describe/type_names.h"
 
 namespace kflags {
 namespace {
 
 struct ConstantOnSide {
   LayoutSide* side;
-  const NamedNumber* constant;
+  const UsedConstant* constant;
 };
 
 // Equal for two uses that surely have the same value.
@@ -35,52 +34,13 @@ bool workTogether(const LayoutSide& a, const LayoutSide& b, const BuildCompariso
 
 }  // namespace
 
-void learnAlignments(std::deque<LayoutSide>& sides, DescribedBuild& build) {
-  struct Asked {
-    LayoutSide* side;
-    TypeId type;
-    std::string expression;
-    uint64_t definition;
-  };
-  std::vector<Asked> asked;
-  NumberProbe probe(build);
-  for (LayoutSide& device : sides) {
-    if (device.view.pass.statesAlignment) continue;
-    LayoutSide& host = hostSideOf(device, sides);
-    std::map<std::string, BothSides<uint64_t>> definitions;
-    for (const NamedNumber& aligned : host.view.pass.alignedClasses)
-      definitions[aligned.name][0] = aligned.definition;
-    for (const NamedNumber& aligned : device.view.pass.alignedClasses)
-      definitions[aligned.name][1] = aligned.definition;
-    for (const auto& [name, both] : definitions) {
-      const std::vector<TypeLayout>& types = host.view.pass.types;
-      const auto type = both[0] == both[1] ? types.end()
-                                           : std::ranges::find(types, typeKey(name, Scopes::kKeep),
-                                                               &TypeLayout::fullKey);
-      if (type == types.end()) continue;
-      const auto hostId = static_cast<TypeId>(type - types.begin());
-      const std::optional<TypeId> deviceId = device.view.counterpartOf(host.view, hostId);
-      if (!deviceId || host.view.sizeOf(hostId) != device.view.sizeOf(*deviceId)) continue;
-      const std::string expression = strf("__alignof__({})", name);
-      extend(asked,
-             {{&host, hostId, expression, both[0]}, {&device, *deviceId, expression, both[1]}});
-    }
-  }
-  for (const Asked& one : asked) probe.want(*one.side, one.expression, one.definition);
-  probe.run();
-  for (const Asked& one : asked) {
-    if (const auto value = probe.valueOf(*one.side, one.expression, one.definition))
-      one.side->view.learnAlignment(one.type, std::stoull(*value));
-  }
-}
-
 std::vector<ConstantMismatch> compareConstants(std::deque<LayoutSide>& sides, DescribedBuild& build,
                                                BuildComparison& comparison) {
   using Meanings = std::map<decltype(valueKeyOf({})), std::vector<ConstantOnSide>>;
   std::map<std::pair<std::string, std::string>, Meanings> constants;  // By name and file.
   for (LayoutSide& side : sides) {
     if (!side.isBuilt()) continue;
-    for (const NamedNumber& constant : side.view.pass.constants) {
+    for (const UsedConstant& constant : side.view.pass.constants) {
       const ConstantOnSide use{&side, &constant};
       constants[{constant.name, side.view.pathOf(constant.place)}][valueKeyOf(use)].push_back(use);
     }

@@ -28,7 +28,7 @@ uint64_t shapeOf(PassView& view, TypeId id) {
                          (type.kind == TypeLayout::Kind::kPointer && view[type.target].isNumber());
     return leadsOn ? hashPair(shape, shapeOf(view, type.target)) : shape;
   }
-  shape = hashPair(shape, view.alignmentOf(id).value_or(0));
+  shape = hashPair(shape, view.likelyAlignment(id));
   for (const FlatField& field : view.fieldsOf(id)) {
     for (const uint64_t part : {hash64(field.member->name), field.offset, field.member->bits,
                                 shapeOf(view, field.member->type)})
@@ -60,6 +60,10 @@ class SideComparer {
     compareRelayed();
     forEachSide(&SideComparer::compareInline);
     forEachSide(&SideComparer::compareOwnClasses);
+    for (const auto& [sides, comparison] : comparisons_) {
+      for (const BothSides<TypeId>& types : comparison.alignmentDoubts)
+        result_.alignmentDoubts.emplace_back(sides, types);
+    }
     result_.crossings = crossed_.size();
     return std::move(result_);
   }

@@ -31,6 +31,7 @@ struct BuildComparison {
   std::vector<CrossingMismatch> mismatches;  // Those of a surer way come first.
   std::set<std::pair<size_t, size_t>>
       joinedUnits;  // One needs a symbol of the other. In both orders.
+  std::vector<std::pair<SidePair, BothSides<TypeId>>> alignmentDoubts;  // See TypeComparison.
   std::vector<LayoutGap> gaps;
   size_t crossings = 0;
 };

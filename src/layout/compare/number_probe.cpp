@@ -78,7 +78,7 @@ std::vector<NumberProbe::Wanted> NumberProbe::ask(size_t unit, std::vector<Wante
     // A message about this line then names the symbol as its file.
     text += strf(
         "#line 1 \"{0}\"\n{1}const struct kflags_number {0} __attribute__((used)) = "
-        "KFLAGS_ON_{2}({3});\n",
+        "KFLAGS_ON_{2}(({3}));\n",
         numberSymbol(i), wanted[i].isOnDevice ? "__attribute__((device)) " : "",
         wanted[i].isOnDevice ? "DEVICE" : "HOST", wanted[i].expression);
   }

@@ -22,12 +22,14 @@ std::optional<uint64_t> PassView::alignmentOf(TypeId id) {
   if (const auto learnt = learntAlignments_.find(withoutAliases(id));
       learnt != learntAlignments_.end())
     return learnt->second;
-  return pass.statesAlignment ? std::optional(naturalAlignment(withoutAliases(id))) : std::nullopt;
+  return pass.statesAlignment && !pass.usesPacking
+             ? std::optional(likelyAlignment(withoutAliases(id)))
+             : std::nullopt;
 }
 
 // DWARF states only an alignment that the source asks for, and says nothing of packing. So a class
 // has the largest alignment of its members that their offsets and its size allow.
-uint64_t PassView::naturalAlignment(TypeId id) {
+uint64_t PassView::likelyAlignment(TypeId id) {
   if (const auto known = alignments_.find(id); known != alignments_.end()) return known->second;
   const TypeLayout& type = pass.types[id];
   uint64_t alignment = 1;
@@ -35,7 +37,7 @@ uint64_t PassView::naturalAlignment(TypeId id) {
     uint64_t packing = type.size & -type.size;
     for (const TypeMember& member : type.members) {
       if (member.kind == TypeMember::Kind::kVirtualFunction) continue;
-      const uint64_t own = std::max(member.alignment, naturalAlignment(member.type));
+      const uint64_t own = std::max(member.alignment, likelyAlignment(member.type));
       alignment = std::max(alignment, own);
       const uint64_t offset = member.offset / 8;
       if (member.bits == 0 && offset % own != 0) packing = std::min(packing, offset & -offset);
@@ -43,12 +45,30 @@ uint64_t PassView::naturalAlignment(TypeId id) {
     alignment = std::max<uint64_t>(1, std::min(alignment, packing));
   } else if (type.kind == TypeLayout::Kind::kAlias ||
              (type.kind == TypeLayout::Kind::kArray && !type.isVector)) {
-    alignment = naturalAlignment(type.target);
+    alignment = likelyAlignment(type.target);
   } else {
     const uint64_t size = sizeOf(id) / (type.kind == TypeLayout::Kind::kOpaque ? 2 : 1);
     alignment = std::max<uint64_t>(1, size & -size);
   }
   return alignments_[id] = std::max(alignment, type.alignment);
+}
+
+uint64_t PassView::alignmentRequestOf(TypeId id) const {
+  if (pass.alignedClasses.empty()) return 0;
+  const uint64_t word = hash64(lastWordOf((*this)[id].name));
+  uint64_t sum = 0;
+  for (const AlignmentRequest& request : pass.alignedClasses)
+    sum += request.word == word ? request.specifiers : 0;
+  return sum;
+}
+
+bool PassView::holdsAlignedType(TypeId id) {
+  const TypeLayout& type = (*this)[id];
+  if (type.alignment > 0) return true;
+  if (type.kind == TypeLayout::Kind::kArray) return holdsAlignedType(type.target);
+  return type.isRecord() && std::ranges::any_of(fieldsOf(id), [&](const FlatField& field) {
+           return field.member->alignment > 0 || holdsAlignedType(field.member->type);
+         });
 }
 
 bool PassView::isEmptyClass(TypeId id) {

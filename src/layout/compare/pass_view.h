@@ -30,11 +30,17 @@ class PassView {
 
   [[nodiscard]] uint64_t sizeOf(TypeId id) const;  // In bytes; 0 if it is not known.
   [[nodiscard]] uint64_t bitsOf(const FlatField& field) const;
-  // Nothing where the compiler does not tell.
+  // Nothing unless it is sure, or has been learnt.
   std::optional<uint64_t> alignmentOf(TypeId id);
   void learnAlignment(TypeId id, uint64_t alignment) {
     learntAlignments_[withoutAliases(id)] = alignment;
   }
+
+  // As far as the debug information tells. Packing may make it wrong.
+  uint64_t likelyAlignment(TypeId id);
+  // Hash of what the classes with this one's name ask for; 0 if they ask for nothing.
+  [[nodiscard]] uint64_t alignmentRequestOf(TypeId id) const;
+  bool holdsAlignedType(TypeId id);
 
   // By their offsets. Members of empty classes are left out, as nvcc does not describe them all.
   const std::vector<FlatField>& fieldsOf(TypeId record);
@@ -48,7 +54,6 @@ class PassView {
   const PassLayouts& pass;
 
  private:
-  uint64_t naturalAlignment(TypeId id);
   bool isEmptyClass(TypeId id);
 
   std::unordered_map<TypeId, std::vector<FlatField>> fields_;

@@ -13,6 +13,16 @@ TypeIn elementOf(TypeIn type) {
   return type->kind == TypeLayout::Kind::kArray ? elementOf(type.target()) : type;
 }
 
+bool mayDifferInAlignment(TypeIn a, TypeIn b) {
+  const bool bothState = a.view.pass.statesAlignment && b.view.pass.statesAlignment;
+  if (bothState ? a.view.likelyAlignment(a.id) != b.view.likelyAlignment(b.id)
+                : a.view.alignmentRequestOf(a.id) != b.view.alignmentRequestOf(b.id))
+    return true;
+  // Compilers disagree on whether packing or a stated alignment wins.
+  return (a.view.pass.usesPacking || b.view.pass.usesPacking) && a.view.isOwn(a->place) &&
+         (a.view.holdsAlignedType(a.id) || b.view.holdsAlignedType(b.id));
+}
+
 }  // namespace
 
 BothSides<TypeId> TypeComparison::withoutAliases(BothSides<TypeId> types) const {
@@ -102,8 +112,9 @@ std::vector<TypeClash> TypeComparison::valueClashes(BothSides<TypeId> types, Sig
   const bool haveOneCount = a->count == b->count || a->count == 0 || b->count == 0;
   if (a->kind == Kind::kArray && b->kind == Kind::kArray &&
       (haveOneCount || a.size() != b.size())) {
+    const bool holdsText = a.target()->name == "char" || b.target()->name == "char";
     std::vector<TypeClash> clashes =
-        valueClashes({a->target, b->target}, isByteArray(a) ? Signs::kIgnored : signs);
+        valueClashes({a->target, b->target}, holdsText ? Signs::kIgnored : signs);
     return clashes.empty() ? clashUnless(haveOneCount) : clashes;
   }
   if (a->isAggregate() || b->isAggregate()) return clashUnless(standsInFor(a, b));
@@ -163,6 +174,8 @@ std::vector<TypeClash> TypeComparison::recordClashes(BothSides<TypeId> records) 
     clashes.push_back({TypeClash::Reason::kSize, {{records}}});
   } else if (clashes.empty() && alignment && other && alignment != other) {
     clashes.push_back({TypeClash::Reason::kAlignment, {{records}}});
+  } else if (clashes.empty() && (!alignment || !other) && mayDifferInAlignment(a, b)) {
+    alignmentDoubts.push_back(records);
   }
   compareVirtualParts(records, clashes);
   constexpr size_t kMostClashes = 8;

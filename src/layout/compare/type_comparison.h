@@ -64,6 +64,9 @@ class TypeComparison {
   // Those that have been reached since the last call.
   std::vector<OpaqueClass> takeOpaqueClasses() { return std::exchange(opaque_, {}); }
 
+  // Classes that lie alike, and whose alignments only their compilers can tell apart.
+  std::vector<BothSides<TypeId>> alignmentDoubts;
+
  private:
   struct Root {
     BothSides<TypeId> types;

@@ -20,6 +20,17 @@ void dropLastName(std::vector<std::string_view>& tokens) {
   }
 }
 
+std::string withoutTemplateArguments(std::string_view name, std::string_view replacement) {
+  std::string outline;
+  int depth = 0;
+  for (const char c : name) {
+    if (c == '<' && !outline.ends_with("operator") && !outline.ends_with("operator<")) ++depth;
+    if (depth == 0) outline += c;
+    if (c == '>' && depth > 0 && --depth == 0) outline += replacement;
+  }
+  return outline;
+}
+
 }  // namespace
 
 uint64_t typeKey(std::string_view name, Scopes scopes) {
@@ -69,17 +80,17 @@ std::string withoutHiddenScopes(std::string name) {
   return name;
 }
 
+std::string lastWordOf(std::string_view name) {
+  const std::string outline = withoutTemplateArguments(name, "");
+  const std::string_view path = std::string_view(outline).substr(0, outline.find('('));
+  return std::string(path.substr(path.find_last_of(": ") + 1));
+}
+
 std::string shownName(std::string_view name, size_t longest) {
   std::string shown = withoutHiddenScopes(std::string(name));
   if (shown.size() <= longest) return shown;
   // The arguments of templates go first, as the name's end says most.
-  std::string outline;
-  int depth = 0;
-  for (const char c : shown) {
-    if (c == '>' && depth > 0 && --depth == 0) outline += "...";
-    if (depth == 0) outline += c;
-    if (c == '<' && !outline.ends_with("operator<") && !outline.ends_with("operator<<")) ++depth;
-  }
+  std::string outline = withoutTemplateArguments(shown, "<...>");
   if (outline.size() <= longest) return outline;
   while (continuesCharacter(outline[longest])) --longest;
   return outline.substr(0, longest) + "...";

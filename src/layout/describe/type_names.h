@@ -14,6 +14,9 @@ uint64_t typeKey(std::string_view name, Scopes scopes);
 // For a message: without anonymous namespaces, and cut short where it is long.
 std::string shownName(std::string_view name, size_t longest = 160);
 
+// "Vec" for "ns::Vec<float>", and "run" for "ns::run(int)".
+std::string lastWordOf(std::string_view name);
+
 // Drops the anonymous namespaces of each compiler, and the one that nvcc puts static variables in.
 std::string withoutHiddenScopes(std::string name);
 

@@ -58,6 +58,14 @@ struct PassReading {
     for (const PassCode::Line& line : code.lines) {
       if (!line.isInSystemHeader) pass.files[fileIndices[line.file]].isOwn = true;
     }
+    pass.usesPacking = has(text, "#pragma pack") ||
+                       std::ranges::any_of(code.tokens,
+                                           [](const Token& token) {
+                                             return token.is("packed") || token.is("__packed__");
+                                           }) ||
+                       std::ranges::any_of(setup.command.allArguments(), [](const Argument& one) {
+                         return one.name.starts_with("-fpack-struct");
+                       });
     readEntities(files, setup.command.language == Language::kCuda);
     addLinkedSymbols();
     addNumbers(findNamespaceConstants(code.tokens), [&](size_t token) {
@@ -143,7 +151,7 @@ struct PassReading {
                                 placeOf(found.mentions[*use].token)});
     }
     for (const AlignedClass& aligned : found.alignedClasses)
-      pass.alignedClasses.push_back({aligned.name, aligned.definition});
+      pass.alignedClasses.push_back({hash64(aligned.word), aligned.specifiers});
   }
 };
 

@@ -1,16 +1,11 @@
 #include "report/wording.h"
 
+#include "describe/type_names.h"
 #include "kflags/support/elf.h"
 #include "report/side_by_side.h"
 
 namespace kflags {
 namespace {
-
-// "Vec" for "ns::Vec<float>".
-std::string lastWordOf(std::string_view name) {
-  name = name.substr(0, name.find_first_of("<("));
-  return std::string(name.substr(name.find_last_of(": ") + 1));
-}
 
 SaidLine lineAt(const LayoutSide& side, CodePlace place, std::string_view name = {},
                 std::string text = {}) {

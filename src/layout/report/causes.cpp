@@ -16,7 +16,13 @@ bool changesTypes(const Argument& one) {
       [&](std::string_view start) { return one.shown().starts_with(start); });
 }
 
-// "sm_80" or "gfx90a"; empty for a host pass.
+// Whether a predefined macro tells the compiler or the pass, which no option can change.
+bool namesCompiler(const std::string& macro) {
+  return std::ranges::any_of(split("CUDA NVCC HIP clang GNUC", ' '),
+                             [&](std::string_view part) { return has(macro, part); });
+}
+
+// "sm_80", or "gfx" for any of AMD's; empty for a host pass.
 std::string architectureOf(const PassMacros& pass) {
   const auto bodyOf = [&](const char* name) {
     const auto found = pass.macros.find(name);
@@ -84,66 +90,77 @@ std::vector<Argument> CauseFinder::argumentsOnlyOf(const LayoutSide& side,
 
 void CauseFinder::explain(LayoutDifference& difference, SidePair sides,
                           const std::vector<Suspect>& suspects) {
+  if (!difference.cause.empty()) return;
   const BothSides<const PassMacros*> passes = {macrosOn(*sides[0]), macrosOn(*sides[1])};
-  const std::optional<MacroCause> cause = passes[0] != nullptr && passes[1] != nullptr
-                                              ? followMacros(suspects, passes, sources_)
-                                              : std::nullopt;
-  if (cause) return explainMacro(difference, sides, *cause);
-  if (explainOption(difference, sides)) return;
-  if (std::ranges::any_of(difference.notes,
-                          [](const SaidLine& note) { return has(note.text, "long double ("); }) ||
-      has(difference.message.text, "long double (")) {
-    difference.cause = "long double";
-    difference.help = "device code has no long double; use double in what the two sides share";
-    return;
-  }
-  difference.help = "give both sides one definition, and the same options";
+  const std::vector<MacroCause> causes = passes[0] != nullptr && passes[1] != nullptr
+                                             ? followMacros(suspects, passes, sources_)
+                                             : std::vector<MacroCause>();
+  if (!causes.empty()) return explainMacros(difference, sides, causes);
+  if (!explainOption(difference, sides))
+    difference.help = "give both sides one definition, and the same options";
 }
 
-void CauseFinder::explainMacro(LayoutDifference& difference, SidePair sides,
-                               const MacroCause& cause) const {
+// The side that has the option, and the option. One that is known to define the macro comes before
+// one for the processor, which may.
+std::optional<std::pair<size_t, Argument>> CauseFinder::optionBehind(const MacroCause& cause,
+                                                                     SidePair sides) const {
   const std::string& name = cause.macro;
-  const auto valueOn = [&](size_t side) {
-    return !cause.values[side]           ? "not defined"
-           : cause.values[side]->empty() ? "defined"
-                                         : *cause.values[side];
+  std::optional<std::pair<size_t, Argument>> likely;
+  for (const size_t side : {0, 1}) {
+    for (const Argument& one : argumentsOnlyOf(*sides[side], *sides[1 - side])) {
+      if (contains(macroNamesOf(one), name) || contains(impliedMacrosOf(one), name) ||
+          (name == "__cplusplus" && one.role() == Role::kStandard) ||
+          (contains(kOptimisationMacros, name) && ownerOf(one) == Option::kOptimize))
+        return std::pair(side, one);
+      if (one.shown().starts_with("-m") && one.shown() != "-m64" && cause.values[side] &&
+          name.starts_with("__") && !namesCompiler(name))
+        likely = {side, one};
+    }
+  }
+  return likely;
+}
+
+// Of several causes it shows the nearest, and the nearest that an option decides.
+void CauseFinder::explainMacros(LayoutDifference& difference, SidePair sides,
+                                const std::vector<MacroCause>& causes) const {
+  const auto show = [&](const MacroCause& cause) {
+    const auto valueOn = [&](size_t side) {
+      const std::string value = cause.values[side].value_or("not defined");
+      return value.empty() ? "defined" : value;
+    };
+    difference.notes.emplace_back(cause.test).text =
+        strf("{} is {} in {}, but {} in {}", cause.macro, valueOn(0), sides[0]->label(), valueOn(1),
+             sides[1]->label());
+    difference.cause = cause.macro;
   };
-  SaidLine test = cause.test;
-  test.text = strf("{} is {} in {}, but {} in {}", name, valueOn(0), sides[0]->label(), valueOn(1),
-                   sides[1]->label());
-  difference.notes.push_back(std::move(test));
-  difference.cause = name;
-  if (!cause.definition.file.empty()) {
-    difference.notes.emplace_back(cause.definition).text = "only one side has this line";
+  const MacroCause& nearest = causes[0];
+  show(nearest);
+  if (!nearest.definition.file.empty()) {
+    difference.notes.emplace_back(nearest.definition).text = "only one side has this line";
     difference.help =
         strf("define {} alike for both, on the command line or in a header that both include first",
-             name);
+             nearest.macro);
     return;
-  }
-  // An option that is known to define it comes before one that only may.
-  for (const bool isSure : {true, false}) {
-    for (const size_t side : {0, 1}) {
-      for (const Argument& one : argumentsOnlyOf(*sides[side], *sides[1 - side])) {
-        const bool defines = contains(macroNamesOf(one), name) ||
-                             contains(impliedMacrosOf(one), name) ||
-                             (name == "__cplusplus" && one.role() == Role::kStandard) ||
-                             (has(name, "OPTIMIZE") && ownerOf(one) == Option::kOptimize);
-        const bool mayDefine = one.shown().starts_with("-m") && one.shown() != "-m64" &&
-                               cause.values[side] && !has(name, "CUDA") && !has(name, "NVCC") &&
-                               !has(name, "HIP");
-        if (!(isSure ? defines : mayDefine)) continue;
-        const bool needsCarrier =
-            sides[1 - side]->unit.backend == Backend::kNvcc && one.role() == Role::kPlain;
-        difference.help = strf("only {} is compiled with {}; give it to {} too{}, or to neither",
-                               sides[side]->unit.name, one.shown(), sides[1 - side]->unit.name,
-                               needsCarrier ? " (behind -Xcompiler)" : "");
-        return;
-      }
-    }
   }
   difference.help =
       strf("the compilers set {} by themselves, so nothing that both sides share may depend on it",
-           name);
+           nearest.macro);
+  const auto ofCompiler = std::ranges::find_if(causes, namesCompiler, &MacroCause::macro);
+  for (const MacroCause& cause : causes) {
+    const std::optional<std::pair<size_t, Argument>> option = optionBehind(cause, sides);
+    if (!option) continue;
+    if (&cause != &nearest) show(cause);
+    const auto& [side, argument] = *option;
+    const LayoutUnit& other = sides[1 - side]->unit;
+    const bool needsCarrier = other.backend == Backend::kNvcc && argument.role() == Role::kPlain &&
+                              argument.tool == Tool::kGcc;
+    difference.help = strf(
+        "only {} is compiled with {}; {}", sides[side]->unit.name, argument.shown(),
+        ofCompiler != causes.end() ? strf("take it out, as {} has a say too", ofCompiler->macro)
+                                   : strf("give it to {} too{}, or to neither", other.name,
+                                          needsCarrier ? " (behind -Xcompiler)" : ""));
+    return;
+  }
 }
 
 bool CauseFinder::explainOption(LayoutDifference& difference, SidePair sides) const {

@@ -18,7 +18,10 @@ class CauseFinder {
   [[nodiscard]] std::vector<Argument> argumentsOf(const LayoutSide& side) const;
   [[nodiscard]] std::vector<Argument> argumentsOnlyOf(const LayoutSide& side,
                                                       const LayoutSide& other) const;
-  void explainMacro(LayoutDifference& difference, SidePair sides, const MacroCause& cause) const;
+  [[nodiscard]] std::optional<std::pair<size_t, Argument>> optionBehind(const MacroCause& cause,
+                                                                        SidePair sides) const;
+  void explainMacros(LayoutDifference& difference, SidePair sides,
+                     const std::vector<MacroCause>& causes) const;
   bool explainOption(LayoutDifference& difference, SidePair sides) const;
 
   DescribedBuild& build_;

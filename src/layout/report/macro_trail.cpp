@@ -21,9 +21,12 @@ class MacroTrail {
   MacroTrail(BothSides<const PassMacros*> passes, SourceIndex& sources)
       : passes_(passes), sources_(sources) {}
 
-  // The nearest cause wins, so the search goes by the number of steps from the suspect.
-  std::optional<MacroCause> follow(const Suspect& start) {
-    for (open_ = {start}; !open_.empty(); open_.pop_front()) {
+  // The causes, by their number of steps from the suspect. One on the suspect's own lines is the
+  // only one.
+  std::vector<MacroCause> follow(const Suspect& start) {
+    std::vector<MacroCause> causes;
+    open_ = {start};
+    for (bool isStart = true; !open_.empty(); open_.pop_front(), isStart = false) {
       const Suspect suspect = open_.front();
       const SourceFile& file = sources_.file(suspect.where.file);
       std::vector<uint32_t> lines =
@@ -31,15 +34,15 @@ class MacroTrail {
       lines.push_back(suspect.where.line);
       for (const uint32_t line : lines) {
         for (const std::string& word : wordsOnLine(file.document, line)) {
-          if (std::optional<MacroCause> cause = visit({file.path, line, word})) return cause;
+          if (std::optional<MacroCause> cause = visit({file.path, line, word}))
+            causes.push_back(*cause);
+          if (isStart && !causes.empty()) return causes;
         }
       }
     }
-    return std::nullopt;
+    if (causes.empty() && fromSource_) causes.push_back(*fromSource_);
+    return causes;
   }
-
-  // A macro that a source defines on one side only, and for no reason that the search has found.
-  std::optional<MacroCause> fromSource;
 
  private:
   // The lines of the tests that decide whether this line is compiled, innermost first.
@@ -93,8 +96,8 @@ class MacroTrail {
         cause.definition = line;
         // Each later one is nearer to the root, unless it is only the guard of a header.
         if (differs && !isOnBothSides &&
-            (!fromSource || testsAround(sources_.file(line.file), line.line).empty()))
-          fromSource = cause;
+            (!fromSource_ || testsAround(sources_.file(line.file), line.line).empty()))
+          fromSource_ = cause;
       }
     }
     return std::nullopt;
@@ -104,6 +107,8 @@ class MacroTrail {
   SourceIndex& sources_;
   std::deque<Suspect> open_;
   std::set<std::string> seen_;
+  // A macro that a source defines on one side only. It is the cause if the search finds no other.
+  std::optional<MacroCause> fromSource_;
 };
 
 }  // namespace
@@ -125,25 +130,21 @@ PassMacros::PassMacros(std::string_view listing, const std::string& folder) {
   }
 }
 
-std::optional<MacroCause> followMacros(const std::vector<Suspect>& suspects,
-                                       BothSides<const PassMacros*> passes, SourceIndex& sources) {
-  MacroTrail trail(passes, sources);
-  for (const Suspect& suspect : suspects) {
-    if (std::optional<MacroCause> cause = trail.follow(suspect)) return cause;
-    if (trail.fromSource) return trail.fromSource;
-  }
+std::vector<MacroCause> followMacros(std::vector<Suspect> suspects,
+                                     BothSides<const PassMacros*> passes, SourceIndex& sources) {
   // A `#pragma pack` before a class is on none of its lines.
-  for (const Suspect& suspect : suspects) {
+  for (const Suspect& suspect : std::vector(suspects)) {
     for (const SourceFile::Directive& directive : sources.file(suspect.where.file).directives) {
-      if (directive.name != "pragma" || directive.words.empty() ||
-          directive.words[0].text != "pack" || directive.line > suspect.where.line)
-        continue;
-      if (std::optional<MacroCause> cause =
-              trail.follow({{suspect.where.file, directive.line}, false}))
-        return cause;
+      if (directive.name == "pragma" && !directive.words.empty() &&
+          directive.words[0].text == "pack" && directive.line < suspect.where.line)
+        suspects.push_back({{suspect.where.file, directive.line}, false});
     }
   }
-  return trail.fromSource;
+  MacroTrail trail(passes, sources);
+  for (const Suspect& suspect : suspects) {
+    if (std::vector<MacroCause> causes = trail.follow(suspect); !causes.empty()) return causes;
+  }
+  return {};
 }
 
 }  // namespace kflags

@@ -25,7 +25,8 @@ struct MacroCause {
   SaidLine definition;  // Where a source defines it; no line if a compiler or its command does.
 };
 
-std::optional<MacroCause> followMacros(const std::vector<Suspect>& suspects,
-                                       BothSides<const PassMacros*> passes, SourceIndex& sources);
+// For the first suspect that leads to any. The nearest cause comes first.
+std::vector<MacroCause> followMacros(std::vector<Suspect> suspects,
+                                     BothSides<const PassMacros*> passes, SourceIndex& sources);
 
 }  // namespace kflags

@@ -84,6 +84,18 @@ std::string faultOf(SidePair sides, const TypeClash& clash) {
   return strf("the member {} of {} is {}", name, owner, inBoth(sides, texts[0], texts[1]));
 }
 
+bool isLongDoubleOnDevice(const CrossingMismatch& found) {
+  const auto& [reason, steps] = found.mismatch.clash;
+  const auto isLongDouble = [&](size_t side) {
+    const TypeId type =
+        steps.empty() ? found.mismatch.types[side] : steps.back().fields[side].value().member->type;
+    return found.crossing.sides[side]->view.spelling(type).starts_with("long double");
+  };
+  return reason == TypeClash::Reason::kType &&
+         found.crossing.sides[0]->isHost() != found.crossing.sides[1]->isHost() &&
+         isLongDouble(0) && isLongDouble(1);
+}
+
 std::string wayOf(const Crossing& crossing, const LayoutMismatch& mismatch) {
   const auto& [way, sides, name, isFunction, place] = crossing;
   const std::string route = mismatch.route.empty() ? "" : strf(", by way of {}", mismatch.route);
@@ -197,6 +209,10 @@ LayoutDifference describeMismatch(const CrossingMismatch& found) {
     if (steps.size() > 1 && mismatch.clash.reason != TypeClash::Reason::kVtableSlot)
       extend(difference.table, sideBySide(sides, steps.back()));
     if (fault != difference.message.text) difference.notes.push_back({"", 0, "", fault});
+  }
+  if (isLongDoubleOnDevice(found)) {
+    difference.cause = "long double";
+    difference.help = "device code has no long double; use double in what the two sides share";
   }
   difference.notes.push_back(anchor ? way : SaidLine{"", 0, "", way.text});
   return difference;

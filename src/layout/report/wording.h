@@ -15,7 +15,7 @@ struct Suspect {
 // Equal for mismatches that come from one definition.
 std::string originOf(const CrossingMismatch& found);
 
-// These have no cause and no help yet.
+// These have a cause and a help only if the types alone tell.
 LayoutDifference describeMismatch(const CrossingMismatch& found);
 LayoutDifference describeMismatch(const ConstantMismatch& found);
 

@@ -1,6 +1,6 @@
 #include "verdict.h"
 
-#include "compare/number_probe.h"
+#include "compare/rounds.h"
 #include "report/causes.h"
 
 namespace kflags {
@@ -64,31 +64,6 @@ class InlineCheck {
   std::map<size_t, PassLayouts> asBuilt_;            // The host pass, by unit.
 };
 
-// Asks both compilers for the alignment of each class that is in doubt.
-void learnAlignments(const BuildComparison& comparison, DescribedBuild& build) {
-  NumberProbe probe(build);
-  const auto forEachQuestion = [&](const auto& visit) {
-    for (const auto& [sides, types] : comparison.alignmentDoubts) {
-      for (const size_t side : {0, 1}) {
-        PassView& view = sides[side]->view;
-        const size_t namer = view.pass.hasScopes ? side : 1 - side;
-        const TypeLayout& named = sides[namer]->view[types[namer]];
-        if (view.alignmentOf(types[side]) || named.name.empty()) continue;
-        visit(*sides[side], types[side], strf("__alignof__({})", named.name),
-              hashPair(view.alignmentRequestOf(types[side]), view.likelyAlignment(types[side])));
-      }
-    }
-  };
-  forEachQuestion([&](LayoutSide& side, TypeId /*type*/, const std::string& expression,
-                      uint64_t meaning) { probe.want(side, expression, meaning); });
-  probe.run();
-  forEachQuestion(
-      [&](LayoutSide& side, TypeId type, const std::string& expression, uint64_t meaning) {
-        if (const auto value = probe.valueOf(side, expression, meaning))
-          side.view.learnAlignment(type, std::stoull(*value));
-      });
-}
-
 // What only the libraries' own inline functions share is for their authors to keep alike.
 bool holdsOwnClass(const CrossingMismatch& found) {
   const PassView& view = found.crossing.sides[0]->view;
@@ -130,16 +105,8 @@ std::vector<CrossingMismatch> chooseMismatches(std::vector<CrossingMismatch> all
 }  // namespace
 
 LayoutVerdict reachVerdict(DescribedBuild& build) {
-  std::deque<LayoutSide> sides = sidesOf(build);
-  BuildComparison comparison = compareSides(sides);
-  if (!comparison.alignmentDoubts.empty()) {
-    learnAlignments(comparison, build);
-    comparison = compareSides(sides);
-  }
-  for (const auto& [pair, types] : comparison.alignmentDoubts)
-    addOnce(comparison.gaps,
-            {LayoutGap::Kind::kType, pair[0]->view.spelling(types[0]),
-             "its size and offsets agree, but no probe could name it to ask for its alignment"});
+  std::deque<LayoutSide> sides;
+  BuildComparison comparison = compareBuild(build, sides);
 
   LayoutVerdict verdict;
   std::vector<SidePair> pairs;

@@ -88,6 +88,9 @@ class SideComparer {
       const PassView& view = crossing.sides[side]->view;
       const uint64_t key = hashPair(view[id].shortKey, hash64(view.pathOf(view[id].place)));
       if (view[id].shortKey != 0) relayed_[key].push_back({crossing.sides[side], id, crossing});
+      if (crossing.way == Crossing::Way::kRegistered && types[0] == kNoType && side == 1 &&
+          !view[id].name.empty())
+        result_.undescribedClasses[crossing.sides[0]->index].insert(view[id].name);
       // Such a class is compared wherever device code does use it.
       if (crossing.way == Crossing::Way::kRegistered && side == 0 && view.isOwn(view[id].place))
         addOnce(result_.gaps, {LayoutGap::Kind::kType, view.spelling(id),

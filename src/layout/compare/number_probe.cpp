@@ -71,9 +71,7 @@ void NumberProbe::run() {
 }
 
 std::vector<NumberProbe::Wanted> NumberProbe::ask(size_t unit, std::vector<Wanted> wanted) {
-  const LayoutUnit& asked = build_.units[unit];
-  std::string text =
-      strf("#include \"{}\"\n{}", joinPath(asked.folder, asked.source), kNumberMacros);
+  std::string text(kNumberMacros);
   for (size_t i = 0; i < wanted.size(); ++i) {
     // A message about this line then names the symbol as its file.
     text += strf(
@@ -82,11 +80,8 @@ std::vector<NumberProbe::Wanted> NumberProbe::ask(size_t unit, std::vector<Wante
         numberSymbol(i), wanted[i].isOnDevice ? "__attribute__((device)) " : "",
         wanted[i].isOnDevice ? "DEVICE" : "HOST", wanted[i].expression);
   }
-  const TempFolder folder{scratchParent()};
-  const std::string source = folder / joined("numbers", extensionOf(asked.source));
-  writeFile(source, text);
   std::vector<Wanted> left;
-  build_.runAside(unit, {.purpose = "read the constants of", .source = source},
+  build_.runAside(unit, {.purpose = "read the constants of", .appended = text},
                   [&](const CompilerRun& run, const DescribingCompiler& compiler) {
                     if (!run.isOk) {
                       for (size_t i = 0; i < wanted.size(); ++i) {

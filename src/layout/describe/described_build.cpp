@@ -203,7 +203,12 @@ void DescribedBuild::runAside(
   progress_.expect(1);
   progress_.starting(what);
   CompileRequest request = requestFor(units[unit]);
-  if (!how.source.empty()) request.source = how.source;
+  const TempFolder folder{scratchParent()};
+  if (!how.appended.empty()) {
+    request.source = folder / joined("longer", extensionOf(request.source));
+    writeFile(request.source, strf("#include \"{}\"\n{}",
+                                   joinPath(units[unit].folder, units[unit].source), how.appended));
+  }
   const Runner runner = progress_.runner();
   CompilerRun run(request, how.goal, runner);
   const LayoutCompiler& compiler = *setups_[units[unit].setup]->compiler;

@@ -34,12 +34,11 @@ class DescribedBuild {
   void inParallel(size_t count, const std::function<void(size_t)>& job) const;
 
   // A further run of a unit's compiler, outside the cache. `use` is called while its files exist.
-  // `source` stands in for the unit's own, unless it is empty.
   struct SideRun {
     std::string_view purpose;  // For the progress line.
     Goal goal = Goal::kCompile;
     Optimisation optimisation = Optimisation::kOff;
-    std::string source = {};
+    std::string appended = {};  // Code to compile after the last line of the source.
   };
   void runAside(size_t unit, const SideRun& how,
                 const std::function<void(const CompilerRun&, const DescribingCompiler&)>& use);

@@ -24,12 +24,8 @@ bool namesCompiler(const std::string& macro) {
 
 // "sm_80", or "gfx" for any of AMD's; empty for a host pass.
 std::string architectureOf(const PassMacros& pass) {
-  const auto bodyOf = [&](const char* name) {
-    const auto found = pass.macros.find(name);
-    return found == pass.macros.end() ? "" : found->second.front().body.value_or("");
-  };
-  const std::string cuda = bodyOf("__CUDA_ARCH__");
-  if (!bodyOf("__HIP_DEVICE_COMPILE__").empty()) return "gfx";
+  if (pass.predefined("__HIP_DEVICE_COMPILE__")) return "gfx";
+  const std::string cuda = pass.predefined("__CUDA_ARCH__").value_or("");
   return cuda.empty() ? "" : "sm_" + cuda.substr(0, cuda.size() - 1);
 }
 

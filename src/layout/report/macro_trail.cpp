@@ -81,11 +81,11 @@ class MacroTrail {
               {directive.file, static_cast<uint32_t>(directive.line), name});
       }
     }
-    const auto isPredefined = [&](size_t side) {
-      return cause.values[side] && passes_[side]->macros.at(name).back().file.empty();
-    };
+    // clang's headers define __CUDA_ARCH__ for a while in the host pass too.
+    const BothSides<std::optional<std::string>> given = {passes_[0]->predefined(name),
+                                                         passes_[1]->predefined(name)};
     const bool differs = cause.values[0] != cause.values[1];
-    if (differs && (isPredefined(0) || isPredefined(1))) return cause;
+    if (differs && given[0] != given[1]) return MacroCause{name, given, read, {}};
     for (const size_t side : {0, 1}) {
       for (const SaidLine& line : definitions[side]) {
         const auto isSame = [&](const SaidLine& other) {
@@ -128,6 +128,16 @@ PassMacros::PassMacros(std::string_view listing, const std::string& folder) {
     const std::string word(code.tokens[constant.token].text);
     constants[word] = {pathOf(code.files[line.file]), static_cast<uint32_t>(line.number), word};
   }
+}
+
+std::optional<std::string> PassMacros::predefined(const std::string& name) const {
+  std::optional<std::string> body;
+  if (const auto found = macros.find(name); found != macros.end()) {
+    for (const Directive& directive : found->second) {
+      if (directive.file.empty()) body = directive.body;
+    }
+  }
+  return body;
 }
 
 std::vector<MacroCause> followMacros(std::vector<Suspect> suspects,

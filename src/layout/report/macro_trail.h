@@ -13,6 +13,9 @@ struct PassMacros {
   // `listing` is the output of -E -dD. Its paths start at `folder`.
   PassMacros(std::string_view listing, const std::string& folder);
 
+  // The body that the compiler or its command gives the macro.
+  [[nodiscard]] std::optional<std::string> predefined(const std::string& name) const;
+
   // A definition by the compiler or the command has no file.
   std::unordered_map<std::string, std::vector<Directive>> macros;
   std::unordered_map<std::string, SaidLine> constants;  // By their last word.

@@ -17,9 +17,14 @@ std::string inBoth(SidePair sides, std::string_view first, std::string_view seco
 }
 
 // A lambda has another name in nvcc's host pass, and none that a user would know in either.
+bool isNameless(const TypeLayout& type) {
+  return type.name.empty() || type.name.starts_with("__nv_dl_wrapper") ||
+         type.name.starts_with("__nv_hdl_wrapper");
+}
+
 std::string nameOfType(SidePair sides, BothSides<TypeId> types) {
-  const std::string name = sides[0]->view.spelling(types[0]);
-  return has(name, "__nv_dl_wrapper") || has(name, "__nv_hdl_wrapper") ? "a lambda" : name;
+  return isNameless(sides[0]->view[types[0]]) ? "a lambda or unnamed class"
+                                              : sides[0]->view.spelling(types[0]);
 }
 
 // Such as "float", or "char (unsigned)" where the two sides spell their types alike.
@@ -167,7 +172,9 @@ std::string originOf(const CrossingMismatch& found) {
 LayoutDifference describeMismatch(const CrossingMismatch& found) {
   const auto& [crossing, mismatch] = found;
   const SidePair sides = crossing.sides;
-  const std::vector<TypeClash::Step>& steps = mismatch.clash.steps;
+  std::span<const TypeClash::Step> steps = mismatch.clash.steps;
+  while (steps.size() > 1 && isNameless(sides[0]->view[steps[0].records[0]]))
+    steps = steps.subspan(1);
   LayoutDifference difference{std::string(kLayoutDiffers), originOf(found),
                               crossing.way != Crossing::Way::kNone};
   difference.through = crossing.name;

@@ -109,28 +109,32 @@ LayoutVerdict reachVerdict(DescribedBuild& build) {
   BuildComparison comparison = compareBuild(build, sides);
 
   LayoutVerdict verdict;
-  std::vector<SidePair> pairs;
-  std::vector<std::vector<Suspect>> suspects;
+  struct Unexplained {
+    SidePair sides;
+    std::vector<Suspect> suspects;
+    BothSides<TypeId> types = {};
+  };
+  std::vector<Unexplained> unexplained;
   for (const CrossingMismatch& found : chooseMismatches(std::move(comparison.mismatches), build)) {
     verdict.differences.push_back(describeMismatch(found));
-    pairs.push_back(found.crossing.sides);
-    suspects.push_back(suspectsOf(found));
+    unexplained.push_back({found.crossing.sides, suspectsOf(found), found.mismatch.types});
   }
   for (const ConstantMismatch& found : compareConstants(sides, build, comparison)) {
     verdict.differences.push_back(describeMismatch(found));
-    pairs.push_back(found.sides);
-    suspects.push_back(suspectsOf(found));
+    unexplained.push_back({found.sides, suspectsOf(found)});
   }
 
   // The units of each origin's first difference are preprocessed. Later ones may have the same.
   std::set<std::string> origins;
   std::vector<SidePair> firstPairs;
-  for (size_t i = 0; i < pairs.size(); ++i) {
-    if (origins.insert(verdict.differences[i].origin).second) firstPairs.push_back(pairs[i]);
+  for (size_t i = 0; i < unexplained.size(); ++i) {
+    if (origins.insert(verdict.differences[i].origin).second)
+      firstPairs.push_back(unexplained[i].sides);
   }
   CauseFinder causes(build, firstPairs);
-  for (size_t i = 0; i < pairs.size(); ++i)
-    causes.explain(verdict.differences[i], pairs[i], suspects[i]);
+  for (size_t i = 0; i < unexplained.size(); ++i)
+    causes.explain(verdict.differences[i], unexplained[i].sides, unexplained[i].suspects,
+                   unexplained[i].types);
   verdict.gaps = std::move(comparison.gaps);
   verdict.crossings = comparison.crossings;
   return verdict;

@@ -209,7 +209,11 @@ void DescribedBuild::runAside(
     writeFile(request.source, strf("#include \"{}\"\n{}",
                                    joinPath(units[unit].folder, units[unit].source), how.appended));
   }
-  const Runner runner = progress_.runner();
+  const Runner runner = [&](Command command, const Watcher& watcher) {
+    std::erase_if(command.args,
+                  [&](const std::string& word) { return contains(how.dropped, word); });
+    return progress_.runner()(command, watcher);
+  };
   CompilerRun run(request, how.goal, runner);
   const LayoutCompiler& compiler = *setups_[units[unit].setup]->compiler;
   how.optimisation == Optimisation::kOff ? compiler.runAside(run) : compiler.asBuilt.runOnce(run);

@@ -39,6 +39,7 @@ class DescribedBuild {
     Goal goal = Goal::kCompile;
     Optimisation optimisation = Optimisation::kOff;
     std::string appended = {};  // Code to compile after the last line of the source.
+    Strings dropped = {};       // Words of its command to leave out.
   };
   void runAside(size_t unit, const SideRun& how,
                 const std::function<void(const CompilerRun&, const DescribingCompiler&)>& use);

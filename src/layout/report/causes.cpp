@@ -16,6 +16,11 @@ bool changesTypes(const Argument& one) {
       [&](std::string_view start) { return one.shown().starts_with(start); });
 }
 
+bool isForProcessor(const Argument& one) {
+  return one.tool == Tool::kGcc && one.shown().starts_with("-m") && one.shown() != "-m64" &&
+         !changesTypes(one);
+}
+
 // Whether a predefined macro tells the compiler or the pass, which no option can change.
 bool namesCompiler(const std::string& macro) {
   return std::ranges::any_of(split("CUDA NVCC HIP clang GNUC", ' '),
@@ -85,15 +90,58 @@ std::vector<Argument> CauseFinder::argumentsOnlyOf(const LayoutSide& side,
 }
 
 void CauseFinder::explain(LayoutDifference& difference, SidePair sides,
-                          const std::vector<Suspect>& suspects) {
+                          const std::vector<Suspect>& suspects, BothSides<TypeId> outerTypes) {
   if (!difference.cause.empty()) return;
   const BothSides<const PassMacros*> passes = {macrosOn(*sides[0]), macrosOn(*sides[1])};
   const std::vector<MacroCause> causes = passes[0] != nullptr && passes[1] != nullptr
                                              ? followMacros(suspects, passes, sources_)
                                              : std::vector<MacroCause>();
+  const bool hasOption = std::ranges::any_of(
+      causes, [&](const MacroCause& cause) { return optionBehind(cause, sides).has_value(); });
+  if (!hasOption && explainProcessorOptions(difference, sides, outerTypes)) return;
   if (!causes.empty()) return explainMacros(difference, sides, causes);
   if (!explainOption(difference, sides))
     difference.help = "give both sides one definition, and the same options";
+}
+
+// In a library such as Eigen, these options reach a type through templates, where no trail of
+// macros leads. So a host unit is compiled without them, to see whether the difference goes.
+bool CauseFinder::explainProcessorOptions(LayoutDifference& difference, SidePair sides,
+                                          BothSides<TypeId> types) {
+  for (const size_t side : {0, 1}) {
+    const LayoutSide& own = *sides[side];
+    Strings options;
+    for (const Argument& one : argumentsOnlyOf(own, *sides[1 - side])) {
+      if (isForProcessor(one)) extend(options, one.words);
+    }
+    if (options.empty() || own.unit.backend != Backend::kHost ||
+        !own.view[types[side]].isRecord() || !macros_.contains(own.index))
+      continue;
+    const auto [entry, isNew] = withoutOptions_.try_emplace({own.index, options});
+    PassLayouts& layouts = entry->second;
+    if (isNew) {
+      build_.runAside(own.index, {.purpose = "try other options for", .dropped = options},
+                      [&](const CompilerRun& run, const DescribingCompiler& /*compiler*/) {
+                        if (run.isOk) layouts = DescribingCompiler::layoutsOf(run)[0];
+                      });
+    }
+    PassView plain(layouts);
+    const std::optional<TypeId> type = plain.counterpartOf(own.view, types[side]);
+    if (!type ||
+        !TypeComparison(plain, sides[1 - side]->view).clashesOf({*type, types[1 - side]}).empty())
+      continue;
+    difference.cause = join(options, " ");
+    difference.notes.push_back(
+        {"", 0, "",
+         strf("only {} is compiled with {}, and without that the layouts agree", own.unit.name,
+              difference.cause)});
+    difference.help = strf(
+        "take {} out, or fix the library's alignment for both sides, as "
+        "-DEIGEN_MAX_STATIC_ALIGN_BYTES=16 does for Eigen",
+        difference.cause);
+    return true;
+  }
+  return false;
 }
 
 // The side that has the option, and the option. One that is known to define the macro comes before
@@ -108,8 +156,8 @@ std::optional<std::pair<size_t, Argument>> CauseFinder::optionBehind(const Macro
           (name == "__cplusplus" && one.role() == Role::kStandard) ||
           (contains(kOptimisationMacros, name) && ownerOf(one) == Option::kOptimize))
         return std::pair(side, one);
-      if (one.shown().starts_with("-m") && one.shown() != "-m64" && cause.values[side] &&
-          name.starts_with("__") && !namesCompiler(name))
+      if (isForProcessor(one) && cause.values[side] && name.starts_with("__") &&
+          !namesCompiler(name))
         likely = {side, one};
     }
   }

@@ -11,7 +11,9 @@ class CauseFinder {
   // Preprocesses the units of these sides.
   CauseFinder(DescribedBuild& build, const std::vector<SidePair>& pairs);
 
-  void explain(LayoutDifference& difference, SidePair sides, const std::vector<Suspect>& suspects);
+  // `outerTypes` are kNoType for a constant.
+  void explain(LayoutDifference& difference, SidePair sides, const std::vector<Suspect>& suspects,
+               BothSides<TypeId> outerTypes);
 
  private:
   [[nodiscard]] const PassMacros* macrosOn(const LayoutSide& side) const;
@@ -23,9 +25,12 @@ class CauseFinder {
   void explainMacros(LayoutDifference& difference, SidePair sides,
                      const std::vector<MacroCause>& causes) const;
   bool explainOption(LayoutDifference& difference, SidePair sides) const;
+  bool explainProcessorOptions(LayoutDifference& difference, SidePair sides,
+                               BothSides<TypeId> types);
 
   DescribedBuild& build_;
-  std::map<size_t, std::vector<PassMacros>> macros_;  // By unit, for each pass.
+  std::map<size_t, std::vector<PassMacros>> macros_;                  // By unit, for each pass.
+  std::map<std::pair<size_t, Strings>, PassLayouts> withoutOptions_;  // By unit, and the options.
   SourceIndex sources_;
 };
 

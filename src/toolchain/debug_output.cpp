@@ -98,6 +98,8 @@ Strings describingCommand(const CompileCommand& command, const Strings& start,
     const bool optimises = owner == Option::kOptimize || isOneOf(one.name, "-dopt --dopt") ||
                            (one.tool == Tool::kDeviceTool && one.name.starts_with("-O")) ||
                            one.name == "--opt-level";
+    if (one.shown() == "-Ofast" && optimisation == Optimisation::kOff)
+      return Strings{"-ffast-math"};
     // Debug information rules out ptxas's own optimisation in any case.
     if (optimises && (optimisation == Optimisation::kOff || owner != Option::kOptimize))
       return Strings();

@@ -20,8 +20,8 @@ bool makesOnlyDeviceCode(const ParsedCommand& command);
 enum class Optimisation { kOff, kAsBuilt };
 
 // The macros that a source could tell the two apart by.
-inline constexpr std::array<std::string_view, 4> kOptimisationMacros = {
-    "__OPTIMIZE__", "__OPTIMIZE_SIZE__", "__NO_INLINE__", "__FAST_MATH__"};
+inline constexpr std::array<std::string_view, 3> kOptimisationMacros = {
+    "__OPTIMIZE__", "__OPTIMIZE_SIZE__", "__NO_INLINE__"};
 
 // `start` is the compiler of `command` with options from optionsForDescribing. Adds what makes
 // every pass describe its types, and keep its preprocessed text and its object. nvcc keeps them in

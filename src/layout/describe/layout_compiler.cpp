@@ -8,13 +8,22 @@ namespace {
 // The cache takes each `.ii` in the scratch folder itself for a pass that it may compare.
 std::string objectOf(const CompilerRun& run) { return run.scratch / "kept/unit.o"; }
 
+bool namesOptimisationMacro(std::string_view text) {
+  if (std::ranges::none_of(kOptimisationMacros,
+                           [&](std::string_view macro) { return has(text, macro); }))
+    return false;
+  Lexer lexer(text);
+  Token token = lexer.next();
+  while (token.kind != Token::Kind::kEnd && !contains(kOptimisationMacros, token.text))
+    token = lexer.next();
+  return token.isWord();
+}
+
 bool mayTestOptimisation(const CompilerRun& run) {
   const CompileSetup& setup = run.request.setup;
   return std::ranges::any_of(run.dependencies, [&](const std::string& path) {
-    if (setup.folders.ownerOf(path) == Owner::kInstalled) return false;
-    const std::string text = tryReadFile(joinPath(setup.command.folder, path)).value_or("");
-    return std::ranges::any_of(kOptimisationMacros,
-                               [&](std::string_view macro) { return has(text, macro); });
+    return setup.folders.ownerOf(path) == Owner::kProject &&
+           namesOptimisationMacro(tryReadFile(joinPath(setup.command.folder, path)).value_or(""));
   });
 }
 
@@ -48,9 +57,9 @@ UnitLayouts DescribingCompiler::layoutsOf(const CompilerRun& run) {
 
 void LayoutCompiler::runAside(CompilerRun& run) const {
   runOnce(run);
+  if (run.goal != Goal::kCompile || command.isUnoptimised()) return;
   // A run that the cache has stopped is neither good nor bad.
-  const bool needsOptimisation = run.isOk ? mayTestOptimisation(run) : run.exitCode != 0;
-  if (run.goal != Goal::kCompile || !needsOptimisation) return;
+  if (run.isOk ? !mayTestOptimisation(run) : run.exitCode == 0) return;
   run.onPreprocessed = nullptr;
   asBuilt.runOnce(run);
 }

@@ -21,26 +21,24 @@ Strings compilerOf(const DatabaseUnit& unit, const std::string& kokkosWrapper) {
 
 std::vector<RecordedCompile> readRecordedCompiles(const std::string& path, Console& console) {
   const Database database(buildsIn(path).at(0), console);
-  DatabaseUnits units;
-  for (const DatabaseUnit& unit : database.units) units.push_back(&unit);
-  MacroReads reads(units);
+  MacroReads reads({});  // With no units, it reads a source only when the links ask for one.
   const LinkPartners partners(database, reads, console);
   const std::string kokkosWrapper = cmakeCacheValue(database.folder, "Kokkos_NVCC_WRAPPER");
   std::vector<RecordedCompile> compiles;
-  for (const DatabaseUnit* unit : units) {
-    Strings words = compilerOf(*unit, kokkosWrapper);
-    extend(words, unit->words);
-    const auto source = std::ranges::find_if(unit->words, [&](const std::string& word) {
-      return pathFrom(unit->folder, word) == unit->path;
+  for (const DatabaseUnit& unit : database.units) {
+    Strings words = compilerOf(unit, kokkosWrapper);
+    extend(words, unit.words);
+    const auto source = std::ranges::find_if(unit.words, [&](const std::string& word) {
+      return pathFrom(unit.folder, word) == unit.path;
     });
-    Strings variables = unit->before;
+    Strings variables = unit.before;
     std::erase_if(variables, [](const std::string& word) {
       return !has(word, "=") || !isIdentifier(word.substr(0, word.find('='))) ||
              word.starts_with("CCACHE_");
     });
-    compiles.push_back({unit->path, source != unit->words.end() ? *source : unit->path,
-                        unit->folder, std::move(words), std::move(variables), unit->backend,
-                        unit->language, unit->isOnWindows, unit->target, partners.holdersOf(unit)});
+    compiles.push_back({unit.path, source != unit.words.end() ? *source : unit.path, unit.folder,
+                        std::move(words), std::move(variables), unit.backend, unit.language,
+                        unit.isOnWindows, unit.target, partners.holdersOf(&unit)});
   }
   return compiles;
 }

@@ -22,13 +22,10 @@ constexpr const char* kProbeStart = R"probe(#include <stddef.h>
 #define COUNT_BITS __builtin_popcountll
 #endif
 
-template <class T, bool = std::is_enum<T>::value> struct Kind {
-  static constexpr int value = std::is_pointer<T>::value ? 1
-      : std::is_same<T, long double>::value ? 3 : std::is_floating_point<T>::value ? 2
-      : std::is_same<T, bool>::value ? 4 : std::is_signed<T>::value ? 5
-      : std::is_unsigned<T>::value ? 6 : 0;
-};
-template <class T> struct Kind<T, true> : Kind<std::underlying_type_t<T>> {};
+template <class T> constexpr int kKind = std::is_pointer_v<T> ? 1
+    : std::is_same_v<T, long double> ? 3 : std::is_floating_point_v<T> ? 2
+    : std::is_same_v<T, bool> || std::is_enum_v<T> ? 4 : std::is_same_v<T, char> ? 5
+    : std::is_signed_v<T> ? 6 : std::is_unsigned_v<T> ? 7 : 0;
 
 INLINE void row(int a, int b, int c, int d, int e, int f, int g) {
 #ifdef __CUDA_ARCH__
@@ -40,7 +37,7 @@ INLINE void row(int a, int b, int c, int d, int e, int f, int g) {
 
 template <class T> INLINE void part(int number, int index, int offset) {
   using Element = std::remove_all_extents_t<T>;
-  row(number, index, offset * 8, sizeof(T) * 8, sizeof(Element), alignof(T), Kind<Element>::value);
+  row(number, index, offset * 8, sizeof(T) * 8, sizeof(Element), alignof(T), kKind<Element>);
 }
 
 // A bit-field has no offsetof, so it is read from constant memory, which the optimiser can do too.
@@ -60,7 +57,7 @@ template <class T, class... Values>
 INLINE void bitField(int number, int index, T ones, Values... values) {
   int first = 0, signBit = 0, k = 0;
   ((first |= (values & 1) << k, signBit |= (values < 0) << k, ++k), ...);
-  row(number, index, first, ones < 0 ? signBit - first + 1 : COUNT_BITS(ones), 0, 0, Kind<T>::value);
+  row(number, index, first, ones < 0 ? signBit - first + 1 : COUNT_BITS(ones), 0, 0, kKind<T>);
 }
 #define READ(k, path) reinterpret_cast<const S*>(kPattern<k>.bytes)->path
 #define BIT_FIELD(number, index, p) static_assert(sizeof(S) <= sizeof(Pattern<0>)); \
@@ -126,23 +123,38 @@ std::vector<MeasuredStruct> structsIn(const std::string& text) {
   return structs;
 }
 
+// For two parts of one size and different kinds. No sign counts for a bool, an enum, or an array of
+// plain char, which holds bytes or text.
+MeasuredDifference::Level levelOfKinds(const MeasuredPart& a, const MeasuredPart& b) {
+  const auto isInteger = [](const MeasuredPart& part) {
+    return part.kind >= MeasuredPart::kBoolOrEnum;
+  };
+  const auto hasNoSign = [](const MeasuredPart& part) {
+    return part.kind == MeasuredPart::kBoolOrEnum ||
+           (part.kind == MeasuredPart::kChar && part.isByteArray());
+  };
+  const auto isSigned = [](const MeasuredPart& part) {
+    return part.kind != MeasuredPart::kUnsigned;
+  };
+  const bool isHarmless =
+      isInteger(a) && isInteger(b) && (hasNoSign(a) || hasNoSign(b) || isSigned(a) == isSigned(b));
+  return isHarmless ? MeasuredDifference::kHarmless : MeasuredDifference::kHarmful;
+}
+
 MeasuredDifference partDifference(const DrawnMember& member, const MeasuredPart* a,
                                   const MeasuredPart* b) {
   using Level = MeasuredDifference::Level;
   if (a == nullptr && b == nullptr) return {};
   if (a == nullptr || b == nullptr) {
     const MeasuredPart& part = a != nullptr ? *a : *b;
-    const bool isByteArray = part.elementSize == 1 && part.size > 8;
-    return {isByteArray || member.isInUnion ? Level::kHarmless : Level::kHarmful,
+    return {part.isByteArray() || member.isInUnion ? Level::kHarmless : Level::kHarmful,
             "is on one side only"};
   }
   if (a->offset != b->offset)
     return {Level::kHarmful, strf("is at bit {} or {}", a->offset, b->offset)};
   if (a->size != b->size) return {Level::kHarmful, strf("has {} or {} bits", a->size, b->size)};
   if (a->elementSize != b->elementSize) return {Level::kHarmful, "has other elements"};
-  // A bool has no sign, and its two values are the same in every integer of its size.
-  const bool isBool = a->kind == MeasuredPart::kBool || b->kind == MeasuredPart::kBool;
-  if (a->kind != b->kind) return {isBool ? Level::kHarmless : Level::kHarmful, "has another type"};
+  if (a->kind != b->kind) return {levelOfKinds(*a, *b), "has another type"};
   if (a->kind == MeasuredPart::kClass && a->alignment != b->alignment)
     return {member.statesAlignment ? Level::kHarmful : Level::kHarmless,
             strf("is aligned to {} or {}", a->alignment, b->alignment)};

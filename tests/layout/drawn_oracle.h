@@ -8,13 +8,16 @@
 namespace kflags {
 
 struct MeasuredPart {
-  enum Kind { kClass, kPointer, kFloat, kLongDouble, kBool, kSigned, kUnsigned };  // Of an element.
+  // Of an element, in the order in which the probe numbers them.
+  enum Kind { kClass, kPointer, kFloat, kLongDouble, kBoolOrEnum, kChar, kSigned, kUnsigned };
 
   uint64_t offset;  // In bits, as is the size.
   uint64_t size;
   uint64_t elementSize;  // In bytes, as is the alignment. Zero for a bit-field.
   uint64_t alignment;
   Kind kind;
+
+  [[nodiscard]] bool isByteArray() const { return elementSize == 1 && size > 8; }
 };
 
 // By index: the struct, then its members, then its bases. A member may be missing.

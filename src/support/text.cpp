@@ -67,4 +67,12 @@ std::string escapedMarkup(std::string_view text) {
   return out;
 }
 
+bool startsWithAny(std::string_view word, std::string_view starts) {
+  for (size_t end = 0; !starts.empty(); starts.remove_prefix(std::min(end + 1, starts.size()))) {
+    end = std::min(starts.find(' '), starts.size());
+    if (word.starts_with(starts.substr(0, end))) return true;
+  }
+  return false;
+}
+
 }  // namespace kflags

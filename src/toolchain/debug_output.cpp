@@ -14,15 +14,13 @@ bool choosesPasses(const Argument& one) {
 }
 
 bool disturbsDescription(const Argument& one) {
-  const auto startsName = [&](std::string_view start) { return one.name.starts_with(start); };
-  const bool isDebugOption = one.tool != Tool::kNvcc && startsName("-g");
+  const bool isDebugOption = one.tool != Tool::kNvcc && one.name.starts_with("-g");
   return isDebugOption || (one.effects & (kWritesMore | kUsesProfile)) != 0 ||
-         std::ranges::any_of(
-             split("-Werror --Werror -pedantic-errors -flto -foffload-lto -fprofile- "
-                   "-fauto-profile -fdebug- "
-                   "-femit-struct-debug -ffile-prefix-map -ffile-compilation-dir -fopenmp-targets",
-                   ' '),
-             startsName) ||
+         startsWithAny(one.name,
+                       "-Werror --Werror -pedantic-errors -flto -foffload-lto -fprofile- "
+                       "-fauto-profile -fdebug- "
+                       "-femit-struct-debug -ffile-prefix-map -ffile-compilation-dir "
+                       "-fopenmp-targets --compress-debug-sections") ||
          isOneOf(one.name,
                  "-include-pch -emit-llvm -dlto --dlink-time-opt -lto --lto -gen-opt-lto "
                  "--gen-opt-lto -lineinfo --generate-line-info -t --threads -v --verbose");

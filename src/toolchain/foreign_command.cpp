@@ -16,11 +16,6 @@ bool isLauncherWord(const std::string& word) {
          contains(split("env cmake time nice", ' '), programName(word));
 }
 
-bool startsWithAny(const std::string& word, std::string_view starts) {
-  return std::ranges::any_of(split(starts, ' '),
-                             [&](std::string_view start) { return word.starts_with(start); });
-}
-
 // Takes away what only decides which compiler runs.
 Strings withoutChoosers(Strings args) {
   const auto isNamed = [](const char* name) {

@@ -11,22 +11,17 @@ namespace {
 
 using Macros = std::map<std::string, std::string>;
 
-bool startsWithOneOf(std::string_view name, std::string_view starts) {
-  return std::ranges::any_of(split(starts, ' '),
-                             [&](std::string_view start) { return name.starts_with(start); });
-}
-
 bool namesInstructions(std::string_view name) {
-  return startsWithOneOf(
-      name, "__AVX __SSE3 __SSSE3 __SSE4 __FMA__ __F16C__ __ARM_NEON __ARM_FEATURE_SVE");
+  return startsWithAny(name,
+                       "__AVX __SSE3 __SSSE3 __SSE4 __FMA__ __F16C__ __ARM_NEON __ARM_FEATURE_SVE");
 }
 
 bool affectsLayout(std::string_view name) {
   return namesInstructions(name) ||
-         startsWithOneOf(name,
-                         "__cplusplus _OPENMP _GLIBCXX_ __SANITIZE_ __GNUC__ __clang_major__ "
-                         "__CHAR_UNSIGNED__ __EXCEPTIONS __GXX_RTTI __GXX_ABI_VERSION "
-                         "__SIZEOF_WCHAR_T__ __SIZEOF_LONG_DOUBLE__ __SIZEOF_POINTER__");
+         startsWithAny(name,
+                       "__cplusplus _OPENMP _GLIBCXX_ __SANITIZE_ __GNUC__ __clang_major__ "
+                       "__CHAR_UNSIGNED__ __EXCEPTIONS __GXX_RTTI __GXX_ABI_VERSION "
+                       "__SIZEOF_WCHAR_T__ __SIZEOF_LONG_DOUBLE__ __SIZEOF_POINTER__");
 }
 
 bool namesCompiler(std::string_view name) {

@@ -50,6 +50,8 @@ size_t characterCount(std::string_view utf8);
 std::vector<std::string_view> split(std::string_view text, char separator);
 // Whether a list with spaces between its words has this word.
 bool isOneOf(std::string_view word, std::string_view list);
+// Likewise, whether it has a start of this word.
+bool startsWithAny(std::string_view word, std::string_view starts);
 
 // Removes the first line from `text` and returns it without its newline.
 std::string_view takeLine(std::string_view& text);

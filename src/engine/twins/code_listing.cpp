@@ -30,11 +30,6 @@ Strings wordsOf(std::string_view line) {
   return words;
 }
 
-bool startsWithAny(std::string_view line, std::string_view starts) {
-  return std::ranges::any_of(split(starts, ' '),
-                             [&](std::string_view start) { return line.starts_with(start); });
-}
-
 bool isDataLine(std::string_view line) {
   return startsWithAny(line,
                        ".byte .short .value .hword .word .long .quad .xword .2byte .4byte .8byte "

@@ -5,16 +5,6 @@
 namespace kflags {
 namespace {
 
-// `prefixes` has a space between any two.
-bool startsWithAny(std::string_view name, std::string_view prefixes) {
-  for (size_t end = 0; !prefixes.empty();
-       prefixes.remove_prefix(std::min(end + 1, prefixes.size()))) {
-    end = std::min(prefixes.find(' '), prefixes.size());
-    if (name.starts_with(prefixes.substr(0, end))) return true;
-  }
-  return false;
-}
-
 // With the parameter and the suffixes of `#define __INT64_C(c) c ## L`.
 bool isTypeOrNumber(const Token& token) {
   static const auto kWords =

@@ -139,4 +139,22 @@ std::vector<AbiChoice> abiChoicesOf(Tool host, AbiTarget target,
   return choices;
 }
 
+bool changesTypes(const Argument& argument) {
+  const std::string option = argument.shown();
+  const auto hasOption = [&](const AbiSetting& setting) {
+    return std::ranges::any_of(setting.alternatives, [&](const AbiAlternative& one) {
+      return isOneOf(option, one.options);
+    });
+  };
+  return std::ranges::any_of(abiSettingsOf(Tool::kGcc), hasOption) ||
+         startsWithAny(option,
+                       "-m32 -mx32 -mlong-double- -mms-bitfields -malign-double "
+                       "-funsigned-bitfields -fabi-version= -fclang-abi-compat=");
+}
+
+bool choosesInstructions(std::string_view option) {
+  return option.starts_with("-m") && !option.starts_with("-mtune=") &&
+         !isOneOf(option, "-m31 -m32 -m64 -mx32");
+}
+
 }  // namespace kflags

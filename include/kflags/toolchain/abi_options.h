@@ -21,6 +21,12 @@ struct AbiChoice {
   [[nodiscard]] bool isRuntime() const { return contains(macros, "_MT"); }
 };
 
+// For GCC and clang: whether the option changes types, with no macro that a source would test.
+bool changesTypes(const Argument& argument);
+
+// Likewise: whether it chooses the processor's instructions, as -mavx and -march= do.
+bool choosesInstructions(std::string_view option);
+
 enum class WordSize { k32, k64 };
 
 // By options such as -m32 and --target, by a cross compiler's name, or else by this machine.

@@ -1,5 +1,6 @@
 #include "machines.h"
 
+#include "kflags/toolchain/abi_options.h"
 #include "unit_compiler.h"
 
 namespace kflags {
@@ -10,15 +11,13 @@ bool choosesTarget(const Argument& argument) {
                                          isOneOf(argument.shown(), "-m31 -m32 -m64 -mx32"));
 }
 
-// -mtune is left out, as it chooses no instructions.
 Strings machineOptionsOf(const DatabaseUnit& unit) {
   Strings options;
   for (const Argument& argument : unit.others) {
     const bool isForHostPass = argument.name == "-Xarch_host";
     const std::string word = isForHostPass ? argument.value : argument.shown();
     const bool isForHost = argument.tool == Tool::kGcc || argument.tool == Tool::kMsvc;
-    if (isForHost && word.starts_with("-m") && !word.starts_with("-mtune=") &&
-        (isForHostPass || argument.words.size() == 1) && !choosesTarget(argument))
+    if (isForHost && choosesInstructions(word) && (isForHostPass || argument.words.size() == 1))
       options.push_back(word);
   }
   return options;

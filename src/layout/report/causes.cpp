@@ -1,24 +1,13 @@
 #include "report/causes.h"
 
+#include "kflags/toolchain/abi_options.h"
 #include "kflags/toolchain/argument_meaning.h"
 
 namespace kflags {
 namespace {
 
-// GCC's and clang's options that change types without a macro that a source would test.
-bool changesTypes(const Argument& one) {
-  return std::ranges::any_of(
-      split("-fpack-struct -fshort-enums -fno-short-enums -fshort-wchar -funsigned-char "
-            "-fsigned-char -fno-signed-char "
-            "-funsigned-bitfields -m32 -mx32 -mlong-double- -mms-bitfields -malign-double "
-            "-fabi-version= -fclang-abi-compat=",
-            ' '),
-      [&](std::string_view start) { return one.shown().starts_with(start); });
-}
-
 bool isForProcessor(const Argument& one) {
-  return one.tool == Tool::kGcc && one.shown().starts_with("-m") && one.shown() != "-m64" &&
-         !changesTypes(one);
+  return one.tool == Tool::kGcc && choosesInstructions(one.shown()) && !changesTypes(one);
 }
 
 // Whether a predefined macro tells the compiler or the pass, which no option can change.
@@ -135,10 +124,12 @@ bool CauseFinder::explainProcessorOptions(LayoutDifference& difference, SidePair
         {"", 0, "",
          strf("only {} is compiled with {}, and without that the layouts agree", own.unit.name,
               difference.cause)});
-    difference.help = strf(
-        "take {} out, or fix the library's alignment for both sides, as "
-        "-DEIGEN_MAX_STATIC_ALIGN_BYTES=16 does for Eigen",
-        difference.cause);
+    const bool isOfEigen = std::ranges::any_of(
+        difference.names, [](const std::string& name) { return name.starts_with("Eigen::"); });
+    difference.help =
+        strf("take {} out, or {}", difference.cause,
+             isOfEigen ? "give every unit -DEIGEN_MAX_STATIC_ALIGN_BYTES=16"
+                       : "give the type an alignment and members that do not depend on it");
     return true;
   }
   return false;

@@ -40,8 +40,9 @@ struct KeptPass {
 std::vector<KeptPass> keptPasses(const CompileCommand& command, const std::string& scratch,
                                  const std::string& output);
 
-// For each kernel's symbol in device code, the name of the host function through which nvcc
-// launches it. The two names are unrelated if the kernel takes a lambda.
-std::map<std::string, std::string> nvccKernelStubs(const std::string& scratch);
+// The device's symbols of the kernels and variables that nvcc's host pass registers. A kernel has
+// the name of the host function that launches it, which is unrelated to its own if it takes a
+// lambda.
+std::map<std::string, std::string> nvccRegisteredSymbols(const std::string& scratch);
 
 }  // namespace kflags

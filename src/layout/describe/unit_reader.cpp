@@ -26,14 +26,15 @@ std::string anyVariantOf(std::string_view symbol) {
   return unified;
 }
 
-// Those of an object's read-only data.
-std::unordered_set<std::string_view> stringsIn(const ElfFile& object) {
-  std::unordered_set<std::string_view> strings;
+// clang's host pass registers each kernel and variable by its symbol, so it has those as strings.
+std::map<std::string, std::string> clangRegisteredSymbols(const ElfFile& object) {
+  std::map<std::string, std::string> symbols;
   for (const ElfFile::Section& section : object.sections()) {
-    if (!section.name.starts_with(".rodata")) continue;
-    for (const std::string_view text : split(section.bytes, '\0')) strings.insert(text);
+    if (!section.name.starts_with(".rodata.str")) continue;
+    for (const std::string_view text : split(section.bytes, '\0'))
+      symbols.try_emplace(std::string(text));
   }
-  return strings;
+  return symbols;
 }
 
 // One pass, with what is needed only while the unit is read.
@@ -164,8 +165,8 @@ size_t pointerDepth(const PassLayouts& pass, TypeId id) {
 // Pairs what the device defines with its counterpart in the host pass.
 class PassJoiner {
  public:
-  PassJoiner(PassReading& host, std::map<std::string, std::string> nvccStubs)
-      : host_(host), strings_(stringsIn(host.elf)), nvccStubs_(std::move(nvccStubs)) {
+  PassJoiner(PassReading& host, std::map<std::string, std::string> registered)
+      : host_(host), registered_(std::move(registered)) {
     for (const DescribedEntity& entity : host.info.entities) {
       if (!entity.isFunction) byName_.try_emplace(variableName(entity), &entity);
       if (!entity.isFunction || !has(entity.symbol, kStubPrefix)) continue;
@@ -175,10 +176,10 @@ class PassJoiner {
     }
   }
 
-  // The host pass registers each kernel and variable by its symbol, so it has those as strings.
   void join(PassReading& device) {
     for (const ElfFile::Symbol& symbol : device.symbols) {
-      if (!symbol.isDefined() || !strings_.contains(symbol.name)) continue;
+      const auto stub = registered_.find(std::string(symbol.name));
+      if (!symbol.isDefined() || symbol.name.empty() || stub == registered_.end()) continue;
       // HIP adds to the symbol of a static or managed variable.
       const DescribedEntity* entity = device.entityOf(symbol.name.substr(0, symbol.name.find('.')));
       if (entity == nullptr) {
@@ -189,10 +190,9 @@ class PassJoiner {
         continue;
       }
       const std::string name = demangled(entity->symbol);
-      const auto stub = nvccStubs_.find(std::string(symbol.name));
-      const auto found = byName_.find(!entity->isFunction        ? variableName(*entity)
-                                      : stub != nvccStubs_.end() ? stub->second
-                                                                 : name);
+      const auto found = byName_.find(!entity->isFunction     ? variableName(*entity)
+                                      : !stub->second.empty() ? stub->second
+                                                              : name);
       const TypeId hostType = found == byName_.end()
                                   ? kNoType
                                   : asOnDevice(found->second->type, device.pass, entity->type);
@@ -225,8 +225,7 @@ class PassJoiner {
   }
 
   PassReading& host_;
-  std::unordered_set<std::string_view> strings_;
-  std::map<std::string, std::string> nvccStubs_;
+  std::map<std::string, std::string> registered_;  // See nvccRegisteredSymbols.
   std::unordered_map<std::string, const DescribedEntity*> byName_;
 };
 
@@ -249,7 +248,9 @@ UnitLayouts readUnitLayouts(const CompileSetup& setup, const std::string& scratc
   UnitLayouts layouts(kept.size());
   PassReading host(setup, kept[0], layouts[0]);
   if (kept.size() == 1) return layouts;
-  PassJoiner joiner(host, nvccKernelStubs(scratch));
+  PassJoiner joiner(host, setup.command.backend == Backend::kNvcc
+                              ? nvccRegisteredSymbols(scratch)
+                              : clangRegisteredSymbols(host.elf));
   for (size_t i = 1; i < kept.size(); ++i) {
     PassReading device(setup, kept[i], layouts[i]);
     joiner.join(device);

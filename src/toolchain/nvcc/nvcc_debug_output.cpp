@@ -76,7 +76,8 @@ std::vector<KeptPass> nvccKeptPasses(const std::string& scratch, const std::stri
 // nvcc's generated stubs have these two forms, with the same text for KERNEL:
 //   void __device_stub_NAME(...) { ... __cudaLaunch(((char *)(KERNEL))...
 //   __cudaRegisterEntry(handle, (KERNEL), SYMBOL, ...
-std::map<std::string, std::string> nvccKernelStubs(const std::string& scratch) {
+// A variable is registered as `__shadow_var(SYMBOL, ...`.
+std::map<std::string, std::string> nvccRegisteredSymbols(const std::string& scratch) {
   std::map<std::string, std::string> stubs;
   for (const FolderEntry& entry : listFolder(scratch)) {
     if (!entry.name.ends_with(".cudafe1.stub.c")) continue;
@@ -91,9 +92,12 @@ std::map<std::string, std::string> nvccKernelStubs(const std::string& scratch) {
     for (std::string_view rest = text;
          skipPast(rest, "__cudaRegisterEntry(") && skipPast(rest, ", ");) {
       const auto stub = byKernel.find(takeBracketed(rest));
-      if (stub != byKernel.end() && skipPast(rest, ", "))
-        stubs[std::string(rest.substr(0, rest.find(',')))] = joined("__device_stub_", stub->second);
+      skipPast(rest, ", ");
+      stubs[std::string(rest.substr(0, rest.find(',')))] =
+          stub != byKernel.end() ? joined("__device_stub_", stub->second) : "";
     }
+    for (std::string_view rest = text; skipPast(rest, "__shadow_var(");)
+      stubs.try_emplace(std::string(rest.substr(0, rest.find(','))));
   }
   return stubs;
 }

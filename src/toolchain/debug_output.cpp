@@ -35,9 +35,11 @@ bool isOfOneJob(const Argument& one) {
 }
 
 // Without these, a class may be described only in the unit that has its constructor or its vtable.
-// clang also leaves out a class that is only reached through a function's result.
+// clang also leaves out a class that is only reached through a function's result. Some assemblers
+// compress debug sections by default.
 Strings completeTypes(const CompilerFacts& facts) {
-  if (facts.clangVersion == 0) return {"-femit-class-debug-always"};
+  if (facts.clangVersion == 0)
+    return {"-femit-class-debug-always", "-Xassembler", "--nocompress-debug-sections"};
   return {"-fstandalone-debug", "-fno-eliminate-unused-debug-types"};
 }
 

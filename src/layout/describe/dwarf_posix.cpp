@@ -143,12 +143,18 @@ void DwarfEntry::forEachLine(const std::function<void(const char*, int)>& visit)
 }
 
 DwarfFile::DwarfFile(std::string elf) : bytes_(std::move(elf)) {
-  const std::vector<ElfFile::Section> sections = ElfFile(bytes_).sections();
+  const ElfFile file(bytes_);
+  const std::vector<ElfFile::Section>& sections = file.sections();
   if (sections.empty()) throw Error("its compiler wrote no little-endian ELF file");
-  if (std::ranges::none_of(sections, [](const ElfFile::Section& one) {
-        return one.name == ".debug_info" && !one.bytes.empty();
-      }))
+  const auto info = std::ranges::find(sections, ".debug_info", &ElfFile::Section::name);
+  if (info == sections.end() || info->bytes.empty()) {
+    if (std::ranges::any_of(file.symbols(), [](const ElfFile::Symbol& one) {
+          return one.isDefined() && !one.isLocal() && !one.name.starts_with("__");
+        }))
+      throw Error("its compiler wrote no debug information, although it was given -g");
     return;
+  }
+  if ((info->flags & SHF_COMPRESSED) != 0) throw Error("its debug information is compressed");
   applyDebugRelocations(bytes_);
   elf_.reset(KFLAGS_LIBDW(elf_memory)(bytes_.data(), bytes_.size()), KFLAGS_LIBDW(elf_end));
   dwarf_.reset(KFLAGS_LIBDW(dwarf_begin_elf)(elf_.get(), DWARF_C_READ, nullptr),

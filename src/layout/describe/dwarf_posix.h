@@ -40,7 +40,7 @@ class DwarfEntry {
 
 class DwarfFile {
  public:
-  // Throws if the bytes are no ELF file.
+  // Throws if the bytes are no ELF file, or if it has code but no readable DWARF.
   explicit DwarfFile(std::string elf);
 
   // None if it has no debug information, as is the case for an empty unit.

@@ -58,6 +58,11 @@ UnitLayouts DescribingCompiler::layoutsOf(const CompilerRun& run) {
 }
 
 void LayoutCompiler::runAside(CompilerRun& run) const {
+  // The text of an unoptimised compile proves nothing for a unit that tests for optimisation.
+  if (run.onPreprocessed)
+    run.onPreprocessed = [&run, compareText = run.onPreprocessed] {
+      return !mayTestOptimisation(run) && compareText();
+    };
   runOnce(run);
   if (run.goal != Goal::kCompile || command.isUnoptimised()) return;
   // A run that the cache has stopped is neither good nor bad.

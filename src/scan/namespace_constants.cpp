@@ -1,5 +1,6 @@
 #include "kflags/scan/namespace_constants.h"
 
+#include <set>
 #include <unordered_map>
 
 #include "frozen/bracketed_code.h"
@@ -80,7 +81,7 @@ class ConstantFinder {
         at = code_.find({at + 2, rest.end}, "( ;") - 1;
       else if (code_[at] == "=")
         hasInitialiser = true;
-      else if (code_[at] == ":")
+      else if (code_[at] == ":" && !code_.isScopeOperator(at) && !code_.isScopeOperator(at - 1))
         listsMembers = isFunction;
       else if (code_.isOneOf(at, "struct class union enum") && shape.classKey == kNoToken)
         shape.classKey = at;
@@ -116,14 +117,15 @@ class ConstantFinder {
     } else if (shape.parameters != kNoToken) {
       remember(code_[shape.parameters - 1], meaning);
     } else {
+      const size_t before = found_.constants.size();
       const size_t firstEnd = code_.find(declarators, "= {");
       const TokenRange specifiers{declarators.begin, firstEnd};
-      const bool isConstant = !isTemplate &&
-                              code_.find(specifiers, "const constexpr") != firstEnd &&
+      const bool isConstant = code_.find(specifiers, "const constexpr") != firstEnd &&
                               code_.find(specifiers, "typedef using extern") == firstEnd &&
                               !hasAttribute(specifiers, "device constant shared managed");
       for (const TokenRange item : code_.items(declarators))
         readDeclarator(item, scope, meaning, isConstant);
+      if (isTemplate && found_.constants.size() > before) templates_.insert(before);
     }
     readBody(shape);
   }
@@ -191,8 +193,12 @@ class ConstantFinder {
       if (!code_.isWord(at)) continue;
       const auto known = meanings_.find(code_[at]);
       if (known != meanings_.end()) meaning.hash = hashPair(meaning.hash, known->second.hash);
+      // An installed template, such as std::alignment_of, may ask for a layout too.
+      const bool isUnknownTemplate = known == meanings_.end() && code_.isIdentifier(at) &&
+                                     code_[at + 1] == "<" && code_.isScopeOperator(at - 2);
       meaning.dependsOnLayout =
-          meaning.dependsOnLayout || (known != meanings_.end() && known->second.dependsOnLayout) ||
+          meaning.dependsOnLayout || isUnknownTemplate ||
+          (known != meanings_.end() && known->second.dependsOnLayout) ||
           code_.isOneOf(at, "sizeof alignof __alignof__ _Alignof __builtin_offsetof");
     }
     return meaning;
@@ -267,11 +273,27 @@ class ConstantFinder {
         chosen = std::max(chosen.value_or(0), one->second);
     }
     if (!chosen) return;
+    if (templates_.contains(*chosen)) chosen = instanceOf(*chosen, mention.token);
     found_.constants[*chosen].mentions.push_back(found_.mentions.size());
     found_.mentions.push_back(mention);
   }
 
+  // Each instance of a variable template is a constant of its own.
+  size_t instanceOf(size_t pattern, size_t word) {
+    NamespaceConstant instance = found_.constants[pattern];
+    for (size_t at = word + 1; at < code_.afterWord(word); ++at)
+      append(instance.name, code_.isWord(at) && code_.isWord(at - 1) ? " " : "", code_[at]);
+    const auto [entry, isNew] = instances_.try_emplace(instance.name, found_.constants.size());
+    const Meaning meaning = meaningOf({word, code_.afterWord(word)});
+    instance.definition = meaning.hash;
+    instance.dependsOnLayout = meaning.dependsOnLayout;
+    if (isNew) found_.constants.push_back(std::move(instance));
+    return entry->second;
+  }
+
   BracketedCode code_;
+  std::set<size_t> templates_;  // Indices of constants.
+  std::unordered_map<std::string, size_t> instances_;
   std::unordered_map<std::string_view, Meaning> meanings_;
   std::unordered_multimap<std::string_view, size_t> constantsByWord_;
   NamespaceConstants found_;

@@ -1,5 +1,6 @@
-// Finds the constants at namespace scope in one pass of preprocessed text, and the functions that
-// name them. It knows scopes and declarations by their brackets, but no types and no values.
+// Finds the constants at namespace scope in one pass of preprocessed text, the functions that
+// name them, and the classes that ask for an alignment. It knows scopes and declarations by their
+// brackets, but no types and no values.
 #pragma once
 
 #include "kflags/scan/outline.h"
@@ -12,7 +13,7 @@ struct NamespaceConstant {
   // Hash of its declaration, and of the project's declarations that this names in turn. Equal
   // hashes mean equal values, unless it depends on a layout.
   uint64_t definition;
-  bool dependsOnLayout;  // Through sizeof, alignof or offsetof.
+  bool dependsOnLayout;  // Through sizeof, alignof, offsetof or an installed template.
   bool isNumber;         // As far as its declarator tells: no array, pointer or reference.
   std::vector<size_t> mentions = {};  // Indices of NamespaceConstants::mentions.
 };

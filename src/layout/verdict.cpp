@@ -51,7 +51,7 @@ class InlineCheck {
       if (asBuilt_.try_emplace(side->index).second) units.push_back(side->index);
     }
     build_.inParallel(units.size(), [&](size_t i) {
-      build_.runAside(units[i], {.purpose = "optimise", .optimisation = Optimisation::kAsBuilt},
+      build_.runExtra(units[i], {.purpose = "optimise", .optimisation = Optimisation::kAsBuilt},
                       [&](const CompilerRun& run, const DescribingCompiler& /*compiler*/) {
                         asBuilt_.at(units[i]) = run.isOk ? DescribingCompiler::layoutsOf(run)[0]
                                                          : build_.units[units[i]].passes[0];

@@ -8,7 +8,7 @@
 namespace kflags {
 
 // What one pass of one unit makes of a type or a constant.
-struct LayoutView {
+struct SideSummary {
   std::string unit;
   std::string pass;        // "host", or an architecture.
   uint64_t size = 0;       // In bytes, for a type.
@@ -19,7 +19,7 @@ struct LayoutView {
 
 struct LayoutFinding {
   Finding finding;
-  std::vector<LayoutView> sides;
+  std::vector<SideSummary> sides;
   std::string through;  // The kernel, function or variable; empty if nothing crosses.
   std::string cause;    // The macro or option; empty if it cannot be told.
 };

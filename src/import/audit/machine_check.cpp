@@ -9,8 +9,8 @@ namespace kflags {
 namespace {
 
 // The macros of two known machines, and those in which their options make them differ.
-struct MachineGap {
-  MachineGap(const Machine& ownMachine, const Machine& theirMachine, AuditedBuild& build)
+struct MachineDifference {
+  MachineDifference(const Machine& ownMachine, const Machine& theirMachine, AuditedBuild& build)
       // Without options, a unit is taken to have the defaults of the other's compiler.
       : own(ownMachine.options.empty() ? theirMachine.plainMacros : ownMachine.macros),
         theirs(theirMachine.options.empty() ? ownMachine.plainMacros : theirMachine.macros) {
@@ -111,7 +111,8 @@ class MachineCheck {
     const Machine& own = machineOf(unit);
     const Machine& theirs = machineOf(peers[0]);
     const std::set<const Machine*> pair = {&own, &theirs};
-    const MachineGap& gap = gaps_.try_emplace({&own, &theirs}, own, theirs, build_).first->second;
+    const MachineDifference& gap =
+        gaps_.try_emplace({&own, &theirs}, own, theirs, build_).first->second;
     if (gap.names.empty() || reported_.contains(pair)) return;
     const std::vector<NamedRead> reads = readsOf(unit, gap);
     std::set<const SourceFile*> judged;
@@ -141,7 +142,7 @@ class MachineCheck {
   }
 
   // The weightiest first.
-  std::vector<NamedRead> readsOf(const DatabaseUnit* unit, const MachineGap& gap) {
+  std::vector<NamedRead> readsOf(const DatabaseUnit* unit, const MachineDifference& gap) {
     std::vector<NamedRead> reads;
     for (const std::string& name : gap.mentioned) {
       for (const MacroRead& read : build_.reads.of(*unit, name)) {
@@ -154,13 +155,13 @@ class MachineCheck {
   }
 
   [[nodiscard]] bool changesShapes(const SourceFile& file, const DatabaseUnit* unit,
-                                   const MachineGap& gap, const Strings& names) const {
+                                   const MachineDifference& gap, const Strings& names) const {
     return typeShapesOf(file, build_.reads, *unit, gap.own)
         .differsFrom(typeShapesOf(file, build_.reads, *unit, gap.ownWith(names)));
   }
 
   // True if the file of this read gives a finding.
-  bool judgeFile(const DatabaseUnit* unit, const DatabaseUnits& peers, const MachineGap& gap,
+  bool judgeFile(const DatabaseUnit* unit, const DatabaseUnits& peers, const MachineDifference& gap,
                  NamedRead shown) {
     const SourceFile& file = *shown.read.file;
     if (!changesShapes(file, unit, gap, gap.mentioned)) return false;
@@ -202,7 +203,7 @@ class MachineCheck {
   }
 
   [[nodiscard]] Finding findingFor(const DatabaseUnit* unit, const DatabaseUnit* peer,
-                                   const MachineGap& gap, const NamedRead& shown) const {
+                                   const MachineDifference& gap, const NamedRead& shown) const {
     constexpr size_t kMostShown = 4;
     const auto valueIn = [&](const MacroValues& values) {
       return valueAmong(values, shown.name).value_or("not defined");
@@ -220,7 +221,7 @@ class MachineCheck {
 
   // A build gets one note, on the pair of units with the most evidence.
   void keep(Evidence evidence, const DatabaseUnit* unit, const DatabaseUnit* peer,
-            const MachineGap& gap, const NamedRead& shown, const std::string& excuse) {
+            const MachineDifference& gap, const NamedRead& shown, const std::string& excuse) {
     if (!note_ || evidence > note_->evidence)
       note_ = Note{evidence, unit, findingFor(unit, peer, gap, shown), excuse};
   }
@@ -238,7 +239,7 @@ class MachineCheck {
   }
 
   AuditedBuild& build_;
-  std::map<std::pair<const Machine*, const Machine*>, MachineGap> gaps_;
+  std::map<std::pair<const Machine*, const Machine*>, MachineDifference> gaps_;
   std::optional<Note> note_;
   std::set<std::set<const Machine*>> reported_;  // The pairs that have a finding.
 };

@@ -12,9 +12,9 @@ struct ConstantOnSide {
 
 // Equal for two uses that surely have the same value.
 auto valueKeyOf(const ConstantOnSide& use) {
-  const bool isOwn = use.constant->dependsOnLayout;
-  return std::tuple(use.constant->definition, isOwn ? use.side->unit.setup : 0,
-                    isOwn ? use.side->view.pass.architecture : "");
+  const bool dependsOnOptions = use.constant->dependsOnLayout;
+  return std::tuple(use.constant->definition, dependsOnOptions ? use.side->unit.setup : 0,
+                    dependsOnOptions ? use.side->view.pass.architecture : "");
 }
 
 // Whether two uses of a constant have to agree. Units may have different values on purpose, as may

@@ -81,7 +81,7 @@ std::vector<NumberProbe::Wanted> NumberProbe::ask(size_t unit, std::vector<Wante
         wanted[i].isOnDevice ? "DEVICE" : "HOST", wanted[i].expression);
   }
   std::vector<Wanted> left;
-  build_.runAside(unit, {.purpose = "read the constants of", .appended = text},
+  build_.runExtra(unit, {.purpose = "read the constants of", .appended = text},
                   [&](const CompilerRun& run, const DescribingCompiler& compiler) {
                     if (!run.isOk) {
                       for (size_t i = 0; i < wanted.size(); ++i) {

@@ -18,7 +18,7 @@ void describeClasses(const BuildComparison& comparison, DescribedBuild& build) {
         text += strf("{}* kflags_pointer_{};\n", name, text.size());
     }
     if (text.empty()) return;
-    build.runAside(unit, {.purpose = "describe the arguments in", .appended = text},
+    build.runExtra(unit, {.purpose = "describe the arguments in", .appended = text},
                    [&](const CompilerRun& run, const DescribingCompiler& /*compiler*/) {
                      if (run.isOk) build.units[unit].passes = DescribingCompiler::layoutsOf(run);
                    });

@@ -17,7 +17,7 @@ struct TypeIn {
 
 // Whether an integer's sign counts. Behind a pointer or in a call, the two are often mixed on
 // purpose.
-enum class Signs { kCount, kIgnored };
+enum class Signs { kMatter, kIgnored };
 
 // For two types that are neither classes nor arrays. Their sizes are not compared.
 bool areLikeScalars(const TypeLayout& a, const TypeLayout& b, Signs signs);

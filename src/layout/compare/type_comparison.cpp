@@ -47,7 +47,7 @@ std::vector<LayoutMismatch> TypeComparison::compare(BothSides<TypeId> types) {
       continue;
     }
     // Options decide the sign of a plain char, though both sides name the same type.
-    const Signs signs = on(0, pair)->name == on(1, pair)->name ? Signs::kCount : Signs::kIgnored;
+    const Signs signs = on(0, pair)->name == on(1, pair)->name ? Signs::kMatter : Signs::kIgnored;
     for (TypeClash& clash : valueClashes(pair, signs))
       mismatches.push_back({pair, std::move(clash), current_.role, current_.route});
   }
@@ -55,7 +55,7 @@ std::vector<LayoutMismatch> TypeComparison::compare(BothSides<TypeId> types) {
 }
 
 std::vector<TypeClash> TypeComparison::clashesOf(BothSides<TypeId> types) {
-  std::vector<TypeClash> clashes = valueClashes(types, Signs::kCount);
+  std::vector<TypeClash> clashes = valueClashes(types, Signs::kMatter);
   queue_.clear();
   return clashes;
 }
@@ -190,7 +190,7 @@ std::vector<TypeClash> TypeComparison::fieldClashes(const TypeClash::Step& step)
   const TypeMember& a = *first->member;
   const TypeMember& b = *second->member;
   currentMember_ = &b;
-  const Signs signs = a.name == b.name ? Signs::kCount : Signs::kIgnored;
+  const Signs signs = a.name == b.name ? Signs::kMatter : Signs::kIgnored;
   // Only the width of a bit-field matters, and not the size of its type.
   std::vector<TypeClash> clashes =
       a.bits > 0 || b.bits > 0

@@ -196,8 +196,8 @@ void DescribedBuild::compile(Unit& unit) {
   progress_.failed(what, "");
 }
 
-void DescribedBuild::runAside(
-    size_t unit, const SideRun& how,
+void DescribedBuild::runExtra(
+    size_t unit, const ExtraRun& how,
     const std::function<void(const CompilerRun&, const DescribingCompiler&)>& use) {
   const std::string what = strf("{} {}", how.purpose, units[unit].name);
   progress_.expect(1);
@@ -216,7 +216,8 @@ void DescribedBuild::runAside(
   };
   CompilerRun run(request, how.goal, runner);
   const LayoutCompiler& compiler = *setups_[units[unit].setup]->compiler;
-  how.optimisation == Optimisation::kOff ? compiler.runAside(run) : compiler.asBuilt.runOnce(run);
+  how.optimisation == Optimisation::kOff ? compiler.runWithFallback(run)
+                                         : compiler.asBuilt.runOnce(run);
   progress_.finished(what, "", "");
   use(run, compiler);
 }

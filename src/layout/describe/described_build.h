@@ -34,14 +34,14 @@ class DescribedBuild {
   void inParallel(size_t count, const std::function<void(size_t)>& job) const;
 
   // A further run of a unit's compiler, outside the cache. `use` is called while its files exist.
-  struct SideRun {
+  struct ExtraRun {
     std::string_view purpose;  // For the progress line.
     Goal goal = Goal::kCompile;
     Optimisation optimisation = Optimisation::kOff;
     std::string appended = {};  // Code to compile after the last line of the source.
     Strings dropped = {};       // Words of its command to leave out.
   };
-  void runAside(size_t unit, const SideRun& how,
+  void runExtra(size_t unit, const ExtraRun& how,
                 const std::function<void(const CompilerRun&, const DescribingCompiler&)>& use);
 
   [[nodiscard]] const CompileSetup& setupOf(size_t unit) const;

@@ -57,7 +57,7 @@ UnitLayouts DescribingCompiler::layoutsOf(const CompilerRun& run) {
   return readUnitLayouts(run.request.setup, run.scratch.path(), objectOf(run));
 }
 
-void LayoutCompiler::runAside(CompilerRun& run) const {
+void LayoutCompiler::runWithFallback(CompilerRun& run) const {
   // The text of an unoptimised compile proves nothing for a unit that tests for optimisation.
   if (run.onPreprocessed)
     run.onPreprocessed = [&run, compareText = run.onPreprocessed] {

@@ -41,10 +41,10 @@ class LayoutCompiler : public DescribingCompiler {
       : DescribingCompiler(compileCommand, switchSet, fixed, variables, Optimisation::kOff),
         asBuilt(compileCommand, switchSet, fixed, variables, Optimisation::kAsBuilt) {}
 
-  // Like run(), for a compile outside the cache.
-  void runAside(CompilerRun& run) const;
+  // What run() does, also for a compile outside the cache.
+  void runWithFallback(CompilerRun& run) const;
 
-  void run(CompilerRun& run, const Sources& /*sources*/) const override { runAside(run); }
+  void run(CompilerRun& run, const Sources& /*sources*/) const override { runWithFallback(run); }
   void finishOutput(CompilerRun& run, const IncludeGraph& includes,
                     const Sources& sources) const override;
   void restrictReuse(ReuseLimits& limits) const override;

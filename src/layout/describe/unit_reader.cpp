@@ -69,7 +69,7 @@ struct PassReading {
                        });
     readEntities(files, setup.command.language == Language::kCuda);
     addLinkedSymbols();
-    addNumbers(findNamespaceConstants(code.tokens), [&](size_t token) {
+    addConstantsAndAlignments(findNamespaceConstants(code.tokens), [&](size_t token) {
       const PassCode::Line& line = code.lineOf(token);
       return CodePlace{fileIndices[line.file], static_cast<uint32_t>(line.number)};
     });
@@ -134,8 +134,8 @@ struct PassReading {
 
   // A mention counts in a function of the project for which this pass has made code. nvcc's host
   // pass has some for each kernel and device function too.
-  void addNumbers(const NamespaceConstants& found,
-                  const std::function<CodePlace(size_t)>& placeOf) {
+  void addConstantsAndAlignments(const NamespaceConstants& found,
+                                 const std::function<CodePlace(size_t)>& placeOf) {
     const auto isUse = [&](size_t index) {
       const ConstantMention& mention = found.mentions[index];
       const CodePlace start = placeOf(mention.functionStart);

@@ -34,7 +34,7 @@ CauseFinder::CauseFinder(DescribedBuild& build, const std::vector<SidePair>& pai
     }
   }
   build.inParallel(units.size(), [&](size_t i) {
-    build.runAside(units[i], {.purpose = "list the macros of", .goal = Goal::kListDirectives},
+    build.runExtra(units[i], {.purpose = "list the macros of", .goal = Goal::kListDirectives},
                    [&](const CompilerRun& run, const DescribingCompiler& compiler) {
                      for (const std::string& path : run.passes())
                        macros_.at(units[i]).emplace_back(readFile(path), compiler.command.folder);
@@ -109,7 +109,7 @@ bool CauseFinder::explainProcessorOptions(LayoutDifference& difference, SidePair
     const auto [entry, isNew] = withoutOptions_.try_emplace({own.index, options});
     PassLayouts& layouts = entry->second;
     if (isNew) {
-      build_.runAside(own.index, {.purpose = "try other options for", .dropped = options},
+      build_.runExtra(own.index, {.purpose = "try other options for", .dropped = options},
                       [&](const CompilerRun& run, const DescribingCompiler& /*compiler*/) {
                         if (run.isOk) layouts = DescribingCompiler::layoutsOf(run)[0];
                       });

@@ -7,7 +7,7 @@
 namespace kflags {
 
 // A line of a source, with what there is to say of it.
-struct SaidLine {
+struct AnnotatedLine {
   std::string file;  // Absolute. Empty if the text is about no line.
   uint32_t line = 0;
   std::string word = {};  // To underline.
@@ -22,12 +22,12 @@ struct LayoutDifference {
   std::string origin;
   bool crosses = false;
   Strings names = {};  // The type or constant, and then the classes in it down to the one at fault.
-  SaidLine message = {};
+  AnnotatedLine message = {};
   Strings table = {};
-  std::vector<SaidLine> notes = {};
+  std::vector<AnnotatedLine> notes = {};
   std::string help = {};
-  std::vector<SaidLine> declarations = {};  // A `kflags-ignore` at any of these silences it.
-  std::vector<LayoutView> sides = {};
+  std::vector<AnnotatedLine> declarations = {};  // A `kflags-ignore` at any of these silences it.
+  std::vector<SideSummary> sides = {};
   std::string through = {};
   std::string cause = {};
 

@@ -12,12 +12,12 @@ class FindingWriter {
   explicit FindingWriter(const Project* project) : project_(project) {}
 
   bool isSilenced(const LayoutDifference& difference) {
-    const auto hasComment = [&](const SaidLine& line) {
+    const auto hasComment = [&](const AnnotatedLine& line) {
       const Location where = locate(line);
       return where.document != nullptr && hasIgnoreComment(where, difference.code);
     };
     const auto silences = [&](const Ignore& ignore) {
-      for (const SaidLine& line : difference.declarations) {
+      for (const AnnotatedLine& line : difference.declarations) {
         for (const std::string& name : difference.names) {
           // A template's name stands for all its instances.
           for (const std::string& spelling : {name, name.substr(0, name.find('<'))}) {
@@ -36,7 +36,7 @@ class FindingWriter {
                           difference.crosses ? Severity::kError : Severity::kNote);
     diagnostic.code = difference.code;
     diagnostic.table = difference.table;
-    for (const SaidLine& note : difference.notes) diagnostic.note(locate(note), note.text);
+    for (const AnnotatedLine& note : difference.notes) diagnostic.note(locate(note), note.text);
     return {{std::move(diagnostic), difference.names[0], fileOf(difference.message)},
             difference.sides,
             difference.through,
@@ -44,12 +44,12 @@ class FindingWriter {
   }
 
  private:
-  [[nodiscard]] std::string fileOf(const SaidLine& line) const {
+  [[nodiscard]] std::string fileOf(const AnnotatedLine& line) const {
     if (line.file.empty()) return "";
     return project_ != nullptr ? relativePath(line.file, project_->folder) : shownPath(line.file);
   }
 
-  Location locate(const SaidLine& line) {
+  Location locate(const AnnotatedLine& line) {
     if (line.file.empty()) return {};
     auto source = sources_.find(line.file);
     if (source == sources_.end())

@@ -19,7 +19,7 @@ void writeLayoutFindings(JsonWriter& json, const std::vector<LayoutFinding>& fin
     json.key("cause");
     textOrNull(cause);
     json.key("sides").array();
-    for (const LayoutView& side : sides) {
+    for (const SideSummary& side : sides) {
       json.object(JsonWriter::Layout::kOneLine)
           .key("unit")
           .string(side.unit)

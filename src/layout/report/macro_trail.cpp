@@ -61,13 +61,13 @@ class MacroTrail {
   }
 
   // Returns the cause if this word is one, and else queues the lines that define the word.
-  std::optional<MacroCause> visit(const SaidLine& read) {
+  std::optional<MacroCause> visit(const AnnotatedLine& read) {
     const std::string& name = read.word;
     if (isOneOf(name, "__host__ __device__ __global__ __forceinline__") ||
         !seen_.insert(name).second)
       return std::nullopt;
     MacroCause cause{name, {}, read, {}};
-    BothSides<std::vector<SaidLine>> definitions;
+    BothSides<std::vector<AnnotatedLine>> definitions;
     for (const size_t side : {0, 1}) {
       const PassMacros& pass = *passes_[side];
       if (const auto constant = pass.constants.find(name); constant != pass.constants.end())
@@ -87,8 +87,8 @@ class MacroTrail {
     const bool differs = cause.values[0] != cause.values[1];
     if (differs && given[0] != given[1]) return MacroCause{name, given, read, {}};
     for (const size_t side : {0, 1}) {
-      for (const SaidLine& line : definitions[side]) {
-        const auto isSame = [&](const SaidLine& other) {
+      for (const AnnotatedLine& line : definitions[side]) {
+        const auto isSame = [&](const AnnotatedLine& other) {
           return other.file == line.file && other.line == line.line;
         };
         const bool isOnBothSides = std::ranges::any_of(definitions[1 - side], isSame);

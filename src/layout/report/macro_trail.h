@@ -18,14 +18,15 @@ struct PassMacros {
 
   // A definition by the compiler or the command has no file.
   std::unordered_map<std::string, std::vector<Directive>> macros;
-  std::unordered_map<std::string, SaidLine> constants;  // By their last word.
+  std::unordered_map<std::string, AnnotatedLine> constants;  // By their last word.
 };
 
 struct MacroCause {
   std::string macro;
   BothSides<std::optional<std::string>> values;
-  SaidLine test;        // The line that reads it.
-  SaidLine definition;  // Where a source defines it; no line if a compiler or its command does.
+  AnnotatedLine test;  // The line that reads it.
+  AnnotatedLine
+      definition;  // Where a source defines it; no line if a compiler or its command does.
 };
 
 // For the first suspect that leads to any. The nearest cause comes first.

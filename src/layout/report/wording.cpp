@@ -7,8 +7,8 @@
 namespace kflags {
 namespace {
 
-SaidLine lineAt(const LayoutSide& side, CodePlace place, std::string_view name = {},
-                std::string text = {}) {
+AnnotatedLine lineAt(const LayoutSide& side, CodePlace place, std::string_view name = {},
+                     std::string text = {}) {
   return {side.view.pathOf(place), place.line, lastWordOf(name), std::move(text)};
 }
 
@@ -124,14 +124,14 @@ std::string wayOf(const Crossing& crossing, const LayoutMismatch& mismatch) {
          "bytes would be misread";
 }
 
-LayoutView viewOf(const LayoutSide& side, uint64_t size, std::string value = {}) {
+SideSummary summaryOf(const LayoutSide& side, uint64_t size, std::string value = {}) {
   return {side.unit.name, side.isHost() ? "host" : side.view.pass.architecture, size,
           std::move(value)};
 }
 
-void addSuspects(std::vector<Suspect>& suspects, BothSides<SaidLine> lines) {
+void addSuspects(std::vector<Suspect>& suspects, BothSides<AnnotatedLine> lines) {
   const bool isOneLine = lines[0].file == lines[1].file && lines[0].line == lines[1].line;
-  for (SaidLine& line : lines) {
+  for (AnnotatedLine& line : lines) {
     if (!line.file.empty()) suspects.push_back({std::move(line), isOneLine});
   }
 }
@@ -180,11 +180,12 @@ LayoutDifference describeMismatch(const CrossingMismatch& found) {
   difference.through = crossing.name;
   const BothSides<TypeId> outer = steps.empty() ? mismatch.types : steps[0].records;
   for (const size_t side : {0, 1})
-    difference.sides.push_back(viewOf(*sides[side], sides[side]->view.sizeOf(outer[side])));
-  const SaidLine way = lineAt(*sides[1], crossing.place, crossing.name, wayOf(crossing, mismatch));
+    difference.sides.push_back(summaryOf(*sides[side], sides[side]->view.sizeOf(outer[side])));
+  const AnnotatedLine way =
+      lineAt(*sides[1], crossing.place, crossing.name, wayOf(crossing, mismatch));
 
   // The finding stands at the outermost class that is the project's own, or else where it crosses.
-  std::optional<SaidLine> anchor;
+  std::optional<AnnotatedLine> anchor;
   for (const TypeClash::Step& step : steps) {
     difference.names.push_back(nameOfType(sides, step.records));
     for (const size_t side : {0, 1}) {
@@ -221,7 +222,7 @@ LayoutDifference describeMismatch(const CrossingMismatch& found) {
     difference.cause = "long double";
     difference.help = "device code has no long double; use double in what the two sides share";
   }
-  difference.notes.push_back(anchor ? way : SaidLine{"", 0, "", way.text});
+  difference.notes.push_back(anchor ? way : AnnotatedLine{"", 0, "", way.text});
   return difference;
 }
 
@@ -238,7 +239,7 @@ LayoutDifference describeMismatch(const ConstantMismatch& found) {
     difference.declarations.push_back(lineAt(*sides[side], constants[side]->place));
     difference.notes.push_back(lineAt(*sides[side], constants[side]->use, name,
                                       strf("{} uses it here", sides[side]->label())));
-    difference.sides.push_back(viewOf(*sides[side], 0, values[side]));
+    difference.sides.push_back(summaryOf(*sides[side], 0, values[side]));
   }
   return difference;
 }
@@ -249,7 +250,7 @@ std::vector<Suspect> suspectsOf(const CrossingMismatch& found) {
   std::vector<Suspect> suspects;
   if (steps.empty()) addTypeSuspects(suspects, sides, found.mismatch.types);
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    BothSides<SaidLine> lines;
+    BothSides<AnnotatedLine> lines;
     BothSides<TypeId> types = {};
     for (const size_t side : {0, 1}) {
       const std::optional<FlatField>& field = step->fields[side];

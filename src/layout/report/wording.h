@@ -8,7 +8,7 @@ namespace kflags {
 
 // A line that may hold the cause of a difference.
 struct Suspect {
-  SaidLine where;
+  AnnotatedLine where;
   bool isOnBothSides;  // So no condition around it is the cause.
 };
 

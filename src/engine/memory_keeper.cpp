@@ -22,23 +22,35 @@ bool ranOutOfMemory(const ProcessResult& result) {
           text.starts_with("Killed") || has(text, "\nKilled"));
 }
 
+// The key leaves the options out, so that one unit's peak serves every variant.
+LocalKey<uint64_t> peakKeyOf(const CompileRequest& request) {
+  return LocalKey<uint64_t>::of("peak", request.setup.command.folder, request.source,
+                                request.setup.command.backend);
+}
+
 }  // namespace
 
 MemoryKeeper::MemoryKeeper(Store& store, Progress& progress, unsigned jobs)
     : store_(store), progress_(progress), jobs_(jobs), gate_(memoryGauge()) {}
 
+std::shared_ptr<void> MemoryKeeper::enter(uint64_t bytes) {
+  return gate_.enter(bytes, [&](uint64_t budget) {
+    progress_.note(
+        strf("some compiles wait for memory, of which {} is available", shownSize(budget)));
+  });
+}
+
+std::shared_ptr<void> MemoryKeeper::reserve(const CompileRequest& request) {
+  return enter(store_.load(peakKeyOf(request)).value_or(gate_.usualPeak()));
+}
+
 CompileResult MemoryKeeper::compile(UnitCache& cache, const CompileRequest& request) {
-  // The key leaves the options out, so that one unit's peak serves every variant.
-  const auto key = LocalKey<uint64_t>::of("peak", request.setup.command.folder, request.source,
-                                          request.setup.command.backend);
+  const LocalKey<uint64_t> key = peakKeyOf(request);
   const std::optional<uint64_t> known = store_.load(key);
   uint64_t peak = 0;
   bool wasKilled = false;
   const auto attempt = [&](uint64_t bytes) {
-    const std::shared_ptr<void> memory = gate_.enter(bytes, [&](uint64_t budget) {
-      progress_.note(
-          strf("some compiles wait for memory, of which {} is available", shownSize(budget)));
-    });
+    const std::shared_ptr<void> memory = enter(bytes);
     const Runner real = progress_.runner();
     return cache.compile(request, [&](const Command& command, const Watcher& watcher) {
       ProcessResult result = real(command, watcher);

@@ -46,6 +46,8 @@ LayoutReport checkLayouts(std::vector<LayoutUnit> units, const Project* ignores,
     build.load();
     kept = {{}, stateOf(build), reachVerdict(build)};
     for (const DescribedBuild::Unit& unit : build.units) kept.contents.push_back(unit.content);
+    // A compile that has failed may work next time.
+    if (!areAllRead(kept.verdict.gaps)) kept.state = {};
     store.save(key, kept);
   }
   build.save();

@@ -16,7 +16,13 @@ class MemoryKeeper {
   // A compile that the system kills beside others gets one more try, alone.
   CompileResult compile(UnitCache& cache, const CompileRequest& request);
 
+  // For a compile outside the cache: waits until it fits. It holds the memory until the result is
+  // destroyed.
+  std::shared_ptr<void> reserve(const CompileRequest& request);
+
  private:
+  std::shared_ptr<void> enter(uint64_t bytes);
+
   Store& store_;
   Progress& progress_;
   unsigned jobs_;

@@ -40,6 +40,8 @@ struct LayoutGap {
   }
 };
 
+bool areAllRead(const std::vector<LayoutGap>& gaps);  // Whether none is a failure.
+
 struct LayoutReport {
   std::vector<LayoutFinding> findings;
   std::vector<LayoutFinding> notes;  // Differences that cross nowhere.
@@ -50,7 +52,7 @@ struct LayoutReport {
   size_t crossings = 0;      // Kernels, functions and variables.
   size_t silenced = 0;
 
-  [[nodiscard]] bool isComplete() const;  // Whether no unit has failed.
+  [[nodiscard]] bool isComplete() const { return areAllRead(gaps); }
 
   // Writes members of an object.
   void write(JsonWriter& json) const;

@@ -77,7 +77,7 @@ std::vector<ConstantMismatch> compareConstants(std::deque<LayoutSide>& sides, De
       if (areNumbers(pair)) probe.want(*side, constant->name, constant->definition);
     }
   }
-  probe.run();
+  probe.run(comparison.gaps);
 
   std::vector<ConstantMismatch> mismatches;
   for (const BothSides<ConstantOnSide>& pair : pairs) {

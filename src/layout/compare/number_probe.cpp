@@ -48,6 +48,7 @@ std::optional<std::string> numberIn(const ElfFile& object, std::string_view symb
 void NumberProbe::want(const LayoutSide& side, const std::string& expression, uint64_t definition) {
   const Question question = questionOf(side, expression, definition);
   if (!values_.try_emplace(question).second) return;
+  if ((values_[question] = build_.store().load(keyOf(side.index, question)))) return;
   std::vector<Wanted>& list = wanted_[side.index];
   const auto known = std::ranges::find_if(list, [&](const Wanted& one) {
     return one.expression == expression && one.isOnDevice != side.isHost();
@@ -62,15 +63,24 @@ std::optional<std::string> NumberProbe::valueOf(const LayoutSide& side,
   return values_.at(questionOf(side, expression, definition));
 }
 
-void NumberProbe::run() {
+// An answer holds for the very files that the unit was compiled from.
+LocalKey<std::string> NumberProbe::keyOf(size_t unit, const Question& question) const {
+  return LocalKey<std::string>::of("layout number", build_.setupOf(unit).key,
+                                   build_.units[unit].snapshot, std::get<1>(question),
+                                   std::get<2>(question));
+}
+
+void NumberProbe::run(std::vector<LayoutGap>& gaps) {
   std::vector<std::pair<size_t, std::vector<Wanted>>> jobs(wanted_.begin(), wanted_.end());
   wanted_.clear();
   build_.inParallel(jobs.size(), [&](size_t i) {
-    for (auto& [unit, wanted] = jobs[i]; !wanted.empty();) wanted = ask(unit, std::move(wanted));
+    for (auto& [unit, wanted] = jobs[i]; !wanted.empty();)
+      wanted = ask(unit, std::move(wanted), gaps);
   });
 }
 
-std::vector<NumberProbe::Wanted> NumberProbe::ask(size_t unit, std::vector<Wanted> wanted) {
+std::vector<NumberProbe::Wanted> NumberProbe::ask(size_t unit, std::vector<Wanted> wanted,
+                                                  std::vector<LayoutGap>& gaps) {
   std::string text(kNumberMacros);
   for (size_t i = 0; i < wanted.size(); ++i) {
     // A message about this line then names the symbol as its file.
@@ -87,7 +97,11 @@ std::vector<NumberProbe::Wanted> NumberProbe::ask(size_t unit, std::vector<Wante
                       for (size_t i = 0; i < wanted.size(); ++i) {
                         if (!has(run.messages, numberSymbol(i))) left.push_back(wanted[i]);
                       }
-                      if (left.size() == wanted.size()) left.clear();
+                      if (left.size() < wanted.size()) return;
+                      left.clear();
+                      const std::lock_guard lock(mutex_);
+                      gaps.push_back({LayoutGap::Kind::kUnit, build_.units[unit].name,
+                                      "the compile that reads its constants failed", run.messages});
                       return;
                     }
                     for (const KeptPass& pass : compiler.passesOf(run)) {
@@ -96,9 +110,11 @@ std::vector<NumberProbe::Wanted> NumberProbe::ask(size_t unit, std::vector<Wante
                       const std::lock_guard lock(mutex_);
                       for (size_t i = 0; i < wanted.size(); ++i) {
                         for (const Question& question : wanted[i].questions) {
-                          if (std::get<1>(question) == pass.architecture)
-                            values_[question] =
-                                numberIn(object, numberSymbol(i), wanted[i].isOnDevice);
+                          if (std::get<1>(question) != pass.architecture) continue;
+                          const std::optional<std::string> value = values_[question] =
+                              numberIn(object, numberSymbol(i), wanted[i].isOnDevice);
+                          if (value && build_.units[unit].snapshot != Digest())
+                            build_.store().save(keyOf(unit, question), *value);
                         }
                       }
                     }

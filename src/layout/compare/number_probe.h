@@ -14,7 +14,8 @@ class NumberProbe {
   // the same options, only one is asked.
   void want(const LayoutSide& side, const std::string& expression, uint64_t definition);
 
-  void run();  // Compiles what is wanted, and not yet known.
+  // Compiles what is wanted, and not yet known. Adds a gap for a compile that fails as a whole.
+  void run(std::vector<LayoutGap>& gaps);
 
   // In decimal. Nothing if the expression is no number, or not a constant one.
   [[nodiscard]] std::optional<std::string> valueOf(const LayoutSide& side,
@@ -34,8 +35,9 @@ class NumberProbe {
                              uint64_t definition) {
     return {side.unit.setup, side.view.pass.architecture, expression, definition};
   }
-  // Returns those that are left to try, after a failure that the compiler has blamed on some.
-  std::vector<Wanted> ask(size_t unit, std::vector<Wanted> wanted);
+  [[nodiscard]] LocalKey<std::string> keyOf(size_t unit, const Question& question) const;
+  // If the compile fails because of some expressions, this returns the others, to be asked again.
+  std::vector<Wanted> ask(size_t unit, std::vector<Wanted> wanted, std::vector<LayoutGap>& gaps);
 
   DescribedBuild& build_;
   std::mutex mutex_;

@@ -26,7 +26,8 @@ void describeClasses(const BuildComparison& comparison, DescribedBuild& build) {
 }
 
 // Asks both compilers for the alignment of each class that is in doubt.
-void learnAlignments(const BuildComparison& comparison, DescribedBuild& build) {
+void learnAlignments(const BuildComparison& comparison, DescribedBuild& build,
+                     std::vector<LayoutGap>& failures) {
   NumberProbe probe(build);
   const auto forEachQuestion = [&](const auto& visit) {
     for (const auto& [sides, types] : comparison.alignmentDoubts) {
@@ -42,7 +43,7 @@ void learnAlignments(const BuildComparison& comparison, DescribedBuild& build) {
   };
   forEachQuestion([&](LayoutSide& side, TypeId /*type*/, const std::string& expression,
                       uint64_t meaning) { probe.want(side, expression, meaning); });
-  probe.run();
+  probe.run(failures);
   forEachQuestion(
       [&](LayoutSide& side, TypeId type, const std::string& expression, uint64_t meaning) {
         if (const auto value = probe.valueOf(side, expression, meaning))
@@ -61,13 +62,15 @@ BuildComparison compareBuild(DescribedBuild& build, std::deque<LayoutSide>& side
     comparison = compareSides(sides);
   }
   if (!comparison.alignmentDoubts.empty()) {
-    learnAlignments(comparison, build);
+    std::vector<LayoutGap> failures;
+    learnAlignments(comparison, build, failures);
     comparison = compareSides(sides);
+    extend(comparison.gaps, std::move(failures));
   }
   for (const auto& [unit, names] : comparison.undescribedClasses) {
     for (const std::string& name : names)
-      addOnce(comparison.gaps, {LayoutGap::Kind::kType, name,
-                                "a host pass does not describe it; its members were compared"});
+      addOnce(comparison.gaps,
+              {LayoutGap::Kind::kType, name, "one side uses it, but does not describe it"});
   }
   for (const auto& [pair, types] : comparison.alignmentDoubts)
     addOnce(comparison.gaps, {LayoutGap::Kind::kType, pair[0]->view.spelling(types[0]),

@@ -203,6 +203,7 @@ void DescribedBuild::runExtra(
   progress_.expect(1);
   progress_.starting(what);
   CompileRequest request = requestFor(units[unit]);
+  const std::shared_ptr<void> memory = memory_.reserve(request);
   const TempFolder folder{scratchParent()};
   if (!how.appended.empty()) {
     request.source = folder / joined("longer", extensionOf(request.source));

@@ -45,6 +45,7 @@ class DescribedBuild {
                 const std::function<void(const CompilerRun&, const DescribingCompiler&)>& use);
 
   [[nodiscard]] const CompileSetup& setupOf(size_t unit) const;
+  [[nodiscard]] Store& store() const { return store_; }
 
   std::vector<Unit> units;
   std::atomic<size_t> compiledUnits = 0;

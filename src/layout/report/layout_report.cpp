@@ -46,7 +46,7 @@ void writeLayoutFindings(JsonWriter& json, const std::vector<LayoutFinding>& fin
 
 }  // namespace
 
-bool LayoutReport::isComplete() const {
+bool areAllRead(const std::vector<LayoutGap>& gaps) {
   return std::ranges::all_of(gaps, [](const LayoutGap& gap) { return gap.failure.empty(); });
 }
 

@@ -72,8 +72,8 @@ bool holdsOwnClass(const CrossingMismatch& found) {
   });
 }
 
-// One mismatch for each origin and outermost type, since `ignore` may name that type. An origin
-// that crosses anywhere gives no notes.
+// One mismatch for each origin, outermost type and member, since the user may silence each. An
+// origin that crosses anywhere gives no notes.
 std::vector<CrossingMismatch> chooseMismatches(std::vector<CrossingMismatch> all,
                                                DescribedBuild& build) {
   InlineCheck inlineCheck(build);
@@ -94,7 +94,13 @@ std::vector<CrossingMismatch> chooseMismatches(std::vector<CrossingMismatch> all
     const std::string outer = steps.empty()
                                   ? found.crossing.name
                                   : found.crossing.sides[0]->view.spelling(steps[0].records[0]);
-    if (seen.emplace(origin, outer, crosses).second) chosen.push_back(std::move(found));
+    std::string member;
+    for (const size_t side : {0, 1}) {
+      if (!steps.empty() && steps.back().fields[side])
+        member = steps.back().fields[side].value().member->name;
+    }
+    if (seen.emplace(origin, outer + " " + member, crosses).second)
+      chosen.push_back(std::move(found));
   }
   std::erase_if(chosen, [&](const CrossingMismatch& found) {
     return found.crossing.way == Crossing::Way::kNone && crossingOrigins.contains(originOf(found));
@@ -124,7 +130,8 @@ LayoutVerdict reachVerdict(DescribedBuild& build) {
     unexplained.push_back({found.sides, suspectsOf(found)});
   }
 
-  // The units of each origin's first difference are preprocessed. Later ones may have the same.
+  // Only the first difference of an origin is shown unless it is silenced, so only its units are
+  // preprocessed.
   std::set<std::string> origins;
   std::vector<SidePair> firstPairs;
   for (size_t i = 0; i < unexplained.size(); ++i) {

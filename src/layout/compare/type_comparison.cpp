@@ -61,7 +61,9 @@ std::vector<TypeClash> TypeComparison::clashesOf(BothSides<TypeId> types) {
 }
 
 void TypeComparison::enqueue(Root root) {
-  if (reached_.insert(withoutAliases(root.types)).second) queue_.push_back(std::move(root));
+  // A number leads nowhere, and is reported for each function or variable that has it.
+  if (on(0, root.types)->isNumber() || reached_.insert(withoutAliases(root.types)).second)
+    queue_.push_back(std::move(root));
 }
 
 void TypeComparison::enqueueByName(size_t side, TypeId start) {
@@ -155,16 +157,26 @@ std::vector<TypeClash> TypeComparison::recordClashes(BothSides<TypeId> records) 
   const TypeIn a = on(0, records);
   const TypeIn b = on(1, records);
   std::vector<TypeClash> clashes;
-  // Once a field has moved, the later ones differ because of that. What they point to still counts.
+  // Once a field has moved, the offsets of the later ones differ because of that, and fields with
+  // other names can no longer be paired by their places.
   bool hasShifted = false;
   // Its long double only gives it an alignment.
   const bool holdsData = !a->name.ends_with("max_align_t");
-  for (const TypeClash::Step& step :
-       holdsData ? pairFields(a, b) : std::vector<TypeClash::Step>()) {
-    std::vector<TypeClash> found = fieldClashes(step);
-    if (hasShifted || found.empty()) continue;
+  const std::vector<TypeClash::Step> steps =
+      holdsData ? pairFields(a, b) : std::vector<TypeClash::Step>();
+  const auto lacksAny = [&](size_t side) {
+    return std::ranges::any_of(steps,
+                               [&](const TypeClash::Step& step) { return !step.fields[side]; });
+  };
+  const bool mayBeRenamed = lacksAny(0) && lacksAny(1);
+  for (const TypeClash::Step& step : steps) {
     const auto& [first, second] = step.fields;
-    hasShifted = !first || !second || first->offset != second->offset ||
+    std::vector<TypeClash> found = fieldClashes(step);
+    if (found.empty()) continue;
+    const bool isOnlyMoved =
+        found[0].reason == TypeClash::Reason::kOffset && found[0].steps.size() == 1;
+    if (hasShifted && (isOnlyMoved || (mayBeRenamed && (!first || !second)))) continue;
+    hasShifted = hasShifted || !first || !second || first->offset != second->offset ||
                  a.view.bitsOf(*first) != b.view.bitsOf(*second);
     extend(clashes, std::move(found));
   }
@@ -178,7 +190,7 @@ std::vector<TypeClash> TypeComparison::recordClashes(BothSides<TypeId> records) 
     alignmentDoubts.push_back(records);
   }
   compareVirtualParts(records, clashes);
-  constexpr size_t kMostClashes = 8;
+  constexpr size_t kMostClashes = 64;
   if (clashes.size() > kMostClashes) clashes.erase(clashes.begin() + kMostClashes, clashes.end());
   return records_[records] = std::move(clashes);
 }

@@ -201,7 +201,7 @@ LayoutDifference describeMismatch(const CrossingMismatch& found) {
 
   if (steps.empty()) {
     const BothSides<std::string> texts = typeTexts(sides, mismatch.types);
-    difference.names = {sides[0]->view.spelling(mismatch.types[0])};
+    difference.names = {crossing.name.substr(0, crossing.name.find('('))};
     difference.message.text =
         strf("{}{} is {}", mismatch.role.empty() ? "" : mismatch.role + " of ", crossing.name,
              inBoth(sides, texts[0], texts[1]));

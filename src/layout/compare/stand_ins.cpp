@@ -1,5 +1,7 @@
 #include "compare/stand_ins.h"
 
+#include "describe/type_names.h"
+
 namespace kflags {
 namespace {
 
@@ -76,6 +78,22 @@ bool areLikeScalars(const TypeLayout& a, const TypeLayout& b, Signs signs) {
            (type.kind == Kind::kFloat && type.size <= 2);
   };
   return isBits(a) && isBits(b);
+}
+
+bool haveOtherFloatFormats(TypeIn a, TypeIn b) {
+  if (a->name == b->name || a.size() > 8) return false;
+  // Each list names one format. The first that matches counts, as "bfloat16" also has "float16".
+  constexpr std::array kFormats = {
+      "bfloat bf16", "half float16 fp16", "e4m3", "e5m2", "e8m0", "e2m3", "e3m2", "e2m1"};
+  const auto formatOf = [&](TypeIn type) {
+    const std::string name = lowered(lastWordOf(type->name));
+    return std::ranges::find_if(kFormats, [&](std::string_view words) {
+      return std::ranges::any_of(split(words, ' '),
+                                 [&](std::string_view word) { return has(name, word); });
+    });
+  };
+  return formatOf(a) != formatOf(b) && formatOf(a) != kFormats.end() &&
+         formatOf(b) != kFormats.end();
 }
 
 bool isByteArray(TypeIn type) {

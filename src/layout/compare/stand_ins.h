@@ -22,6 +22,9 @@ enum class Signs { kMatter, kIgnored };
 // For two types that are neither classes nor arrays. Their sizes are not compared.
 bool areLikeScalars(const TypeLayout& a, const TypeLayout& b, Signs signs);
 
+// Such as __half and __nv_bfloat16, whose members are alike. It goes by their names.
+bool haveOtherFloatFormats(TypeIn a, TypeIn b);
+
 // An array of bytes, as for padding or storage.
 bool isByteArray(TypeIn type);
 

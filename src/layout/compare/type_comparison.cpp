@@ -108,6 +108,7 @@ std::vector<TypeClash> TypeComparison::valueClashes(BothSides<TypeId> types, Sig
   if (a->isRecord() && b->kind == Kind::kUndefined) opaque_.push_back({0, a.id});
   if (b->isRecord() && a->kind == Kind::kUndefined) opaque_.push_back({1, b.id});
   if (a->kind <= Kind::kUndefined || b->kind <= Kind::kUndefined) return {};
+  if (haveOtherFloatFormats(a, b)) return clashUnless(false);
   if (a->isRecord() && b->isRecord()) return recordClashes(types);
   if (a->kind == Kind::kPointer && b->kind == Kind::kPointer)
     return clashUnless(a.size() == b.size() && pointToLikeTypes(types));
@@ -139,6 +140,7 @@ bool TypeComparison::pointToLikeTypes(BothSides<TypeId> pointers) {
   if (isLeftForLater(a) && isLeftForLater(b)) {
     const std::string& route = current_.route;
     const std::string member = currentMember_ != nullptr ? currentMember_->name : "";
+    if (haveOtherFloatFormats(a, b)) return false;
     enqueue({{a.id, b.id},
              current_.role,
              route.empty() || member.empty() ? route + member : joined(route, "->", member)});

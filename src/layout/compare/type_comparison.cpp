@@ -18,9 +18,11 @@ bool mayDifferInAlignment(TypeIn a, TypeIn b) {
   if (bothState ? a.view.likelyAlignment(a.id) != b.view.likelyAlignment(b.id)
                 : a.view.alignmentRequestOf(a.id) != b.view.alignmentRequestOf(b.id))
     return true;
-  // Compilers disagree on whether packing or a stated alignment wins.
-  return (a.view.pass.usesPacking || b.view.pass.usesPacking) && a.view.isOwn(a->place) &&
-         (a.view.holdsAlignedType(a.id) || b.view.holdsAlignedType(b.id));
+  // Packing on one side may lower the alignment. Where both have it, compilers disagree on whether
+  // it wins against a stated alignment.
+  const auto [fewer, more] = std::minmax(a.view.pass.usesPacking, b.view.pass.usesPacking);
+  return more && a.view.isOwn(a->place) &&
+         (!fewer || a.view.holdsAlignedType(a.id) || b.view.holdsAlignedType(b.id));
 }
 
 }  // namespace

@@ -108,7 +108,8 @@ std::optional<TypeId> PassView::counterpartOf(const PassView& other, TypeId id) 
         byShortKey_->emplace(type.shortKey, one);
     }
   }
-  const TypeLayout& wanted = other[id];
+  const TypeLayout& wanted = other.pass.types[id];
+  const bool isAlias = wanted.kind == TypeLayout::Kind::kAlias;
   const bool hasFullName = wanted.shortKey != 0 && pass.hasScopes && other.pass.hasScopes;
   std::vector<TypeId> inFile;
   std::vector<TypeId> onLine;
@@ -116,6 +117,8 @@ std::optional<TypeId> PassView::counterpartOf(const PassView& other, TypeId id) 
   for (auto one = first; one != last; ++one) {
     const TypeLayout& type = pass.types[one->second];
     const bool isInFile = pathOf(type.place) == other.pathOf(wanted.place);
+    // Two files may each have a private alias of one name.
+    if (isAlias != (type.kind == TypeLayout::Kind::kAlias) || (isAlias && !isInFile)) continue;
     if (hasFullName ? type.fullKey != wanted.fullKey : !isInFile) continue;
     // A member of a template has the same short name and place in each instance.
     if (!hasFullName && wanted.shortKey != 0 && (has(type.name, ">::") || has(wanted.name, ">::")))

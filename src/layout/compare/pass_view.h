@@ -45,7 +45,7 @@ class PassView {
   // By their offsets. Members of empty classes are left out, as nvcc does not describe them all.
   const std::vector<FlatField>& fieldsOf(TypeId record);
 
-  // The type of this pass that has the name of another pass's type.
+  // The type of this pass that has the name of another pass's type or alias.
   std::optional<TypeId> counterpartOf(const PassView& other, TypeId id);
 
   // "const" and aliases are left out.

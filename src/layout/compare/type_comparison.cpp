@@ -71,15 +71,17 @@ void TypeComparison::enqueue(Root root) {
 void TypeComparison::enqueueByName(size_t side, TypeId start) {
   PassView& view = *views_[side];
   for (std::vector<TypeId> open = {start}; !open.empty();) {
-    const TypeId id = view.withoutAliases(open.back());
+    const TypeId id = open.back();
     open.pop_back();
     if (!searched_[side].insert(id).second) continue;
-    const TypeLayout& type = view[id];
-    const bool mayDiffer = type.isRecord() || type.kind == TypeLayout::Kind::kEnum ||
+    const TypeLayout& type = view.pass.types[id];
+    const bool isOwnAlias = type.kind == TypeLayout::Kind::kAlias && type.fullKey != 0;
+    const bool mayDiffer = isOwnAlias || type.isRecord() || type.kind == TypeLayout::Kind::kEnum ||
                            type.kind == TypeLayout::Kind::kFloat;
     if (const std::optional<TypeId> other =
             mayDiffer ? views_[1 - side]->counterpartOf(view, id) : std::nullopt) {
-      enqueue({side == 0 ? BothSides<TypeId>{id, *other} : BothSides<TypeId>{*other, id}});
+      enqueue({side == 0 ? BothSides<TypeId>{id, *other} : BothSides<TypeId>{*other, id},
+               "the type " + type.name});
       continue;
     }
     if (type.isRecord()) opaque_.push_back({side, id});

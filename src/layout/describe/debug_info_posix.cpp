@@ -75,8 +75,9 @@ class DwarfUnitReader {
       entity.type = isFunction ? idOf(entry) : typeOf(entry);
       info.entities.push_back(std::move(entity));
     }
-    for (const DwarfEntry& entry : classes_) {
-      if (isFromClang_ || pass_.files[placeOf(entry).file].isOwn) idOf(entry);
+    for (const DwarfEntry& entry : namedTypes_) {
+      if ((isFromClang_ && entry.tag() != DW_TAG_typedef) || pass_.files[placeOf(entry).file].isOwn)
+        idOf(entry);
     }
     // Reading a type adds those that it names.
     while (!unread_.empty()) {
@@ -103,7 +104,8 @@ class DwarfUnitReader {
       if (isFunction || (tag == DW_TAG_variable && (!isInFunction || entry.has(DW_AT_external) ||
                                                     entry.has(DW_AT_linkage_name))))
         entities_.push_back(entry);
-      if (isClassTag(tag) && !entry.isDeclaration()) classes_.push_back(entry);
+      if (tag == DW_TAG_typedef || (isClassTag(tag) && !entry.isDeclaration()))
+        namedTypes_.push_back(entry);
       const bool opensScope =
           isClassTag(tag) || tag == DW_TAG_namespace || (isFunction && !entry.isDeclaration());
       if (opensScope || isFunction || tag == DW_TAG_variable || tag == DW_TAG_member ||
@@ -169,7 +171,7 @@ class DwarfUnitReader {
     }
     name.insert(0, scopeOf(entry));
     type.name = shownName(name);
-    if (type.kind == TypeLayout::Kind::kAlias) return;
+    if (type.kind == TypeLayout::Kind::kAlias && !pass_.files[type.place.file].isOwn) return;
     type.fullKey = typeKey(name, Scopes::kKeep);
     type.shortKey = typeKey(name, Scopes::kDrop);
   }
@@ -304,7 +306,7 @@ class DwarfUnitReader {
   std::unordered_map<const void*, const std::string*> scopeOf_;
   std::unordered_map<const void*, std::string_view> typedefNames_;
   std::vector<DwarfEntry> entities_;
-  std::vector<DwarfEntry> classes_;
+  std::vector<DwarfEntry> namedTypes_;
   std::unordered_map<const void*, TypeId> ids_;
   std::vector<std::pair<DwarfEntry, TypeId>> unread_;
 };

@@ -37,6 +37,16 @@ uint64_t shapeOf(PassView& view, TypeId id) {
   return shape;
 }
 
+// Whether the first side of a crossing has the definition of a class that its debug information
+// lacks. A unit that only passes an instance of a template on may never have made that instance.
+bool couldDescribe(const Crossing& crossing, const TypeLayout& type, const PassView& definer) {
+  if (type.name.empty() || !crossing.sides[0]->isHost()) return false;
+  return crossing.way == Crossing::Way::kRegistered ||
+         (definer.isOwn(type.place) && !has(type.name, "<") &&
+          std::ranges::count(crossing.sides[0]->view.pass.files, definer.pathOf(type.place),
+                             &PassFile::path) > 0);
+}
+
 class SideComparer {
  public:
   explicit SideComparer(std::deque<LayoutSide>& sides) : sides_(sides), mains_(countMains(sides)) {
@@ -88,8 +98,7 @@ class SideComparer {
       const PassView& view = crossing.sides[side]->view;
       const uint64_t key = hashPair(view[id].shortKey, hash64(view.pathOf(view[id].place)));
       if (view[id].shortKey != 0) relayed_[key].push_back({crossing.sides[side], id, crossing});
-      if (crossing.way == Crossing::Way::kRegistered && types[0] == kNoType && side == 1 &&
-          !view[id].name.empty())
+      if (types[0] == kNoType && side == 1 && couldDescribe(crossing, view[id], view))
         result_.undescribedClasses[crossing.sides[0]->index].insert(view[id].name);
       // Such a class is compared wherever device code does use it.
       if (crossing.way == Crossing::Way::kRegistered && side == 0 && view.isOwn(view[id].place))

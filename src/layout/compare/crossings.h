@@ -32,8 +32,8 @@ struct BuildComparison {
   std::set<std::pair<size_t, size_t>>
       joinedUnits;  // One needs a symbol of the other. In both orders.
   std::vector<std::pair<SidePair, BothSides<TypeId>>> alignmentDoubts;  // See TypeComparison.
-  // By unit, the classes of its kernels that its host pass does not describe. hipcc describes no
-  // kernel there, and so no instance of a template that is only a kernel's argument.
+  // By unit, the classes that cross, and that its host pass has but does not describe. Compilers
+  // leave out a class that is only a temporary, or the type of another unit's static member.
   std::map<size_t, std::set<std::string>> undescribedClasses;
   std::vector<LayoutGap> gaps;
   size_t crossings = 0;

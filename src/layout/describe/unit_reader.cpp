@@ -118,6 +118,10 @@ struct PassReading {
       const Use use = !symbol.isDefined() ? Use::kNeeds
                       : symbol.isWeak()   ? Use::kDefinesInline
                                           : Use::kDefines;
+      if (symbol.name.starts_with("_ZTI")) {
+        addTypeInfo(symbol.name);
+        continue;
+      }
       const DescribedEntity* entity = entityOf(symbol.name);
       if (entity == nullptr && use != Use::kNeeds) continue;
       // nvcc's generated code has weak arrays of one name and any size, as lists for the device
@@ -130,6 +134,19 @@ struct PassReading {
       linked.type = entity->type;
       linked.place = entity->place;
     }
+  }
+
+  // An exception takes a class from one unit to another, and both then have its type_info.
+  void addTypeInfo(std::string_view symbol) {
+    const std::string name = demangled(symbol);
+    const uint64_t key = typeKey(replaceAll(name, "typeinfo for ", ""), Scopes::kKeep);
+    const auto type = std::ranges::find_if(
+        pass.types, [&](const TypeLayout& one) { return one.fullKey == key && one.isRecord(); });
+    if (type == pass.types.end())
+      return pass.symbols.push_back({hash64(symbol), LinkedSymbol::Use::kNeeds, "", kNoType, {}});
+    if (pass.files[type->place.file].isOwn)
+      pass.symbols.push_back({hash64(symbol), LinkedSymbol::Use::kDefinesInline, shownName(name),
+                              static_cast<TypeId>(type - pass.types.begin()), type->place});
   }
 
   // A mention counts in a function of the project for which this pass has made code. nvcc's host

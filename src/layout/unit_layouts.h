@@ -86,9 +86,10 @@ struct LinkedSymbol {
   std::string name;  // For a message.
   TypeId type;
   CodePlace place;
+  bool isHidden = false;  // A shared library keeps its own copy.
 
   static auto fields(auto& self) {
-    return std::tie(self.key, self.use, self.name, self.type, self.place);
+    return std::tie(self.key, self.use, self.name, self.type, self.place, self.isHidden);
   }
 };
 

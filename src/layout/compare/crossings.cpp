@@ -206,7 +206,10 @@ class SideComparer {
       if (symbol.use != LinkedSymbol::Use::kDefinesInline) continue;
       for (const SymbolOnSide& other : definers_[keyOf(side, symbol)]) {
         if (other.side == &side) break;
-        if (!surelyMeet(side, *other.side, mains_) || side.unit.name == other.side->unit.name)
+        const bool mayStayApart = (symbol.isHidden || other.symbol->isHidden) &&
+                                  side.unit.target != other.side->unit.target;
+        if (mayStayApart || !surelyMeet(side, *other.side, mains_) ||
+            side.unit.name == other.side->unit.name)
           continue;
         add(crossingAt(Crossing::Way::kInline, other.side, {&side, &symbol}),
             {other.symbol->type, symbol.type});

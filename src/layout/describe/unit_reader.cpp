@@ -131,6 +131,7 @@ struct PassReading {
           pass.symbols.emplace_back(LinkedSymbol{hash64(symbol.name), use, "", kNoType, {}});
       if (entity == nullptr) continue;
       linked.name = shownName(replaceAll(entity->name, "__device_stub__", ""), 80);
+      linked.isHidden = !symbol.isVisible();
       linked.type = entity->type;
       linked.place = entity->place;
     }

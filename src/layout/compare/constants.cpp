@@ -39,7 +39,12 @@ std::vector<ConstantMismatch> compareConstants(std::deque<LayoutSide>& sides, De
   using Meanings = std::map<decltype(valueKeyOf({})), std::vector<ConstantOnSide>>;
   std::map<std::pair<std::string, std::string>, Meanings> constants;  // By name and file.
   for (LayoutSide& side : sides) {
-    if (!side.isBuilt()) continue;
+    // Of several images of one source, nothing tells which is meant for which program.
+    const auto isVariant = [&](const LayoutUnit& unit) {
+      return unit.isImage && unit.name == side.unit.name;
+    };
+    if (!side.isBuilt() || (side.unit.isImage && std::ranges::count_if(build.units, isVariant) > 1))
+      continue;
     for (const UsedConstant& constant : side.view.pass.constants) {
       const ConstantOnSide use{&side, &constant};
       constants[{constant.name, side.view.pathOf(constant.place)}][valueKeyOf(use)].push_back(use);

@@ -19,7 +19,7 @@ Crossing crossingAt(Crossing::Way way, LayoutSide* first, const SymbolOnSide& se
           symbol.place};
 }
 
-// Equal for two types that lie alike. It does not follow pointers to classes.
+// Equal for two types with the same layout. It does not follow pointers to classes.
 uint64_t shapeOf(PassView& view, TypeId id) {
   const TypeLayout& type = view[id];
   uint64_t shape = hashPair(static_cast<uint64_t>(type.kind), view.sizeOf(id));
@@ -150,9 +150,43 @@ class SideComparer {
       crossing.way = Crossing::Way::kLoaded;
       for (LayoutSide& loader : sides_) {
         crossing.sides[0] = &loader;
-        if (loader.isHost() && loader.isBuilt()) add(crossing, {kNoType, symbol.type});
+        if (loader.isHost() && loader.isBuilt() && !hasFittingVariant(loader, device, symbol))
+          add(crossing, {kNoType, symbol.type});
+      }
+      for (const TypeMember& parameter : device.view[symbol.type].members)
+        noteUnknownToLoaders(device, parameter.type);
+    }
+  }
+
+  // One source may give several images, such as for float and for double, of which a program loads
+  // one.
+  bool hasFittingVariant(LayoutSide& loader, const LayoutSide& image,
+                         const RegisteredSymbol& symbol) {
+    for (LayoutSide& other : sides_) {
+      if (other.index == image.index || !other.unit.isImage || other.unit.name != image.unit.name)
+        continue;
+      for (const RegisteredSymbol& twin : other.view.pass.registered) {
+        if (twin.place.line == symbol.place.line && fits({&loader, &other}, {kNoType, twin.type}))
+          return true;
       }
     }
+    return false;
+  }
+
+  static bool fits(SidePair sides, BothSides<TypeId> types) {
+    return TypeComparison(sides[0]->view, sides[1]->view).compare(types).empty();
+  }
+
+  void noteUnknownToLoaders(const LayoutSide& image, TypeId id) {
+    while (image.view[id].kind == TypeLayout::Kind::kPointer) id = image.view[id].target;
+    id = image.view.withoutAliases(id);
+    const auto hasIt = [&](LayoutSide& loader) {
+      return loader.isHost() && loader.isBuilt() && loader.view.counterpartOf(image.view, id);
+    };
+    if (image.view[id].isRecord() && image.view.isOwn(image.view[id].place) &&
+        std::ranges::none_of(sides_, hasIt))
+      addOnce(result_.gaps, {LayoutGap::Kind::kType, image.view.spelling(id),
+                             "a kernel of an image takes it, but no host unit describes it"});
   }
 
   // The definitions that a link may give the user.
@@ -179,13 +213,16 @@ class SideComparer {
       crossed_.insert(symbol.key);
       // Several libraries may have it, as in two variants. One that fits may be the one that is
       // meant.
-      const auto fits = [&](const SymbolOnSide& one) {
-        return !surelyLinked(user, *one.side) && TypeComparison(user.view, one.side->view)
-                                                     .compare({symbol.type, one.symbol->type})
-                                                     .empty();
+      const auto mayBeMeant = [&](const SymbolOnSide& one) {
+        return !surelyLinked(user, *one.side) &&
+               fits({&user, one.side}, {symbol.type, one.symbol->type});
       };
-      if (definers.size() > 1 && std::ranges::any_of(definers, fits)) continue;
+      if (definers.size() > 1 && std::ranges::any_of(definers, mayBeMeant)) continue;
       for (const SymbolOnSide& definer : definers) {
+        if (symbol.type == kNoType &&
+            definer.side->view[definer.symbol->type].kind == TypeLayout::Kind::kArray)
+          addOnce(result_.gaps, {LayoutGap::Kind::kType, "the length of " + definer.symbol->name,
+                                 "clang does not describe a declaration"});
         result_.joinedUnits.insert(
             {{user.index, definer.side->index}, {definer.side->index, user.index}});
         add(crossingAt(Crossing::Way::kLinked, &user, definer),

@@ -40,6 +40,14 @@ std::vector<RecordedCompile> readRecordedCompiles(const std::string& path, Conso
                         std::move(words), std::move(variables), unit.backend, unit.language,
                         unit.isOnWindows, unit.target, partners.holdersOf(&unit)});
   }
+  const auto isForGpu = [&](const RecordedCompile& one) {
+    return one.language == Language::kCuda || one.words[0] == kokkosWrapper;
+  };
+  if (std::ranges::none_of(compiles, isForGpu))
+    console.report({{},
+                    "only host code is compared, as the database has no CUDA unit",
+                    kHelpForMissingCuda,
+                    Severity::kWarning});
   return compiles;
 }
 

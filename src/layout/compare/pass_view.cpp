@@ -62,12 +62,12 @@ uint64_t PassView::alignmentRequestOf(TypeId id) const {
   return sum;
 }
 
-bool PassView::holdsAlignedType(TypeId id) {
+bool PassView::holdsAlignedType(TypeId id) const {
   const TypeLayout& type = (*this)[id];
   if (type.alignment > 0) return true;
   if (type.kind == TypeLayout::Kind::kArray) return holdsAlignedType(type.target);
-  return type.isRecord() && std::ranges::any_of(fieldsOf(id), [&](const FlatField& field) {
-           return field.member->alignment > 0 || holdsAlignedType(field.member->type);
+  return type.isRecord() && std::ranges::any_of(type.members, [&](const TypeMember& member) {
+           return member.alignment > 0 || holdsAlignedType(member.type);
          });
 }
 

@@ -40,7 +40,7 @@ class PassView {
   uint64_t likelyAlignment(TypeId id);
   // Hash of what the classes with this one's name ask for; 0 if they ask for nothing.
   [[nodiscard]] uint64_t alignmentRequestOf(TypeId id) const;
-  bool holdsAlignedType(TypeId id);
+  [[nodiscard]] bool holdsAlignedType(TypeId id) const;
 
   // By their offsets. Members of empty classes are left out, as nvcc does not describe them all.
   const std::vector<FlatField>& fieldsOf(TypeId record);

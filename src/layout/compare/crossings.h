@@ -27,6 +27,9 @@ struct CrossingMismatch {
   LayoutMismatch mismatch;
 };
 
+// Equal for mismatches that come from one definition.
+std::string originOf(const CrossingMismatch& found);
+
 struct BuildComparison {
   std::vector<CrossingMismatch> mismatches;  // Those of a surer way come first.
   std::set<std::pair<size_t, size_t>>

@@ -4,7 +4,7 @@
 
 #include "kflags/scan/preprocessed.h"
 #include "kflags/scan/source_index.h"
-#include "report/wording.h"
+#include "report/suspects.h"
 
 namespace kflags {
 

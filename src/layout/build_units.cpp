@@ -14,14 +14,14 @@ const SwitchSet& noSwitches() {
 }
 
 void markAsMsvc(LayoutUnit& unit) {
-  unit.gap = {LayoutGap::Kind::kUnit, unit.name, "it is for cl.exe", kNoDwarf};
+  unit.gap = {LayoutGap::Kind::kUnit, unit.name, "it is for Windows", kNoDwarf};
 }
 
 void requireReadableUnit(const std::vector<LayoutUnit>& units) {
   const auto isForMsvc = [](const LayoutUnit& unit) {
     return unit.gap && unit.gap->failure == kNoDwarf;
   };
-  if (kWindows || (!units.empty() && std::ranges::all_of(units, isForMsvc)))
+  if (!units.empty() && std::ranges::all_of(units, isForMsvc))
     throw Error(kNoDwarf, "check a build of the same sources for Linux, with GCC or clang");
 }
 
@@ -29,7 +29,6 @@ void requireReadableUnit(const std::vector<LayoutUnit>& units) {
 
 LayoutReport verifyLayouts(const Subject& subject, const BuildRequest& request, Console& console) {
   const Project& project = subject.project;
-  requireReadableUnit({});
   if (project.manifest->targets.empty())
     throw Error("the manifest has no targets, so kflags does not know the sources",
                 "give the build's compile_commands.json to `kflags audit --layouts`");

@@ -23,8 +23,11 @@ void giveUp(DescribedBuild::Unit& unit, std::string reason, std::string failure)
 }
 
 void take(DescribedBuild::Unit& unit, const CompileResult& result) {
-  if (result.content != unit.content || !result.output.bytes.empty())
+  if (result.content != unit.content || !result.output.bytes.empty()) {
     unit.passes = decode<UnitLayouts>(result.output.bytes).value_or(UnitLayouts());
+    if (unit.passes.empty())
+      giveUp(unit, "the cache has them in another form", "run `kflags cache clear`");
+  }
   unit.content = result.content;
   unit.snapshot = result.trace.snapshot;
 }

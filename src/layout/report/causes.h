@@ -29,8 +29,9 @@ class CauseFinder {
                                BothSides<TypeId> types);
 
   DescribedBuild& build_;
-  std::map<size_t, std::vector<PassMacros>> macros_;                  // By unit, for each pass.
-  std::map<std::pair<size_t, Strings>, PassLayouts> withoutOptions_;  // By unit, and the options.
+  std::map<size_t, std::vector<PassMacros>> macros_;  // By unit, for each pass.
+  std::map<std::pair<size_t, Strings>, PassLayouts>
+      withoutOptions_;  // Host passes, by unit and options left out.
   SourceIndex sources_;
 };
 

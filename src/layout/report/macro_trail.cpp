@@ -94,7 +94,8 @@ class MacroTrail {
         const bool isOnBothSides = std::ranges::any_of(definitions[1 - side], isSame);
         open_.push_back({line, isOnBothSides});
         cause.definition = line;
-        // Each later one is nearer to the root, unless it is only the guard of a header.
+        // A definition outside any condition is the user's own choice, and explains more than one
+        // inside.
         if (differs && !isOnBothSides &&
             (!fromSource_ || testsAround(sources_.file(line.file), line.line).empty()))
           fromSource_ = cause;

@@ -35,12 +35,14 @@ __global__ void plain(ByValue, ByPointer* p, OnlyPointedTo*, Wide, Aligned, Same
 template <typename T> __global__ void generic(T) {}
 template <typename F> __global__ void call(F f) { f(); }
 
+auto trailing() -> space::Instance<int>* { return nullptr; }
 PICK(constexpr int kBlock = 64;, constexpr int kBlock = 32;)
 namespace space { const float kScale = PICK(0.5f, 0.25f); enum { kFirst, kSecond = PICK(1, 2), kThird }; }
 constexpr int kTwice = 2 * kBlock, kBytes = sizeof(Unshared);
 constexpr int kOnlyOnDevice = PICK(1, 2);
 constexpr int kSpeltApart = PICK(2 * 2, 4);
-__global__ void reads(float* out) { *out = kTwice + space::kScale + space::kThird + kBytes + kOnlyOnDevice + kSpeltApart; }
+template <typename T> constexpr int kTile = PICK(8, 4);
+__global__ void reads(float* out) { *out = kTwice + space::kScale + space::kThird + kBytes + kOnlyOnDevice + kSpeltApart + kTile<int>; }
 
 float launch(void** address) {
   Captured captured{};
@@ -49,7 +51,7 @@ float launch(void** address) {
   *address = &hidden;
   generic<<<1, kTwice>>>(space::Instance<unsigned long>());
   call<<<1, 1>>>([=] __device__() { return captured.a; });
-  return own.a + space::kScale + space::kThird + kBytes + kOnlyOnDevice + kSpeltApart;
+  return own.a + space::kScale + space::kThird + kBytes + kOnlyOnDevice + kSpeltApart + kTile<int>;
 }
 )";
 
@@ -63,7 +65,8 @@ void checkDeviceUnit(const std::string& compiler) {
   }
   std::ranges::sort(names);
   CHECK(join(names, " ") ==
-        "Aligned ByPointer ByValue Captured InConstant InStatic Wide kBytes kTwice space::Instance "
+        "Aligned ByPointer ByValue Captured InConstant InStatic Wide kBytes kTile kTwice "
+        "space::Instance "
         "space::kScale space::kThird");
   CHECK(namesIn(report, "notes") == "Unshared");
   CHECK(has(namesIn(report, "findings") + namesIn(report, "uncompared"), "OnlyPointedTo"));
@@ -96,6 +99,19 @@ TEST_CASE("layouts: each architecture counts, and so does relocatable code", "[s
   const Json report = auditedLayouts(box, {nvcc + "k.cu", nvcc + "use.cu"});
   CHECK(namesIn(report, "findings") == "S");
   CHECK(findingOn(report, "S")["sides"].items.at(1)["pass"].text == "sm_90");
+}
+
+TEST_CASE("layouts: the first kernel counts, and so does the format of a small float", "[slow]") {
+  const Sandbox box({{"k.cu", R"(#include <cuda_bf16.h>
+#ifdef __CUDA_ARCH__
+struct S { __nv_bfloat16* a; };
+#else
+struct S { __half* a; };
+#endif
+const float kPi = 3.14f;
+__global__ void k(S s) { s.a[0] = s.a[1]; }
+)"}});
+  CHECK(namesIn(auditedLayouts(box, {"nvcc -arch=sm_80 -c k.cu"}), "findings") == "S");
 }
 
 TEST_CASE("verify --layouts checks a manifest's targets, also PTX that a program loads", "[slow]") {

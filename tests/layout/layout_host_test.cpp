@@ -28,6 +28,11 @@ struct Near { Far* far; };
 struct Virtual { PICK(virtual void early() {}, ) virtual void late() {} };
 struct Result { int a; PICK(int b;, ) };
 struct Global { int a; PICK(int b;, ) };
+struct Static { int a; PICK(int b;, ) };
+struct Holder { static Static one; };
+struct Thrown { int a; PICK(int b;, ) };
+using Real = PICK(double, float);
+extern Real scale;
 struct Unshared { int a; PICK(int b;, ) };
 struct Half { unsigned short bits; };
 struct SameBytes { long first; PICK(Half, unsigned short) a; PICK(double b, char padding[14]); };
@@ -43,14 +48,16 @@ TEST_CASE("layouts: each kind of difference between a library and its user is fo
                      {"lib.cpp", R"(#include "api.h"
 void take(Swapped, Retyped&, Pointee, Bound*, Bits, HasEnum, Aligned&, Either, Derived, Box<long>* box, Near,
           Virtual*, SameBytes, SameHandle) { box->a = 1; }
-Result* result() { return nullptr; }
+Result* result() { throw Thrown(); }
+Static Holder::one;
+Real scale;
 Global global;
 Unshared mine;)"},
                      {"main.cpp", R"(#include "api.h"
 int main() {
   Retyped a; Aligned b; Box<long> c; Unshared d{};
   take({}, a, {}, nullptr, {}, {}, b, {}, {}, &c, {}, nullptr, {}, {});
-  return result()->a + global.a + d.a;
+  try { return result()->a + global.a + d.a + Holder::one.a + scale; } catch (Thrown& e) { return e.a; }
 })"}});
   for (const auto& [library, user] :
        {std::pair("g++", "g++ -O2"), {"g++ -O2", "clang++"}, {"clang++ -O2", "g++"}}) {
@@ -59,7 +66,7 @@ int main() {
         auditedLayouts(box, {strf("{} -DLIB -c lib.cpp", library), strf("{} -c main.cpp", user)});
     CHECK(replaceAll(namesIn(report, "findings"), "long int", "long") ==
           "Aligned Bits Bound Box<long> Derived Either Far Global HasEnum Pointee Result Retyped "
-          "Swapped Virtual");
+          "Static Swapped Thrown Virtual scale");
     CHECK(namesIn(report, "notes") == "Unshared");
     for (const Json& finding : report["findings"].items) CHECK(finding["cause"].text == "LIB");
     CHECK(findingOn(report, "Global")["through"].text == "global");
@@ -96,6 +103,28 @@ TEST_CASE("layouts: a finding shows both layouts, the crossing and the cause") {
   CHECK_HAS(silenced.errors, "Silenced: 1 difference.");
 }
 
+TEST_CASE("layouts: a silenced difference hides no other") {
+  const Sandbox box(lockLibrary());
+  box.write("lock.h", R"(struct Inner {  // kflags-ignore: layout-differs
+  int a[1 + LOG];
+};
+struct Lock {
+  Inner inner;
+  int owner;
+#if LOG
+  int first;  // kflags-ignore: layout-differs
+  int second;
+#endif
+};
+int last(Lock*);
+)");
+  const Strings commands = {"g++ -DLOG=1 -c core.cpp", "g++ -DLOG=0 -c main.cpp"};
+  CHECK_HAS(findingOn(auditedLayouts(box, commands), "Lock")["details"].items.at(0)["message"].text,
+            "the member second");
+  box.edit("lock.h", "second;", "second;  // kflags-ignore: layout-differs");
+  CHECK(auditedLayouts(box, commands)["findings"].items.empty());
+}
+
 TEST_CASE("layouts: only what has changed is compiled again", "[threads]") {
   const Sandbox box(lockLibrary());
   const auto check = [&](const std::string& options) {
@@ -122,7 +151,8 @@ TEST_CASE("layouts: the build's own options neither hide a difference nor write 
   box.shellOk("g++ -g -DLOCK_LOG pch.h");
   const Strings commands = {
       "g++ -g -DLOCK_LOG -include pch.h -Wall -Werror -MD -MF core.d -o core.o -c core.cpp",
-      "g++ -O2 -flto -g1 -gsplit-dwarf -gz --coverage -save-temps -c main.cpp"};
+      "g++ -O2 -flto -g1 -gsplit-dwarf -gz -Wa,--compress-debug-sections=zlib --coverage "
+      "-save-temps -c main.cpp"};
   CHECK(namesIn(auditedLayouts(box, commands), "findings") == "Lock");
   CHECK(box.shellOk("ls | xargs") ==
         "compile_commands.json core.cpp lock.h main.cpp pch.h pch.h.gch\n");
@@ -186,6 +216,9 @@ TEST_CASE("layouts: a unit that cannot be read is named, and is no success") {
   CHECK(!has(errors, "No findings"));
   CHECK(namesIn(box.kflags("audit --layouts . --json").json(), "uncompared") ==
         "broken.cpp main.cpp");
+  box.script("quiet-g++", "exec g++ \"$@\" -g0");
+  box.writeDatabase("compile_commands.json", {"./quiet-g++ -c core.cpp"});
+  CHECK_HAS(box.refused("audit --layouts ."), "wrote no debug information");
   box.writeDatabase("compile_commands.json", {"cl.exe /c main.cpp"});
   CHECK_HAS(box.refused("audit --layouts ."), "layouts cannot be read from cl.exe");
 }

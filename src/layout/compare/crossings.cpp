@@ -147,28 +147,45 @@ class SideComparer {
         add(crossing, {symbol.hostType, symbol.type});
         continue;
       }
-      crossing.way = Crossing::Way::kLoaded;
-      for (LayoutSide& loader : sides_) {
-        crossing.sides[0] = &loader;
-        if (loader.isHost() && loader.isBuilt() && !hasFittingVariant(loader, device, symbol))
-          add(crossing, {kNoType, symbol.type});
-      }
-      for (const TypeMember& parameter : device.view[symbol.type].members)
-        noteUnknownToLoaders(device, parameter.type);
+      compareLoaded(device, crossing, symbol.type);
     }
+    // An image's loader defines its other variables, as OptiX does with the launch parameters.
+    for (const LinkedSymbol& symbol : device.view.pass.symbols) {
+      if (!device.unit.isImage || symbol.use != LinkedSymbol::Use::kNeeds ||
+          !device.view[symbol.type].isAggregate())
+        continue;
+      crossed_.insert(symbol.key);
+      compareLoaded(device,
+                    {Crossing::Way::kLoaded, {&host, &device}, symbol.name, false, symbol.place},
+                    symbol.type);
+    }
+  }
+
+  void compareLoaded(LayoutSide& image, Crossing crossing, TypeId type) {
+    crossing.way = Crossing::Way::kLoaded;
+    for (LayoutSide& loader : sides_) {
+      crossing.sides[0] = &loader;
+      if (loader.isHost() && loader.isBuilt() && !hasFittingVariant(loader, image, crossing.place))
+        add(crossing, {kNoType, type});
+    }
+    if (!crossing.isFunction) return noteUnknownToLoaders(image, type);
+    for (const TypeMember& parameter : image.view[type].members)
+      noteUnknownToLoaders(image, parameter.type);
   }
 
   // One source may give several images, such as for float and for double, of which a program loads
   // one.
-  bool hasFittingVariant(LayoutSide& loader, const LayoutSide& image,
-                         const RegisteredSymbol& symbol) {
+  bool hasFittingVariant(LayoutSide& loader, const LayoutSide& image, CodePlace place) {
     for (LayoutSide& other : sides_) {
       if (other.index == image.index || !other.unit.isImage || other.unit.name != image.unit.name)
         continue;
-      for (const RegisteredSymbol& twin : other.view.pass.registered) {
-        if (twin.place.line == symbol.place.line && fits({&loader, &other}, {kNoType, twin.type}))
-          return true;
-      }
+      const auto isFittingTwin = [&](const auto& twin) {
+        return twin.place.line == place.line && twin.type != kNoType && !other.isHost() &&
+               fits({&loader, &other}, {kNoType, twin.type});
+      };
+      if (std::ranges::any_of(other.view.pass.registered, isFittingTwin) ||
+          std::ranges::any_of(other.view.pass.symbols, isFittingTwin))
+        return true;
     }
     return false;
   }

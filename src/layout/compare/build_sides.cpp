@@ -47,6 +47,14 @@ bool mayMeet(const LayoutSide& a, const LayoutSide& b) {
          shareProgram(a.unit, b.unit);
 }
 
+bool surelyLinked(const LayoutSide& a, const LayoutSide& b) { return shareProgram(a.unit, b.unit); }
+
+bool shareHeader(const LayoutSide& a, const LayoutSide& b) {
+  return std::ranges::any_of(a.view.pass.files, [&](const PassFile& file) {
+    return file.isOwn && std::ranges::count(b.view.pass.files, file.path, &PassFile::path) > 0;
+  });
+}
+
 bool surelyMeet(const LayoutSide& a, const LayoutSide& b, size_t mains) {
   if (!mayMeet(a, b)) return false;
   return shareProgram(a.unit, b.unit) ||

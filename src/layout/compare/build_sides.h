@@ -31,6 +31,12 @@ size_t countMains(const std::deque<LayoutSide>& sides);
 // False if the links of the build keep the two units apart, or if each has a main.
 bool mayMeet(const LayoutSide& a, const LayoutSide& b);
 
+// Whether the build's links are known for both, and bring them together.
+bool surelyLinked(const LayoutSide& a, const LayoutSide& b);
+
+// Whether some file of the project has code on both sides.
+bool shareHeader(const LayoutSide& a, const LayoutSide& b);
+
 // Whether the two are in one target, or a link brings them together. Where nothing is known of a
 // build's targets, that is so if it has at most one main.
 bool surelyMeet(const LayoutSide& a, const LayoutSide& b, size_t mains);

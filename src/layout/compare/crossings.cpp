@@ -211,10 +211,16 @@ class SideComparer {
     const auto known = definers_.find(keyOf(user, symbol));
     if (known == definers_.end()) return {};
     std::vector<SymbolOnSide> found = known->second;
-    std::erase_if(found, [&](const SymbolOnSide& one) { return !mayMeet(user, *one.side); });
+    // If no known link gives it one, a loader or an archive of unknown members may. Such a
+    // definition counts if the two units share a header of the project.
+    std::erase_if(found, [&](const SymbolOnSide& one) {
+      return !mayMeet(user, *one.side) &&
+             ((user.definesMain && one.side->definesMain) || !shareHeader(user, *one.side));
+    });
     const auto prefer = [&](const auto& isBetter) {
       if (std::ranges::any_of(found, isBetter)) std::erase_if(found, std::not_fn(isBetter));
     };
+    prefer([&](const SymbolOnSide& one) { return mayMeet(user, *one.side); });
     prefer([&](const SymbolOnSide& one) { return surelyMeet(user, *one.side, mains_); });
     prefer([&](const SymbolOnSide& one) { return one.side->unit.target == user.unit.target; });
     prefer([](const SymbolOnSide& one) { return one.symbol->use == LinkedSymbol::Use::kDefines; });
@@ -247,10 +253,6 @@ class SideComparer {
         if (definer.symbol->use == LinkedSymbol::Use::kDefinesInline) break;
       }
     }
-  }
-
-  static bool surelyLinked(const LayoutSide& a, const LayoutSide& b) {
-    return !a.unit.programs.empty() && !b.unit.programs.empty();
   }
 
   // Each copy is compared with the first one that a link may put in its place.

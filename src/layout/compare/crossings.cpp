@@ -263,7 +263,8 @@ class SideComparer {
       for (const SymbolOnSide& other : definers_[keyOf(side, symbol)]) {
         if (other.side == &side) break;
         const bool mayStayApart = (symbol.isHidden || other.symbol->isHidden) &&
-                                  side.unit.target != other.side->unit.target;
+                                  (side.unit.target != other.side->unit.target ||
+                                   side.unit.programs != other.side->unit.programs);
         if (mayStayApart || !surelyMeet(side, *other.side, mains_) ||
             side.unit.name == other.side->unit.name)
           continue;

@@ -96,6 +96,11 @@ bool haveOtherFloatFormats(TypeIn a, TypeIn b) {
          formatOf(b) != kFormats.end();
 }
 
+bool isPlaceholder(TypeIn type) {
+  return type->isRecord() && type->members.size() == 1 &&
+         isOneOf(type->members[0].name, "dummy _dummy unused _unused");
+}
+
 bool isByteArray(TypeIn type) {
   return type->kind == TypeLayout::Kind::kArray && type.target()->isInteger() &&
          type.target().size() == 1;

@@ -25,6 +25,10 @@ bool areLikeScalars(const TypeLayout& a, const TypeLayout& b, Signs signs);
 // Such as __half and __nv_bfloat16, whose members are alike. It goes by their names.
 bool haveOtherFloatFormats(TypeIn a, TypeIn b);
 
+// Such as `struct state { int dummy; }`, which some headers give users in place of a private
+// struct.
+bool isPlaceholder(TypeIn type);
+
 // An array of bytes, as for padding or storage.
 bool isByteArray(TypeIn type);
 

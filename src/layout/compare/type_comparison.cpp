@@ -116,9 +116,10 @@ std::vector<TypeClash> TypeComparison::valueClashes(BothSides<TypeId> types, Sig
   if (a->isRecord() && b->isRecord()) return recordClashes(types);
   if (a->kind == Kind::kPointer && b->kind == Kind::kPointer)
     return clashUnless(a.size() == b.size() && pointToLikeTypes(types));
+  const bool haveRows = a.target()->kind == Kind::kArray && b.target()->kind == Kind::kArray;
   const bool haveOneCount = a->count == b->count || a->count == 0 || b->count == 0;
   if (a->kind == Kind::kArray && b->kind == Kind::kArray &&
-      (haveOneCount || a.size() != b.size())) {
+      (haveOneCount || a.size() != b.size() || haveRows)) {
     const bool holdsText = a.target()->name == "char" || b.target()->name == "char";
     std::vector<TypeClash> clashes =
         valueClashes({a->target, b->target}, holdsText ? Signs::kIgnored : signs);
@@ -137,7 +138,13 @@ bool TypeComparison::pointToLikeTypes(BothSides<TypeId> pointers) {
   const auto isBytes = [](TypeIn type) {
     return type->kind == Kind::kVoid || (type->isInteger() && type.size() == 1);
   };
-  if (isBytes(a) || isBytes(b)) return true;
+  // Bytes stand for anything, but not under an alias that both sides point to.
+  const TypeLayout& alias = a.view.pass.types[on(0, pointers)->target];
+  const bool isOneAlias = alias.kind == Kind::kAlias && alias.fullKey != 0 && a->isNumber() &&
+                          b->isNumber() &&
+                          alias.shortKey == b.view.pass.types[on(1, pointers)->target].shortKey;
+  if (((isBytes(a) || isBytes(b)) && !isOneAlias) || isPlaceholder(a) || isPlaceholder(b))
+    return true;
   const auto isLeftForLater = [](TypeIn type) {
     return type->isRecord() || type->kind == Kind::kUndefined || type->kind == Kind::kFunction;
   };

@@ -1,6 +1,8 @@
 #include "compare/type_comparison.h"
 
 #include "compare/field_pairs.h"
+#include "describe/type_names.h"
+#include "kflags/support/elf.h"
 
 namespace kflags {
 namespace {
@@ -93,15 +95,20 @@ void TypeComparison::enqueueByName(size_t side, TypeId start) {
 void TypeComparison::enqueueSignature(const Root& root) {
   const TypeLayout& first = (*views_[0])[root.types[0]];
   const TypeLayout& second = (*views_[1])[root.types[1]];
-  enqueue({{first.target, second.target}, "the result", root.route});
+  // A callback or a virtual function is named, as it is not the function that crosses.
+  const std::string owner = root.route.empty() && root.role.empty()
+                                ? ""
+                                : " of " + (root.route.empty() ? root.role : root.route);
+  enqueue({{first.target, second.target}, "the result" + owner, root.route});
   // A declaration in C may lack its parameters, and a constructor may have hidden ones.
   if (first.members.size() != second.members.size()) {
     for (const size_t side : {0, 1}) enqueueByName(side, root.types[side]);
     return;
   }
   for (size_t i = 0; i < first.members.size(); ++i)
-    enqueue(
-        {{first.members[i].type, second.members[i].type}, strf("parameter {}", i + 1), root.route});
+    enqueue({{first.members[i].type, second.members[i].type},
+             strf("parameter {}{}", i + 1, owner),
+             root.route});
 }
 
 std::vector<TypeClash> TypeComparison::valueClashes(BothSides<TypeId> types, Signs signs) {
@@ -247,7 +254,9 @@ void TypeComparison::compareVirtualParts(BothSides<TypeId> records,
       compareVirtualParts(withoutAliases({a.type, b->type}), clashes);
       continue;
     }
-    enqueue({{a.type, b->type}, current_.role, current_.route});
+    enqueue({{a.type, b->type},
+             current_.role,
+             a.name.empty() ? current_.route : lastWordOf(demangled(a.name))});
     if (a.kind == MemberKind::kVirtualFunction && a.offset != b->offset && clashes.empty())
       clashes.push_back(
           {TypeClash::Reason::kVtableSlot,

@@ -85,7 +85,8 @@ class MacroTrail {
     const BothSides<std::optional<std::string>> given = {passes_[0]->predefined(name),
                                                          passes_[1]->predefined(name)};
     const bool differs = cause.values[0] != cause.values[1];
-    if (differs && given[0] != given[1]) return MacroCause{name, given, read, {}};
+    if (differs && given[0] != given[1])
+      return MacroCause{name, name.starts_with("__") ? given : cause.values, read, {}};
     for (const size_t side : {0, 1}) {
       for (const AnnotatedLine& line : definitions[side]) {
         const auto isSame = [&](const AnnotatedLine& other) {

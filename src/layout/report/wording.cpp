@@ -160,9 +160,12 @@ LayoutDifference describeMismatch(const CrossingMismatch& found) {
   if (steps.empty()) {
     const BothSides<std::string> texts = typeTexts(sides, mismatch.types);
     difference.names = {crossing.name.substr(0, crossing.name.find('('))};
-    difference.message.text =
-        strf("{}{} is {}", mismatch.role.empty() ? "" : mismatch.role + " of ", crossing.name,
-             inBoth(sides, texts[0], texts[1]));
+    difference.message.text = strf(
+        "{}{}{} is {}",
+        mismatch.role.empty()
+            ? ""
+            : mismatch.role + (has(mismatch.role, " of ") ? ", by way of " : " of "),
+        crossing.name, has(mismatch.role, " of ") ? "," : "", inBoth(sides, texts[0], texts[1]));
   } else {
     const std::string fault = faultOf(sides, mismatch.clash);
     difference.message.text =

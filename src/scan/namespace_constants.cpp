@@ -126,6 +126,7 @@ class ConstantFinder {
       for (const TokenRange item : code_.items(declarators))
         readDeclarator(item, scope, meaning, isConstant);
       if (isTemplate && found_.constants.size() > before) templates_.insert(before);
+      if (!isConstant) readOtherDeclaration(declarators, firstEnd, isTemplate);
     }
     readBody(shape);
   }
@@ -154,6 +155,37 @@ class ConstantFinder {
     const bool isMutable = code_[name - 1] == "*" && code_.find(item, "constexpr") == item.end;
     if (isConstant && at < item.end && !code_.isScopeOperator(name - 2) && !isMutable)
       addConstant(name, scope, meaning, isNumber);
+  }
+
+  // An alias passes its constants on to the functions that name it. A variable uses them itself.
+  void readOtherDeclaration(TokenRange declaration, size_t initialiser, bool isTemplate) {
+    if (code_[declaration.begin] == "using")
+      return carry(code_[declaration.begin + 1], declaration);
+    if (code_[declaration.begin] == "typedef")
+      return carry(code_[declaration.end - 1], declaration);
+    const bool isForDevice =
+        hasAttribute({declaration.begin, initialiser}, "device constant managed");
+    for (size_t at = initialiser; at < declaration.end && !isTemplate; ++at) {
+      // A lambda's body may never run.
+      if (code_[at] == "[" && !code_.endsOperand(at - 1)) return;
+      if (const std::optional<size_t> constant = constantAt(at))
+        addMention(*constant, {at, at, at, !isForDevice, isForDevice, true});
+    }
+  }
+
+  void carry(std::string_view name, TokenRange range) {
+    for (size_t at = range.begin; at < range.end; ++at) {
+      for (const size_t constant : constantsBehind(at)) addOnce(carried_[name], constant);
+    }
+  }
+
+  // The constant that a token names, or those that its alias or its class's initialisers name.
+  std::vector<size_t> constantsBehind(size_t token) {
+    if (const std::optional<size_t> constant = constantAt(token)) return {*constant};
+    const auto known = code_.isWord(token) && !code_.isMemberAccess(token)
+                           ? carried_.find(code_[token])
+                           : carried_.end();
+    return known != carried_.end() ? known->second : std::vector<size_t>();
   }
 
   // An enumerator's value rests on those before it, but not on those after it.
@@ -231,6 +263,9 @@ class ConstantFinder {
     for (size_t at = members.begin; at < members.end;) {
       const DeclarationShape member = shapeAt({at, members.end});
       readBody(member);
+      if (member.parameters == kNoToken && member.body == kNoToken &&
+          code_.find(member.whole, "static using typedef") == member.whole.end)
+        carry(className(shape), {code_.find(member.whole, "= {"), member.whole.end});
       at = member.whole.end;
     }
   }
@@ -249,19 +284,25 @@ class ConstantFinder {
           at = code_.partner(lambdaBody);
         }
       }
-      if (!code_.isWord(at) || !constantsByWord_.contains(code_[at]) || code_.isMemberAccess(at))
-        continue;
+      const std::vector<size_t> constants = constantsBehind(at);
+      if (constants.empty()) continue;
       // A name that follows a type declares a variable, which hides the constant.
-      if (code_.isName(at - 1)) locals.push_back(code_[at]);
-      if (code_.isScopeOperator(at - 2) || !contains(locals, code_[at]))
-        addMention({at, function.begin, function.end - 1, onHost, onDevice});
+      if (code_.isIdentifier(at - 1) ||
+          code_.isOneOf(at - 1, "int long short char bool float double unsigned auto"))
+        locals.push_back(code_[at]);
+      if (!code_.isScopeOperator(at - 2) && contains(locals, code_[at])) continue;
+      for (const size_t constant : constants)
+        addMention(constant, {at, function.begin, function.end - 1, onHost, onDevice});
     }
   }
 
   // Of several constants with this word, a qualifier chooses. Without one it is the latest.
-  void addMention(const ConstantMention& mention) {
-    const std::string_view word = code_[mention.token];
-    const size_t qualifier = code_.qualifier(mention.token);
+  std::optional<size_t> constantAt(size_t token) {
+    if (!code_.isWord(token) || !constantsByWord_.contains(code_[token]) ||
+        code_.isMemberAccess(token))
+      return std::nullopt;
+    const std::string_view word = code_[token];
+    const size_t qualifier = code_.qualifier(token);
     const std::string ending = joined("::", code_[qualifier], "::", word);
     std::optional<size_t> chosen;
     const auto [first, last] = constantsByWord_.equal_range(word);
@@ -272,9 +313,11 @@ class ConstantFinder {
       if (qualifier == kNoToken || name.ends_with(ending) || isOnlyOne)
         chosen = std::max(chosen.value_or(0), one->second);
     }
-    if (!chosen) return;
-    if (templates_.contains(*chosen)) chosen = instanceOf(*chosen, mention.token);
-    found_.constants[*chosen].mentions.push_back(found_.mentions.size());
+    return chosen && templates_.contains(*chosen) ? instanceOf(*chosen, token) : chosen;
+  }
+
+  void addMention(size_t constant, const ConstantMention& mention) {
+    found_.constants[constant].mentions.push_back(found_.mentions.size());
     found_.mentions.push_back(mention);
   }
 
@@ -292,7 +335,8 @@ class ConstantFinder {
   }
 
   BracketedCode code_;
-  std::set<size_t> templates_;  // Indices of constants.
+  std::unordered_map<std::string_view, std::vector<size_t>> carried_;  // By an alias or a class.
+  std::set<size_t> templates_;                                         // Indices of constants.
   std::unordered_map<std::string, size_t> instances_;
   std::unordered_map<std::string_view, Meaning> meanings_;
   std::unordered_multimap<std::string_view, size_t> constantsByWord_;

@@ -158,9 +158,12 @@ struct PassReading {
       const ConstantMention& mention = found.mentions[index];
       const CodePlace start = placeOf(mention.functionStart);
       const auto next = info.linesWithCode.lower_bound({start.file, start.line});
-      return (pass.isHost() ? mention.mayRunOnHost : mention.mayRunOnDevice) &&
-             next != info.linesWithCode.end() &&
-             *next <= std::pair(start.file, placeOf(mention.functionEnd).line);
+      const bool hasCode =
+          mention.isInitialiser
+              ? pass.files[start.file].isOwn
+              : next != info.linesWithCode.end() &&
+                    *next <= std::pair(start.file, placeOf(mention.functionEnd).line);
+      return hasCode && (pass.isHost() ? mention.mayRunOnHost : mention.mayRunOnDevice);
     };
     for (const NamespaceConstant& constant : found.constants) {
       const auto use = std::ranges::find_if(constant.mentions, isUse);

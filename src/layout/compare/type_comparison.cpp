@@ -82,6 +82,7 @@ void TypeComparison::enqueueByName(size_t side, TypeId start) {
                            type.kind == TypeLayout::Kind::kFloat;
     if (const std::optional<TypeId> other =
             mayDiffer ? views_[1 - side]->counterpartOf(view, id) : std::nullopt) {
+      if (isPlaceholder({view, id}) || isPlaceholder({*views_[1 - side], *other})) continue;
       enqueue({side == 0 ? BothSides<TypeId>{id, *other} : BothSides<TypeId>{*other, id},
                "the type " + type.name});
       continue;

@@ -114,6 +114,18 @@ __global__ void k(S s) { s.a[0] = s.a[1]; }
   CHECK(namesIn(auditedLayouts(box, {"nvcc -arch=sm_80 -c k.cu"}), "findings") == "S");
 }
 
+TEST_CASE("layouts: a variable that the loader of PTX defines crosses", "[slow]") {
+  const Sandbox box(
+      {{"p.h", "struct Params {\n#ifdef __CUDACC__\n  long first;\n#endif\n  int* out;\n};\n"},
+       {"main.cpp", "#include \"p.h\"\nParams params;\n"},
+       {"k.cu",
+        "#include \"p.h\"\nextern \"C\" __constant__ Params params;\n__global__ void k() { "
+        "*params.out = 1; }\n"}});
+  CHECK(findingOn(auditedLayouts(box, {"g++ -c main.cpp", "nvcc -ptx -rdc=true k.cu"}),
+                  "Params")["through"]
+            .text == "params");
+}
+
 TEST_CASE("verify --layouts checks a manifest's targets, also PTX that a program loads", "[slow]") {
   const Sandbox box(
       {{"flags.json", R"({"version": 1, "name": "app", "switches": {"WIDE": false, "OTHER": 1},

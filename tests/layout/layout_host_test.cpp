@@ -15,6 +15,10 @@ struct Swapped { PICK(int a; int b;, int b; int a;) };
 struct Retyped { PICK(float, int) a; };
 struct Pointee { PICK(double, float)* a; };
 struct Bound { int a[PICK(3, 4)]; };
+struct Rows { float a[PICK(2, 3)][PICK(3, 2)]; };
+using Letter = PICK(short, char);
+struct Text { Letter* a; };
+struct Private { PICK(long a[4];, int dummy;) };
 struct Bits { unsigned a : PICK(3, 4), b : 2; };
 enum class Mode : PICK(char, int) { kOn };
 struct HasEnum { Mode mode; long after; };
@@ -38,7 +42,7 @@ struct Half { unsigned short bits; };
 struct SameBytes { long first; PICK(Half, unsigned short) a; PICK(double b, char padding[14]); };
 struct SameHandle { PICK(Far, void)* a; union { float b[2]; PICK(struct { float x; } c;, ) }; };
 void take(Swapped, Retyped&, Pointee, Bound*, Bits, HasEnum, Aligned&, Either, Derived, Box<long>*, Near,
-          Virtual*, SameBytes, SameHandle);
+          Rows*, Text, Private*, Virtual*, SameBytes, SameHandle);
 Result* result();
 extern Global global;
 )";
@@ -47,7 +51,7 @@ TEST_CASE("layouts: each kind of difference between a library and its user is fo
   const Sandbox box({{"api.h", kLibraryApi},
                      {"lib.cpp", R"(#include "api.h"
 void take(Swapped, Retyped&, Pointee, Bound*, Bits, HasEnum, Aligned&, Either, Derived, Box<long>* box, Near,
-          Virtual*, SameBytes, SameHandle) { box->a = 1; }
+          Rows*, Text, Private*, Virtual*, SameBytes, SameHandle) { box->a = 1; }
 Result* result() { throw Thrown(); }
 Static Holder::one;
 Real scale;
@@ -56,7 +60,7 @@ Unshared mine;)"},
                      {"main.cpp", R"(#include "api.h"
 int main() {
   Retyped a; Aligned b; Box<long> c; Unshared d{};
-  take({}, a, {}, nullptr, {}, {}, b, {}, {}, &c, {}, nullptr, {}, {});
+  take({}, a, {}, nullptr, {}, {}, b, {}, {}, &c, {}, nullptr, {}, nullptr, nullptr, {}, {});
   try { return result()->a + global.a + d.a + Holder::one.a + scale; } catch (Thrown& e) { return e.a; }
 })"}});
   for (const auto& [library, user] :
@@ -66,8 +70,8 @@ int main() {
         auditedLayouts(box, {strf("{} -DLIB -c lib.cpp", library), strf("{} -c main.cpp", user)});
     CHECK(replaceAll(namesIn(report, "findings"), "long int", "long") ==
           "Aligned Bits Bound Box<long> Derived Either Far Global HasEnum Pointee Result Retyped "
-          "Static Swapped Thrown Virtual scale");
-    CHECK(namesIn(report, "notes") == "Unshared");
+          "Rows Static Swapped Text Thrown Virtual scale");
+    CHECK(namesIn(report, "notes") == "Private Unshared");
     for (const Json& finding : report["findings"].items) CHECK(finding["cause"].text == "LIB");
     CHECK(findingOn(report, "Global")["through"].text == "global");
   }
@@ -203,6 +207,35 @@ TEST_CASE("layouts: two variants of a library are not held against each other's 
                                      "g++ -c main.cpp"}),
                 "findings")
             .empty());
+}
+
+TEST_CASE("layouts: a plugin is compared with the program that it calls") {
+  Sandbox box(lockLibrary());
+  box.write("main.cpp",
+            "#include \"lock.h\"\nint last(Lock* lock) { return lock->owner; }\nint main() {}\n");
+  box.write("plugin.cpp", "#include \"lock.h\"\nint run() { Lock lock{}; return last(&lock); }\n");
+  box.environment.push_back("KFLAGS_LOG=" + box / "log");
+  box.shellOk(
+      "kflags launch g++ -c main.cpp && kflags launch g++ -rdynamic main.o -o app && "
+      "kflags launch g++ -DLOCK_LOG -fPIC -c plugin.cpp && kflags launch g++ -shared plugin.o -o "
+      "plugin.so");
+  CHECK(namesIn(box.kflags("audit --layouts log --json").json(), "findings") == "Lock");
+}
+
+TEST_CASE("layouts: a constant is used through an alias or an initialiser too") {
+  const Sandbox box(
+      {{"c.h", R"(constexpr int kAliased = N, kMember = N, kGlobal = N, kUnused = N, kHidden = N;
+template <int n> struct Tile { static int size() { return n; } };
+using Usual = Tile<kAliased>;
+using Rare = Tile<kUnused>;
+struct Options { int value = kMember; };
+static int start = kGlobal;
+static int all(int kHidden) { return Usual::size() + Options().value + start + kHidden; }
+)"},
+       {"a.cpp", "#include \"c.h\"\nint a() { return all(1); }\n"},
+       {"main.cpp", "#include \"c.h\"\nint a();\nint main() { return a() + all(1); }\n"}});
+  CHECK(namesIn(auditedLayouts(box, {"g++ -DN=1 -c a.cpp", "clang++ -DN=2 -c main.cpp"}),
+                "findings") == "kAliased kGlobal kMember");
 }
 
 TEST_CASE("layouts: a unit that cannot be read is named, and is no success") {

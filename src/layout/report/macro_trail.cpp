@@ -56,7 +56,7 @@ class MacroTrail {
       if (directive.name == "endif") groups.pop_back();
     }
     std::vector<uint32_t> lines;
-    for (auto group = groups.rbegin(); group != groups.rend(); ++group) extend(lines, *group);
+    for (; !groups.empty(); groups.pop_back()) extend(lines, groups.back());
     return lines;
   }
 

@@ -34,22 +34,22 @@ std::vector<Suspect> suspectsOf(const CrossingMismatch& found) {
   const std::vector<TypeClash::Step>& steps = found.mismatch.clash.steps;
   std::vector<Suspect> suspects;
   if (steps.empty()) addTypeSuspects(suspects, sides, found.mismatch.types);
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+  for (size_t depth = steps.size(); depth-- > 0;) {
+    const TypeClash::Step& step = steps[depth];
     BothSides<AnnotatedLine> lines;
     BothSides<TypeId> types = {};
     for (const size_t side : {0, 1}) {
-      const std::optional<FlatField>& field = step->fields[side];
+      const std::optional<FlatField>& field = step.fields[side];
       if (field) lines[side] = lineAt(*sides[side], field->member->place);
       if (field) types[side] = field->member->type;
     }
     addSuspects(suspects, lines);
     if (types[0] != kNoType && types[1] != kNoType) addTypeSuspects(suspects, sides, types);
-    addTypeSuspects(suspects, sides, step->records);
+    addTypeSuspects(suspects, sides, step.records);
     // Padding, an empty member or a virtual function that only one side has moves the others.
     for (const size_t side : {0, 1}) {
-      const std::vector<TypeMember>& others =
-          sides[1 - side]->view[step->records[1 - side]].members;
-      for (const TypeMember& member : sides[side]->view[step->records[side]].members) {
+      const std::vector<TypeMember>& others = sides[1 - side]->view[step.records[1 - side]].members;
+      for (const TypeMember& member : sides[side]->view[step.records[side]].members) {
         const bool isShared = std::ranges::any_of(
             others, [&](const TypeMember& other) { return other.place.line == member.place.line; });
         if (member.place.file != 0)

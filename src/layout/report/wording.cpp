@@ -86,13 +86,13 @@ std::string faultOf(SidePair sides, const TypeClash& clash) {
 }
 
 bool isLongDoubleOnDevice(const CrossingMismatch& found) {
-  const auto& [reason, steps] = found.mismatch.clash;
+  const std::vector<TypeClash::Step>& steps = found.mismatch.clash.steps;
   const auto isLongDouble = [&](size_t side) {
     const TypeId type =
         steps.empty() ? found.mismatch.types[side] : steps.back().fields[side].value().member->type;
     return found.crossing.sides[side]->view.spelling(type).starts_with("long double");
   };
-  return reason == TypeClash::Reason::kType &&
+  return found.mismatch.clash.reason == TypeClash::Reason::kType &&
          found.crossing.sides[0]->isHost() != found.crossing.sides[1]->isHost() &&
          isLongDouble(0) && isLongDouble(1);
 }

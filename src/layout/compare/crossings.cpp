@@ -2,13 +2,11 @@
 
 #include <unordered_set>
 
+#include "compare/own_classes.h"
+#include "compare/symbol_definers.h"
+
 namespace kflags {
 namespace {
-
-struct SymbolOnSide {
-  LayoutSide* side;
-  const LinkedSymbol* symbol;
-};
 
 Crossing crossingAt(Crossing::Way way, LayoutSide* first, const SymbolOnSide& second) {
   const LinkedSymbol& symbol = *second.symbol;
@@ -17,24 +15,6 @@ Crossing crossingAt(Crossing::Way way, LayoutSide* first, const SymbolOnSide& se
           symbol.name,
           second.side->view[symbol.type].kind == TypeLayout::Kind::kFunction,
           symbol.place};
-}
-
-// Equal for two types with the same layout. It does not follow pointers to classes.
-uint64_t shapeOf(PassView& view, TypeId id) {
-  const TypeLayout& type = view[id];
-  uint64_t shape = hashPair(static_cast<uint64_t>(type.kind), view.sizeOf(id));
-  if (!type.isRecord()) {
-    const bool leadsOn = type.kind == TypeLayout::Kind::kArray ||
-                         (type.kind == TypeLayout::Kind::kPointer && view[type.target].isNumber());
-    return leadsOn ? hashPair(shape, shapeOf(view, type.target)) : shape;
-  }
-  shape = hashPair(shape, view.likelyAlignment(id));
-  for (const FlatField& field : view.fieldsOf(id)) {
-    for (const uint64_t part : {hash64(field.member->name), field.offset, field.member->bits,
-                                shapeOf(view, field.member->type)})
-      shape = hashPair(shape, part);
-  }
-  return shape;
 }
 
 // Whether the first side of a crossing has the definition of a class that its debug information
@@ -49,15 +29,7 @@ bool couldDescribe(const Crossing& crossing, const TypeLayout& type, const PassV
 
 class SideComparer {
  public:
-  explicit SideComparer(std::deque<LayoutSide>& sides) : sides_(sides), mains_(countMains(sides)) {
-    for (LayoutSide& side : sides) {
-      if (side.unit.isImage) continue;
-      for (const LinkedSymbol& symbol : side.view.pass.symbols) {
-        if (symbol.use != LinkedSymbol::Use::kNeeds)
-          definers_[keyOf(side, symbol)].push_back({&side, &symbol});
-      }
-    }
-  }
+  explicit SideComparer(std::deque<LayoutSide>& sides) : sides_(sides), definers_(sides) {}
 
   BuildComparison compare() && {
     const auto forEachSide = [&](void (SideComparer::*step)(LayoutSide&)) {
@@ -69,7 +41,7 @@ class SideComparer {
     forEachSide(&SideComparer::compareLinked);
     compareRelayed();
     forEachSide(&SideComparer::compareInline);
-    forEachSide(&SideComparer::compareOwnClasses);
+    for (const auto& [sides, types] : pairOwnClasses(sides_)) addUncrossed(sides, types);
     for (const auto& [sides, comparison] : comparisons_) {
       for (const BothSides<TypeId>& types : comparison.alignmentDoubts)
         result_.alignmentDoubts.emplace_back(sides, types);
@@ -79,11 +51,6 @@ class SideComparer {
   }
 
  private:
-  // Device code links only with that of the same architecture.
-  static uint64_t keyOf(const LayoutSide& side, const LinkedSymbol& symbol) {
-    return hashPair(symbol.key, hash64(side.view.pass.architecture));
-  }
-
   TypeComparison& comparisonOf(SidePair sides) {
     return comparisons_.try_emplace(sides, sides[0]->view, sides[1]->view).first->second;
   }
@@ -206,32 +173,11 @@ class SideComparer {
                              "a kernel of an image takes it, but no host unit describes it"});
   }
 
-  // The definitions that a link may give the user.
-  std::vector<SymbolOnSide> definersFor(const LayoutSide& user, const LinkedSymbol& symbol) {
-    const auto known = definers_.find(keyOf(user, symbol));
-    if (known == definers_.end()) return {};
-    std::vector<SymbolOnSide> found = known->second;
-    // If no known link gives it one, a loader or an archive of unknown members may. Such a
-    // definition counts if the two units share a header of the project.
-    std::erase_if(found, [&](const SymbolOnSide& one) {
-      return !mayMeet(user, *one.side) &&
-             ((user.definesMain && one.side->definesMain) || !shareHeader(user, *one.side));
-    });
-    const auto prefer = [&](const auto& isBetter) {
-      if (std::ranges::any_of(found, isBetter)) std::erase_if(found, std::not_fn(isBetter));
-    };
-    prefer([&](const SymbolOnSide& one) { return mayMeet(user, *one.side); });
-    prefer([&](const SymbolOnSide& one) { return surelyMeet(user, *one.side, mains_); });
-    prefer([&](const SymbolOnSide& one) { return one.side->unit.target == user.unit.target; });
-    prefer([](const SymbolOnSide& one) { return one.symbol->use == LinkedSymbol::Use::kDefines; });
-    return found;
-  }
-
   void compareLinked(LayoutSide& user) {
     if (user.unit.isImage) return;
     for (const LinkedSymbol& symbol : user.view.pass.symbols) {
       if (symbol.use != LinkedSymbol::Use::kNeeds) continue;
-      const std::vector<SymbolOnSide> definers = definersFor(user, symbol);
+      const std::vector<SymbolOnSide> definers = definers_.of(user, symbol);
       if (definers.empty()) continue;
       crossed_.insert(symbol.key);
       // Several libraries may have it, as in two variants. One that fits may be the one that is
@@ -255,53 +201,12 @@ class SideComparer {
     }
   }
 
-  // Each copy is compared with the first one that a link may put in its place.
   void compareInline(LayoutSide& side) {
-    if (!side.isHost()) return;
     for (const LinkedSymbol& symbol : side.view.pass.symbols) {
-      if (symbol.use != LinkedSymbol::Use::kDefinesInline) continue;
-      for (const SymbolOnSide& other : definers_[keyOf(side, symbol)]) {
-        if (other.side == &side) break;
-        const bool mayStayApart = (symbol.isHidden || other.symbol->isHidden) &&
-                                  (side.unit.target != other.side->unit.target ||
-                                   side.unit.programs != other.side->unit.programs);
-        if (mayStayApart || !surelyMeet(side, *other.side, mains_) ||
-            side.unit.name == other.side->unit.name)
-          continue;
-        add(crossingAt(Crossing::Way::kInline, other.side, {&side, &symbol}),
-            {other.symbol->type, symbol.type});
-        break;
-      }
-    }
-  }
-
-  // The project's classes, whether they cross or not.
-  void compareOwnClasses(LayoutSide& side) {
-    const std::vector<TypeLayout>& types = side.view.pass.types;
-    LayoutSide& host = hostSideOf(side, sides_);
-    for (TypeId id = 0; id < types.size(); ++id) {
-      if (!types[id].isRecord() || types[id].fullKey == 0 || types[id].size == 0 ||
-          !side.view.isOwn(types[id].place))
-        continue;
-      if (!side.isHost()) {
-        if (const auto other =
-                host.isBuilt() ? host.view.counterpartOf(side.view, id) : std::nullopt)
-          addUncrossed({&host, &side}, {*other, id});
-        continue;
-      }
-      std::vector<ClassOnSide>& seen =
-          classes_[hashPair(types[id].fullKey, hash64(side.view.pathOf(types[id].place)))];
-      const uint64_t shape = shapeOf(side.view, id);
-      const auto isTwin = [&](const ClassOnSide& one) {
-        return one.shape == shape && one.side->unit.target == side.unit.target;
-      };
-      if (std::ranges::any_of(seen, isTwin)) continue;
-      for (const ClassOnSide& other : seen) {
-        if (other.shape != shape && other.side->unit.name != side.unit.name &&
-            mayMeet(side, *other.side))
-          addUncrossed({other.side, &side}, {other.id, id});
-      }
-      seen.push_back({&side, id, shape});
+      if (!side.isHost() || symbol.use != LinkedSymbol::Use::kDefinesInline) continue;
+      if (const SymbolOnSide* other = definers_.earlierCopyOf(side, symbol))
+        add(crossingAt(Crossing::Way::kInline, other->side, {&side, &symbol}),
+            {other->symbol->type, symbol.type});
     }
   }
 
@@ -317,17 +222,9 @@ class SideComparer {
     Crossing crossing;
   };
 
-  struct ClassOnSide {
-    LayoutSide* side;
-    TypeId id;
-    uint64_t shape;
-  };
-
   std::deque<LayoutSide>& sides_;
-  size_t mains_;
-  std::unordered_map<uint64_t, std::vector<SymbolOnSide>> definers_;
+  SymbolDefiners definers_;
   std::map<SidePair, TypeComparison> comparisons_;
-  std::unordered_map<uint64_t, std::vector<ClassOnSide>> classes_;  // By name and file.
   std::unordered_set<uint64_t> crossed_;
   std::map<uint64_t, std::vector<RelayedClass>> relayed_;  // By name and file.
   BuildComparison result_;

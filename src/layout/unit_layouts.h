@@ -7,7 +7,7 @@
 namespace kflags {
 
 // A change of these structs, or of what goes into them, needs a new number.
-inline constexpr int kUnitLayoutsVersion = 3;
+inline constexpr int kUnitLayoutsVersion = 4;
 
 struct CodePlace {
   uint32_t file = 0;  // An index of PassLayouts::files; 0 if it is not known.
@@ -140,6 +140,7 @@ struct PassLayouts {
   bool hasScopes = true;        // In nvcc's device code, no name has one.
   bool statesAlignment = true;  // Device code for NVIDIA does not.
   bool usesPacking = false;     // Which DWARF does not show.
+  bool knowsConstants = true;
   std::vector<PassFile> files = {{"", false}};
   std::vector<TypeLayout> types = {{}};
   std::vector<LinkedSymbol> symbols;
@@ -151,8 +152,8 @@ struct PassLayouts {
 
   static auto fields(auto& self) {
     return std::tie(self.architecture, self.hasScopes, self.statesAlignment, self.usesPacking,
-                    self.files, self.types, self.symbols, self.registered, self.constants,
-                    self.alignedClasses);
+                    self.knowsConstants, self.files, self.types, self.symbols, self.registered,
+                    self.constants, self.alignedClasses);
   }
 };
 

@@ -28,7 +28,8 @@ class ConstantFinder {
   explicit ConstantFinder(Tokens code) : code_(code) {}
 
   NamespaceConstants find() && {
-    if (code_.isBalanced()) readNamespace({0, code_.size()}, "");
+    found_.isRead = code_.isBalanced();
+    if (found_.isRead) readNamespace({0, code_.size()}, "");
     return std::move(found_);
   }
 

@@ -38,6 +38,7 @@ struct NamespaceConstants {
   std::vector<NamespaceConstant> constants;
   std::vector<ConstantMention> mentions;
   std::vector<AlignedClass> alignedClasses;
+  bool isRead = false;  // False if the brackets do not pair.
 };
 
 NamespaceConstants findNamespaceConstants(Tokens code);

@@ -39,6 +39,9 @@ std::vector<ConstantMismatch> compareConstants(std::deque<LayoutSide>& sides, De
   using Meanings = std::map<decltype(valueKeyOf({})), std::vector<ConstantOnSide>>;
   std::map<std::pair<std::string, std::string>, Meanings> constants;  // By name and file.
   for (LayoutSide& side : sides) {
+    if (!side.view.pass.knowsConstants)
+      addOnce(comparison.gaps, {LayoutGap::Kind::kConstant, "any of " + side.unit.name,
+                                "the project's lines have brackets that do not pair"});
     // Of several images of one source, nothing tells which is meant for which program.
     const auto isVariant = [&](const LayoutUnit& unit) {
       return unit.isImage && unit.name == side.unit.name;

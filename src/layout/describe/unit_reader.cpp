@@ -165,6 +165,7 @@ struct PassReading {
                     *next <= std::pair(start.file, placeOf(mention.functionEnd).line);
       return hasCode && (pass.isHost() ? mention.mayRunOnHost : mention.mayRunOnDevice);
     };
+    pass.knowsConstants = found.isRead;
     for (const NamespaceConstant& constant : found.constants) {
       const auto use = std::ranges::find_if(constant.mentions, isUse);
       if (use == constant.mentions.end()) continue;

@@ -76,7 +76,11 @@ Strings optionsForDescribing(const ParsedCommand& command, Language language) {
   });
   addOnce(words, std::string("-g"));
   // A precompiled header would hide its text. Compilers take one only as the first header.
-  if (language != Language::kCuda) words.insert(words.begin(), {"-include", "stdarg.h"});
+  const auto hidesOwnHeaders = [](const Argument& one) {
+    return isOneOf(one.name, "-nostdinc -nobuiltininc");
+  };
+  if (language != Language::kCuda && std::ranges::none_of(command.arguments, hidesOwnHeaders))
+    words.insert(words.begin(), {"-include", kHeaderBeforePrecompiled});
   return words;
 }
 

@@ -167,8 +167,8 @@ TEST_CASE("layouts: the build's own options neither hide a difference nor write 
   CHECK_HAS(findingOn(auditedLayouts(box, commands), "Lock")["help"].text,
             "only main.cpp is compiled with -O2");
   box.edit("lock.h", "#ifdef __OPTIMIZE__", "#if 1");
-  CHECK(findingOn(auditedLayouts(
-                      box, {"g++ -include lock.h -c core.cpp", "g++ -fpack-struct -c main.cpp"}),
+  CHECK(findingOn(auditedLayouts(box, {"g++ -include lock.h -c core.cpp",
+                                       "g++ -nostdinc -fpack-struct -c main.cpp"}),
                   "Lock")["cause"]
             .text == "-fpack-struct");
 }

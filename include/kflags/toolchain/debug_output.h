@@ -8,9 +8,11 @@
 
 namespace kflags {
 
+inline constexpr const char* kHeaderBeforePrecompiled = "stdarg.h";
+
 // The options of a compile without its source and outputs, and without those that would write
-// further files, hide or move debug information, or turn a warning into an error. -g is added, and
-// no precompiled header is taken.
+// further files, hide or move debug information, or turn a warning into an error. It adds -g, and
+// forces kHeaderBeforePrecompiled if the compiler can find that.
 Strings optionsForDescribing(const ParsedCommand& command, Language language);
 
 // Whether the command makes only device code, such as PTX.

@@ -49,7 +49,10 @@ class LayoutCompiler : public DescribingCompiler {
                     const Sources& sources) const override;
   void restrictReuse(ReuseLimits& limits) const override;
   void describe(Description& description, const Checkout& checkout) const override;
-  [[nodiscard]] bool mayTakePrecompiled() const override { return false; }
+  [[nodiscard]] bool mayTakePrecompiled() const override {
+    return Compiler::mayTakePrecompiled() &&
+           !contains(command.forcedHeaders(), kHeaderBeforePrecompiled);
+  }
 
   const DescribingCompiler asBuilt;
 };

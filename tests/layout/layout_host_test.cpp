@@ -131,12 +131,14 @@ int last(Lock*);
 
 TEST_CASE("layouts: only what has changed is compiled again", "[threads]") {
   const Sandbox box(lockLibrary());
+  box.edit("main.cpp", "int main", "const char* built = __TIME__;\nint main");
   const auto check = [&](const std::string& options) {
     const Json report =
         auditedLayouts(box, {"g++ -Iinclude -c core.cpp", strf("g++ {} -c main.cpp", options)});
     return strf("{} compiled; {}", report["units"]["compiled"].text, namesIn(report, "findings"));
   };
   CHECK(check("") == "2 compiled; ");
+  CHECK(!has(box.kflags("audit --layouts . -v").errors, "g++"));
   CHECK(check("") == "0 compiled; ");
   CHECK(check("-DLOCK_LOG") == "1 compiled; Lock");
   CHECK(check("") == "0 compiled; ");

@@ -126,6 +126,7 @@ void DescribedBuild::makeSetup(Setup& setup, const Unit& unit, const Strings& wo
       setup.toolchain.emplace(unit.folder, probes_).givenCommand(profile, located, given);
   // The command now serves every source that has these options.
   command.given.reset();
+  command.environment.emplace_back(kStoppedClock);
 
   setup.cache = &cacheFor(unit.folder);
   auto compiler =

@@ -39,8 +39,7 @@ Strings DescribingCompiler::start(Goal goal) const {
 void DescribingCompiler::prepare(const CompilerRun& run, Command& process, CompileJob& job) const {
   extend(process.environment, command.driver->variables());
   extend(process.environment, variables_);
-  // A unit that has __TIME__ then keeps its text, and is not compiled again.
-  process.environment.emplace_back("SOURCE_DATE_EPOCH=0");
+  process.environment.emplace_back(kStoppedClock);
   job.sourceWords = command.driver->sourceWords(command.language, job.source);
   if (run.goal != Goal::kCompile) return;
   process.args = describingCommand(command, process.args, optimisation_);

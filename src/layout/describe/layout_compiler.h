@@ -7,6 +7,10 @@
 
 namespace kflags {
 
+// Each run has this variable, so that a unit with __TIME__ can be reused. The command's
+// `environment` must say so.
+inline constexpr const char* kStoppedClock = "SOURCE_DATE_EPOCH=0";
+
 // Runs the compiler with debug information.
 class DescribingCompiler : public ProcessCompiler {
  public:

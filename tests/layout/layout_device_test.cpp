@@ -21,6 +21,7 @@ struct ByPointer DIFFERS;
 struct InConstant DIFFERS;
 struct InStatic DIFFERS;
 struct Captured DIFFERS;
+struct Driver DIFFERS;
 struct Unshared DIFFERS;
 struct OnlyPointedTo DIFFERS;
 namespace space { template <typename T> struct Instance DIFFERS; }
@@ -33,6 +34,8 @@ __constant__ InConstant constant;
 static __device__ InStatic hidden;
 __global__ void plain(ByValue, ByPointer* p, OnlyPointedTo*, Wide, Aligned, Same) { Unshared own{}; p->a = own.a + hidden.a + constant.a; }
 template <typename T> __global__ void generic(T) {}
+__constant__ long buffer[4];
+template <typename D> __global__ void fromBuffer() { const D& driver = *reinterpret_cast<const D*>(buffer); (void)driver.a; }
 template <typename F> __global__ void call(F f) { f(); }
 
 auto trailing() -> space::Instance<int>* { return nullptr; }
@@ -48,7 +51,9 @@ float launch(void** address) {
   Captured captured{};
   Unshared own{};
   int kOnlyOnDevice = 1;
-  *address = &hidden;
+  Driver driver{};
+  *address = driver.a ? &hidden : nullptr;
+  fromBuffer<Driver><<<1, 1>>>();
   generic<<<1, kTwice>>>(space::Instance<unsigned long>());
   call<<<1, 1>>>([=] __device__() { return captured.a; });
   return own.a + space::kScale + space::kThird + kBytes + kOnlyOnDevice + kSpeltApart + kTile<int>;
@@ -65,7 +70,7 @@ void checkDeviceUnit(const std::string& compiler) {
   }
   std::ranges::sort(names);
   CHECK(join(names, " ") ==
-        "Aligned ByPointer ByValue Captured InConstant InStatic Wide kBytes kTile kTwice "
+        "Aligned ByPointer ByValue Captured Driver InConstant InStatic Wide kBytes kTile kTwice "
         "space::Instance "
         "space::kScale space::kThird");
   CHECK(namesIn(report, "notes") == "Unshared");

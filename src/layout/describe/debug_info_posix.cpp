@@ -204,6 +204,8 @@ class DwarfUnitReader {
         type.kind = Kind::kFunction;
         type.target = typeOf(entry);
         readParameters(entry, type);
+        if (!pass_.isHost() && type.members.empty() && has(entry.text(DW_AT_name), "<"))
+          readBoundArguments(entry, type);
         return type;
       case DW_TAG_ptr_to_member_type: {
         const std::optional<DwarfEntry> member = entry.reference(DW_AT_type);
@@ -249,6 +251,22 @@ class DwarfUnitReader {
       TypeMember& parameter = function.members.emplace_back();
       parameter.kind = TypeMember::Kind::kParameter;
       parameter.type = typeOf(child);
+    }
+  }
+
+  // A kernel template with no parameters may get its argument as bytes in constant memory, as
+  // Kokkos passes a large functor. It then binds a constant reference to those bytes.
+  void readBoundArguments(const DwarfEntry& parent, TypeLayout& function) {
+    for (const DwarfEntry& child : parent.children()) {
+      if (child.tag() == DW_TAG_lexical_block) readBoundArguments(child, function);
+      const std::optional<DwarfEntry> type =
+          child.tag() == DW_TAG_variable ? child.reference(DW_AT_type) : std::nullopt;
+      const std::optional<DwarfEntry> bound =
+          type && type->tag() == DW_TAG_reference_type ? type->reference(DW_AT_type) : std::nullopt;
+      if (!bound || bound->tag() != DW_TAG_const_type) continue;
+      TypeMember& argument = function.members.emplace_back();
+      argument.kind = TypeMember::Kind::kParameter;
+      argument.type = typeOf(child);
     }
   }
 

@@ -111,6 +111,7 @@ class ConstantFinder {
     if (shape.classKey != kNoToken) {
       const std::string_view name = className(shape);
       remember(name, meaning);
+      if (code_[shape.classKey] != "enum") classes_.insert(name);
       if (code_[shape.classKey] == "enum") {
         const bool isScoped = code_.isOneOf(shape.classKey + 1, "class struct");
         readEnumerators(shape.body, isScoped ? joined(scope, name, "::") : scope);
@@ -147,7 +148,10 @@ class ConstantFinder {
     for (; at < item.end && !code_.isOneOf(at, "= {");
          at = code_.isIdentifier(at) ? code_.afterWord(at) : code_.after(at)) {
       if (code_[at] == "(" && !code_.isOneOf(at - 1, kDecorators)) break;
-      if (code_.isIdentifier(at) && !code_.isOneOf(at, kDecorators)) name = at;
+      if (code_.isIdentifier(at) && !code_.isOneOf(at, kDecorators)) {
+        if (classes_.contains(code_[name]) && !code_.isScopeOperator(at - 2)) isNumber = false;
+        name = at;
+      }
       if (code_.isOneOf(at, "* &") || (code_[at] == "[" && at == name + 1)) isNumber = false;
     }
     if (name == kNoToken) return;
@@ -331,13 +335,20 @@ class ConstantFinder {
     const Meaning meaning = meaningOf({word, code_.afterWord(word)});
     instance.definition = meaning.hash;
     instance.dependsOnLayout = meaning.dependsOnLayout;
+    // A name that the project has not declared is most likely a parameter of the template around
+    // it.
+    for (size_t at = word + 1; at < code_.afterWord(word); ++at) {
+      if (code_.isIdentifier(at) && !meanings_.contains(code_[at])) instance.isNumber = false;
+    }
+    if (code_.afterWord(word) == word + 1) instance.isNumber = false;
     if (isNew) found_.constants.push_back(std::move(instance));
     return entry->second;
   }
 
   BracketedCode code_;
   std::unordered_map<std::string_view, std::vector<size_t>> carried_;  // By an alias or a class.
-  std::set<size_t> templates_;                                         // Indices of constants.
+  std::set<std::string_view> classes_;
+  std::set<size_t> templates_;  // Indices of constants.
   std::unordered_map<std::string, size_t> instances_;
   std::unordered_map<std::string_view, Meaning> meanings_;
   std::unordered_multimap<std::string_view, size_t> constantsByWord_;

@@ -14,7 +14,7 @@ struct NamespaceConstant {
   // hashes mean equal values, unless it depends on a layout.
   uint64_t definition;
   bool dependsOnLayout;  // Through sizeof, alignof, offsetof or an installed template.
-  bool isNumber;         // As far as its declarator tells: no array, pointer or reference.
+  bool isNumber;         // As far as its declaration tells, and with a name that any scope can use.
   std::vector<size_t> mentions = {};  // Indices of NamespaceConstants::mentions.
 };
 

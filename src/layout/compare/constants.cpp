@@ -12,7 +12,7 @@ struct ConstantOnSide {
 
 // Equal for two uses that surely have the same value.
 auto valueKeyOf(const ConstantOnSide& use) {
-  const bool dependsOnOptions = use.constant->dependsOnLayout;
+  const bool dependsOnOptions = use.constant->dependsOnLayout && use.constant->isNumber;
   return std::tuple(use.constant->definition, dependsOnOptions ? use.side->unit.setup : 0,
                     dependsOnOptions ? use.side->view.pass.architecture : "");
 }

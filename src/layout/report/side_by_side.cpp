@@ -44,12 +44,17 @@ Strings sideBySide(SidePair sides, const TypeClash::Step& step) {
   const size_t end = marked == SIZE_MAX ? count : marked + 1;
   const size_t start = end - std::min(end, kMostRows);
 
+  // The finding's first line has the whole paths.
+  const auto heading = [&](size_t side) {
+    return replaceAll(sides[side]->label(), sides[side]->unit.name,
+                      fileName(sides[side]->unit.name));
+  };
   Table table;
   table.add({shownName(sides[sides[0]->view.pass.hasScopes ? 0 : 1]->view.spelling(
                            step.records[sides[0]->view.pass.hasScopes ? 0 : 1]),
                        24) +
                  ":",
-             sides[0]->label(), sides[1]->label()});
+             heading(0), heading(1)});
   if (start > 0) table.add({"", " ...", " ..."});
   for (size_t row = start; row < end; ++row) {
     const auto cell = [&](size_t side) {

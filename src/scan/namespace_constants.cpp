@@ -128,7 +128,7 @@ class ConstantFinder {
       for (const TokenRange item : code_.items(declarators))
         readDeclarator(item, scope, meaning, isConstant);
       if (isTemplate && found_.constants.size() > before) templates_.insert(before);
-      if (!isConstant) readOtherDeclaration(declarators, firstEnd, isTemplate);
+      if (!isConstant && !isTemplate) readOtherDeclaration(declarators, firstEnd);
     }
     readBody(shape);
   }
@@ -163,14 +163,14 @@ class ConstantFinder {
   }
 
   // An alias passes its constants on to the functions that name it. A variable uses them itself.
-  void readOtherDeclaration(TokenRange declaration, size_t initialiser, bool isTemplate) {
+  void readOtherDeclaration(TokenRange declaration, size_t initialiser) {
     if (code_[declaration.begin] == "using")
       return carry(code_[declaration.begin + 1], declaration);
     if (code_[declaration.begin] == "typedef")
       return carry(code_[declaration.end - 1], declaration);
     const bool isForDevice =
         hasAttribute({declaration.begin, initialiser}, "device constant managed");
-    for (size_t at = initialiser; at < declaration.end && !isTemplate; ++at) {
+    for (size_t at = initialiser; at < declaration.end; ++at) {
       // A lambda's body may never run.
       if (code_[at] == "[" && !code_.endsOperand(at - 1)) return;
       if (const std::optional<size_t> constant = constantAt(at))
@@ -180,7 +180,7 @@ class ConstantFinder {
 
   void carry(std::string_view name, TokenRange range) {
     for (size_t at = range.begin; at < range.end; ++at) {
-      for (const size_t constant : constantsBehind(at)) addOnce(carried_[name], constant);
+      if (const std::optional<size_t> constant = constantAt(at)) addOnce(carried_[name], *constant);
     }
   }
 
@@ -268,8 +268,9 @@ class ConstantFinder {
     for (size_t at = members.begin; at < members.end;) {
       const DeclarationShape member = shapeAt({at, members.end});
       readBody(member);
-      if (member.parameters == kNoToken && member.body == kNoToken &&
-          code_.find(member.whole, "static using typedef") == member.whole.end)
+      if (shape.afterTemplate == shape.whole.begin && member.parameters == kNoToken &&
+          member.body == kNoToken &&
+          code_.find(member.whole, "static using typedef template") == member.whole.end)
         carry(className(shape), {code_.find(member.whole, "= {"), member.whole.end});
       at = member.whole.end;
     }

@@ -35,7 +35,7 @@ static __device__ InStatic hidden;
 __global__ void plain(ByValue, ByPointer* p, OnlyPointedTo*, Wide, Aligned, Same) { Unshared own{}; p->a = own.a + hidden.a + constant.a; }
 template <typename T> __global__ void generic(T) {}
 __constant__ long buffer[4];
-template <typename D> __global__ void fromBuffer() { const D& driver = *reinterpret_cast<const D*>(buffer); (void)driver.a; }
+template <typename D> __global__ void fromBuffer() { const D& driver = *reinterpret_cast<const D*>(buffer); hidden.a = driver.a; }
 template <typename F> __global__ void call(F f) { f(); }
 
 auto trailing() -> space::Instance<int>* { return nullptr; }

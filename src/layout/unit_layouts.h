@@ -7,7 +7,7 @@
 namespace kflags {
 
 // A change of these structs, or of what goes into them, needs a new number.
-inline constexpr int kUnitLayoutsVersion = 5;
+inline constexpr int kUnitLayoutsVersion = 6;
 
 struct CodePlace {
   uint32_t file = 0;  // An index of PassLayouts::files; 0 if it is not known.
@@ -115,10 +115,11 @@ struct UsedConstant {
   bool isNumber = true;
   CodePlace place = {};
   CodePlace use = {};
+  bool isUsedOnlyInHeaders = false;  // And there by no kernel.
 
   static auto fields(auto& self) {
     return std::tie(self.name, self.definition, self.dependsOnLayout, self.isNumber, self.place,
-                    self.use);
+                    self.use, self.isUsedOnlyInHeaders);
   }
 };
 

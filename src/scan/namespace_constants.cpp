@@ -174,7 +174,7 @@ class ConstantFinder {
       // A lambda's body may never run.
       if (code_[at] == "[" && !code_.endsOperand(at - 1)) return;
       if (const std::optional<size_t> constant = constantAt(at))
-        addMention(*constant, {at, at, at, !isForDevice, isForDevice, true});
+        addMention(*constant, {at, at, at, !isForDevice, isForDevice, false, true});
     }
   }
 
@@ -298,7 +298,8 @@ class ConstantFinder {
         locals.push_back(code_[at]);
       if (!code_.isScopeOperator(at - 2) && contains(locals, code_[at])) continue;
       for (const size_t constant : constants)
-        addMention(constant, {at, function.begin, function.end - 1, onHost, onDevice});
+        addMention(constant, {at, function.begin, function.end - 1, onHost, onDevice,
+                              hasAttribute(head, "global")});
     }
   }
 

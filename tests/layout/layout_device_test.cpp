@@ -160,18 +160,20 @@ TEST_CASE("verify --layouts checks a manifest's targets, also PTX that a program
 #if defined(__x86_64__)
 TEST_CASE("layouts: libraries give no finding with equal options, and Eigen does with -mavx",
           "[slow]") {
-  const Sandbox box({{"all.h", R"(#include <cuda_fp16.h>
-#include <Eigen/Core>
+  const Sandbox box(
+      {{"all.h", R"(#include <cuda_fp16.h>
+#include <Eigen/Geometry>
 #include <cuda/std/optional>
 #include <thrust/complex.h>
 struct Body { char tag; Eigen::Vector4d position; };
 struct All { Body body; __half2 half; cuda::std::optional<float3> maybe; thrust::complex<double> number; };
 void go(const All&);
+inline float turned(Eigen::Quaternionf q) { return (q * q).w(); }
 )"},
-                     {"main.cpp", "#include \"all.h\"\nint main() { go(All()); }\n"},
-                     {"k.cu",
-                      "#include \"all.h\"\n__global__ void k(All) {}\nvoid go(const All& all) { "
-                      "k<<<1, 1>>>(all); }\n"}});
+       {"main.cpp", "#include \"all.h\"\nint main() { go(All()); return turned({}); }\n"},
+       {"k.cu",
+        "#include \"all.h\"\n__global__ void k(All) {}\nvoid go(const All& all) { "
+        "k<<<1, 1>>>(all); turned({}); }\n"}});
   const std::string cuda = "nvcc -std=c++17 -I/usr/include/eigen3 -c k.cu";
   const std::string include(
       trim(box.shellOk(R"(nvcc --dryrun -c k.cu 2>&1 | grep -m1 ' INCLUDES=' | cut -d'"' -f2)")));

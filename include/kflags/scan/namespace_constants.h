@@ -25,6 +25,7 @@ struct ConstantMention {
   size_t functionEnd;
   bool mayRunOnHost;
   bool mayRunOnDevice;
+  bool isInKernel = false;
   bool isInitialiser = false;  // Of a variable at namespace scope, which stands for the function.
 };
 

@@ -17,6 +17,12 @@ auto valueKeyOf(const ConstantOnSide& use) {
                     dependsOnOptions ? use.side->view.pass.architecture : "");
 }
 
+// A library chooses its code by such constants on purpose, as Eigen does by Architecture::Target.
+// It may lie among the project's own headers, so only the namespace and the uses tell.
+bool mayBeLibrarysOwn(const UsedConstant& a, const UsedConstant& b) {
+  return has(a.name, "::") && a.isUsedOnlyInHeaders && b.isUsedOnlyInHeaders;
+}
+
 // Whether two uses of a constant have to agree. Units may have different values on purpose, as may
 // two architectures, so it is enough that each agrees with the host code that it works with.
 bool workTogether(const LayoutSide& a, const LayoutSide& b, const BuildComparison& comparison,
@@ -55,11 +61,17 @@ std::vector<ConstantMismatch> compareConstants(std::deque<LayoutSide>& sides, De
   }
   // One pair of uses stands for each two meanings.
   const size_t mains = countMains(sides);
+  std::set<std::string> leftToLibraries;
   const auto findPair = [&](const std::vector<ConstantOnSide>& some,
                             const std::vector<ConstantOnSide>& others) {
     for (const ConstantOnSide& a : some) {
       for (const ConstantOnSide& b : others) {
         if (!workTogether(*a.side, *b.side, comparison, mains)) continue;
+        if (mayBeLibrarysOwn(*a.constant, *b.constant)) {
+          if (a.constant->definition != b.constant->definition)
+            leftToLibraries.insert(a.constant->name);
+          continue;
+        }
         const bool isInOrder = std::pair(!a.side->isHost(), a.side->index) <
                                std::pair(!b.side->isHost(), b.side->index);
         return std::vector<BothSides<ConstantOnSide>>{isInOrder ? BothSides<ConstantOnSide>{a, b}
@@ -75,6 +87,12 @@ std::vector<ConstantMismatch> compareConstants(std::deque<LayoutSide>& sides, De
         extend(pairs, findPair(first->second, second->second));
     }
   }
+
+  for (const BothSides<ConstantOnSide>& pair : pairs) leftToLibraries.erase(pair[0].constant->name);
+  for (const std::string& name : leftToLibraries)
+    comparison.gaps.push_back(
+        {LayoutGap::Kind::kConstant, name,
+         "it may differ, but only inline functions of headers use it, as in a library"});
 
   NumberProbe probe(build);
   const auto areNumbers = [](const BothSides<ConstantOnSide>& pair) {

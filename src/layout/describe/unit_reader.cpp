@@ -165,13 +165,23 @@ struct PassReading {
                     *next <= std::pair(start.file, placeOf(mention.functionEnd).line);
       return hasCode && (pass.isHost() ? mention.mayRunOnHost : mention.mayRunOnDevice);
     };
+    const auto isInSourceOrKernel = [&](size_t index) {
+      const ConstantMention& mention = found.mentions[index];
+      return mention.isInKernel ||
+             isOneOf(extensionOf(pass.files[placeOf(mention.token).file].path),
+                     ".c .C .cc .cp .cpp .cxx .c++ .cu .hip");
+    };
     pass.knowsConstants = found.isRead;
     for (const NamespaceConstant& constant : found.constants) {
-      const auto use = std::ranges::find_if(constant.mentions, isUse);
+      auto use = std::ranges::find_if(constant.mentions, [&](size_t index) {
+        return isUse(index) && isInSourceOrKernel(index);
+      });
+      const bool isUsedOnlyInHeaders = use == constant.mentions.end();
+      if (isUsedOnlyInHeaders) use = std::ranges::find_if(constant.mentions, isUse);
       if (use == constant.mentions.end()) continue;
       pass.constants.push_back({constant.name, constant.definition, constant.dependsOnLayout,
                                 constant.isNumber, placeOf(constant.token),
-                                placeOf(found.mentions[*use].token)});
+                                placeOf(found.mentions[*use].token), isUsedOnlyInHeaders});
     }
     for (const AlignedClass& aligned : found.alignedClasses)
       pass.alignedClasses.push_back({hash64(aligned.word), aligned.specifiers});

@@ -7,7 +7,7 @@
 namespace kflags {
 
 // A change of these structs, or of what goes into them, needs a new number.
-inline constexpr int kUnitLayoutsVersion = 6;
+inline constexpr int kUnitLayoutsVersion = 7;
 
 struct CodePlace {
   uint32_t file = 0;  // An index of PassLayouts::files; 0 if it is not known.

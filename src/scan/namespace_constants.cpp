@@ -29,6 +29,10 @@ class ConstantFinder {
 
   NamespaceConstants find() && {
     found_.isRead = code_.isBalanced();
+    for (size_t at = 0; at < code_.size() && found_.isRead; ++at) {
+      if (code_[at] == "using" && code_[at + 2] != "=")
+        imported_.insert(code_[code_.find({at, code_.size()}, ";") - 1]);
+    }
     if (found_.isRead) readNamespace({0, code_.size()}, "");
     return std::move(found_);
   }
@@ -106,6 +110,11 @@ class ConstantFinder {
 
   void readDeclaration(const DeclarationShape& shape, const std::string& scope) {
     const Meaning meaning = meaningOf(shape.whole);
+    // A definition such as `void app::run()` sees the names of that namespace too.
+    scope_ = "::" + scope;
+    for (size_t word = code_.qualifier(shape.parameters - 1); word != kNoToken;
+         word = code_.qualifier(word))
+      append(scope_, code_[word], "::");
     const bool isTemplate = shape.afterTemplate != shape.whole.begin;
     const TokenRange declarators{shape.afterTemplate, shape.whole.end - 1};
     if (shape.classKey != kNoToken) {
@@ -303,7 +312,16 @@ class ConstantFinder {
     }
   }
 
-  // Of several constants with this word, a qualifier chooses. Without one it is the latest.
+  // Whether the constant can be named here without a qualifier. `name` starts with `::`.
+  [[nodiscard]] bool isVisible(std::string_view name) const {
+    const std::string_view scope = name.substr(0, name.rfind("::"));
+    const std::string_view innermost = scope.substr(scope.rfind(':') + 1);
+    return scope.empty() || has(scope_, joined("::", innermost, "::")) ||
+           imported_.contains(innermost) || imported_.contains(name.substr(scope.size() + 2));
+  }
+
+  // Of several constants with this word, a qualifier chooses. Without one it is the latest visible
+  // one.
   std::optional<size_t> constantAt(size_t token) {
     if (!code_.isWord(token) || !constantsByWord_.contains(code_[token]) ||
         code_.isMemberAccess(token))
@@ -317,7 +335,7 @@ class ConstantFinder {
       const std::string name = "::" + found_.constants[one->second].name;
       // The qualifier may also be an enum without a scope, or an alias of a namespace.
       const bool isOnlyOne = std::next(first) == last && !meanings_.contains(code_[qualifier]);
-      if (qualifier == kNoToken || name.ends_with(ending) || isOnlyOne)
+      if (qualifier == kNoToken ? isVisible(name) : name.ends_with(ending) || isOnlyOne)
         chosen = std::max(chosen.value_or(0), one->second);
     }
     return chosen && templates_.contains(*chosen) ? instanceOf(*chosen, token) : chosen;
@@ -349,6 +367,8 @@ class ConstantFinder {
 
   BracketedCode code_;
   std::unordered_map<std::string_view, std::vector<size_t>> carried_;  // By an alias or a class.
+  std::string scope_;                    // Of the declaration that is being read.
+  std::set<std::string_view> imported_;  // The last word of each `using` in the unit.
   std::set<std::string_view> classes_;
   std::set<size_t> templates_;  // Indices of constants.
   std::unordered_map<std::string, size_t> instances_;

@@ -240,6 +240,24 @@ static int all(int kHidden) { return Usual::size() + Options().value + start + k
                 "findings") == "kAliased kGlobal kMember");
 }
 
+TEST_CASE("layouts: a name is a constant's only where its namespace is visible") {
+  const std::string uses = R"(
+namespace app { int inside() { return kInside; } }
+int app::outside() { return kOutside; }
+int imported() { using namespace other; return kImported; }
+struct Own { int size; int get() { return size; } };
+int own() { return Own().get(); }
+)";
+  const Sandbox box({{"c.h",
+                      "namespace app { const int kInside = N, kOutside = N; int outside(); }\n"
+                      "namespace other { const int kImported = N; }\nnamespace library { const int "
+                      "size = N; }\n"},
+                     {"a.cpp", "#include \"c.h\"\nvoid a() {}" + uses},
+                     {"main.cpp", "#include \"c.h\"\nvoid a();\nint main() { a(); }" + uses}});
+  CHECK(namesIn(auditedLayouts(box, {"g++ -DN=1 -c a.cpp", "g++ -DN=2 -c main.cpp"}), "findings") ==
+        "app::kInside app::kOutside other::kImported");
+}
+
 TEST_CASE("layouts: a unit that cannot be read is named, and is no success") {
   const Sandbox box(lockLibrary());
   box.write("broken.cpp", "#include \"generated.h\"\n");

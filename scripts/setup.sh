@@ -48,7 +48,7 @@ provide_nvcc() {
 # Installs all that the tests run. What Debian lacks, or has too old, is kept in .tools/.
 install_test_tools() {
   install_build_packages clang clangd lld mold g++-mingw-w64-x86-64-posix binutils git make meson locales dpkg-dev file zsh fish groff-base \
-    libeigen3-dev wine wine64 openmpi-bin mpich redis-server jq python3-jsonschema python3-pyopencl python3-yaml "$@"
+    autoconf libeigen3-dev wine wine64 openmpi-bin mpich redis-server jq python3-jsonschema python3-pyopencl python3-yaml "$@"
   [[ -x .tools/bin/actionlint ]] ||
     install_conda_packages "$PWD/.tools" dotnet-sdk actionlint ccache sccache || {
     say "The tests need MSBuild, actionlint, ccache and sccache from conda-forge. Install micromamba or conda."

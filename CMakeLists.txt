@@ -67,7 +67,9 @@ endif()
 if(KFLAGS_SANITIZE)
   add_compile_options(-fsanitize=${KFLAGS_SANITIZE} -fno-sanitize-recover=all -g1)
   add_compile_definitions(KFLAGS_SANITIZED _GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=${KFLAGS_SANITIZE})
+  # UBSan's data has over a million pointers, which a position-independent program would relocate
+  # at each start.
+  add_link_options(-fsanitize=${KFLAGS_SANITIZE} -no-pie)
 endif()
 
 if(WIN32)

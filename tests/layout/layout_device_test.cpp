@@ -171,9 +171,13 @@ void go(const All&);
 inline float turned(Eigen::Quaternionf q) { return (q * q).w(); }
 )"},
        {"main.cpp", "#include \"all.h\"\nint main() { go(All()); return turned({}); }\n"},
-       {"k.cu",
-        "#include \"all.h\"\n__global__ void k(All) {}\nvoid go(const All& all) { "
-        "k<<<1, 1>>>(all); turned({}); }\n"}});
+       {"k.cu", R"(#include "all.h"
+#include <cub/block/block_reduce.cuh>
+__global__ void k(All, cub::KeyValuePair<char, double>* pair) {
+  pair->value = cub::BlockReduce<double, 64>().Sum(pair->value);
+}
+void go(const All& all) { k<<<1, 64>>>(all, nullptr); turned({}); }
+)"}});
   const std::string cuda = "nvcc -std=c++17 -I/usr/include/eigen3 -c k.cu";
   const std::string include(
       trim(box.shellOk(R"(nvcc --dryrun -c k.cu 2>&1 | grep -m1 ' INCLUDES=' | cut -d'"' -f2)")));

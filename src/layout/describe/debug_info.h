@@ -30,7 +30,7 @@ void requireDwarfLibrary();
 // Adds to `pass` the types of the entities for which `isWanted` holds, which it gets without their
 // type, and the classes of the pass's own files. For clang, which leaves the functions of other
 // units out, it adds every class. Throws if the DWARF cannot be read.
-DebugInfo readDebugInfo(std::string elf, PassLayouts& pass, PassFiles& files,
+DebugInfo readDebugInfo(const std::string& elf, PassLayouts& pass, PassFiles& files,
                         const std::function<bool(const DescribedEntity&)>& isWanted);
 
 }  // namespace kflags

@@ -331,10 +331,10 @@ class DwarfUnitReader {
 
 }  // namespace
 
-DebugInfo readDebugInfo(std::string elf, PassLayouts& pass, PassFiles& files,
+DebugInfo readDebugInfo(const std::string& elf, PassLayouts& pass, PassFiles& files,
                         const std::function<bool(const DescribedEntity&)>& isWanted) {
   pass.statesAlignment = littleEndianAt(elf, offsetof(Elf64_Ehdr, e_machine), 2) != kCudaMachine;
-  const DwarfFile dwarf(std::move(elf));
+  const DwarfFile dwarf(elf);
   DebugInfo info;
   for (const DwarfEntry& unit : dwarf.units())
     DwarfUnitReader(unit, pass, files).read(isWanted, info);

@@ -8,7 +8,7 @@ void requireDwarfLibrary() {
               "run this check on a build of the same sources for Linux");
 }
 
-DebugInfo readDebugInfo(std::string /*elf*/, PassLayouts& /*pass*/, PassFiles& /*files*/,
+DebugInfo readDebugInfo(const std::string& /*elf*/, PassLayouts& /*pass*/, PassFiles& /*files*/,
                         const std::function<bool(const DescribedEntity&)>& /*isWanted*/) {
   requireDwarfLibrary();
   return {};

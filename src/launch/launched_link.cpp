@@ -1,6 +1,7 @@
 #include "launched_link.h"
 
 #include "kflags/project/guard_failure.h"
+#include "kflags/support/console.h"
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
 #include "kflags/toolchain/argument_meaning.h"

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "kflags/scan/outline.h"
+#include "kflags/scan/walker.h"
 #include "kflags/toolchain/dialect.h"
 #include "kflags/toolchain/host_options.h"
 

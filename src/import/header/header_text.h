@@ -1,6 +1,8 @@
 // The #define and #undef lines of a header, also those in comments, with the comments about them.
 #pragma once
 
+#include <set>
+
 #include "kflags/scan/source_index.h"
 #include "kflags/toolchain/argument_meaning.h"
 

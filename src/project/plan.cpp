@@ -164,9 +164,9 @@ class Planner {
     const auto [entry, added] =
         profiles_.try_emplace({index, rules, std::string(extensionOf(source.text))});
     if (!added) return entry->second;
-    Options options = optionsFor(variant, &target, rules);
-    if (source.text.ends_with(".hip") && options[Option::kLanguage].empty())
-      options[Option::kGpuCompiler] = {{"hip", source.where}};
+    CompileProfile profile =
+        profileOf(project_, target, source, optionsFor(variant, &target, rules));
+    const Options& options = profile.options;
     const std::optional<Language> language = languageOf(options, source.text);
     if (!language) {
       problems_.error(
@@ -193,12 +193,8 @@ class Planner {
                       "name it by number");
     }
     if (target.usesNvrtc) refuseJitOnlyAtRunTime(variant, target);
-    const HostDriver& host =
-        hostDriver(language.value_or(Language::kCxx), options, project_.site());
-    plan_.profiles.push_back({{std::move(options), language.value_or(Language::kCxx),
-                               target.product(), &host, inSharedLibrary_[index], target.usesNvrtc},
-                              plan.anchor,
-                              plan.values});
+    profile.positionIndependent = inSharedLibrary_[index];
+    plan_.profiles.push_back({std::move(profile), plan.anchor, plan.values});
     return entry->second = plan_.profiles.size() - 1;
   }
 
@@ -286,6 +282,15 @@ class Planner {
 };
 
 }  // namespace
+
+CompileProfile profileOf(const Project& project, const Target& target, const Word& source,
+                         Options options) {
+  if (source.text.ends_with(".hip") && options[Option::kLanguage].empty())
+    options[Option::kGpuCompiler] = {{"hip", source.where}};
+  const Language language = languageOf(options, source.text).value_or(Language::kCxx);
+  const HostDriver& host = hostDriver(language, options, project.site());
+  return {std::move(options), language, target.product(), &host, false, target.usesNvrtc};
+}
 
 Plan makePlan(const Project& project, const Variant& variant, const Strings& names) {
   if (project.manifest->targets.empty()) {

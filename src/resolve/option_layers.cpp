@@ -4,32 +4,29 @@
 #include "kflags/support/glob.h"
 
 namespace kflags {
-namespace {
 
-void applyEdits(const Variant& variant, const OptionEdits& edits, Options& options) {
-  for (const OptionEdit& edit : edits) {
-    const OptionSpec& spec = specOf(edit.option);
-    std::vector<OptionItem>& items = options[edit.option];
-    std::vector<OptionItem> given = expandedItems(spec, edit.items, variant.environment);
-    if (edit.action == OptionEdit::Action::kReset) {
-      options.reset(edit.option);
-    } else if (edit.action == OptionEdit::Action::kRemove) {
-      std::set<std::string_view> gone;
-      for (const OptionItem& item : given) gone.insert(item.text);
-      std::erase_if(items, [&](const OptionItem& item) { return gone.contains(item.text); });
-    } else if (edit.expression) {
-      const std::string text = valueText(Type::kDouble, variant.evaluate(*edit.expression));
-      items = expandedItems(spec, checkedItems(spec, {text, edit.expression->where}),
-                            variant.environment);
-    } else if (spec.shape == OptionSpec::Shape::kList) {
-      extend(items, std::move(given));
-    } else {
-      items = std::move(given);
-    }
+void applyEdit(const OptionEdit& edit, const Value& computed, const Environment& environment,
+               Options& options) {
+  const OptionSpec& spec = specOf(edit.option);
+  std::vector<OptionItem>& items = options[edit.option];
+  std::vector<OptionItem> given = expandedItems(spec, edit.items, environment);
+  if (edit.action == OptionEdit::Action::kReset) {
+    options.reset(edit.option);
+  } else if (edit.action == OptionEdit::Action::kRemove) {
+    std::set<std::string_view> gone;
+    for (const OptionItem& item : given) gone.insert(item.text);
+    std::erase_if(items, [&](const OptionItem& item) { return gone.contains(item.text); });
+  } else if (edit.expression) {
+    const std::string text = valueText(Type::kDouble, computed);
+    items = expandedItems(spec, checkedItems(spec, {text, edit.expression->where}), environment);
+  } else if (spec.shape == OptionSpec::Shape::kList) {
+    extend(items, std::move(given));
+  } else {
+    items = std::move(given);
   }
 }
 
-bool matchesAny(const Rule& rule, const Strings& files) {
+bool isForAnyOf(const Rule& rule, const Strings& files) {
   for (const Word& pattern : rule.files) {
     const auto matches = [&](const std::string& file) { return globMatches(pattern.text, file); };
     if (std::any_of(files.begin(), files.end(), matches)) return true;
@@ -37,14 +34,12 @@ bool matchesAny(const Rule& rule, const Strings& files) {
   return rule.files.empty();
 }
 
-}  // namespace
-
 std::vector<const Rule*> rulesFor(const Variant& variant, const Target* target,
                                   const Strings& files) {
   std::vector<const Rule*> rules;
   const auto collect = [&](const std::vector<Rule>& candidates) {
     for (const Rule& rule : candidates) {
-      if (matchesAny(rule, files) && variant.holds(rule.when)) rules.push_back(&rule);
+      if (isForAnyOf(rule, files) && variant.holds(rule.when)) rules.push_back(&rule);
     }
   };
   collect(variant.manifest->rules);
@@ -52,14 +47,25 @@ std::vector<const Rule*> rulesFor(const Variant& variant, const Target* target,
   return rules;
 }
 
+std::vector<const OptionEdits*> optionLayers(const Variant& variant, const Target* target,
+                                             const std::vector<const Rule*>& rules) {
+  std::vector<const OptionEdits*> layers = {&variant.manifest->options};
+  if (target != nullptr) layers.push_back(&target->options);
+  for (const Config* config : variant.layers) layers.push_back(&config->options);
+  for (const Rule* rule : rules) layers.push_back(&rule->options);
+  layers.push_back(&variant.optionOverrides);
+  return layers;
+}
+
 Options optionsFor(const Variant& variant, const Target* target,
                    const std::vector<const Rule*>& rules) {
   Options options;
-  applyEdits(variant, variant.manifest->options, options);
-  if (target != nullptr) applyEdits(variant, target->options, options);
-  for (const Config* config : variant.layers) applyEdits(variant, config->options, options);
-  for (const Rule* rule : rules) applyEdits(variant, rule->options, options);
-  applyEdits(variant, variant.optionOverrides, options);
+  for (const OptionEdits* layer : optionLayers(variant, target, rules)) {
+    for (const OptionEdit& edit : *layer) {
+      applyEdit(edit, edit.expression ? variant.evaluate(*edit.expression) : Value(),
+                variant.environment, options);
+    }
+  }
   return options;
 }
 

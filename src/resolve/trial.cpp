@@ -2,6 +2,16 @@
 
 namespace kflags {
 
+GivenValues::GivenValues(std::shared_ptr<const Manifest> manifest, const Selection& selection,
+                         const Environment& environment) {
+  OverrideTexts overrides;
+  variant = startVariant(std::move(manifest), selection, overrides);
+  variant.environment = environment;
+  const std::vector<bool> assigned = assignSwitches(variant);
+  for (size_t i = 0; i < assigned.size(); ++i)
+    values.push_back(heldValue(variant.settings[i], assigned[i], environment));
+}
+
 Trial::Trial(std::shared_ptr<const Manifest> manifest, const Selection& selection,
              Environment environment, const std::vector<size_t>& free)
     : variant_(startVariant(std::move(manifest), selection, overrides_)),

@@ -71,6 +71,10 @@ struct Plan {
 // the variant.
 Plan makePlan(const Project& project, const Variant& variant, const Strings& names);
 
+// For a source of the target. One whose language is not known counts as C++.
+CompileProfile profileOf(const Project& project, const Target& target, const Word& source,
+                         Options options);
+
 // The target's own units, and those of its `archives`.
 std::vector<size_t> unitsWithArchives(const Plan& plan, const TargetPlan& target);
 

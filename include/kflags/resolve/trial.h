@@ -14,6 +14,17 @@ using OverrideTexts = std::map<std::string, std::string>;
 std::string namePiece(const std::string& key, const std::string& text);
 std::string variantName(const std::string& configs, std::string_view pieces);
 
+// What a selection gives each switch, before any is found inactive or is computed. It need not be
+// a valid variant.
+struct GivenValues {
+  GivenValues(std::shared_ptr<const Manifest> manifest, const Selection& selection,
+              const Environment& environment);
+
+  Variant variant;  // Has the layers and the overrides, and the origin of each value that they set.
+  std::vector<std::optional<Value>>
+      values;  // Nothing for a switch with an expression, or with none.
+};
+
 class Trial {
  public:
   // Throws for all that is wrong whatever the free switches are. Tests no constraint.

@@ -91,10 +91,19 @@ Strings explicitConfigs(const Manifest& manifest, const Selection& selection);
 std::vector<const Rule*> rulesFor(const Variant& variant, const Target* target,
                                   const Strings& files);
 
+// Whether the rule is for any of these files, whatever its `when` says.
+bool isForAnyOf(const Rule& rule, const Strings& files);
+
 // All layers of options, in their order.
+std::vector<const OptionEdits*> optionLayers(const Variant& variant, const Target* target,
+                                             const std::vector<const Rule*>& rules);
 Options optionsFor(const Variant& variant, const Target* target,
                    const std::vector<const Rule*>& rules);
 Options optionsFor(const Variant& variant);
+
+// `computed` is the value of the edit's expression, if it has one.
+void applyEdit(const OptionEdit& edit, const Value& computed, const Environment& environment,
+               Options& options);
 
 // By the `language` option, or else by the extension; nothing if neither says.
 std::optional<Language> languageOf(const Options& options, std::string_view file);

@@ -67,6 +67,12 @@ class Toolchain {
   // Why that was null although a toolkit is installed; else empty.
   std::string toolkitFailure();
 
+  // For each pass of a compiler that lists its macros: the #define and #undef lines that lead up to
+  // the first line of a source, without those of forced headers. A built-in macro that no compiler
+  // lists, such as __has_include, is defined as kBuiltInBody. Throws if the compiler fails.
+  Strings startingMacros(const CompileCommand& command);
+  static constexpr std::string_view kBuiltInBody = "KFLAGS_BUILT_IN";
+
   std::string versionOf(const CompileCommand& command);  // For a report.
 
   LinkerFacts linker(const HostDriver& host, const Options& options);

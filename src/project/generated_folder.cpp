@@ -80,4 +80,13 @@ Diagnostic foreignFileError(const std::string& path, std::string_view option) {
           strf("move or delete that file, or name another folder with {}", option)};
 }
 
+void refuseForeignFile(const std::string& path, std::string_view option,
+                       const std::function<bool(const std::string& opening)>& isOwn) {
+  constexpr size_t kLongestOpening = 1 << 18;  // The first line of a sweep's CSV names each switch.
+  const FileStatus status = statusOf(path);
+  if (linkStatusOf(path).exists() &&
+      !(status.isFile() && (status.size == 0 || isOwn(readFile(path, kLongestOpening)))))
+    throw Error(foreignFileError(path, option));
+}
+
 }  // namespace kflags

@@ -19,13 +19,9 @@ bool isFromSweep(std::string_view name, std::string opening) {
 }
 
 void checkResultFile(const std::string& path) {
-  constexpr size_t kLongestOpening = 1 << 18;  // The CSV file's first line names each switch.
-  const FileStatus status = statusOf(path);
-  if (!linkStatusOf(path).exists() ||
-      (status.isFile() &&
-       (status.size == 0 || isFromSweep(fileName(path), readFile(path, kLongestOpening)))))
-    return;
-  throw Error(foreignFileError(path, "--results"));
+  refuseForeignFile(path, "--results", [&](const std::string& opening) {
+    return isFromSweep(fileName(path), opening);
+  });
 }
 
 }  // namespace

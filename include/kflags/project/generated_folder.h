@@ -1,6 +1,8 @@
 // Recognises generated files and their folders, with no manifest at hand.
 #pragma once
 
+#include <functional>
+
 #include "kflags/support/diagnostics.h"
 
 namespace kflags {
@@ -18,5 +20,10 @@ bool mayReplaceGeneratedFile(const std::string& path);
 
 // The refusal to replace a file that kflags did not write. `option` chooses another folder.
 Diagnostic foreignFileError(const std::string& path, std::string_view option);
+
+// Throws that refusal unless nothing is at `path` that could be lost, or `isOwn` accepts the start
+// of the file.
+void refuseForeignFile(const std::string& path, std::string_view option,
+                       const std::function<bool(const std::string& opening)>& isOwn);
 
 }  // namespace kflags

@@ -1,4 +1,4 @@
-#include "git_repository.h"
+#include "kflags/diff/git_repository.h"
 
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/files.h"

@@ -1,36 +1,27 @@
 // A difference for a pull request, in GitHub's Markdown. No text of the user's becomes markup.
+#include "kflags/support/markdown.h"
 #include "sections.h"
 
 namespace kflags {
 namespace {
 
-// Between more backticks than the text has in a row. Inside a table, a bar needs its escape even
-// there.
-std::string code(std::string_view text) {
-  if (text.empty()) return "";
-  std::string fence = "`";
-  while (has(text, fence)) fence += '`';
-  const std::string_view pad = fence.size() > 1 ? " " : "";
-  return strf("{0}{1}{2}{1}{0}", fence, pad, oneLine(text));
-}
-
 std::string cell(const Field& field) {
   // Prose holds expressions and file names, in which GitHub would also find mentions and links.
   const bool plain =
       !field.isCode && !has(field.text, "://") && !has(field.text, "@") && !has(field.text, "#");
-  if (!plain) return replaceAll(code(field.text), "|", "\\|");
+  if (!plain) return markdownCodeCell(field.text);
   return replaceAll(backslashed(oneLine(field.text), "\\`*_[]<>|&~$!"), "-\\>", "→");
 }
 
 std::string markdownOfSections(const Strings& labels, std::string_view between,
                                const std::vector<Section>& sections) {
   Strings codes;
-  for (const std::string& label : labels) codes.push_back(code(label));
+  for (const std::string& label : labels) codes.push_back(markdownCode(label));
   std::string out = strf("### kflags: {}\n", join(codes, between));
   for (const Section& section : sections) {
     if (!section.title.empty())
       append(out, "\n**", section.title, "**", section.subject.empty() ? "" : " ",
-             code(section.subject), "\n");
+             markdownCode(section.subject), "\n");
     if (section.rows.empty()) continue;
     out += "\n|";
     for (const std::string& column : section.columns) append(out, ' ', cell(prose(column)), " |");

@@ -1,7 +1,7 @@
 // Copies a git revision into a folder, with each submodule at the commit that the revision records.
 #pragma once
 
-#include "git_repository.h"
+#include "kflags/diff/git_repository.h"
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/files.h"
 

@@ -1,7 +1,7 @@
 // Gives the copy of a revision the files that a build reads and git does not have.
 #pragma once
 
-#include "git_repository.h"
+#include "kflags/diff/git_repository.h"
 
 namespace kflags {
 

@@ -62,12 +62,6 @@ void buildInOnePool(const Project& project, std::span<const Variant> variants,
   for (size_t i = 0; i < built.size(); ++i) reports[staleIndices[i]] = std::move(built[i]);
 }
 
-bool isAskedToVerifyReuse() {
-  const std::string value = environmentVariable("KFLAGS_VERIFY_REUSE").value_or("");
-  if (value.empty() || value == "0" || value == "1") return value == "1";
-  throw Error(strf("KFLAGS_VERIFY_REUSE is '{}'", value), "set it to 1 or 0");
-}
-
 }  // namespace
 
 BuildReport BuildReport::refusal(std::string name, const Error& failure) {
@@ -83,9 +77,7 @@ std::vector<BuildReport> build(const Project& project, std::span<const Variant> 
   for (const std::string& name : request.targets)
     static_cast<void>(project.manifest->findTarget(name));
   ProjectTools tools(project, request, console);
-  BuildRequest located = request;
-  located.verifiesReuse = !request.dryRun && isAskedToVerifyReuse();
-  if (!request.launcher.empty()) located.launcher = requiredProgram(request.launcher, "--launcher");
+  const BuildRequest located = completedRequest(request);
   // Folders are locked in the order of their names, so that two builds never wait for each other.
   std::vector<size_t> order(variants.size());
   std::iota(order.begin(), order.end(), 0);

@@ -52,7 +52,7 @@ StepResult LinkRunner::run(const LinkStep& step) {
     if (!isShown) progress_.expect(1);
     progress_.failed(what, result.messages);
     if (const auto error = guardFailure(step, request, result.messages)) progress_.report(*error);
-    return {StepResult::State::kFailed};
+    return {.state = StepResult::State::kFailed, .messages = result.messages};
   }
 
   for (const LinkResult::File& file : result.files) {

@@ -36,7 +36,7 @@ StepResult OpenclChecker::compile(const EmbeddedSource& source, const std::strin
     const std::vector<Diagnostic> changes = switchChangesIn(source, built->log);
     progress_.failed(what, changes.empty() ? built->log : "");
     for (const Diagnostic& error : changes) progress_.report(error);
-    return {StepResult::State::kFailed};
+    return {.state = StepResult::State::kFailed, .messages = built->log};
   }
   progress_.finished(what, result.reason, built ? built->log : "");
   if (!result.isProven) {
@@ -48,6 +48,7 @@ StepResult OpenclChecker::compile(const EmbeddedSource& source, const std::strin
   }
   if (!built) {
     result.isProven = false;
+    result.isUnchecked = true;
     progress_.report({{},
                       strf("{} is embedded unchecked, as there is no OpenCL device", source.source),
                       "install a driver; PoCL needs no GPU",

@@ -4,6 +4,21 @@
 #include "variant_build.h"
 
 namespace kflags {
+namespace {
+
+bool isAskedToVerifyReuse() {
+  const std::string value = environmentVariable("KFLAGS_VERIFY_REUSE").value_or("");
+  if (value.empty() || value == "0" || value == "1") return value == "1";
+  throw Error(strf("KFLAGS_VERIFY_REUSE is '{}'", value), "set it to 1 or 0");
+}
+
+}  // namespace
+
+BuildRequest completedRequest(BuildRequest request) {
+  request.verifiesReuse = !request.dryRun && isAskedToVerifyReuse();
+  if (!request.launcher.empty()) request.launcher = requiredProgram(request.launcher, "--launcher");
+  return request;
+}
 
 ProjectTools::ProjectTools(const Project& project, const BuildRequest& request, Console& console)
     : store(project.cacheFolder,

@@ -16,6 +16,9 @@ struct ProjectTools {
   Toolchain toolchain;
 };
 
+// With the path of its launcher, and with what KFLAGS_VERIFY_REUSE asks for.
+BuildRequest completedRequest(BuildRequest request);
+
 struct PoolMember {
   std::unique_ptr<PlannedVariant> planned;
   std::optional<Digest> signature = {};  // Nothing if no certificate is to be written.

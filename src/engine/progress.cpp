@@ -69,7 +69,7 @@ void Progress::report(const Diagnostic& diagnostic) {
 
 void Progress::printMessages(std::string_view messages) {
   const bool isNew = !request_.isOneOfMany || printed_.insert(hash64(messages)).second;
-  if (!messages.empty() && isNew)
+  if (!messages.empty() && isNew && !request_.isQuiet)
     console_.print(strf("{}{}", std::exchange(entering_, ""), messages));
 }
 

@@ -12,7 +12,8 @@ struct StepResult {
   Digest content = {};        // Hash of the output; zero if a dry run cannot know it.
   bool isProven = true;       // The output stays right while no watched file changes.
   std::string reason = {};    // Why the step ran.
-  std::string messages = {};  // A compile's, if it failed or the request measures.
+  std::string messages = {};  // If it failed, or if it is a compile and the request measures.
+  bool isUnchecked = false;   // An OpenCL source that no compiler has seen.
 
   [[nodiscard]] bool isMade() const { return state == State::kReused || state == State::kRan; }
 };

@@ -26,11 +26,15 @@ BuildReport reportOf(const PlannedVariant& planned, const std::vector<StepResult
   report.name = planned.variant.name;
   report.folder = planned.folder;
   report.ok = std::ranges::all_of(targets, &StepResult::isMade);
+  const auto addFailure = [&](const std::string& name, const StepResult& result) {
+    report.failed.push_back(name);
+    report.failureMessages.push_back(result.messages);
+  };
   const auto addUnit = [&](const std::string& source, const StepResult& result) {
     report.ok = report.ok && result.isMade();
     if (result.state == State::kReused) report.reused.push_back(source);
     if (result.state == State::kRan) report.compiled.push_back({source, result.reason});
-    if (result.state == State::kFailed) report.failed.push_back(source);
+    if (result.state == State::kFailed) addFailure(source, result);
     if (result.state != State::kFailed) readKernelFigures(result.messages, source, report.kernels);
     if (result.state == State::kFailed && report.firstError.empty())
       report.firstError = firstErrorIn(result.messages);
@@ -42,7 +46,7 @@ BuildReport reportOf(const PlannedVariant& planned, const std::vector<StepResult
     const TargetPlan& target = planned.plan.targets[i];
     const std::string& name = target.name;
     if (targets[i].state == State::kRan) report.linked.push_back(name);
-    if (targets[i].state == State::kFailed) report.failed.push_back(name);
+    if (targets[i].state == State::kFailed) addFailure(name, targets[i]);
     if (!targets[i].isMade()) continue;
     Strings& paths = report.artifacts.emplace_back(name, Strings()).second;
     for (const std::string& artifact : target.artifacts)

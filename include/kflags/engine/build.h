@@ -16,6 +16,7 @@ struct BuildRequest {
   bool explain = false;
   bool dryRun = false;    // May run the preprocessor, but writes nothing that lasts.
   bool measures = false;  // Get each kernel's figures, and print the messages of failures only.
+  bool isQuiet = false;   // Print no tool's messages. The report has those of each failure.
   bool verifiesReuse = false;  // Compile each reused unit too. KFLAGS_VERIFY_REUSE turns this on.
 
   // A failure, even an Error, stops only its own variant. An inactive target is skipped.
@@ -52,6 +53,7 @@ struct BuildReport {
   Strings reused;
   Strings linked;                  // Targets.
   Strings failed;                  // Sources and targets.
+  Strings failureMessages;         // For each of those, what its tool said.
   std::string firstError;          // The first line in which a compiler says "error".
   std::vector<Diagnostic> errors;  // Errors of kflags itself, under isOneOfMany.
   std::vector<KernelFigures> kernels;

@@ -1,0 +1,211 @@
+#include "kflags/engine/unit_trials.h"
+
+#include <chrono>
+
+#include "kflags/cache/cache.h"
+#include "kflags/engine/memory_keeper.h"
+#include "kflags/support/parallel.h"
+#include "opencl_checker.h"
+#include "pool.h"
+#include "variant_setups.h"
+
+namespace kflags {
+namespace {
+
+std::string asCompilerMessages(const std::vector<Diagnostic>& errors) {
+  std::string text;
+  for (const Diagnostic& error : errors) text += render(error, ErrorFormat::kGcc, Color::kOff);
+  return text;
+}
+
+}  // namespace
+
+struct UnitTrials::Tools {
+  Tools(const Project& owner, const BuildRequest& asked, Console& output)
+      : project(owner),
+        request(completedRequest(asked)),
+        console(output),
+        installed(owner, request, output),
+        cache(owner.folder, installed.store),
+        progress(output, request, owner.folder),
+        memory(installed.store, progress, jobsFor(request)) {
+    request.isQuiet = true;
+  }
+
+  const Project& project;
+  BuildRequest request;
+  Console& console;
+  const uint64_t limit = cacheLimit();
+  ProjectTools installed;
+  Cache cache;
+  Progress progress;
+  MemoryKeeper memory;
+};
+
+// The compiles of one call of run().
+class UnitTrials::Batch {
+ public:
+  Batch(Tools& tools, std::span<VariantTrial> trials, std::string_view verb)
+      : tools_(tools), trials_(trials), verb_(verb), variants_(trials.size()) {}
+
+  void run() {
+    const unsigned jobs = jobsFor(tools_.request);
+    parallelFor(trials_.size(), jobs, [&](size_t i) { prepare(i); });
+    std::vector<Step> steps;
+    for (size_t i = 0; i < trials_.size(); ++i) addSteps(i, steps);
+    parallelFor(steps.size(), jobs, [&](size_t i) { lookUp(steps[i]); });
+    std::erase_if(steps, [](const Step& step) { return step.isDone; });
+    // As in a build, the longest start first, and a unit's second variant waits for all first ones.
+    std::map<std::string_view, int> turns;
+    for (Step& step : steps) step.turn = turns[step.trial->source]++;
+    std::ranges::stable_sort(steps, {}, [](const Step& step) {
+      return std::pair(step.turn, -static_cast<int64_t>(step.expectedMilliseconds));
+    });
+    parallelFor(steps.size(), jobs, [&](size_t i) { compile(steps[i]); });
+  }
+
+ private:
+  struct Prepared {
+    Prepared(Tools& tools, const Selection& selection)
+        : variant(tools.project.resolve(selection)),
+          planned(tools.project, variant,
+                  forThisMachine(makePlan(tools.project, variant, {}), tools.installed.toolchain),
+                  true, tools.console),
+          setups(planned, tools.installed.toolchain, tools.cache.files),
+          opencl(planned, tools.request, tools.installed.store, tools.progress) {}
+
+    Variant variant;
+    PlannedVariant planned;
+    VariantSetups setups;
+    OpenclChecker opencl;
+  };
+
+  // A trial has several steps if its target is built with several sets of values.
+  struct Step {
+    size_t variant;
+    UnitTrial* trial;
+    size_t unit;  // Of the plan's units, or of its OpenCL units.
+    bool isDone = false;
+    uint64_t expectedMilliseconds = 0;
+    int turn = 0;
+  };
+
+  void fail(UnitTrial& trial, std::string messages) {
+    const std::lock_guard lock(mutex_);
+    trial.outcome = UnitTrial::Outcome::kFailed;
+    trial.wasReused = false;
+    trial.messages = std::move(messages);
+  }
+
+  void prepare(size_t index) {
+    throwIfInterrupted();
+    try {
+      variants_[index] = std::make_unique<Prepared>(tools_, trials_[index].selection);
+    } catch (const Error& failure) {
+      for (UnitTrial& trial : trials_[index].units)
+        fail(trial, asCompilerMessages(failure.diagnostics()));
+    }
+  }
+
+  void addSteps(size_t index, std::vector<Step>& steps) {
+    if (!variants_[index]) return;
+    const Plan& plan = variants_[index]->planned.plan;
+    std::multimap<std::pair<const Target*, std::string_view>, size_t> units;
+    for (const TargetPlan& target : plan.targets) {
+      for (const size_t unit : target.units)
+        units.insert({{target.target, plan.units[unit].source}, unit});
+    }
+    for (size_t unit = 0; unit < plan.openclUnits.size(); ++unit)
+      units.insert({{plan.openclUnits[unit].target, plan.openclUnits[unit].source}, unit});
+    for (UnitTrial& trial : trials_[index].units) {
+      const auto [first, end] = units.equal_range({trial.target, trial.source});
+      if (first == end) trial.outcome = UnitTrial::Outcome::kUnchecked;
+      for (auto unit = first; unit != end; ++unit) steps.push_back({index, &trial, unit->second});
+    }
+  }
+
+  static bool isOpencl(const Step& step) { return step.trial->target->kind == TargetKind::kOpencl; }
+
+  CompileRequest requestFor(const Step& step) {
+    Prepared& prepared = *variants_[step.variant];
+    const Unit& unit = prepared.planned.plan.units[step.unit];
+    CompileRequest request = prepared.setups.requestFor(unit);
+    request.output = scratch_ / strf("{}/{}", step.variant, unit.output);
+    const std::string& launcher = tools_.request.launcher;
+    request.launcher = launcher.empty() ? request.setup.command.launcher : launcher;
+    request.verifiesReuse = tools_.request.verifiesReuse;
+    return request;
+  }
+
+  void lookUp(Step& step) {
+    throwIfInterrupted();
+    if (isOpencl(step)) return;
+    const CompileRequest request = requestFor(step);
+    const Lookup lookup = tools_.cache.units.lookUp(request);
+    removeEmpty(request.output);
+    step.isDone = lookup.result.has_value();
+    step.expectedMilliseconds = lookup.expectedMilliseconds;
+    if (!step.isDone) tools_.progress.expect(1);
+  }
+
+  void checkOpencl(const Step& step) {
+    OpenclChecker& checker = variants_[step.variant]->opencl;
+    checker.check(step.unit);
+    const StepResult& result = checker.results()[step.unit];
+    if (!result.isMade()) return fail(*step.trial, result.messages);
+    const std::lock_guard lock(mutex_);
+    if (result.isUnchecked) step.trial->outcome = UnitTrial::Outcome::kUnchecked;
+    if (result.state == StepResult::State::kRan) step.trial->wasReused = false;
+  }
+
+  void compile(const Step& step) {
+    throwIfInterrupted();
+    if (isOpencl(step)) return checkOpencl(step);
+    Progress& progress = tools_.progress;
+    const CompileRequest request = requestFor(step);
+    const std::string what = strf("{} {} ({})", verb_, request.source, trials_[step.variant].label);
+    progress.starting(what);
+    const auto start = std::chrono::steady_clock::now();
+    const CompileResult result = tools_.memory.compile(tools_.cache.units, request);
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+    removeEmpty(request.output);
+    if (result.state == CompileResult::State::kFailed) {
+      fail(*step.trial,
+           result.errors.empty() ? result.messages : asCompilerMessages(result.errors));
+      progress.failed(what, "");
+    } else if (result.state == CompileResult::State::kCompiled) {
+      progress.finished(what, result.reason, "");
+    } else {
+      progress.skipped();
+    }
+    const std::lock_guard lock(mutex_);
+    step.trial->seconds += took.count();
+    if (result.state == CompileResult::State::kCompiled) step.trial->wasReused = false;
+  }
+
+  Tools& tools_;
+  std::span<VariantTrial> trials_;
+  std::string_view verb_;
+  const TempFolder scratch_{scratchParent()};
+  std::vector<std::unique_ptr<Prepared>> variants_;  // Null for one that cannot be planned.
+  std::mutex mutex_;
+};
+
+UnitTrials::UnitTrials(const Project& project, const BuildRequest& request, Console& console)
+    : tools_(std::make_unique<Tools>(project, request, console)) {}
+
+UnitTrials::~UnitTrials() = default;
+
+Toolchain& UnitTrials::toolchain() { return tools_->installed.toolchain; }
+
+void UnitTrials::run(std::span<VariantTrial> trials, std::string_view verb) {
+  Batch(*tools_, trials, verb).run();
+}
+
+void UnitTrials::finish() {
+  tools_->console.endProgress();
+  tools_->cache.save();
+  tools_->installed.store.enforceLimit(tools_->limit);
+}
+
+}  // namespace kflags

@@ -44,12 +44,14 @@ add_custom_command(OUTPUT ${portable_text} DEPENDS ${portable_headers} emit/embe
     -P ${CMAKE_CURRENT_SOURCE_DIR}/emit/embed_portable.cmake VERBATIM)
 target_sources(kflags_emit PRIVATE ${portable_text})
 add_module(project USES support toolchain scan manifest resolve emit)
+add_module(branches USES support toolchain scan manifest resolve emit project)
+target_link_libraries(kflags_branches PRIVATE ${BDD_LIBRARY})
 add_module(engine USES support toolchain cache emit project)
 add_module(launch USES support toolchain scan cache emit project)
 add_module(stamp USES support emit)
 add_module(verify USES support toolchain emit project)
-add_module(lint USES support scan manifest resolve emit project)
-add_module(import USES support toolchain scan manifest resolve emit project lint)
+add_module(lint USES support scan manifest resolve emit project branches)
+add_module(import USES support toolchain scan manifest resolve emit project branches lint)
 file(GLOB reader_files CONFIGURE_DEPENDS import/msbuild/reader/*)
 set(reader_text ${CMAKE_CURRENT_BINARY_DIR}/reader_text.cpp)
 add_custom_command(OUTPUT ${reader_text} DEPENDS ${reader_files} import/msbuild/embed_reader.cmake
@@ -58,9 +60,11 @@ add_custom_command(OUTPUT ${reader_text} DEPENDS ${reader_files} import/msbuild/
 target_sources(kflags_import PRIVATE ${reader_text})
 add_module(layout USES support toolchain scan cache manifest project engine lint import)
 add_module(diff USES support toolchain emit project engine stamp import)
+add_module(cover USES support toolchain scan project engine branches diff)
 add_module(sweep USES support toolchain resolve project engine)
 target_link_libraries(kflags_sweep PRIVATE ${PCRE2_LIBRARY})
 
 # For the executable and the tests.
 add_library(kflags_core INTERFACE)
-target_link_libraries(kflags_core INTERFACE kflags_launch kflags_verify kflags_layout kflags_import kflags_diff kflags_sweep)
+target_link_libraries(kflags_core INTERFACE kflags_launch kflags_verify kflags_layout kflags_import kflags_diff kflags_sweep
+  kflags_cover)

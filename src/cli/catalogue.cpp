@@ -12,6 +12,7 @@ constexpr std::array kCommands = {
     CommandEntry{"launch", launchCommand,
                  "Stand before a compiler in any build, and reuse objects"},
     CommandEntry{"sweep", sweepCommand, "Build many combinations of values, and find the fastest"},
+    CommandEntry{"cover", coverCommand, "Compile every #if branch, with few variants"},
     CommandEntry{"diff", diffCommand, "Show how configurations or builds differ"},
     CommandEntry{"check", checkCommand, "Resolve every configuration, and lint the sources"},
     CommandEntry{"verify", verifyCommand, "Ask each real compiler which values it sees"},

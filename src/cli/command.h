@@ -56,6 +56,7 @@ SubcommandPtr buildCommand();
 SubcommandPtr runCommand();
 SubcommandPtr launchCommand();
 SubcommandPtr sweepCommand();
+SubcommandPtr coverCommand();
 SubcommandPtr diffCommand();
 SubcommandPtr checkCommand();
 SubcommandPtr verifyCommand();

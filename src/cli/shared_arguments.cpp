@@ -34,11 +34,15 @@ int exitCodeOf(const BuildReport& report) {
 }
 
 void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot) {
-  declareJobs(arguments, request);
+  declareCompiles(arguments, request, outputRoot);
   arguments.flag("-k,--keep-going", request.keepGoing,
                  "After a failure, build all that does not need it");
-  arguments.flag("-v,--verbose", request.verbose, "Print each command");
   arguments.flag("--explain", request.explain, "Say why each source is compiled");
+}
+
+void declareCompiles(Arguments& arguments, BuildRequest& request, std::string& outputRoot) {
+  declareJobs(arguments, request);
+  arguments.flag("-v,--verbose", request.verbose, "Print each command");
   arguments.text("--launcher", request.launcher, "PROGRAM", "Compile through ccache or sccache");
   arguments.text("--out", outputRoot, "DIR",
                  "The output folder; default: kflags-out beside the manifest");

@@ -22,6 +22,9 @@ int exitCodeOf(const BuildReport& report);
 // For those and `run`.
 void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot);
 
+// The part of that which `cover` has too.
+void declareCompiles(Arguments& arguments, BuildRequest& request, std::string& outputRoot);
+
 // For `check` and `audit`. Returns the exit code. `json` may have further members already.
 int reportFindings(const Context& context, const std::vector<Finding>& findings,
                    std::string_view subjectKey, JsonWriter json = jsonDocument());

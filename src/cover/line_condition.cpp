@@ -1,0 +1,103 @@
+// Which options compile one line.
+#include <charconv>
+
+#include "attempts.h"
+#include "kflags/support/json.h"
+#include "kflags/support/listing.h"
+#include "mapped_project.h"
+
+namespace kflags {
+namespace {
+
+// The file is looked for from the current folder, and then from the manifest's.
+std::pair<std::string, int> readPlace(const Project& project, const std::string& place) {
+  const size_t colon = std::min(place.rfind(':'), place.size());
+  const std::string_view digits = std::string_view(place).substr(std::min(colon + 1, place.size()));
+  int line = 0;
+  if (std::from_chars(digits.begin(), digits.end(), line).ptr != digits.end() || line < 1)
+    throw Error(strf("--at is '{}', which names no line", place), "write --at FILE:LINE");
+  const std::string name = slashedPath(place.substr(0, colon));
+  const std::string path =
+      statusOf(name).isFile() ? absolutePath(name) : joinPath(project.folder, name);
+  if (!statusOf(path).isFile()) throw Error(strf("--at names {}, which is no file", name));
+  const Document file(name, readFile(path));
+  const int lines = file.text().empty() ? 0 : file.lineOf(file.text().size() - 1);
+  if (line > lines) throw Error(strf("{} has only {}", name, counted(lines, "line")));
+  return {realPath(path), line};
+}
+
+void findNearestVariant(BranchMap& map, size_t region, const Alternatives& condition,
+                        LineAnswer& answer) {
+  std::optional<Point> best;
+  for (const Formula& way : condition.pieces()) {
+    Conjunction rules = map.valid;
+    rules.require(way);
+    if (rules.isFalse()) continue;
+    Point point = map.nearestPoint(rules);
+    if (!best || map.definesAt(point).size() < map.definesAt(*best).size()) best = std::move(point);
+  }
+  if (!best) return;
+  answer.args = defineOptions({.defines = map.definesAt(*best)});
+  for (size_t unit = 0; unit < map.units.size(); ++unit) {
+    if (map.conditionIn(unit, region).holdsAt(*best))
+      addOnce(answer.sources, map.units[unit].source);
+  }
+}
+
+}  // namespace
+
+LineAnswer conditionOfLine(const Project& project, const CoverRequest& request,
+                           const std::string& place, Console& console) {
+  const std::pair<std::string, int> wanted = readPlace(project, place);
+  LineAnswer answer;
+  answer.file = relativePath(wanted.first, realPath(project.folder));
+  answer.line = wanted.second;
+  answer.condition = "false";
+  answer.reason = "no target reads this file";
+  withSolver(project, [&] {
+    UnitTrials trials(project, request.build, console);
+    const MappedProject mapped(project, request, {request.selection, false}, trials);
+    trials.finish();
+    BranchMap& map = *mapped.map;
+    const std::optional<size_t> file = map.findFile(wanted.first);
+    if (!file) return;
+    const size_t region = map.regionAt(*file, answer.line);
+    const Reach reach = mapped.regions.reach[region];
+    answer.condition = map.describe(mapped.written[region]);
+    answer.reason = mapped.whyUnreached(region);
+    findNearestVariant(
+        map, region,
+        (reach == Reach::kReachable ? mapped.regions.surely : mapped.regions.possibly)[region],
+        answer);
+    answer.coverage = coverageOf(reach, reach == Reach::kReachable && answer.args.empty());
+  });
+  return answer;
+}
+
+std::string LineAnswer::text() const {
+  std::string out = strf("{}:{}\n", file, line);
+  const auto add = [&](std::string_view label, const std::string& value) {
+    out += strf("  {:<11}{}\n", label, oneLine(value));
+  };
+  add("Condition:", condition == "true" ? "always" : condition == "false" ? "never" : condition);
+  if (coverage == Coverage::kCovered) add("Now:", "compiled");
+  if (coverage == Coverage::kUncovered) add("Now:", "not compiled");
+  if (!reason.empty()) add(coverage == Coverage::kUndecided ? "Undecided:" : "Never:", reason);
+  if (!args.empty()) add("Add:", commandLine(args));
+  if (!sources.empty()) add("Read by:", someOf(sources, 4));
+  return out;
+}
+
+std::string LineAnswer::json() const {
+  constexpr std::array kStatuses = {"compiled", "reachable", "undecided", "excluded", "dead"};
+  JsonWriter writer = jsonDocument();
+  writer.key("file").string(file).key("line").number(line).key("condition").string(condition);
+  writer.key("status")
+      .string(kStatuses[static_cast<size_t>(coverage)])
+      .key("reason")
+      .string(reason);
+  writer.key("args").strings(args, JsonWriter::Layout::kOneLine).key("sources").strings(sources);
+  return writer.finish();
+}
+
+}  // namespace kflags

@@ -13,7 +13,8 @@ class Check : public Subcommand {
   }
 
   int run(const Context& context) override {
-    const CheckRequest wanted = request();
+    CheckRequest wanted = request();
+    wanted.console = &context.console;
     return reportFindings(context, checkProject(context.load(), context.selection, wanted),
                           "switch");
   }

@@ -1,5 +1,7 @@
 // Finds a project's configurations and files, gathers the lints, and drops those that are silenced.
+#include "branch_lint.h"
 #include "file_lint.h"
+#include "kflags/branches/formula.h"
 #include "kflags/lint/findings.h"
 #include "kflags/lint/project_sources.h"
 #include "kflags/project/plan.h"
@@ -32,6 +34,9 @@ class Checker {
       for (const std::string& name : manifest_.allConfigs()) resolveOne(name);
     }
     if (!variants_.empty()) lintSources();
+    if (!variants_.empty() && request_.sources.empty() &&
+        (wants("dead-branch") || wants("reached-error")))
+      lintConditions();
     std::stable_sort(findings_.begin(), findings_.end(), [](const Finding& a, const Finding& b) {
       return std::tie(a.file, a.diagnostic.line) < std::tie(b.file, b.diagnostic.line);
     });
@@ -215,7 +220,38 @@ class Checker {
     return lints;
   }
 
+  void lintConditions() {
+    std::vector<BranchLint> lints;
+    try {
+      // Other findings are about a file that cannot be read, and about a manifest with no variant.
+      Problems().attempt(
+          [&] { lints = lintBranches(project_, selection_, request_.includeFolders, variants_); });
+    } catch (const TooHard&) {
+      if (request_.console == nullptr) return;
+      request_.console->report({{},
+                                "the switches depend on each other in too many ways to look for "
+                                "dead-branch and reached-error",
+                                "",
+                                Severity::kNote});
+    }
+    std::map<std::string, Document> sources;
+    for (const BranchLint& lint : lints) {
+      const std::string file = relativePath(lint.path, realPath(project_.folder));
+      // A finding about the test itself says more.
+      const auto other = linted_.lower_bound({file, lint.conditionalLine});
+      if (other != linted_.end() && *other <= std::pair(file, lint.line)) continue;
+      if (!sources.contains(lint.path))
+        sources.try_emplace(lint.path, shownPath(lint.path), withLineFeeds(readFile(lint.path)));
+      const Location where = placeOnLine(sources.at(lint.path), lint.line, {});
+      Diagnostic diagnostic(where, lint.message, lint.help, Severity::kWarning);
+      diagnostic.code = lint.code;
+      add({diagnostic, lint.subject, file}, where);
+    }
+  }
+
   void add(Finding finding, Location where, const std::string& group = {}) {
+    if (isOneOf(finding.diagnostic.code, "always-defined undefined-value near-miss"))
+      linted_.emplace(finding.file, finding.diagnostic.line);
     const auto silences = [&](const Ignore& ignore) {
       return ignore.silences(finding.diagnostic.code, finding.subject, finding.file);
     };
@@ -241,6 +277,8 @@ class Checker {
   std::vector<Variant> variants_;
   SourceIndex index_;
   std::map<std::string, size_t> groups_;
+  std::set<std::pair<std::string, int>>
+      linted_;  // The tests that have a finding, even if silenced.
   std::vector<Finding> findings_;
 };
 

@@ -16,6 +16,7 @@ struct CheckRequest {
   Strings only = {};            // The codes to report; all if it is empty.
   Strings sources = {};         // Absolute paths, to lint in place of the manifest's sources.
   Strings includeFolders = {};  // Absolute paths, to search before the manifest's folders.
+  Console* console = nullptr;   // For a note about a lint that had to be left out.
 };
 
 // Resolves every configuration, after `selection`'s own, and lints the sources. With both `only`

@@ -146,10 +146,11 @@ inline constexpr std::string_view kLayoutDiffers = "layout-differs";
 inline constexpr std::string_view kConstantDiffers = "constant-differs";
 
 // Those of `kflags check`.
-inline constexpr std::array<std::string_view, 8> kFindingCodes = {
+inline constexpr std::array<std::string_view, 10> kFindingCodes = {
     "bad-config",      "unused-switch",         "near-miss",
     "always-defined",  "source-changes-switch", "unreadable-source",
-    "undefined-value", "frozen-switch"};
+    "undefined-value", "frozen-switch",         "dead-branch",
+    "reached-error"};
 
 // How much the stamp of a built file shows.
 enum class StampDetail { kRedacted, kFull };

@@ -5,6 +5,18 @@
 namespace kflags {
 namespace {
 
+// A manifest may have comments, so the lines can be pasted as they are.
+std::string offerText(const std::vector<OfferedConstraint>& offers) {
+  if (offers.empty()) return {};
+  std::string text =
+      "The sources' #error lines imply these, which you may add to \"constraints\":\n";
+  for (const OfferedConstraint& offer : offers) {
+    text += strf("  {}{}  // {}:{}\n", offer.text, &offer == &offers.back() ? "" : ",",
+                 oneLine(offer.file), offer.line);
+  }
+  return text;
+}
+
 class Init : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
@@ -29,12 +41,21 @@ class Init : public Subcommand {
     for (const auto& [name, text] : files)
       writeFile(paths.emplace_back(joinPath(folder, name)), text);
     const bool passesCheck = isStarter || acceptPresentFindings(path, context.console);
+    const std::vector<OfferedConstraint> offers =
+        isStarter ? std::vector<OfferedConstraint>() : offeredConstraints(path, context.console);
 
     if (context.json) {
-      print(jsonDocument().key("files").strings(paths).finish());
+      JsonWriter json = jsonDocument();
+      json.key("files").strings(paths).key("constraints").array();
+      for (const OfferedConstraint& offer : offers) {
+        json.object(JsonWriter::Layout::kOneLine).key("file").string(offer.file);
+        json.key("line").number(offer.line).key("constraint").raw(offer.text).end();
+      }
+      print(json.finish());
       return passesCheck ? kSuccess : kAnswerIsNo;
     }
     for (const std::string& written : paths) print(strf("wrote {}\n", shownPath(written)));
+    print(offerText(offers));
     if (!passesCheck) return kAnswerIsNo;
     context.console.print(isStarter                    ? "Next: kflags run app"
                           : request_.databases.empty() ? "Next: kflags show"

@@ -25,4 +25,13 @@ NamedTexts importedFiles(const ImportRequest& request, const std::string& folder
 // not load.
 bool acceptPresentFindings(const std::string& manifest, Console& console);
 
+struct OfferedConstraint {
+  std::string file;  // Of its #error, from the manifest's folder.
+  int line;
+  std::string text;  // An element for "constraints".
+};
+
+// For a manifest that has been written.
+std::vector<OfferedConstraint> offeredConstraints(const std::string& manifest, Console& console);
+
 }  // namespace kflags

@@ -48,7 +48,7 @@ provide_nvcc() {
 # Installs all that the tests run. What Debian lacks, or has too old, is kept in .tools/.
 install_test_tools() {
   install_build_packages clang clangd lld mold g++-mingw-w64-x86-64-posix binutils git make meson locales dpkg-dev file zsh fish groff-base \
-    autoconf libeigen3-dev wine wine64 openmpi-bin mpich redis-server jq python3-jsonschema python3-pyopencl python3-yaml "$@"
+    autoconf chromium lcov libeigen3-dev wine wine64 openmpi-bin mpich redis-server jq python3-jsonschema python3-pyopencl python3-yaml "$@"
   [[ -x .tools/bin/actionlint ]] ||
     install_conda_packages "$PWD/.tools" dotnet-sdk actionlint ccache sccache || {
     say "The tests need MSBuild, actionlint, ccache and sccache from conda-forge. Install micromamba or conda."
@@ -76,15 +76,15 @@ provide_windows_cuda() {
   mv "$folder.part" "$folder"
 }
 
-# Builds static zstd and PCRE2 for Windows into .tools/, from the distribution's source packages. Debian
-# has no MinGW builds of them, and conda-forge's are DLLs that need Microsoft's C runtime.
+# Builds static zstd, PCRE2 and BuDDy for Windows into .tools/, from the distribution's source packages.
+# Debian has no MinGW builds of them, and conda-forge's are DLLs that need Microsoft's C runtime.
 provide_windows_libraries() {
   local folder=$PWD/.tools/windows-libraries origin release
-  [[ -d $folder ]] && return
-  say "Building zstd and PCRE2 for Windows into $folder"
+  [[ -f $folder/lib/libbdd.a ]] && return
+  say "Building zstd, PCRE2 and BuDDy for Windows into $folder"
   install_packages dpkg-dev g++-mingw-w64-x86-64-posix
   local work=$folder.part
-  rm -rf "$work"
+  rm -rf "$work" "$folder"
   mkdir -p "$work"/{lists/partial,parts,cache}
 
   # apt gets a list of sources and a state of its own, so the system's stay as they are.
@@ -99,11 +99,15 @@ provide_windows_libraries() {
   local apt=(apt-get -qq -o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts="$work/parts"
     -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work/cache")
   "${apt[@]}" update
-  (cd "$work" && "${apt[@]}" source libzstd pcre2 >/dev/null)
+  (cd "$work" && "${apt[@]}" source libzstd pcre2 buddy >/dev/null)
 
   build_for_windows "$work"/libzstd-*/build/cmake "$work/prefix" \
     -DZSTD_BUILD_{SHARED,PROGRAMS,TESTS}=OFF -DZSTD_{LEGACY,MULTITHREAD}_SUPPORT=OFF
   build_for_windows "$work"/pcre2-*/ "$work/prefix" -DPCRE2_BUILD_{PCRE2GREP,TESTS}=OFF
+  # BuDDy's configure script, which Debian leaves out, would only define its version.
+  (cd "$work"/buddy-*/src && touch config.h &&
+    x86_64-w64-mingw32-gcc-posix -c -O1 -w -DPACKAGE_VERSION='""' -D{MAJOR,MINOR}_VERSION=0 ./*.c &&
+    x86_64-w64-mingw32-ar rcs "$work/prefix/lib/libbdd.a" ./*.o && cp bdd.h "$work/prefix/include")
   mv "$work/prefix" "$folder"
   rm -rf "$work"
 }
@@ -117,7 +121,7 @@ build_for_windows() {
 
 install_build_packages() {
   install_packages g++ cmake ninja-build libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev \
-    libssl-dev libzstd-dev libpcre2-dev libdw-dev libutfcpp-dev catch2 libgtest-dev python3 ocl-icd-opencl-dev pocl-opencl-icd "$@"
+    libssl-dev libzstd-dev libpcre2-dev libbdd-dev libdw-dev libutfcpp-dev catch2 libgtest-dev python3 ocl-icd-opencl-dev pocl-opencl-icd "$@"
 }
 
 # Every script configures alike, so that none compiles again what another has built.

@@ -23,7 +23,7 @@ if(NOT TARGET kflags::kflags)
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "kflags could not be built. It needs a C++20 compiler, CLI11, "
       "nlohmann/json, fmt, utfcpp, xxHash, libdw's headers on Linux, and the static libraries of "
-      "OpenSSL, PCRE2 and zstd."
+      "BuDDy, OpenSSL, PCRE2 and zstd."
       "\n${log}")
   endif()
   include("${tool}/prefix/share/cmake/kflags/kflagsConfig.cmake")

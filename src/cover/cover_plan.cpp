@@ -30,23 +30,52 @@ bool tryToMeet(Conjunction& rules, const SharedGoal& goal) {
                              [&](const Formula& way) { return rules.tryToMeet(way); });
 }
 
+struct DraftVariant {
+  Point point;
+  std::vector<SharedGoal> goals;
+};
+
 // Each variant takes every goal that still fits it, in order.
-std::vector<Point> chooseVariants(const BranchMap& map, std::vector<SharedGoal> goals) {
-  std::vector<Point> points;
+std::vector<DraftVariant> chooseVariants(const BranchMap& map, std::vector<SharedGoal> goals) {
+  std::vector<DraftVariant> variants;
   while (!goals.empty()) {
     Conjunction rules = map.valid;
-    bool hasAny = false;
-    // A goal that does not fit a fresh variant fits none.
+    std::vector<SharedGoal> met;
     std::erase_if(goals, [&](const SharedGoal& goal) {
       throwIfInterrupted();
-      const bool wasFresh = !hasAny;
-      const bool fits = tryToMeet(rules, goal);
-      hasAny = hasAny || fits;
-      return fits || wasFresh;
+      // A goal that does not fit a fresh variant fits none.
+      if (!tryToMeet(rules, goal)) return met.empty();
+      met.push_back(goal);
+      return true;
     });
-    if (hasAny) points.push_back(map.nearestPoint(rules));
+    if (!met.empty()) variants.push_back({map.nearestPoint(rules), std::move(met)});
   }
-  return points;
+  return variants;
+}
+
+// The goals of the last variants have fitted worst. With those first, fewer variants may do. The
+// goals that were together stay so.
+std::vector<SharedGoal> reordered(std::vector<DraftVariant> variants, size_t round) {
+  if (round % 2 == 0) {
+    std::ranges::reverse(variants);
+  } else {
+    std::ranges::stable_sort(variants, std::greater(), [](const DraftVariant& variant) {
+      size_t weight = 0;
+      for (const SharedGoal& goal : variant.goals) weight += goal.weight;
+      return weight;
+    });
+  }
+  std::vector<SharedGoal> goals;
+  for (DraftVariant& variant : variants) extend(goals, std::move(variant.goals));
+  return goals;
+}
+
+// A variant costs about as much as a few compiles, and far more with --link.
+size_t costOf(const std::vector<PlannedCompiles>& plan) {
+  constexpr size_t kCostOfVariant = 4;
+  size_t cost = 0;
+  for (const PlannedCompiles& variant : plan) cost += kCostOfVariant + variant.units.size();
+  return cost;
 }
 
 }  // namespace
@@ -61,7 +90,21 @@ std::vector<PlannedCompiles> planCompiles(BranchMap& map, const CoverGoals& goal
   addGoals(goals.certain, surely, all);
   addGoals(goals.hopeful, possibly, all);
   std::ranges::stable_sort(all, std::greater(), &SharedGoal::weight);
-  return chooseUnits(map, goals, limits, chooseVariants(map, std::move(all)));
+
+  // The effort goes by counts, not by the clock, as all shards must come to the same plan.
+  constexpr size_t kMostGoalsTried = 20'000;
+  constexpr size_t kMostRounds = 9;
+  const size_t rounds = std::clamp<size_t>(kMostGoalsTried / (all.size() + 1), 1, kMostRounds);
+  std::vector<PlannedCompiles> best;
+  for (size_t round = 0; round < rounds; ++round) {
+    std::vector<DraftVariant> variants = chooseVariants(map, std::move(all));
+    std::vector<Point> points;
+    for (const DraftVariant& variant : variants) points.push_back(variant.point);
+    std::vector<PlannedCompiles> plan = chooseUnits(map, goals, limits, points);
+    if (round == 0 || costOf(plan) < costOf(best)) best = std::move(plan);
+    all = reordered(std::move(variants), round);
+  }
+  return best;
 }
 
 void forEachCompiledRegion(BranchMap& map, const Point& point, std::span<const size_t> units,

@@ -87,15 +87,37 @@ void FailureCauses::shrink(Cause& cause, const std::map<size_t, std::vector<Poin
       const ShrunkFailure shrunk = shrinker.shrink(failure->point, passing.at(unit));
       cause.smallest = &attempts_.retry(shrunk.smallest, unit, lock);
       cause.values = shrunk.values;
+      tryNearerUnit(cause, lock);
     }
     if (!cause.values.holdsAt(failure->point))
       cause.values |= shrinker.neededValues(failure->point, always(), passing.at(unit));
   }
 }
 
+// Some of the options may only have been needed for the unit to include the header with the error.
+void FailureCauses::tryNearerUnit(Cause& cause, std::unique_lock<std::mutex>& lock) {
+  size_t fewest = map_.definesAt(cause.smallest->point).size();
+  std::optional<std::pair<Point, size_t>> nearest;
+  std::vector<Formula> tried;
+  for (size_t unit = 0; unit < map_.units.size() && cause.region != Region::kNone; ++unit) {
+    const Formula condition = cause.values & whereCompiled(cause, unit);
+    if (contains(tried, condition) || !map_.valid.allows(tried.emplace_back(condition))) continue;
+    Conjunction rules = map_.valid;
+    rules.require(condition);
+    Point point = map_.nearestPoint(rules);
+    if (const size_t count = map_.definesAt(point).size(); count < fewest) {
+      fewest = count;
+      nearest = {std::move(point), unit};
+    }
+  }
+  if (!nearest) return;
+  const Attempt& attempt = attempts_.retry(nearest->first, nearest->second, lock);
+  if (attempt.hasError(cause.identity)) cause.smallest = &attempt;
+}
+
 // An error in a header that has stopped two units stops all, unless one has got past it.
 std::set<size_t> FailureCauses::unitsStoppedBy(const Cause& cause) const {
-  std::set<size_t> units;
+  std::set<size_t> units = {cause.smallest->unit};
   for (const Attempt* failure : cause.failures) units.insert(failure->unit);
   const auto getsPast = [&](const Attempt& attempt) {
     return attempt.outcome == UnitTrial::Outcome::kPassed && attempt.unit != kWholeBuild &&

@@ -37,6 +37,7 @@ class FailureCauses {
   [[nodiscard]] std::set<size_t> unitsStoppedBy(const Cause& cause) const;
   void shrink(Cause& cause, const std::map<size_t, std::vector<Point>>& passing,
               std::unique_lock<std::mutex>& lock);
+  void tryNearerUnit(Cause& cause, std::unique_lock<std::mutex>& lock);
   [[nodiscard]] CoverFailure failureOf(const Cause& cause) const;
 
   const Project& project_;

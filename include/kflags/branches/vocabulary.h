@@ -11,10 +11,8 @@ namespace kflags {
 // A question with a few answers, such as the value of one switch.
 struct Question {
   enum class Kind {
-    kSwitch,
-    kComparison,   // Of numbers. Its answers are false and true.
-    kUnknown,      // A test of something that is no switch, and that kflags cannot work out.
-    kTargetValue,  // One of the first two, but under a target's own values.
+    kOfSwitches,
+    kUnknown,  // A test of something that is no switch, and that kflags cannot work out.
   };
   enum class Wording { kForPeople, kForManifest };
 

@@ -88,7 +88,9 @@ class FormulaWriter {
       }
       if (rest.isFalse()) clauses.erase(clauses.begin() + static_cast<ptrdiff_t>(i));
     }
-    std::ranges::sort(clauses, std::greater());
+    // Those that ask the last questions come first.
+    std::ranges::sort(clauses, std::greater(),
+                      [](const Clause& clause) { return Clause(clause.rbegin(), clause.rend()); });
     return clauses;
   }
 

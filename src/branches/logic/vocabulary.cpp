@@ -77,18 +77,7 @@ std::string Vocabulary::describe(const Formula& formula) const {
 
 std::optional<std::string> Vocabulary::expressionFor(const Formula& formula,
                                                      const Formula& care) const {
-  // A constraint cannot read a target's own values, but it can read the switches that decide them.
-  std::vector<const Question*> questions = questionsOf(formula);
-  const auto isOfTarget = [](const Question* question) {
-    return question->kind == Question::Kind::kTargetValue;
-  };
-  if (std::ranges::any_of(questions, isOfTarget)) {
-    std::vector<const Question*> others = questionsOf(care);
-    std::erase_if(others, [&](const Question* other) { return contains(questions, other); });
-    questions.insert(questions.begin(), others.begin(), others.end());
-    std::erase_if(questions, isOfTarget);
-  }
-  return formulaText(formula, care, questions, Question::Wording::kForManifest);
+  return formulaText(formula, care, questionsOf(formula), Question::Wording::kForManifest);
 }
 
 }  // namespace kflags

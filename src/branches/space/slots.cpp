@@ -40,30 +40,37 @@ Slots::Slots(const GivenValues& givenValues, std::vector<Tie> ties, FormulaSolve
   for (const Config& config : manifest.configs) {
     for (const Assignment& set : config.set) configValues_[set.index].push_back(set.value);
   }
+  findTargetSwitches();
   reserveVariables(std::move(ties));
   findOptionInputs();
   for (const size_t index : manifest.evaluationOrder) addSlot(index, 0);
 }
 
+void Slots::findTargetSwitches() {
+  variesByTarget_.resize(manifest.switches.size());
+  for (const Target& target : manifest.targets) {
+    for (const Assignment& set : target.set) variesByTarget_[set.index] = true;
+  }
+  for (const size_t index : manifest.evaluationOrder) {
+    for (const size_t read : manifest.switches[index].reads()) {
+      if (variesByTarget_[read]) variesByTarget_[index] = true;
+    }
+  }
+}
+
 void Slots::reserveVariables(std::vector<Tie> ties) {
   constexpr int kForUnlistedNumber = 20;  // For its code, and for comparisons.
   constexpr int kForOtherUnlisted = 3;
-  std::vector<int> copies(manifest.switches.size(), 1);
-  for (const Target& target : manifest.targets) {
-    for (const Assignment& set : target.set) copies[set.index] = 3;
-  }
-  for (const size_t index : manifest.evaluationOrder) {
-    for (const size_t read : manifest.switches[index].reads())
-      copies[index] = std::max(copies[index], copies[read]);
-  }
-  reserves_.resize(copies.size());
+  constexpr int kCopiesForTargets = 3;
+  reserves_.resize(manifest.switches.size());
   for (const size_t index : orderOfSwitches(manifest, std::move(ties))) {
     const Switch& spec = manifest.switches[index];
     const size_t listed = fewValuesOf(spec).size();
     const int code = listed > 0             ? static_cast<int>(std::bit_width(listed - 1))
                      : isInteger(spec.type) ? kForUnlistedNumber
                                             : kForOtherUnlisted;
-    const int count = copies[index] * (code + (spec.when ? 2 : 1));
+    const int count =
+        (variesByTarget_[index] ? kCopiesForTargets : 1) * (code + (spec.when ? 2 : 1));
     const Variable first = solver_.addVariables(count);
     reserves_[index] = {first, first + count};
   }
@@ -100,7 +107,8 @@ void Slots::setCost(Variable variable, uint32_t cost) {
 }
 
 void Slots::addSlot(size_t index, size_t valueSet) {
-  Slot& slot = all.emplace_back(Slot{&manifest.switches[index], index, valueSet});
+  Slot& slot =
+      all.emplace_back(Slot{&manifest.switches[index], index, valueSet, variesByTarget_[index]});
   slotOf_[{index, valueSet}] = &slot;
   if (slot.spec->when) slot.isActive = Formula::of(variableFor(index));
   if (slot.isFree()) {

@@ -13,8 +13,9 @@ namespace kflags {
 // A switch, as the variant has it, or as the values of some targets leave it.
 struct Slot {
   const Switch* spec;
-  size_t index;     // Of the switch.
-  size_t valueSet;  // 0 for the variant's own values.
+  size_t index;         // Of the switch.
+  size_t valueSet;      // 0 for the variant's own values.
+  bool variesByTarget;  // Some target's `set` changes the switch, or one that it reads.
   Formula isActive = always();
   Formula isSet = {};  // Where a -D gives it its value. False for a switch that no -D reaches.
 
@@ -67,6 +68,7 @@ class Slots {
   };
 
   void reserveVariables(std::vector<Tie> ties);
+  void findTargetSwitches();
   void findOptionInputs();
   void addSlot(size_t index, size_t valueSet);
   void listValues(Slot& slot);
@@ -74,7 +76,8 @@ class Slots {
 
   FormulaSolver& solver_;
   Vocabulary& words_;
-  std::vector<Reserve> reserves_;  // By switch, like the next two.
+  std::vector<Reserve> reserves_;  // By switch, like the next three.
+  std::vector<bool> variesByTarget_;
   std::vector<bool> decidesOption_;
   std::vector<std::vector<Value>> configValues_;
   std::unordered_map<Variable, size_t> owners_;

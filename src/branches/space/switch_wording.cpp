@@ -47,12 +47,10 @@ std::string switchTest(const Slot& slot, const std::vector<bool>& answers, Wordi
                                         : strf("!({} && {})", isActive, valueTest(slot, chosen));
 }
 
+// A constraint also has to hold with each target's own values, so one about the variant's values
+// cannot name a switch that a target changes.
 bool canName(const Slot& slot, Wording wording) {
-  return wording == Wording::kForPeople || isIdentifier(slot.spec->name);
-}
-
-Question::Kind kindOf(const Slot& slot, Question::Kind ownKind) {
-  return slot.valueSet == 0 ? ownKind : Question::Kind::kTargetValue;
+  return wording == Wording::kForPeople || (isIdentifier(slot.spec->name) && !slot.variesByTarget);
 }
 
 }  // namespace
@@ -62,10 +60,7 @@ Question activityQuestion(const Slot& slot) {
     return canName(slot, wording) ? strf("{}active({})", chosen[1] ? "" : "!", slot.spec->name)
                                   : "";
   };
-  return {kindOf(slot, Question::Kind::kSwitch),
-          {!slot.isActive, slot.isActive},
-          spell,
-          slot.spec->name};
+  return {Question::Kind::kOfSwitches, {!slot.isActive, slot.isActive}, spell, slot.spec->name};
 }
 
 Question valueQuestion(const Slot& slot) {
@@ -77,17 +72,15 @@ Question valueQuestion(const Slot& slot) {
     if (!canName(slot, wording)) return std::string();
     return isTruth ? (chosen[1] ? "" : "!") + slot.spec->name : switchTest(slot, chosen, wording);
   };
-  return {kindOf(slot, Question::Kind::kSwitch), std::move(answers), spell, slot.spec->name};
+  return {Question::Kind::kOfSwitches, std::move(answers), spell, slot.spec->name};
 }
 
 Question comparisonQuestion(const Formula& holds, const std::string& text,
                             const std::string& opposite, const std::vector<const Slot*>& slots) {
-  Question::Kind kind = Question::Kind::kComparison;
   std::string guards;
   bool isReadable = true;
   for (const Slot* slot : slots) {
-    kind = kindOf(*slot, kind);
-    isReadable = isReadable && isIdentifier(slot->spec->name);
+    isReadable = isReadable && canName(*slot, Wording::kForManifest);
     if (slot->spec->when && !isBoolean(slot->spec->type) && !has(text, "active("))
       guards += strf("active({}) && ", slot->spec->name);
   }
@@ -97,7 +90,7 @@ Question comparisonQuestion(const Formula& holds, const std::string& text,
     if (chosen[1]) return before + text;
     return before.empty() && !opposite.empty() ? opposite : strf("!({}{})", before, text);
   };
-  return {kind, {!holds, holds}, spell, slots[0]->spec->name};
+  return {Question::Kind::kOfSwitches, {!holds, holds}, spell, slots[0]->spec->name};
 }
 
 }  // namespace kflags

@@ -244,7 +244,8 @@ void BranchWalk::take(const DirectiveStep& step, const Formula& when) {
     const bool isQuoted = step.operands.size() == 1 && step.operands[0].text.starts_with('"');
     const std::string text = spellingOf(step.operands);
     frame.trace.stops.push_back(
-        {{Blocker::Kind::kErrorLine, isQuoted ? text.substr(1, text.size() - 2) : text,
+        {{Blocker::Kind::kErrorLine,
+          isQuoted ? replaceAll(text.substr(1, text.size() - 2), "\\\"", "\"") : text,
           frame.found.file->path, step.line},
          when});
   }

@@ -1,0 +1,128 @@
+// How `kflags cover` reports what does not compile.
+#include "cover_project.h"
+
+namespace kflags {
+
+TEST_CASE("cover shrinks each failure, and its constraint rules just that out", "[threads]") {
+  const std::string switches = R"("A": false, "B": false, "C": false, "D": false, "MPI": true)";
+  const Sandbox box{
+      {"flags.json", appManifest(switches)},
+      {"shared.h", R"(#ifdef A
+int twice = 1;
+#endif
+#ifdef B
+int twice = 2;
+#endif
+#ifdef MPI
+extern int rank;
+#endif
+)"},
+      {"a.cpp", R"(#include "shared.h"
+#ifdef C
+int c() { return rank; }
+#ifndef MPI
+int serial;
+#endif
+#endif
+)"},
+      {"b.cpp", R"(#include "shared.h"
+#if defined(A) && defined(B)
+int both;
+#endif
+)"},
+      {"c.cpp", "#ifdef D\nint d() { return 1 }\n#endif\n#ifdef C\nint fine;\n#endif\n"}};
+  const Json results = coverResults(box, "", 1);
+  const std::vector<Json>& failures = results["failures"].items;
+  REQUIRE(placesIn(results["failures"]) == "c.cpp:2 a.cpp:3 shared.h:5");
+  CHECK(argsOf(failures[0]) == "-DD=true");
+  CHECK(argsOf(failures[1]) == "-DC=true -DMPI=false");
+  CHECK(argsOf(failures[2]) == "-DA=true -DB=true");
+  CHECK(placesIn(results["uncovered"]) == "a.cpp:4 b.cpp:2 c.cpp:1");
+
+  Strings constraints;
+  for (const Json& failure : failures) {
+    const Run repeated = box.shell(failure["command"].text);
+    CHECK(repeated.exitCode == 1);
+    CHECK_HAS(repeated.errors, strf("{}:{}:", failure["file"].text, failure["line"].text));
+    constraints.push_back(jsonQuote(failure["constraint"]["require"].text));
+  }
+  CHECK(join(constraints, " ") == R"("!D" "!C || MPI" "!A || !B")");
+  box.write("flags.json",
+            appManifest(switches, strf(R"("constraints": [{}])", join(constraints, ", "))));
+  CHECK(branchCountsIn(coverResults(box)) == "8/5/5");
+}
+
+TEST_CASE("a failure that needs a switch to stay off gets a constraint with that switch") {
+  const Sandbox box{
+      {"flags.json", appManifest(R"("GRAVITY": false, "GPU": false, "OTHER": false)")},
+      {"a.cpp", R"(#ifdef GRAVITY
+int potential;
+#else
+int none;
+#endif
+#ifdef GPU
+int use() { return potential; }
+#ifndef GRAVITY
+int alone;
+#endif
+#endif
+)"},
+      {"b.cpp",
+       "#if defined(GPU) && !defined(GRAVITY)\nint use2() { return potential; }\n#endif\n"}};
+  const Run run = box.kflags("cover");
+  CHECK(run.exitCode == 1);
+  CHECK(occurrences(run.output, "error:") == 1);
+  CHECK_HAS(run.output, "a.cpp:7:1: error: ");
+  CHECK_HAS(run.output, "note: also at b.cpp:2: ");
+  CHECK_HAS(run.output, "note: to repeat it: kflags build -k app -DGPU=true\n");
+  CHECK_HAS(run.output,
+            R"({"require": "GRAVITY || !GPU", "message": "Otherwise a.cpp:7 does not compile."})");
+}
+
+TEST_CASE("a library's missing header is named once, and its switch stays off") {
+  const Sandbox box{{"flags.json", appManifest(R"("HDF": false, "FAST": false, "OLD": false)")},
+                    {"io.h",
+                     "#ifdef HDF\n#include <no_such_library.h>\n#ifndef FROM_LIBRARY\n#error too "
+                     "old\n#endif\n#endif\n"},
+                    {"a.cpp", "#include \"io.h\"\n#ifdef FAST\nint a;\n#endif\n"},
+                    {"b.cpp", "#include \"io.h\"\n#ifdef HDF\nint b;\n#endif\n"},
+                    {"lib/c.cpp", "#ifdef OLD\n#include \"../lib/removed.h\"\n#endif\n"}};
+  const Run run = box.kflags("cover --json -D OLD=false");
+  CHECK(run.ok());
+  CHECK(occurrences(run.errors,
+                    "no_such_library.h is missing, so no variant is tried where HDF\n") == 1);
+  CHECK(argsOf(run.json()["variants"].items.at(0)) == "-DOLD=false -DFAST=true");
+  CHECK(placesIn(run.json()["excluded"]) == "b.cpp:2 io.h:1");
+  CHECK(run.json()["error_lines"].items.empty());
+
+  // A header of the project's own is a bug.
+  box.edit("flags.json", "\"*.c*\"", "\"**/*.c*\"");
+  CHECK(placesIn(coverResults(box, "", 1)["failures"]) == "lib/c.cpp:2");
+}
+
+TEST_CASE("a compiler that only some variants need may be missing") {
+  const Sandbox box{
+      {"flags.json",
+       appManifest(R"("MPI": false)",
+                   R"("rules": [{"when": "MPI", "options": {"cxx": "no-such-mpicxx"}}])")},
+      {"a.cpp", "#ifdef MPI\nint a;\n#else\nint b;\n#endif\n"}};
+  const Json results = coverResults(box);
+  CHECK(placesIn(results["excluded"]) == "a.cpp:1");
+  CHECK_HAS(results["missing"].items.at(0)["message"].text, "no-such-mpicxx");
+  CHECK_HAS(box.refused("cover -D MPI"), "no-such-mpicxx");
+}
+
+TEST_CASE("cover --link finds a symbol that one combination lacks", "[slow]") {
+  const Sandbox box{{"flags.json", appManifest(R"("A": false, "B": false)")},
+                    {"a.cpp",
+                     "int helper();\nint main() {\n#ifdef A\n  return helper();\n#endif\n#ifdef "
+                     "B\n  return 0;\n#endif\n}\n"}};
+  CHECK(coverResults(box)["failures"].items.empty());
+  const Json results = coverResults(box, "--link", 1);
+  const Json& failure = results["failures"].items.at(0);
+  CHECK_HAS(failure["message"].text, "undefined reference to `helper()'");
+  CHECK(argsOf(failure) == "-DA=true");
+  CHECK(failure["constraint"]["require"].text == "!A");
+}
+
+}  // namespace kflags

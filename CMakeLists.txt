@@ -98,7 +98,7 @@ endif()
 
 # Little of a build's or a launch's time is spent in these targets, so they are optimised less,
 # which shortens the first build.
-foreach(target kflags kflags_stamp kflags_verify kflags_lint kflags_import kflags_diff)
+foreach(target kflags kflags_stamp kflags_verify kflags_lint kflags_import kflags_diff kflags_cover)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

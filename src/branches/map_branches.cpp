@@ -2,16 +2,16 @@
 #include "kflags/branches/branch_map.h"
 #include "space/space_rules.h"
 #include "units/source_groups.h"
+#include "valid_variants.h"
 
 namespace kflags {
 namespace {
 
 // The parts that a map's vocabulary refers to.
 struct SwitchSpace {
-  SwitchSpace(const Project& project, const Selection& selection, std::vector<Tie> ties,
-              BranchMap& map)
+  SwitchSpace(const Project& project, const Selection& selection, BranchMap& map)
       : given(project.manifest, selection, environmentVariable),
-        slots(given, std::move(ties), map.solver, map.words),
+        slots(given, map.solver, map.words),
         comparisons(slots, map.words) {}
 
   GivenValues given;
@@ -21,25 +21,23 @@ struct SwitchSpace {
 
 class Mapper {
  public:
-  // No part of the rules may have more than `mostNodes`.
-  Mapper(const Project& project, const MapRequest& request, std::vector<Tie> ties, size_t mostNodes)
+  Mapper(const Project& project, const MapRequest& request)
       : project_(project),
         request_(request),
-        mostNodes_(mostNodes),
         map_(std::make_unique<BranchMap>()),
-        space_(std::make_shared<SwitchSpace>(project, request.selection, std::move(ties), *map_)) {
+        space_(std::make_shared<SwitchSpace>(project, request.selection, *map_)) {
     map_->space = space_;
   }
 
-  // The second argument gets the switches that each #error ties together, even if this throws.
-  std::unique_ptr<BranchMap> run(std::vector<Tie>& ties) {
+  std::unique_ptr<BranchMap> run() {
     const SourceList list(project_, space_->slots, space_->comparisons);
     walkAll(list.sources);
     if (project_.manifest->targets.empty()) dropErrorsOfFewSources();
-    ties = tiesOfBlockers();
-    addManifestRules(list.uses);
-    addPins();
-    avoidBlockers();
+    std::vector<Formula> rules =
+        rulesOfManifest(space_->slots, space_->comparisons, list.uses,
+                        request_.keepsConfigValues ? ConfigValues::kKept : ConfigValues::kSampled);
+    addSwitches();
+    findValidVariants(project_, request_, space_->given.variant, std::move(rules), *map_);
     return std::move(map_);
   }
 
@@ -67,7 +65,7 @@ class Mapper {
       }
       for (const auto& failure : group.failures) {
         Blocker& blocker = blockerLike({Blocker::Kind::kMissingTool, failure.value.message});
-        toolFailures_.try_emplace(blocker.subject, failure.value);
+        blocker.failure = failure.value;
         for (const auto& source : group.sources) blocker.when.add(source.when & failure.when);
       }
     }
@@ -121,36 +119,8 @@ class Mapper {
     });
   }
 
-  [[nodiscard]] std::vector<Tie> tiesOfBlockers() const {
-    std::vector<Tie> ties;
-    for (const Blocker& blocker : map_->blockers) {
-      for (const Formula& piece : blocker.when.pieces()) {
-        Tie& tie = ties.emplace_back();
-        for (const Variable variable : piece.variables()) {
-          if (const std::optional<size_t> index = space_->slots.switchOf(variable))
-            tie.push_back(*index);
-        }
-      }
-    }
-    return ties;
-  }
-
-  void require(Conjunction& rules, const Formula& rule) const {
-    rules.require(rule);
-    if (rules.about(rule.variables()).nodeCount() > mostNodes_) throw TooHard();
-  }
-
-  void addManifestRules(const std::vector<Formula>& uses) {
-    Slots& slots = space_->slots;
-    std::vector<std::pair<Variable, Formula>> rules;
-    for (Formula& rule : rulesOfManifest(
-             slots, space_->comparisons, uses,
-             request_.keepsConfigValues ? ConfigValues::kKept : ConfigValues::kSampled)) {
-      if (!rule.isTrue()) rules.emplace_back(rule.isFalse() ? 0 : rule.variables()[0], rule);
-    }
-    // A diagram grows least from the bottom up.
-    std::ranges::stable_sort(rules, std::greater(), &std::pair<Variable, Formula>::first);
-    for (const auto& rule : rules) require(map_->declared, rule.second);
+  void addSwitches() {
+    const Slots& slots = space_->slots;
     map_->costs = slots.costs;
     map_->costs.resize(map_->solver.variableCount());
     for (size_t index = 0; index < slots.manifest.switches.size(); ++index) {
@@ -160,86 +130,18 @@ class Mapper {
     }
   }
 
-  void addPins() {
-    const Variant& selected = space_->given.variant;
-    map_->possible = map_->permitted = map_->declared;
-    for (size_t index = 0; index < selected.settings.size(); ++index) {
-      const Slot& slot = space_->slots.at(index, 0);
-      const Origin::Kind origin = selected.settings[index].origin.kind;
-      if (origin == Origin::Kind::kCommandLine) map_->permitted.require(slot.isActive);
-      const bool isNamed = origin == Origin::Kind::kCommandLine ||
-                           (origin == Origin::Kind::kConfig && !request_.selection.configs.empty());
-      if (isNamed && request_.pinsSelection) map_->permitted.require(!slot.isSet);
-    }
-    map_->valid = map_->permitted;
-    for (const FreeSwitch& one : map_->switches)
-      map_->valid.require(!one.values.conditionOf(std::nullopt));
-    if (!map_->valid.isFalse()) return;
-    std::vector<Diagnostic> errors = {{{}, "no values of the other switches make a valid variant"}};
-    try {
-      static_cast<void>(project_.resolve(request_.selection));
-    } catch (const Error& failure) {
-      errors.insert(errors.begin(), failure.diagnostics().begin(), failure.diagnostics().end());
-    }
-    throw Error(std::move(errors));
-  }
-
-  // An #error may be about a macro that a missing header would have defined.
-  void avoidBlockers() {
-    const auto isError = [](const Blocker& one) { return one.kind == Blocker::Kind::kErrorLine; };
-    Conjunction installed = map_->declared;
-    for (const Blocker& blocker : map_->blockers) {
-      for (const Formula& piece : blocker.when.pieces()) {
-        if (!isError(blocker) && installed.allows(!piece)) require(installed, !piece);
-      }
-    }
-    std::erase_if(map_->blockers, [&](const Blocker& blocker) {
-      return isError(blocker) && !blocker.when.isAllowedBy(installed);
-    });
-    std::ranges::stable_partition(map_->blockers, isError);
-    for (Blocker& blocker : map_->blockers) avoid(blocker);
-  }
-
-  // What no variant can avoid is left for a compile to report.
-  void avoid(Blocker& blocker) {
-    blocker.wasPossible = blocker.when.isAllowedBy(map_->valid);
-    blocker.isAvoided = true;
-    if (!blocker.when.isAllowedBy(map_->possible)) return;
-    Conjunction valid = map_->valid;
-    for (const Formula& piece : blocker.when.pieces()) require(valid, !piece);
-    blocker.isAvoided = !valid.isFalse();
-    if (!blocker.isAvoided && blocker.kind == Blocker::Kind::kMissingTool)
-      throw Error(toolFailures_.at(blocker.subject));
-    if (!blocker.isAvoided) return;
-    map_->valid = std::move(valid);
-    for (const Formula& piece : blocker.when.pieces()) {
-      require(map_->permitted, !piece);
-      if (blocker.kind == Blocker::Kind::kErrorLine) require(map_->possible, !piece);
-    }
-  }
-
   const Project& project_;
   const MapRequest& request_;
-  size_t mostNodes_;
   std::unique_ptr<BranchMap> map_;
   std::shared_ptr<SwitchSpace> space_;
   std::map<std::tuple<Blocker::Kind, std::string, std::string>, size_t> blockerIndex_;
   std::map<std::pair<const FileTrace*, int>, Formula> stopsTaken_;  // The formula keeps its id.
-  std::map<std::string, Diagnostic> toolFailures_;
 };
 
 }  // namespace
 
 std::unique_ptr<BranchMap> mapBranches(const Project& project, const MapRequest& request) {
-  constexpr size_t kMostNodesAtFirst = 20'000;
-  constexpr size_t kMostNodes = 200'000;
-  std::vector<Tie> ties;
-  try {
-    return Mapper(project, request, {}, kMostNodesAtFirst).run(ties);
-  } catch (const TooHard&) {
-    // The sources' #error lines are now known, and may lead to a better order of the variables.
-    return Mapper(project, request, ties, kMostNodes).run(ties);
-  }
+  return Mapper(project, request).run();
 }
 
 }  // namespace kflags

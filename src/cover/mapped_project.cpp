@@ -33,8 +33,9 @@ void withSolver(const Project& project, const std::function<void()>& work) {
   try {
     work();
   } catch (const TooHard&) {
-    throw Error("the switches depend on each other in too many ways for kflags to plan",
-                "pin some of them with -c or -D, or give numbers a short list of \"values\"");
+    throw Error(
+        "the switches depend on each other in too many ways for kflags to plan",
+        R"(simplify the expressions that read many of them, or give numbers a few "values")");
   }
 }
 

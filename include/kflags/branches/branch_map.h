@@ -60,6 +60,7 @@ struct Blocker {
   std::string subject;    // The text of the #error, the header's name, or what is wrong.
   std::string file = {};  // An absolute path; empty if there is none.
   int line = 0;
+  std::optional<Diagnostic> failure = {};  // For a missing tool.
   Alternatives when = {};
   bool wasPossible = false;  // Some variant that is valid but for this blocker gets there.
   bool isAvoided = false;    // Otherwise no variant gets past it.

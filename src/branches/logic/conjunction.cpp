@@ -51,42 +51,60 @@ void Conjunction::merge(const std::vector<size_t>& parts, const Variables& varia
   parts_[kept].formula = std::move(product);
 }
 
-void Conjunction::require(const Formula& formula) {
+// Does nothing and returns false if a diagram would become large, or grow much.
+bool Conjunction::tryToMerge(const Formula& formula) {
+  const size_t largest = form_ == Form::kLinked ? 30 : 400;  // In nodes.
   const Variables variables = formula.variables();
   const std::vector<size_t> parts = partsOf(variables);
-  merge(parts, variables, with(parts, formula));
+  if (formula.isCube() && parts.size() > 1) return false;
+  Formula product = with(parts, formula);
+  const size_t before = parts.size() == 1 ? parts_[parts[0]].formula.nodeCount() : 0;
+  const size_t growth = form_ == Form::kLinked ? 0 : largest / 8;
+  if (variables.size() > 1 && product.nodeCount() > std::max(largest, before + growth))
+    return false;
+  merge(parts, variables, std::move(product));
+  return true;
 }
 
-// Fixes each variable that decides the formula at one point of the product. No parts are merged.
-void Conjunction::requirePath(const Formula& formula, const Formula& product) {
-  Point point;
-  product.satisfyCheaply({}, point);
+void Conjunction::require(const Formula& formula) {
+  if (form_ == Form::kMerged) {
+    const Variables variables = formula.variables();
+    const std::vector<size_t> parts = partsOf(variables);
+    return merge(parts, variables, with(parts, formula));
+  }
+  std::optional<Point> point = searchFrom(witness_, formula);
+  isFalse_ = !point;
+  if (!point) return;
+  witness_ = std::move(*point);
+  if (!tryToMerge(formula)) links_.push_back(formula);
+}
+
+// Fixes each variable that decides the formula at the point. No parts are merged.
+void Conjunction::requirePath(const Formula& formula, const Point& point) {
   for (const Variable variable : formula.pathAt(point))
-    require(Formula::of(variable, variable < std::ssize(point) && point[variable]));
+    tryToMerge(Formula::of(variable, variable < std::ssize(point) && point[variable]));
 }
 
 bool Conjunction::tryToMeet(const Formula& formula) {
-  constexpr size_t kLargestMerge = 400;  // In nodes.
-  const Variables variables = formula.variables();
-  const std::vector<size_t> parts = partsOf(variables);
+  const std::vector<size_t> parts = partsOf(formula.variables());
   if (!allowsWithin(parts, formula)) return false;
   if (!allowsWithin(parts, !formula)) return true;
-  Formula product = with(parts, formula);
-  const auto grows = [&] {
-    const size_t size = product.nodeCount();
-    return size > kLargestMerge &&
-           (parts.size() != 1 || size > parts_[parts[0]].formula.nodeCount() + kLargestMerge / 8);
-  };
-  if (formula.isCube() ? parts.size() > 1 : grows()) {
-    requirePath(formula, product);
-  } else {
-    merge(parts, variables, std::move(product));
+  if (form_ == Form::kLinked) {
+    std::optional<Point> point = searchFrom(witness_, formula);
+    if (!point) return false;
+    witness_ = std::move(*point);
+    if (!tryToMerge(formula)) requirePath(formula, witness_);
+  } else if (!tryToMerge(formula)) {
+    Point point;
+    with(parts, formula).satisfyCheaply({}, point);
+    requirePath(formula, point);
   }
   return true;
 }
 
 bool Conjunction::allows(const Formula& formula) const {
-  return allowsWithin(partsOf(formula.variables()), formula);
+  return allowsWithin(partsOf(formula.variables()), formula) &&
+         (links_.empty() || searchFrom(witness_, formula));
 }
 
 Formula Conjunction::about(const Variables& variables) const {
@@ -96,7 +114,7 @@ Formula Conjunction::about(const Variables& variables) const {
 Point Conjunction::cheapestPoint(std::span<const uint32_t> costs) const {
   Point point(std::max(costs.size(), partOf_.size()));
   for (const Part& part : parts_) part.formula.satisfyCheaply(costs, point);
-  return point;
+  return searchFrom(point, always(), costs).value_or(witness_);
 }
 
 }  // namespace kflags

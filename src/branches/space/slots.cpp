@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "space/switch_order.h"
 #include "space/switch_wording.h"
 
 namespace kflags {
@@ -29,8 +30,7 @@ std::vector<Value> fewValuesOf(const Switch& spec) {
 
 }  // namespace
 
-Slots::Slots(const GivenValues& givenValues, std::vector<Tie> ties, FormulaSolver& solver,
-             Vocabulary& words)
+Slots::Slots(const GivenValues& givenValues, FormulaSolver& solver, Vocabulary& words)
     : manifest(*givenValues.variant.manifest),
       given(givenValues),
       solver_(solver),
@@ -41,7 +41,7 @@ Slots::Slots(const GivenValues& givenValues, std::vector<Tie> ties, FormulaSolve
     for (const Assignment& set : config.set) configValues_[set.index].push_back(set.value);
   }
   findTargetSwitches();
-  reserveVariables(std::move(ties));
+  reserveVariables();
   findOptionInputs();
   for (const size_t index : manifest.evaluationOrder) addSlot(index, 0);
 }
@@ -58,12 +58,12 @@ void Slots::findTargetSwitches() {
   }
 }
 
-void Slots::reserveVariables(std::vector<Tie> ties) {
+void Slots::reserveVariables() {
   constexpr int kForUnlistedNumber = 20;  // For its code, and for comparisons.
   constexpr int kForOtherUnlisted = 3;
   constexpr int kCopiesForTargets = 3;
   reserves_.resize(manifest.switches.size());
-  for (const size_t index : orderOfSwitches(manifest, std::move(ties))) {
+  for (const size_t index : orderOfSwitches(manifest)) {
     const Switch& spec = manifest.switches[index];
     const size_t listed = fewValuesOf(spec).size();
     const int code = listed > 0             ? static_cast<int>(std::bit_width(listed - 1))
@@ -91,14 +91,7 @@ void Slots::findOptionInputs() {
 
 Variable Slots::variableFor(size_t index) {
   Reserve& reserve = reserves_[index];
-  const Variable variable = reserve.next < reserve.end ? reserve.next++ : solver_.addVariables(1);
-  owners_[variable] = index;
-  return variable;
-}
-
-std::optional<size_t> Slots::switchOf(Variable variable) const {
-  const auto owner = owners_.find(variable);
-  return owner == owners_.end() ? std::nullopt : std::optional(owner->second);
+  return reserve.next < reserve.end ? reserve.next++ : solver_.addVariables(1);
 }
 
 void Slots::setCost(Variable variable, uint32_t cost) {

@@ -6,7 +6,6 @@
 #include "kflags/branches/vocabulary.h"
 #include "kflags/resolve/trial.h"
 #include "space/outcomes.h"
-#include "space/switch_order.h"
 
 namespace kflags {
 
@@ -30,9 +29,7 @@ struct Slot {
 
 class Slots {
  public:
-  // `ties` help to order the variables.
-  Slots(const GivenValues& givenValues, std::vector<Tie> ties, FormulaSolver& solver,
-        Vocabulary& words);
+  Slots(const GivenValues& givenValues, FormulaSolver& solver, Vocabulary& words);
 
   // The set of values that a target gives, on top of those of its user.
   size_t valuesUnder(size_t outer, const Target& target);
@@ -54,7 +51,6 @@ class Slots {
 
   // A new variable, near those of the switch.
   Variable variableFor(size_t index);
-  [[nodiscard]] std::optional<size_t> switchOf(Variable variable) const;
 
   const Manifest& manifest;
   const GivenValues& given;
@@ -67,7 +63,7 @@ class Slots {
     Variable end = 0;
   };
 
-  void reserveVariables(std::vector<Tie> ties);
+  void reserveVariables();
   void findTargetSwitches();
   void findOptionInputs();
   void addSlot(size_t index, size_t valueSet);
@@ -80,7 +76,6 @@ class Slots {
   std::vector<bool> variesByTarget_;
   std::vector<bool> decidesOption_;
   std::vector<std::vector<Value>> configValues_;
-  std::unordered_map<Variable, size_t> owners_;
   std::vector<std::map<size_t, Value>> assigned_;  // For each set of values, by switch.
   std::map<std::pair<size_t, size_t>, const Slot*> slotOf_;
 };

@@ -6,9 +6,6 @@
 
 namespace kflags {
 
-using Tie = std::vector<size_t>;  // The switches that one rule names.
-
-// `ties` are in addition to those of the manifest's expressions.
-std::vector<size_t> orderOfSwitches(const Manifest& manifest, std::vector<Tie> ties);
+std::vector<size_t> orderOfSwitches(const Manifest& manifest);
 
 }  // namespace kflags

@@ -54,9 +54,9 @@ std::map<std::string, LineChanges> changesSince(const std::string& revision,
                 "name one commit, such as HEAD^; a shallow clone may have to fetch it");
   }
   // Unlike `git diff`, this does not write the index, and has few settings that change its output.
-  const std::string patch =
-      repository.run({"diff-index", "-p", "-U0", "-M", "--text", "--no-prefix", "--no-ext-diff",
-                      "--no-textconv", "--submodule=diff", std::string(trim(commit.output)), "--"});
+  const std::string patch = repository.run(
+      {"diff-index", "-p", "-U0", "--no-renames", "--text", "--no-prefix", "--no-ext-diff",
+       "--no-textconv", "--submodule=diff", std::string(trim(commit.output)), "--"});
   std::map<std::string, LineChanges> changes;
   LineChanges* current = nullptr;
   bool isInHunks = false;  // There a line that starts with "+++ " is an added one.

@@ -222,17 +222,17 @@ class Checker {
 
   void lintConditions() {
     std::vector<BranchLint> lints;
+    std::string obstacle;
     try {
-      // Other findings are about a file that cannot be read, and about a manifest with no variant.
-      Problems().attempt(
-          [&] { lints = lintBranches(project_, selection_, request_.includeFolders, variants_); });
+      lints = lintBranches(project_, selection_, request_.includeFolders, variants_);
     } catch (const TooHard&) {
-      if (request_.console == nullptr) return;
-      request_.console->report({{},
-                                "the switches depend on each other in too many ways to look for "
-                                "dead-branch and reached-error",
-                                "",
-                                Severity::kNote});
+      obstacle = "the switches decide values in too many ways";
+    } catch (const Error& failure) {
+      obstacle = failure.what();
+    }
+    if (!obstacle.empty() && request_.console != nullptr) {
+      request_.console->report(
+          {{}, "dead-branch and reached-error are left out: " + obstacle, "", Severity::kNote});
     }
     std::map<std::string, Document> sources;
     for (const BranchLint& lint : lints) {

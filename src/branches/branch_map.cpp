@@ -1,11 +1,14 @@
 // Questions to a finished map.
 #include "kflags/branches/branch_map.h"
 
-#include "kflags/support/listing.h"
+#include <set>
 
 namespace kflags {
 
 Formula FreeSwitch::stateAt(const Point& point) const {
+  // No source can tell a flag that is off from one that is inactive.
+  const Formula isOn = values.conditionOf(Value(true));
+  if (spec->type == Type::kFlag) return isOn.holdsAt(point) ? isOn : !isOn;
   for (const auto& one : values) {
     if (one.when.holdsAt(point)) return one.when;
   }
@@ -19,7 +22,7 @@ std::vector<Alternatives> BranchMap::conditions(Certainty certainty,
            : certainty == Certainty::kPossibly ? words.possibly(formula)
                                                : formula;
   };
-  // Only what surely holds can be judged in parts.
+  // `surely` distributes over AND, so each factor can be judged alone. `possibly` does not.
   const auto part = [&](const Formula& formula) {
     return certainty == Certainty::kSurely ? words.surely(formula) : formula;
   };
@@ -66,6 +69,24 @@ std::optional<size_t> BranchMap::findFile(const std::string& path) const {
 }
 
 Point BranchMap::nearestPoint(const Conjunction& rules) const { return rules.cheapestPoint(costs); }
+
+std::optional<std::pair<Point, size_t>> BranchMap::nearestMeeting(
+    std::span<const Formula> conditions) const {
+  std::optional<std::pair<Point, size_t>> nearest;
+  size_t fewest = SIZE_MAX;
+  std::set<int> tried;
+  for (size_t i = 0; i < conditions.size(); ++i) {
+    if (!tried.insert(conditions[i].id()).second || !valid.allows(conditions[i])) continue;
+    Conjunction rules = valid;
+    rules.require(conditions[i]);
+    Point point = nearestPoint(rules);
+    if (const size_t count = definesAt(point).size(); count < fewest) {
+      fewest = count;
+      nearest = {std::move(point), i};
+    }
+  }
+  return nearest;
+}
 
 Strings BranchMap::definesAt(const Point& point) const {
   Strings defines;

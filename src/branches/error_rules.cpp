@@ -7,7 +7,7 @@ namespace kflags {
 std::vector<ErrorRule> errorRulesOf(const BranchMap& map) {
   std::vector<ErrorRule> rules;
   for (const Blocker& blocker : map.blockers) {
-    if (blocker.kind == Blocker::Kind::kErrorLine && blocker.isAvoided && blocker.wasPossible)
+    if (blocker.kind == Blocker::Kind::kErrorLine && blocker.canBeAvoided && blocker.wasPossible)
       rules.push_back(
           {&blocker, constraintText(map.constraintAgainst(blocker.when), blocker.subject)});
   }

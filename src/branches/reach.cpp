@@ -23,7 +23,7 @@ RegionReach::RegionReach(BranchMap& map)
     }
     reach.push_back(std::ranges::any_of(surely[region].pieces(), isValid) ? Reach::kReachable
                     : possibly[region].isAllowedBy(map.permitted)         ? Reach::kUndecided
-                    : possibly[region].isAllowedBy(map.possible)          ? Reach::kExcluded
+                    : possibly[region].isAllowedBy(map.errorFree)         ? Reach::kExcluded
                                                                           : Reach::kDead);
   }
 }

@@ -17,7 +17,7 @@ class RuleGatherer {
     form_ = form;
     map_.declared = Conjunction(form);
     for (const Formula& rule : rules) require(map_.declared, rule);
-    map_.possible = map_.permitted = map_.declared;
+    map_.errorFree = map_.permitted = map_.declared;
     addPins();
     map_.valid = map_.permitted;
     for (const FreeSwitch& one : map_.switches)
@@ -63,7 +63,8 @@ class RuleGatherer {
     Conjunction installed = map_.declared;
     for (const Blocker& blocker : map_.blockers) {
       for (const Formula& piece : blocker.when.pieces()) {
-        if (!isErrorLine(blocker) && installed.allows(!piece)) require(installed, !piece);
+        if (blocker.kind == Blocker::Kind::kMissingHeader && installed.allows(!piece))
+          require(installed, !piece);
       }
     }
     std::erase_if(map_.blockers, [&](const Blocker& blocker) {
@@ -74,17 +75,18 @@ class RuleGatherer {
   // What no variant can avoid is left for a compile to report.
   void avoid(Blocker& blocker) {
     blocker.wasPossible = blocker.when.isAllowedBy(map_.valid);
-    blocker.isAvoided = true;
-    if (!blocker.when.isAllowedBy(map_.possible)) return;
+    blocker.canBeAvoided = true;
+    if (!blocker.when.isAllowedBy(map_.errorFree)) return;
     Conjunction valid = map_.valid;
     for (const Formula& piece : blocker.when.pieces()) require(valid, !piece);
-    blocker.isAvoided = !valid.isFalse();
-    if (!blocker.isAvoided && blocker.failure) throw Error(*blocker.failure);
-    if (!blocker.isAvoided) return;
+    blocker.canBeAvoided = !valid.isFalse();
+    if (!blocker.canBeAvoided && blocker.failure) throw Error(*blocker.failure);
+    // Options that a compiler refuses are a bug of the manifest, which a compile is to show.
+    if (!blocker.canBeAvoided || blocker.kind == Blocker::Kind::kRefusedOptions) return;
     map_.valid = std::move(valid);
     for (const Formula& piece : blocker.when.pieces()) {
       require(map_.permitted, !piece);
-      if (isErrorLine(blocker)) require(map_.possible, !piece);
+      if (isErrorLine(blocker)) require(map_.errorFree, !piece);
     }
   }
 

@@ -54,16 +54,16 @@ struct MappedUnit {
 
 // Something that makes every compile fail that gets there.
 struct Blocker {
-  enum class Kind { kErrorLine, kMissingHeader, kMissingTool };
+  enum class Kind { kErrorLine, kMissingHeader, kMissingTool, kRefusedOptions };
 
   Kind kind;
   std::string subject;    // The text of the #error, the header's name, or what is wrong.
   std::string file = {};  // An absolute path; empty if there is none.
   int line = 0;
-  std::optional<Diagnostic> failure = {};  // For a missing tool.
+  std::optional<Diagnostic> failure = {};  // For the last two kinds.
   Alternatives when = {};
-  bool wasPossible = false;  // Some variant that is valid but for this blocker gets there.
-  bool isAvoided = false;    // Otherwise no variant gets past it.
+  bool wasPossible = false;   // Some variant that is valid but for this blocker gets there.
+  bool canBeAvoided = false;  // Otherwise no variant gets past it.
 };
 
 // A switch that -D can set.
@@ -93,6 +93,9 @@ class BranchMap {
 
   // Of the points that meet the rules, one that needs the fewest -D options.
   [[nodiscard]] Point nearestPoint(const Conjunction& rules) const;
+  // Likewise, of the valid points that meet any of the conditions; with that condition's index.
+  [[nodiscard]] std::optional<std::pair<Point, size_t>> nearestMeeting(
+      std::span<const Formula> conditions) const;
   [[nodiscard]] Strings definesAt(const Point& point) const;  // NAME=VALUE.
   // Nothing if the map lacks one of the variant's values.
   [[nodiscard]] std::optional<Point> pointOf(const Variant& variant) const;
@@ -115,7 +118,7 @@ class BranchMap {
 
   // Each of these adds to the one before.
   Conjunction declared;   // The manifest's own rules.
-  Conjunction possible;   // No #error is reached.
+  Conjunction errorFree;  // No #error is reached.
   Conjunction permitted;  // The pins hold, and nothing that this machine lacks is needed.
   Conjunction valid;      // Every switch has a value that kflags has chosen to try.
 };

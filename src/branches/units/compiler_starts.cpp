@@ -80,8 +80,6 @@ CompilerStart startOf(const CompileProfile& profile, const Project& project, Too
   if (command.library == nullptr && profile.host != &msvcDriver()) {
     start.knowledge = WalkStart::Knowledge::kFull;
     start.passes = toolchain.startingMacros(command);
-    // These depend on the kind of target.
-    for (std::string& pass : start.passes) pass += assumedLines("__PIC__ __pic__", "");
     return start;
   }
   if (command.library == nullptr) {
@@ -98,7 +96,7 @@ CompilerStart startOf(const CompileProfile& profile, const Project& project, Too
 
 }  // namespace
 
-std::string StartQuestion::key(const Project& project, const Toolchain& toolchain) const {
+std::string CompilerQuery::key(const Project& project, const Toolchain& toolchain) const {
   try {
     return encode(
         isOpencl, profile.language, profile.product,
@@ -108,13 +106,16 @@ std::string StartQuestion::key(const Project& project, const Toolchain& toolchai
   }
 }
 
-CompilerStart askForStart(StartQuestion question, const Project& project, Toolchain& toolchain) {
+CompilerStart askForStart(CompilerQuery query, const Project& project, Toolchain& toolchain) {
+  Blocker::Kind trouble = Blocker::Kind::kMissingTool;
   try {
-    if (question.isOpencl) return openclStart(question.profile.options, project);
-    toolchain.resolveMachine(question.profile);
-    return startOf(question.profile, project, toolchain);
+    if (query.isOpencl) return openclStart(query.profile.options, project);
+    toolchain.resolveMachine(query.profile);
+    static_cast<void>(toolchain.baseCommand(query.profile));
+    if (!query.profile.usesNvrtc) trouble = Blocker::Kind::kRefusedOptions;
+    return startOf(query.profile, project, toolchain);
   } catch (const Error& failure) {
-    return {.failure = failure.diagnostics()[0]};
+    return {.failure = toolBlocker(trouble, failure.diagnostics()[0])};
   }
 }
 

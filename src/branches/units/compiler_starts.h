@@ -6,11 +6,11 @@
 namespace kflags {
 
 // A compile of the manifest, which may be one by OpenCL.
-struct StartQuestion {
+struct CompilerQuery {
   CompileProfile profile;
   bool isOpencl = false;
 
-  // Equal for questions with equal answers.
+  // Equal for queries with equal answers.
   [[nodiscard]] std::string key(const Project& project, const Toolchain& toolchain) const;
 };
 
@@ -19,10 +19,14 @@ struct CompilerStart {
   Strings passes = {""};  // Each is as Toolchain::startingMacros gives it.
   std::vector<SearchFolder> folders = {};
   Strings forcedHeaders = {};
-  std::optional<Diagnostic> failure = {};  // Why the compiler cannot run so.
+  std::optional<Blocker> failure = {};  // Why the compiler cannot run so.
 };
 
+inline Blocker toolBlocker(Blocker::Kind kind, const Diagnostic& failure) {
+  return {.kind = kind, .subject = failure.message, .failure = failure};
+}
+
 // Safe on any thread.
-CompilerStart askForStart(StartQuestion question, const Project& project, Toolchain& toolchain);
+CompilerStart askForStart(CompilerQuery query, const Project& project, Toolchain& toolchain);
 
 }  // namespace kflags

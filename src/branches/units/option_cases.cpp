@@ -62,10 +62,7 @@ class OptionCaseFinder {
 
   [[nodiscard]] std::vector<OptionCase> cases() const {
     std::vector<OptionCase> all;
-    for (const OptionChoice& choice : choices_) {
-      // A variant whose options are an error has no compile.
-      Problems().attempt([&] { all.push_back(caseOf(choice)); });
-    }
+    for (const OptionChoice& choice : choices_) all.push_back(caseOf(choice));
     return all;
   }
 
@@ -104,7 +101,9 @@ class OptionCaseFinder {
         const auto computed = choice.computed.find(edit.expression.get());
         if (!mayReachPreprocessor(edit) || (edit.expression && computed == choice.computed.end()))
           continue;
-        applyEdit(edit, edit.expression ? computed->second : Value(), variant.environment, options);
+        // unsetVariablesOf, or else a compile, reports what is wrong.
+        const Value value = edit.expression ? computed->second : Value();
+        Problems().attempt([&] { applyEdit(edit, value, variant.environment, options); });
       }
     }
     return options;
@@ -143,6 +142,27 @@ class OptionCaseFinder {
 std::vector<OptionCase> optionCasesOf(const ListedSource& source, const Slots& slots,
                                       Comparisons& comparisons) {
   return OptionCaseFinder(source, slots, comparisons).cases();
+}
+
+std::vector<Case<Diagnostic>> unsetVariablesOf(const ListedSource& source, const Slots& slots,
+                                               Comparisons& comparisons) {
+  const Variant& variant = slots.given.variant;
+  const Site site{variant.environment, "", ""};
+  std::vector<Case<Diagnostic>> failures;
+  const auto expand = [&](const OptionEdits& edits, const ExpressionPtr& when) {
+    try {
+      for (const OptionEdit& edit : edits) {
+        const auto items = expandedItems(specOf(edit.option), edit.items, variant.environment);
+        if (edit.option == Option::kIncludeDirs || contains(kHostLinkOptions, edit.option))
+          static_cast<void>(site.texts(items));
+      }
+    } catch (const Error& failure) {
+      failures.push_back({failure.diagnostics()[0], comparisons.truthOf(when, source.valueSet)});
+    }
+  };
+  for (const OptionEdits* layer : optionLayers(variant, source.target, {})) expand(*layer, nullptr);
+  for (const Rule* rule : source.rules) expand(rule->options, rule->when);
+  return failures;
 }
 
 OptionCase includeFoldersOf(const ListedSource& source, const Slots& slots,

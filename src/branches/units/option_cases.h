@@ -25,6 +25,10 @@ struct OptionCase {
 std::vector<OptionCase> optionCasesOf(const ListedSource& source, const Slots& slots,
                                       Comparisons& comparisons);
 
+// Where the source cannot be built, as its options need a variable that is not set.
+std::vector<Case<Diagnostic>> unsetVariablesOf(const ListedSource& source, const Slots& slots,
+                                               Comparisons& comparisons);
+
 // One case with nothing but the include folders, also those of each configuration.
 OptionCase includeFoldersOf(const ListedSource& source, const Slots& slots,
                             Comparisons& comparisons, Vocabulary& words);

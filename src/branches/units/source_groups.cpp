@@ -18,14 +18,14 @@ SourceGrouper::SourceGrouper(const Project& project, const MapRequest& request, 
       finder_(finder),
       walk_(walk) {}
 
-size_t SourceGrouper::questionFor(const ListedSource& source, const Options& options) {
-  constexpr size_t kMostQuestions = 256;
-  const StartQuestion question{profileOf(project_, *source.target, source.source, options),
-                               source.target->kind == TargetKind::kOpencl};
+size_t SourceGrouper::queryFor(const ListedSource& source, const Options& options) {
+  constexpr size_t kMostQueries = 256;
+  const CompilerQuery query{profileOf(project_, *source.target, source.source, options),
+                            source.target->kind == TargetKind::kOpencl};
   const auto [entry, isNew] =
-      questionIndex_.try_emplace(question.key(project_, *request_.toolchain), questions_.size());
-  if (isNew) questions_.push_back(question);
-  if (questions_.size() > kMostQuestions) throw TooHard();
+      queryIndex_.try_emplace(query.key(project_, *request_.toolchain), queries_.size());
+  if (isNew) queries_.push_back(query);
+  if (queries_.size() > kMostQueries) throw TooHard();
   return entry->second;
 }
 
@@ -35,16 +35,18 @@ Cases<size_t> SourceGrouper::draftsFor(const ListedSource& source) {
   for (OptionCase& one :
        asks ? optionCasesOf(source, slots_, comparisons_)
             : std::vector{includeFoldersOf(source, slots_, comparisons_, words_)}) {
-    Draft draft{source.valueSet, {}, {}, std::move(one.includeFolders)};
-    if (asks) draft.question = questionFor(source, one.options);
-    std::string key = encode(draft.valueSet, draft.question.value_or(0));
+    Draft draft{source.valueSet, {}, {}, std::move(one.includeFolders), {}};
+    if (asks) draft.unsetVariables = unsetVariablesOf(source, slots_, comparisons_);
+    if (asks) draft.query = queryFor(source, one.options);
+    std::string key = encode(draft.valueSet, draft.query.value_or(0));
     for (const OptionCase::Addition& addition : one.additions) {
-      const size_t question = questionFor(source, addition.options);
-      if (question == draft.question) continue;
-      draft.additions.push_back({question, addition.when});
-      key += encode(question, addition.when.id());
+      const size_t query = queryFor(source, addition.options);
+      if (query == draft.query) continue;
+      draft.additions.push_back({query, addition.when});
+      key += encode(query, addition.when.id());
     }
     for (const auto& [folder, when] : draft.includeFolders) key += encode(folder.text, when.id());
+    for (const auto& [error, when] : draft.unsetVariables) key += encode(error.message, when.id());
     const auto [entry, isNew] = draftIndex_.try_emplace(key, drafts_.size());
     if (isNew) drafts_.push_back(std::move(draft));
     drafts.add(entry->second, one.when);
@@ -64,9 +66,9 @@ std::vector<SourceGroup> SourceGrouper::group(const std::vector<ListedSource>& s
       if (when.meets(source.when)) drafts_[draft].sources.push_back({i, when & source.when});
     }
   }
-  answers_.resize(questions_.size());
-  parallelFor(questions_.size(), request_.jobs, [&](size_t i) {
-    answers_[i] = askForStart(questions_[i], project_, *request_.toolchain);
+  answers_.resize(queries_.size());
+  parallelFor(queries_.size(), request_.jobs, [&](size_t i) {
+    answers_[i] = askForStart(queries_[i], project_, *request_.toolchain);
   });
   std::vector<SourceGroup> groups;
   for (const Draft& draft : drafts_) {
@@ -78,21 +80,23 @@ std::vector<SourceGroup> SourceGrouper::group(const std::vector<ListedSource>& s
 SourceGroup SourceGrouper::finish(const Draft& draft) {
   SourceGroup group{{}, draft.sources, {}};
   const CompilerStart unasked;
-  const CompilerStart& start = draft.question ? answers_[*draft.question] : unasked;
+  const CompilerStart& start = draft.query ? answers_[*draft.query] : unasked;
+  for (const auto& [error, when] : draft.unsetVariables)
+    group.failures.push_back({toolBlocker(Blocker::Kind::kMissingTool, error), when});
   if (start.failure) group.failures.push_back({*start.failure, always()});
-  for (const auto& [question, when] : draft.additions) {
-    if (const std::optional<Diagnostic>& failure = answers_[question].failure)
+  for (const auto& [query, when] : draft.additions) {
+    if (const std::optional<Blocker>& failure = answers_[query].failure)
       group.failures.push_back({*failure, when});
   }
-  const size_t search = finder_.addSearch(foldersOf(draft, start, group));
+  const size_t search = finder_.addSearch(foldersOf(draft, start));
   for (size_t pass = 0; pass < start.passes.size(); ++pass)
     group.passes.push_back(
         {start.knowledge, search, macrosOf(draft, start, pass), start.forcedHeaders});
   return group;
 }
 
-std::vector<SearchFolder> SourceGrouper::foldersOf(const Draft& draft, const CompilerStart& start,
-                                                   SourceGroup& group) const {
+std::vector<SearchFolder> SourceGrouper::foldersOf(const Draft& draft,
+                                                   const CompilerStart& start) const {
   std::vector<SearchFolder> folders = start.folders;
   for (const auto& addition : draft.additions) {
     const std::vector<SearchFolder>& longer = answers_[addition.value].folders;
@@ -104,7 +108,8 @@ std::vector<SearchFolder> SourceGrouper::foldersOf(const Draft& draft, const Com
   }
   std::vector<SearchFolder> named;
   for (const auto& item : draft.includeFolders) {
-    try {
+    // A folder whose variable is not set is among the draft's failures.
+    Problems().attempt([&] {
       const std::string path = project_.site(project_.folder).path(item.value);
       // A compiler ignores an -I that names one of its system folders.
       const std::string real = realPath(joinPath(project_.folder, path));
@@ -113,9 +118,7 @@ std::vector<SearchFolder> SourceGrouper::foldersOf(const Draft& draft, const Com
       };
       if (std::ranges::none_of(start.folders, isSame))
         named.push_back({path, false, false, item.when});
-    } catch (const Error& failure) {
-      if (draft.question) group.failures.push_back({failure.diagnostics()[0], item.when});
-    }
+    });
   }
   folders.insert(std::ranges::find(folders, false, &SearchFolder::isOnlyForQuotes), named.begin(),
                  named.end());
@@ -127,7 +130,7 @@ const SourceGrouper::MacroTable& SourceGrouper::tableOf(const std::string& lines
   if (!isNew) return entry->second;
   MacroHistories& histories = walk_.histories;
   for (const DirectiveStep& step : listings_.emplace_back(lines).steps) {
-    if (step.operands.empty()) continue;
+    if (step.operands.empty() || isUnlistedMacro(step.operands[0].text)) continue;
     entry->second[walk_.macros.idOf(step.operands[0].word)] =
         step.kind == DirectiveStep::Kind::kUndefine        ? histories.undefined
         : step.operands.back().is(Toolchain::kBuiltInBody) ? histories.opaque
@@ -162,11 +165,11 @@ MacroEntries SourceGrouper::macrosOf(const Draft& draft, const CompilerStart& st
 
   using Reader = SpeltSwitches::Reader;
   std::optional<Reader> reader;
-  if (draft.question) {
-    const StartQuestion& question = questions_[*draft.question];
-    reader = question.isOpencl            ? Reader::kOpencl
-             : question.profile.usesNvrtc ? Reader::kNvrtc
-                                          : Reader::kHost;
+  if (draft.query) {
+    const CompilerQuery& query = queries_[*draft.query];
+    reader = query.isOpencl            ? Reader::kOpencl
+             : query.profile.usesNvrtc ? Reader::kNvrtc
+                                       : Reader::kHost;
   }
   const auto [known, isNew] = switchMacros_.try_emplace({draft.valueSet, reader});
   if (isNew)

@@ -10,8 +10,8 @@ namespace kflags {
 struct SourceGroup {
   std::vector<WalkStart> passes;
   std::vector<Case<size_t>> sources;  // Indices of the list, each with where it belongs here.
-  // Where something that the compiles need is missing, within the conditions of the sources.
-  std::vector<Case<Diagnostic>> failures;
+  // Where the compiler cannot run, within the conditions of the sources.
+  std::vector<Case<Blocker>> failures;
 };
 
 class SourceGrouper {
@@ -24,21 +24,21 @@ class SourceGrouper {
   std::vector<SourceGroup> group(const std::vector<ListedSource>& sources);
 
  private:
-  // Each number is that of a question.
+  // `query` and the values of `additions` are indices of `queries_`.
   struct Draft {
     size_t valueSet;
-    std::optional<size_t> question;
+    std::optional<size_t> query;
     std::vector<Case<size_t>> additions;
     std::vector<Case<OptionItem>> includeFolders;
+    std::vector<Case<Diagnostic>> unsetVariables;
     std::vector<Case<size_t>> sources = {};
   };
   using MacroTable = std::map<MacroId, const MacroHistory*>;
 
   Cases<size_t> draftsFor(const ListedSource& source);
-  size_t questionFor(const ListedSource& source, const Options& options);
+  size_t queryFor(const ListedSource& source, const Options& options);
   SourceGroup finish(const Draft& draft);
-  std::vector<SearchFolder> foldersOf(const Draft& draft, const CompilerStart& start,
-                                      SourceGroup& group) const;
+  std::vector<SearchFolder> foldersOf(const Draft& draft, const CompilerStart& start) const;
   const MacroTable& tableOf(const std::string& lines);
   MacroEntries macrosOf(const Draft& draft, const CompilerStart& start, size_t pass);
 
@@ -49,9 +49,9 @@ class SourceGrouper {
   Vocabulary& words_;
   HeaderFinder& finder_;
   BranchWalk& walk_;
-  std::vector<StartQuestion> questions_;
+  std::vector<CompilerQuery> queries_;
   std::vector<CompilerStart> answers_;
-  std::map<std::string, size_t> questionIndex_;
+  std::map<std::string, size_t> queryIndex_;
   std::vector<Draft> drafts_;
   std::map<std::string, size_t> draftIndex_;
   std::deque<DirectiveFile> listings_;

@@ -30,7 +30,7 @@ BranchWalk::BranchWalk(const Manifest& manifest, BranchMap& map, Comparisons& co
     : manifest_(manifest),
       map_(map),
       finder_(finder),
-      judge_(*this, comparisons),
+      evaluator_(*this, comparisons),
       hasUnseenHeader_(macros.idOf("an unseen header")) {}
 
 void BranchWalk::prepare(const WalkStart& start) {
@@ -64,10 +64,9 @@ Meanings BranchWalk::meaningsOf(const Token& name) {
   const Formula isUntouched = written.conditionOf(untouched);
   if (isUntouched.isFalse()) return written;
 
-  // The config header has further macros of its own.
-  Formula isUnknown = Formula::constant(
-      name.text.starts_with("KFLAGS_") ||
-      (start_->knowledge == Knowledge::kBuiltIns && mayBeBuiltIntoJit(name.text)));
+  Formula isUnknown =
+      Formula::constant(isUnlistedMacro(name.text) || (start_->knowledge == Knowledge::kBuiltIns &&
+                                                       mayBeBuiltIntoJit(name.text)));
   isUnknown |= macros.read(hasUnseenHeader_)->meanings().conditionOf(histories.opaque->meaning);
   const bool isGuard =
       frame.step != nullptr && frame.directives.regions[frame.step->region].isGuard;
@@ -149,7 +148,7 @@ void BranchWalk::walkSteps(size_t first, size_t end, const Formula& when) {
 Formula BranchWalk::truthOfArm(const DirectiveStep& arm) {
   Frame& frame = frames_.back();
   frame.step = &arm;
-  Formula truth = arm.kind == ArmKind::kElse ? always() : judge_.truthOf(arm);
+  Formula truth = arm.kind == ArmKind::kElse ? always() : evaluator_.truthOf(arm);
   if (!frame.found.file->own || !hasReadSwitch_) return truth;
   const size_t first = map_.files[*frame.found.file->own].firstRegion;
   for (const DirectiveStep* later = &arm; later->kind != ArmKind::kEndif;
@@ -187,8 +186,8 @@ size_t BranchWalk::walkConditional(size_t first, const Formula& when) {
   return at;
 }
 
-// A macro that the project defines under some condition is taken to be its own, and so undefined
-// elsewhere. It may be a library's if the conditional tests it, or has a header as an alternative.
+// Whether the project alone is taken to define the macro, so that it is undefined where the arm is
+// skipped. A library may define one that the conditional tests, or for which it includes a header.
 bool BranchWalk::isClaimed(MacroId macro) {
   const Frame& frame = frames_.back();
   const std::vector<DirectiveStep>& steps = frame.directives.steps;
@@ -270,7 +269,7 @@ void BranchWalk::shiftSavedMacro(const DirectiveStep& step) {
 
 void BranchWalk::include(const DirectiveStep& step, const Formula& when) {
   const Frame& frame = frames_.back();
-  for (const auto& named : judge_.headerNamesIn(step.operands)) {
+  for (const auto& named : evaluator_.headerNamesIn(step.operands)) {
     if (!named.when.meets(when)) continue;
     const Cases<const FoundFile*> unnamed(nullptr);
     const bool isNext = step.name == "include_next";

@@ -8,8 +8,8 @@
 #include <list>
 
 #include "walk/header_finder.h"
+#include "walk/if_evaluator.h"
 #include "walk/macro_journal.h"
-#include "walk/test_judge.h"
 
 namespace kflags {
 
@@ -43,6 +43,12 @@ struct FileTrace {
   std::vector<Include> includes;
   std::vector<Stop> stops;
 };
+
+// Whether a compile may have such a macro, or lack it, whatever its compiler has listed: it is the
+// config header's own, or depends on the kind of target.
+inline bool isUnlistedMacro(std::string_view name) {
+  return startsWithAny(name, "KFLAGS_ __PIC__ __pic__ __PIE__ __pie__");
+}
 
 class BranchWalk : DirectiveScope {
  public:
@@ -92,7 +98,7 @@ class BranchWalk : DirectiveScope {
   const Manifest& manifest_;
   BranchMap& map_;
   HeaderFinder& finder_;
-  TestJudge judge_;
+  IfEvaluator evaluator_;
   const MacroId hasUnseenHeader_;  // Defined once a header that was not walked may have been read.
   const WalkStart* start_ = nullptr;
   size_t startMark_ = 0;

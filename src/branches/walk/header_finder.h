@@ -1,4 +1,5 @@
-// Finds and reads headers, where the folders to search may depend on the switches.
+// Finds and reads headers, where the folders to search may depend on the switches. A HeaderSearch
+// has one list of folders, and does not tell where an #include_next goes on.
 #pragma once
 
 #include "kflags/branches/branch_map.h"

@@ -25,6 +25,14 @@ struct MacroMeaning {
 
 using Meanings = Cases<const MacroMeaning*>;
 
+inline Formula whereDefined(const Meanings& meanings) {
+  Formula defined;
+  for (const auto& one : meanings) {
+    if (one.value->isDefined()) defined |= one.when;
+  }
+  return defined;
+}
+
 // One meaning, or a choice between two histories. Most macros are never tested, so the choices are
 // worked out only on demand.
 struct MacroHistory {

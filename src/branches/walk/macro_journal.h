@@ -31,7 +31,7 @@ class MacroJournal {
   // Whether a recording's reads would be the same now.
   [[nodiscard]] bool has(const MacroEntries& reads) const;
 
-  // Recordings nest. One has the reads of all that was written before it started.
+  // A recording lists each macro that is read with a value from before its start. Recordings nest.
   void startRecording() { recordings_.push_back({writes_.size(), reads_.size()}); }
   MacroEntries finishRecording();
 

@@ -4,7 +4,7 @@
 #include "kflags/scan/condition.h"
 #include "space/comparisons.h"
 #include "walk/directive_file.h"
-#include "walk/test_expander.h"
+#include "walk/macro_expander.h"
 
 namespace kflags {
 
@@ -18,9 +18,9 @@ class DirectiveScope {
   [[nodiscard]] virtual std::string place() const = 0;  // Tells one directive from all others.
 };
 
-class TestJudge : ExpansionScope {
+class IfEvaluator : ExpansionScope {
  public:
-  TestJudge(DirectiveScope& scope, Comparisons& comparisons)
+  IfEvaluator(DirectiveScope& scope, Comparisons& comparisons)
       : scope_(scope), comparisons_(comparisons), terms_(comparisons.terms) {}
 
   Formula truthOf(const DirectiveStep& test);
@@ -34,12 +34,11 @@ class TestJudge : ExpansionScope {
   TermCases valueOf(const Formula& truth) override;
   TermCases valueOf(Tokens operand, const std::vector<WordId>& open) override;
 
-  TermCases evaluate(const Condition& node, const TestExpander& expander);
-  TermCases evaluateOperator(const Condition& node, const TestExpander& expander);
+  TermCases evaluate(const Condition& node, const MacroExpander& expander);
+  TermCases evaluateOperator(const Condition& node, const MacroExpander& expander);
   TermCases combine(const std::string& operation, const TermCases& left, const TermCases& right);
   TermCases wordValue(const std::string& word);
   Formula truthOf(const TermCases& value);
-  Formula isDefined(const Token& name);
   TermCases unknown(const std::string& text);
 
   DirectiveScope& scope_;

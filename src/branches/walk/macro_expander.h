@@ -1,5 +1,6 @@
 // Expands the macros in an #if or an #include. Where a macro's meaning depends on the switches, an
-// expander follows just one of them, and narrows its assumption.
+// expander follows just one of them, and narrows its assumption. The cache's expander gives up at
+// such a macro, and wherever two preprocessors might differ.
 #pragma once
 
 #include "walk/macro_histories.h"
@@ -20,11 +21,12 @@ class ExpansionScope {
   virtual TermCases valueOf(Tokens operand, const std::vector<WordId>& open) = 0;
 };
 
-class TestExpander {
+class MacroExpander {
  public:
   enum class Purpose { kTest, kHeaderName };
 
-  TestExpander(ExpansionScope& scope, Purpose purpose, Formula assumption, std::vector<WordId> open)
+  MacroExpander(ExpansionScope& scope, Purpose purpose, Formula assumption,
+                std::vector<WordId> open)
       : assumed(std::move(assumption)), scope_(scope), purpose_(purpose), open_(std::move(open)) {}
 
   // Nothing if kflags cannot follow the expansion. The tokens are valid while the expander lives.

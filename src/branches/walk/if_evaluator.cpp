@@ -1,4 +1,4 @@
-#include "walk/test_judge.h"
+#include "walk/if_evaluator.h"
 
 namespace kflags {
 namespace {
@@ -16,42 +16,34 @@ std::string headerNameOf(Tokens tokens) {
 
 }  // namespace
 
-TermCases TestJudge::unknown(const std::string& text) {
+TermCases IfEvaluator::unknown(const std::string& text) {
   return TermCases(terms_.unknown(text, text, scope_.place()));
 }
 
-Formula TestJudge::isDefined(const Token& name) {
-  Formula truth;
-  for (const auto& one : meaningsOf(name)) {
-    if (one.value->isDefined()) truth |= one.when;
-  }
-  return truth;
-}
-
-Formula TestJudge::truthOf(const DirectiveStep& test) {
+Formula IfEvaluator::truthOf(const DirectiveStep& test) {
   if (!test.name.ends_with("def")) return truthOf(valueOf(test.operands, {}));
   // Only some compilers and standards have #elifdef.
   if (test.operands.empty() || !test.operands[0].isWord() || test.name.starts_with("el"))
     return truthOf(unknown(joined('#', test.name)));
-  const Formula truth = isDefined(test.operands[0]);
+  const Formula truth = whereDefined(meaningsOf(test.operands[0]));
   return test.name == "ifdef" ? truth : !truth;
 }
 
-Formula TestJudge::truthOf(const TermCases& value) {
+Formula IfEvaluator::truthOf(const TermCases& value) {
   Formula truth;
   for (const auto& [term, when] : value)
     truth |= when & comparisons_.compare("!=", term, terms_.constant({}));
   return truth;
 }
 
-TermCases TestJudge::valueOf(const Formula& truth) {
+TermCases IfEvaluator::valueOf(const Formula& truth) {
   TermCases value;
   value.add(terms_.constant(Number::of(1)), truth);
   value.add(terms_.constant({}), !truth);
   return value;
 }
 
-TermCases TestJudge::valueOfOpaque(Tokens call) {
+TermCases IfEvaluator::valueOfOpaque(Tokens call) {
   const std::string_view name = call[0].text;
   if (call.size() < 4 || !isOneOf(name, "__has_include __has_include_next"))
     return TermCases(terms_.unknown(spellingOf(call), std::string(name), scope_.place()));
@@ -62,11 +54,11 @@ TermCases TestJudge::valueOfOpaque(Tokens call) {
   return value;
 }
 
-TermCases TestJudge::valueOf(Tokens operand, const std::vector<WordId>& open) {
+TermCases IfEvaluator::valueOf(Tokens operand, const std::vector<WordId>& open) {
   TermCases value;
   Formula rest = always();
   for (size_t round = 0; round < kMostExpansions && !rest.isFalse(); ++round) {
-    TestExpander expander(*this, TestExpander::Purpose::kTest, rest, open);
+    MacroExpander expander(*this, MacroExpander::Purpose::kTest, rest, open);
     const std::optional<std::vector<Token>> tokens = expander.expand(operand);
     const std::optional<Condition> tree = tokens ? parseCondition("if", *tokens) : std::nullopt;
     value.add(tree ? evaluate(*tree, expander) : unknown(spellingOf(operand)), expander.assumed);
@@ -76,13 +68,13 @@ TermCases TestJudge::valueOf(Tokens operand, const std::vector<WordId>& open) {
   return value;
 }
 
-Cases<std::string> TestJudge::headerNamesIn(Tokens operands) {
+Cases<std::string> IfEvaluator::headerNamesIn(Tokens operands) {
   if (!operands.empty() && operands[0].kind == Token::Kind::kHeaderName)
     return Cases<std::string>(std::string(operands[0].text));
   Cases<std::string> names;
   Formula rest = always();
   for (size_t round = 0; round < kMostExpansions && !rest.isFalse(); ++round) {
-    TestExpander expander(*this, TestExpander::Purpose::kHeaderName, rest, {});
+    MacroExpander expander(*this, MacroExpander::Purpose::kHeaderName, rest, {});
     const std::optional<std::vector<Token>> tokens = expander.expand(operands);
     names.add(tokens ? headerNameOf(*tokens) : "", expander.assumed);
     rest = rest.without(expander.assumed);
@@ -92,12 +84,13 @@ Cases<std::string> TestJudge::headerNamesIn(Tokens operands) {
 }
 
 // Of a word that is left after expansion.
-TermCases TestJudge::wordValue(const std::string& word) {
+TermCases IfEvaluator::wordValue(const std::string& word) {
   constexpr std::string_view kCxx = "__cplusplus";
-  return valueOf(word == "true" ? isDefined({.text = kCxx, .word = hash64(kCxx)}) : Formula());
+  return valueOf(word == "true" ? whereDefined(meaningsOf({.text = kCxx, .word = hash64(kCxx)}))
+                                : Formula());
 }
 
-TermCases TestJudge::evaluate(const Condition& node, const TestExpander& expander) {
+TermCases IfEvaluator::evaluate(const Condition& node, const MacroExpander& expander) {
   if (node.kind == Condition::Kind::kOperator) return evaluateOperator(node, expander);
   if (node.kind == Condition::Kind::kName) {
     const TermCases* value = expander.valueCalled(node.text);
@@ -108,8 +101,8 @@ TermCases TestJudge::evaluate(const Condition& node, const TestExpander& expande
   return number ? TermCases(terms_.constant(*number)) : unknown(node.text);
 }
 
-TermCases TestJudge::combine(const std::string& operation, const TermCases& left,
-                             const TermCases& right) {
+TermCases IfEvaluator::combine(const std::string& operation, const TermCases& left,
+                               const TermCases& right) {
   if (left.size() * right.size() > kMostTermPairs) return unknown("a very long computation");
   TermCases value;
   for (const auto& a : left) {
@@ -126,7 +119,7 @@ TermCases TestJudge::combine(const std::string& operation, const TermCases& left
   return value;
 }
 
-TermCases TestJudge::evaluateOperator(const Condition& node, const TestExpander& expander) {
+TermCases IfEvaluator::evaluateOperator(const Condition& node, const MacroExpander& expander) {
   const std::string& operation = node.text;
   const auto operand = [&](size_t i) { return evaluate(node.operands[i], expander); };
   const TermCases zero(terms_.constant({}));

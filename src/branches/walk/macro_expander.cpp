@@ -1,4 +1,4 @@
-#include "walk/test_expander.h"
+#include "walk/macro_expander.h"
 
 #include <charconv>
 
@@ -41,18 +41,18 @@ std::vector<std::string_view> parametersOf(const MacroParts& macro) {
 
 }  // namespace
 
-std::optional<std::vector<Token>> TestExpander::expand(Tokens tokens) {
+std::optional<std::vector<Token>> MacroExpander::expand(Tokens tokens) {
   std::vector<Token> expanded = expandAll(tokens);
   return hasFailed_ ? std::nullopt : std::optional(std::move(expanded));
 }
 
-const TermCases* TestExpander::valueCalled(std::string_view word) const {
+const TermCases* MacroExpander::valueCalled(std::string_view word) const {
   size_t index = values_.size();
   if (word.starts_with(kValueSign)) std::from_chars(word.begin() + 1, word.end(), index);
   return index < values_.size() ? &values_[index] : nullptr;
 }
 
-Token TestExpander::tokenOf(std::string text) {
+Token MacroExpander::tokenOf(std::string text) {
   Lexer lexer(texts_.emplace_back(std::move(text)));
   Token token = lexer.next();
   hasFailed_ = hasFailed_ || token.text.size() != texts_.back().size();
@@ -61,13 +61,13 @@ Token TestExpander::tokenOf(std::string text) {
   return token;
 }
 
-Token TestExpander::tokenOf(TermCases value) {
+Token MacroExpander::tokenOf(TermCases value) {
   values_.push_back(std::move(value));
   return {texts_.emplace_back(kValueSign + std::to_string(values_.size() - 1)), Token::Kind::kWord};
 }
 
 // Gives a kEnd token if there is no more.
-Token TestExpander::take(Pending& pending) {
+Token MacroExpander::take(Pending& pending) {
   for (; !pending.empty() && pending.back().kind == Token::Kind::kEnd; pending.pop_back())
     open_.pop_back();
   if (pending.empty()) return {};
@@ -77,7 +77,7 @@ Token TestExpander::take(Pending& pending) {
   return token;
 }
 
-std::vector<Token> TestExpander::expandAll(Tokens tokens) {
+std::vector<Token> MacroExpander::expandAll(Tokens tokens) {
   constexpr size_t kMostSteps = 50'000;
   constexpr size_t kDeepest = 200;
   std::vector<Token> out;
@@ -97,7 +97,7 @@ std::vector<Token> TestExpander::expandAll(Tokens tokens) {
   return out;
 }
 
-Token TestExpander::readDefined(Pending& pending) {
+Token MacroExpander::readDefined(Pending& pending) {
   Token name = take(pending);
   if (name.is("(")) {
     name = take(pending);
@@ -105,21 +105,17 @@ Token TestExpander::readDefined(Pending& pending) {
   }
   hasFailed_ = hasFailed_ || !name.isWord();
   name.word = hash64(name.text);
-  Formula isDefined;
-  for (const auto& one : hasFailed_ ? Meanings() : scope_.meaningsOf(name)) {
-    if (one.value->isDefined()) isDefined |= one.when;
-  }
-  return tokenOf(scope_.valueOf(isDefined));
+  return tokenOf(scope_.valueOf(hasFailed_ ? Formula() : whereDefined(scope_.meaningsOf(name))));
 }
 
-const MacroMeaning& TestExpander::choose(const Meanings& meanings) {
+const MacroMeaning& MacroExpander::choose(const Meanings& meanings) {
   const auto chosen =
       std::ranges::find_if(meanings, [&](const auto& one) { return one.when.meets(assumed); });
   assumed &= chosen->when;
   return *chosen->value;
 }
 
-bool TestExpander::isOperand(const MacroMeaning& meaning, int depth) {
+bool MacroExpander::isOperand(const MacroMeaning& meaning, int depth) {
   constexpr int kLongestChain = 16;
   if (!meaning.parts) return true;
   const Tokens body = meaning.parts->body;
@@ -133,8 +129,8 @@ bool TestExpander::isOperand(const MacroMeaning& meaning, int depth) {
 
 // A macro that is one operand under all its meanings can be computed by itself. A sum of many such
 // macros then takes one expansion, not one for each combination.
-bool TestExpander::tryAsOperand(const Token& word, const Meanings& meanings,
-                                std::vector<Token>& out) {
+bool MacroExpander::tryAsOperand(const Token& word, const Meanings& meanings,
+                                 std::vector<Token>& out) {
   if (meanings.size() < 2 ||
       !std::ranges::all_of(meanings, [&](const auto& one) { return isOperand(*one.value, 0); }))
     return false;
@@ -155,7 +151,7 @@ bool TestExpander::tryAsOperand(const Token& word, const Meanings& meanings,
   return true;
 }
 
-void TestExpander::expandWord(Token word, Pending& pending, std::vector<Token>& out) {
+void MacroExpander::expandWord(Token word, Pending& pending, std::vector<Token>& out) {
   const Meanings meanings = scope_.meaningsOf(word);
   const bool isCall = opensCall(pending);
   if (yieldsValues() && !isCall && tryAsOperand(word, meanings, out)) return;
@@ -179,7 +175,7 @@ void TestExpander::expandWord(Token word, Pending& pending, std::vector<Token>& 
 }
 
 // From the opening parenthesis to the closing one.
-std::vector<Token> TestExpander::takeCall(Pending& pending) {
+std::vector<Token> MacroExpander::takeCall(Pending& pending) {
   std::vector<Token> call;
   int depth = 0;
   do {
@@ -190,7 +186,7 @@ std::vector<Token> TestExpander::takeCall(Pending& pending) {
   return call;
 }
 
-TestExpander::Arguments TestExpander::argumentsIn(Tokens call, const MacroParts& macro) {
+MacroExpander::Arguments MacroExpander::argumentsIn(Tokens call, const MacroParts& macro) {
   const size_t count = parametersOf(macro).size();
   Arguments arguments(1);
   int depth = 0;
@@ -208,7 +204,7 @@ TestExpander::Arguments TestExpander::argumentsIn(Tokens call, const MacroParts&
   return arguments;
 }
 
-std::vector<Token> TestExpander::substitute(const MacroParts& macro, const Arguments& arguments) {
+std::vector<Token> MacroExpander::substitute(const MacroParts& macro, const Arguments& arguments) {
   const std::vector<std::string_view> parameters = parametersOf(macro);
   const Tokens body = macro.body;
   std::vector<Token> out;

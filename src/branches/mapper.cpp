@@ -64,8 +64,7 @@ class Mapper {
           addTrace(map_->units[units[source]], walk.walkUnit(*files[source]), when);
       }
       for (const auto& failure : group.failures) {
-        Blocker& blocker = blockerLike({Blocker::Kind::kMissingTool, failure.value.message});
-        blocker.failure = failure.value;
+        Blocker& blocker = blockerLike(failure.value);
         for (const auto& source : group.sources) blocker.when.add(source.when & failure.when);
       }
     }

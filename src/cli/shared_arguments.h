@@ -22,7 +22,7 @@ int exitCodeOf(const BuildReport& report);
 // For those and `run`.
 void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot);
 
-// The part of that which `cover` has too.
+// For those and `cover`: -j, -v, --nvcc, --launcher and --out.
 void declareCompiles(Arguments& arguments, BuildRequest& request, std::string& outputRoot);
 
 // For `check` and `audit`. Returns the exit code. `json` may have further members already.

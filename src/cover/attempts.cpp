@@ -16,7 +16,7 @@ Strings defineOptions(const Selection& selection) {
 
 bool Attempt::hasError(const std::string& identity) const {
   return std::ranges::any_of(errors,
-                             [&](const ToolError& one) { return one.identity() == identity; });
+                             [&](const ToolError& one) { return one.identity == identity; });
 }
 
 Attempts::Attempts(const Project& project, const CoverRequest& request, const BranchMap& map,
@@ -24,8 +24,8 @@ Attempts::Attempts(const Project& project, const CoverRequest& request, const Br
     : project_(project), request_(request), map_(map), trials_(trials), console_(console) {}
 
 Attempt& Attempts::add(const Point& point, size_t unit, const UnitTrial& trial) {
-  Attempt& attempt = attempts_.emplace_back(Attempt{point, unit, trial.outcome, trial.wasReused,
-                                                    trial.seconds, trial.source, trial.messages});
+  Attempt& attempt = attempts_.emplace_back(
+      Attempt{point, unit, trial.outcome, trial.wasReused, trial.source, trial.messages});
   if (attempt.hasFailed()) attempt.errors = errorsIn(attempt.messages, project_.folder);
   known_[{map_.definesAt(point), unit}] = &attempt;
   return attempt;
@@ -75,10 +75,8 @@ std::vector<const Attempt*> Attempts::addBuild(const Point& point, const BuildRe
                whole.messages + step.messages};
     }
   }
-  for (const Diagnostic& error : report.errors) {
-    whole.outcome = UnitTrial::Outcome::kFailed;
-    whole.messages += render(error, ErrorFormat::kGcc, Color::kOff);
-  }
+  if (!report.errors.empty()) whole.outcome = UnitTrial::Outcome::kFailed;
+  whole.messages += asCompilerMessages(report.errors);
   if (!report.ok && whole.outcome == UnitTrial::Outcome::kPassed)
     whole.outcome = UnitTrial::Outcome::kUnchecked;
   attempts[0] = &add(point, kWholeBuild, whole);

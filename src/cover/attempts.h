@@ -16,7 +16,6 @@ struct Attempt {
   size_t unit;
   UnitTrial::Outcome outcome = UnitTrial::Outcome::kPassed;
   bool wasReused = false;
-  double seconds = 0;
   std::string failedStep = {};  // The source, or the target whose link has failed.
   std::string messages = {};
   std::vector<ToolError> errors = {};

@@ -37,7 +37,7 @@ class CoverRun {
       const Region& region = map_.regions[i];
       if (changed_ != nullptr ? !changed_->has(i) : !region.hasContent) continue;
       if (mapped_.regions.reach[i] == Reach::kReachable) goals.certain.push_back(i);
-      if (mapped_.regions.reach[i] == Reach::kUndecided) goals.hopeful.push_back(i);
+      if (mapped_.regions.reach[i] == Reach::kUndecided) goals.undecided.push_back(i);
     }
     std::vector<PlannedCompiles> plan = planCompiles(map_, goals, {});
     uint64_t position = 0;
@@ -61,7 +61,9 @@ class CoverRun {
   // `passed` are those of the variant's units that have compiled.
   void addVariant(const PlannedCompiles& planned, std::span<const size_t> passed) {
     const Selection selection = selectionAt(map_, request_, planned.point);
-    CoveringVariant variant{mapped_.project.resolve(selection).name, defineOptions(selection), {}};
+    CoveringVariant variant{"", defineOptions(selection), {}};
+    // Its compiles report a variant that does not resolve.
+    Problems().attempt([&] { variant.name = mapped_.project.resolve(selection).name; });
     for (const size_t unit : planned.units) variant.sources.push_back(map_.units[unit].source);
     forEachCompiledRegion(map_, planned.point, passed, [&](size_t region) {
       const bool isAsked = changed_ == nullptr || changed_->has(region);
@@ -108,7 +110,9 @@ class CoverRun {
     std::vector<Point> points;
     std::set<std::string> names;
     for (size_t i = 0; i < variants_.size(); ++i) {
-      if (causes_.stopsAnyUnitAt(points_[i]) || !names.insert(variants_[i].name).second) continue;
+      if (variants_[i].hasFailed || causes_.stopsAnyUnitAt(points_[i]) ||
+          !names.insert(variants_[i].name).second)
+        continue;
       chosen.push_back(i);
       points.push_back(points_[i]);
     }
@@ -122,12 +126,13 @@ class CoverRun {
   }
 
   CoverResults finish() {
-    const bool hasFailed = std::ranges::any_of(variants_, &CoveringVariant::hasFailed);
     CoverResults results = mapped_.results(isCovered_, [&](size_t region) {
       if (!isWanted_[region])
         return request_.shard.count > 1 ? kLeftToOtherShard : "it was not asked for";
-      return hasFailed ? "every compile that gets here fails"
-                       : "no OpenCL device is there to compile it";
+      const bool isUnchecked = std::ranges::any_of(
+          unchecked_, [&](size_t unit) { return !map_.conditionIn(unit, region).isFalse(); });
+      return isUnchecked ? "no OpenCL device is there to compile it"
+                         : "the compiles that get here fail";
     });
     results.kind = request_.onlyLists ? CoverResults::Kind::kListed : CoverResults::Kind::kCompiled;
     results.variants = std::move(variants_);
@@ -164,8 +169,9 @@ CoverResults cover(const Project& project, const CoverRequest& request, Console&
                                       : std::map<std::string, LineChanges>();
     UnitTrials trials(project, request.build, console);
     const MappedProject mapped(project, request, {request.selection}, trials);
-    const ChangedRegions changed(project, *mapped.map, changes);
-    results = CoverRun(mapped, isForChanges ? &changed : nullptr, trials, console).run();
+    std::optional<ChangedRegions> changed;
+    if (isForChanges) changed.emplace(project, *mapped.map, changes);
+    results = CoverRun(mapped, changed ? &*changed : nullptr, trials, console).run();
     trials.finish();
   });
   return results;

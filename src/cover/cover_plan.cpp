@@ -84,11 +84,11 @@ std::vector<PlannedCompiles> planCompiles(BranchMap& map, const CoverGoals& goal
                                           std::span<const Formula> limits) {
   const std::vector<Alternatives> surely = map.conditions(BranchMap::Certainty::kSurely, limits);
   const std::vector<Alternatives> possibly =
-      goals.hopeful.empty() ? std::vector<Alternatives>()
-                            : map.conditions(BranchMap::Certainty::kPossibly, limits);
+      goals.undecided.empty() ? std::vector<Alternatives>()
+                              : map.conditions(BranchMap::Certainty::kPossibly, limits);
   std::vector<SharedGoal> all;
   addGoals(goals.certain, surely, all);
-  addGoals(goals.hopeful, possibly, all);
+  addGoals(goals.undecided, possibly, all);
   std::ranges::stable_sort(all, std::greater(), &SharedGoal::weight);
 
   // The effort goes by counts, not by the clock, as all shards must come to the same plan.

@@ -6,8 +6,8 @@
 namespace kflags {
 
 struct CoverGoals {
-  std::vector<size_t> certain;  // Regions to compile for sure.
-  std::vector<size_t> hopeful;  // Undecided regions, to compile as far as the switches decide.
+  std::vector<size_t> certain;    // Regions to compile for sure.
+  std::vector<size_t> undecided;  // Undecided regions, to compile as far as the switches decide.
 };
 
 struct PlannedCompiles {

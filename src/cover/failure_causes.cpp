@@ -7,8 +7,8 @@
 namespace kflags {
 namespace {
 
-// After so many ways to one error, its line is taken to fail wherever it is compiled.
-constexpr size_t kMostWays = 4;
+// After so many ways to one error, no more compiles are spent on its line.
+constexpr size_t kMostWays = 3;
 
 std::string repeatCommand(const CoverRequest& request, const std::string& target,
                           const Strings& args) {
@@ -44,9 +44,9 @@ void FailureCauses::explain(const std::vector<const Attempt*>& failures) {
   std::map<size_t, std::vector<Point>> passing;
   for (const Attempt* failure : failures) {
     const ToolError& error = failure->errors[0];
-    auto cause = std::ranges::find(causes_, error.identity(), &Cause::identity);
+    auto cause = std::ranges::find(causes_, error.identity, &Cause::identity);
     if (cause == causes_.end()) {
-      cause = causes_.insert(cause, {error.identity()});
+      cause = causes_.insert(cause, {error.identity});
       if (const std::optional<size_t> file =
               error.file.empty() ? std::nullopt : map_.findFile(error.file))
         cause->region = map_.regionAt(*file, error.line);
@@ -69,16 +69,15 @@ void FailureCauses::explain(const std::vector<const Attempt*>& failures) {
 
 void FailureCauses::shrink(Cause& cause, const std::map<size_t, std::vector<Point>>& passing,
                            std::unique_lock<std::mutex>& lock) {
-  // The unit that has failed soonest is the quickest to try again.
+  // A small host source is the quickest to try again.
   std::vector<const Attempt*> failures = cause.failures;
-  std::ranges::stable_sort(failures, {},
-                           [](const Attempt* one) { return static_cast<int>(one->seconds); });
+  std::ranges::stable_sort(failures, {}, [&](const Attempt* one) {
+    return std::pair(one->failedStep.ends_with(".cu"),
+                     statusOf(joinPath(project_.folder, one->failedStep)).size);
+  });
   for (const Attempt* failure : failures) {
     if (cause.values.holdsAt(failure->point)) continue;
-    if (++cause.ways > kMostWays) {
-      cause.values = always();
-      return;
-    }
+    if (++cause.ways > kMostWays) return;
     const size_t unit = failure->unit;
     Shrinker shrinker(map_, whereCompiled(cause, unit), [&](const Point& point) {
       return attempts_.retry(point, unit, lock).hasError(cause.identity);
@@ -96,21 +95,13 @@ void FailureCauses::shrink(Cause& cause, const std::map<size_t, std::vector<Poin
 
 // Some of the options may only have been needed for the unit to include the header with the error.
 void FailureCauses::tryNearerUnit(Cause& cause, std::unique_lock<std::mutex>& lock) {
-  size_t fewest = map_.definesAt(cause.smallest->point).size();
-  std::optional<std::pair<Point, size_t>> nearest;
-  std::vector<Formula> tried;
-  for (size_t unit = 0; unit < map_.units.size() && cause.region != Region::kNone; ++unit) {
-    const Formula condition = cause.values & whereCompiled(cause, unit);
-    if (contains(tried, condition) || !map_.valid.allows(tried.emplace_back(condition))) continue;
-    Conjunction rules = map_.valid;
-    rules.require(condition);
-    Point point = map_.nearestPoint(rules);
-    if (const size_t count = map_.definesAt(point).size(); count < fewest) {
-      fewest = count;
-      nearest = {std::move(point), unit};
-    }
-  }
-  if (!nearest) return;
+  std::vector<Formula> conditions;
+  for (size_t unit = 0; unit < map_.units.size() && cause.region != Region::kNone; ++unit)
+    conditions.push_back(cause.values & whereCompiled(cause, unit));
+  const auto nearest = map_.nearestMeeting(conditions);
+  if (!nearest ||
+      map_.definesAt(nearest->first).size() >= map_.definesAt(cause.smallest->point).size())
+    return;
   const Attempt& attempt = attempts_.retry(nearest->first, nearest->second, lock);
   if (attempt.hasError(cause.identity)) cause.smallest = &attempt;
 }
@@ -134,9 +125,10 @@ std::set<size_t> FailureCauses::unitsStoppedBy(const Cause& cause) const {
 std::vector<Formula> FailureCauses::limits() const {
   std::vector<Formula> limits(map_.units.size(), always());
   for (const Cause& cause : causes_) {
+    const Formula values = cause.ways > kMostWays ? always() : cause.values;
     for (const size_t unit : unitsStoppedBy(cause)) {
       if (unit != kWholeBuild)
-        limits[unit] = limits[unit].without(cause.values & whereCompiled(cause, unit));
+        limits[unit] = limits[unit].without(values & whereCompiled(cause, unit));
     }
   }
   return limits;
@@ -163,17 +155,21 @@ CoverFailure FailureCauses::failureOf(const Cause& cause) const {
   const bool isOwn = !error.file.empty() && map_.findFile(error.file);
   const std::string file = isOwn ? relativePath(error.file, folder)
                                  : std::string(pathWithin(error.file, folder).value_or(error.file));
-  failure.places = {{file, error.line, error.column, error.message}};
+  failure.places = {{file, error.line, error.message}};
   failure.args = defineOptions(selectionAt(map_, request_, attempt.point));
   failure.source = attempt.failedStep;
-  failure.command = repeatCommand(
-      request_,
-      attempt.unit == kWholeBuild ? attempt.failedStep : map_.units[attempt.unit].target->name,
-      failure.args);
-  const std::string place = file.empty() ? failure.source : strf("{}:{}", file, error.line);
-  failure.constraint = constraintText(
-      map_.constraintAgainst(conditionOf(cause)),
-      strf("Otherwise {} does not {}.", place, attempt.unit == kWholeBuild ? "link" : "compile"));
+  // Under another target's values, the unit's own target may not be the one that its name builds.
+  const bool namesTarget = std::ranges::all_of(project_.manifest->targets,
+                                               [](const Target& one) { return one.set.empty(); });
+  const std::string& target =
+      attempt.unit == kWholeBuild ? attempt.failedStep : map_.units[attempt.unit].target->name;
+  failure.command = repeatCommand(request_, namesTarget ? target : "", failure.args);
+  if (!failure.args.empty()) {
+    failure.constraint =
+        constraintText(map_.constraintAgainst(conditionOf(cause)),
+                       strf("Otherwise {} does not {}.", failure.nameOf(failure.places[0]),
+                            attempt.unit == kWholeBuild ? "link" : "compile"));
+  }
   failure.messages = attempt.messages;
   failure.compiles = cause.failures.size();
   return failure;

@@ -2,8 +2,6 @@
 #include <charconv>
 
 #include "attempts.h"
-#include "kflags/support/json.h"
-#include "kflags/support/listing.h"
 #include "mapped_project.h"
 
 namespace kflags {
@@ -28,18 +26,11 @@ std::pair<std::string, int> readPlace(const Project& project, const std::string&
 
 void findNearestVariant(BranchMap& map, size_t region, const Alternatives& condition,
                         LineAnswer& answer) {
-  std::optional<Point> best;
-  for (const Formula& way : condition.pieces()) {
-    Conjunction rules = map.valid;
-    rules.require(way);
-    if (rules.isFalse()) continue;
-    Point point = map.nearestPoint(rules);
-    if (!best || map.definesAt(point).size() < map.definesAt(*best).size()) best = std::move(point);
-  }
-  if (!best) return;
-  answer.args = defineOptions({.defines = map.definesAt(*best)});
+  const auto nearest = map.nearestMeeting(condition.pieces());
+  if (!nearest) return;
+  answer.args = defineOptions({.defines = map.definesAt(nearest->first)});
   for (size_t unit = 0; unit < map.units.size(); ++unit) {
-    if (map.conditionIn(unit, region).holdsAt(*best))
+    if (map.conditionIn(unit, region).holdsAt(nearest->first))
       addOnce(answer.sources, map.units[unit].source);
   }
 }
@@ -72,32 +63,6 @@ LineAnswer conditionOfLine(const Project& project, const CoverRequest& request,
     answer.coverage = coverageOf(reach, reach == Reach::kReachable && answer.args.empty());
   });
   return answer;
-}
-
-std::string LineAnswer::text() const {
-  std::string out = strf("{}:{}\n", file, line);
-  const auto add = [&](std::string_view label, const std::string& value) {
-    out += strf("  {:<11}{}\n", label, oneLine(value));
-  };
-  add("Condition:", condition == "true" ? "always" : condition == "false" ? "never" : condition);
-  if (coverage == Coverage::kCovered) add("Now:", "compiled");
-  if (coverage == Coverage::kUncovered) add("Now:", "not compiled");
-  if (!reason.empty()) add(coverage == Coverage::kUndecided ? "Undecided:" : "Never:", reason);
-  if (!args.empty()) add("Add:", commandLine(args));
-  if (!sources.empty()) add("Read by:", someOf(sources, 4));
-  return out;
-}
-
-std::string LineAnswer::json() const {
-  constexpr std::array kStatuses = {"compiled", "reachable", "undecided", "excluded", "dead"};
-  JsonWriter writer = jsonDocument();
-  writer.key("file").string(file).key("line").number(line).key("condition").string(condition);
-  writer.key("status")
-      .string(kStatuses[static_cast<size_t>(coverage)])
-      .key("reason")
-      .string(reason);
-  writer.key("args").strings(args, JsonWriter::Layout::kOneLine).key("sources").strings(sources);
-  return writer.finish();
 }
 
 }  // namespace kflags

@@ -34,7 +34,7 @@ void withSolver(const Project& project, const std::function<void()>& work) {
     work();
   } catch (const TooHard&) {
     throw Error(
-        "the switches depend on each other in too many ways for kflags to plan",
+        "the switches decide values and options in too many ways for kflags to plan",
         R"(simplify the expressions that read many of them, or give numbers a few "values")");
   }
 }
@@ -107,7 +107,9 @@ CoverResults MappedProject::results(
   for (const ErrorRule& rule : errorRulesOf(*map))
     results.errorLines.emplace_back(ruledOutBy(*rule.line, *map)).constraint = rule.constraint;
   for (const Blocker& blocker : map->blockers) {
-    if (blocker.kind != Blocker::Kind::kErrorLine && blocker.isAvoided && blocker.wasPossible)
+    const bool isMissing = blocker.kind == Blocker::Kind::kMissingHeader ||
+                           blocker.kind == Blocker::Kind::kMissingTool;
+    if (isMissing && blocker.canBeAvoided && blocker.wasPossible)
       results.missing.push_back(ruledOutBy(blocker, *map));
   }
   return results;

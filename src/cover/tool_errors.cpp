@@ -2,19 +2,11 @@
 
 #include <charconv>
 
+#include "kflags/support/colors.h"
 #include "kflags/support/files.h"
 
 namespace kflags {
 namespace {
-
-std::string withoutColours(std::string_view text) {
-  std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '\x1b') plain += text[i];
-    if (text[i] == '\x1b') i = std::min(text.find_first_of("mK", i), text.size());
-  }
-  return plain;
-}
 
 // Takes the number from the end of "a.cpp:12", "a.cu(12)" or "a.cpp(12,3)". 0 if there is none.
 int takeLastNumber(std::string_view& place) {
@@ -36,7 +28,11 @@ ToolError errorAt(std::string_view place, std::string_view message, const std::s
   for (const std::string& start : {folder, currentFolder()}) {
     const std::string path = joinPath(start, slashedPath(trim(place)));
     if (last == 0 || !statusOf(path).isFile()) continue;
-    return {realPath(path), before == 0 ? last : before, before == 0 ? 0 : last, error.message};
+    error.file = realPath(path);
+    error.line = before == 0 ? last : before;  // Otherwise the last is the column.
+    const bool isOwn = !isAbsolute(place) || pathWithin(error.file, realPath(folder));
+    error.identity = strf("{}:{}:{}", error.file, error.line, isOwn ? "" : error.message);
+    break;
   }
   return error;
 }
@@ -68,7 +64,7 @@ std::optional<ToolError> errorOnLine(std::string_view line, const std::string& f
 }  // namespace
 
 std::vector<ToolError> errorsIn(std::string_view messages, const std::string& folder) {
-  const std::string text = withoutColours(messages);
+  const std::string text = withoutColors(messages);
   std::vector<ToolError> errors;
   std::string last = "it fails without a message";
   for (const std::string_view line : split(text, '\n')) {

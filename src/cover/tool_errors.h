@@ -9,13 +9,10 @@ struct ToolError {
   std::string file =
       {};  // Absolute, with links resolved. Empty if the error names no file that exists.
   int line = 0;
-  int column = 0;
   std::string message;
-
-  // Equal for one error in two variants. Compilers differ in their words, so the place decides.
-  [[nodiscard]] std::string identity() const {
-    return file.empty() ? message : strf("{}:{}", file, line);
-  }
+  // Equal for one error in two variants. Compilers differ in their words, so in the project's
+  // folder the place alone decides. One line of a library's header has many different errors.
+  std::string identity = message;
 };
 
 // At least one. Relative paths start at `folder`.

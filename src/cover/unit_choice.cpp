@@ -20,7 +20,7 @@ class UnitChooser {
         isCertain_(map.regions.size()) {
     for (const size_t region : goals.certain) isCertain_[region] = true;
     addGroups(goals.certain, &Vocabulary::surely, limits);
-    addGroups(goals.hopeful, &Vocabulary::possibly, limits);
+    addGroups(goals.undecided, &Vocabulary::possibly, limits);
     for (size_t variant = 0; variant < points.size(); ++variant) {
       throwIfInterrupted();
       for (const std::vector<Visit::Part>& group : groups_) {

@@ -1,7 +1,5 @@
 #include "kflags/engine/unit_trials.h"
 
-#include <chrono>
-
 #include "kflags/cache/cache.h"
 #include "kflags/engine/memory_keeper.h"
 #include "kflags/support/parallel.h"
@@ -10,15 +8,12 @@
 #include "variant_setups.h"
 
 namespace kflags {
-namespace {
 
 std::string asCompilerMessages(const std::vector<Diagnostic>& errors) {
   std::string text;
   for (const Diagnostic& error : errors) text += render(error, ErrorFormat::kGcc, Color::kOff);
   return text;
 }
-
-}  // namespace
 
 struct UnitTrials::Tools {
   Tools(const Project& owner, const BuildRequest& asked, Console& output)
@@ -92,6 +87,8 @@ class UnitTrials::Batch {
 
   void fail(UnitTrial& trial, std::string messages) {
     const std::lock_guard lock(mutex_);
+    // Of several steps, the same one counts whichever ends first.
+    if (trial.outcome == UnitTrial::Outcome::kFailed && trial.messages < messages) return;
     trial.outcome = UnitTrial::Outcome::kFailed;
     trial.wasReused = false;
     trial.messages = std::move(messages);
@@ -119,7 +116,8 @@ class UnitTrials::Batch {
       units.insert({{plan.openclUnits[unit].target, plan.openclUnits[unit].source}, unit});
     for (UnitTrial& trial : trials_[index].units) {
       const auto [first, end] = units.equal_range({trial.target, trial.source});
-      if (first == end) trial.outcome = UnitTrial::Outcome::kUnchecked;
+      if (first == end)
+        throw Error(strf("{} is not built in {}", trial.source, variants_[index]->variant.name));
       for (auto unit = first; unit != end; ++unit) steps.push_back({index, &trial, unit->second});
     }
   }
@@ -140,6 +138,13 @@ class UnitTrials::Batch {
   void lookUp(Step& step) {
     throwIfInterrupted();
     if (isOpencl(step)) return;
+    try {
+      Prepared& prepared = *variants_[step.variant];
+      prepared.setups.of(prepared.planned.plan.units[step.unit].profile);
+    } catch (const Error& failure) {
+      step.isDone = true;
+      return fail(*step.trial, asCompilerMessages(failure.diagnostics()));
+    }
     const CompileRequest request = requestFor(step);
     const Lookup lookup = tools_.cache.units.lookUp(request);
     removeEmpty(request.output);
@@ -165,9 +170,7 @@ class UnitTrials::Batch {
     const CompileRequest request = requestFor(step);
     const std::string what = strf("{} {} ({})", verb_, request.source, trials_[step.variant].label);
     progress.starting(what);
-    const auto start = std::chrono::steady_clock::now();
     const CompileResult result = tools_.memory.compile(tools_.cache.units, request);
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
     removeEmpty(request.output);
     if (result.state == CompileResult::State::kFailed) {
       fail(*step.trial,
@@ -179,7 +182,6 @@ class UnitTrials::Batch {
       progress.skipped();
     }
     const std::lock_guard lock(mutex_);
-    step.trial->seconds += took.count();
     if (result.state == CompileResult::State::kCompiled) step.trial->wasReused = false;
   }
 

@@ -39,7 +39,7 @@ Dead
   solver.cpp:8  #ifdef RAW  its condition is false with these compilers, whatever the switches are
 
 Would cover 4 of 4 reachable branches (100%), with 4 compiles of 3 variants.
-Not reachable, of 5 branches: 1 dead.
+Left out, of 5 branches: 1 dead.
 )");
   CHECK(coverResults(box)["reused"].text == "0");
   CHECK(coverResults(box)["reused"].text == "4");

@@ -112,6 +112,23 @@ TEST_CASE("a compiler that only some variants need may be missing") {
   CHECK_HAS(box.refused("cover -D MPI"), "no-such-mpicxx");
 }
 
+TEST_CASE("a variable that is not set excludes variants, and a refused option is a failure") {
+  const Sandbox box{
+      {"flags.json", appManifest(R"("A": false, "B": false, "C": false)", R"("rules": [
+      {"when": "A", "options": {"host": ["-I${env:KFLAGS_TEST_UNSET}"]}},
+      {"when": "B", "options": {"link": ["-L${env:KFLAGS_TEST_UNSET}"]}},
+      {"when": "C", "options": {"host": ["-fmisspelt"]}}])")},
+      {"a.cpp",
+       "#ifdef A\nint a;\n#elif defined(B)\nint b;\n#elif defined(C)\nint c;\n#else\nint "
+       "d;\n#endif\n"}};
+  const Json results = coverResults(box, "", 1);
+  CHECK(placesIn(results["excluded"]) == "a.cpp:1 a.cpp:3");
+  CHECK_HAS(results["missing"].items.at(0)["message"].text, "KFLAGS_TEST_UNSET");
+  CHECK(argsOf(results["failures"].items.at(0)) == "-DC=true");
+  CHECK_HAS(results["failures"].items.at(0)["output"].text, "-fmisspelt");
+  CHECK(branchCountsIn(results) == "4/2/1");
+}
+
 TEST_CASE("cover --link finds a symbol that one combination lacks", "[slow]") {
   const Sandbox box{{"flags.json", appManifest(R"("A": false, "B": false)")},
                     {"a.cpp",

@@ -58,9 +58,13 @@ struct CoverFailure {
   struct Place {
     std::string file;  // From the manifest's folder, if it is within that. Empty if there is none.
     int line = 0;
-    int column = 0;
     std::string message;
   };
+
+  // "a.cu:3", or else the unit or target.
+  [[nodiscard]] std::string nameOf(const Place& place) const {
+    return place.file.empty() ? source : strf("{}:{}", place.file, place.line);
+  }
 
   std::vector<Place> places;  // More than one if they have the same cause.
   Strings args;               // The fewest -D options with which the first place fails.
@@ -120,7 +124,7 @@ std::string coverText(const CoverResults& results, ErrorFormat format, Color col
 std::string coverJson(const CoverResults& results);
 std::string coverMarkdown(const CoverResults& results);
 
-// Empty paths are left out. The first throws if a file that kflags did not write is in the way.
+// Empty paths are left out. Both functions throw if a file that kflags did not write is in the way.
 struct CoverFiles {
   void check() const;
   void write(const CoverResults& results) const;

@@ -15,8 +15,9 @@ struct UnitTrial {
   Outcome outcome = Outcome::kPassed;
   bool wasReused = true;
   std::string messages = {};  // Of a failure. An Error of kflags is a failure too.
-  double seconds = 0;
 };
+
+std::string asCompilerMessages(const std::vector<Diagnostic>& errors);
 
 struct VariantTrial {
   Selection selection;

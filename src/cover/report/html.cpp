@@ -1,6 +1,7 @@
 // One page with no script and no outside file: the summary, the failures, and each file's text.
 #include "kflags/scan/lexer.h"
 #include "kflags/support/files.h"
+#include "report/file_reports.h"
 #include "report/wording.h"
 
 namespace kflags {
@@ -76,8 +77,7 @@ class PageWriter {
     for (const CoverFailure& failure : results_.failures) {
       out_ += "<li>";
       for (const CoverFailure::Place& place : failure.places) {
-        const std::string name =
-            inCode(place.file.empty() ? failure.source : placeText(place.file, place.line));
+        const std::string name = inCode(failure.nameOf(place));
         const std::string anchor = anchorOf(place);
         out_ +=
             strf("{}: {}<br>", anchor.empty() ? name : strf("<a href=\"#{}\">{}</a>", anchor, name),
@@ -142,10 +142,7 @@ class PageWriter {
     out_ += isColoured ? strf("<div class=\"{}\">", classOf(region.coverage)) : "<div>";
     const bool startsRegion = static_cast<int>(first) == std::max(region.line, 1);
     if (startsRegion && region.hasContent && (region.isBranch() || region.condition != "true")) {
-      out_ += strf("<div class=\"condition\">{}{}</div>",
-                   region.condition == "true"    ? "always"
-                   : region.condition == "false" ? "never"
-                                                 : pageText(region.condition),
+      out_ += strf("<div class=\"condition\">{}{}</div>", pageText(conditionText(region.condition)),
                    region.reason.empty()
                        ? ""
                        : strf(" ({}: {})", classOf(region.coverage), pageText(region.reason)));

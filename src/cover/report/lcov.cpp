@@ -1,7 +1,7 @@
 // The results as a tracefile of lcov, in which a line counts as run if it was compiled.
 #include "kflags/scan/outline.h"
 #include "kflags/support/files.h"
-#include "report/wording.h"
+#include "report/file_reports.h"
 
 namespace kflags {
 namespace {

@@ -27,10 +27,8 @@ std::string codeTable(std::string_view title, const Strings& columns,
 std::string failureSection(const CoverFailure& failure) {
   std::string out;
   for (const CoverFailure::Place& place : failure.places) {
-    out +=
-        strf("{}{}: {}\n", out.empty() ? "\n**Failure** at " : "- Also at ",
-             markdownCode(place.file.empty() ? failure.source : placeText(place.file, place.line)),
-             markdownCode(place.message));
+    out += strf("{}{}: {}\n", out.empty() ? "\n**Failure** at " : "- Also at ",
+                markdownCode(failure.nameOf(place)), markdownCode(place.message));
   }
   out += strf("- To repeat it: {}\n", markdownCode(failure.command));
   if (!failure.constraint.empty())

@@ -1,7 +1,5 @@
-// Sums of the results, and the files that they are written to.
-#include "kflags/project/generated_folder.h"
-#include "kflags/support/files.h"
-#include "report/wording.h"
+// Sums of the results.
+#include "kflags/cover/results.h"
 
 namespace kflags {
 
@@ -30,29 +28,6 @@ size_t CoverResults::changedLineCount(std::optional<Coverage> coverage) const {
   for (const ChangedLines& one : changed)
     count += !coverage || one.coverage == coverage ? one.lines.size() : 0;
   return count;
-}
-
-void CoverFiles::check() const {
-  if (!lcov.empty())
-    refuseForeignFile(lcov, "--lcov", [](const std::string& opening) {
-      return opening.starts_with("TN:kflags\n");
-    });
-  if (folder.empty()) return;
-  refuseForeignFile(joinPath(folder, "report.html"), "--results", [](const std::string& opening) {
-    return opening.starts_with("<!doctype html>") && has(opening, "\n<title>Branches of ");
-  });
-  refuseForeignFile(joinPath(folder, "results.json"), "--results", [](std::string opening) {
-    std::erase_if(opening, isSpace);
-    return opening.starts_with(R"({"version":)") && has(opening, R"(,"branches":{"total":)");
-  });
-}
-
-void CoverFiles::write(const CoverResults& results) const {
-  check();
-  if (!lcov.empty()) writeFile(lcov, coverLcov(results));
-  if (folder.empty()) return;
-  writeFile(joinPath(folder, "report.html"), coverHtml(results));
-  writeFile(joinPath(folder, "results.json"), coverJson(results));
 }
 
 }  // namespace kflags

@@ -79,7 +79,7 @@ std::string variantsTable(const CoverResults& results, Color color) {
 std::vector<Diagnostic> coverWarnings(const CoverResults& results) {
   std::vector<Diagnostic> warnings;
   for (const RuledOut& missing : results.missing) {
-    warnings.push_back(diagnosticAt(results, {missing.file, missing.line, 0, missingText(missing)},
+    warnings.push_back(diagnosticAt(results, {missing.file, missing.line, missingText(missing)},
                                     Severity::kWarning));
   }
   for (const ChangedLines& changed : results.changed) {
@@ -90,7 +90,7 @@ std::vector<Diagnostic> coverWarnings(const CoverResults& results) {
                                   : strf("{} changed lines are", changed.lines.size()),
         changed.coverage == Coverage::kUndecided ? "undecided" : "not compiled", changed.reason);
     warnings.push_back(
-        diagnosticAt(results, {changed.file, changed.lines[0], 0, message}, Severity::kWarning));
+        diagnosticAt(results, {changed.file, changed.lines[0], message}, Severity::kWarning));
   }
   return warnings;
 }

@@ -22,6 +22,10 @@ std::string missingText(const RuledOut& missing) {
       missing.condition);
 }
 
+std::string conditionText(const std::string& condition) {
+  return condition == "true" ? "always" : condition == "false" ? "never" : condition;
+}
+
 std::string variantText(const Strings& args) {
   return args.empty() ? "the current values" : commandLine(args);
 }
@@ -50,8 +54,8 @@ Strings summaryOf(const CoverResults& results) {
       others.push_back(strf("{} {}", count, kCoverageNames[static_cast<size_t>(coverage)]));
   }
   if (!others.empty() && !isForChanges)
-    sentences.push_back(strf("Not reachable, of {}: {}.", counted(counts.total, "branch", "es"),
-                             join(others, ", ")));
+    sentences.push_back(
+        strf("Left out, of {}: {}.", counted(counts.total, "branch", "es"), join(others, ", ")));
   if (!results.failures.empty()) {
     sentences.push_back(strf("{}, shrunk with {}.", counted(results.failures.size(), "failure"),
                              counted(results.shrinkingCompiles, "more compile")));
@@ -68,16 +72,6 @@ std::vector<ListedBranch> branchesWith(const CoverResults& results, Coverage cov
     }
   }
   return branches;
-}
-
-std::vector<size_t> regionsByLine(const CoveredFile& file, size_t lineCount) {
-  std::vector<size_t> owners(lineCount + 1);
-  for (size_t i = 1; i < file.regions.size(); ++i) {
-    const size_t end = std::min<size_t>(file.regions[i].endLine, owners.size());
-    for (auto line = static_cast<size_t>(file.regions[i].line); line < end; ++line)
-      owners[line] = i;
-  }
-  return owners;
 }
 
 }  // namespace kflags

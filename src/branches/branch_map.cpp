@@ -110,11 +110,12 @@ std::optional<Point> BranchMap::pointOf(const Variant& variant) const {
   return rules.isFalse() ? std::nullopt : std::optional(nearestPoint(rules));
 }
 
-std::optional<std::string> BranchMap::constraintAgainst(const Alternatives& unwanted) const {
+std::optional<std::string> BranchMap::constraintAgainst(const Alternatives& unwanted,
+                                                        Shortening shortening) const {
   Strings parts;
   for (const Formula& piece : unwanted.pieces()) {
-    std::optional<std::string> part =
-        words.expressionFor(!piece, declared.about(piece.variables()));
+    std::optional<std::string> part = words.expressionFor(
+        !piece, shortening == Shortening::kNone ? always() : declared.about(piece.variables()));
     if (!part || part == "false") return std::nullopt;
     if (part != "true") parts.push_back(std::move(*part));
   }

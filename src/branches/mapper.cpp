@@ -85,7 +85,7 @@ class Mapper {
   // A header is missing only once, wherever it is included.
   Blocker& blockerLike(const Blocker& model) {
     const std::string place =
-        model.kind == Blocker::Kind::kErrorLine ? strf("{}:{}", model.file, model.line) : "";
+        model.kind == Blocker::Kind::kMissingHeader ? "" : strf("{}:{}", model.file, model.line);
     const auto [entry, isNew] =
         blockerIndex_.try_emplace({model.kind, model.subject, place}, map_->blockers.size());
     if (isNew) map_->blockers.push_back(model);

@@ -43,7 +43,8 @@ class RuleGatherer {
           selected_.settings[one.spec - selected_.manifest->switches.data()].origin.kind;
       if (origin == Origin::Kind::kCommandLine) map_.permitted.require(one.isActive);
       const bool isNamed = origin == Origin::Kind::kCommandLine ||
-                           (origin == Origin::Kind::kConfig && !request_.selection.configs.empty());
+                           (origin == Origin::Kind::kConfig && request_.pinsConfigs &&
+                            !request_.selection.configs.empty());
       if (isNamed && request_.pinsSelection) map_.permitted.require(!one.isSet);
     }
   }
@@ -76,7 +77,8 @@ class RuleGatherer {
   void avoid(Blocker& blocker) {
     blocker.wasPossible = blocker.when.isAllowedBy(map_.valid);
     blocker.canBeAvoided = true;
-    if (!blocker.when.isAllowedBy(map_.errorFree)) return;
+    if (blocker.kind == Blocker::Kind::kUnknownHeader || !blocker.when.isAllowedBy(map_.errorFree))
+      return;
     Conjunction valid = map_.valid;
     for (const Formula& piece : blocker.when.pieces()) require(valid, !piece);
     blocker.canBeAvoided = !valid.isFalse();

@@ -56,6 +56,7 @@ void addReachedErrors(const BranchMap& map, std::span<const Variant> variants,
   std::vector<std::optional<Point>> points;
   for (const Variant& variant : variants) points.push_back(map.pointOf(variant));
   for (const Blocker& blocker : map.blockers) {
+    if (blocker.kind != Blocker::Kind::kErrorLine) continue;
     Strings names;
     for (size_t i = 0; i < variants.size(); ++i) {
       if (points[i] && blocker.when.holdsAt(*points[i])) names.push_back(variants[i].name);

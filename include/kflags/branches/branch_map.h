@@ -16,6 +16,7 @@ namespace kflags {
 struct MapRequest {
   Selection selection = {};
   bool pinsSelection = true;       // Otherwise its values are only where changes start from.
+  bool pinsConfigs = true;         // Otherwise only its -D options are pinned.
   bool keepsConfigValues = false;  // Every value that a configuration sets can be chosen.
   // Asked for each compiler's macros and headers. Without it, the map holds for any machine, and
   // every macro that the project does not define is unknown.
@@ -52,9 +53,10 @@ struct MappedUnit {
   std::vector<Reading> readings = {};
 };
 
-// Something that makes every compile fail that gets there.
+// Something that makes every compile fail that gets there, or an #include that kflags cannot
+// follow.
 struct Blocker {
-  enum class Kind { kErrorLine, kMissingHeader, kMissingTool, kRefusedOptions };
+  enum class Kind { kErrorLine, kUnknownHeader, kMissingHeader, kMissingTool, kRefusedOptions };
 
   Kind kind;
   std::string subject;    // The text of the #error, the header's name, or what is wrong.
@@ -72,6 +74,8 @@ struct FreeSwitch {
   Formula isSet;  // It needs a -D, on top of the selection.
   Formula isActive;
   Cases<std::optional<Value>> values;  // Where it is active. No valid variant has an unknown one.
+
+  [[nodiscard]] bool isSampled() const { return isNumber(spec->type) && spec->values.empty(); }
 
   // Its value at the point, or that it is inactive there.
   [[nodiscard]] Formula stateAt(const Point& point) const;
@@ -100,8 +104,11 @@ class BranchMap {
   // Nothing if the map lacks one of the variant's values.
   [[nodiscard]] std::optional<Point> pointOf(const Variant& variant) const;
 
+  // By the rules, one sample of a number stands for all values that compare alike.
+  enum class Shortening { kByRules, kNone };
   // A constraint that rules out all of these; nothing if there is no short one.
-  [[nodiscard]] std::optional<std::string> constraintAgainst(const Alternatives& unwanted) const;
+  [[nodiscard]] std::optional<std::string> constraintAgainst(
+      const Alternatives& unwanted, Shortening shortening = Shortening::kByRules) const;
   [[nodiscard]] std::string describe(const Alternatives& condition) const;
 
   FormulaSolver solver;

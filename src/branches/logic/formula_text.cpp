@@ -131,8 +131,9 @@ class FormulaWriter {
       if (clause[i].empty()) continue;
       std::vector<bool> chosen = clause[i];
       if (!asItIs) chosen.flip();
-      tests.push_back(questions_[i]->spell(chosen, wording_));
-      isUnspeakable_ = isUnspeakable_ || tests.back().empty();
+      const std::string test = questions_[i]->spell(chosen, wording_);
+      addOnce(tests, test);  // Two unknown tests may read alike.
+      isUnspeakable_ = isUnspeakable_ || test.empty();
     }
     return tests;
   }

@@ -20,6 +20,12 @@ bool isExact(const Term& term, bool isComparedUnsigned) {
   return !isComparedUnsigned || (isNeverNegative && term.scale > 0 && term.offset >= 0);
 }
 
+// A manifest's arithmetic is exact, so it cannot say what an unsigned term does.
+bool mayWrapAround(const Term* term) {
+  return term != nullptr &&
+         (term->number.isUnsigned || mayWrapAround(term->left) || mayWrapAround(term->right));
+}
+
 int64_t quotientRoundedUp(int64_t a, int64_t positive) {
   return a / positive + (a % positive > 0 ? 1 : 0);
 }
@@ -38,7 +44,9 @@ Formula Comparisons::variableFor(const std::string& key, NumberComparison compar
   if (!isNew) return entry->second;
   const Variable variable = slots_.variableFor(comparison.slots.back()->index);
   entry->second = comparison.holds = Formula::of(variable);
-  words_.add(comparisonQuestion(comparison.holds, text, opposite, comparison.slots), {variable});
+  words_.add(comparisonQuestion(comparison.holds, text, opposite, comparison.slots,
+                                !mayWrapAround(comparison.term)),
+             {variable});
   all.push_back(std::move(comparison));
   return entry->second;
 }
@@ -84,6 +92,10 @@ Formula Comparisons::compare(const std::string& operation, const Term* a, const 
     return !words_.unknown(a->key, a->text, term->subject);
   if (term->kind == Term::Kind::kUnknown)
     return words_.unknown(term->key, term->text, term->subject);
+  // Each combination of their values would have to be tried.
+  constexpr size_t kMostComparedSwitches = 3;
+  if (const auto slots = term->slots(); slots.size() > kMostComparedSwitches)
+    return words_.unknown(term->key, term->text, "many numbers at once");
   if (std::optional<Formula> simple = tryThresholds(operation, a, b)) return std::move(*simple);
   return variableFor(term->key, {.holds = {}, .slots = term->slots(), .term = term}, term->text,
                      operation == "==" ? terms.combine("!=", a, b)->text : "");

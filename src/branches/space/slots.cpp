@@ -28,6 +28,20 @@ std::vector<Value> fewValuesOf(const Switch& spec) {
   return values;
 }
 
+// Adds, by switch, each text that a string or a token is compared with.
+void addComparedTexts(const Node& node, const Manifest& manifest,
+                      std::vector<std::vector<Value>>& values) {
+  const auto name = std::ranges::find(node.operands, Node::Kind::kName, &Node::kind);
+  const bool isFreeText = isOneOf(node.word, "== != in") && name != node.operands.end() &&
+                          isText(manifest.switches[name->index].type) &&
+                          manifest.switches[name->index].values.empty();
+  for (const Node& operand : node.operands) {
+    if (isFreeText && operand.kind == Node::Kind::kLiteral)
+      values[name->index].push_back(operand.value);
+    addComparedTexts(operand, manifest, values);
+  }
+}
+
 }  // namespace
 
 Slots::Slots(const GivenValues& givenValues, FormulaSolver& solver, Vocabulary& words)
@@ -35,11 +49,14 @@ Slots::Slots(const GivenValues& givenValues, FormulaSolver& solver, Vocabulary& 
       given(givenValues),
       solver_(solver),
       words_(words),
-      configValues_(manifest.switches.size()),
+      namedValues_(manifest.switches.size()),
       assigned_(1) {
   for (const Config& config : manifest.configs) {
-    for (const Assignment& set : config.set) configValues_[set.index].push_back(set.value);
+    for (const Assignment& set : config.set) namedValues_[set.index].push_back(set.value);
   }
+  forEachExpression(manifest, [&](const Expression& expression, const std::string& /*user*/) {
+    addComparedTexts(expression.root, manifest, namedValues_);
+  });
   findTargetSwitches();
   reserveVariables();
   findOptionInputs();
@@ -130,7 +147,7 @@ void Slots::listValues(Slot& slot) {
   } else if (!slot.isFree()) {
     derive(slot);
     if (slot.values.size() > kMostListedValues && !decidesOption_[slot.index]) return;
-  } else if (spec.type == Type::kToken || decidesOption_[slot.index]) {
+  } else if (isText(spec.type) || decidesOption_[slot.index]) {
     std::vector<Value> known = knownValuesOf(slot.index);
     for (const auto& one : unsetValuesOf(slot)) {
       if (one.value) addOnce(known, *one.value);
@@ -223,7 +240,7 @@ std::vector<Value> Slots::knownValuesOf(size_t index) const {
     if (one) addOnce(known, *one);
   }
   std::set<Value> seen(known.begin(), known.end());
-  for (const Value& value : configValues_[index]) {
+  for (const Value& value : namedValues_[index]) {
     if (seen.insert(value).second) known.push_back(value);
   }
   return known;

@@ -75,7 +75,7 @@ class Slots {
   std::vector<Reserve> reserves_;  // By switch, like the next three.
   std::vector<bool> variesByTarget_;
   std::vector<bool> decidesOption_;
-  std::vector<std::vector<Value>> configValues_;
+  std::vector<std::vector<Value>> namedValues_;
   std::vector<std::map<size_t, Value>> assigned_;  // For each set of values, by switch.
   std::map<std::pair<size_t, size_t>, const Slot*> slotOf_;
 };

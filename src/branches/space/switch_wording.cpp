@@ -76,9 +76,10 @@ Question valueQuestion(const Slot& slot) {
 }
 
 Question comparisonQuestion(const Formula& holds, const std::string& text,
-                            const std::string& opposite, const std::vector<const Slot*>& slots) {
+                            const std::string& opposite, const std::vector<const Slot*>& slots,
+                            bool suitsManifest) {
   std::string guards;
-  bool isReadable = true;
+  bool isReadable = suitsManifest;
   for (const Slot* slot : slots) {
     isReadable = isReadable && canName(*slot, Wording::kForManifest);
     if (slot->spec->when && !isBoolean(slot->spec->type) && !has(text, "active("))

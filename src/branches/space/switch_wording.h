@@ -12,6 +12,7 @@ Question valueQuestion(const Slot& slot);
 // `opposite` may be empty. `slots` are those that the comparison reads, and it is false wherever
 // one of them is inactive.
 Question comparisonQuestion(const Formula& holds, const std::string& text,
-                            const std::string& opposite, const std::vector<const Slot*>& slots);
+                            const std::string& opposite, const std::vector<const Slot*>& slots,
+                            bool suitsManifest);
 
 }  // namespace kflags

@@ -54,7 +54,9 @@ std::string BranchWalk::place() const {
 }
 
 Meanings BranchWalk::meaningsOf(const Token& name) {
-  const Meanings& written = macros.read(macros.idOf(name.word))->meanings();
+  const bool isLost = lostMacros_.contains(name.word);
+  const Meanings& written =
+      (isLost ? histories.untouched : macros.read(macros.idOf(name.word)))->meanings();
   const MacroMeaning* const untouched = histories.untouched->meaning;
   const Frame& frame = frames_.back();
   if (frame.found.file->own && !hasReadSwitch_) {
@@ -64,9 +66,9 @@ Meanings BranchWalk::meaningsOf(const Token& name) {
   const Formula isUntouched = written.conditionOf(untouched);
   if (isUntouched.isFalse()) return written;
 
-  Formula isUnknown =
-      Formula::constant(isUnlistedMacro(name.text) || (start_->knowledge == Knowledge::kBuiltIns &&
-                                                       mayBeBuiltIntoJit(name.text)));
+  Formula isUnknown = Formula::constant(
+      isLost || isUnlistedMacro(name.text) ||
+      (start_->knowledge == Knowledge::kBuiltIns && mayBeBuiltIntoJit(name.text)));
   isUnknown |= macros.read(hasUnseenHeader_)->meanings().conditionOf(histories.opaque->meaning);
   const bool isGuard =
       frame.step != nullptr && frame.directives.regions[frame.step->region].isGuard;
@@ -237,7 +239,7 @@ void BranchWalk::take(const DirectiveStep& step, const Formula& when) {
     include(step, when);
   } else if (step.kind == ArmKind::kOnce) {
     macros.write(macros.idOf(onceEntryOf(*frame.found.file)), histories.opaque);
-  } else if (step.kind == ArmKind::kPushMacro || step.kind == ArmKind::kPopMacro) {
+  } else if (step.kind >= ArmKind::kPushMacro && step.kind <= ArmKind::kLoseMacro) {
     shiftSavedMacro(step);
   } else if (step.kind == ArmKind::kError && frame.found.file->own) {
     const bool isQuoted = step.operands.size() == 1 && step.operands[0].text.starts_with('"');
@@ -253,8 +255,13 @@ void BranchWalk::take(const DirectiveStep& step, const Formula& when) {
 // An entry that nothing was pushed to is untouched, and a pop from it leaves the macro as it is.
 void BranchWalk::shiftSavedMacro(const DirectiveStep& step) {
   constexpr int kDeepest = 8;
-  const std::string_view quoted = step.operands[2].text;
-  const std::string_view name = quoted.substr(1, quoted.size() - 2);
+  const Strings words = wordsIn(step.operands[2].text);
+  if (words.empty()) return;
+  const std::string& name = words.back();
+  if (step.kind == ArmKind::kLoseMacro) {
+    lostMacros_.insert(hash64(name));
+    return;
+  }
   std::vector<MacroId> stack = {macros.idOf(name)};
   std::vector<const MacroHistory*> saved = {macros.read(stack[0])};
   for (int depth = 1; depth <= kDeepest; ++depth)
@@ -293,6 +300,10 @@ void BranchWalk::missHeader(const std::string& name, const Formula& when) {
   if (path == configHeaderName(manifest_)) return;
   const bool isGenerated = isGeneratedHeader(path) &&
                            (path.starts_with(manifest_.name + "_") || path.ends_with("_opencl.h"));
+  if (path.empty() && frame.found.file->own) {
+    frame.trace.stops.push_back(
+        {{Blocker::Kind::kUnknownHeader, "", frame.found.file->path, frame.step->line}, when});
+  }
   if (path.empty() || isGenerated || start_->knowledge != Knowledge::kFull)
     return macros.write(hasUnseenHeader_, histories.opaque);
   // A header of the project's own that is missing is a bug, which a compile will show.

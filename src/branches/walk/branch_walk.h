@@ -105,8 +105,9 @@ class BranchWalk : DirectiveScope {
   std::deque<Frame> frames_;
   std::deque<FileTrace> traces_;
   std::map<std::tuple<const FoundFile*, size_t, WalkStart::Knowledge>, std::list<Replay>> replays_;
-  size_t steps_ = 0;            // Of this unit.
-  bool hasReadSwitch_ = false;  // In the current test.
+  std::set<WordId> lostMacros_;  // See DirectiveStep::Kind::kLoseMacro.
+  size_t steps_ = 0;             // Of this unit.
+  bool hasReadSwitch_ = false;   // In the current test.
 };
 
 }  // namespace kflags

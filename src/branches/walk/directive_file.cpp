@@ -30,6 +30,17 @@ std::optional<StepKind> stepKindOf(const Outline& outline, const Outline::Line& 
   return operands[0].is("pop_macro") ? std::optional(StepKind::kPopMacro) : std::nullopt;
 }
 
+// For _Pragma("push_macro(\"X\")"), and for push_macro("X") as a macro's argument.
+void addPragmaSteps(Tokens tokens, int line, bool isInMacro, std::vector<DirectiveStep>& steps) {
+  for (size_t i = 0; i + 2 < tokens.size(); ++i) {
+    if (!tokens[i + 2].isString() || !tokens[i + 1].is("(")) continue;
+    const std::string_view pragma = tokens[i].is("_Pragma") ? tokens[i + 2].text : tokens[i].text;
+    if (!has(pragma, "push_macro") && !has(pragma, "pop_macro")) continue;
+    const StepKind kind = has(pragma, "push_macro") ? StepKind::kPushMacro : StepKind::kPopMacro;
+    steps.push_back({isInMacro ? StepKind::kLoseMacro : kind, line, {}, tokens.subspan(i, 3)});
+  }
+}
+
 }  // namespace
 
 DirectiveFile::DirectiveFile(std::string_view bytes) : regions(1) {
@@ -51,6 +62,8 @@ DirectiveFile::DirectiveFile(std::string_view bytes) : regions(1) {
     const size_t around = arms.empty() ? 0 : steps[arms.back()].region;
     if (!isConditional && line.kind != Outline::Line::Kind::kMessage && kind != StepKind::kOnce)
       regions[around].hasContent = true;
+    if (line.kind == Outline::Line::Kind::kCode || kind == StepKind::kDefine)
+      addPragmaSteps(outline.tokensOf(line), number, kind.has_value(), steps);
     if (!kind) continue;
     steps.push_back({*kind, number, outline.nameOf(line), outline.operandsOf(line)});
     if (!isConditional || kind == StepKind::kEndif) continue;

@@ -20,6 +20,7 @@ struct DirectiveStep {
     kOnce,
     kPushMacro,
     kPopMacro,
+    kLoseMacro,  // A macro is defined whose uses may push or pop another.
     kError,
   };
 

@@ -26,7 +26,10 @@ Attempts::Attempts(const Project& project, const CoverRequest& request, const Br
 Attempt& Attempts::add(const Point& point, size_t unit, const UnitTrial& trial) {
   Attempt& attempt = attempts_.emplace_back(
       Attempt{point, unit, trial.outcome, trial.wasReused, trial.source, trial.messages});
-  if (attempt.hasFailed()) attempt.errors = errorsIn(attempt.messages, project_.folder);
+  if (attempt.hasFailed())
+    attempt.errors = errorsIn(attempt.messages, project_.folder, [&](const std::string& path) {
+      return !path.empty() && map_.findFile(path);
+    });
   known_[{map_.definesAt(point), unit}] = &attempt;
   return attempt;
 }

@@ -30,8 +30,7 @@ ToolError errorAt(std::string_view place, std::string_view message, const std::s
     if (last == 0 || !statusOf(path).isFile()) continue;
     error.file = realPath(path);
     error.line = before == 0 ? last : before;  // Otherwise the last is the column.
-    const bool isOwn = !isAbsolute(place) || pathWithin(error.file, realPath(folder));
-    error.identity = strf("{}:{}:{}", error.file, error.line, isOwn ? "" : error.message);
+    error.identity = strf("{}:{}", error.file, error.line);
     break;
   }
   return error;
@@ -61,16 +60,52 @@ std::optional<ToolError> errorOnLine(std::string_view line, const std::string& f
   return errorAt(place, line.substr(colon + 1), folder);
 }
 
+// The place that a line names as the use of a macro or a template, as "file:line". Else empty.
+std::string placeOfUse(std::string_view line) {
+  constexpr std::string_view kNvccMark = " at line ";
+  if (const size_t at = line.rfind(kNvccMark);
+      at != std::string_view::npos && has(line.substr(at), " of ")) {
+    const std::string_view rest = line.substr(at + kNvccMark.size());
+    const size_t of = rest.find(" of ");
+    return strf("{}:{}", trim(rest.substr(of + 4)), rest.substr(0, of));
+  }
+  const bool isUse = has(line, " required from ") || has(line, ": note: in expansion of") ||
+                     has(line, " requested here");
+  return isUse ? std::string(line.substr(0, line.find(": "))) : "";
+}
+
 }  // namespace
 
-std::vector<ToolError> errorsIn(std::string_view messages, const std::string& folder) {
+std::vector<ToolError> errorsIn(std::string_view messages, const std::string& folder,
+                                const std::function<bool(const std::string&)>& isOwn) {
   const std::string text = withoutColors(messages);
   std::vector<ToolError> errors;
   std::string last = "it fails without a message";
+  const auto moveTo = [&](ToolError& error, const ToolError& use) {
+    if (!isOwn(error.file)) error = {use.file, use.line, error.message, use.identity};
+  };
+  std::optional<ToolError> instantiation;  // GCC names that before the error, and others after it.
   for (const std::string_view line : split(text, '\n')) {
-    if (std::optional<ToolError> error = errorOnLine(line, folder))
-      errors.push_back(std::move(*error));
     if (!trim(line).empty()) last = trim(line);
+    if (std::optional<ToolError> error = errorOnLine(line, folder)) {
+      if (!isOwn(error->file) && !error->file.empty()) error->identity += error->message;
+      if (instantiation) moveTo(*error, *instantiation);
+      errors.push_back(std::move(*error));
+      continue;
+    }
+    if (has(line, ": In ")) instantiation.reset();
+    const ToolError use = errorAt(placeOfUse(line), "", folder);
+    if (!isOwn(use.file)) continue;
+    if (has(line, " required from ")) {
+      if (!instantiation) instantiation = use;
+    } else if (!errors.empty()) {
+      // One macro may be misused in several ways.
+      ToolError& error = errors.back();
+      if (isOwn(error.file) && has(line, "in expansion of") &&
+          !error.identity.ends_with(error.message))
+        error.identity += error.message;
+      moveTo(error, use);
+    }
   }
   if (errors.empty()) errors.push_back({.message = last});
   return errors;

@@ -60,7 +60,7 @@ add_custom_command(OUTPUT ${reader_text} DEPENDS ${reader_files} import/msbuild/
 target_sources(kflags_import PRIVATE ${reader_text})
 add_module(layout USES support toolchain scan cache manifest project engine lint import)
 add_module(diff USES support toolchain emit project engine stamp import)
-add_module(cover USES support toolchain scan project engine branches diff)
+add_module(cover USES support toolchain scan resolve project engine branches diff)
 add_module(sweep USES support toolchain resolve project engine)
 target_link_libraries(kflags_sweep PRIVATE ${PCRE2_LIBRARY})
 

@@ -62,13 +62,7 @@ void ChangedRegions::narrow(CoverResults& results) const {
                               {number},
                               isRead ? covered[region]->coverage : Coverage::kDead,
                               isRead ? covered[region]->reason : "no target reads this file"};
-      ChangedLines* last = results.changed.empty() ? nullptr : &results.changed.back();
-      if (last != nullptr && last->file == name && last->coverage == next.coverage &&
-          last->reason == next.reason) {
-        last->lines.push_back(number);
-      } else {
-        results.changed.push_back(next);
-      }
+      addChangedLine(results.changed, next);
     }
   }
 }

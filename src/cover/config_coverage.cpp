@@ -50,7 +50,7 @@ CoverResults coverOfConfigs(const Project& project, const CoverRequest& request,
     UnitTrials trials(project, request.build, console);
     for (const auto& [layers, members] : byOptions) {
       MapRequest what{layers.empty() ? request.selection : configs[members[0]].variant.selection,
-                      false, true};
+                      false, false, true};
       if (layers.empty()) what.selection.configs = {std::string(kDefaultConfig)};
       const MappedProject mapped(project, request, what, trials);
       for (const size_t member : members) addRegionsOf(configs[member], *mapped.map);

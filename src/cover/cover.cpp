@@ -2,18 +2,21 @@
 #include "changed_regions.h"
 #include "failure_causes.h"
 #include "mapped_project.h"
+#include "option_configs.h"
 
 namespace kflags {
 namespace {
 
 class CoverRun {
  public:
-  CoverRun(const MappedProject& mapped, const ChangedRegions* changed, UnitTrials& trials,
-           Console& console)
+  // With `earlier` results, only what was out of their reach is covered.
+  CoverRun(const MappedProject& mapped, const ChangedRegions* changed, const CoverResults* earlier,
+           UnitTrials& trials, Console& console)
       : mapped_(mapped),
         request_(mapped.request),
         map_(*mapped.map),
         changed_(changed),
+        earlier_(earlier),
         console_(console),
         attempts_(mapped.project, request_, map_, trials, console),
         causes_(mapped.project, request_, map_, attempts_),
@@ -31,11 +34,16 @@ class CoverRun {
   }
 
  private:
+  [[nodiscard]] bool isAsked(size_t region) const {
+    const MappedFile& file = map_.files[map_.regions[region].file];
+    return (changed_ != nullptr ? changed_->has(region) : map_.regions[region].hasContent) &&
+           (earlier_ == nullptr || isOutOfReach(*earlier_, file.name, region - file.firstRegion));
+  }
+
   std::vector<PlannedCompiles> firstPlan() {
     CoverGoals goals;
     for (size_t i = 0; i < map_.regions.size(); ++i) {
-      const Region& region = map_.regions[i];
-      if (changed_ != nullptr ? !changed_->has(i) : !region.hasContent) continue;
+      if (!isAsked(i)) continue;
       if (mapped_.regions.reach[i] == Reach::kReachable) goals.certain.push_back(i);
       if (mapped_.regions.reach[i] == Reach::kUndecided) goals.undecided.push_back(i);
     }
@@ -66,8 +74,8 @@ class CoverRun {
     Problems().attempt([&] { variant.name = mapped_.project.resolve(selection).name; });
     for (const size_t unit : planned.units) variant.sources.push_back(map_.units[unit].source);
     forEachCompiledRegion(map_, planned.point, passed, [&](size_t region) {
-      const bool isAsked = changed_ == nullptr || changed_->has(region);
-      if (!isCovered_[region] && isAsked && map_.regions[region].isBranch()) ++variant.branches;
+      if (!isCovered_[region] && isAsked(region) && map_.regions[region].isBranch())
+        ++variant.branches;
       isCovered_[region] = true;
     });
     variants_.push_back(std::move(variant));
@@ -148,6 +156,7 @@ class CoverRun {
   const CoverRequest& request_;
   BranchMap& map_;
   const ChangedRegions* changed_;  // Null if all regions count.
+  const CoverResults* earlier_;
   Console& console_;
   Attempts attempts_;
   FailureCauses causes_;
@@ -168,10 +177,24 @@ CoverResults cover(const Project& project, const CoverRequest& request, Console&
     const auto changes = isForChanges ? changesSince(request.revision, project.folder)
                                       : std::map<std::string, LineChanges>();
     UnitTrials trials(project, request.build, console);
-    const MappedProject mapped(project, request, {request.selection}, trials);
-    std::optional<ChangedRegions> changed;
-    if (isForChanges) changed.emplace(project, *mapped.map, changes);
-    results = CoverRun(mapped, changed ? &*changed : nullptr, trials, console).run();
+    const auto run = [&](const CoverRequest& asked, const CoverResults* earlier) {
+      const MappedProject mapped(project, asked,
+                                 {.selection = asked.selection, .pinsConfigs = earlier == nullptr},
+                                 trials);
+      std::optional<ChangedRegions> changed;
+      if (isForChanges) changed.emplace(project, *mapped.map, changes);
+      return CoverRun(mapped, changed ? &*changed : nullptr, earlier, trials, console).run();
+    };
+    results = run(request, nullptr);
+    for (const CoverRequest& asked : requestsForOptionConfigs(project, request)) {
+      const std::string& config = asked.selection.configs[0];
+      try {
+        addResultsOfConfig(results, run(asked, &results), config);
+      } catch (const Error& failure) {
+        results.missing.push_back(
+            {.subject = failure.what(), .condition = "the configuration is " + config});
+      }
+    }
     trials.finish();
   });
   return results;

@@ -165,8 +165,13 @@ CoverFailure FailureCauses::failureOf(const Cause& cause) const {
       attempt.unit == kWholeBuild ? attempt.failedStep : map_.units[attempt.unit].target->name;
   failure.command = repeatCommand(request_, namesTarget ? target : "", failure.args);
   if (!failure.args.empty()) {
+    const bool setsNumber = std::ranges::any_of(map_.switches, [&](const FreeSwitch& one) {
+      return one.isSampled() && one.isSet.holdsAt(attempt.point);
+    });
+    const auto shortening =
+        setsNumber ? BranchMap::Shortening::kNone : BranchMap::Shortening::kByRules;
     failure.constraint =
-        constraintText(map_.constraintAgainst(conditionOf(cause)),
+        constraintText(map_.constraintAgainst(conditionOf(cause), shortening),
                        strf("Otherwise {} does not {}.", failure.nameOf(failure.places[0]),
                             attempt.unit == kWholeBuild ? "link" : "compile"));
   }

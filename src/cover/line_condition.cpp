@@ -3,6 +3,7 @@
 
 #include "attempts.h"
 #include "mapped_project.h"
+#include "option_configs.h"
 
 namespace kflags {
 namespace {
@@ -35,32 +36,47 @@ void findNearestVariant(BranchMap& map, size_t region, const Alternatives& condi
   }
 }
 
+LineAnswer answerFor(const Project& project, const CoverRequest& request, const std::string& path,
+                     int line, UnitTrials& trials) {
+  LineAnswer answer;
+  answer.file = relativePath(path, realPath(project.folder));
+  answer.line = line;
+  answer.condition = "false";
+  answer.reason = "no target reads this file";
+  const MappedProject mapped(project, request, {request.selection, false}, trials);
+  BranchMap& map = *mapped.map;
+  const std::optional<size_t> file = map.findFile(path);
+  if (!file) return answer;
+  const size_t region = map.regionAt(*file, line);
+  const bool isReachable = mapped.regions.reach[region] == Reach::kReachable;
+  answer.condition = map.describe(mapped.written[region]);
+  answer.reason = mapped.whyUnreached(region);
+  findNearestVariant(
+      map, region, (isReachable ? mapped.regions.surely : mapped.regions.possibly)[region], answer);
+  answer.coverage = coverageOf(mapped.regions.reach[region], isReachable && answer.args.empty());
+  return answer;
+}
+
 }  // namespace
 
 LineAnswer conditionOfLine(const Project& project, const CoverRequest& request,
                            const std::string& place, Console& console) {
   const std::pair<std::string, int> wanted = readPlace(project, place);
   LineAnswer answer;
-  answer.file = relativePath(wanted.first, realPath(project.folder));
-  answer.line = wanted.second;
-  answer.condition = "false";
-  answer.reason = "no target reads this file";
   withSolver(project, [&] {
     UnitTrials trials(project, request.build, console);
-    const MappedProject mapped(project, request, {request.selection, false}, trials);
+    answer = answerFor(project, request, wanted.first, wanted.second, trials);
+    for (const CoverRequest& asked : requestsForOptionConfigs(project, request)) {
+      if (answer.coverage < Coverage::kExcluded) break;
+      LineAnswer other;
+      Problems().attempt(
+          [&] { other = answerFor(project, asked, wanted.first, wanted.second, trials); });
+      if (other.coverage >= Coverage::kExcluded) continue;
+      answer = std::move(other);
+      answer.coverage = std::max(answer.coverage, Coverage::kUncovered);
+      answer.args.insert(answer.args.begin(), configOption(asked.selection.configs[0]));
+    }
     trials.finish();
-    BranchMap& map = *mapped.map;
-    const std::optional<size_t> file = map.findFile(wanted.first);
-    if (!file) return;
-    const size_t region = map.regionAt(*file, answer.line);
-    const Reach reach = mapped.regions.reach[region];
-    answer.condition = map.describe(mapped.written[region]);
-    answer.reason = mapped.whyUnreached(region);
-    findNearestVariant(
-        map, region,
-        (reach == Reach::kReachable ? mapped.regions.surely : mapped.regions.possibly)[region],
-        answer);
-    answer.coverage = coverageOf(reach, reach == Reach::kReachable && answer.args.empty());
   });
   return answer;
 }

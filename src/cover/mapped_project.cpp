@@ -107,6 +107,15 @@ CoverResults MappedProject::results(
   for (const ErrorRule& rule : errorRulesOf(*map))
     results.errorLines.emplace_back(ruledOutBy(*rule.line, *map)).constraint = rule.constraint;
   for (const Blocker& blocker : map->blockers) {
+    const bool isUnknown = blocker.kind == Blocker::Kind::kUnknownHeader;
+    if (isUnknown ? blocker.wasPossible : !blocker.canBeAvoided && request.onlyLists) {
+      const RuledOut place = ruledOutBy(blocker, *map);
+      results.warnings.push_back(
+          {place.file, place.line,
+           isUnknown
+               ? "kflags cannot tell which header this is, so that header's branches are left out"
+               : "no variant gets past this line"});
+    }
     const bool isMissing = blocker.kind == Blocker::Kind::kMissingHeader ||
                            blocker.kind == Blocker::Kind::kMissingTool;
     if (isMissing && blocker.canBeAvoided && blocker.wasPossible)

@@ -55,9 +55,13 @@ ShrunkFailure Shrinker::shrink(const Point& failing, const std::vector<Point>& p
   const auto nearestWith = [&](const Values& values) {
     return map_.nearestPoint(rulesWith(values));
   };
-  const Values needed = fewestOf(std::move(changes), nearestWith);
+  Values needed = fewestOf(std::move(changes), nearestWith);
   Point smallest = nearestWith(needed);
   if (!failsAt_(smallest)) smallest = failing;
+  // Only a few values of a number are ever tried, and the error is known for just this one.
+  for (const FreeSwitch& one : map_.switches) {
+    if (one.isSampled() && one.isSet.holdsAt(smallest)) needed.push_back(one.stateAt(smallest));
+  }
   Formula values = neededValues(smallest, allOf(needed), passing);
   return {std::move(smallest), std::move(values)};
 }

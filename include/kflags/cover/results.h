@@ -79,10 +79,10 @@ struct CoverFailure {
 struct RuledOut {
   std::string subject;  // The text of an #error, a missing header, or why a compiler cannot run.
   bool isHeader = false;
-  std::string file;
+  std::string file = {};
   int line = 0;
-  std::string condition;
-  std::string constraint;  // As in CoverFailure.
+  std::string condition = {};
+  std::string constraint = {};  // As in CoverFailure.
 };
 
 // Changed lines that have the same coverage, with no other changed line between them.
@@ -92,6 +92,9 @@ struct ChangedLines {
   Coverage coverage;
   std::string reason;
 };
+
+// `next` has one line. It joins the last range if that is of its kind.
+void addChangedLine(std::vector<ChangedLines>& ranges, const ChangedLines& next);
 
 struct CoverResults {
   enum class Kind { kCompiled, kListed, kConfigs };
@@ -110,7 +113,8 @@ struct CoverResults {
   std::vector<CoverFailure> failures;
   std::vector<RuledOut> errorLines;
   std::vector<RuledOut> missing;
-  std::string revision;  // Of --changed.
+  std::vector<CoverFailure::Place> warnings;  // About anything else that limits the results.
+  std::string revision;                       // Of --changed.
   std::vector<ChangedLines> changed;
 };
 

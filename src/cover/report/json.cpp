@@ -59,6 +59,12 @@ void writeRuledOut(JsonWriter& json, const CoverResults& results) {
     one.isHeader ? json.string(one.subject) : json.raw("null");
     json.key("condition").string(one.condition).key("message").string(missingText(one)).end();
   }
+  json.end().key("warnings").array();
+  for (const CoverFailure::Place& one : results.warnings)
+    writePlace(json.object(kInOneLine), one.file, one.line)
+        .key("message")
+        .string(one.message)
+        .end();
   json.end().key("error_lines").array();
   for (const RuledOut& one : results.errorLines) {
     writePlace(json.object(kInOneLine), one.file, one.line).key("message").string(one.subject);

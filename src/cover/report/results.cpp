@@ -11,6 +11,14 @@ void BranchCounts::add(const CoveredFile& file) {
   }
 }
 
+void addChangedLine(std::vector<ChangedLines>& ranges, const ChangedLines& next) {
+  const auto kindOf = [](const ChangedLines& one) {
+    return std::tie(one.file, one.coverage, one.reason);
+  };
+  if (ranges.empty() || kindOf(ranges.back()) != kindOf(next)) return ranges.push_back(next);
+  ranges.back().lines.push_back(next.lines[0]);
+}
+
 BranchCounts CoverResults::counts() const {
   BranchCounts sum;
   for (const CoveredFile& file : files) sum.add(file);

@@ -82,6 +82,8 @@ std::vector<Diagnostic> coverWarnings(const CoverResults& results) {
     warnings.push_back(diagnosticAt(results, {missing.file, missing.line, missingText(missing)},
                                     Severity::kWarning));
   }
+  for (const CoverFailure::Place& place : results.warnings)
+    warnings.push_back(diagnosticAt(results, place, Severity::kWarning));
   for (const ChangedLines& changed : results.changed) {
     if (changed.coverage == Coverage::kCovered || changed.reason == kLeftToOtherShard) continue;
     const std::string message = strf(

@@ -132,6 +132,31 @@ int trap = no_such_name;
   CHECK(placesIn(coverResults(box, "", 1)["failures"]) == "a.cpp:10");
 }
 
+TEST_CASE("cover follows a header that a string names, _Pragma, and unsigned arithmetic") {
+  const Sandbox box{{"flags.json", appManifest(R"("A": false, "USER_H": "p.h", "N": 4)")},
+                    {"p.h", "#ifdef A\nint a;\n#endif\n"},
+                    {"a.cpp", R"x(#include USER_H
+#define X
+_Pragma("push_macro(\"X\")")
+#undef X
+_Pragma("pop_macro(\"X\")")
+#ifndef X
+int never;
+#endif
+#if N - 8u < 4
+#error
+#endif
+#define TEXT_(a) #a
+#define TEXT(a) TEXT_(a)
+#include TEXT(N.h)
+)x"}};
+  const Json plan = coverResults(box, "--list");
+  CHECK(conditionAt(box, "p.h:2") == "A && USER_H == 'p.h'");
+  CHECK(placesIn(plan["dead"]) == "a.cpp:6");
+  CHECK(plan["error_lines"].items.at(0)["constraint"].is(Json::Kind::kNull));
+  CHECK(placesIn(plan["warnings"]) == "a.cpp:14");
+}
+
 TEST_CASE("an #error rules out the variants that reach it") {
   const Sandbox box{{"flags.json", appManifest(R"("A": false, "B": false)")},
                     {"a.cpp", R"(#if defined(A) && defined(B)

@@ -30,6 +30,7 @@ int raw;
 
 TEST_CASE("cover compiles only what each variant adds, and shares the cache with build") {
   const Sandbox box(solverProject());
+  box.edit("flags.json", "-DRAW", "-DOTHER");
   CHECK(box.ok("cover --list") == R"(Variants
   1  +2 branches  2 compiles  -DLOG=true
   2  +1 branch    1 compile   -DSOLVER=B
@@ -54,6 +55,7 @@ Left out, of 5 branches: 1 dead.
 
 TEST_CASE("the shards of cover together are the whole plan") {
   const Sandbox box(solverProject());
+  box.edit("flags.json", "-DRAW", "-DOTHER");
   Strings variants;
   for (const char* shard : {"1/2", "2/2"}) {
     const Json results = coverResults(box, strf("--shard {}", shard));
@@ -75,8 +77,19 @@ TEST_CASE("cover --configs goes by each configuration's values and options") {
   CHECK(join(rows, " ") == "default=1 b=1 raw=2");
 }
 
+TEST_CASE("a branch that needs a configuration's options is compiled with those") {
+  const Sandbox box(solverProject());
+  box.edit("main.cpp", "int logged;", "#ifndef RAW\n#error\n#endif\nint logged;");
+  const Json results = coverResults(box);
+  CHECK(branchCountsIn(results) == "5/5/5");
+  CHECK(argsOf(results["variants"].items.back()) == "--config=raw -DLOG=true");
+  CHECK(results["error_lines"].items.at(0)["constraint"].is(Json::Kind::kNull));
+  CHECK(argsOf(coverResults(box, "--at solver.cpp:9")) == "--config=raw");
+}
+
 TEST_CASE("cover --changed compiles the changed lines, and annotates the others") {
   const Sandbox box(solverProject());
+  box.edit("flags.json", "-DRAW", "-DOTHER");
   box.write(".gitignore", "kflags-out\n");
   box.shellOk(
       "git init -q && git add . && git -c user.name=t -c user.email=t@example.invalid commit -qm "

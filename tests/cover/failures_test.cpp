@@ -129,6 +129,31 @@ TEST_CASE("a variable that is not set excludes variants, and a refused option is
   CHECK(branchCountsIn(results) == "4/2/1");
 }
 
+TEST_CASE("an error in a library's header or at a switch's macro is put at the project's line") {
+  const auto source = [](const char* name) {
+    return strf(
+        "#include <memory>\nstruct T{0};\n#ifdef {0}\nstd::unique_ptr<T{0}> p{0};\n#elif "
+        "defined(X{0})\nstatic_assert(DP);\n#endif\n",
+        name);
+  };
+  const Sandbox box{{"flags.json", appManifest(R"("A": false, "B": false, "XA": false, "XB": false,
+      "DP": {"type": "int", "default": 0, "values": [0]})")},
+                    {"a.cpp", source("A")},
+                    {"b.cpp", source("B")}};
+  CHECK(placesIn(coverResults(box, "", 1)["failures"]) == "a.cpp:4 a.cpp:6 b.cpp:4 b.cpp:6");
+}
+
+TEST_CASE("a constraint rules out only the value of a number that has failed") {
+  const Sandbox box{{"flags.json", appManifest(R"("N": 8)")},
+                    {"a.cpp", "#if N > 8\nstatic_assert(N >= 16);\n#endif\n"}};
+  const Json results = coverResults(box, "", 1);
+  const std::string require = results["failures"].items.at(0)["constraint"]["require"].text;
+  box.write("flags.json",
+            appManifest(R"("N": 8)", strf(R"("constraints": [{}])", jsonQuote(require))));
+  box.ok("show -D N=16");
+  CHECK_HAS(box.refused("show -D N=9"), "a constraint does not hold");
+}
+
 TEST_CASE("cover --link finds a symbol that one combination lacks", "[slow]") {
   const Sandbox box{{"flags.json", appManifest(R"("A": false, "B": false)")},
                     {"a.cpp",

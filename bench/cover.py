@@ -56,7 +56,9 @@ class GeneratedProject:
             return {"type": "enum", "values": list("ABCD"), "default": "A"}
         if index % 10 == 9:
             return {"type": "int", "default": 8, "min": 1}
-        return {"type": "flag"} | ({"when": self.names[index - 3]} if index % 10 == 7 else {})
+        if index % 10 == 7:
+            return {"type": "flag", "when": self.names[index - 3]}
+        return {"type": "flag"}
 
     def write(self, folder: Path, units: int) -> None:
         count = len(self.names)

@@ -24,7 +24,7 @@ class RuleGatherer {
       map_.valid.require(!one.values.conditionOf(std::nullopt));
     if (map_.valid.isFalse()) refuseSelection();
     dropErrorsAfterMissingHeaders();
-    std::ranges::stable_partition(map_.blockers, isErrorLine);
+    std::stable_partition(map_.blockers.begin(), map_.blockers.end(), isErrorLine);
     for (Blocker& blocker : map_.blockers) avoid(blocker);
   }
 

@@ -1,6 +1,7 @@
 // What the solver's variables stand for, and formulas in the words of a manifest's expressions.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <unordered_map>
 

@@ -61,7 +61,7 @@ class Conjunction::Search {
     const auto latest = std::find_if(fixed_.rbegin(), fixed_.rend(), [&](const Fixed& one) {
       return partOf(one.variable) == part;
     });
-    const Formula literal = Formula::of(variable, value);
+    Formula literal = Formula::of(variable, value);
     if (part == kNoPart) return literal;
     return literal & (latest != fixed_.rend() ? latest->part : rules_.parts_[part].formula);
   }

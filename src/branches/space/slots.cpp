@@ -142,12 +142,10 @@ void Slots::listValues(Slot& slot) {
   std::vector<Value> few = fewValuesOf(spec);
   if (!isAssigned && !few.empty()) {
     encode(slot, std::move(few), false);
-  } else if (!hasListedInputs) {
-    return;
-  } else if (!slot.isFree()) {
+  } else if (hasListedInputs && !slot.isFree()) {
     derive(slot);
     if (slot.values.size() > kMostListedValues && !decidesOption_[slot.index]) return;
-  } else if (isText(spec.type) || decidesOption_[slot.index]) {
+  } else if (hasListedInputs && (isText(spec.type) || decidesOption_[slot.index])) {
     std::vector<Value> known = knownValuesOf(slot.index);
     for (const auto& one : unsetValuesOf(slot)) {
       if (one.value) addOnce(known, *one.value);

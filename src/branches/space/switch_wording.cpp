@@ -33,7 +33,7 @@ std::string valueTest(const Slot& slot, const std::vector<bool>& chosen) {
 // The first answer is that the switch is inactive.
 std::string switchTest(const Slot& slot, const std::vector<bool>& answers, Wording wording) {
   const Switch& spec = *slot.spec;
-  const std::string isActive = strf("active({})", spec.name);
+  std::string isActive = strf("active({})", spec.name);
   std::vector<bool> chosen(answers.begin() + 1, answers.end());
   if (!contains(chosen, true)) return "!" + isActive;
   if (!contains(chosen, false)) return isActive;

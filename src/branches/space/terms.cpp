@@ -77,9 +77,8 @@ std::optional<Number> Term::valueFor(const std::function<Integer(const Slot&)>& 
   return a && b ? calculate(operation, *a, *b) : std::nullopt;
 }
 
-const Term* Terms::keep(Term term) {
-  const std::string key = term.key;
-  return &terms_.try_emplace(key, std::move(term)).first->second;
+const Term* Terms::keep(const Term& term) {
+  return &terms_.try_emplace(term.key, term).first->second;
 }
 
 const Term* Terms::constant(Number number) {
@@ -157,7 +156,7 @@ const Term* Terms::combine(const std::string& operation, const Term* a, const Te
   const bool isShift = isOneOf(operation, "<< >>");
   term.number.isUnsigned =
       !isComparison(operation) && (a->number.isUnsigned || (b->number.isUnsigned && !isShift));
-  return keep(std::move(term));
+  return keep(term);
 }
 
 }  // namespace kflags

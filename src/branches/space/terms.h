@@ -61,7 +61,7 @@ class Terms {
   const Term* combine(const std::string& operation, const Term* a, const Term* b);
 
  private:
-  const Term* keep(Term term);
+  const Term* keep(const Term& term);
   const Term* linear(const Slot& slot, int64_t scale, int64_t offset, bool isUnsigned);
   const Term* tryLinear(const std::string& operation, const Term& a, const Term& b);
 

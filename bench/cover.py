@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times the planning of `kflags cover`, on projects with a manifest and on a generated one.
 
-With --commits, it also plans `cover --changed` for each of a project's latest commits that change
+With --commits, it also runs `cover --changed` for each of a project's latest commits that change
 a source. It checks those out in a temporary clone, and gives each the project's present manifest.
 """
 
@@ -122,7 +122,9 @@ def measure_changes(folder: Path, count: int) -> None:
         shutil.copy(folder / "flags.json", clone)
         for commit in run(log, folder).split():
             run(["git", "checkout", "-q", commit], clone)
-            results = json.loads(run([*PLAN, "--changed", "HEAD^"], clone))
+            # It exits with 1 if a changed line does not compile.
+            command = [KFLAGS, "cover", "--json", "--changed", "HEAD^"]
+            results = json.loads(subprocess.run(command, cwd=clone, capture_output=True).stdout)
             compiles.append(results["compiles"])
             for changed in results["changed"]["ranges"]:
                 lines[changed["reason"] or changed["status"]] += changed["lines"]

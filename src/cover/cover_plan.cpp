@@ -93,7 +93,7 @@ std::vector<PlannedCompiles> planCompiles(BranchMap& map, const CoverGoals& goal
 
   // The effort goes by counts, not by the clock, as all shards must come to the same plan.
   constexpr size_t kMostGoalsTried = 20'000;
-  constexpr size_t kMostRounds = 9;
+  constexpr size_t kMostRounds = 4;
   const size_t rounds = std::clamp<size_t>(kMostGoalsTried / (all.size() + 1), 1, kMostRounds);
   std::vector<PlannedCompiles> best;
   for (size_t round = 0; round < rounds; ++round) {

@@ -1,6 +1,7 @@
 #include "walk/branch_walk.h"
 
 #include "kflags/emit/config_header.h"
+#include "kflags/portable/compilers.h"
 #include "kflags/project/generated_folder.h"
 #include "kflags/support/process.h"
 
@@ -31,7 +32,20 @@ BranchWalk::BranchWalk(const Manifest& manifest, BranchMap& map, Comparisons& co
       map_(map),
       finder_(finder),
       evaluator_(*this, comparisons),
-      hasUnseenHeader_(macros.idOf("an unseen header")) {}
+      hasUnseenHeader_(macros.idOf("an unseen header")) {
+  for (const auto& [macro, index] : manifest.macroIndex) {
+    const Switch& spec = manifest.switches[index];
+    if (!spec.sourceMayChange && !spec.jitOnly && !isFeatureTestMacro(macro))
+      fixedMacros_[hash64(macro)] = spec.audience;
+  }
+}
+
+// A compile in which a source changes such a macro fails, so in any other it is as its switch says.
+bool BranchWalk::isFixed(const Token& name) const {
+  const auto found = fixedMacros_.find(name.word);
+  return found != fixedMacros_.end() &&
+         (start_->knowledge != Knowledge::kBuiltIns || found->second == Audience());
+}
 
 void BranchWalk::prepare(const WalkStart& start) {
   start_ = &start;
@@ -229,11 +243,12 @@ void BranchWalk::under(const Formula& condition, const std::function<void()>& ac
 void BranchWalk::take(const DirectiveStep& step, const Formula& when) {
   Frame& frame = frames_.back();
   frame.step = &step;
-  const bool namesMacro = !step.operands.empty() && step.operands[0].isWord();
-  if (step.kind == ArmKind::kDefine && namesMacro) {
+  const bool changesMacro =
+      !step.operands.empty() && step.operands[0].isWord() && !isFixed(step.operands[0]);
+  if (step.kind == ArmKind::kDefine && changesMacro) {
     if (step.definition == nullptr) step.definition = histories.defined(step.operands);
     macros.write(macros.idOf(step.operands[0].word), step.definition);
-  } else if (step.kind == ArmKind::kUndefine && namesMacro) {
+  } else if (step.kind == ArmKind::kUndefine && changesMacro) {
     macros.write(macros.idOf(step.operands[0].word), histories.undefined);
   } else if (step.kind == ArmKind::kInclude) {
     include(step, when);

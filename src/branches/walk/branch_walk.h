@@ -86,6 +86,7 @@ class BranchWalk : DirectiveScope {
   Formula truthOfArm(const DirectiveStep& arm);
   void mergeArm(const Formula& taken, const MacroEntries& changes);
   [[nodiscard]] bool isClaimed(MacroId macro);
+  [[nodiscard]] bool isFixed(const Token& name) const;
   void take(const DirectiveStep& step, const Formula& when);
   void shiftSavedMacro(const DirectiveStep& step);
   void include(const DirectiveStep& step, const Formula& when);
@@ -100,6 +101,7 @@ class BranchWalk : DirectiveScope {
   HeaderFinder& finder_;
   IfEvaluator evaluator_;
   const MacroId hasUnseenHeader_;  // Defined once a header that was not walked may have been read.
+  std::unordered_map<WordId, Audience> fixedMacros_;
   const WalkStart* start_ = nullptr;
   size_t startMark_ = 0;
   std::deque<Frame> frames_;

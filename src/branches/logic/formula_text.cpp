@@ -149,7 +149,7 @@ class FormulaWriter {
         if (!shared[i].empty()) clause[i].clear();
       }
       const Strings tests = spell(clause, true);
-      ways.push_back(tests.size() == 1 ? tests[0] : "(" + join(tests, " && ") + ")");
+      addOnce(ways, tests.size() == 1 ? tests[0] : "(" + join(tests, " && ") + ")");
     }
     return either(ways);
   }

@@ -10,9 +10,9 @@
 #include "kflags/support/process.h"
 
 // bdd.h renames these for its own C++ class, which would bring in iostreams.
+#undef bdd_init
 #undef bdd_ithvar
 #undef bdd_nithvar
-#undef bdd_makeset
 
 extern "C" int* bddrefstack;
 

@@ -106,7 +106,8 @@ void FailureCauses::tryNearerUnit(Cause& cause, std::unique_lock<std::mutex>& lo
   if (attempt.hasError(cause.identity)) cause.smallest = &attempt;
 }
 
-// An error in a header that has stopped two units stops all, unless one has got past it.
+// An error in a header or in the manifest that has stopped two units stops all, unless one has got
+// past it.
 std::set<size_t> FailureCauses::unitsStoppedBy(const Cause& cause) const {
   std::set<size_t> units = {cause.smallest->unit};
   for (const Attempt* failure : cause.failures) units.insert(failure->unit);
@@ -115,9 +116,11 @@ std::set<size_t> FailureCauses::unitsStoppedBy(const Cause& cause) const {
            cause.values.holdsAt(attempt.point) &&
            whereCompiled(cause, attempt.unit).holdsAt(attempt.point);
   };
-  if (units.size() < 2 || cause.region == Region::kNone ||
-      std::ranges::any_of(attempts_.all(), getsPast))
-    return units;
+  const bool isShared =
+      cause.region != Region::kNone ||
+      cause.failures[0]->errors[0].file ==
+          realPath(joinPath(project_.folder, fileName(project_.manifest->document->name())));
+  if (units.size() < 2 || !isShared || std::ranges::any_of(attempts_.all(), getsPast)) return units;
   for (size_t unit = 0; unit < map_.units.size(); ++unit) units.insert(unit);
   return units;
 }

@@ -154,6 +154,19 @@ TEST_CASE("a constraint rules out only the value of a number that has failed") {
   CHECK_HAS(box.refused("show -D N=9"), "a constraint does not hold");
 }
 
+TEST_CASE("an error of the manifest is not tried again with each unit") {
+  Files files = {
+      {"flags.json",
+       R"({"switches": {"A": false}, "targets": {"app": {"sources": ["*.cpp"], "rules": [{"when": "A", "sources": ["gone.cu"]}]}}})"},
+      {"a.h", "#ifdef A\nextern int a;\n#endif\n"}};
+  for (int i = 0; i < 6; ++i) files[strf("{}.cpp", i)] = "#include \"a.h\"\n";
+  const Json results = coverResults(Sandbox(files), "", 1);
+  REQUIRE(results["failures"].items.size() == 1);
+  CHECK_HAS(results["failures"].items[0]["message"].text, "no file matches 'gone.cu'");
+  CHECK(std::stoi(results["failures"].items[0]["compiles"].text) <= 6);
+  CHECK(results["variants"].items.size() <= 3);
+}
+
 TEST_CASE("cover --link finds a symbol that one combination lacks", "[slow]") {
   const Sandbox box{{"flags.json", appManifest(R"("A": false, "B": false)")},
                     {"a.cpp",

@@ -11,7 +11,6 @@ namespace kflags {
 namespace {
 
 constexpr int kCompressionLevel = 1;
-constexpr uint64_t kLargestContent = uint64_t{4} << 30;
 // zstd's densest block takes four bytes to repeat one byte ZSTD_BLOCKSIZE_MAX times.
 constexpr uint64_t kHighestRatio = ZSTD_BLOCKSIZE_MAX / 4;
 
@@ -32,10 +31,10 @@ std::string compressed(std::string_view bytes) {
   return frame;
 }
 
-std::optional<std::string> decompressed(std::string_view frame) {
+std::optional<std::string> decompressed(std::string_view frame, uint64_t largest) {
   // zstd's values for an unknown size and for a bad header are above the limit too.
   const uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (size > std::min(kLargestContent, frame.size() * kHighestRatio)) return std::nullopt;
+  if (size > std::min(largest, frame.size() * kHighestRatio)) return std::nullopt;
   std::string bytes(size, '\0');
   if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size)
     return std::nullopt;

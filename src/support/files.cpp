@@ -58,4 +58,13 @@ std::string temporaryFolder() {
 
 TempFolder::TempFolder() : TempFolder(temporaryFolder()) {}
 
+std::optional<FileLock> FileLock::ifFree(const std::string& path) {
+  struct Taken : std::exception {};
+  try {
+    return FileLock(path, [] { throw Taken(); });
+  } catch (const Taken&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace kflags

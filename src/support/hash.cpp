@@ -23,6 +23,11 @@ Digest hashOf(std::string_view bytes) {
   return digest;
 }
 
+std::string sha256Hex(std::string_view bytes) {
+  const Sha256 hash = sha256(bytes);
+  return hexOf({reinterpret_cast<const char*>(hash.data()), hash.size()});
+}
+
 Digest nameHash(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.empty() ? "" : bytes.data(), bytes.size());
   return {hash.high64, hash.low64};

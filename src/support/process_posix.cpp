@@ -15,6 +15,7 @@
 #include "guardian_posix.h"
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/files.h"
+#include "kflags/support/local_service.h"
 #include "kflags/support/process.h"
 #include "kflags/support/quotas.h"
 #include "program_search.h"
@@ -44,6 +45,23 @@ Strings environmentWith(const Strings& overrides) {
     if (std::none_of(overrides.begin(), overrides.end(), replaces)) all.emplace_back(text);
   }
   return all;
+}
+
+// Destroys the actions.
+pid_t spawn(const Command& command, posix_spawn_file_actions_t& actions, short flags) {
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, flags);
+  const Strings environment = environmentWith(command.environment);
+  const Strings args = command.isScript ? Strings{"/bin/sh", "-c", command.args[0]} : command.args;
+  pid_t id = 0;
+  const int failure = posix_spawnp(&id, args[0].c_str(), &actions, &attributes,
+                                   pointersTo(args).data(), pointersTo(environment).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  errno = failure;
+  if (failure != 0) throw cannot("run", command.args[0]);
+  return id;
 }
 
 struct Pipe {
@@ -85,18 +103,7 @@ class Child {
     if (!command.folder.empty()) {
       posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
     }
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    if (group == Group::kOwn) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const Strings environment = environmentWith(command.environment);
-    const Strings args =
-        command.isScript ? Strings{"/bin/sh", "-c", command.args[0]} : command.args;
-    const int failure = posix_spawnp(&id_, args[0].c_str(), &actions, &attributes,
-                                     pointersTo(args).data(), pointersTo(environment).data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    errno = failure;
-    if (failure != 0) throw cannot("run", command.args[0]);
+    id_ = spawn(command, actions, group == Group::kOwn ? POSIX_SPAWN_SETPGROUP : 0);
     guardGroup(id_);
   }
 
@@ -194,6 +201,20 @@ int runAttached(const Command& command) {
   const int exitCode = exitCodeOf(child.wait());
   throwIfInterrupted();
   return exitCode;
+}
+
+DetachedProcess::DetachedProcess(const Command& command) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  id_ = spawn(command, actions, POSIX_SPAWN_SETSID);
+}
+
+std::optional<int> DetachedProcess::exitCode() const {
+  int status = 0;
+  return waitpid(id_, &status, WNOHANG) == id_ ? std::optional(exitCodeOf(status)) : std::nullopt;
 }
 
 void exitProcess(int exitCode) {

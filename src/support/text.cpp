@@ -56,6 +56,12 @@ std::string backslashed(std::string_view text, std::string_view special) {
   return out;
 }
 
+std::string hexOf(std::string_view bytes) {
+  std::string digits;
+  for (const char byte : bytes) digits += strf("{:02x}", static_cast<unsigned char>(byte));
+  return digits;
+}
+
 std::string counted(size_t count, std::string_view noun, std::string_view suffix) {
   return strf("{} {}{}", count, noun, count == 1 ? "" : suffix);
 }

@@ -1,6 +1,7 @@
 // Compresses and decompresses bytes in memory, with zstd.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,7 +13,7 @@ namespace kflags {
 std::string compressed(std::string_view bytes);
 
 // Returns nothing unless `frame` is one whole, undamaged frame that records a size of at most
-// 4 GiB.
-std::optional<std::string> decompressed(std::string_view frame);
+// `largest` bytes.
+std::optional<std::string> decompressed(std::string_view frame, uint64_t largest = uint64_t{4} << 30);
 
 }  // namespace kflags

@@ -130,6 +130,8 @@ class FileLock {
   // Calls `onWait` once if another process has the lock.
   FileLock(const std::string& path, const std::function<void()>& onWait);
 
+  static std::optional<FileLock> ifFree(const std::string& path);
+
  private:
   std::shared_ptr<void> file_;
 };

@@ -19,6 +19,9 @@ struct Digest {
 // contents.
 Digest hashOf(std::string_view bytes);
 
+// All of SHA-256, in hexadecimal, for protocols that ask for it.
+std::string sha256Hex(std::string_view bytes);
+
 // XXH3 of 128 bits, which is not cryptographic. Use it for what users see or keep: the names of
 // folders and objects, generated code, and the results of sweeps. It is the same in every release.
 Digest nameHash(std::string_view bytes);

@@ -59,6 +59,8 @@ std::string_view takeLine(std::string_view& text);
 // Puts a backslash before each character that is in `special`.
 std::string backslashed(std::string_view text, std::string_view special);
 
+std::string hexOf(std::string_view bytes);  // Two lower-case digits for each byte.
+
 // "1 file", "2 files"; "2 switches" with the suffix "es".
 std::string counted(size_t count, std::string_view noun, std::string_view suffix = "s");
 

@@ -1,7 +1,5 @@
 #include "kflags/engine/action_queue.h"
 
-#include "kflags/support/parallel.h"
-
 namespace kflags {
 
 ActionQueue::Id ActionQueue::add(Action action) {
@@ -18,11 +16,16 @@ void ActionQueue::makeReady(Id id) {
   ready_.emplace(action.rank ? action.rank() : Rank(), id);
 }
 
-void ActionQueue::work() {
+void ActionQueue::work(Slots& slots) {
   std::unique_lock lock(mutex_);
   while (true) {
     changed_.wait(lock, [&] { return failure_ || !ready_.empty() || running_ == 0; });
     if (failure_ || ready_.empty()) return;
+    // The action is chosen once there is a slot, as a better one may be ready by then.
+    lock.unlock();
+    const HeldSlot slot(slots);
+    lock.lock();
+    if (failure_ || ready_.empty()) continue;
     const Node& node = nodes_[ready_.extract(ready_.begin()).value().second];
     ++running_;
     try {
@@ -41,9 +44,11 @@ void ActionQueue::work() {
   }
 }
 
-void ActionQueue::run(unsigned threads) {
+void ActionQueue::run(Concurrency concurrency) {
+  Slots slots(concurrency.working);
+  const unsigned threads = concurrency.working + concurrency.waiting;
   parallelFor(std::min<size_t>(threads, nodes_.size()), threads,
-              [&](size_t /*worker*/) { work(); });
+              [&](size_t /*worker*/) { work(slots); });
   if (failure_) std::rethrow_exception(failure_);
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "kflags/support/process.h"
+#include "kflags/support/slots.h"
 
 namespace kflags {
 
@@ -15,8 +16,10 @@ bool MemoryGate::fits(uint64_t bytes) {
 
 std::shared_ptr<void> MemoryGate::enter(uint64_t bytes,
                                         const std::function<void(uint64_t)>& onWait) {
+  std::optional<IdleWait> idle;
   std::unique_lock lock(mutex_);
   while (!fits(bytes)) {
+    if (!idle) idle.emplace();
     if (!std::exchange(hasWaited_, true)) onWait(budget_);
     left_.wait_until(lock, std::chrono::system_clock::now() + std::chrono::milliseconds(100));
     throwIfInterrupted();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kflags/support/process.h"
+#include "kflags/support/slots.h"
 
 namespace kflags {
 
@@ -30,6 +31,15 @@ void parallelFor(size_t count, unsigned threads, const std::function<void(size_t
     work();
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+void parallelFor(size_t count, Concurrency concurrency, const std::function<void(size_t)>& job) {
+  Slots slots(concurrency.working);
+  std::atomic<size_t> next = 0;
+  parallelFor(count, concurrency.working + concurrency.waiting, [&](size_t /*turn*/) {
+    const HeldSlot slot(slots);
+    job(next++);  // Threads get their slots in any order.
+  });
 }
 
 bool finishesWithin(unsigned seconds, std::function<void()> job) {

@@ -28,7 +28,7 @@ TEST_CASE("ready actions start by rank, and then in the order added", "[quick]")
   steps.add('b', {}, 1);
   steps.add('c', {}, 2);
   steps.add('d', {slow}, 0);
-  steps.queue.run(1);
+  steps.queue.run({1});
   CHECK(steps.order == "badc");
 }
 
@@ -40,7 +40,7 @@ TEST_CASE("a rank is asked for once the action is ready", "[quick]") {
                    {learn},
                    [&] { return ActionQueue::Rank{learnt}; }});
   steps.add('y', {}, 5);
-  steps.queue.run(1);
+  steps.queue.run({1});
   CHECK(steps.order == "yx");
 }
 
@@ -50,7 +50,7 @@ TEST_CASE("a failed action stops only what needs it", "[quick]") {
   const ActionQueue::Id bad = steps.add('b', {}, 0, false);
   steps.add('d', {steps.add('c', {good, bad})});
   steps.add('e', {good});
-  steps.queue.run(1);
+  steps.queue.run({1});
   CHECK(steps.order == "abe");
 }
 
@@ -59,7 +59,7 @@ TEST_CASE("an exception starts nothing more, and reaches the caller", "[quick]")
   steps.add('a');
   steps.queue.add({[]() -> bool { throw Error("no compiler"); }});
   steps.add('b');
-  CHECK_THROWS_AS(steps.queue.run(1), Error);
+  CHECK_THROWS_AS(steps.queue.run({1}), Error);
   CHECK(steps.order == "a");
 }
 
@@ -76,7 +76,7 @@ TEST_CASE("a link starts while an unrelated compile still runs", "[quick]") {
     return true;
   };
   queue.add({link, {queue.add({[] { return true; }})}});
-  queue.run(2);
+  queue.run({2});
   CHECK(overlapped);
 }
 
@@ -98,7 +98,7 @@ TEST_CASE("on many threads each action runs once, after all that it needs", "[qu
     };
     queue.add({run, needs});
   }
-  queue.run(kThreads);
+  queue.run({kThreads});
   CHECK(faults == 0);
   CHECK(std::count(runs.begin(), runs.end(), 1) == kCount);
 }

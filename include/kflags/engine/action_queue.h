@@ -9,6 +9,8 @@
 #include <set>
 #include <vector>
 
+#include "kflags/support/parallel.h"
+#include "kflags/support/slots.h"
 #include "kflags/support/text.h"
 
 namespace kflags {
@@ -30,7 +32,7 @@ class ActionQueue {
 
   // Returns when nothing more can run. After an exception no further action starts; the first one
   // is rethrown once the running actions have ended.
-  void run(unsigned threads);
+  void run(Concurrency concurrency);
 
  private:
   struct Node {
@@ -40,7 +42,7 @@ class ActionQueue {
   };
 
   void makeReady(Id id);
-  void work();
+  void work(Slots& slots);
 
   std::deque<Node> nodes_;
   std::mutex mutex_;

@@ -10,6 +10,14 @@ namespace kflags {
 // exception no further job starts; the first one is rethrown once the running jobs have ended.
 void parallelFor(size_t count, unsigned threads, const std::function<void(size_t)>& job);
 
+struct Concurrency {
+  unsigned working;      // Jobs that use this machine at once.
+  unsigned waiting = 0;  // Further jobs, which are under an IdleWait.
+};
+
+// Likewise, but a job under an IdleWait lets a further one start.
+void parallelFor(size_t count, Concurrency concurrency, const std::function<void(size_t)>& job);
+
 // Runs a job that may hang in a library, and waits for it. If this gives up, by returning false or
 // by throwing Interrupted, the job goes on: it must own all that it uses.
 bool finishesWithin(unsigned seconds, std::function<void()> job);

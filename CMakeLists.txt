@@ -52,6 +52,7 @@ else()
   set(OPENSSL_USE_STATIC_LIBS ON)
   find_package(OpenSSL REQUIRED COMPONENTS Crypto)
   set(sha256_library OpenSSL::Crypto)
+  find_package(CURL 7.75 REQUIRED)  # For kflags-storage alone.
   # Only its headers. The check of layouts loads the library itself.
   find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
   include_directories(SYSTEM ${LIBDW_INCLUDE_DIR})
@@ -85,20 +86,29 @@ else()
 endif()
 add_subdirectory(src)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-add_executable(kflags ${cli_sources})
-target_compile_definitions(kflags PRIVATE KFLAGS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kflags PRIVATE kflags_core)
-target_precompile_headers(kflags REUSE_FROM kflags_support)
-# Loading libstdc++ would take longer than most commands do. Its symbols stay private, as an OpenCL
-# driver brings its own copy.
-if(NOT KFLAGS_SANITIZE)
-  target_link_options(kflags PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+# A program of the sources in src/<folder>, which may link the libraries that follow.
+function(add_program name folder)
+  file(GLOB sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
+  add_executable(${name} ${sources})
+  target_compile_definitions(${name} PRIVATE KFLAGS_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  target_precompile_headers(${name} REUSE_FROM kflags_support)
+  # Loading libstdc++ would take longer than most commands do. The symbols of static libraries stay
+  # private, as an OpenCL driver brings its own libstdc++, and libcurl its own OpenSSL.
+  if(NOT KFLAGS_SANITIZE)
+    target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+  endif()
+endfunction()
+
+add_program(kflags cli kflags_core)
+if(NOT WIN32)
+  add_program(kflags-storage storage kflags_support CURL::libcurl)
+  add_dependencies(kflags kflags-storage)
 endif()
 
 # Little of a build's or a launch's time is spent in these targets, so they are optimised less,
 # which shortens the first build.
-foreach(target kflags kflags_stamp kflags_verify kflags_lint kflags_import kflags_diff kflags_cover)
+foreach(target kflags kflags_remote kflags_stamp kflags_verify kflags_lint kflags_import kflags_diff kflags_cover)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

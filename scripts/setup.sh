@@ -121,7 +121,7 @@ build_for_windows() {
 
 install_build_packages() {
   install_packages g++ cmake ninja-build libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev \
-    libssl-dev libzstd-dev libpcre2-dev libbdd-dev libdw-dev libutfcpp-dev catch2 libgtest-dev python3 ocl-icd-opencl-dev pocl-opencl-icd "$@"
+    libssl-dev libcurl4-openssl-dev libzstd-dev libpcre2-dev libbdd-dev libdw-dev libutfcpp-dev catch2 libgtest-dev python3 ocl-icd-opencl-dev pocl-opencl-icd "$@"
 }
 
 # Every script configures alike, so that none compiles again what another has built.

@@ -22,7 +22,7 @@ if(NOT TARGET kflags::kflags)
   endif()
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "kflags could not be built. It needs a C++20 compiler, CLI11, "
-      "nlohmann/json, fmt, utfcpp, xxHash, libdw's headers on Linux, and the static libraries of "
+      "nlohmann/json, fmt, utfcpp, xxHash, libcurl and libdw's headers on Linux, and the static libraries of "
       "BuDDy, OpenSSL, PCRE2 and zstd."
       "\n${log}")
   endif()

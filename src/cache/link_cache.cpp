@@ -1,39 +1,24 @@
 #include "kflags/cache/link_cache.h"
 
 #include "kflags/cache/description.h"
+#include "kflags/cache/remote_cache.h"
 #include "kflags/cache/reuse_limits.h"
 #include "kflags/scan/depfile.h"
+#include "link_index.h"
 
 namespace kflags {
 namespace {
 
-// One earlier link with the same command and the same objects.
-struct LinkRecord {
-  struct File {
-    std::string name;
-    Digest content;
-    ShareableKey<std::string> entry;
-
-    static auto fields(auto& self) { return std::tie(self.name, self.content, self.entry.digest); }
-  };
-
-  Inputs inputs;
-  std::vector<File> files;
-  std::string messages;
-
-  static auto fields(auto& self) { return std::tie(self.inputs, self.files, self.messages); }
-};
-using LinkIndex = std::vector<LinkRecord>;  // The latest first.
-
 class LinkAttempt {
  public:
-  LinkAttempt(const LinkRequest& request, Store& store, FileTable& files, InputChecker& inputs)
+  LinkAttempt(const LinkRequest& request, Store& store, RemoteCache* remote, FileTable& files, InputChecker& inputs)
       : request_(request),
         command_(request.command),
         store_(store),
         files_(files),
         inputs_(inputs),
         limits_(command_.userArguments, {}, files_),
+        remote_(limits_.isInPlaceOnly ? nullptr : remote),
         programs_(command_.facts.programs) {
     addOnce(programs_, command_.args[0]);
     Description description;
@@ -54,17 +39,13 @@ class LinkAttempt {
 
   std::optional<LinkResult> reuse() {
     if (limits_.isForbidden) return std::nullopt;
-    for (const LinkRecord& record : store_.load(key).value_or(LinkIndex())) {
-      if (std::optional<std::string> change = inputs_.whatChanged(record.inputs, {})) {
-        if (changedInput_.empty()) changedInput_ = *change;
-      } else if (std::optional<LinkResult> result = restore(record)) {
-        return result;
-      }
-    }
-    return std::nullopt;
+    std::optional<LinkResult> result = reuseFrom(store_.load(key), RecordSource::kLocalCache);
+    if (result || remote_ == nullptr) return result;
+    return reuseFrom(remote_->index(key), RecordSource::kServer);
   }
 
   LinkResult run(const Runner& runner) {
+    const auto start = std::chrono::steady_clock::now();
     const TempFolder scratch{scratchParent()};
     const LibrarySearch search = command_.searcher != nullptr
                                      ? command_.searcher->librarySearch(command_, files_.folder())
@@ -94,7 +75,8 @@ class LinkAttempt {
     Inputs inputs = outsideInputs(search, scratch);
     result.isProven = !limits_.isForbidden && inputs_.complete(inputs, {}) &&
                       inputs_.areSettled(inputs, {}) && files_.areSettled(programs_);
-    if (result.isProven) remember(std::move(inputs), result);
+    const auto took = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+    if (result.isProven) remember(recordOf(std::move(inputs), result, took), RecordSource::kTool);
     result.reason = withNote(changedInput_, limits_.note);
     return result;
   }
@@ -102,33 +84,61 @@ class LinkAttempt {
   ShareableKey<LinkIndex> key;
 
  private:
+  std::optional<LinkResult> reuseFrom(const std::optional<LinkIndex>& index, RecordSource source) {
+    if (!index) return std::nullopt;
+    for (const LinkRecord& record : index->records) {
+      if (std::optional<std::string> change = inputs_.whatChanged(record.inputs, {})) {
+        if (changedInput_.empty()) changedInput_ = *change;
+      } else if (std::optional<LinkResult> result = restore(record)) {
+        remember(record, source);
+        return result;
+      }
+    }
+    return std::nullopt;
+  }
+
+  // The caller writes each file under its name, and the record may have come from anywhere.
+  [[nodiscard]] bool namesOnlyOwnOutputs(const LinkRecord& record) const {
+    const auto isCompanion = [&](const LinkRecord::File& file) {
+      return contains(command_.companions, file.name);
+    };
+    return !record.files.empty() && record.files[0].name == request_.output &&
+           std::all_of(record.files.begin() + 1, record.files.end(), isCompanion);
+  }
+
   std::optional<LinkResult> restore(const LinkRecord& record) {
+    if (!namesOnlyOwnOutputs(record)) return std::nullopt;
     LinkResult result{LinkResult::State::kReused, {}, record.messages, "", true};
     for (const LinkRecord::File& kept : record.files) {
-      LinkResult::File file{kept.name, kept.content, {}};
+      LinkResult::File& file = result.files.emplace_back(LinkResult::File{kept.name, kept.content, {}});
       if (request_.present && request_.present(file.name) == file.content) {
         store_.touch(kept.entry);
-      } else if (limits_.isInPlaceOnly || !(file.bytes = store_.load(kept.entry))) {
-        return std::nullopt;
+        continue;
       }
-      result.files.push_back(std::move(file));
+      if (!limits_.isInPlaceOnly) file.bytes = store_.load(kept.entry);
+      if (!file.bytes && remote_ != nullptr) file.bytes = remote_->output(kept.entry, record.milliseconds);
+      if (!file.bytes) return std::nullopt;
     }
     return result;
   }
 
-  void remember(Inputs inputs, const LinkResult& result) {
-    constexpr size_t kMostRecords = 64;
-    LinkRecord record{std::move(inputs), {}, result.messages};
+  LinkRecord recordOf(Inputs inputs, const LinkResult& result, uint64_t milliseconds) {
+    LinkRecord record{std::move(inputs), {}, result.messages, milliseconds};
     for (const LinkResult::File& file : result.files) {
       record.files.push_back({file.name, file.content, {}});
       if (!limits_.isInPlaceOnly && file.bytes) record.files.back().entry = store_.add(*file.bytes);
     }
-    LinkIndex index = store_.load(key).value_or(LinkIndex());
-    const std::string same = encode(record.inputs);
-    std::erase_if(index, [&](const LinkRecord& old) { return encode(old.inputs) == same; });
-    index.insert(index.begin(), std::move(record));
-    index.resize(std::min(index.size(), kMostRecords));
-    store_.save(key, index);
+    return record;
+  }
+
+  void remember(const LinkRecord& record, RecordSource source) {
+    const LinkIndex addition{{record}};
+    if (source != RecordSource::kLocalCache) {
+      LinkIndex index = store_.load(key).value_or(LinkIndex());
+      index.add(addition);
+      store_.save(key, index);
+    }
+    if (remote_ != nullptr) remote_->share(key, addition, source);
   }
 
   [[nodiscard]] Command commandIn(const TempFolder& scratch, const Strings& more) const {
@@ -193,6 +203,7 @@ class LinkAttempt {
   FileTable& files_;
   InputChecker& inputs_;
   ReuseLimits limits_;
+  RemoteCache* remote_;
   Strings programs_;
   std::string changedInput_;
 };
@@ -200,7 +211,7 @@ class LinkAttempt {
 }  // namespace
 
 LinkResult LinkCache::link(const LinkRequest& request, const Runner& runner) {
-  LinkAttempt job(request, store_, files_, inputs_);
+  LinkAttempt job(request, store_, remote_, files_, inputs_);
   const std::shared_ptr<void> claim = claims_.claim(job.key.digest);
   if (std::optional<LinkResult> result = job.reuse()) return std::move(*result);
   return request.isDryRun ? LinkResult{LinkResult::State::kLinked} : job.run(runner);

@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 
 #include "catalogue.h"
+#include "kflags/cache/remote_cache.h"
 #include "kflags/support/compiler_links.h"
 #include "kflags/support/process.h"
 #include "kflags/toolchain/jit.h"
@@ -80,6 +81,7 @@ class Program {
       if (const std::optional<int> exitCode = launchDirectly(name, words)) return *exitCode;
       bypassCompilerLinks();
       if (const std::optional<int> exitCode = Hiprtc::serve(words)) return *exitCode;
+      if (const std::optional<int> exitCode = serveAsUploader(words)) return *exitCode;
       return parseAndRun(withArgumentFiles(words));
     } catch (const Interrupted&) {
       writeTo(Stream::kErr, "kflags: interrupted\n");

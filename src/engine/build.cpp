@@ -40,7 +40,7 @@ void buildInOnePool(const Project& project, std::span<const Variant> variants,
     const Variant& variant = variants[index];
     try {
       Plan plan = forThisMachine(planFor(project, variant, request), tools.toolchain);
-      const Digest signature = signatureOf(project, variant, plan, tools.toolchain);
+      const Digest signature = digestOf(signatureOf(project, variant, plan, tools.toolchain), tools.remote.uploadUrl());
       auto planned = std::make_unique<PlannedVariant>(project, variant, std::move(plan),
                                                       request.dryRun, console);
       if (!request.dryRun && !request.measures && !request.verifiesReuse &&
@@ -92,6 +92,7 @@ std::vector<BuildReport> build(const Project& project, std::span<const Variant> 
     buildInOnePool(project, variants, rest.first(count), located, tools, console, reports);
     rest = rest.subspan(count);
   }
+  tools.reportOnRemoteCache(console);
   if (isForEditors) showToEditors(project, project.variantFolder(variants[0]));
   return reports;
 }

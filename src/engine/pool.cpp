@@ -23,8 +23,22 @@ BuildRequest completedRequest(BuildRequest request) {
 ProjectTools::ProjectTools(const Project& project, const BuildRequest& request, Console& console)
     : store(project.cacheFolder,
             request.dryRun ? Store::Access::kReadOnly : Store::Access::kReadWrite, console),
+      remote(store, RemoteCache::User::kBuild),
       probes(store),
       toolchain(project.site(project.folder), request.nvcc, probes) {}
+
+Concurrency ProjectTools::concurrencyFor(const BuildRequest& request) {
+  constexpr unsigned kParallelFetches = 32;
+  return {jobsFor(request), remote.ifInUse() != nullptr ? kParallelFetches : 0};
+}
+
+void ProjectTools::reportOnRemoteCache(Console& console) {
+  const auto [summary, problem] = remote.finish();
+  if (!problem.empty()) {
+    console.report({{}, "the remote cache has a problem: " + problem, "run `kflags cache check`", Severity::kWarning});
+  }
+  if (!summary.empty()) console.print("remote cache: " + summary);
+}
 
 unsigned jobsFor(const BuildRequest& request) {
   return request.jobs > 0 ? request.jobs : usableCores() + 1;
@@ -36,7 +50,7 @@ std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
   if (members.empty()) return {};
   const uint64_t limit = cacheLimit();
   const std::string& folder = members[0].planned->project.folder;
-  Cache cache(folder, tools.store);
+  Cache cache(folder, tools.store, tools.remote.ifInUse());
   Progress progress(console, request, folder);
   MemoryKeeper memory(tools.store, progress, jobsFor(request));
   ActionQueue queue;
@@ -46,15 +60,17 @@ std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
     builds.emplace_back(*member.planned, request, tools.toolchain, cache, memory, progress)
         .addActionsTo(queue, turns);
   }
-  queue.run(jobsFor(request));
+  queue.run(tools.concurrencyFor(request));
   console.endProgress();
+  // A certificate would keep the next build from sharing what this one could not.
+  const bool isAllShared = tools.remote.awaitUploads();
 
   const std::optional<std::vector<WatchedFile>> inputs = cache.files.watched();
   std::vector<BuildReport> reports;
   for (size_t i = 0; i < members.size(); ++i) {
     const auto& [planned, signature] = members[i];
     if (std::optional<std::vector<WatchedFile>> files = builds[i].finish();
-        files && inputs && signature) {
+        files && inputs && signature && isAllShared) {
       extend(*files, *inputs);
       certify(*planned, *signature, tools.toolchain, std::move(*files));
     }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "kflags/cache/probe_cache.h"
+#include "kflags/cache/remote_cache.h"
+#include "kflags/support/parallel.h"
 #include "planned_variant.h"
 
 namespace kflags {
@@ -11,7 +13,12 @@ namespace kflags {
 struct ProjectTools {
   ProjectTools(const Project& project, const BuildRequest& request, Console& console);
 
+  // For the compiles of `request`, and those of its jobs that wait for other machines.
+  Concurrency concurrencyFor(const BuildRequest& request);
+  void reportOnRemoteCache(Console& console);
+
   Store store;
+  RemoteCache remote;
   ProbeCache probes;
   Toolchain toolchain;
 };

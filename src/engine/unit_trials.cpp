@@ -21,7 +21,7 @@ struct UnitTrials::Tools {
         request(completedRequest(asked)),
         console(output),
         installed(owner, request, output),
-        cache(owner.folder, installed.store),
+        cache(owner.folder, installed.store, installed.remote.ifInUse()),
         progress(output, request, owner.folder),
         memory(installed.store, progress, jobsFor(request)) {
     request.isQuiet = true;
@@ -44,8 +44,8 @@ class UnitTrials::Batch {
       : tools_(tools), trials_(trials), verb_(verb), variants_(trials.size()) {}
 
   void run() {
-    const unsigned jobs = jobsFor(tools_.request);
-    parallelFor(trials_.size(), jobs, [&](size_t i) { prepare(i); });
+    const Concurrency jobs = tools_.installed.concurrencyFor(tools_.request);
+    parallelFor(trials_.size(), jobs.working, [&](size_t i) { prepare(i); });
     std::vector<Step> steps;
     for (size_t i = 0; i < trials_.size(); ++i) addSteps(i, steps);
     parallelFor(steps.size(), jobs, [&](size_t i) { lookUp(steps[i]); });
@@ -206,6 +206,8 @@ void UnitTrials::run(std::span<VariantTrial> trials, std::string_view verb) {
 
 void UnitTrials::finish() {
   tools_->console.endProgress();
+  tools_->installed.remote.awaitUploads();
+  tools_->installed.reportOnRemoteCache(tools_->console);
   tools_->cache.save();
   tools_->installed.store.enforceLimit(tools_->limit);
 }

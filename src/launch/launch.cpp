@@ -3,6 +3,7 @@
 #include "base_folder.h"
 #include "cached_compile.h"
 #include "header_order.h"
+#include "kflags/cache/remote_cache.h"
 #include "kflags/support/compiler_links.h"
 #include "kflags/toolchain/foreign_command.h"
 #include "launch_record.h"
@@ -97,13 +98,17 @@ class Launcher {
     const Invocation invocation(command);
     Store store(cacheFolder_);
     catchInterrupts();
-    auto cache = std::make_unique<Cache>(currentFolder(), store, invocation.source);
+    RemoteCache remote(store, RemoteCache::User::kLauncher);
+    auto cache = std::make_unique<Cache>(currentFolder(), store, remote.ifInUse(), invocation.source);
     const LaunchReport report = compileThroughCache(invocation, *cache);
     cache->save();
     // The process ends, which frees the memory sooner.
     cache.release();  // NOLINT(bugprone-unused-return-value)
 
     recordCompile(invocation.source, report);
+    const RemoteCache::Outcome shared = remote.finish();
+    if (!shared.summary.empty()) explainLaunch("remote cache: " + shared.summary);
+    if (!shared.problem.empty()) explainLaunch("the remote cache has a problem: " + shared.problem);
     Problems().attempt([&] { store.enforceLimit(usableCacheLimit()); });
     if (!store.fault().empty()) explainLaunch("the cache is not being filled: " + store.fault());
     if (report.errors.empty()) return report.exitCode;

@@ -7,6 +7,8 @@
 
 namespace kflags {
 
+class RemoteCache;
+
 struct LinkRequest {
   // In the command, this stands for the folder that the tool writes to.
   static constexpr std::string_view kScratch = "<scratch>";
@@ -47,12 +49,14 @@ struct LinkResult {
 // thread.
 class LinkCache {
  public:
-  LinkCache(Store& store, FileTable& files, InputChecker& inputs)
-      : store_(store), files_(files), inputs_(inputs) {}
+  // `remote` may be null.
+  LinkCache(Store& store, RemoteCache* remote, FileTable& files, InputChecker& inputs)
+      : store_(store), remote_(remote), files_(files), inputs_(inputs) {}
   LinkResult link(const LinkRequest& request, const Runner& runner);
 
  private:
   Store& store_;
+  RemoteCache* remote_;
   FileTable& files_;
   InputChecker& inputs_;
   Claims claims_;

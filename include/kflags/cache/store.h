@@ -48,6 +48,9 @@ class Store {
   // Why the store cannot be written; empty if every write has worked so far.
   [[nodiscard]] std::string fault();
 
+  [[nodiscard]] const std::string& folder() const { return folder_; }
+  [[nodiscard]] bool isWritable() const { return access_ == Access::kReadWrite; }
+
   template <typename T, StorePart kPart>
   [[nodiscard]] std::optional<T> load(const StoreKey<T, kPart>& key) const {
     const std::optional<std::string> bytes = read(kPart, key.digest);
@@ -75,6 +78,10 @@ class Store {
     return access_ == Access::kReadWrite ? touchFile(path) : statusOf(path).isFile();
   }
 
+  // A shareable entry as it lies on the disk, which is also how it travels to and from a server.
+  [[nodiscard]] std::optional<std::string> loadPacked(const Digest& key) const;
+  void savePacked(const Digest& key, std::string_view entry);
+
   [[nodiscard]] Size size() const;
 
   // Removes entries until at most `bytes` are left, and returns what it removed.
@@ -88,6 +95,7 @@ class Store {
   [[nodiscard]] std::string totalPath() const;
   [[nodiscard]] std::optional<std::string> read(StorePart part, const Digest& key) const;
   void write(StorePart part, const Digest& key, std::string bytes);
+  void writeEntry(StorePart part, const Digest& key, std::string_view entry);
   void tolerate(const std::function<void()>& write);
 
   std::string folder_;

@@ -64,12 +64,14 @@ struct Lookup {
 // Many units share their work in memory. Processes with one unit each share it through the store.
 enum class Workload { kManyUnits, kOneUnit };
 
+class RemoteCache;
 struct UnitServices;
 
 // Safe on any thread.
 class UnitCache {
  public:
-  UnitCache(Store& store, FileTable& files, InputChecker& inputs, Workload workload);
+  // `remote` may be null.
+  UnitCache(Store& store, RemoteCache* remote, FileTable& files, InputChecker& inputs, Workload workload);
   ~UnitCache();
 
   // Puts the object in place if a tier finds it without the preprocessor.

@@ -2,25 +2,17 @@
 
 #include <utility>
 
-#include "kflags/support/compression.h"
 #include "kflags/support/process.h"
 #include "kflags/support/sizes.h"
+#include "store/entry_format.h"
 
 namespace kflags {
 namespace {
-
-// Raise this when a key or an entry changes its meaning.
-constexpr std::string_view kFormat = "kflags-v9";
 
 struct StoredFile {
   std::string path;
   FileStatus status;
 };
-
-// Finds damage, and an entry that lies under another's name.
-uint64_t checksum(const Digest& key, std::string_view bytes) {
-  return hashPair(key.low, hash64(bytes));
-}
 
 bool startsWithHex(std::string_view name, size_t digits) {
   return name.size() >= digits && name.find_first_not_of("0123456789abcdef") >= digits;
@@ -61,22 +53,30 @@ std::string Store::fault() {
 
 std::string Store::pathOf(StorePart part, const Digest& key) const {
   const std::string name = key.hex();
-  return strf("{}/{}-{}/{}/{}", folder_, kFormat, part == StorePart::kLocal ? "local" : "shareable",
-              name[0], name);
+  const bool isLocal = part == StorePart::kLocal;
+  return strf("{}/kflags-v{}-{}/{}/{}", folder_, isLocal ? kLocalVersion : kShareableVersion,
+              isLocal ? "local" : "shareable", name[0], name);
 }
 
-std::string Store::totalPath() const { return strf("{}/{}-local/total", folder_, kFormat); }
+std::string Store::totalPath() const { return strf("{}/kflags-v{}-local/total", folder_, kLocalVersion); }
 
 std::optional<std::string> Store::read(StorePart part, const Digest& key) const {
   const std::string path = pathOf(part, key);
-  std::optional<std::string> bytes = tryReadFile(path);
-  if (!bytes || bytes->size() < sizeof(uint64_t)) return std::nullopt;
-  const size_t size = bytes->size() - sizeof(uint64_t);
-  const std::optional<uint64_t> stored = decode<uint64_t>(std::string_view(*bytes).substr(size));
-  bytes->resize(size);
-  if (stored != checksum(key, *bytes)) return std::nullopt;
-  if (access_ == Access::kReadWrite) touchFile(path);
-  return part == StorePart::kShareable ? decompressed(*bytes) : std::move(bytes);
+  std::string entry = tryReadFile(path).value_or("");
+  std::optional<std::string> bytes = part == StorePart::kShareable
+                                         ? unpackedEntry(key, std::move(entry))
+                                         : withoutChecksum(key, std::move(entry));
+  if (bytes && isWritable()) touchFile(path);
+  return bytes;
+}
+
+std::optional<std::string> Store::loadPacked(const Digest& key) const {
+  std::optional<std::string> entry = tryReadFile(pathOf(StorePart::kShareable, key));
+  return entry && withoutChecksum(key, *entry) ? std::move(entry) : std::nullopt;
+}
+
+void Store::savePacked(const Digest& key, std::string_view entry) {
+  tolerate([&] { writeEntry(StorePart::kShareable, key, entry); });
 }
 
 void Store::tolerate(const std::function<void()>& write) {
@@ -93,13 +93,15 @@ void Store::tolerate(const std::function<void()>& write) {
 
 void Store::write(StorePart part, const Digest& key, std::string bytes) {
   tolerate([&] {
-    if (part == StorePart::kShareable) bytes = compressed(bytes);
-    encodeTo(bytes, checksum(key, bytes));
-    // A reader that finds no local entry for a moment loses nothing but time.
-    if (part == StorePart::kLocal) removeEmpty(pathOf(part, key));
-    writeFile(pathOf(part, key), bytes);
-    written_ += bytes.size();
+    writeEntry(part, key, part == StorePart::kShareable ? packedEntry(key, bytes) : withChecksum(key, std::move(bytes)));
   });
+}
+
+void Store::writeEntry(StorePart part, const Digest& key, std::string_view entry) {
+  // A reader that finds no local entry for a moment loses nothing but time.
+  if (part == StorePart::kLocal) removeEmpty(pathOf(part, key));
+  writeFile(pathOf(part, key), entry);
+  written_ += entry.size();
 }
 
 Store::Size Store::size() const {

@@ -55,6 +55,7 @@ std::optional<EarlierUnit> EarlierUnit::load(const HeaderSet& set, const Compile
   std::optional<UnitSnapshot> snapshot = services.store.load(UnitSnapshot::keyOf(set.id, record));
   if (!snapshot || snapshot->command.empty()) return std::nullopt;
   std::optional<Inputs> inputs = snapshot->inputsUnder(set);
+  if (inputs && inputs->files.size() != present.inputs.files.size()) return std::nullopt;
   // The folders that are not copied must give the answers that they gave.
   if (!inputs || !services.inputs.findsSameFiles(*inputs, set.id, setup.placeholders))
     return std::nullopt;

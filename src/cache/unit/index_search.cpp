@@ -4,6 +4,17 @@
 
 namespace kflags {
 
+IndexSearch::IndexSearch(const CompileSetup& compileSetup, UnitServices& unitServices,
+                         UnitIndex unitIndex, Adopter adopt)
+    : setup(compileSetup), services(unitServices), index(std::move(unitIndex)), adopt_(std::move(adopt)) {
+  // The index may have come from anywhere.
+  const SymbolTable& table = setup.switches.symbols;
+  std::erase_if(index.symbolSets, [&](const SymbolsRead& read) {
+    return read.namesKey == table.namesKey() &&
+           std::ranges::any_of(read.symbols, [&](size_t i) { return i >= table.symbols().size(); });
+  });
+}
+
 std::optional<IndexSearch::Hit> IndexSearch::run() {
   for (const Tier* tier : allTiers()) {
     if (preprocessed != nullptr && tier->kind() != TierKind::kText) continue;

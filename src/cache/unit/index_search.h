@@ -25,11 +25,7 @@ class IndexSearch {
   };
 
   IndexSearch(const CompileSetup& compileSetup, UnitServices& unitServices, UnitIndex unitIndex,
-              Adopter adopt)
-      : setup(compileSetup),
-        services(unitServices),
-        index(std::move(unitIndex)),
-        adopt_(std::move(adopt)) {}
+              Adopter adopt);
 
   // Asks the tiers in turn. If `preprocessed` is set, the others have been asked, and only the text
   // tier is.

@@ -3,6 +3,16 @@
 #include "kflags/support/compression.h"
 
 namespace kflags {
+namespace {
+
+bool supersedes(const CompileRecord& record, const CompileRecord& old) {
+  return old.contents == record.contents && old.symbolsReadId == record.symbolsReadId &&
+         old.values == record.values && old.messageContext == record.messageContext &&
+         old.checkout.checkoutId == record.checkout.checkoutId &&
+         (old.text == record.text || old.text == Digest());
+}
+
+}  // namespace
 
 HeaderSet::HeaderSet(Inputs inputs, const Digest& keyOfSetup)
     : setupKey(keyOfSetup), filesId(filesIdOf(inputs)) {
@@ -26,6 +36,12 @@ std::optional<Inputs> HeaderSet::inputs() const {
   return unpacked && !unpacked->files.empty() ? std::move(unpacked) : std::nullopt;
 }
 
+HeaderSet HeaderSet::withoutRecords() const {
+  HeaderSet set;
+  std::tie(set.id, set.setupKey, set.filesId, set.packedInputs) = std::tie(id, setupKey, filesId, packedInputs);
+  return set;
+}
+
 const HeaderSet* UnitIndex::find(const Digest& id) const {
   const auto found = std::ranges::find(sets, id, &HeaderSet::id);
   return found != sets.end() ? &*found : nullptr;
@@ -36,29 +52,63 @@ std::string UnitIndex::messagesOf(const CompileRecord& record) const {
   return found != messages.end() ? found->text : "";
 }
 
-void UnitIndex::add(HeaderSet set, const CompileRecord& record, const SymbolsRead& read,
-                    const std::string& messageText) {
-  // Every hit reads the whole index. This holds 200 sets of CUDA's headers, or 12,000 records.
-  constexpr size_t kLargestIndex = 2 << 20;
-  set.records.clear();
-  if (const auto old = std::ranges::find(sets, set.id, &HeaderSet::id); old != sets.end()) {
-    set = std::move(*old);
+UnitIndex UnitIndex::of(const HeaderSet& set, const CompileRecord& record, const SymbolsRead& read,
+                        const std::string& messageText) {
+  UnitIndex index;
+  index.sets.emplace_back(set.withoutRecords()).records = {record};
+  index.symbolSets = {read};
+  if (!messageText.empty()) index.messages = {{record.messages, messageText}};
+  return index;
+}
+
+UnitIndex UnitIndex::partWith(const HeaderSet& set, const CompileRecord& record) const {
+  const auto read = std::ranges::find(symbolSets, record.symbolsReadId, &SymbolsRead::id);
+  UnitIndex part = of(set, record, read != symbolSets.end() ? *read : SymbolsRead(), messagesOf(record));
+  part.milliseconds = milliseconds;
+  return part;
+}
+
+void UnitIndex::merge(UnitIndex newer) {
+  for (HeaderSet& set : newer.sets) {
+    const auto old = std::ranges::find(sets, set.id, &HeaderSet::id);
+    if (old == sets.end()) continue;
+    for (const CompileRecord& record : set.records)
+      std::erase_if(old->records, [&](const CompileRecord& one) { return supersedes(record, one); });
+    extend(set.records, std::move(old->records));
     sets.erase(old);
   }
-  std::erase_if(set.records, [&](const CompileRecord& old) {
-    return old.contents == record.contents && old.symbolsReadId == record.symbolsReadId &&
-           old.values == record.values && old.messageContext == record.messageContext &&
-           old.checkout.checkoutId == record.checkout.checkoutId &&
-           (old.text == record.text || old.text == Digest());
-  });
-  set.records.insert(set.records.begin(), record);
-  sets.insert(sets.begin(), std::move(set));
-  if (std::ranges::find(symbolSets, record.symbolsReadId, &SymbolsRead::id) == symbolSets.end())
-    symbolSets.push_back(read);
-  if (!messageText.empty() && messagesOf(record).empty())
-    messages.push_back({record.messages, messageText});
-  while (encode(*this).size() > kLargestIndex && (sets.size() > 1 || sets[0].records.size() > 1))
+  extend(newer.sets, std::move(sets));
+  sets = std::move(newer.sets);
+  for (const SymbolsRead& read : newer.symbolSets) addOnce(symbolSets, read);
+  for (const Messages& one : newer.messages) addOnce(messages, one);
+  if (newer.milliseconds > 0) milliseconds = newer.milliseconds;
+}
+
+void UnitIndex::add(UnitIndex newer) {
+  // Every hit reads the whole index. This holds 200 sets of CUDA's headers, or 12,000 records.
+  constexpr size_t kLargestIndex = 2 << 20;
+  merge(std::move(newer));
+  while (encode(*this).size() > kLargestIndex && !sets.empty() && (sets.size() > 1 || sets[0].records.size() > 1))
     dropOldest();
+}
+
+bool UnitIndex::hasAllOf(const UnitIndex& other) const {
+  return std::ranges::all_of(other.sets, [&](const HeaderSet& theirs) {
+    const HeaderSet* own = find(theirs.id);
+    return own != nullptr && std::ranges::all_of(theirs.records, [&](const CompileRecord& wanted) {
+             return std::ranges::any_of(own->records, [&](const CompileRecord& one) {
+               return supersedes(one, wanted) && one.output.digest == wanted.output.digest;
+             });
+           });
+  });
+}
+
+std::vector<Digest> UnitIndex::outputKeys() const {
+  std::vector<Digest> keys;
+  for (const HeaderSet& set : sets) {
+    for (const CompileRecord& record : set.records) keys.push_back(record.output.digest);
+  }
+  return keys;
 }
 
 void UnitIndex::addText(const Digest& setId, const CompileRecord& record) {

@@ -47,6 +47,7 @@ struct SymbolsRead {
   bool isScanned = false;  // If not, these are all of the table's symbols.
 
   [[nodiscard]] Digest id() const { return digestOf(*this); }
+  bool operator==(const SymbolsRead&) const = default;
   static auto fields(auto& self) { return std::tie(self.namesKey, self.symbols, self.isScanned); }
 };
 
@@ -61,6 +62,8 @@ struct HeaderSet {
   // Equal for inputs with the same files, however those were looked for.
   static Digest filesIdOf(const Inputs& inputs);
 
+  [[nodiscard]] HeaderSet withoutRecords() const;
+
   Digest id;
   Digest setupKey;
   Digest filesId;
@@ -73,9 +76,19 @@ struct HeaderSet {
 };
 
 struct UnitIndex {
-  // Puts the record first in its set, and the set first. The oldest go once the index is too large.
-  void add(HeaderSet set, const CompileRecord& record, const SymbolsRead& read,
-           const std::string& messageText);
+  // An index with just this record.
+  static UnitIndex of(const HeaderSet& set, const CompileRecord& record, const SymbolsRead& read,
+                      const std::string& messageText);
+  // Likewise for one of this index's own records.
+  [[nodiscard]] UnitIndex partWith(const HeaderSet& set, const CompileRecord& record) const;
+
+  // Puts the other's sets first, and in each set the other's records.
+  void merge(UnitIndex newer);
+  // Also drops the oldest sets and records, once the index is too large.
+  void add(UnitIndex newer);
+
+  [[nodiscard]] bool hasAllOf(const UnitIndex& other) const;
+  [[nodiscard]] std::vector<Digest> outputKeys() const;
 
   // Copies `record.text` into the matching record of the set.
   void addText(const Digest& setId, const CompileRecord& record);
@@ -87,6 +100,7 @@ struct UnitIndex {
     Digest id;
     std::string text;  // With portable paths.
 
+    bool operator==(const Messages&) const = default;
     static auto fields(auto& self) { return std::tie(self.id, self.text); }
   };
 

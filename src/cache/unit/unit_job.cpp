@@ -15,6 +15,8 @@ UnitJob::UnitJob(const CompileRequest& request, UnitServices& services)
   } else if (!setup_.compiler->treatsLikeOthers(request.source)) {
     forbiddingNote_ =
         "the compiler's wrapper treats it unlike other sources, so it is never reused";
+  } else if (!setup_.limits.isInPlaceOnly) {
+    remote_ = services_.remote;
   }
 }
 
@@ -26,13 +28,29 @@ void UnitJob::startSearch(UnitIndex index, IndexSearch::Adopter adopt) {
   search_ = std::make_unique<IndexSearch>(setup_, services_, std::move(index), std::move(adopt));
 }
 
-std::optional<CompileResult> UnitJob::searchStore() {
-  std::optional<UnitIndex> index =
-      forbiddingNote_.empty() ? services_.store.load(key_) : std::nullopt;
-  startSearch(std::move(index).value_or(UnitIndex()),
-              [this](const CompileRecord& record) { return adopt(record); });
+UnitIndex UnitJob::localIndex() const {
+  return forbiddingNote_.empty() ? services_.store.load(key_).value_or(UnitIndex()) : UnitIndex();
+}
+
+std::optional<CompileResult> UnitJob::searchIn(UnitIndex index) {
+  startSearch(std::move(index), [this](const CompileRecord& record) { return adopt(record); });
   const std::optional<Hit> hit = search_->run();
   return hit ? std::optional(reuse(*hit, *search_->index.find(hit->unit->setId))) : std::nullopt;
+}
+
+// The server is asked only after a local miss.
+std::optional<CompileResult> UnitJob::searchStore() {
+  const bool hasAskedServer = remote_ != nullptr && remote_->hasAnswerFor(key_.digest);
+  if (!hasAskedServer) {
+    std::optional<CompileResult> result = searchIn(localIndex());
+    if (result || remote_ == nullptr) return result;
+  }
+  std::optional<UnitIndex> fetched = remote_->index(key_);
+  if (!fetched && !hasAskedServer) return std::nullopt;
+  searchesServersIndex_ = fetched.has_value();
+  UnitIndex both = localIndex();
+  if (fetched) both.merge(std::move(*fetched));
+  return searchIn(std::move(both));
 }
 
 bool UnitJob::adopt(const CompileRecord& record) {
@@ -42,6 +60,7 @@ bool UnitJob::adopt(const CompileRecord& record) {
   }
   std::optional<CompileOutput> output =
       setup_.limits.isInPlaceOnly ? std::nullopt : services_.store.load(record.output);
+  if (!output && remote_ != nullptr) output = remote_->output(record.output, search_->index.milliseconds);
   if (output) output = std::move(*output).located(setup_.placeholders);
   if (!output || !setup_.compiler->canUse(*output)) return false;
   if (!request_.isDryRun && !request_.output.empty()) writeFile(request_.output, output->bytes);
@@ -49,60 +68,73 @@ bool UnitJob::adopt(const CompileRecord& record) {
   return true;
 }
 
-CompileResult UnitJob::reuse(const Hit& hit, const HeaderSet& set) {
+// A new record lets the first tier find the object next time. Without a scan, the unit is taken to
+// read every symbol. A scan pays only if units share it, and if this table of symbols recurs.
+UnitIndex UnitJob::recordReuse(const Hit& hit, const HeaderSet& set) {
   UnitState& unit = *hit.unit;
+  const SymbolTable& symbols = setup_.switches.symbols;
+  if (services_.workload == Workload::kManyUnits &&
+      std::ranges::count(search_->index.symbolSets, symbols.namesKey(), &SymbolsRead::namesKey) > 0)
+    search_->symbolsReadBy(unit);
+  if (!unit.symbolsRead) unit.symbolsRead = {symbols.namesKey(), symbols.all()};
   const std::string messages = search_->index.messagesOf(*hit.record);
+  CompileRecord record = search_->recordOf(unit, messages);
+  record.object = hit.record->object;
+  record.output = hit.record->output;
+  if (hit.record->checkout.isFromHere(setup_)) record.checkout = hit.record->checkout;
+  record.checkout.foldersInOutput = hit.record->checkout.foldersInOutput;
+  record.checkout.pathUse = std::max(hit.record->checkout.pathUse, search_->pathUse);
+  if (record.contents == hit.record->contents && !unit.text) record.text = hit.record->text;
+  UnitIndex addition = UnitIndex::of(set, record, *unit.symbolsRead, messages);
+  addition.milliseconds = search_->index.milliseconds;
+  return addition;
+}
+
+CompileResult UnitJob::reuse(const Hit& hit, const HeaderSet& set) {
+  const UnitState& unit = *hit.unit;
   Digest snapshot = UnitSnapshot::keyOf(unit.setId, *hit.record).digest;
   if (!hit.needsNoNewRecord) {
-    // A new record lets the first tier find the object next time. Without a scan, the unit is taken
-    // to read every symbol. A scan pays only if units share it, and if this table of symbols
-    // recurs.
-    const SymbolTable& symbols = setup_.switches.symbols;
-    if (services_.workload == Workload::kManyUnits &&
-        std::ranges::count(search_->index.symbolSets, symbols.namesKey(), &SymbolsRead::namesKey) >
-            0)
-      search_->symbolsReadBy(unit);
-    if (!unit.symbolsRead) unit.symbolsRead = {symbols.namesKey(), symbols.all()};
-    CompileRecord record = search_->recordOf(unit, messages);
-    record.object = hit.record->object;
-    record.output = hit.record->output;
-    if (hit.record->checkout.isFromHere(setup_)) record.checkout = hit.record->checkout;
-    record.checkout.foldersInOutput = hit.record->checkout.foldersInOutput;
-    record.checkout.pathUse = std::max(hit.record->checkout.pathUse, search_->pathUse);
-    if (record.contents == hit.record->contents && !unit.text) record.text = hit.record->text;
-    snapshot = remember(set, unit, record, messages, 0);
+    snapshot = remember(recordReuse(hit, set), unit, RecordSource::kLocalCache);
+  } else if (searchesServersIndex_ || (remote_ != nullptr && remote_->writes())) {
+    const UnitIndex used = search_->index.partWith(set, *hit.record);
+    if (searchesServersIndex_ && !localIndex().hasAllOf(used)) {
+      remember(used, unit, RecordSource::kServer);
+    } else {
+      remote_->share(key_, used, RecordSource::kLocalCache);
+    }
   }
   return {.state = CompileResult::State::kReused,
           .tier = hit.tier,
           .content = hit.record->object,
-          .messages = setup_.placeholders.located(messages),
+          .messages = setup_.placeholders.located(search_->index.messagesOf(*hit.record)),
           .isProven = restsOnFilesAlone(unit),
           .trace = {setup_.description, snapshot, request_.last ? request_.last->note : ""},
           .inputs = request_.wantsInputs ? std::optional(unit.inputs) : std::nullopt,
           .output = std::move(adopted_)};
 }
 
-// Returns the key of the snapshot. `milliseconds` is 0 after a reuse.
-Digest UnitJob::remember(const HeaderSet& set, const UnitState& unit, const CompileRecord& record,
-                         const std::string& messages, uint64_t milliseconds) {
-  const LocalKey<UnitSnapshot> snapshot = UnitSnapshot::keyOf(set.id, record);
+// Adds an index with one record to the store's, and returns the key of its snapshot.
+Digest UnitJob::remember(const UnitIndex& addition, const UnitState& unit, RecordSource source) {
+  const HeaderSet& set = addition.sets.at(0);
+  const LocalKey<UnitSnapshot> snapshot = UnitSnapshot::keyOf(set.id, set.records.at(0));
   const UnitSnapshot state(unit, setup_);
+  const bool wasCompiled = source == RecordSource::kTool;
   services_.store.save(snapshot, state);
   if (!state.command.empty()) {
     keepConfigHeader(setup_, services_.store);
-    if (milliseconds > 0 || !search_->wasCompiled(unit))
+    if (wasCompiled || !search_->wasCompiled(unit))
       keepSources(unit.inputs, setup_, services_.store);
   }
   // Other jobs and processes may have added records since the search. Of two processes that write
   // at the same moment, one loses its record, which costs only a miss.
   const std::shared_ptr<void> claim = services_.claims.claim(digestOf("index", key_.digest));
-  const bool canSkipReload = services_.workload == Workload::kOneUnit && milliseconds == 0;
-  UnitIndex index =
-      canSkipReload ? search_->index : services_.store.load(key_).value_or(UnitIndex());
+  const bool canSkipReload =
+      services_.workload == Workload::kOneUnit && !wasCompiled && !searchesServersIndex_;
+  UnitIndex index = canSkipReload ? search_->index : localIndex();
   for (const auto& [setId, completed] : completedRecords_) index.addText(setId, completed);
-  index.add(set, record, unit.symbolsRead.value_or(SymbolsRead()), messages);
-  if (milliseconds > 0) index.milliseconds = milliseconds;
+  index.add(addition);
   services_.store.save(key_, index);
+  if (remote_ != nullptr) remote_->share(key_, addition, source);
   return snapshot.digest;
 }
 

@@ -30,12 +30,14 @@ class UnitJob {
 
   [[nodiscard]] bool restsOnFilesAlone(const UnitState& unit) const;
   void startSearch(UnitIndex index, IndexSearch::Adopter adopt);
+  [[nodiscard]] UnitIndex localIndex() const;
+  std::optional<CompileResult> searchIn(UnitIndex index);
   std::optional<CompileResult> searchStore();
   Digest wantedObject();
   bool adopt(const CompileRecord& record);
   CompileResult reuse(const Hit& hit, const HeaderSet& set);
-  Digest remember(const HeaderSet& set, const UnitState& unit, const CompileRecord& record,
-                  const std::string& messages, uint64_t milliseconds);
+  UnitIndex recordReuse(const Hit& hit, const HeaderSet& set);
+  Digest remember(const UnitIndex& addition, const UnitState& unit, RecordSource source);
 
   [[nodiscard]] bool asksLauncher() const;
   [[nodiscard]] bool mayHaveSameCode(const UnitState& unit, const CompileRecord& record) const;
@@ -56,7 +58,9 @@ class UnitJob {
   UnitServices& services_;
   const ShareableKey<UnitIndex> key_;
   std::string forbiddingNote_;  // If not empty, why nothing is looked up or kept.
+  RemoteCache* remote_ = nullptr;  // Null if there is none, or if this unit is not shared.
   std::unique_ptr<IndexSearch> search_;
+  bool searchesServersIndex_ = false;  // Merged with the local one.
   CompileOutput adopted_;
   // The records whose text this job has made, each with the id of its set.
   std::vector<std::pair<Digest, CompileRecord>> completedRecords_;

@@ -132,7 +132,9 @@ CompileResult UnitJob::keep(CompilerRun& run, const Analysis& analysis, uint64_t
       record.output = services_.store.add(run.output);
       run.output = std::move(run.output).located(setup_.placeholders);
     }
-    result.trace.snapshot = remember(analysis.set, analysis.unit, record, messages, milliseconds);
+    UnitIndex addition = UnitIndex::of(analysis.set, record, analysis.unit.symbolsRead.value_or(SymbolsRead()), messages);
+    addition.milliseconds = milliseconds;
+    result.trace.snapshot = remember(addition, analysis.unit, RecordSource::kTool);
   }
   if (request_.output.empty()) result.output = std::move(run.output);
   return result;

@@ -20,7 +20,7 @@ UnitJob::Outcome UnitJob::imagineCompile(const Runner& runner) {
   CompileRecord record = search_->recordOf(unit, messages);
   if (hit && hit->record->contents == unit.contents) record.text = hit->record->text;
   Outcome outcome{.snapshot = UnitSnapshot(unit, setup_)};
-  outcome.index.add(HeaderSet(unit.inputs, setup_.key), record, read, messages);
+  outcome.index = UnitIndex::of(HeaderSet(unit.inputs, setup_.key), record, read, messages);
   if (analysis || record.text != Digest() || outcome.snapshot.command.empty()) return outcome;
   outcome.addText = [this, messages, &runner](UnitIndex& index) {
     const std::optional<Analysis> late = preprocess(runner, Goal::kPreprocess);

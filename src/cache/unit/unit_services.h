@@ -3,14 +3,16 @@
 
 #include "inputs/unit_scans.h"
 #include "kflags/cache/claims.h"
+#include "kflags/cache/remote_cache.h"
 #include "kflags/cache/unit_cache.h"
 #include "tiers/directive_walks.h"
 
 namespace kflags {
 
 struct UnitServices {
-  UnitServices(Store& cacheStore, FileTable& fileTable, InputChecker& checker, Workload load)
+  UnitServices(Store& cacheStore, RemoteCache* remoteCache, FileTable& fileTable, InputChecker& checker, Workload load)
       : store(cacheStore),
+remote(remoteCache),
         files(fileTable),
         inputs(checker),
         workload(load),
@@ -21,9 +23,12 @@ struct UnitServices {
   UnitScans scansOf(const CompileSetup& setup, const Inputs& unitInputs) {
     return {setup, unitInputs.files, scanner, installedScans};
   }
+  // Other machines cannot work out later what a record lacks, so it has to be complete at once.
+  [[nodiscard]] bool sharesRecords() const { return remote != nullptr && remote->writes(); }
   Compiler::Sources sources() { return {scanner, inputs.search()}; }
 
   Store& store;
+  RemoteCache* const remote;  // Null if there is none.
   FileTable& files;
   InputChecker& inputs;
   const Workload workload;

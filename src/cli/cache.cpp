@@ -3,6 +3,7 @@
 #include "kflags/launch/tally.h"
 #include "kflags/support/process.h"
 #include "kflags/support/sizes.h"
+#include "remote_report.h"
 
 namespace kflags {
 namespace {
@@ -71,7 +72,7 @@ class CacheCommand : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
     arguments.text("action", action_, "",
-                   "show (default), trim, clear, or zero for the counters alone");
+                   "show (default), trim, clear, zero for the counters alone, or check for the remote cache");
     arguments.text("--max-size", maxSize_, "SIZE",
                    "The size to trim to; default: KFLAGS_CACHE_SIZE, or 5G");
     arguments.text("--out", outputRoot_, "DIR",
@@ -80,10 +81,12 @@ class CacheCommand : public Subcommand {
   }
 
   int run(const Context& context) override {
-    const Strings actions = {"show", "trim", "clear", "zero"};
+    const Strings actions = {"show", "trim", "clear", "zero", "check"};
     if (!contains(actions, action_))
       throw Error(strf("unknown action '{}'", action_), didYouMeanOrList(action_, actions));
+    if (action_ == "check") return checkRemoteCache(context);
     const std::string folder = chooseFolder(context);
+    const RemoteReport remote(folder, action_ == "clear" || action_ == "zero" ? RemoteReport::Counts::kZeroed : RemoteReport::Counts::kKept);
     const uint64_t limit = maxSize_.empty() ? cacheLimit() : parseSize(maxSize_, "--max-size");
     Store cache(folder, Store::Access::kReadWrite, context.console);
     const Store::Size removed =
@@ -103,6 +106,7 @@ class CacheCommand : public Subcommand {
         json.key(key).number(static_cast<int64_t>(value));
       }
       writeCounts(json, tally);
+      remote.write(json.key("remote"));
       print(json.finish());
       return kSuccess;
     }
@@ -115,7 +119,7 @@ class CacheCommand : public Subcommand {
     print(table.render(context.color, "") +
           rankedReasons(tally, "misses").titled("Why commands missed", context.color) +
           rankedReasons(tally, "uncacheable")
-              .titled("Why commands could not be cached", context.color));
+              .titled("Why commands could not be cached", context.color) + remote.text(context.color));
     return kSuccess;
   }
 

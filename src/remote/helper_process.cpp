@@ -13,7 +13,8 @@ constexpr int kHelperIdleSeconds = 60;
 
 // A running helper keeps the values that it started with.
 constexpr std::string_view kHelperVariables =
-    "HOME NETRC SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE AWS_CA_BUNDLE AWS_ACCESS_KEY_ID "
+    "HOME NETRC KFLAGS_REMOTE_CA_FILE SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE AWS_CA_BUNDLE "
+    "AWS_ACCESS_KEY_ID "
     "AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_REGION AWS_DEFAULT_REGION AWS_ENDPOINT_URL "
     "AWS_ENDPOINT_URL_S3 AWS_PROFILE http_proxy HTTP_PROXY https_proxy HTTPS_PROXY all_proxy "
     "ALL_PROXY no_proxy NO_PROXY";

@@ -92,7 +92,9 @@ bool HttpRequest::isTooLarge(CURLcode result) {
 // libcurl's details of other failures may quote a URL with its password.
 std::string HttpRequest::describe(CURLcode failure) const {
   if (failure == CURLE_PEER_FAILED_VERIFICATION)
-    return strf("the server's certificate is not trusted: {}", details_.data());
+    return strf(
+        "the server's certificate is not trusted ({}); KFLAGS_REMOTE_CA_FILE can name its issuer",
+        details_.data());
   if (failure == CURLE_OPERATION_TIMEDOUT) return "the server does not answer in time";
   return strf("the request fails: {}", curl_easy_strerror(failure));
 }

@@ -34,7 +34,8 @@ class HttpRequest {
   void setCredentials(const ServerAddress& address, std::string_view body);
   void setCertificates(const ServerAddress& address);
 
-  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr,
+                                                                       curl_slist_free_all};
   std::array<char, CURL_ERROR_SIZE> details_ = {};
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{curl_easy_init(),
                                                                     curl_easy_cleanup};

@@ -2,7 +2,8 @@
 #include "helper_service.h"
 #include "kflags/support/console.h"
 
-int main(int argc, char** /*argv*/) {  // NOLINT(bugprone-exception-escape): writeTo(kErr) never throws.
+int main(int argc,
+         char** /*argv*/) {  // NOLINT(bugprone-exception-escape): writeTo(kErr) never throws.
   using namespace kflags;
   try {
     if (argc > 1 || !environmentVariable("CRSH_IPC_ENDPOINT")) {

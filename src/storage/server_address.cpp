@@ -75,9 +75,9 @@ ServerAddress s3Address(std::string_view place) {
   if (signer.keyId.empty() != signer.secret.empty())
     throw Error("only one of AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY is set");
 
-  ServerAddress address{bucketUrl(bucket, signer.region) + escapedPath(place.substr(bucket.size()))};
+  ServerAddress address{bucketUrl(bucket, signer.region) +
+                        escapedPath(place.substr(bucket.size()))};
   address.isS3 = true;
-  address.certificateFile = firstPath({"AWS_CA_BUNDLE"});
   if (signer.keyId.empty()) return address;
   address.signer = std::move(signer);
   if (const std::string session = firstVariable({"AWS_SESSION_TOKEN"}); !session.empty())
@@ -103,6 +103,9 @@ ServerAddress serverAddress(const std::string& url, const std::string& token) {
   const bool isS3 = lowered(url).starts_with(kS3);
   if (!isS3 && !isHttp(url)) throw Error("the URL starts with none of http://, https:// and s3://");
   ServerAddress address = isS3 ? s3Address(url.substr(kS3.size())) : httpAddress(url, token);
+  address.certificateFile = firstPath({"KFLAGS_REMOTE_CA_FILE"});
+  if (!address.certificateFile.empty()) return address;
+  if (isS3) address.certificateFile = firstPath({"AWS_CA_BUNDLE"});
   if (address.certificateFile.empty())
     address.certificateFile = firstPath({"CURL_CA_BUNDLE", "SSL_CERT_FILE"});
   address.certificateFolder = firstPath({"SSL_CERT_DIR"});

@@ -11,7 +11,8 @@ namespace {
 
 class LinkAttempt {
  public:
-  LinkAttempt(const LinkRequest& request, Store& store, RemoteCache* remote, FileTable& files, InputChecker& inputs)
+  LinkAttempt(const LinkRequest& request, Store& store, RemoteCache* remote, FileTable& files,
+              InputChecker& inputs)
       : request_(request),
         command_(request.command),
         store_(store),
@@ -110,13 +111,15 @@ class LinkAttempt {
     if (!namesOnlyOwnOutputs(record)) return std::nullopt;
     LinkResult result{LinkResult::State::kReused, {}, record.messages, "", true};
     for (const LinkRecord::File& kept : record.files) {
-      LinkResult::File& file = result.files.emplace_back(LinkResult::File{kept.name, kept.content, {}});
+      LinkResult::File& file =
+          result.files.emplace_back(LinkResult::File{kept.name, kept.content, {}});
       if (request_.present && request_.present(file.name) == file.content) {
         store_.touch(kept.entry);
         continue;
       }
       if (!limits_.isInPlaceOnly) file.bytes = store_.load(kept.entry);
-      if (!file.bytes && remote_ != nullptr) file.bytes = remote_->output(kept.entry, record.milliseconds);
+      if (!file.bytes && remote_ != nullptr)
+        file.bytes = remote_->output(kept.entry, record.milliseconds);
       if (!file.bytes) return std::nullopt;
     }
     return result;

@@ -27,8 +27,8 @@ struct LinkRecord {
 };
 
 struct LinkIndex {
-  // Puts the other's records first, in place of those with the same inputs. The oldest go once there
-  // are too many.
+  // Puts the other's records first, in place of those with the same inputs. The oldest go once
+  // there are too many.
   void add(LinkIndex newer);
 
   [[nodiscard]] bool hasAllOf(const LinkIndex& other) const;

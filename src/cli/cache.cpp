@@ -71,8 +71,9 @@ void addCounts(Table& table, const std::vector<LaunchCount>& counts) {
 class CacheCommand : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
-    arguments.text("action", action_, "",
-                   "show (default), trim, clear, zero for the counters alone, or check for the remote cache");
+    arguments.text(
+        "action", action_, "",
+        "show (default), trim, clear, zero for the counters alone, or check for the remote cache");
     arguments.text("--max-size", maxSize_, "SIZE",
                    "The size to trim to; default: KFLAGS_CACHE_SIZE, or 5G");
     arguments.text("--out", outputRoot_, "DIR",
@@ -86,7 +87,9 @@ class CacheCommand : public Subcommand {
       throw Error(strf("unknown action '{}'", action_), didYouMeanOrList(action_, actions));
     if (action_ == "check") return checkRemoteCache(context);
     const std::string folder = chooseFolder(context);
-    const RemoteReport remote(folder, action_ == "clear" || action_ == "zero" ? RemoteReport::Counts::kZeroed : RemoteReport::Counts::kKept);
+    const RemoteReport remote(folder, action_ == "clear" || action_ == "zero"
+                                          ? RemoteReport::Counts::kZeroed
+                                          : RemoteReport::Counts::kKept);
     const uint64_t limit = maxSize_.empty() ? cacheLimit() : parseSize(maxSize_, "--max-size");
     Store cache(folder, Store::Access::kReadWrite, context.console);
     const Store::Size removed =
@@ -119,7 +122,8 @@ class CacheCommand : public Subcommand {
     print(table.render(context.color, "") +
           rankedReasons(tally, "misses").titled("Why commands missed", context.color) +
           rankedReasons(tally, "uncacheable")
-              .titled("Why commands could not be cached", context.color) + remote.text(context.color));
+              .titled("Why commands could not be cached", context.color) +
+          remote.text(context.color));
     return kSuccess;
   }
 

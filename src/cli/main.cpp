@@ -3,6 +3,7 @@
 
 #include "catalogue.h"
 #include "kflags/cache/remote_cache.h"
+#include "kflags/cache/unit_cache.h"
 #include "kflags/support/compiler_links.h"
 #include "kflags/support/process.h"
 #include "kflags/toolchain/jit.h"
@@ -82,6 +83,7 @@ class Program {
       bypassCompilerLinks();
       if (const std::optional<int> exitCode = Hiprtc::serve(words)) return *exitCode;
       if (const std::optional<int> exitCode = serveAsUploader(words)) return *exitCode;
+      if (const std::optional<int> exitCode = serveRemoteJob(words)) return *exitCode;
       return parseAndRun(withArgumentFiles(words));
     } catch (const Interrupted&) {
       writeTo(Stream::kErr, "kflags: interrupted\n");

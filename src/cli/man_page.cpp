@@ -32,6 +32,12 @@ Interrupted.
 .BR KFLAGS_CACHE_DIR ", " KFLAGS_CACHE_SIZE
 The folder of the object cache, and its cap.
 .TP
+.BR KFLAGS_REMOTE_CACHE ", " KFLAGS_REMOTE_TOKEN
+The URL of a cache that several machines share, and a bearer token for it.
+.TP
+.B KFLAGS_REMOTE_WRITE
+If it is 1, kflags also uploads to that cache.
+.TP
 .B KFLAGS_DISABLE
 If it is 1, the launcher runs each compiler unchanged.
 .TP

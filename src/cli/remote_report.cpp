@@ -36,7 +36,8 @@ std::string RemoteReport::text(Color color) const {
     table.add({kRemoteCountKeys.at(static_cast<size_t>(kind)), std::to_string(tally_[kind])});
   if (queued_ > 0) table.add({"queued", counted(queued_, "upload")});
   if (tally_[kSkipped] > 0)
-    table.add({"skipped", counted(tally_[kSkipped], "request") + ", as the server had just failed"});
+    table.add(
+        {"skipped", counted(tally_[kSkipped], "request") + ", as the server had just failed"});
   table.add({"traffic", strf("{}, {} received, {} sent", counted(tally_[kRequests], "request"),
                              shownSize(tally_[kBytesReceived]), shownSize(tally_[kBytesSent]))});
   Table errors;

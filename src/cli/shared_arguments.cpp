@@ -43,7 +43,11 @@ void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outp
 void declareCompiles(Arguments& arguments, BuildRequest& request, std::string& outputRoot) {
   declareJobs(arguments, request);
   arguments.flag("-v,--verbose", request.verbose, "Print each command");
-  arguments.text("--launcher", request.launcher, "PROGRAM", "Compile through ccache or sccache");
+  arguments.text("--launcher", request.launcherText, "COMMAND",
+                 "Compile through ccache, sccache, or a prefix such as 'srun -c1'");
+  arguments.number(
+      "--remote-jobs", request.remoteJobs,
+      "The launcher compiles on other machines, this many at once; default for srun: -j, or 16");
   arguments.text("--out", outputRoot, "DIR",
                  "The output folder; default: kflags-out beside the manifest");
 }

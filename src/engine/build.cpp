@@ -40,7 +40,8 @@ void buildInOnePool(const Project& project, std::span<const Variant> variants,
     const Variant& variant = variants[index];
     try {
       Plan plan = forThisMachine(planFor(project, variant, request), tools.toolchain);
-      const Digest signature = digestOf(signatureOf(project, variant, plan, tools.toolchain), tools.remote.uploadUrl());
+      const Digest signature =
+          digestOf(signatureOf(project, variant, plan, tools.toolchain), tools.remote.uploadUrl());
       auto planned = std::make_unique<PlannedVariant>(project, variant, std::move(plan),
                                                       request.dryRun, console);
       if (!request.dryRun && !request.measures && !request.verifiesReuse &&
@@ -77,7 +78,7 @@ std::vector<BuildReport> build(const Project& project, std::span<const Variant> 
   for (const std::string& name : request.targets)
     static_cast<void>(project.manifest->findTarget(name));
   ProjectTools tools(project, request, console);
-  const BuildRequest located = completedRequest(request);
+  const BuildRequest located = completedRequest(project, request);
   // Folders are locked in the order of their names, so that two builds never wait for each other.
   std::vector<size_t> order(variants.size());
   std::iota(order.begin(), order.end(), 0);

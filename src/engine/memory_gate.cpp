@@ -27,7 +27,7 @@ std::shared_ptr<void> MemoryGate::enter(uint64_t bytes,
   bytes = std::min(bytes, budget_);
   held_ += bytes;
   ++running_;
-  return {nullptr, [this, bytes](void*) {
+  return {this, [this, bytes](void*) {
             const std::lock_guard leaving(mutex_);
             held_ -= bytes;
             --running_;

@@ -30,8 +30,12 @@ LocalKey<uint64_t> peakKeyOf(const CompileRequest& request) {
 
 }  // namespace
 
-MemoryKeeper::MemoryKeeper(Store& store, Progress& progress, unsigned jobs)
-    : store_(store), progress_(progress), jobs_(jobs), gate_(memoryGauge()) {}
+MemoryKeeper::MemoryKeeper(Store& store, Progress& progress, const BuildRequest& request)
+    : store_(store),
+      progress_(progress),
+      jobs_(jobsFor(request)),
+      gate_(memoryGauge()),
+      remoteSlots_(request.remoteJobs) {}
 
 std::shared_ptr<void> MemoryKeeper::enter(uint64_t bytes) {
   return gate_.enter(bytes, [&](uint64_t budget) {
@@ -49,15 +53,29 @@ CompileResult MemoryKeeper::compile(UnitCache& cache, const CompileRequest& requ
   const std::optional<uint64_t> known = store_.load(key);
   uint64_t peak = 0;
   bool wasKilled = false;
+  bool ranRemotely = false;  // The peak is then that of the preprocessor.
   const auto attempt = [&](uint64_t bytes) {
-    const std::shared_ptr<void> memory = enter(bytes);
+    // Taken only after a miss: until then, the job may wait for another that needs the memory.
+    std::shared_ptr<void> memory;
+    const auto holdMemory = [&] {
+      if (!memory) memory = enter(bytes);
+    };
     const Runner real = progress_.runner();
-    return cache.compile(request, [&](const Command& command, const Watcher& watcher) {
+    const Runner measured = [&](const Command& command, const Watcher& watcher) {
+      if (command.isRemote) {
+        memory.reset();
+        ranRemotely = true;
+        const IdleWait idle;
+        const HeldSlot slot(remoteSlots_);
+        return real(command, watcher);
+      }
+      holdMemory();
       ProcessResult result = real(command, watcher);
       peak = std::max(peak, result.peakMemory);
       wasKilled = ranOutOfMemory(result);
       return result;
-    });
+    };
+    return cache.compile(request, measured, holdMemory);
   };
   CompileResult result = attempt(request.isDryRun ? 0 : known.value_or(gate_.usualPeak()));
   if (result.state == CompileResult::State::kFailed && wasKilled && jobs_ > 1) {
@@ -66,7 +84,8 @@ CompileResult MemoryKeeper::compile(UnitCache& cache, const CompileRequest& requ
              request.source));
     result = attempt(MemoryGate::kAll);
   }
-  if (result.state != CompileResult::State::kCompiled || peak == 0 || request.isDryRun)
+  if (result.state != CompileResult::State::kCompiled || peak == 0 || ranRemotely ||
+      request.isDryRun)
     return result;
   gate_.learn(peak);
   store_.save(key, peak);

@@ -6,13 +6,13 @@
 namespace kflags {
 
 PlannedVariant::PlannedVariant(const Project& owner, const Variant& resolved, Plan steps,
-                               bool isDryRun, Console& console)
+                               bool isDryRun, Console& console, const std::string& scratchIn)
     : project(owner),
       variant(resolved),
       plan(std::move(steps)),
       folder(owner.variantFolder(resolved)) {
   if (isDryRun) {
-    scratch_ = std::make_shared<TempFolder>(scratchParent());
+    scratch_ = std::make_shared<TempFolder>(scratchIn.empty() ? scratchParent() : scratchIn);
   } else {
     lock_ = project.lock(variant, console);
   }

@@ -12,7 +12,7 @@ struct PlannedVariant {
   // Locks the variant's folder and writes the generated files. A dry run writes to a scratch
   // folder.
   PlannedVariant(const Project& owner, const Variant& resolved, Plan steps, bool isDryRun,
-                 Console& console);
+                 Console& console, const std::string& scratchIn = {});
 
   // A path as it is given to a tool, which runs in the project's folder.
   [[nodiscard]] std::string forTools(const std::string& path) const;

@@ -14,10 +14,23 @@ bool isAskedToVerifyReuse() {
 
 }  // namespace
 
-BuildRequest completedRequest(BuildRequest request) {
+BuildRequest completedRequest(const Project& project, BuildRequest request) {
   request.verifiesReuse = !request.dryRun && isAskedToVerifyReuse();
-  if (!request.launcher.empty()) request.launcher = requiredProgram(request.launcher, "--launcher");
+  CompileLauncher& launcher = request.launcher;
+  if (!request.launcherText.empty()) launcher = CompileLauncher::parse(request.launcherText);
+  if (request.remoteJobs > 0 && !launcher.exists()) throw Error("--remote-jobs needs --launcher");
+  constexpr unsigned kUsualRemoteJobs = 16;
+  if (request.remoteJobs == 0 && launcher.isAlwaysRemote())
+    request.remoteJobs = request.jobs > 0 ? request.jobs : kUsualRemoteJobs;
+  launcher.isRemote = request.remoteJobs > 0;
+  // Another machine has a temporary folder of its own.
+  if (launcher.startsRemoteJobs()) launcher.sharedFolder = joinPath(project.outputRoot, ".remote");
   return request;
+}
+
+CompileLauncher BuildRequest::launcherFor(const CompileCommand& command) const {
+  return launcher.exists() || command.launcher.empty() ? launcher
+                                                       : CompileLauncher{{command.launcher}};
 }
 
 ProjectTools::ProjectTools(const Project& project, const BuildRequest& request, Console& console)
@@ -29,13 +42,17 @@ ProjectTools::ProjectTools(const Project& project, const BuildRequest& request, 
 
 Concurrency ProjectTools::concurrencyFor(const BuildRequest& request) {
   constexpr unsigned kParallelFetches = 32;
-  return {jobsFor(request), remote.ifInUse() != nullptr ? kParallelFetches : 0};
+  return {jobsFor(request),
+          std::max(request.remoteJobs, remote.ifInUse() != nullptr ? kParallelFetches : 0)};
 }
 
 void ProjectTools::reportOnRemoteCache(Console& console) {
   const auto [summary, problem] = remote.finish();
   if (!problem.empty()) {
-    console.report({{}, "the remote cache has a problem: " + problem, "run `kflags cache check`", Severity::kWarning});
+    console.report({{},
+                    "the remote cache has a problem: " + problem,
+                    "run `kflags cache check`",
+                    Severity::kWarning});
   }
   if (!summary.empty()) console.print("remote cache: " + summary);
 }
@@ -52,7 +69,7 @@ std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
   const std::string& folder = members[0].planned->project.folder;
   Cache cache(folder, tools.store, tools.remote.ifInUse());
   Progress progress(console, request, folder);
-  MemoryKeeper memory(tools.store, progress, jobsFor(request));
+  MemoryKeeper memory(tools.store, progress, request);
   ActionQueue queue;
   Turns turns;
   std::deque<VariantBuild> builds;

@@ -23,8 +23,8 @@ struct ProjectTools {
   Toolchain toolchain;
 };
 
-// With the path of its launcher, and with what KFLAGS_VERIFY_REUSE asks for.
-BuildRequest completedRequest(BuildRequest request);
+// With its launcher, and with what KFLAGS_VERIFY_REUSE asks for.
+BuildRequest completedRequest(const Project& project, BuildRequest request);
 
 struct PoolMember {
   std::unique_ptr<PlannedVariant> planned;

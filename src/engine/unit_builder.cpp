@@ -19,7 +19,7 @@ CompileRequest UnitBuilder::requestFor(size_t unit) {
   CompileRequest request = setups_.requestFor(planned);
   request.present = outputs_.contentOf(planned.output);
   request.last = outputs_.traceOf(planned.output);
-  request.launcher = request_.launcher.empty() ? request.setup.command.launcher : request_.launcher;
+  request.launcher = request_.launcherFor(request.setup.command);
   request.isDryRun = request_.dryRun;
   request.verifiesReuse = request_.verifiesReuse;
   return request;

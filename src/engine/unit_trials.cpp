@@ -18,12 +18,12 @@ std::string asCompilerMessages(const std::vector<Diagnostic>& errors) {
 struct UnitTrials::Tools {
   Tools(const Project& owner, const BuildRequest& asked, Console& output)
       : project(owner),
-        request(completedRequest(asked)),
+        request(completedRequest(owner, asked)),
         console(output),
         installed(owner, request, output),
         cache(owner.folder, installed.store, installed.remote.ifInUse()),
         progress(output, request, owner.folder),
-        memory(installed.store, progress, jobsFor(request)) {
+        memory(installed.store, progress, request) {
     request.isQuiet = true;
   }
 
@@ -65,7 +65,7 @@ class UnitTrials::Batch {
         : variant(tools.project.resolve(selection)),
           planned(tools.project, variant,
                   forThisMachine(makePlan(tools.project, variant, {}), tools.installed.toolchain),
-                  true, tools.console),
+                  true, tools.console, tools.request.launcher.sharedFolder),
           setups(planned, tools.installed.toolchain, tools.cache.files),
           opencl(planned, tools.request, tools.installed.store, tools.progress) {}
 
@@ -129,8 +129,7 @@ class UnitTrials::Batch {
     const Unit& unit = prepared.planned.plan.units[step.unit];
     CompileRequest request = prepared.setups.requestFor(unit);
     request.output = scratch_ / strf("{}/{}", step.variant, unit.output);
-    const std::string& launcher = tools_.request.launcher;
-    request.launcher = launcher.empty() ? request.setup.command.launcher : launcher;
+    request.launcher = tools_.request.launcherFor(request.setup.command);
     request.verifiesReuse = tools_.request.verifiesReuse;
     return request;
   }
@@ -172,6 +171,9 @@ class UnitTrials::Batch {
     progress.starting(what);
     const CompileResult result = tools_.memory.compile(tools_.cache.units, request);
     removeEmpty(request.output);
+    for (const Diagnostic& one : result.errors) {
+      if (one.severity == Severity::kWarning) progress.report(one);
+    }
     if (result.state == CompileResult::State::kFailed) {
       fail(*step.trial,
            result.errors.empty() ? result.messages : asCompilerMessages(result.errors));

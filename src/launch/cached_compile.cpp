@@ -110,12 +110,13 @@ LaunchReport compileThroughCache(const Invocation& invocation, Cache& cache) {
   refuseUncacheable(setup, invocation);
 
   const auto traceKey = LocalKey<CompileTrace>::of("trace", invocation.output);
-  const CompileRequest request{.setup = setup,
-                               .source = invocation.source,
-                               .output = "",
-                               .last = cache.notebook.read(traceKey),
-                               .launcher = invocation.launcher,
-                               .wantsInputs = invocation.sourceKind == SourceKind::kHeader};
+  const CompileRequest request{
+      .setup = setup,
+      .source = invocation.source,
+      .output = "",
+      .last = cache.notebook.read(traceKey),
+      .launcher = {invocation.launcher.empty() ? Strings() : Strings{invocation.launcher}},
+      .wantsInputs = invocation.sourceKind == SourceKind::kHeader};
   std::optional<HeaderFolders> headerFolders;
   CompileResult result = cache.units.compile(request, runProcess, [&] {
     cache.startClock();

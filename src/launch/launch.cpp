@@ -99,7 +99,8 @@ class Launcher {
     Store store(cacheFolder_);
     catchInterrupts();
     RemoteCache remote(store, RemoteCache::User::kLauncher);
-    auto cache = std::make_unique<Cache>(currentFolder(), store, remote.ifInUse(), invocation.source);
+    auto cache =
+        std::make_unique<Cache>(currentFolder(), store, remote.ifInUse(), invocation.source);
     const LaunchReport report = compileThroughCache(invocation, *cache);
     cache->save();
     // The process ends, which frees the memory sooner.

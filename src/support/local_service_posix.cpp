@@ -111,8 +111,8 @@ std::string privateFolder() {
   // After `su`, or in a cluster's job, the variable may name a folder that is gone or another's.
   constexpr size_t kLongestParent = 64;
   const std::string named = environmentVariable("XDG_RUNTIME_DIR").value_or("");
-  const bool isUsable = isAbsolute(named) && named.size() <= kLongestParent &&
-                        isOwnFolder(named, S_IWGRP | S_IWOTH);
+  const bool isUsable =
+      isAbsolute(named) && named.size() <= kLongestParent && isOwnFolder(named, S_IWGRP | S_IWOTH);
   std::string folder = isUsable ? joinPath(named, "kflags") : strf("/tmp/kflags.{}", geteuid());
   if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) throw cannot("make", folder);
   if (!isOwnFolder(folder, 0)) throw Error(folder + " is not a folder of yours");

@@ -8,18 +8,21 @@ namespace kflags {
 
 struct Cache {
   // For a build of any number of units. The run starts when the constructor returns.
-  Cache(const std::string& folder, Store& cacheStore, RemoteCache* remote = nullptr) : Cache(folder, cacheStore, remote, "") {
+  Cache(const std::string& folder, Store& cacheStore, RemoteCache* remote = nullptr)
+      : Cache(folder, cacheStore, remote, "") {
     files.startClock();
   }
 
   // For a process that has only this source. A hit does not have to wait for the files' clock, so
   // call startClock() before any compile.
-  Cache(const std::string& folder, Store& cacheStore, RemoteCache* remote, const std::string& onlySource)
+  Cache(const std::string& folder, Store& cacheStore, RemoteCache* remote,
+        const std::string& onlySource)
       : store(cacheStore),
         notebook(store, encode(folder, onlySource)),
         files(folder, store, notebook),
         inputs(files, onlySource.empty() ? nullptr : &notebook),
-        units(store, remote, files, inputs, onlySource.empty() ? Workload::kManyUnits : Workload::kOneUnit),
+        units(store, remote, files, inputs,
+              onlySource.empty() ? Workload::kManyUnits : Workload::kOneUnit),
         links(store, remote, files, inputs) {}
 
   void startClock() {

@@ -66,16 +66,19 @@ struct IncludeGraph {
 
 // One run of a compiler on one unit, in a scratch folder of its own.
 struct CompilerRun {
-  CompilerRun(const CompileRequest& unit, Goal runGoal, const Runner& processRunner)
-      : request(unit), goal(runGoal), runner(processRunner) {}
+  CompilerRun(const CompileRequest& unit, Goal runGoal, const Runner& processRunner,
+              const std::string& scratchIn = scratchParent())
+      : request(unit), goal(runGoal), runner(processRunner), scratch(scratchIn) {}
 
   const CompileRequest& request;
   const Goal goal;
   const Runner& runner;
-  const TempFolder scratch{scratchParent()};
+  const TempFolder scratch;
 
   // If not zero, the request's launcher is asked first, and this is a part of that launcher's key.
   Digest launcherKey;
+  std::vector<HashedFile> knownFiles;  // What another machine must have too, if it is to compile.
+  std::string launcherFault;  // If not empty, why the compiler did not run on that machine.
   // Called if the compiler preprocesses every pass before it compiles any, once it has got that
   // far. Returning true stops the compiler.
   std::function<bool()> onPreprocessed;

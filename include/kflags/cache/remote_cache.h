@@ -1,8 +1,8 @@
 // The shareable part of a store, on a server that several machines use.
 //
 // A job that misses locally fetches its index from the server, searches that as it did its own, and
-// fetches the output that it finds. A job never uploads: it queues its record for the uploader, which
-// is a process in the background. No failure of the server throws.
+// fetches the output that it finds. A job never uploads: it queues its record for the uploader,
+// which is a process in the background. No failure of the server throws.
 #pragma once
 
 #include <unordered_map>

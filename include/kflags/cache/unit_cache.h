@@ -3,6 +3,7 @@
 
 #include "kflags/cache/compile_setup.h"
 #include "kflags/cache/input_checker.h"
+#include "kflags/toolchain/launcher.h"
 
 namespace kflags {
 
@@ -23,10 +24,10 @@ struct CompileRequest {
   Digest present = {};  // The hash of the file at `output`; zero if there is none.
   std::optional<CompileTrace> last = {};  // Of the compile that made that file.
   std::string stableName = {};            // For the output, the same in every variant.
-  std::string launcher = {};              // ccache or the like; may be empty.
-  bool isDryRun = false;                  // May preprocess, but compiles and writes nothing.
-  bool verifiesReuse = false;             // Also compiles what is reused, and compares.
-  bool wantsInputs = false;               // See CompileResult::inputs.
+  CompileLauncher launcher = {};
+  bool isDryRun = false;       // May preprocess, but compiles and writes nothing.
+  bool verifiesReuse = false;  // Also compiles what is reused, and compares.
+  bool wantsInputs = false;    // See CompileResult::inputs.
 };
 
 // The tiers of the cache, by what they compare.
@@ -40,7 +41,8 @@ struct CompileResult {
   Digest content = {};               // Hash of the object; zero if a dry run cannot know it.
   std::string messages = {};
   std::string reason = {};  // Why the unit was compiled.
-  // The lines that change a switch, or what came of verifying a reuse, which may be a warning.
+  // The lines that change a switch, or a warning: of verifying a reuse, or of a launcher that
+  // failed.
   std::vector<Diagnostic> errors = {};
   // The object stays right for as long as the files that were looked at stay as they are.
   bool isProven = false;
@@ -71,7 +73,8 @@ struct UnitServices;
 class UnitCache {
  public:
   // `remote` may be null.
-  UnitCache(Store& store, RemoteCache* remote, FileTable& files, InputChecker& inputs, Workload workload);
+  UnitCache(Store& store, RemoteCache* remote, FileTable& files, InputChecker& inputs,
+            Workload workload);
   ~UnitCache();
 
   // Puts the object in place if a tier finds it without the preprocessor.
@@ -94,5 +97,9 @@ class UnitCache {
  private:
   std::unique_ptr<UnitServices> services_;
 };
+
+// Is the far end of a compile on another machine, and returns its exit code, if these are the
+// arguments that start one.
+std::optional<int> serveRemoteJob(const Strings& arguments);
 
 }  // namespace kflags

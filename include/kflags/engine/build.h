@@ -5,8 +5,11 @@
 
 #include "kflags/project/project.h"
 #include "kflags/project/shard.h"
+#include "kflags/toolchain/launcher.h"
 
 namespace kflags {
+
+struct CompileCommand;
 
 struct BuildRequest {
   Strings targets;    // All active ones if empty.
@@ -23,7 +26,12 @@ struct BuildRequest {
   bool isOneOfMany = false;
 
   std::string nvcc;
-  std::string launcher;
+  std::string launcherText;  // As the user gave it.
+  unsigned remoteJobs = 0;   // If not 0, the launcher runs this many compiles on other machines.
+  CompileLauncher launcher;  // The engine makes it of those two.
+
+  // A compiler may have been named with a launcher, which the request's own replaces.
+  [[nodiscard]] CompileLauncher launcherFor(const CompileCommand& command) const;
 };
 
 unsigned jobsFor(const BuildRequest& request);

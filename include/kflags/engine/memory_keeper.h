@@ -4,6 +4,7 @@
 #include "kflags/cache/unit_cache.h"
 #include "kflags/engine/memory_gate.h"
 #include "kflags/engine/progress.h"
+#include "kflags/support/slots.h"
 
 namespace kflags {
 
@@ -11,9 +12,10 @@ namespace kflags {
 class MemoryKeeper {
  public:
   // Throws if KFLAGS_MEMORY is no size.
-  MemoryKeeper(Store& store, Progress& progress, unsigned jobs);
+  MemoryKeeper(Store& store, Progress& progress, const BuildRequest& request);
 
-  // A compile that the system kills beside others gets one more try, alone.
+  // A compile that the system kills beside others gets one more try, alone. While another machine
+  // compiles, the job holds neither memory nor its thread's slot.
   CompileResult compile(UnitCache& cache, const CompileRequest& request);
 
   // For a compile outside the cache: waits until it fits. It holds the memory until the result is
@@ -27,6 +29,7 @@ class MemoryKeeper {
   Progress& progress_;
   unsigned jobs_;
   MemoryGate gate_;
+  Slots remoteSlots_;
 };
 
 }  // namespace kflags

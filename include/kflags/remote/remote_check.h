@@ -10,8 +10,8 @@ struct RemoteCheck {
   // Reads from the server and, if the settings allow that, writes a small entry and removes it.
   static RemoteCheck of(const RemoteSettings& settings);
 
-  std::string helper;                 // Empty if there is none.
-  std::optional<int64_t> readMs;      // For a request on an open connection, if reading works.
+  std::string helper;             // Empty if there is none.
+  std::optional<int64_t> readMs;  // For a request on an open connection, if reading works.
   bool hasWritten = false;
   std::optional<Diagnostic> problem;  // The first; no step is tried after it.
 };

@@ -56,7 +56,9 @@ class ServerHealth {
     int64_t countedUntilMs = 0;  // Requests overlap, and a moment is lost only once.
     Pause pause;
 
-    static auto fields(auto& self) { return std::tie(self.lostMs, self.countedUntilMs, self.pause); }
+    static auto fields(auto& self) {
+      return std::tie(self.lostMs, self.countedUntilMs, self.pause);
+    }
   };
 
   State load();

@@ -14,6 +14,7 @@ std::string compressed(std::string_view bytes);
 
 // Returns nothing unless `frame` is one whole, undamaged frame that records a size of at most
 // `largest` bytes.
-std::optional<std::string> decompressed(std::string_view frame, uint64_t largest = uint64_t{4} << 30);
+std::optional<std::string> decompressed(std::string_view frame,
+                                        uint64_t largest = uint64_t{4} << 30);
 
 }  // namespace kflags

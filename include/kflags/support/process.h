@@ -22,7 +22,7 @@ struct Command {
   bool isScript = false;
   Streams streams = Streams::kMerged;
   std::string input = {};  // A file to give it as standard input.
-  bool isRemote = false;  // It only waits, while another machine does the work.
+  bool isRemote = false;   // It only waits, while another machine does the work.
 };
 
 inline Command withStreamsApart(Command command) {

@@ -1,4 +1,5 @@
-// Limits how many threads work at once, while further threads wait for something outside the machine.
+// Limits how many threads work at once, while further threads wait for something outside the
+// machine.
 #pragma once
 
 #include <condition_variable>
@@ -38,9 +39,9 @@ class HeldSlot {
   Slots* outer_;
 };
 
-// While this lives, other threads may use this thread's slot, if it has one. The destructor waits to
-// get a slot back, so no mutex may be locked at that point. A job that waits for another job must do
-// so under an IdleWait, or the other may never get a slot to finish.
+// While this lives, other threads may use this thread's slot, if it has one. The destructor waits
+// to get a slot back, so no mutex may be locked at that point. A job that waits for another job
+// must do so under an IdleWait, or the other may never get a slot to finish.
 class IdleWait {
  public:
   IdleWait();

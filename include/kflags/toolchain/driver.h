@@ -256,14 +256,6 @@ class HostDriver : public Driver {
                                                     const std::string& folder) const = 0;
 };
 
-struct Launch {
-  std::string program;
-  std::string key;  // Covers the compiler, its options, and what the search for headers finds.
-};
-
-// Puts ccache, sccache or the like before a compile.
-Command launched(Command command, const Launch& launch);
-
 const Driver& nvccPassingDriver();  // For C and C++, which nvcc passes on to the host compiler.
 const HostDriver& gccDriver();
 const HostDriver& msvcDriver();

@@ -10,11 +10,11 @@ struct CompileLauncher {
   static CompileLauncher parse(const std::string& text);
 
   [[nodiscard]] bool exists() const { return !words.empty(); }
-  [[nodiscard]] bool isCache() const;  // It understands the compiler's command, as ccache does.
   [[nodiscard]] bool isAlwaysRemote() const;
 
-  // It starts any command on another machine, which shares only `sharedFolder` and the project.
-  [[nodiscard]] bool startsRemoteJobs() const { return isRemote && !isCache(); }
+  // It may start any command on another machine, which has only `sharedFolder` and the project in
+  // common with this one. A cache, or a lone program, expects the compiler itself after it.
+  [[nodiscard]] bool startsRemoteJobs() const;
 
   // `key` covers the compiler, its options, and what the search for headers finds.
   [[nodiscard]] Command before(Command command, const std::string& key) const;

@@ -1,3 +1,4 @@
+#include "compilers/remote_job.h"
 #include "kflags/cache/unit_cache.h"
 #include "kflags/scan/depfile.h"
 
@@ -34,6 +35,7 @@ void ProcessCompiler::runOnce(CompilerRun& run) const {
   const Driver& driver = *command.driver;
   const bool compiles = run.goal == Goal::kCompile;
   const bool asksLauncher = run.launcherKey != Digest();
+  const bool isRemoteJob = asksLauncher && request.launcher.startsRemoteJobs();
   std::string outputPath = run.scratch / ("unit" + command.outputExtension);
   if (compiles && limits.isInPlaceOnly) {
     outputPath = request.output;
@@ -48,11 +50,13 @@ void ProcessCompiler::runOnce(CompilerRun& run) const {
   // The proof of a host compiler's text also needs the macros.
   if (run.goal == Goal::kPreprocess && limits.textDecides && !command.compilesItsText())
     job.goal = Goal::kListDirectives;
-  job.keepsText = limits.textDecides && !asksLauncher;
+  // Other caches refuse nvcc's --keep. Without it, the object names a temporary file.
+  job.keepsText = limits.textDecides && (!asksLauncher || isRemoteJob);
   prepare(run, process, job);
   job = command.completed(std::move(job), request.stableName);
   complete(run, job, process);
-  if (asksLauncher) process = launched(process, {request.launcher, run.launcherKey.hex()});
+  if (asksLauncher && !isRemoteJob)
+    process = request.launcher.before(process, run.launcherKey.hex());
 
   // The second sighting comes after a further read of the pipes, which has the last messages.
   int sightings = 0;
@@ -63,8 +67,11 @@ void ProcessCompiler::runOnce(CompilerRun& run) const {
     readProgress(run, command, printed);
     return run.onPreprocessed();
   };
-  ProcessResult result = run.runner(process, run.onPreprocessed ? stopsEarly : Watcher());
-  if (result.stopped) return;
+  std::optional<ProcessResult> ended =
+      isRemoteJob ? runRemoteJob(process, run)
+                  : run.runner(process, run.onPreprocessed ? stopsEarly : Watcher());
+  if (!ended || ended->stopped) return;
+  ProcessResult& result = *ended;
   driver.collect(job, result);
   collect(run, result);
   readProgress(run, command, result.output + result.errors);

@@ -22,10 +22,9 @@ struct RemoteReply {
   int exitCode = 0;
   int signal = 0;
   std::string output = {};
-  std::string errors = {};
 
   static auto fields(auto& self) {
-    return std::tie(self.difference, self.exitCode, self.signal, self.output, self.errors);
+    return std::tie(self.difference, self.exitCode, self.signal, self.output);
   }
 };
 
@@ -70,13 +69,13 @@ std::optional<ProcessResult> runRemoteJob(const Command& compile, CompilerRun& r
       decode<RemoteReply>(tryReadFile(run.scratch / kReplyFile).value_or(""));
   run.launcherFault = reply ? reply->difference : oneLine(trim(failureMessages(job, prefix)));
   if (!reply || !reply->difference.empty()) return std::nullopt;
-  return ProcessResult{reply->exitCode, reply->signal, false, std::move(reply->output),
-                       std::move(reply->errors)};
+  return ProcessResult{reply->exitCode, reply->signal, false, std::move(reply->output), ""};
 }
 
 std::optional<int> serveRemoteJob(const Strings& arguments) {
   if (arguments.size() < 3 || arguments[0] != kRemoteJobArgument) return std::nullopt;
-  const std::optional<RemoteJob> job = decode<RemoteJob>(readFile(joinPath(arguments[1], kJobFile)));
+  const std::optional<RemoteJob> job =
+      decode<RemoteJob>(readFile(joinPath(arguments[1], kJobFile)));
   if (!job) throw Error("the job is of another release of kflags");
   catchInterrupts();
   RemoteReply reply{differenceFrom(*job)};
@@ -84,7 +83,7 @@ std::optional<int> serveRemoteJob(const Strings& arguments) {
     const TempFolder scratch{scratchParent()};
     const ProcessResult result = runProcess(
         {{arguments.begin() + 2, arguments.end()}, job->folder, temporariesIn(scratch.path())});
-    reply = {differenceFrom(*job), result.exitCode, result.signal, result.output, result.errors};
+    reply = {"", result.exitCode, result.signal, result.output};
   }
   writeFile(joinPath(arguments[1], kReplyFile), encode(reply));
   return 0;

@@ -1,8 +1,8 @@
 // Takes in what a server has sent, which may be anything.
 #pragma once
 
-#include "store/entry_format.h"
 #include "kflags/support/record.h"
+#include "store/entry_format.h"
 
 namespace kflags {
 

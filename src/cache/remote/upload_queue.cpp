@@ -27,7 +27,8 @@ void UploadMark::set() const { store_.save(key_, fileClock()); }
 // The folder is named like the store's own, so its files are trimmed and cleared with those.
 UploadQueue::UploadQueue(std::string cacheFolder, const std::string& endpoint)
     : cacheFolder_(std::move(cacheFolder)),
-      folder_(strf("{}/kflags-v{}-uploads/{}", cacheFolder_, kShareableVersion, fileName(endpoint))),
+      folder_(
+          strf("{}/kflags-v{}-uploads/{}", cacheFolder_, kShareableVersion, fileName(endpoint))),
       lockPath_(besideEndpoint(endpoint, cacheFolder_, strf("uploader-{}", kShareableVersion))),
       problemPath_(besideEndpoint(endpoint, cacheFolder_, "problem")),
       earlierProblem_(statusOf(problemPath_)) {}

@@ -58,7 +58,9 @@ std::string Store::pathOf(StorePart part, const Digest& key) const {
               isLocal ? "local" : "shareable", name[0], name);
 }
 
-std::string Store::totalPath() const { return strf("{}/kflags-v{}-local/total", folder_, kLocalVersion); }
+std::string Store::totalPath() const {
+  return strf("{}/kflags-v{}-local/total", folder_, kLocalVersion);
+}
 
 std::optional<std::string> Store::read(StorePart part, const Digest& key) const {
   const std::string path = pathOf(part, key);
@@ -93,7 +95,9 @@ void Store::tolerate(const std::function<void()>& write) {
 
 void Store::write(StorePart part, const Digest& key, std::string bytes) {
   tolerate([&] {
-    writeEntry(part, key, part == StorePart::kShareable ? packedEntry(key, bytes) : withChecksum(key, std::move(bytes)));
+    writeEntry(part, key,
+               part == StorePart::kShareable ? packedEntry(key, bytes)
+                                             : withChecksum(key, std::move(bytes)));
   });
 }
 

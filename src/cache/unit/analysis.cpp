@@ -94,7 +94,8 @@ Analysis Analysis::of(const CompilerRun& run, UnitServices& services) {
                                setup.switches.symbols.select(symbolsRead), outlineOf},
                               setup, services.files);
   }
-  if (run.goal != Goal::kCompile || (services.sharesRecords() && !run.passes().empty())) unit.pathUse = pathUseIn(run);
+  if (run.goal != Goal::kCompile || (services.sharesRecords() && !run.passes().empty()))
+    unit.pathUse = pathUseIn(run);
 
   Analysis analysis{std::move(set),
                     std::move(unit),

@@ -6,7 +6,10 @@ namespace kflags {
 
 IndexSearch::IndexSearch(const CompileSetup& compileSetup, UnitServices& unitServices,
                          UnitIndex unitIndex, Adopter adopt)
-    : setup(compileSetup), services(unitServices), index(std::move(unitIndex)), adopt_(std::move(adopt)) {
+    : setup(compileSetup),
+      services(unitServices),
+      index(std::move(unitIndex)),
+      adopt_(std::move(adopt)) {
   // The index may have come from anywhere.
   const SymbolTable& table = setup.switches.symbols;
   std::erase_if(index.symbolSets, [&](const SymbolsRead& read) {

@@ -33,6 +33,8 @@ std::optional<Diagnostic> checkReuse(const CompileRequest& request,
   const std::optional<std::string> fresh = compile();
   if (fresh == reused) return std::nullopt;
   if (fresh && compile() != fresh) return unverified("two compiles of it differ");
+  if (fresh && has(reused, "tmpxft_") && !has(*fresh, "tmpxft_"))
+    return unverified("it came through a launcher, under which nvcc puts a random name into it");
   // Debug information has the folder and the lines of the config header that was compiled.
   if (fresh && setup.limits.recordsFolder && has(reused, setup.switches.header)) {
     const std::optional<std::string> code = withoutDebugInformation(reused);

@@ -23,7 +23,8 @@ void adoptLinks(HeaderSet& set, UnitServices& services, const Placeholders& plac
 
 }  // namespace
 
-UnitCache::UnitCache(Store& store, RemoteCache* remote, FileTable& files, InputChecker& inputs, Workload workload)
+UnitCache::UnitCache(Store& store, RemoteCache* remote, FileTable& files, InputChecker& inputs,
+                     Workload workload)
     : services_(std::make_unique<UnitServices>(store, remote, files, inputs, workload)) {}
 
 UnitCache::~UnitCache() = default;

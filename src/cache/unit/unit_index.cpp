@@ -38,7 +38,8 @@ std::optional<Inputs> HeaderSet::inputs() const {
 
 HeaderSet HeaderSet::withoutRecords() const {
   HeaderSet set;
-  std::tie(set.id, set.setupKey, set.filesId, set.packedInputs) = std::tie(id, setupKey, filesId, packedInputs);
+  std::tie(set.id, set.setupKey, set.filesId, set.packedInputs) =
+      std::tie(id, setupKey, filesId, packedInputs);
   return set;
 }
 
@@ -63,7 +64,8 @@ UnitIndex UnitIndex::of(const HeaderSet& set, const CompileRecord& record, const
 
 UnitIndex UnitIndex::partWith(const HeaderSet& set, const CompileRecord& record) const {
   const auto read = std::ranges::find(symbolSets, record.symbolsReadId, &SymbolsRead::id);
-  UnitIndex part = of(set, record, read != symbolSets.end() ? *read : SymbolsRead(), messagesOf(record));
+  UnitIndex part =
+      of(set, record, read != symbolSets.end() ? *read : SymbolsRead(), messagesOf(record));
   part.milliseconds = milliseconds;
   return part;
 }
@@ -73,7 +75,8 @@ void UnitIndex::merge(UnitIndex newer) {
     const auto old = std::ranges::find(sets, set.id, &HeaderSet::id);
     if (old == sets.end()) continue;
     for (const CompileRecord& record : set.records)
-      std::erase_if(old->records, [&](const CompileRecord& one) { return supersedes(record, one); });
+      std::erase_if(old->records,
+                    [&](const CompileRecord& one) { return supersedes(record, one); });
     extend(set.records, std::move(old->records));
     sets.erase(old);
   }
@@ -88,7 +91,8 @@ void UnitIndex::add(UnitIndex newer) {
   // Every hit reads the whole index. This holds 200 sets of CUDA's headers, or 12,000 records.
   constexpr size_t kLargestIndex = 2 << 20;
   merge(std::move(newer));
-  while (encode(*this).size() > kLargestIndex && !sets.empty() && (sets.size() > 1 || sets[0].records.size() > 1))
+  while (encode(*this).size() > kLargestIndex && !sets.empty() &&
+         (sets.size() > 1 || sets[0].records.size() > 1))
     dropOldest();
 }
 

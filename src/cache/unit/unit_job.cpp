@@ -60,7 +60,8 @@ bool UnitJob::adopt(const CompileRecord& record) {
   }
   std::optional<CompileOutput> output =
       setup_.limits.isInPlaceOnly ? std::nullopt : services_.store.load(record.output);
-  if (!output && remote_ != nullptr) output = remote_->output(record.output, search_->index.milliseconds);
+  if (!output && remote_ != nullptr)
+    output = remote_->output(record.output, search_->index.milliseconds);
   if (output) output = std::move(*output).located(setup_.placeholders);
   if (!output || !setup_.compiler->canUse(*output)) return false;
   if (!request_.isDryRun && !request_.output.empty()) writeFile(request_.output, output->bytes);

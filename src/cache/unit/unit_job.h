@@ -57,11 +57,12 @@ class UnitJob {
   const CompileSetup& setup_;
   UnitServices& services_;
   const ShareableKey<UnitIndex> key_;
-  std::string forbiddingNote_;  // If not empty, why nothing is looked up or kept.
+  std::string forbiddingNote_;     // If not empty, why nothing is looked up or kept.
   RemoteCache* remote_ = nullptr;  // Null if there is none, or if this unit is not shared.
   std::unique_ptr<IndexSearch> search_;
   bool searchesServersIndex_ = false;  // Merged with the local one.
   CompileOutput adopted_;
+  std::string launcherFault_;  // As in a CompilerRun.
   // The records whose text this job has made, each with the id of its set.
   std::vector<std::pair<Digest, CompileRecord>> completedRecords_;
   std::optional<std::vector<Diagnostic>> switchChanges_;  // Once a listing has been read.

@@ -7,10 +7,33 @@ namespace {
 
 using State = CompileResult::State;
 
+std::vector<HashedFile> filesBehindCompile(const CompileSetup& setup, const Inputs& inputs,
+                                           FileTable& files) {
+  Strings paths = setup.describedFiles;
+  for (const InputFile& file : inputs.files) paths.push_back(setup.placeholders.located(file.path));
+  std::vector<HashedFile> hashed;
+  for (const std::string& path : paths)
+    hashed.push_back({path, files.status(path), files.digest(path)});
+  if (const SwitchSet& switches = setup.switches; !switches.header.empty())
+    hashed.push_back({joinPath(switches.folder, switches.header), {}, setup.configHeader});
+  return hashed;
+}
+
+bool listsSameFiles(Strings first, Strings second) {
+  sortUnique(first);
+  sortUnique(second);
+  return first == second;
+}
+
 }  // namespace
 
 bool UnitJob::asksLauncher() const {
-  return !request_.launcher.empty() && !request_.isDryRun && forbiddingNote_.empty() &&
+  // -march=native would mean the other machine.
+  const auto asksMachine = [](const Argument& one) { return (one.effects & kAsksMachine) != 0; };
+  if ((request_.launcher.isRemote || request_.launcher.startsRemoteJobs()) &&
+      std::ranges::any_of(setup_.command.allArguments(), asksMachine))
+    return false;
+  return request_.launcher.exists() && !request_.isDryRun && forbiddingNote_.empty() &&
          !setup_.compiler->isLibrary() && !setup_.command.driver->printsItsFiles();
 }
 
@@ -40,9 +63,21 @@ std::optional<CompileResult> UnitJob::refuseSwitchChanges(const Analysis& analys
 // programs, so its key gets kflags's own. Its answer counts only if it rests on the same files.
 std::unique_ptr<CompilerRun> UnitJob::askLauncher(const Analysis& analysis, const Runner& runner) {
   if (!asksLauncher() || !analysis.isProven || analysis.unit.inputs.needsText) return nullptr;
-  auto run = std::make_unique<CompilerRun>(request_, Goal::kCompile, runner);
+  const CompileLauncher& launcher = request_.launcher;
+  auto run = std::make_unique<CompilerRun>(
+      request_, Goal::kCompile, runner,
+      launcher.sharedFolder.empty() ? scratchParent() : launcher.sharedFolder);
   run->launcherKey = digestOf(setup_.key, analysis.set.id);
+  if (launcher.startsRemoteJobs())
+    run->knownFiles = filesBehindCompile(setup_, analysis.unit.inputs, services_.files);
   setup_.compiler->run(*run, services_.sources());
+  if (launcher.startsRemoteJobs()) {
+    if (run->isOk && !listsSameFiles(run->dependencies, analysis.listedFiles))
+      run->launcherFault = "the other machine finds other headers";
+    launcherFault_ = run->launcherFault;
+    // The other machine may lack memory or space, so a failure counts only if it happens here too.
+    return run->isOk && launcherFault_.empty() ? std::move(run) : nullptr;
+  }
   const auto wasListed = [&](const IncludeGraph::File& file) {
     return std::ranges::any_of(run->dependencies, [&](const std::string& path) {
       return contains(file.spellings, path) ||
@@ -116,6 +151,12 @@ CompileResult UnitJob::keep(CompilerRun& run, const Analysis& analysis, uint64_t
                        .reason = explain(analysis.note),
                        .isProven = isCached && restsOnFilesAlone(analysis.unit),
                        .trace = {setup_.description, {}, analysis.note}};
+  if (!launcherFault_.empty()) {
+    result.errors.emplace_back(Location(),
+                               strf("some units are compiled here, and not through {}",
+                                    fileName(request_.launcher.words[0])),
+                               launcherFault_, Severity::kWarning);
+  }
   if (result.content != request_.present && !setup_.limits.isInPlaceOnly &&
       !request_.output.empty())
     writeFile(request_.output, run.output.bytes);
@@ -132,7 +173,8 @@ CompileResult UnitJob::keep(CompilerRun& run, const Analysis& analysis, uint64_t
       record.output = services_.store.add(run.output);
       run.output = std::move(run.output).located(setup_.placeholders);
     }
-    UnitIndex addition = UnitIndex::of(analysis.set, record, analysis.unit.symbolsRead.value_or(SymbolsRead()), messages);
+    UnitIndex addition = UnitIndex::of(analysis.set, record,
+                                       analysis.unit.symbolsRead.value_or(SymbolsRead()), messages);
     addition.milliseconds = milliseconds;
     result.trace.snapshot = remember(addition, analysis.unit, RecordSource::kTool);
   }

@@ -51,7 +51,8 @@ std::optional<Analysis> UnitJob::preprocessIfWorthIt(const Runner& runner) {
     isWorthIt = isWorthIt || !canBeStopped || needsListing;
   }
   isWorthIt = isWorthIt || (!canBeStopped && search_->wasCompiledWithOtherOptions());
-  isWorthIt = isWorthIt || (!canBeStopped && setup_.limits.textDecides && remote_ != nullptr && services_.sharesRecords());
+  isWorthIt = isWorthIt || (!canBeStopped && setup_.limits.textDecides && remote_ != nullptr &&
+                            services_.sharesRecords());
   if (!isWorthIt) return std::nullopt;
   return preprocess(runner, needsListing ? Goal::kListDirectives : Goal::kPreprocess);
 }

@@ -10,9 +10,10 @@
 namespace kflags {
 
 struct UnitServices {
-  UnitServices(Store& cacheStore, RemoteCache* remoteCache, FileTable& fileTable, InputChecker& checker, Workload load)
+  UnitServices(Store& cacheStore, RemoteCache* remoteCache, FileTable& fileTable,
+               InputChecker& checker, Workload load)
       : store(cacheStore),
-remote(remoteCache),
+        remote(remoteCache),
         files(fileTable),
         inputs(checker),
         workload(load),

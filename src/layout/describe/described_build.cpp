@@ -54,7 +54,7 @@ DescribedBuild::DescribedBuild(std::vector<LayoutUnit> planned, Store& store,
       request_(request),
       console_(console),
       progress_(console, request, currentFolder()),
-      memory_(store, progress_, jobsFor(request)),
+      memory_(store, progress_, request),
       setups_(planned.size()) {
   for (LayoutUnit& unit : planned) units.push_back({std::move(unit)});
 }

@@ -48,13 +48,13 @@ provide_nvcc() {
 # Installs all that the tests run. What Debian lacks, or has too old, is kept in .tools/.
 install_test_tools() {
   install_build_packages clang clangd lld mold g++-mingw-w64-x86-64-posix binutils git make meson locales dpkg-dev file zsh fish groff-base \
-    autoconf chromium lcov libeigen3-dev wine wine64 openmpi-bin mpich redis-server jq python3-jsonschema python3-pyopencl python3-yaml "$@"
-  [[ -x .tools/bin/actionlint ]] ||
-    install_conda_packages "$PWD/.tools" dotnet-sdk actionlint ccache sccache || {
-    say "The tests need MSBuild, actionlint, ccache and sccache from conda-forge. Install micromamba or conda."
+    autoconf chromium lcov libeigen3-dev wine wine64 openmpi-bin mpich redis-server nginx-light tinyproxy-bin openssl jq python3-jsonschema python3-pyopencl python3-yaml "$@"
+  [[ -x .tools/bin/rclone ]] ||
+    install_conda_packages "$PWD/.tools" dotnet-sdk actionlint ccache sccache rclone || {
+    say "The tests need MSBuild, actionlint, ccache, sccache and rclone from conda-forge. Install micromamba or conda."
     exit 2
   }
-  export PATH=$PATH:$PWD/.tools/bin:$PWD/.tools/lib/dotnet
+  export PATH=$PATH:$PWD/.tools/bin:$PWD/.tools/lib/dotnet:/usr/sbin
   provide_nvcc
 }
 

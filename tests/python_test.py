@@ -54,6 +54,8 @@ def command(folder, *words):
 def test_the_wheel_holds_the_executable_and_the_cmake_package():
     assert kflags.executable() == pathlib.Path(sys.prefix, "bin/kflags").resolve()
     assert kflags.executable().read_bytes().startswith(b"\x7fELF")
+    helper = subprocess.run([f"{sys.prefix}/bin/kflags-storage"], capture_output=True, text=True)
+    assert "kflags cache check" in helper.stderr
     assert os.path.isfile(f"{sys.prefix}/share/cmake/kflags/kflagsConfig.cmake")
     assert (pathlib.Path(kflags.__file__).parent / "py.typed").is_file()
 

@@ -75,7 +75,8 @@ int main(int argc, char** argv) {
 
   // The tests of these variables set them themselves.
   for (const char* name :
-       {"KFLAGS_CACHE_DIR", "KFLAGS_CACHE_SIZE", "KFLAGS_REMOTE_CACHE", "KFLAGS_REMOTE_WRITE", "KFLAGS_REMOTE_TOKEN", "NVCC_APPEND_FLAGS", "NO_COLOR"}) {
+       {"KFLAGS_CACHE_DIR", "KFLAGS_CACHE_SIZE", "KFLAGS_REMOTE_CACHE", "KFLAGS_REMOTE_WRITE",
+        "KFLAGS_REMOTE_TOKEN", "NVCC_APPEND_FLAGS", "NO_COLOR"}) {
 #ifdef _WIN32
     _putenv_s(name, "");
 #else

@@ -12,6 +12,12 @@ void checkInstallation(const Sandbox& box, const std::string& prefix) {
   box.copyExample("ptx_define");
   box.shellOk(strf("{}/bin/kflags build -c shadows", prefix));
   CHECK_HAS(box.read("kflags-out/shadows/shade.ptx"), "0f3E800000");
+  // This message is the helper's, which has no bucket to ask.
+  CHECK_HAS(box.shell(strf("XDG_RUNTIME_DIR=${{PWD%/*}} KFLAGS_REMOTE_CACHE=s3:// {}/bin/kflags "
+                           "cache check 2>&1",
+                           prefix))
+                .output,
+            "s3://BUCKET/FOLDER");
   box.write("CMakeLists.txt", strf("cmake_minimum_required(VERSION 3.22)\nproject(p CXX)\n"
                                    "find_package(kflags REQUIRED){}",
                                    kLists));
@@ -34,6 +40,7 @@ TEST_CASE("the .deb and the tarball each hold a kflags that builds an example",
   deb.shellOk(
       strf("cpack --config {} -B ../packages", shellQuote(KFLAGS_BINARY_DIR "/CPackConfig.cmake")));
   CHECK_HAS(deb.shellOk("dpkg-deb -f ../packages/*.deb Depends"), "libc6");
+  CHECK_HAS(deb.shellOk("dpkg-deb -f ../packages/*.deb Depends"), "libcurl");
   deb.shellOk("dpkg-deb -x ../packages/*.deb ../root");
   checkInstallation(deb, "../root/usr");
 

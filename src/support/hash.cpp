@@ -1,6 +1,7 @@
 #include "kflags/support/hash.h"
 
 #include <array>
+#include <random>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -21,6 +22,12 @@ Digest hashOf(std::string_view bytes) {
     digest.low = digest.low << 8 | hash[sizeof(uint64_t) + i];
   }
   return digest;
+}
+
+Digest randomDigest() {
+  std::random_device device;
+  std::uniform_int_distribution<uint64_t> any;
+  return {any(device), any(device)};
 }
 
 std::string sha256Hex(std::string_view bytes) {

@@ -15,7 +15,6 @@
 #include "guardian_posix.h"
 #include "kflags/support/diagnostics.h"
 #include "kflags/support/files.h"
-#include "kflags/support/local_service.h"
 #include "kflags/support/process.h"
 #include "kflags/support/quotas.h"
 #include "program_search.h"

@@ -193,6 +193,12 @@ int runAttached(const Command& command) {
   return child.release();
 }
 
+DetachedProcess::DetachedProcess(const Command& command) {
+  throw Error(strf("kflags for Windows cannot run {} in the background", command.args[0]));
+}
+
+std::optional<int> DetachedProcess::exitCode() const { return id_; }
+
 void exitProcess(int exitCode) { std::_Exit(exitCode); }
 
 void exitInterrupted() { ExitProcess(CONTROL_C_EXIT); }

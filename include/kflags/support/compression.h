@@ -12,9 +12,10 @@ namespace kflags {
 // checksum.
 std::string compressed(std::string_view bytes);
 
+inline constexpr uint64_t kLargestContent = uint64_t{4} << 30;
+
 // Returns nothing unless `frame` is one whole, undamaged frame that records a size of at most
 // `largest` bytes.
-std::optional<std::string> decompressed(std::string_view frame,
-                                        uint64_t largest = uint64_t{4} << 30);
+std::optional<std::string> decompressed(std::string_view frame, uint64_t largest = kLargestContent);
 
 }  // namespace kflags

@@ -19,6 +19,9 @@ struct Digest {
 // contents.
 Digest hashOf(std::string_view bytes);
 
+// From the system's source of randomness.
+Digest randomDigest();
+
 // All of SHA-256, in hexadecimal, for protocols that ask for it.
 std::string sha256Hex(std::string_view bytes);
 

@@ -59,6 +59,17 @@ ProcessResult runProcess(const Command& command, const Watcher& watcher = {});
 // that is given. Returns the exit code. After Ctrl-C it waits for the command to end, and throws.
 int runAttached(const Command& command);
 
+// A process that outlives this one. It has no terminal and none of this process's open files, so
+// nobody who waits for those is kept waiting. On Windows, the constructor throws an Error.
+class DetachedProcess {
+ public:
+  explicit DetachedProcess(const Command& command);
+  [[nodiscard]] std::optional<int> exitCode() const;  // Nothing while it runs.
+
+ private:
+  int id_ = 0;
+};
+
 // What stands between the cache and runProcess, so that it can be watched or replaced.
 using Runner = std::function<ProcessResult(const Command& command, const Watcher& watcher)>;
 

@@ -1,6 +1,5 @@
 #include "store/entry_format.h"
 
-#include "kflags/support/compression.h"
 #include "kflags/support/record.h"
 
 namespace kflags {

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "kflags/support/compression.h"
 #include "kflags/support/hash.h"
 
 namespace kflags {
@@ -19,7 +20,7 @@ std::optional<std::string> withoutChecksum(const Digest& key, std::string entry)
 // A shareable entry is compressed as well. Nothing if it is damaged, or holds over `largest` bytes.
 std::string packedEntry(const Digest& key, std::string_view bytes);
 std::optional<std::string> unpackedEntry(const Digest& key, std::string entry,
-                                         uint64_t largest = UINT32_MAX);
+                                         uint64_t largest = kLargestContent);
 
 // The 32 bytes that name a shareable entry on a server: its key, and then its version.
 std::string remoteKey(const Digest& key);

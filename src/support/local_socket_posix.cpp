@@ -1,5 +1,4 @@
-// The sockets of local_service.h. Its process is in process_posix.cpp.
-#include "kflags/support/local_service.h"
+#include "kflags/support/local_socket.h"
 
 #include <poll.h>
 #include <sys/socket.h>

@@ -1,5 +1,4 @@
-// A background process of this user, and the socket that leads to it. On Windows, whatever would
-// make one of these throws an Error.
+// Sockets between the processes of one user. On Windows, whatever would make one throws an Error.
 #pragma once
 
 #include <chrono>
@@ -19,17 +18,6 @@ inline bool hasPassed(Deadline deadline) { return std::chrono::steady_clock::now
 
 // A folder with a short path that only this user can enter, for sockets. It is made if need be.
 std::string privateFolder();
-
-// A process that outlives this one. It has no terminal and none of this process's open files, so
-// nobody who waits for those is kept waiting.
-class DetachedProcess {
- public:
-  explicit DetachedProcess(const Command& command);
-  [[nodiscard]] std::optional<int> exitCode() const;  // Nothing while it runs.
-
- private:
-  int id_ = 0;
-};
 
 struct SocketClosed : std::exception {};
 struct SocketTimedOut : std::exception {};

@@ -1,4 +1,4 @@
-#include "kflags/support/local_service.h"
+#include "kflags/support/local_socket.h"
 
 namespace kflags {
 namespace {
@@ -8,10 +8,6 @@ Error notOnWindows() { return Error("kflags for Windows cannot use a storage hel
 }  // namespace
 
 std::string privateFolder() { throw notOnWindows(); }
-
-DetachedProcess::DetachedProcess(const Command& /*command*/) { throw notOnWindows(); }
-
-std::optional<int> DetachedProcess::exitCode() const { return id_; }
 
 std::unique_ptr<LocalSocket> LocalSocket::connect(const std::string& /*path*/) {
   throw notOnWindows();

@@ -51,7 +51,7 @@ void HelperClient::exchange(Deadline deadline, const Exchange& talk) {
     } catch (const SocketClosed&) {
       continue;
     } catch (const SocketTimedOut&) {
-      throw Error("the server does not answer in time");
+      throw Error(kTimedOutReason);
     }
     const std::lock_guard lock(mutex_);
     if (!connection->hasUnreadValue) unused_.push_back(std::move(connection));
@@ -60,7 +60,7 @@ void HelperClient::exchange(Deadline deadline, const Exchange& talk) {
   throw Error(strf("{} closes the connection", fileName(program())));
 }
 
-bool HelperClient::wasDone(const HelperReader& reply) const {
+bool HelperClient::readStatus(const HelperReader& reply) const {
   const auto status = reply.plain<HelperStatus>();
   if (status == HelperStatus::kOk || status == HelperStatus::kNotDone)
     return status == HelperStatus::kOk;
@@ -71,9 +71,10 @@ std::optional<std::string> HelperClient::get(std::string_view key, Deadline dead
   std::optional<std::string> value;
   exchange(deadline, [&](Connection& connection, const HelperReader& reply) {
     connection.ask(HelperRequest::kGet, key, deadline);
-    if (!wasDone(reply)) return;
+    if (!readStatus(reply)) return;
     value = reply.value();
     connection.hasUnreadValue = !value;
+    if (!value) value = "";
   });
   return value;
 }
@@ -83,14 +84,14 @@ void HelperClient::put(std::string_view key, std::string_view value, Deadline de
     connection.ask(HelperRequest::kPut, key, deadline);
     connection.socket->send(encode(kOverwriteFlag, uint64_t{value.size()}), deadline);
     connection.socket->send(value, deadline);
-    if (!wasDone(reply)) throw Error("the server does not store an entry");
+    if (!readStatus(reply)) throw Error("the server does not store an entry");
   });
 }
 
 void HelperClient::remove(std::string_view key, Deadline deadline) {
   exchange(deadline, [&](Connection& connection, const HelperReader& reply) {
     connection.ask(HelperRequest::kRemove, key, deadline);
-    static_cast<void>(wasDone(reply));
+    static_cast<void>(readStatus(reply));
   });
 }
 
@@ -99,7 +100,7 @@ bool HelperClient::isKnownToExist(std::string_view key, Deadline deadline) {
   exchange(deadline, [&](Connection& connection, const HelperReader& reply) {
     if (!connection.can(HelperCapability::kExists)) return;
     connection.ask(HelperRequest::kExists, key, deadline);
-    exists = wasDone(reply) && reply.plain<char>() != 0;
+    exists = readStatus(reply) && reply.plain<char>() != 0;
   });
   return exists;
 }

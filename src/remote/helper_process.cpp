@@ -1,6 +1,5 @@
 #include "helper_process.h"
 
-#include <random>
 #include <thread>
 
 #include "kflags/remote/helper_protocol.h"
@@ -10,14 +9,6 @@ namespace kflags {
 namespace {
 
 constexpr int kHelperIdleSeconds = 60;
-
-// A running helper keeps the values that it started with.
-constexpr std::string_view kHelperVariables =
-    "HOME NETRC KFLAGS_REMOTE_CA_FILE SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE AWS_CA_BUNDLE "
-    "AWS_ACCESS_KEY_ID "
-    "AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_REGION AWS_DEFAULT_REGION AWS_ENDPOINT_URL "
-    "AWS_ENDPOINT_URL_S3 AWS_PROFILE http_proxy HTTP_PROXY https_proxy HTTPS_PROXY all_proxy "
-    "ALL_PROXY no_proxy NO_PROXY";
 
 std::string findHelper(const std::string& scheme) {
   const bool isOurs = isOneOf(scheme, "http https s3");
@@ -35,8 +26,7 @@ std::string saltIn(const std::string& folder) {
   const std::string path = joinPath(folder, "salt");
   if (!statusOf(path).isFile()) {
     const FileLock lock(path + ".lock", [] {});
-    std::random_device random;
-    if (!statusOf(path).isFile()) writeFile(path, encode(random(), random(), random(), random()));
+    if (!statusOf(path).isFile()) writeFile(path, encode(randomDigest()));
   }
   return readFile(path);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kflags/remote/remote_settings.h"
-#include "kflags/support/local_service.h"
+#include "kflags/support/local_socket.h"
 
 namespace kflags {
 

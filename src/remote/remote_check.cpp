@@ -1,7 +1,5 @@
 #include "kflags/remote/remote_check.h"
 
-#include <random>
-
 #include "kflags/remote/remote_server.h"
 
 namespace kflags {
@@ -9,12 +7,6 @@ namespace {
 
 // Longer than the time-outs of kflags's helper, whose messages say more.
 Deadline checkDeadline() { return deadlineIn(std::chrono::seconds(15)); }
-
-// As long as the cache's own keys, since some servers take no other length.
-std::string unusedKey() {
-  std::random_device random;
-  return encode(random(), random(), random(), random()) + "kflags-check-key";
-}
 
 int64_t timeMiss(HelperClient& helper) {
   const auto start = std::chrono::steady_clock::now();

@@ -12,7 +12,7 @@ Deadline backgroundDeadline(size_t bytes) {
 }
 
 Deadline deadlineOf(const TimedRequest& request) {
-  return deadlineIn(std::chrono::milliseconds(request.allowedMs) + kPatience);
+  return deadlineIn(std::chrono::milliseconds(request.allowedMs) + kMostLostTime);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "kflags/remote/server_health.h"
 
-#include "kflags/support/diagnostics.h"
+#include "kflags/remote/helper_client.h"
 #include "kflags/support/files.h"
 
 namespace kflags {
@@ -40,21 +40,33 @@ bool ServerHealth::noteAnswer(const TimedRequest& request) {
   const int64_t now = nowMs();
   const int64_t due = request.startMs + request.allowedMs;
   State state = load();
-  if (now < state.pause.endMs || (now <= due && state.lostMs == 0)) return now <= due;
-  state.lostMs = now <= due ? 0 : state.lostMs + now - std::max(due, state.countedUntilMs);
-  state.countedUntilMs = now;
-  if (state.lostMs >= kPatience.count())
+  const bool isOnTime = now <= due;
+  if (now < state.pause.endMs || (isOnTime && state.lostMs == 0 && state.failedKey.empty()))
+    return isOnTime;
+  const int64_t lost = now - (isOnTime ? due : std::max(due, state.countedUntilMs));
+  state = {std::max<int64_t>(state.lostMs + lost, 0), isOnTime ? state.countedUntilMs : now};
+  if (state.lostMs >= kMostLostTime.count())
     state.pause = {"the server answers too slowly", request, now + kLongPauseMs, true};
   save(state);
-  return now <= due;
+  return isOnTime;
 }
 
 void ServerHealth::noteFailure(const TimedRequest& request, const std::string& reason) {
   const std::lock_guard lock(mutex_);
   const int64_t now = nowMs();
-  if (now < load().pause.endMs) return;
-  const bool wasQuick = now - request.startMs < kQuickFailureMs;
-  save({.pause = {reason, request, now + (wasQuick ? kShortPauseMs : kLongPauseMs), !wasQuick}});
+  const int64_t took = now - request.startMs;
+  State state = load();
+  if (now < state.pause.endMs) return;
+  if (took > kMostLostTime.count() / 2) {
+    state.pause = {reason, request, now + kLongPauseMs, true};
+  } else if (!state.failedKey.empty() && state.failedKey != request.key) {
+    // The first failure may have been that of one entry. Two in a row are the server's.
+    const bool isQuick = took < kQuickFailureMs;
+    state.pause = {reason, TimedRequest(unusedKey(), kUsualAnswerTime),
+                   now + (isQuick ? kShortPauseMs : kLongPauseMs), !isQuick};
+  }
+  state.failedKey = request.key;
+  save(state);
 }
 
 void ServerHealth::forget() {

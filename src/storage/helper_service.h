@@ -1,4 +1,4 @@
-// The helper's side of ccache's storage helper protocol. It knows nothing of HTTP.
+// The helper's side of ccache's storage helper protocol.
 #pragma once
 
 #include "kflags/remote/helper_protocol.h"

@@ -95,7 +95,7 @@ std::string HttpRequest::describe(CURLcode failure) const {
     return strf(
         "the server's certificate is not trusted ({}); KFLAGS_REMOTE_CA_FILE can name its issuer",
         details_.data());
-  if (failure == CURLE_OPERATION_TIMEDOUT) return "the server does not answer in time";
+  if (failure == CURLE_OPERATION_TIMEDOUT) return kTimedOutReason;
   return strf("the request fails: {}", curl_easy_strerror(failure));
 }
 

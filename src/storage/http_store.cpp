@@ -41,7 +41,7 @@ Error statusError(const HttpRequest& request, const std::string& method,
 }
 
 // Object stores ask their clients to expect these now and then.
-bool isPassing(long status) { return contains(std::array{500L, 502L, 503L}, status); }
+bool isTransient(long status) { return contains(std::array{500L, 502L, 503L}, status); }
 
 }  // namespace
 
@@ -51,15 +51,14 @@ std::optional<std::string> HttpStore::request(const std::string& method, const s
     HttpRequest request(address_, method, name, body);
     const CURLcode result = transfers_.run(request.handle());
     const bool isGranted = request.status() / 100 == 2;
-    const bool isUnusable = request.isTooLarge(result) || result == CURLE_PARTIAL_FILE;
-    if (method == "GET" && isGranted && isUnusable) return std::nullopt;
+    if (method == "GET" && isGranted && HttpRequest::isTooLarge(result)) return "";
     // A server may refuse an upload and hang up before it has all been sent.
     if (result != CURLE_OK && request.status() < 300) throw Error(request.describe(result));
     if (isGranted) return std::move(request.reply);
     if (request.status() == kNotFound && method != "PUT" &&
         s3ErrorCode(request.reply) != "NoSuchBucket")
       return std::nullopt;
-    if (!isFirstTry || !isPassing(request.status())) throw statusError(request, method, address_);
+    if (!isFirstTry || !isTransient(request.status())) throw statusError(request, method, address_);
   }
 }
 

@@ -12,7 +12,8 @@ class HttpStore {
  public:
   explicit HttpStore(ServerAddress address) : address_(std::move(address)) {}
 
-  // Nothing if the file is missing, cut off or too large.
+  // Nothing if the file is missing. One that is too large comes out empty, so that a client takes
+  // it for damaged, and replaces it.
   std::optional<std::string> get(const std::string& name);
   void put(const std::string& name, std::string_view bytes);
   bool remove(const std::string& name);  // Returns whether there was such a file.

@@ -1,4 +1,6 @@
 // kflags-storage: a storage helper for kflags and ccache, which talks to HTTP and S3 servers.
+#include <curl/curl.h>
+
 #include "helper_service.h"
 #include "kflags/support/console.h"
 
@@ -10,6 +12,7 @@ int main(int argc,
       throw Error("kflags-storage " KFLAGS_VERSION " is started by kflags or ccache, not by hand",
                   "set KFLAGS_REMOTE_CACHE, and run `kflags cache check`");
     }
+    curl_global_init(CURL_GLOBAL_DEFAULT);
     serveUntilIdle();
   } catch (const Error& failure) {
     Console(ErrorFormat::kGcc, Color::kOff).report(failure.diagnostics()[0]);

@@ -2,7 +2,7 @@
 
 #include <curl/curl.h>
 
-#include "kflags/support/diagnostics.h"
+#include "kflags/remote/helper_protocol.h"
 #include "kflags/support/files.h"
 #include "kflags/support/process.h"
 
@@ -19,6 +19,7 @@ std::string headerText(std::string_view text, std::string_view source) {
 // The value of the first of these variables that has one.
 std::string firstVariable(std::initializer_list<const char*> names) {
   for (const char* name : names) {
+    if (!isOneOf(name, kHelperVariables)) throw Error(strf("kHelperVariables lacks {}", name));
     std::string value = headerText(environmentVariable(name).value_or(""), name);
     if (!value.empty()) return value;
   }
@@ -79,6 +80,9 @@ ServerAddress s3Address(std::string_view place) {
                         escapedPath(place.substr(bucket.size()))};
   address.isS3 = true;
   if (signer.keyId.empty()) return address;
+  constexpr unsigned kFirstToSignHeaders = CURL_VERSION_BITS(7, 86, 0);
+  if (curl_version_info(CURLVERSION_NOW)->version_num < kFirstToSignHeaders)
+    throw Error("keys for S3 need libcurl 7.86 or later");
   address.signer = std::move(signer);
   if (const std::string session = firstVariable({"AWS_SESSION_TOKEN"}); !session.empty())
     address.headers.push_back("x-amz-security-token: " + session);

@@ -25,7 +25,7 @@ class Transfers {
 
   [[noreturn]] void work();
 
-  CURLM* all_;
+  CURLM* multi_;
   std::mutex mutex_;
   std::vector<Waiting> added_;
 };

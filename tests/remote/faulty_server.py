@@ -33,6 +33,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.send(201, b"")
         if self.path not in entries:
             return self.send(404, b"")
+        if mode == "fails on the first entry" and self.path == next(iter(entries)):
+            return self.send(500, b"")
         entry = entries[self.path]
         if mode == "damages":
             entry = entry[:20] + bytes([entry[20] ^ 1]) + entry[21:]

@@ -103,6 +103,34 @@ TEST_CASE("uploads outlast a server that is down") {
   CHECK(writer.count("uploads") == 8);
 }
 
+TEST_CASE("uploads that were left under other credentials are sent later") {
+  const NginxServer server;
+  const TeamMachine writer(teamProject(), server.writer());
+  writer.shellOk(
+      "KFLAGS_REMOTE_TOKEN=EXPIRED kflags build && touch -d yesterday ../cache/*-uploads/*/*");
+  CHECK(writer.count("uploads") == 8);
+}
+
+TEST_CASE("one entry that the server fails on costs only its own hit") {
+  const FaultyServer server;
+  fillFrom(TeamMachine(teamProject(), server.writer()));
+  server.behave("fails on the first entry");
+  const TeamMachine fresh(teamProject(), server.reader());
+  CHECK(fresh.ok("run app") == "12");
+  CHECK(fresh.count("hits") == 7);
+}
+
+TEST_CASE("a writer leaves an index alone that it cannot read whole") {
+  const FaultyServer server;
+  fillFrom(TeamMachine(teamProject(), server.writer()));
+  server.behave("cuts off");
+  const TeamMachine writer(teamProject(), server.writer());
+  writer.ok("build -D A=3");
+  CHECK(writer.count("errors") > 0);
+  server.behave("well");
+  CHECK(TeamMachine(teamProject(), server.reader()).compiled().empty());
+}
+
 TEST_CASE("an entry that is damaged, cut off, misplaced or oversized is a miss") {
   const FaultyServer server;
   fillFrom(TeamMachine(teamProject(), server.writer()));
@@ -112,7 +140,7 @@ TEST_CASE("an entry that is damaged, cut off, misplaced or oversized is a miss")
     const TeamMachine fresh(teamProject(), server.reader());
     CHECK(fresh.ok("run app") == "12");
     CHECK(fresh.count("hits") == 0);
-    CHECK(fresh.count("skipped") == 0);
+    CHECK(fresh.count("errors") > 0);
   }
 }
 

@@ -10,6 +10,9 @@ namespace kflags {
 
 class HelperProcess;
 
+// A key that no server has a value for. It is as long as the cache's, since some take no other.
+inline std::string unusedKey() { return encode(randomDigest()) + "kflags-check-key"; }
+
 // Safe on any thread. A request that fails or passes its deadline throws an Error, which quotes no
 // secret.
 class HelperClient {
@@ -17,7 +20,7 @@ class HelperClient {
   explicit HelperClient(RemoteSettings settings);  // Throws if there is no helper. Starts none.
   ~HelperClient();
 
-  // Nothing if the key has no value, or one that is too large.
+  // Nothing if the key has no value. One that is too large comes out empty.
   std::optional<std::string> get(std::string_view key, Deadline deadline);
   void put(std::string_view key, std::string_view value, Deadline deadline);
   void remove(std::string_view key, Deadline deadline);
@@ -35,7 +38,8 @@ class HelperClient {
 
   void exchange(Deadline deadline, const Exchange& talk);
   [[nodiscard]] std::unique_ptr<Connection> newConnection(Deadline deadline) const;
-  [[nodiscard]] bool wasDone(const HelperReader& reply) const;
+  // True for kOk, and false for kNotDone. Throws the message of kError.
+  [[nodiscard]] bool readStatus(const HelperReader& reply) const;
 
   const RemoteSettings settings_;
   const std::unique_ptr<const HelperProcess> process_;

@@ -5,7 +5,7 @@
 // and after kOk the answer, or after kError a message.
 #pragma once
 
-#include "kflags/support/local_service.h"
+#include "kflags/support/local_socket.h"
 #include "kflags/support/record.h"
 
 namespace kflags {
@@ -22,6 +22,17 @@ inline constexpr uint64_t kLargestRemoteValue = uint64_t{256} << 20;
 
 // The attribute that has a token for HTTP's Authorization header.
 inline constexpr std::string_view kTokenAttribute = "bearer-token";
+
+// The variables that a helper may read. It keeps the values that it started with, so kflags starts
+// another for other values.
+inline constexpr std::string_view kHelperVariables =
+    "HOME NETRC KFLAGS_REMOTE_CA_FILE SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE AWS_CA_BUNDLE "
+    "AWS_ACCESS_KEY_ID "
+    "AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_REGION AWS_DEFAULT_REGION AWS_ENDPOINT_URL "
+    "AWS_ENDPOINT_URL_S3 AWS_PROFILE http_proxy HTTP_PROXY https_proxy HTTPS_PROXY all_proxy "
+    "ALL_PROXY no_proxy NO_PROXY";
+
+inline constexpr const char* kTimedOutReason = "the server does not answer in time";
 
 // A key, a message or a list of capabilities: one byte for its length, and then its bytes.
 inline std::string shortField(std::string_view bytes) {

@@ -17,7 +17,7 @@ class RemoteServer {
   RemoteServer(const RemoteSettings& settings, RemoteTally& tally);
 
   struct Answer {
-    bool hasCome = false;  // False if the server has failed, now or a while ago.
+    bool isFromServer = false;  // False if the server has failed, now or a while ago.
     std::optional<std::string> value = {};
   };
 
@@ -30,7 +30,7 @@ class RemoteServer {
   void put(const std::string& key, std::string_view value);
   bool isKnownToExist(const std::string& key);
 
-  // Repeats the request that led to a pause, and ends the pause if that now goes well.
+  // Ends a pause if its request now goes well.
   void probe();
 
   HelperClient helper;

@@ -12,8 +12,8 @@ namespace kflags {
 
 // Any request may take this long, and an object as much longer as its compile took.
 inline constexpr std::chrono::milliseconds kUsualAnswerTime{300};
-// How much longer kflags waits: for one answer, or in all for a run of late ones.
-inline constexpr std::chrono::milliseconds kPatience{2000};
+// The time that a build may lose beyond that: to one answer, or to a run of late ones.
+inline constexpr std::chrono::milliseconds kMostLostTime{2000};
 
 struct TimedRequest {
   TimedRequest() = default;
@@ -31,9 +31,9 @@ class ServerHealth {
  public:
   struct Pause {
     std::string reason;
-    TimedRequest request;  // The one that led to the pause.
+    TimedRequest request;  // For the probe to repeat.
     int64_t endMs = 0;
-    // Finding out cost time, so no build should be the one to try again.
+    // Another try could cost a build much time, so a process in the background makes it.
     bool needsProbe = false;
 
     static auto fields(auto& self) {
@@ -52,12 +52,13 @@ class ServerHealth {
 
  private:
   struct State {
-    int64_t lostMs = 0;          // To late answers, since the last one that came in time.
+    int64_t lostMs = 0;          // Late answers add to it, and early ones take from it.
     int64_t countedUntilMs = 0;  // Requests overlap, and a moment is lost only once.
-    Pause pause;
+    std::string failedKey = {};  // Of the last request, if that has failed.
+    Pause pause = {};
 
     static auto fields(auto& self) {
-      return std::tie(self.lostMs, self.countedUntilMs, self.pause);
+      return std::tie(self.lostMs, self.countedUntilMs, self.failedKey, self.pause);
     }
   };
 

@@ -53,7 +53,6 @@ CompileResult MemoryKeeper::compile(UnitCache& cache, const CompileRequest& requ
   const std::optional<uint64_t> known = store_.load(key);
   uint64_t peak = 0;
   bool wasKilled = false;
-  bool ranRemotely = false;  // The peak is then that of the preprocessor.
   const auto attempt = [&](uint64_t bytes) {
     // Taken only after a miss: until then, the job may wait for another that needs the memory.
     std::shared_ptr<void> memory;
@@ -64,7 +63,7 @@ CompileResult MemoryKeeper::compile(UnitCache& cache, const CompileRequest& requ
     const Runner measured = [&](const Command& command, const Watcher& watcher) {
       if (command.isRemote) {
         memory.reset();
-        ranRemotely = true;
+        peak = 0;  // That of the preprocessor says nothing of a compile.
         const IdleWait idle;
         const HeldSlot slot(remoteSlots_);
         return real(command, watcher);
@@ -84,8 +83,7 @@ CompileResult MemoryKeeper::compile(UnitCache& cache, const CompileRequest& requ
              request.source));
     result = attempt(MemoryGate::kAll);
   }
-  if (result.state != CompileResult::State::kCompiled || peak == 0 || ranRemotely ||
-      request.isDryRun)
+  if (result.state != CompileResult::State::kCompiled || peak == 0 || request.isDryRun)
     return result;
   gate_.learn(peak);
   store_.save(key, peak);

@@ -16,12 +16,18 @@ CompileLauncher CompileLauncher::parse(const std::string& text) {
   return {std::move(words)};
 }
 
-bool CompileLauncher::startsRemoteJobs() const {
-  return isAlwaysRemote() ||
+bool CompileLauncher::isJobPrefix() const {
+  return isSrun() ||
          ((isRemote || words.size() > 1) && std::ranges::none_of(words, isCompilerCache));
 }
 
-bool CompileLauncher::isAlwaysRemote() const { return exists() && fileName(words[0]) == "srun"; }
+bool CompileLauncher::isSrun() const { return exists() && fileName(words[0]) == "srun"; }
+
+bool CompileLauncher::mayCompileElsewhere() const {
+  return isRemote || isJobPrefix() || std::ranges::any_of(words, [](const std::string& word) {
+           return startsWithAny(fileName(word), "sccache distcc icecc");
+         });
+}
 
 // A compiler cache has to be told a few things, so that it never answers with a stale object.
 Command CompileLauncher::before(Command command, const std::string& key) const {

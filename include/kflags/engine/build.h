@@ -28,7 +28,7 @@ struct BuildRequest {
   std::string nvcc;
   std::string launcherText;  // As the user gave it.
   unsigned remoteJobs = 0;   // If not 0, the launcher runs this many compiles on other machines.
-  CompileLauncher launcher;  // The engine makes it of those two.
+  CompileLauncher launcher;  // completedRequest makes it of launcherText and remoteJobs.
 
   // A compiler may have been named with a launcher, which the request's own replaces.
   [[nodiscard]] CompileLauncher launcherFor(const CompileCommand& command) const;

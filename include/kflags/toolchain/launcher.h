@@ -10,11 +10,14 @@ struct CompileLauncher {
   static CompileLauncher parse(const std::string& text);
 
   [[nodiscard]] bool exists() const { return !words.empty(); }
-  [[nodiscard]] bool isAlwaysRemote() const;
+  [[nodiscard]] bool isSrun() const;  // Slurm's, which is remote without being declared so.
 
-  // It may start any command on another machine, which has only `sharedFolder` and the project in
-  // common with this one. A cache, or a lone program, expects the compiler itself after it.
-  [[nodiscard]] bool startsRemoteJobs() const;
+  // It runs whatever command follows it, perhaps on a machine that has only `sharedFolder` and the
+  // project in common with this one. A cache, or a lone program, expects the compiler after it.
+  [[nodiscard]] bool isJobPrefix() const;
+
+  // Also true for a cache that can be set up to send compiles away.
+  [[nodiscard]] bool mayCompileElsewhere() const;
 
   // `key` covers the compiler, its options, and what the search for headers finds.
   [[nodiscard]] Command before(Command command, const std::string& key) const;

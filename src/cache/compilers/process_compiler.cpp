@@ -35,7 +35,7 @@ void ProcessCompiler::runOnce(CompilerRun& run) const {
   const Driver& driver = *command.driver;
   const bool compiles = run.goal == Goal::kCompile;
   const bool asksLauncher = run.launcherKey != Digest();
-  const bool isRemoteJob = asksLauncher && request.launcher.startsRemoteJobs();
+  const bool isRemoteJob = asksLauncher && request.launcher.isJobPrefix();
   std::string outputPath = run.scratch / ("unit" + command.outputExtension);
   if (compiles && limits.isInPlaceOnly) {
     outputPath = request.output;

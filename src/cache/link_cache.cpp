@@ -77,7 +77,8 @@ class LinkAttempt {
     result.isProven = !limits_.isForbidden && inputs_.complete(inputs, {}) &&
                       inputs_.areSettled(inputs, {}) && files_.areSettled(programs_);
     const auto took = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
-    if (result.isProven) remember(recordOf(std::move(inputs), result, took), RecordSource::kTool);
+    if (result.isProven)
+      remember(recordOf(std::move(inputs), result, took), RecordSource::kJustMade);
     result.reason = withNote(changedInput_, limits_.note);
     return result;
   }

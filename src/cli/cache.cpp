@@ -1,5 +1,5 @@
 #include "command.h"
-#include "kflags/cache/store.h"
+#include "kflags/cache/remote_cache.h"
 #include "kflags/launch/tally.h"
 #include "kflags/support/process.h"
 #include "kflags/support/sizes.h"
@@ -87,15 +87,17 @@ class CacheCommand : public Subcommand {
       throw Error(strf("unknown action '{}'", action_), didYouMeanOrList(action_, actions));
     if (action_ == "check") return checkRemoteCache(context);
     const std::string folder = chooseFolder(context);
-    const RemoteReport remote(folder, action_ == "clear" || action_ == "zero"
-                                          ? RemoteReport::Counts::kZeroed
-                                          : RemoteReport::Counts::kKept);
+    const size_t queuedUploads = action_ == "clear" ? 0 : finishUploads(folder);
     const uint64_t limit = maxSize_.empty() ? cacheLimit() : parseSize(maxSize_, "--max-size");
     Store cache(folder, Store::Access::kReadWrite, context.console);
     const Store::Size removed =
         removes() ? cache.trim(action_ == "trim" ? limit : 0) : Store::Size();
     const Store::Size size = cache.size();
-    if (action_ == "clear" || action_ == "zero") clearTally(folder);
+    if (action_ == "clear" || action_ == "zero") {
+      clearTally(folder);
+      RemoteTally::clear(folder);
+    }
+    const RemoteReport remote(folder, queuedUploads);
     const Tally tally = readTally(folder);
 
     if (context.json) {

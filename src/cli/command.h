@@ -66,6 +66,8 @@ SubcommandPtr initCommand();
 SubcommandPtr cacheCommand();
 SubcommandPtr completionCommand();
 
+int checkRemoteCache(const Context& context);  // Runs `cache check`, and returns its exit code.
+
 // Runs `launch` and gives its exit code, if the words ask for that or `name` is a compiler's.
 std::optional<int> launchDirectly(const std::string& name, const Strings& words);
 

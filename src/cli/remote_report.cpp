@@ -1,17 +1,15 @@
 #include "remote_report.h"
 
-#include "kflags/cache/remote_cache.h"
-#include "kflags/remote/remote_check.h"
+#include "kflags/remote/remote_settings.h"
 #include "kflags/support/sizes.h"
 
 namespace kflags {
 
-RemoteReport::RemoteReport(const std::string& cacheFolder, Counts counts)
-    : queued_(finishUploads(cacheFolder)) {
+RemoteReport::RemoteReport(const std::string& cacheFolder, size_t queuedUploads)
+    : queued_(queuedUploads) {
   Problems().attempt([&] {
     if (const auto settings = RemoteSettings::fromEnvironment()) url_ = settings->shownUrl();
   });
-  if (counts == Counts::kZeroed) RemoteTally::clear(cacheFolder);
   tally_.addCountsOf(cacheFolder);
 }
 
@@ -44,30 +42,6 @@ std::string RemoteReport::text(Color color) const {
   for (const CounterFile::Count& error : tally_.errors())
     errors.add({std::to_string(error.count), error.reason});
   return table.titled("The remote cache", color) + errors.titled("What went wrong with it", color);
-}
-
-int checkRemoteCache(const Context& context) {
-  const std::optional<RemoteSettings> settings = RemoteSettings::fromEnvironment();
-  if (!settings) throw Error("there is no remote cache", "set KFLAGS_REMOTE_CACHE to its URL");
-  const RemoteCheck check = RemoteCheck::of(*settings);
-  if (context.json) {
-    JsonWriter json = jsonDocument();
-    json.key("ok").boolean(!check.problem).key("url").string(settings->shownUrl());
-    json.key("helper").string(check.helper).key("read").boolean(check.readMs.has_value());
-    json.key("written").boolean(check.hasWritten);
-    json.key("problem").string(check.problem ? check.problem->message : "");
-    print(json.finish());
-  } else {
-    Table table;
-    table.add({"url", settings->shownUrl()});
-    if (!check.helper.empty()) table.add({"helper", check.helper});
-    if (check.readMs) table.add({"reading", strf("works, in {} ms", *check.readMs)});
-    if (!check.problem)
-      table.add({"writing", check.hasWritten ? "works" : "off, as KFLAGS_REMOTE_WRITE is not 1"});
-    print(table.render(context.color, ""));
-  }
-  if (check.problem) context.console.report(*check.problem);
-  return check.problem ? kAnswerIsNo : kSuccess;
 }
 
 }  // namespace kflags

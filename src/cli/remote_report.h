@@ -8,10 +8,7 @@ namespace kflags {
 
 class RemoteReport {
  public:
-  enum class Counts { kKept, kZeroed };
-
-  // Waits for the cache's queued uploads first, so that they are counted.
-  RemoteReport(const std::string& cacheFolder, Counts counts);
+  RemoteReport(const std::string& cacheFolder, size_t queuedUploads);
 
   void write(JsonWriter& json) const;
   [[nodiscard]] std::string text(Color color) const;  // Empty if no remote cache was ever in use.
@@ -21,8 +18,5 @@ class RemoteReport {
   size_t queued_;
   RemoteTally tally_;
 };
-
-// Runs `kflags cache check`, and returns its exit code.
-int checkRemoteCache(const Context& context);
 
 }  // namespace kflags

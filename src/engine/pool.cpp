@@ -20,11 +20,11 @@ BuildRequest completedRequest(const Project& project, BuildRequest request) {
   if (!request.launcherText.empty()) launcher = CompileLauncher::parse(request.launcherText);
   if (request.remoteJobs > 0 && !launcher.exists()) throw Error("--remote-jobs needs --launcher");
   constexpr unsigned kUsualRemoteJobs = 16;
-  if (request.remoteJobs == 0 && launcher.isAlwaysRemote())
+  if (request.remoteJobs == 0 && launcher.isSrun())
     request.remoteJobs = request.jobs > 0 ? request.jobs : kUsualRemoteJobs;
   launcher.isRemote = request.remoteJobs > 0;
   // Another machine has a temporary folder of its own.
-  if (launcher.startsRemoteJobs()) launcher.sharedFolder = joinPath(project.outputRoot, ".remote");
+  if (launcher.isJobPrefix()) launcher.sharedFolder = joinPath(project.outputRoot, ".remote");
   return request;
 }
 
@@ -49,12 +49,9 @@ Concurrency ProjectTools::concurrencyFor(const BuildRequest& request) {
 void ProjectTools::reportOnRemoteCache(Console& console) {
   const auto [summary, problem] = remote.finish();
   if (!problem.empty()) {
-    console.report({{},
-                    "the remote cache has a problem: " + problem,
-                    "run `kflags cache check`",
-                    Severity::kWarning});
+    console.report({{}, problem, "run `kflags cache check`", Severity::kWarning});
   }
-  if (!summary.empty()) console.print("remote cache: " + summary);
+  if (!summary.empty()) console.print(summary);
 }
 
 unsigned jobsFor(const BuildRequest& request) {
@@ -79,7 +76,8 @@ std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
   }
   queue.run(tools.concurrencyFor(request));
   console.endProgress();
-  // A certificate would keep the next build from sharing what this one could not.
+  // A variant that is certified as up to date is not looked at again, so its missing uploads would
+  // stay missing.
   const bool isAllShared = tools.remote.awaitUploads();
 
   const std::optional<std::vector<WatchedFile>> inputs = cache.files.watched();

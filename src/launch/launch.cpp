@@ -108,8 +108,8 @@ class Launcher {
 
     recordCompile(invocation.source, report);
     const RemoteCache::Outcome shared = remote.finish();
-    if (!shared.summary.empty()) explainLaunch("remote cache: " + shared.summary);
-    if (!shared.problem.empty()) explainLaunch("the remote cache has a problem: " + shared.problem);
+    if (!shared.summary.empty()) explainLaunch(shared.summary);
+    if (!shared.problem.empty()) explainLaunch(shared.problem);
     Problems().attempt([&] { store.enforceLimit(usableCacheLimit()); });
     if (!store.fault().empty()) explainLaunch("the cache is not being filled: " + store.fault());
     if (report.errors.empty()) return report.exitCode;

@@ -18,7 +18,7 @@ struct LinkIndex;
 struct UnitIndex;
 
 // Where a record that a job has used comes from.
-enum class RecordSource { kTool, kLocalCache, kServer };
+enum class RecordSource { kJustMade, kLocalCache, kServer };
 
 // Safe on any thread. `Index` is UnitIndex or LinkIndex.
 class RemoteCache {
@@ -37,7 +37,6 @@ class RemoteCache {
   // Asks the server at most once for each key.
   template <typename Index>
   std::optional<Index> index(const ShareableKey<Index>& key);
-  bool hasAnswerFor(const Digest& key);
 
   // For an output that the store lacks, and that took this long to make. The store gets a copy.
   template <typename T>
@@ -54,14 +53,16 @@ class RemoteCache {
   // Gives the uploader a short while. Returns whether the server now has all that was shared.
   bool awaitUploads();
 
+  // Each is a line for the user, or empty if there is nothing to say.
   struct Outcome {
-    std::string summary;  // Empty if the server was of no use, and nothing was queued.
-    std::string problem;  // The first, if there was any.
+    std::string summary;
+    std::string problem;  // A process gets at most one.
   };
   Outcome finish();  // Also adds the counts to those that `kflags cache` shows.
 
  private:
   bool prepare();
+  bool hasAnswerFor(const Digest& key);
   RemoteServer::Answer fetch(const Digest& key, uint64_t savedMilliseconds);
   std::optional<std::string> fetchOutput(const Digest& key, uint64_t milliseconds);
 
@@ -76,7 +77,6 @@ class RemoteCache {
   std::mutex mutex_;
   // Each index that the server has given, as it came. Empty for any entry that it lacks.
   std::unordered_map<std::string, std::string> answers_;
-  bool hasGivenUpWaiting_ = false;
   std::string uploadProblem_;
 };
 
@@ -84,7 +84,7 @@ class RemoteCache {
 // well. Returns how many are left.
 size_t finishUploads(const std::string& cacheFolder);
 
-// Is the uploader, and returns its exit code, if these are the arguments that start it.
+// If the arguments are those that start the uploader, does its work and returns its exit code.
 std::optional<int> serveAsUploader(const Strings& arguments);
 
 }  // namespace kflags

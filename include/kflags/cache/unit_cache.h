@@ -98,8 +98,8 @@ class UnitCache {
   std::unique_ptr<UnitServices> services_;
 };
 
-// Is the far end of a compile on another machine, and returns its exit code, if these are the
-// arguments that start one.
+// If the arguments are those of a job from another machine, runs its compile and returns an exit
+// code.
 std::optional<int> serveRemoteJob(const Strings& arguments);
 
 }  // namespace kflags

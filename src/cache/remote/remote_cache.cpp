@@ -1,5 +1,7 @@
 #include "kflags/cache/remote_cache.h"
 
+#include <utility>
+
 #include "kflags/support/sizes.h"
 #include "link_index.h"
 #include "remote/remote_entries.h"
@@ -9,8 +11,12 @@
 namespace kflags {
 namespace {
 
-// A sweep makes one RemoteCache after another.
+constexpr std::chrono::seconds kLongestUploadWait{2};
+
+// What happens once in a process, though a sweep makes one RemoteCache after another.
 std::once_flag triedServerAnew;
+bool hasWaitedForUploadsInVain = false;
+bool hasToldOfProblem = false;
 
 }  // namespace
 
@@ -35,7 +41,8 @@ bool RemoteCache::prepare() {
   std::call_once(prepared_, [&] {
     try {
       server_.emplace(settings_.value(), tally_);
-      uploads_ = std::make_unique<UploadQueue>(store_.folder(), server_->helper.endpoint());
+      uploads_ =
+          std::make_unique<UploadQueue>(store_.folder(), *settings_, server_->helper.endpoint());
       if (user_ == User::kBuild) std::call_once(triedServerAnew, [&] { server_->health.forget(); });
     } catch (const Error& failure) {
       tally_.addError(failure.what());
@@ -49,7 +56,7 @@ RemoteServer::Answer RemoteCache::fetch(const Digest& key, uint64_t savedMillise
   if (!prepare()) return {};
   RemoteServer::Answer answer = server_->fetch(
       remoteKey(key), std::chrono::milliseconds(std::min(savedMilliseconds, kLongestTrustedTime)));
-  if (answer.hasCome) return answer;
+  if (answer.isFromServer) return answer;
   const std::optional<ServerHealth::Pause> pause = server_->health.pause();
   if (pause && pause->needsProbe && store_.isWritable())
     Problems().attempt([&] { uploads_->ensureUploader(); });
@@ -72,7 +79,7 @@ std::optional<Index> RemoteCache::index(const ShareableKey<Index>& key) {
   }
   lock.unlock();
   RemoteServer::Answer answer = fetch(key.digest, 0);
-  if (!answer.hasCome) return std::nullopt;
+  if (!answer.isFromServer) return std::nullopt;
   std::optional<Index> fetched = indexIn<Index>(key.digest, answer.value.value_or(""));
   if (answer.value && !fetched) tally_.addError(kDamagedEntry);
   lock.lock();
@@ -91,7 +98,7 @@ std::optional<std::string> RemoteCache::fetchOutput(const Digest& key, uint64_t 
   if (answer.value && bytes) {
     store_.savePacked(key, *answer.value);
     tally_.add(RemoteCount::kHits);
-  } else if (answer.hasCome) {
+  } else if (answer.isFromServer) {
     if (answer.value) tally_.addError(kDamagedEntry);
     const std::lock_guard lock(mutex_);
     answers_[encode(key)] = "";
@@ -102,10 +109,10 @@ std::optional<std::string> RemoteCache::fetchOutput(const Digest& key, uint64_t 
 template <typename Index>
 void RemoteCache::share(const ShareableKey<Index>& key, const Index& addition,
                         RecordSource source) {
-  if (source == RecordSource::kTool) tally_.add(RemoteCount::kMisses);
+  if (source == RecordSource::kJustMade) tally_.add(RemoteCount::kMisses);
   if (!writes()) return;
   const Upload upload{std::is_same_v<Index, UnitIndex> ? Upload::Kind::kUnit : Upload::Kind::kLink,
-                      key.digest, encode(addition), source == RecordSource::kTool};
+                      key.digest, encode(addition), source == RecordSource::kJustMade};
   const UploadMark mark(store_, uploadUrl(), upload);
   if (source == RecordSource::kServer) return mark.set();
   if ((source == RecordSource::kLocalCache && mark.isSet()) || !prepare()) return;
@@ -124,13 +131,15 @@ template void RemoteCache::share(const ShareableKey<LinkIndex>&, const LinkIndex
 bool RemoteCache::awaitUploads() {
   if (!writes()) return true;
   if (!uploads_) return tally_.errors().empty();
-  // A build that has waited for this server in vain does not do so again.
+  // A build that has lost time to this server does not wait for it again.
   const std::optional<ServerHealth::Pause> pause = server_->health.pause();
-  if (!hasGivenUpWaiting_ && !(pause && pause->needsProbe) && tally_[RemoteCount::kSkipped] == 0)
-    uploads_->waitForOwn(deadlineIn(kPatience));
-  uploadProblem_ = uploads_->problem();
-  hasGivenUpWaiting_ = uploads_->ownLeft() > 0 || !uploadProblem_.empty();
-  return !hasGivenUpWaiting_ && tally_.errors().empty();
+  if (!hasWaitedForUploadsInVain && !(pause && pause->needsProbe) &&
+      tally_[RemoteCount::kSkipped] == 0)
+    uploads_->waitForOwn(deadlineIn(kLongestUploadWait));
+  uploadProblem_ = uploads_->problem().reason;
+  const bool areSomeLeft = uploads_->ownLeft() > 0;
+  hasWaitedForUploadsInVain = hasWaitedForUploadsInVain || areSomeLeft;
+  return !areSomeLeft && uploadProblem_.empty() && tally_.errors().empty();
 }
 
 RemoteCache::Outcome RemoteCache::finish() {
@@ -145,10 +154,14 @@ RemoteCache::Outcome RemoteCache::finish() {
   if (left > 0) parts.push_back(strf("{} queued for upload", left));
 
   const std::vector<CounterFile::Count> errors = tally_.errors();
-  Outcome outcome{join(parts, ", "), errors.empty() ? uploadProblem_ : errors[0].reason};
+  std::string problem = errors.empty() ? uploadProblem_ : errors[0].reason;
   const std::optional<ServerHealth::Pause> pause =
       server_ && tally_[RemoteCount::kSkipped] > 0 ? server_->health.pause() : std::nullopt;
-  if (pause && outcome.problem.empty()) outcome.problem = pause->reason;
+  if (pause && problem.empty()) problem = pause->reason;
+  Outcome outcome;
+  if (!parts.empty()) outcome.summary = "remote cache: " + join(parts, ", ");
+  if (!problem.empty() && !std::exchange(hasToldOfProblem, true))
+    outcome.problem = "the remote cache has a problem: " + problem;
   if (store_.isWritable()) tally_.moveTo(store_.folder());
   return outcome;
 }
@@ -158,8 +171,9 @@ size_t finishUploads(const std::string& cacheFolder) {
   Problems().attempt([&] {
     const std::optional<RemoteSettings> settings = RemoteSettings::fromEnvironment();
     if (!settings) return;
-    UploadQueue queue(cacheFolder, HelperClient(*settings).endpoint());
-    if (settings->writes) queue.waitForAll();
+    UploadQueue queue(cacheFolder, *settings, HelperClient(*settings).endpoint());
+    queue.adoptOldUploads();
+    queue.waitForAll();
     left = queue.names().size();
   });
   return left;

@@ -2,36 +2,51 @@
 
 #include <thread>
 
-#include "store/entry_format.h"
-
 namespace kflags {
 namespace {
 
-std::string besideEndpoint(const std::string& endpoint, const std::string& cacheFolder,
-                           std::string_view extension) {
-  return strf("{}.{}.{}", endpoint, hashOf(realPath(cacheFolder)).hex(16), extension);
+// Leaves out the files that are still being written.
+Strings uploadsIn(const std::string& folder) {
+  Strings found;
+  for (FolderEntry& file : listFolder(folder)) {
+    if (extensionOf(file.name).empty()) found.push_back(std::move(file.name));
+  }
+  return found;
 }
 
 }  // namespace
 
-UploadMark::UploadMark(Store& store, const std::string& url, const Upload& upload)
-    : store_(store), key_(LocalKey<int64_t>::of("uploaded", kShareableVersion, url, upload.id())) {}
-
-bool UploadMark::isSet() const {
-  constexpr int64_t kDay = std::chrono::nanoseconds(std::chrono::hours(24)).count();
-  return store_.load(key_).value_or(0) > fileClock() - kDay;
-}
-
-void UploadMark::set() const { store_.save(key_, fileClock()); }
-
 // The folder is named like the store's own, so its files are trimmed and cleared with those.
-UploadQueue::UploadQueue(std::string cacheFolder, const std::string& endpoint)
+UploadQueue::UploadQueue(std::string cacheFolder, const RemoteSettings& settings,
+                         const std::string& endpoint)
     : cacheFolder_(std::move(cacheFolder)),
-      folder_(
-          strf("{}/kflags-v{}-uploads/{}", cacheFolder_, kShareableVersion, fileName(endpoint))),
-      lockPath_(besideEndpoint(endpoint, cacheFolder_, strf("uploader-{}", kShareableVersion))),
-      problemPath_(besideEndpoint(endpoint, cacheFolder_, "problem")),
-      earlierProblem_(statusOf(problemPath_)) {}
+      writes_(settings.writes),
+      urlHash_(hashOf(settings.shownUrl()).hex(16)),
+      folder_(strf("{}/kflags-v{}-uploads/{}-{}", cacheFolder_, kShareableVersion, urlHash_,
+                   fileName(endpoint))),
+      statePath_(
+          strf("{}.{}", endpoint, digestOf(realPath(cacheFolder_), kShareableVersion).hex(16))),
+      earlierProblem_(statusOf(statePath_ + ".problem")) {}
+
+Strings UploadQueue::names() const { return uploadsIn(folder_); }
+
+void UploadQueue::adoptOldUploads() const {
+  // A newer upload may still have an uploader of its own.
+  constexpr int64_t kLeastAge = std::chrono::nanoseconds(std::chrono::seconds(30)).count();
+  const std::string parent(parentOf(folder_));
+  for (const FolderEntry& queue : listFolder(parent)) {
+    const std::string other = joinPath(parent, queue.name);
+    if (!writes_ || other == folder_ || !queue.name.starts_with(urlHash_)) continue;
+    for (const std::string& name : uploadsIn(other)) {
+      if (statusOf(joinPath(other, name)).modified > fileClock() - kLeastAge) continue;
+      Problems().attempt([&] {
+        makeFolders(folder_);
+        moveFile(joinPath(other, name), joinPath(folder_, name));
+      });
+    }
+    if (statusOf(other).modified < fileClock() - kLeastAge) removeEmpty(other);
+  }
+}
 
 void UploadQueue::add(const Upload& upload) {
   const std::string name = upload.id().hex();
@@ -39,6 +54,11 @@ void UploadQueue::add(const Upload& upload) {
   ensureUploader();
   const std::lock_guard lock(mutex_);
   own_.insert(name);
+}
+
+// A reader's background process only probes the server, and must not keep a writer's out.
+std::optional<FileLock> UploadQueue::lockIfFree() const {
+  return FileLock::ifFree(statePath_ + (writes_ ? ".writer" : ".reader"));
 }
 
 void UploadQueue::ensureUploader() {
@@ -53,12 +73,18 @@ size_t UploadQueue::ownLeft() const {
   return std::ranges::count_if(names(), [&](const std::string& one) { return own_.contains(one); });
 }
 
-std::string UploadQueue::problem() const {
-  return statusOf(problemPath_) != earlierProblem_ ? tryReadFile(problemPath_).value_or("") : "";
+UploadQueue::Problem UploadQueue::problem() const {
+  const std::string path = statePath_ + ".problem";
+  if (statusOf(path) == earlierProblem_) return {};
+  return decode<Problem>(tryReadFile(path).value_or("")).value_or(Problem());
 }
 
 void UploadQueue::waitWhile(const std::function<bool()>& isBusy) {
-  while (isBusy() && problem().empty() && Problems().attempt([&] { ensureUploader(); })) {
+  const auto hasUploader = [&] {
+    return writes_ ? Problems().attempt([&] { ensureUploader(); })
+                   : !FileLock::ifFree(statePath_ + ".writer");
+  };
+  while (isBusy() && !problem().isStalled && hasUploader()) {
     throwIfInterrupted();
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
@@ -81,23 +107,20 @@ void UploadQueue::waitForAll() {
   });
 }
 
-Strings UploadQueue::names() const {
-  Strings found;
-  for (FolderEntry& file : listFolder(folder_)) {
-    if (extensionOf(file.name).empty()) found.push_back(std::move(file.name));
-  }
-  return found;
-}
-
 std::optional<Upload> UploadQueue::read(const std::string& name) const {
   return decode<Upload>(
       withoutChecksum({}, tryReadFile(joinPath(folder_, name)).value_or("")).value_or(""));
 }
 
-void UploadQueue::remove(const std::string& name) const { removeEmpty(joinPath(folder_, name)); }
+bool UploadQueue::remove(const std::string& name) const {
+  const std::string path = joinPath(folder_, name);
+  const FileStatus before = statusOf(path);
+  removeEmpty(path);
+  return !before.exists() || statusOf(path) != before;
+}
 
-void UploadQueue::reportProblem(const std::string& reason) const {
-  Problems().attempt([&] { writeFile(problemPath_, reason); });
+void UploadQueue::report(const Problem& problem) const {
+  Problems().attempt([&] { writeFile(statePath_ + ".problem", encode(problem)); });
 }
 
 }  // namespace kflags

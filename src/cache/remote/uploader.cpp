@@ -25,12 +25,13 @@ class Uploader {
       : settings_(settings),
         store_(cacheFolder),
         server_(settings, tally_),
-        queue_(cacheFolder, server_.helper.endpoint()) {}
+        queue_(cacheFolder, settings, server_.helper.endpoint()) {}
 
   // A process that queues an upload starts no uploader while the lock is held, so the queue needs
   // one more look after the lock is released.
   void run() {
     while (std::optional<FileLock> lock = queue_.lockIfFree()) {
+      queue_.adoptOldUploads();
       const bool wentWell = workUntilIdle();
       lock.reset();
       if (!wentWell || !settings_.writes || queue_.names().empty()) return;
@@ -52,7 +53,7 @@ class Uploader {
         nextProbe = deadlineIn(kRetryInterval);
       }
       const std::vector<Group> batch = settings_.writes ? nextBatch() : std::vector<Group>();
-      isFailing = !batch.empty() && !sendAny(batch);
+      isFailing = !batch.empty() && !sendAll(batch);
       if (batch.empty() || isFailing) {
         std::this_thread::sleep_for(isFailing ? kRetryInterval : std::chrono::milliseconds(10));
       } else {
@@ -78,37 +79,37 @@ class Uploader {
     return batch;
   }
 
-  // Stops at the first failure. Returns whether any group has left the queue for the server.
-  bool sendAny(const std::vector<Group>& batch) {
-    std::atomic<bool> hasSent = false;
-    std::atomic<bool> hasFailed = false;
+  // Returns false as soon as the uploads are stalled.
+  bool sendAll(const std::vector<Group>& batch) {
+    std::atomic<bool> isStalled = false;
     parallelFor(batch.size(), kParallelUploads, [&](size_t i) {
-      if (!hasFailed) (trySend(batch[i]) ? hasSent : hasFailed) = true;
+      if (!isStalled && !settle(batch[i])) isStalled = true;
     });
-    // Files that cannot be removed would be sent for ever.
-    return hasSent && (hasFailed || !queue_.read(batch[0].begin()->first));
+    return !isStalled;
   }
 
-  bool trySend(const Group& group) {
+  // Returns whether the group has left the queue: for the server, or as the server has refused it.
+  bool settle(const Group& group) {
     const Upload& first = group.begin()->second;
-    std::string problem;
+    const Deadline promptly = deadlineIn(kMostLostTime);
+    UploadQueue::Problem problem;
     try {
       first.kind == Upload::Kind::kUnit ? send<UnitIndex>(group) : send<LinkIndex>(group);
     } catch (const Error& failure) {
-      problem = failure.what();
-      tally_.addError(problem);
+      problem.reason = failure.what();
+      tally_.addError(problem.reason);
+      // A server that fails promptly and can be read has refused these very entries, and would do
+      // so again.
+      problem.isStalled =
+          hasPassed(promptly) || !Problems().attempt([&] { server_.get(unusedKey()); });
     }
-    // A server that can be read has refused these very entries, and would do so again.
-    const bool isSettled =
-        problem.empty() || Problems().attempt([&] { server_.get(remoteKey(first.indexKey)); });
     if (!statusOf(store_.folder()).exists()) return false;
     // Whoever waits for the queue reads the counts next.
     tally_.moveTo(store_.folder());
-    if (!problem.empty()) queue_.reportProblem(problem);
-    for (const auto& [name, upload] : group) {
-      if (isSettled) queue_.remove(name);
-    }
-    return problem.empty();
+    if (!problem.reason.empty()) queue_.report(problem);
+    return !problem.isStalled && std::ranges::all_of(group, [&](const auto& named) {
+      return queue_.remove(named.first);
+    });
   }
 
   // The outputs go first, so that no index names one that the server lacks. The protocol cannot
@@ -116,10 +117,12 @@ class Uploader {
   template <typename Index>
   void send(const Group& group) {
     std::vector<Index> additions;
+    std::vector<UploadMark> marks;
     for (const auto& [name, upload] : group) {
       std::optional<Index> addition = decode<Index>(upload.addition);
-      if (addition && sendOutputs(addition->outputKeys(), upload.hasNewOutputs))
-        additions.push_back(std::move(*addition));
+      if (!addition || !sendOutputs(addition->outputKeys(), upload.hasNewOutputs)) continue;
+      additions.push_back(std::move(*addition));
+      marks.emplace_back(store_, settings_.shownUrl(), upload);
     }
     const Digest& key = group.begin()->second.indexKey;
     Index index = indexIn<Index>(key, server_.get(remoteKey(key)).value_or("")).value_or(Index());
@@ -127,7 +130,7 @@ class Uploader {
     for (const Index& addition : additions) index.add(addition);
     if (!additions.empty()) server_.put(remoteKey(key), packedEntry(key, encode(index)));
     tally_.add(RemoteCount::kUploads, additions.size());
-    for (const auto& [name, upload] : group) UploadMark(store_, settings_.shownUrl(), upload).set();
+    for (const UploadMark& mark : marks) mark.set();
   }
 
   // Returns false if the local cache has lost one, or one is too large.

@@ -40,16 +40,13 @@ std::optional<CompileResult> UnitJob::searchIn(UnitIndex index) {
 
 // The server is asked only after a local miss.
 std::optional<CompileResult> UnitJob::searchStore() {
-  const bool hasAskedServer = remote_ != nullptr && remote_->hasAnswerFor(key_.digest);
-  if (!hasAskedServer) {
-    std::optional<CompileResult> result = searchIn(localIndex());
-    if (result || remote_ == nullptr) return result;
-  }
-  std::optional<UnitIndex> fetched = remote_->index(key_);
-  if (!fetched && !hasAskedServer) return std::nullopt;
-  searchesServersIndex_ = fetched.has_value();
-  UnitIndex both = localIndex();
-  if (fetched) both.merge(std::move(*fetched));
+  searchesServersIndex_ = false;
+  if (std::optional<CompileResult> result = searchIn(localIndex())) return result;
+  std::optional<UnitIndex> fetched = remote_ != nullptr ? remote_->index(key_) : std::nullopt;
+  if (!fetched) return std::nullopt;
+  searchesServersIndex_ = true;
+  UnitIndex both = std::move(search_->index);
+  both.merge(std::move(*fetched));
   return searchIn(std::move(both));
 }
 
@@ -71,7 +68,7 @@ bool UnitJob::adopt(const CompileRecord& record) {
 
 // A new record lets the first tier find the object next time. Without a scan, the unit is taken to
 // read every symbol. A scan pays only if units share it, and if this table of symbols recurs.
-UnitIndex UnitJob::recordReuse(const Hit& hit, const HeaderSet& set) {
+UnitIndex UnitJob::indexOfReuse(const Hit& hit, const HeaderSet& set) {
   UnitState& unit = *hit.unit;
   const SymbolTable& symbols = setup_.switches.symbols;
   if (services_.workload == Workload::kManyUnits &&
@@ -95,7 +92,7 @@ CompileResult UnitJob::reuse(const Hit& hit, const HeaderSet& set) {
   const UnitState& unit = *hit.unit;
   Digest snapshot = UnitSnapshot::keyOf(unit.setId, *hit.record).digest;
   if (!hit.needsNoNewRecord) {
-    snapshot = remember(recordReuse(hit, set), unit, RecordSource::kLocalCache);
+    snapshot = remember(indexOfReuse(hit, set), unit, RecordSource::kLocalCache);
   } else if (searchesServersIndex_ || (remote_ != nullptr && remote_->writes())) {
     const UnitIndex used = search_->index.partWith(set, *hit.record);
     if (searchesServersIndex_ && !localIndex().hasAllOf(used)) {
@@ -119,7 +116,7 @@ Digest UnitJob::remember(const UnitIndex& addition, const UnitState& unit, Recor
   const HeaderSet& set = addition.sets.at(0);
   const LocalKey<UnitSnapshot> snapshot = UnitSnapshot::keyOf(set.id, set.records.at(0));
   const UnitSnapshot state(unit, setup_);
-  const bool wasCompiled = source == RecordSource::kTool;
+  const bool wasCompiled = source == RecordSource::kJustMade;
   services_.store.save(snapshot, state);
   if (!state.command.empty()) {
     keepConfigHeader(setup_, services_.store);

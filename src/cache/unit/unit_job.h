@@ -36,7 +36,7 @@ class UnitJob {
   Digest wantedObject();
   bool adopt(const CompileRecord& record);
   CompileResult reuse(const Hit& hit, const HeaderSet& set);
-  UnitIndex recordReuse(const Hit& hit, const HeaderSet& set);
+  UnitIndex indexOfReuse(const Hit& hit, const HeaderSet& set);
   Digest remember(const UnitIndex& addition, const UnitState& unit, RecordSource source);
 
   [[nodiscard]] bool asksLauncher() const;

@@ -30,7 +30,7 @@ bool listsSameFiles(Strings first, Strings second) {
 bool UnitJob::asksLauncher() const {
   // -march=native would mean the other machine.
   const auto asksMachine = [](const Argument& one) { return (one.effects & kAsksMachine) != 0; };
-  if ((request_.launcher.isRemote || request_.launcher.startsRemoteJobs()) &&
+  if (request_.launcher.mayCompileElsewhere() &&
       std::ranges::any_of(setup_.command.allArguments(), asksMachine))
     return false;
   return request_.launcher.exists() && !request_.isDryRun && forbiddingNote_.empty() &&
@@ -68,10 +68,10 @@ std::unique_ptr<CompilerRun> UnitJob::askLauncher(const Analysis& analysis, cons
       request_, Goal::kCompile, runner,
       launcher.sharedFolder.empty() ? scratchParent() : launcher.sharedFolder);
   run->launcherKey = digestOf(setup_.key, analysis.set.id);
-  if (launcher.startsRemoteJobs())
+  if (launcher.isJobPrefix())
     run->knownFiles = filesBehindCompile(setup_, analysis.unit.inputs, services_.files);
   setup_.compiler->run(*run, services_.sources());
-  if (launcher.startsRemoteJobs()) {
+  if (launcher.isJobPrefix()) {
     if (run->isOk && !listsSameFiles(run->dependencies, analysis.listedFiles))
       run->launcherFault = "the other machine finds other headers";
     launcherFault_ = run->launcherFault;
@@ -176,7 +176,7 @@ CompileResult UnitJob::keep(CompilerRun& run, const Analysis& analysis, uint64_t
     UnitIndex addition = UnitIndex::of(analysis.set, record,
                                        analysis.unit.symbolsRead.value_or(SymbolsRead()), messages);
     addition.milliseconds = milliseconds;
-    result.trace.snapshot = remember(addition, analysis.unit, RecordSource::kTool);
+    result.trace.snapshot = remember(addition, analysis.unit, RecordSource::kJustMade);
   }
   if (request_.output.empty()) result.output = std::move(run.output);
   return result;

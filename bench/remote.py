@@ -60,10 +60,14 @@ class Machine:
         return took
 
     def with_ninja(self, launcher: str, text: str, writes: bool) -> float:
-        (self.project / "bench.ninja").write_text(f"launcher = {launcher}\n{text}")
+        words = launcher.replace("kflags", shlex.quote(KFLAGS))
+        (self.project / "bench.ninja").write_text(f"launcher = {words}\n{text}")
         self.program = self.project / "objects/app"
         storage = f"{self.route.url('ccache')} helper={HELPER} read-only={str(not writes).lower()}"
         self.environment |= {
+            "KFLAGS_CACHE_DIR": str(self.folder / "launcher"),
+            "KFLAGS_REMOTE_CACHE": self.route.url("launcher"),
+            "KFLAGS_REMOTE_WRITE": str(int(writes)),
             "CCACHE_DIR": str(self.folder / "ccache"),
             "CCACHE_REMOTE_STORAGE": storage,
             "SCCACHE_BUCKET": BUCKET,
@@ -73,6 +77,7 @@ class Machine:
             "SCCACHE_SERVER_UDS": str(self.folder / "run/sccache"),
         }
         with ExitStack() as cleanup:
+            cleanup.callback(self.ask, "cache")
             if launcher == "sccache":
                 self.run("sccache", "--start-server")
                 cleanup.callback(self.run, "sccache", "--stop-server")
@@ -111,7 +116,9 @@ class Trial:
 
     def machine(self, route: Route) -> Machine:
         self.machines += 1
-        return Machine(self.manifest, self.scratch / f"machine-{self.machines}", self.servers, route)
+        return Machine(
+            self.manifest, self.scratch / f"machine-{self.machines}", self.servers, route
+        )
 
     def build(self, tool: str, route: Route, changed: dict[str, str], writes: bool) -> list[float]:
         """Returns the seconds, kflags's compiles, the requests and their bytes. Checks that every
@@ -137,7 +144,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("manifest", type=Path, help="of a project with one target")
     parser.add_argument("flip", metavar="NAME=VALUE", help="a variant that nobody has built")
-    parser.add_argument("--tools", default="ccache,sccache", help="to compare with")
+    parser.add_argument("--tools", default="kflags launch,ccache,sccache", help="to compare with")
     parser.add_argument("--repeats", type=int, default=3, help="for builds that compile nothing")
     args = parser.parse_args()
     tools = ["kflags", *filter(None, args.tools.split(","))]
@@ -172,8 +179,16 @@ def main() -> None:
                 for tool in tools:
                     if tool == "sccache" and not route.is_s3:
                         continue
-                    row(step, tool, route, changed, 1 if changed or tool == "sccache" else args.repeats)
-                    if added := [path for path in set(stored.rglob("*")) - filled if path.is_file()]:
+                    row(
+                        step,
+                        tool,
+                        route,
+                        changed,
+                        1 if changed or tool == "sccache" else args.repeats,
+                    )
+                    if added := [
+                        path for path in set(stored.rglob("*")) - filled if path.is_file()
+                    ]:
                         servers.remove(added)
 
 

@@ -78,7 +78,9 @@ class Servers:
         self.folder = folder
         (folder / "files" / BUCKET).mkdir(parents=True)
         self.certificate = folder / "certificate.pem"
-        self.routes = [Route(s3, slow, free_port()) for s3 in (False, True) for slow in (False, True)]
+        self.routes = [
+            Route(s3, slow, free_port()) for s3 in (False, True) for slow in (False, True)
+        ]
         request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench"
         request += " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out certificate.pem"
         request += " -addext basicConstraints=critical,CA:FALSE"

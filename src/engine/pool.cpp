@@ -23,7 +23,6 @@ BuildRequest completedRequest(const Project& project, BuildRequest request) {
   if (request.remoteJobs == 0 && launcher.isSrun())
     request.remoteJobs = request.jobs > 0 ? request.jobs : kUsualRemoteJobs;
   launcher.isRemote = request.remoteJobs > 0;
-  // Another machine has a temporary folder of its own.
   if (launcher.isJobPrefix()) launcher.sharedFolder = joinPath(project.outputRoot, ".remote");
   return request;
 }

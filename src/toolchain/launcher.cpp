@@ -17,6 +17,7 @@ CompileLauncher CompileLauncher::parse(const std::string& text) {
 }
 
 bool CompileLauncher::isJobPrefix() const {
+  if (kWindows) return false;
   return isSrun() ||
          ((isRemote || words.size() > 1) && std::ranges::none_of(words, isCompilerCache));
 }

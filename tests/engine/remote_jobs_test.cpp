@@ -4,18 +4,16 @@
 namespace kflags {
 namespace {
 
-// `node` is what the stand-in does before it runs the job, in another folder. The temporary folder
-// of this machine must be no part of that job.
+// `node` is what the stand-in does before it runs the job, in another folder.
 struct Cluster : Sandbox {
-  explicit Cluster(const Files& files, const std::string& node = "") : Sandbox(files) {
-    makeFolders(root / "private");
+  explicit Cluster(const Files& files, const std::string& node = "") : Sandbox(files, "a project") {
     script("../bin/srun", strf(R"(test "$1 $2" = "-c1 two words" || exit 9; shift 2
-        case "$*" in *{0}/private*) exit 8;; esac
+        test -z "$KFLAGS_REMOTE_TOKEN" || exit 8
         echo "$*" >> {0}/jobs; echo "srun: job $$ is queued" >&2
         {1}
-        cd /; TMPDIR=/tmp exec "$@")",
+        cd /; TMPDIR=/absent exec "$@")",
                                root.path(), node));
-    environment = {"TMPDIR=" + root / "private"};
+    environment = {"KFLAGS_REMOTE_TOKEN=made-up"};
   }
 
   [[nodiscard]] Run withSrun(const std::string& words) const {
@@ -62,15 +60,20 @@ TEST_CASE("a unit is compiled here if the node fails, or differs from this machi
       {"flags.json", appManifest("", R"("options": {"include_dirs": ["../first", "../system"]})")},
       {"../first/other.h", ""},
       {"../system/size.h", "#define SIZE 1\n"},
-      {"main.cpp", printing("SIZE", "#include <size.h>")}};
-  for (const auto& [node, cause] :
-       Files{{"echo 'srun: error: no such partition' >&2; exit 1", "no such partition"},
-             {"export CPATH=/opt", "other variables"},
-             {"echo '#define SIZE 2' > ../system/size.h; \"$@\"; echo '#define SIZE 1' > "
-              "../system/size.h; exit",
-              "has another "},
-             {"echo '#define SIZE 3' > ../first/size.h; \"$@\"; rm ../first/size.h; exit",
-              "finds other headers"}}) {
+      {"main.cpp",
+       printing("SIZE",
+                "#include <size.h>\n#if __has_include(<optional.h>)\n#define SIZE 4\n#endif")}};
+  for (const auto& [node, cause] : Files{
+           {"echo 'srun: error: no such partition' >&2; exit 1", "no such partition"},
+           {"export CPATH=/opt", "other variables"},
+           {"echo '#define SIZE 2' > ../system/size.h; \"$@\"; echo '#define SIZE 1' > "
+            "../system/size.h; exit",
+            "size.h changed"},
+           {"echo '#define SIZE 3' > ../first/size.h; \"$@\"; rm ../first/size.h; exit",
+            "has come or gone"},
+           {"touch ../first/optional.h; \"$@\"; rm ../first/optional.h; exit", "has come or gone"},
+           {"mkdir -p ../alt; cp $(which as) ../alt; echo >> ../alt/as; PATH=$PWD/../alt:$PATH",
+            "one of its parts differs"}}) {
     INFO(node);
     const Run run = Cluster(files, node).withSrun("run app");
     CHECK(run.output == "1");

@@ -12,6 +12,7 @@
 namespace kflags {
 
 struct CompileRequest;
+struct Inputs;
 
 // A file that an option makes the compiler write beside its output.
 struct FurtherOutput {
@@ -66,19 +67,18 @@ struct IncludeGraph {
 
 // One run of a compiler on one unit, in a scratch folder of its own.
 struct CompilerRun {
-  CompilerRun(const CompileRequest& unit, Goal runGoal, const Runner& processRunner,
-              const std::string& scratchIn = scratchParent())
-      : request(unit), goal(runGoal), runner(processRunner), scratch(scratchIn) {}
+  CompilerRun(const CompileRequest& unit, Goal runGoal, const Runner& processRunner)
+      : request(unit), goal(runGoal), runner(processRunner) {}
 
   const CompileRequest& request;
   const Goal goal;
   const Runner& runner;
-  const TempFolder scratch;
+  const TempFolder scratch{scratchParent()};
 
   // If not zero, the request's launcher is asked first, and this is a part of that launcher's key.
   Digest launcherKey;
-  std::vector<HashedFile> knownFiles;  // What another machine must have too, if it is to compile.
-  std::string launcherFault;  // If not empty, why the compiler did not run on that machine.
+  const Inputs* knownInputs = nullptr;  // With a launcher: what the preprocessor has read here.
+  std::string launcherFault;  // If not empty, why the compiler did not run on another machine.
   // Called if the compiler preprocesses every pass before it compiles any, once it has got that
   // far. Returning true stops the compiler.
   std::function<bool()> onPreprocessed;

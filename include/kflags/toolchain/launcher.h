@@ -24,7 +24,7 @@ struct CompileLauncher {
 
   Strings words = {};
   bool isRemote = false;          // Its compiles take no core and no memory of this machine.
-  std::string sharedFolder = {};  // If not empty, its compiles write their files there.
+  std::string sharedFolder = {};  // For a job prefix: where the two machines exchange files.
 };
 
 }  // namespace kflags

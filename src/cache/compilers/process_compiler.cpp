@@ -68,7 +68,7 @@ void ProcessCompiler::runOnce(CompilerRun& run) const {
     return run.onPreprocessed();
   };
   std::optional<ProcessResult> ended =
-      isRemoteJob ? runRemoteJob(process, run)
+      isRemoteJob ? runRemoteJob(process, job.output, run)
                   : run.runner(process, run.onPreprocessed ? stopsEarly : Watcher());
   if (!ended || ended->stopped) return;
   ProcessResult& result = *ended;

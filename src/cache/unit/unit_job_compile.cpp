@@ -7,24 +7,6 @@ namespace {
 
 using State = CompileResult::State;
 
-std::vector<HashedFile> filesBehindCompile(const CompileSetup& setup, const Inputs& inputs,
-                                           FileTable& files) {
-  Strings paths = setup.describedFiles;
-  for (const InputFile& file : inputs.files) paths.push_back(setup.placeholders.located(file.path));
-  std::vector<HashedFile> hashed;
-  for (const std::string& path : paths)
-    hashed.push_back({path, files.status(path), files.digest(path)});
-  if (const SwitchSet& switches = setup.switches; !switches.header.empty())
-    hashed.push_back({joinPath(switches.folder, switches.header), {}, setup.configHeader});
-  return hashed;
-}
-
-bool listsSameFiles(Strings first, Strings second) {
-  sortUnique(first);
-  sortUnique(second);
-  return first == second;
-}
-
 }  // namespace
 
 bool UnitJob::asksLauncher() const {
@@ -33,6 +15,7 @@ bool UnitJob::asksLauncher() const {
   if (request_.launcher.mayCompileElsewhere() &&
       std::ranges::any_of(setup_.command.allArguments(), asksMachine))
     return false;
+  if (request_.launcher.isJobPrefix() && setup_.limits.isInPlaceOnly) return false;
   return request_.launcher.exists() && !request_.isDryRun && forbiddingNote_.empty() &&
          !setup_.compiler->isLibrary() && !setup_.command.driver->printsItsFiles();
 }
@@ -63,21 +46,13 @@ std::optional<CompileResult> UnitJob::refuseSwitchChanges(const Analysis& analys
 // programs, so its key gets kflags's own. Its answer counts only if it rests on the same files.
 std::unique_ptr<CompilerRun> UnitJob::askLauncher(const Analysis& analysis, const Runner& runner) {
   if (!asksLauncher() || !analysis.isProven || analysis.unit.inputs.needsText) return nullptr;
-  const CompileLauncher& launcher = request_.launcher;
-  auto run = std::make_unique<CompilerRun>(
-      request_, Goal::kCompile, runner,
-      launcher.sharedFolder.empty() ? scratchParent() : launcher.sharedFolder);
+  auto run = std::make_unique<CompilerRun>(request_, Goal::kCompile, runner);
   run->launcherKey = digestOf(setup_.key, analysis.set.id);
-  if (launcher.isJobPrefix())
-    run->knownFiles = filesBehindCompile(setup_, analysis.unit.inputs, services_.files);
+  run->knownInputs = &analysis.unit.inputs;
   setup_.compiler->run(*run, services_.sources());
-  if (launcher.isJobPrefix()) {
-    if (run->isOk && !listsSameFiles(run->dependencies, analysis.listedFiles))
-      run->launcherFault = "the other machine finds other headers";
-    launcherFault_ = run->launcherFault;
-    // The other machine may lack memory or space, so a failure counts only if it happens here too.
-    return run->isOk && launcherFault_.empty() ? std::move(run) : nullptr;
-  }
+  launcherFault_ = run->launcherFault;
+  // The other machine may lack memory or space, so a failure counts only if it happens here too.
+  if (request_.launcher.isJobPrefix() && !run->isOk) return nullptr;
   const auto wasListed = [&](const IncludeGraph::File& file) {
     return std::ranges::any_of(run->dependencies, [&](const std::string& path) {
       return contains(file.spellings, path) ||

@@ -33,6 +33,8 @@ TEST_CASE("a fresh machine takes every object and link from nginx", "[threads]")
   }
   SECTION("and compiles only what a variant that nobody has built changes") {
     const TeamMachine other(teamProject(), server.reader());
+    CHECK_HAS(other.ok("build -n -D A=3"),
+              "u0.c: the remote cache has no object of it with these values");
     CHECK(other.compiled("-D A=3") == "u0.c");
     CHECK(other.ok("run app -D A=3") == "32");
     CHECK(server.entries() == stored);

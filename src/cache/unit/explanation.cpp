@@ -89,4 +89,21 @@ std::string changesSince(const std::optional<CompileTrace>& last, IndexSearch& s
   return before ? changesSince(*before, search) : "";
 }
 
+std::string differenceFromServer(IndexSearch& search) {
+  constexpr std::string_view kStart = "the remote cache has it only with ";
+  const std::vector<UnitState*> states = search.possibleStates();
+  if (std::ranges::any_of(states, [&](const UnitState* unit) { return search.wasCompiled(*unit); }))
+    return "the remote cache has no object of it with these values";
+  if (!states.empty()) return joined(kStart, "other contents of its source or its headers");
+  const HeaderSet* latest = search.latestSet();
+  const std::optional<Inputs> inputs = latest != nullptr ? latest->inputs() : std::nullopt;
+  if (!inputs) return {};
+  for (const InputFile& file : inputs->files) {
+    const std::string path = search.setup.placeholders.located(file.path);
+    if (!file.isProjectFile() && search.services.files.digest(path) != file.content)
+      return joined(kStart, "another ", path);
+  }
+  return joined(kStart, "other headers");
+}
+
 }  // namespace kflags

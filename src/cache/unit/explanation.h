@@ -10,4 +10,7 @@ namespace kflags {
 std::string changesSince(const UnitSnapshot& before, IndexSearch& search);
 std::string changesSince(const std::optional<CompileTrace>& last, IndexSearch& search);
 
+// Likewise for an index from a server, of whose records this machine has no snapshot.
+std::string differenceFromServer(IndexSearch& search);
+
 }  // namespace kflags

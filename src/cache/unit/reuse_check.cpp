@@ -46,6 +46,9 @@ std::optional<Diagnostic> checkReuse(const CompileRequest& request,
                         fresh ? "a new compile of it differs" : "it no longer compiles"),
                    "run `kflags cache clear` and remove the variant's folder; if the manual's "
                    "limits do not explain this, it is a fault of kflags");
+  if (!environmentVariable("KFLAGS_REMOTE_CACHE").value_or("").empty())
+    error.note(
+        {}, "if the object came from the remote cache, give KFLAGS_REMOTE_CACHE a new folder too");
   if (!fresh) error.note({}, failure);
   return error;
 }

@@ -194,6 +194,8 @@ std::string UnitJob::explain(const std::string& note) {
   if (search_->refusedCheckout) reason = "its object may hold the path of another checkout";
   if (reason.empty() && !request_.last && search_->latestSet() == nullptr)
     reason = "not built before with these options";
+  if (reason.empty() && limit.empty() && searchesServersIndex_)
+    reason = differenceFromServer(*search_);
   if (reason.empty() && limit.empty()) reason = "its object is not in the cache";
   return withNote(reason, limit);
 }

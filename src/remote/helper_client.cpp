@@ -9,12 +9,8 @@ struct HelperClient::Connection {
   void ask(HelperRequest request, std::string_view key, Deadline deadline) const {
     socket->send(encode(request) + shortField(key), deadline);
   }
-  [[nodiscard]] bool can(HelperCapability capability) const {
-    return has(capabilities, encode(capability));
-  }
 
   std::unique_ptr<LocalSocket> socket;
-  std::string capabilities = {};
   bool hasUnreadValue = false;
 };
 
@@ -30,9 +26,8 @@ const std::string& HelperClient::endpoint() const { return process_->endpoint; }
 std::unique_ptr<HelperClient::Connection> HelperClient::newConnection(Deadline deadline) const {
   auto connection = std::make_unique<Connection>(Connection{process_->connect(deadline)});
   const HelperReader greeting{*connection->socket, deadline};
-  if (greeting.plain<char>() == kHelperProtocolVersion)
-    connection->capabilities = greeting.shortField();
-  if (!connection->can(HelperCapability::kGetPutRemove))
+  if (greeting.plain<char>() != kHelperProtocolVersion ||
+      !has(greeting.shortField(), encode(HelperCapability::kGetPutRemove)))
     throw Error(strf("{} does not speak version 1 of ccache's protocol", fileName(program())));
   return connection;
 }
@@ -93,16 +88,6 @@ void HelperClient::remove(std::string_view key, Deadline deadline) {
     connection.ask(HelperRequest::kRemove, key, deadline);
     static_cast<void>(readStatus(reply));
   });
-}
-
-bool HelperClient::isKnownToExist(std::string_view key, Deadline deadline) {
-  bool exists = false;
-  exchange(deadline, [&](Connection& connection, const HelperReader& reply) {
-    if (!connection.can(HelperCapability::kExists)) return;
-    connection.ask(HelperRequest::kExists, key, deadline);
-    exists = readStatus(reply) && reply.plain<char>() != 0;
-  });
-  return exists;
 }
 
 }  // namespace kflags

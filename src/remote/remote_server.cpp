@@ -32,7 +32,7 @@ RemoteServer::Answer RemoteServer::fetch(const std::string& key,
   }
   const TimedRequest request(key, kUsualAnswerTime + savedTime);
   try {
-    Answer answer{true, get(key, deadlineOf(request))};
+    Answer answer{true, getBy(key, deadlineOf(request))};
     hasAnswered_ = true;
     const bool isLate = !health.noteAnswer(request);
     if (const auto pause = isLate ? health.pause() : std::nullopt) tally_.addError(pause->reason);
@@ -45,15 +45,15 @@ RemoteServer::Answer RemoteServer::fetch(const std::string& key,
   }
 }
 
-std::optional<std::string> RemoteServer::get(const std::string& key, Deadline deadline) {
+std::optional<std::string> RemoteServer::getBy(const std::string& key, Deadline deadline) {
   tally_.add(RemoteCount::kRequests);
   std::optional<std::string> value = helper.get(key, deadline);
   tally_.add(RemoteCount::kBytesReceived, value ? value->size() : 0);
   return value;
 }
 
-std::optional<std::string> RemoteServer::get(const std::string& key) {
-  return get(key, backgroundDeadline(0));
+std::optional<std::string> RemoteServer::get(const std::string& key, size_t expectedBytes) {
+  return getBy(key, backgroundDeadline(expectedBytes));
 }
 
 void RemoteServer::put(const std::string& key, std::string_view value) {
@@ -62,17 +62,12 @@ void RemoteServer::put(const std::string& key, std::string_view value) {
   tally_.add(RemoteCount::kBytesSent, value.size());
 }
 
-bool RemoteServer::isKnownToExist(const std::string& key) {
-  tally_.add(RemoteCount::kRequests);
-  return helper.isKnownToExist(key, backgroundDeadline(0));
-}
-
 void RemoteServer::probe() {
   const std::optional<ServerHealth::Pause> pause = health.pause();
   if (!pause || !pause->needsProbe) return;
   const TimedRequest request(pause->request.key,
                              std::chrono::milliseconds(pause->request.allowedMs));
-  if (Problems().attempt([&] { get(request.key, deadlineOf(request)); }) &&
+  if (Problems().attempt([&] { getBy(request.key, deadlineOf(request)); }) &&
       health.noteAnswer(request))
     health.forget();
 }

@@ -77,8 +77,7 @@ class HelperService {
     using enum HelperCapability;
     const HelperReader reader{client, kNoDeadline};
     try {
-      client.send(kHelperProtocolVersion + shortField(encode(kGetPutRemove, kInfo, kExists)),
-                  kNoDeadline);
+      client.send(kHelperProtocolVersion + shortField(encode(kGetPutRemove, kInfo)), kNoDeadline);
       while (true) {
         const auto request = reader.plain<HelperRequest>();
         ++openRequests_;
@@ -105,7 +104,7 @@ class HelperService {
       for (const std::string& remark : remarks_) reply += shortField(remark);
       return reply;
     }
-    if (!contains(std::array{kGet, kPut, kRemove, kExists}, request)) throw SocketClosed();
+    if (!contains(std::array{kGet, kPut, kRemove}, request)) throw SocketClosed();
     const std::string name = hexOf(reader.shortField());
     std::optional<std::string> value;
     if (request == kPut) {
@@ -114,7 +113,6 @@ class HelperService {
     }
     try {
       if (!store_) throw Error(refusal_);
-      if (request == kExists) return replyOf(true) + encode(store_->exists(name));
       if (request == kRemove) return replyOf(store_->remove(name));
       if (value) {
         store_->put(name, *value);

@@ -34,7 +34,6 @@ HttpRequest::HttpRequest(const ServerAddress& address, const std::string& method
   set(CURLOPT_WRITEFUNCTION, addToReply);
   set(CURLOPT_WRITEDATA, &reply);
   set(CURLOPT_CUSTOMREQUEST, method.c_str());
-  if (method == "HEAD") set(CURLOPT_NOBODY, 1L);
   if (method == "PUT") {
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body.size()));
     set(CURLOPT_POSTFIELDS, body.data());

@@ -70,6 +70,4 @@ void HttpStore::put(const std::string& name, std::string_view bytes) {
 
 bool HttpStore::remove(const std::string& name) { return request("DELETE", name).has_value(); }
 
-bool HttpStore::exists(const std::string& name) { return request("HEAD", name).has_value(); }
-
 }  // namespace kflags

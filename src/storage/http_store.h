@@ -17,7 +17,6 @@ class HttpStore {
   std::optional<std::string> get(const std::string& name);
   void put(const std::string& name, std::string_view bytes);
   bool remove(const std::string& name);  // Returns whether there was such a file.
-  bool exists(const std::string& name);
 
  private:
   std::optional<std::string> request(const std::string& method, const std::string& name,

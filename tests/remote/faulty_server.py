@@ -48,10 +48,9 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", claimed or len(body))
         self.send_header("Location", "/elsewhere")
         self.end_headers()
-        if self.command != "HEAD":
-            self.wfile.write(body)
+        self.wfile.write(body)
 
-    do_GET = do_HEAD = do_PUT = do_DELETE = answer
+    do_GET = do_PUT = do_DELETE = answer
 
     def log_message(self, *_):
         pass

@@ -176,6 +176,8 @@ TEST_CASE("an object that is not what its key says is a miss, which a writer men
   forgeEntries(server,
                [](const std::string& bytes) { return replaceAll(bytes, "\177ELF", "\177OLF"); });
   const TeamMachine writer(teamProject(), server.writer());
+  SECTION("as it compiles") {}
+  SECTION("from its local cache") { writer.shellOk("KFLAGS_REMOTE_WRITE=0 kflags build"); }
   CHECK(writer.ok("run app") == "12");
   CHECK(writer.count("hits") == 0);
   CHECK(TeamMachine(teamProject(), server.reader()).compiled().empty());

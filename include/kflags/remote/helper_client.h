@@ -24,7 +24,6 @@ class HelperClient {
   std::optional<std::string> get(std::string_view key, Deadline deadline);
   void put(std::string_view key, std::string_view value, Deadline deadline);
   void remove(std::string_view key, Deadline deadline);
-  bool isKnownToExist(std::string_view key, Deadline deadline);  // Some helpers cannot tell.
 
   [[nodiscard]] const std::string& program() const;
 

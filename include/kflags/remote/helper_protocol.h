@@ -13,8 +13,8 @@ namespace kflags {
 inline constexpr char kHelperProtocolVersion = 1;
 inline constexpr char kOverwriteFlag = 1;
 
-enum class HelperCapability : char { kGetPutRemove, kInfo, kExists };
-enum class HelperRequest : char { kGet, kPut, kRemove, kStop, kInfo, kExists };
+enum class HelperCapability : char { kGetPutRemove, kInfo };
+enum class HelperRequest : char { kGet, kPut, kRemove, kStop, kInfo };
 enum class HelperStatus : char { kOk, kNotDone, kError };
 
 // Neither kflags nor its helper takes a larger value.

@@ -26,9 +26,8 @@ class RemoteServer {
   Answer fetch(const std::string& key, std::chrono::milliseconds savedTime);
 
   // For work in the background, which has more time. These throw an Error if they fail.
-  std::optional<std::string> get(const std::string& key);
+  std::optional<std::string> get(const std::string& key, size_t expectedBytes = 0);
   void put(const std::string& key, std::string_view value);
-  bool isKnownToExist(const std::string& key);
 
   // Ends a pause if its request now goes well.
   void probe();
@@ -37,7 +36,7 @@ class RemoteServer {
   ServerHealth health;
 
  private:
-  std::optional<std::string> get(const std::string& key, Deadline deadline);
+  std::optional<std::string> getBy(const std::string& key, Deadline deadline);
 
   RemoteTally& tally_;
   std::mutex firstRequest_;

@@ -113,7 +113,7 @@ void RemoteCache::share(const ShareableKey<Index>& key, const Index& addition,
   if (!writes()) return;
   const Upload upload{std::is_same_v<Index, UnitIndex> ? Upload::Kind::kUnit : Upload::Kind::kLink,
                       key.digest, encode(addition), source == RecordSource::kJustMade};
-  const UploadMark mark(store_, uploadUrl(), upload);
+  const UploadMark mark(store_, uploadUrl(), upload.id());
   if (source == RecordSource::kServer) return mark.set();
   if ((source == RecordSource::kLocalCache && mark.isSet()) || !prepare()) return;
   try {

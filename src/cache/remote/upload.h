@@ -22,13 +22,12 @@ struct Upload {
   }
 };
 
-// Says that a server has a record, so that a hit need not queue it again. A mark lasts a day, as
-// servers drop old entries.
+// Says that a server has an upload's record or an output, so that it need not be checked again. A
+// mark lasts a day, as servers drop old entries.
 class UploadMark {
  public:
-  UploadMark(Store& store, const std::string& url, const Upload& upload)
-      : store_(store),
-        key_(LocalKey<int64_t>::of("uploaded", kShareableVersion, url, upload.id())) {}
+  UploadMark(Store& store, const std::string& url, const Digest& id)
+      : store_(store), key_(LocalKey<int64_t>::of("uploaded", kShareableVersion, url, id)) {}
 
   [[nodiscard]] bool isSet() const {
     constexpr int64_t kDay = std::chrono::nanoseconds(std::chrono::hours(24)).count();

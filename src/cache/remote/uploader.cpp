@@ -122,7 +122,7 @@ class Uploader {
       std::optional<Index> addition = decode<Index>(upload.addition);
       if (!addition || !sendOutputs(addition->outputKeys(), upload.hasNewOutputs)) continue;
       additions.push_back(std::move(*addition));
-      marks.emplace_back(store_, settings_.shownUrl(), upload);
+      marks.emplace_back(store_, settings_.shownUrl(), upload.id());
     }
     const Digest& key = group.begin()->second.indexKey;
     Index index = indexIn<Index>(key, server_.get(remoteKey(key)).value_or("")).value_or(Index());
@@ -133,17 +133,21 @@ class Uploader {
     for (const UploadMark& mark : marks) mark.set();
   }
 
-  // Returns false if the local cache has lost one, or one is too large.
+  // An output that is not new may be on the server already, but damaged. Returns false if the local
+  // cache has lost one, or one is too large.
   bool sendOutputs(const std::vector<Digest>& keys, bool areNew) {
     return std::ranges::all_of(keys, [&](const Digest& key) {
-      if (!areNew && server_.isKnownToExist(remoteKey(key))) return true;
+      const UploadMark mark(store_, settings_.shownUrl(), key);
+      if (!areNew && mark.isSet()) return true;
       const std::optional<std::string> entry = store_.loadPacked(key);
       if (!entry) return false;
       if (entry->size() > kLargestRemoteValue) {
         tally_.addError("an output is too large to be shared");
         return false;
       }
-      server_.put(remoteKey(key), *entry);
+      if (areNew || server_.get(remoteKey(key), entry->size()) != entry)
+        server_.put(remoteKey(key), *entry);
+      mark.set();
       return true;
     });
   }

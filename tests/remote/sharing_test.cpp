@@ -46,6 +46,7 @@ TEST_CASE("a variant takes its objects from several that others have built, also
   const NginxServer server;
   Files files = teamProject();
   files.erase("u1.c");
+  files["flags.json"] = appManifest(R"("A": 1, "B": 2)", R"("options": {"rdc": true})");
   files["u1.cu"] =
       "#include \"all.h\"\n__global__ void k(int* p) { *p = ONES; }\n"
       "extern \"C\" int u1() { return ONES; }\n";
@@ -56,7 +57,7 @@ TEST_CASE("a variant takes its objects from several that others have built, also
   }
   const TeamMachine fresh(files, server.reader());
   CHECK(fresh.compiled("-D A=3 -D B=4").empty());
-  CHECK(fresh.ok("run app -D A=3 -D B=4") == "34");
+  CHECK(fresh.shellOk("KFLAGS_VERIFY_REUSE=1 kflags run app -D A=3 -D B=4") == "34");
 }
 
 TEST_CASE("each tier of the launcher works across machines, with absolute paths") {

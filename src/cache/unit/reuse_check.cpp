@@ -12,6 +12,17 @@ std::optional<std::string> withoutDebugInformation(const std::string& object) {
   return readFile(scratch / "unit.o");
 }
 
+// nvcc names a unit's module and its private symbols like _1cab4e1b_7_flux_cu_, after a hash of the
+// source's whole path. Returns such a name; empty if the object has none.
+std::string nvccModuleName(std::string_view object, std::string_view source) {
+  constexpr size_t kHashDigits = 8;
+  const std::string name(fileName(source));
+  const std::string end = strf("_{}_{}_", name.size(), withWordChars(name));
+  const size_t at = object.find(end, kHashDigits);
+  return at == std::string_view::npos ? ""
+                                      : joined(object.substr(at - kHashDigits, kHashDigits), end);
+}
+
 }  // namespace
 
 std::optional<Diagnostic> checkReuse(const CompileRequest& request,
@@ -35,6 +46,12 @@ std::optional<Diagnostic> checkReuse(const CompileRequest& request,
   if (fresh && compile() != fresh) return unverified("two compiles of it differ");
   if (fresh && has(reused, "tmpxft_") && !has(*fresh, "tmpxft_"))
     return unverified("it came through a launcher, under which nvcc puts a random name into it");
+  const std::string theirs = nvccModuleName(reused, request.source);
+  const std::string ours = fresh ? nvccModuleName(*fresh, request.source) : "";
+  if (!theirs.empty() && !ours.empty() && theirs != ours) {
+    if (replaceAll(reused, theirs, ours) == fresh) return std::nullopt;
+    return unverified("nvcc has put a hash of another checkout's path into its device code");
+  }
   // Debug information has the folder and the lines of the config header that was compiled.
   if (fresh && setup.limits.recordsFolder && has(reused, setup.switches.header)) {
     const std::optional<std::string> code = withoutDebugInformation(reused);

@@ -97,6 +97,7 @@ std::optional<std::string> RemoteCache::fetchOutput(const Digest& key, uint64_t 
   std::optional<std::string> bytes = outputIn(key, answer.value.value_or(""));
   if (answer.value && bytes) {
     store_.savePacked(key, *answer.value);
+    if (writes()) UploadMark(store_, uploadUrl(), key).set();
     tally_.add(RemoteCount::kHits);
   } else if (answer.isFromServer) {
     if (answer.value) tally_.addError(kDamagedEntry);

@@ -29,6 +29,7 @@ class Machine:
         self.route = route
         ignored = shutil.ignore_patterns(".git", "kflags-out")
         shutil.copytree(manifest.parent, self.project, symlinks=True, ignore=ignored)
+        (self.project / ".git").mkdir()  # The launcher finds the top of a checkout by it.
         (folder / "run").mkdir(mode=0o700)
         self.environment = KEYS | {
             "XDG_RUNTIME_DIR": str(folder / "run"),

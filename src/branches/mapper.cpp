@@ -15,7 +15,7 @@ struct SwitchSpace {
         comparisons(slots, map.words) {}
 
   GivenValues given;
-  Slots slots;
+  SwitchSlots slots;
   Comparisons comparisons;
 };
 
@@ -119,7 +119,7 @@ class Mapper {
   }
 
   void addSwitches() {
-    const Slots& slots = space_->slots;
+    const SwitchSlots& slots = space_->slots;
     map_->costs = slots.costs;
     map_->costs.resize(map_->solver.variableCount());
     for (size_t index = 0; index < slots.manifest.switches.size(); ++index) {

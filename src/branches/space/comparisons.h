@@ -27,7 +27,7 @@ struct NumberComparison {
 
 class Comparisons {
  public:
-  Comparisons(Slots& slots, Vocabulary& words) : slots_(slots), words_(words) {}
+  Comparisons(SwitchSlots& slots, Vocabulary& words) : slots_(slots), words_(words) {}
 
   Formula compare(const std::string& operation, const Term* a, const Term* b);
 
@@ -44,7 +44,7 @@ class Comparisons {
   Formula variableFor(const std::string& key, NumberComparison comparison, const std::string& text,
                       const std::string& opposite = {});
 
-  Slots& slots_;
+  SwitchSlots& slots_;
   Vocabulary& words_;
   std::unordered_map<std::string, Formula> known_;
 };

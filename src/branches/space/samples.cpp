@@ -74,7 +74,7 @@ Value someValueOf(const Switch& spec) {
 
 }  // namespace
 
-Sampler::Sampler(const Slots& slots, const Comparisons& comparisons)
+Sampler::Sampler(const SwitchSlots& slots, const Comparisons& comparisons)
     : slots_(slots),
       manifest_(slots.manifest),
       values_(manifest_.switches.size()),

@@ -13,7 +13,7 @@ struct Samples {
 
 class Sampler {
  public:
-  Sampler(const Slots& slots, const Comparisons& comparisons);
+  Sampler(const SwitchSlots& slots, const Comparisons& comparisons);
 
   Samples samplesOf(size_t index);
 
@@ -31,7 +31,7 @@ class Sampler {
   bool recompute(size_t index);
   [[nodiscard]] std::vector<size_t> followersOf(size_t index) const;
 
-  const Slots& slots_;
+  const SwitchSlots& slots_;
   const Manifest& manifest_;
   std::vector<Value> values_;  // By switch, like the next three.
   std::vector<std::vector<size_t>> testsOf_;

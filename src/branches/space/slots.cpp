@@ -44,7 +44,7 @@ void addComparedTexts(const Node& node, const Manifest& manifest,
 
 }  // namespace
 
-Slots::Slots(const GivenValues& givenValues, FormulaSolver& solver, Vocabulary& words)
+SwitchSlots::SwitchSlots(const GivenValues& givenValues, FormulaSolver& solver, Vocabulary& words)
     : manifest(*givenValues.variant.manifest),
       given(givenValues),
       solver_(solver),
@@ -63,7 +63,7 @@ Slots::Slots(const GivenValues& givenValues, FormulaSolver& solver, Vocabulary& 
   for (const size_t index : manifest.evaluationOrder) addSlot(index, 0);
 }
 
-void Slots::findTargetSwitches() {
+void SwitchSlots::findTargetSwitches() {
   variesByTarget_.resize(manifest.switches.size());
   for (const Target& target : manifest.targets) {
     for (const Assignment& set : target.set) variesByTarget_[set.index] = true;
@@ -75,7 +75,7 @@ void Slots::findTargetSwitches() {
   }
 }
 
-void Slots::reserveVariables() {
+void SwitchSlots::reserveVariables() {
   constexpr int kForUnlistedNumber = 20;  // For its code, and for comparisons.
   constexpr int kForOtherUnlisted = 3;
   constexpr int kCopiesForTargets = 3;
@@ -94,7 +94,7 @@ void Slots::reserveVariables() {
 }
 
 // The compilers are asked about each value of an option before any source is read.
-void Slots::findOptionInputs() {
+void SwitchSlots::findOptionInputs() {
   decidesOption_.resize(manifest.switches.size());
   forEachOptionEdit(manifest, [&](const OptionEdit& edit) {
     if (!edit.expression || edit.option == Option::kMaxRegisters) return;
@@ -106,17 +106,17 @@ void Slots::findOptionInputs() {
   });
 }
 
-Variable Slots::variableFor(size_t index) {
+Variable SwitchSlots::variableFor(size_t index) {
   Reserve& reserve = reserves_[index];
   return reserve.next < reserve.end ? reserve.next++ : solver_.addVariables(1);
 }
 
-void Slots::setCost(Variable variable, uint32_t cost) {
+void SwitchSlots::setCost(Variable variable, uint32_t cost) {
   costs.resize(std::max(costs.size(), static_cast<size_t>(variable) + 1));
   costs[variable] = cost;
 }
 
-void Slots::addSlot(size_t index, size_t valueSet) {
+void SwitchSlots::addSlot(size_t index, size_t valueSet) {
   Slot& slot =
       all.emplace_back(Slot{&manifest.switches[index], index, valueSet, variesByTarget_[index]});
   slotOf_[{index, valueSet}] = &slot;
@@ -130,7 +130,7 @@ void Slots::addSlot(size_t index, size_t valueSet) {
   if (slot.spec->when) words_.add(activityQuestion(slot), slot.isActive.variables());
 }
 
-void Slots::listValues(Slot& slot) {
+void SwitchSlots::listValues(Slot& slot) {
   const Switch& spec = *slot.spec;
   const bool isAssigned = assigned_[slot.valueSet].contains(slot.index);
   const bool isComputed = !isAssigned && !given.values[slot.index] && spec.expression;
@@ -157,13 +157,13 @@ void Slots::listValues(Slot& slot) {
   slot.isListed = true;
 }
 
-void Slots::derive(Slot& slot) const {
+void SwitchSlots::derive(Slot& slot) const {
   slot.values = {};
   slot.values.add(unsetValuesOf(slot), slot.isActive);
 }
 
 // The code is a binary number. The last value also has all the numbers that are left over.
-void Slots::encode(Slot& slot, std::vector<Value> values, bool hasOthers) {
+void SwitchSlots::encode(Slot& slot, std::vector<Value> values, bool hasOthers) {
   const size_t count = values.size() + (hasOthers ? 1 : 0);
   Variables bits(std::bit_width(count - 1));
   for (size_t bit = bits.size(); bit-- > 0;) {
@@ -182,7 +182,7 @@ void Slots::encode(Slot& slot, std::vector<Value> values, bool hasOthers) {
   words_.add(valueQuestion(slot), bits);
 }
 
-size_t Slots::valuesUnder(size_t outer, const Target& target) {
+size_t SwitchSlots::valuesUnder(size_t outer, const Target& target) {
   std::map<size_t, Value> assigned = assigned_[outer];
   for (const Assignment& set : target.set) assigned[set.index] = set.value;
   const size_t valueSet = std::ranges::find(assigned_, assigned) - assigned_.begin();
@@ -196,12 +196,12 @@ size_t Slots::valuesUnder(size_t outer, const Target& target) {
   return valueSet;
 }
 
-const Slot& Slots::at(size_t index, size_t valueSet) const {
+const Slot& SwitchSlots::at(size_t index, size_t valueSet) const {
   const auto own = slotOf_.find({index, valueSet});
   return *(own != slotOf_.end() ? own->second : slotOf_.at({index, 0}));
 }
 
-SwitchOutcomes Slots::readerOf(size_t valueSet) const {
+SwitchOutcomes SwitchSlots::readerOf(size_t valueSet) const {
   const auto read = [this, valueSet](size_t index) {
     const Slot& slot = at(index, valueSet);
     Outcomes values = slot.values;
@@ -211,7 +211,7 @@ SwitchOutcomes Slots::readerOf(size_t valueSet) const {
   return {read, [this, valueSet](size_t index) { return at(index, valueSet).isActive; }};
 }
 
-Outcomes Slots::unsetValuesOf(const Slot& slot) const {
+Outcomes SwitchSlots::unsetValuesOf(const Slot& slot) const {
   const std::map<size_t, Value>& assigned = assigned_[slot.valueSet];
   if (assigned.contains(slot.index)) return Outcomes(assigned.at(slot.index));
   // A target keeps the value that a -D gives the variant.
@@ -231,7 +231,7 @@ Outcomes Slots::unsetValuesOf(const Slot& slot) const {
   return values;
 }
 
-std::vector<Value> Slots::knownValuesOf(size_t index) const {
+std::vector<Value> SwitchSlots::knownValuesOf(size_t index) const {
   std::vector<Value> known;
   for (const std::optional<Value>& one :
        {given.values[index], manifest.switches[index].defaultValue}) {

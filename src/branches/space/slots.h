@@ -27,9 +27,9 @@ struct Slot {
   [[nodiscard]] bool isFree() const { return valueSet == 0 && !spec->derived; }
 };
 
-class Slots {
+class SwitchSlots {
  public:
-  Slots(const GivenValues& givenValues, FormulaSolver& solver, Vocabulary& words);
+  SwitchSlots(const GivenValues& givenValues, FormulaSolver& solver, Vocabulary& words);
 
   // The set of values that a target gives, on top of those of its user.
   size_t valuesUnder(size_t outer, const Target& target);

@@ -10,7 +10,7 @@ Formula following(const Formula& variable, const Formula& isTrue, const Formula&
   return variable.matching(isTrue) | isUnknown;
 }
 
-void giveValues(Slot& slot, Slots& slots, Sampler& sampler, ConfigValues configValues) {
+void giveValues(Slot& slot, SwitchSlots& slots, Sampler& sampler, ConfigValues configValues) {
   if (!slot.isFree()) return slots.derive(slot);
   Samples samples = sampler.samplesOf(slot.index);
   std::set<Value> seen(samples.values.begin(), samples.values.end());
@@ -26,7 +26,7 @@ void giveValues(Slot& slot, Slots& slots, Sampler& sampler, ConfigValues configV
   slots.encode(slot, std::move(samples.values), hasOthers);
 }
 
-void addRulesOf(const Slot& slot, const Slots& slots, const Formula& isNeeded,
+void addRulesOf(const Slot& slot, const SwitchSlots& slots, const Formula& isNeeded,
                 std::vector<Formula>& rules) {
   if (slot.spec->when) {
     const Outcomes when = outcomesOf(slot.spec->when->root, slots.readerOf(slot.valueSet));
@@ -57,7 +57,7 @@ std::optional<bool> truthForOthers(const NumberComparison& comparison) {
   return isSettled ? std::optional(false) : std::nullopt;
 }
 
-Formula ruleOf(const NumberComparison& comparison, const Slots& slots) {
+Formula ruleOf(const NumberComparison& comparison, const SwitchSlots& slots) {
   if (comparison.node != nullptr) {
     const Outcomes truth = outcomesOf(*comparison.node, slots.readerOf(comparison.valueSet));
     return following(comparison.holds, truth.conditionOf(Value(true)),
@@ -99,7 +99,7 @@ Formula ruleOf(const Constraint& constraint, const SwitchOutcomes& switches) {
 
 }  // namespace
 
-std::vector<Formula> rulesOfManifest(Slots& slots, const Comparisons& comparisons,
+std::vector<Formula> rulesOfManifest(SwitchSlots& slots, const Comparisons& comparisons,
                                      const std::vector<Formula>& uses, ConfigValues configValues) {
   std::vector<Formula> rules;
   Sampler sampler(slots, comparisons);

@@ -10,7 +10,7 @@ enum class ConfigValues { kSampled, kKept };
 // First gives the unlisted slots their values, so no comparison may be added afterwards. `uses` has
 // the condition under which each set of values is needed. With kKept, every value that a
 // configuration sets is among those of its switch.
-std::vector<Formula> rulesOfManifest(Slots& slots, const Comparisons& comparisons,
+std::vector<Formula> rulesOfManifest(SwitchSlots& slots, const Comparisons& comparisons,
                                      const std::vector<Formula>& uses, ConfigValues configValues);
 
 }  // namespace kflags

@@ -37,7 +37,7 @@ struct OptionChoice {
 
 class OptionCaseFinder {
  public:
-  OptionCaseFinder(const ListedSource& source, const Slots& slots, Comparisons& comparisons)
+  OptionCaseFinder(const ListedSource& source, const SwitchSlots& slots, Comparisons& comparisons)
       : source_(source), slots_(slots) {
     for (const Rule* rule : source.rules) {
       if (std::ranges::none_of(rule->options, mayReachPreprocessor)) continue;
@@ -132,19 +132,19 @@ class OptionCaseFinder {
   }
 
   const ListedSource& source_;
-  const Slots& slots_;
+  const SwitchSlots& slots_;
   std::vector<OptionChoice> choices_ = {OptionChoice()};
   std::vector<Case<const Rule*>> additions_;
 };
 
 }  // namespace
 
-std::vector<OptionCase> optionCasesOf(const ListedSource& source, const Slots& slots,
+std::vector<OptionCase> optionCasesOf(const ListedSource& source, const SwitchSlots& slots,
                                       Comparisons& comparisons) {
   return OptionCaseFinder(source, slots, comparisons).cases();
 }
 
-std::vector<Case<Diagnostic>> unsetVariablesOf(const ListedSource& source, const Slots& slots,
+std::vector<Case<Diagnostic>> unsetVariablesOf(const ListedSource& source, const SwitchSlots& slots,
                                                Comparisons& comparisons) {
   const Variant& variant = slots.given.variant;
   const Site site{variant.environment, "", ""};
@@ -165,7 +165,7 @@ std::vector<Case<Diagnostic>> unsetVariablesOf(const ListedSource& source, const
   return failures;
 }
 
-OptionCase includeFoldersOf(const ListedSource& source, const Slots& slots,
+OptionCase includeFoldersOf(const ListedSource& source, const SwitchSlots& slots,
                             Comparisons& comparisons, Vocabulary& words) {
   OptionCase result{always(), {}, {}, {}};
   const auto take = [&](const OptionEdits& edits, const std::function<Formula()>& when) {

@@ -22,15 +22,15 @@ struct OptionCase {
 };
 
 // The cases exclude each other. Throws TooHard if there are very many.
-std::vector<OptionCase> optionCasesOf(const ListedSource& source, const Slots& slots,
+std::vector<OptionCase> optionCasesOf(const ListedSource& source, const SwitchSlots& slots,
                                       Comparisons& comparisons);
 
 // Where the source cannot be built, as its options need a variable that is not set.
-std::vector<Case<Diagnostic>> unsetVariablesOf(const ListedSource& source, const Slots& slots,
+std::vector<Case<Diagnostic>> unsetVariablesOf(const ListedSource& source, const SwitchSlots& slots,
                                                Comparisons& comparisons);
 
 // One case with nothing but the include folders, also those of each configuration.
-OptionCase includeFoldersOf(const ListedSource& source, const Slots& slots,
+OptionCase includeFoldersOf(const ListedSource& source, const SwitchSlots& slots,
                             Comparisons& comparisons, Vocabulary& words);
 
 }  // namespace kflags

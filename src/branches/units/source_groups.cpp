@@ -7,7 +7,7 @@
 
 namespace kflags {
 
-SourceGrouper::SourceGrouper(const Project& project, const MapRequest& request, Slots& slots,
+SourceGrouper::SourceGrouper(const Project& project, const MapRequest& request, SwitchSlots& slots,
                              Comparisons& comparisons, Vocabulary& words, HeaderFinder& finder,
                              BranchWalk& walk)
     : project_(project),

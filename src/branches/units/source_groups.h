@@ -16,7 +16,7 @@ struct SourceGroup {
 
 class SourceGrouper {
  public:
-  SourceGrouper(const Project& project, const MapRequest& request, Slots& slots,
+  SourceGrouper(const Project& project, const MapRequest& request, SwitchSlots& slots,
                 Comparisons& comparisons, Vocabulary& words, HeaderFinder& finder,
                 BranchWalk& walk);
 
@@ -44,7 +44,7 @@ class SourceGrouper {
 
   const Project& project_;
   const MapRequest& request_;
-  Slots& slots_;
+  SwitchSlots& slots_;
   Comparisons& comparisons_;
   Vocabulary& words_;
   HeaderFinder& finder_;

@@ -7,7 +7,7 @@ namespace kflags {
 namespace {
 
 // For each target: the sets of values that it may be built with.
-std::vector<Cases<size_t>> instancesOf(Slots& slots, Comparisons& comparisons) {
+std::vector<Cases<size_t>> instancesOf(SwitchSlots& slots, Comparisons& comparisons) {
   const Manifest& manifest = slots.manifest;
   std::vector<Cases<size_t>> instances(manifest.targets.size());
   const auto add = [&](const auto& self, size_t index, size_t outer, Formula when) -> void {
@@ -63,7 +63,7 @@ std::vector<const Rule*> optionRulesFor(const Manifest& manifest, const Target* 
 
 }  // namespace
 
-SourceList::SourceList(const Project& project, Slots& slots, Comparisons& comparisons) {
+SourceList::SourceList(const Project& project, SwitchSlots& slots, Comparisons& comparisons) {
   const Manifest& manifest = slots.manifest;
   const auto add = [&](const Target* target, const std::string& file, size_t valueSet,
                        const Formula& when) {

@@ -16,7 +16,7 @@ struct ListedSource {
 
 struct SourceList {
   // With no targets, it has every source below the manifest.
-  SourceList(const Project& project, Slots& slots, Comparisons& comparisons);
+  SourceList(const Project& project, SwitchSlots& slots, Comparisons& comparisons);
 
   std::vector<ListedSource> sources;
   std::vector<Formula> uses;  // For each set of values: where some target has it.

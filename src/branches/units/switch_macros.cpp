@@ -86,7 +86,7 @@ class SwitchMacroMaker {
 
 }  // namespace
 
-MacroEntries switchMacros(const Slots& slots, size_t valueSet, std::optional<Reader> reader,
+MacroEntries switchMacros(const SwitchSlots& slots, size_t valueSet, std::optional<Reader> reader,
                           Terms& terms, BranchWalk& walk) {
   SwitchMacroMaker maker(reader, terms, walk);
   for (size_t index = 0; index < slots.manifest.switches.size(); ++index)

@@ -7,7 +7,7 @@
 namespace kflags {
 
 // With no reader, a macro that only some compilers get is left untouched.
-MacroEntries switchMacros(const Slots& slots, size_t valueSet,
+MacroEntries switchMacros(const SwitchSlots& slots, size_t valueSet,
                           std::optional<SpeltSwitches::Reader> reader, Terms& terms,
                           BranchWalk& walk);
 

@@ -4,6 +4,7 @@
 #include "kflags/cache/remote_cache.h"
 #include "kflags/cache/reuse_limits.h"
 #include "kflags/scan/depfile.h"
+#include "kflags/support/stopwatch.h"
 #include "link_index.h"
 
 namespace kflags {
@@ -46,7 +47,7 @@ class LinkAttempt {
   }
 
   LinkResult run(const Runner& runner) {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     const TempFolder scratch{scratchParent()};
     const LibrarySearch search = command_.searcher != nullptr
                                      ? command_.searcher->librarySearch(command_, files_.folder())
@@ -76,7 +77,7 @@ class LinkAttempt {
     Inputs inputs = outsideInputs(search, scratch);
     result.isProven = !limits_.isForbidden && inputs_.complete(inputs, {}) &&
                       inputs_.areSettled(inputs, {}) && files_.areSettled(programs_);
-    const auto took = (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+    const auto took = watch.milliseconds();
     if (result.isProven)
       remember(recordOf(std::move(inputs), result, took), RecordSource::kJustMade);
     result.reason = withNote(changedInput_, limits_.note);

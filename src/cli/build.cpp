@@ -1,6 +1,5 @@
-#include <chrono>
-
 #include "kflags/engine/report.h"
+#include "kflags/support/stopwatch.h"
 #include "shared_arguments.h"
 
 namespace kflags {
@@ -45,11 +44,10 @@ class Build : public Subcommand {
  private:
   [[nodiscard]] std::vector<BuildReport> buildOne(const Context& context,
                                                   const Project& project) const {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     const Variant variant = context.resolve(project);
     std::vector<BuildReport> reports = build(project, {&variant, 1}, request_, context.console);
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-    if (!request_.dryRun) context.console.print(buildSummary(reports[0], took.count()));
+    if (!request_.dryRun) context.console.print(buildSummary(reports[0], watch.seconds()));
     return reports;
   }
 

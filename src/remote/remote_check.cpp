@@ -1,6 +1,7 @@
 #include "kflags/remote/remote_check.h"
 
 #include "kflags/remote/remote_server.h"
+#include "kflags/support/stopwatch.h"
 
 namespace kflags {
 namespace {
@@ -9,12 +10,12 @@ namespace {
 Deadline checkDeadline() { return deadlineIn(std::chrono::seconds(15)); }
 
 int64_t timeMiss(HelperClient& helper) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   if (helper.get(unusedKey(), checkDeadline())) {
     throw Error("the server has a page for a name that nobody has stored",
                 "the URL may lead to a web site or a login page");
   }
-  return (std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1);
+  return watch.milliseconds();
 }
 
 void tryWriting(HelperClient& helper) {

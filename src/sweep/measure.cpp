@@ -1,10 +1,9 @@
 #include "measure.h"
 
-#include <chrono>
-
 #include "kflags/portable/runtime/receipt.h"
 #include "kflags/support/compiler_links.h"
 #include "kflags/support/process.h"
+#include "kflags/support/stopwatch.h"
 
 namespace kflags {
 namespace {
@@ -63,13 +62,11 @@ Measurement Measurer::measure(const Batch::Member& row, const std::string& folde
   measurement.others.resize(measuring_.otherMetrics.size());
   for (uint64_t run = 0; run < uint64_t{measuring_.warmups} + measuring_.repeats; ++run) {
     removeEmpty(receipt);
-    const auto seconds = [start = std::chrono::steady_clock::now()] {
-      return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    };
+    const Stopwatch watch;
     const ProcessResult result = runProcess(command, [&](const std::string& output) {
-      return seconds() > measuring_.timeoutSeconds || output.size() > kMostOutput;
+      return watch.seconds() > measuring_.timeoutSeconds || output.size() > kMostOutput;
     });
-    const double took = seconds();
+    const double took = watch.seconds();
     const std::optional<double> figure =
         measuring_.metric.empty() ? took : metrics_[0].findIn(result.output);
     std::string failure = failureOf(result, measuring_.timeoutSeconds);

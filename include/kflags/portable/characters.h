@@ -13,20 +13,24 @@ using Strings = std::vector<std::string>;
 inline std::string_view asPiece(std::string_view text) { return text; }
 inline std::string_view asPiece(const char& c) { return {&c, 1}; }
 
+inline void appendPieces(std::string& out, std::initializer_list<std::string_view> pieces) {
+  size_t size = out.size();
+  for (const std::string_view piece : pieces) size += piece.size();
+  if (size > out.capacity()) out.reserve(size > 2 * out.size() ? size : 2 * out.size());
+  for (const std::string_view piece : pieces) out.append(piece.data(), piece.size());
+}
+
 // Appends each text or character to `out`, which grows once for them all. None may be part of
 // `out`.
 template <typename... Pieces>
 void append(std::string& out, const Pieces&... pieces) {
-  const size_t size = out.size();
-  out.resize((size + ... + asPiece(pieces).size()));
-  char* end = out.data() + size;
-  ((end = std::copy_n(asPiece(pieces).data(), asPiece(pieces).size(), end)), ...);
+  appendPieces(out, {asPiece(pieces)...});
 }
 
 template <typename... Pieces>
 std::string joined(const Pieces&... pieces) {
   std::string out;
-  append(out, pieces...);
+  appendPieces(out, {asPiece(pieces)...});
   return out;
 }
 

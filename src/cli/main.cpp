@@ -49,7 +49,7 @@ class Cli11Arguments : public Arguments {
   void number(const char* names, unsigned& value, const char* help) override {
     add(names, "N", help, [&value, names](const std::string& one) {
       value = static_cast<unsigned>(
-          std::get<Integer>(parseValue(Type::kUint, one, {}, split(names, ',').back())).bits());
+          parseValue(Type::kUint, one, {}, split(names, ',').back()).integer().bits());
     });
   }
   void list(const char* names, Strings& values, const char* kind, const char* help) override {

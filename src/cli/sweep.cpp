@@ -88,8 +88,7 @@ class Sweep : public Subcommand {
     }
     request_.selection = context.selection;
     request_.choice.shard = Shard::parse(shard_);
-    measuring.timeoutSeconds =
-        std::get<double>(parseValue(Type::kDouble, timeout_, {}, "--timeout"));
+    measuring.timeoutSeconds = parseValue(Type::kDouble, timeout_, {}, "--timeout").real();
     if (measuring.timeoutSeconds <= 0) throw Error("--timeout must be more than 0");
     if (measuring.repeats == 0) throw Error("--repeats must be at least 1");
     if (measuring.command.empty() && (!measuring.metric.empty() || measuring.maximize))

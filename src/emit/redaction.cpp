@@ -68,8 +68,8 @@ Redactor::Redactor(const Variant& variant, StampDetail detail)
 }
 
 bool Redactor::hidesValue(const Setting& setting) const {
-  const auto* text = std::get_if<std::string>(&setting.value);
-  return isOn_ && (setting.isSecret || (text != nullptr && holdsAbsolutePath(*text)));
+  const Value& value = setting.value;
+  return isOn_ && (setting.isSecret || (value.holdsText() && holdsAbsolutePath(value.text())));
 }
 
 bool Redactor::hidesExpression(const Setting& setting) const {

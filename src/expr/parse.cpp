@@ -200,7 +200,7 @@ class Parser {
       node.value = parseValue(node.type, node.word, node.where, "a number");
     } else {
       node.value = parseValue(Type::kUint64, node.word, node.where, "a number");
-      const bool wide = std::get<Integer>(node.value) > kInt64Max || has(lower, "u");
+      const bool wide = node.value.integer() > kInt64Max || has(lower, "u");
       node.type = wide ? Type::kUint64 : Type::kInt64;
     }
   }

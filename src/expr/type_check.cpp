@@ -41,7 +41,7 @@ void checkChoices(const Node& node, const Strings* choices) {
     checkChoices(node.operands[1], choices);
     checkChoices(node.operands[2], choices);
   } else if (node.kind == Node::Kind::kLiteral) {
-    const auto& text = std::get<std::string>(node.value);
+    const auto& text = node.value.text();
     if (contains(*choices, text)) return;
     throw Error(node.where, strf("'{}' is not a value of this enum", text),
                 didYouMeanOrList(text, *choices));

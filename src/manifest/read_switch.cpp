@@ -168,7 +168,7 @@ class SwitchReader {
         throw Error(json.where, strf("{} is listed twice", shownValue(spec_.type, value)));
       }
       allowed.push_back(value);
-      if (isEnum) readEnumValue(std::get<std::string>(value), json);
+      if (isEnum) readEnumValue(value.text(), json);
     });
     spec_.values = std::move(allowed);
     spec_.valueSet = std::move(seen);

@@ -112,8 +112,8 @@ std::vector<bool> settleSwitches(Variant& variant, const std::vector<bool>& assi
     failed[index] =
         readsAny(spec.when, failed) || readsAny(spec.expression, failed) ||
         !problems.attempt([&] { settleSwitch(variant, index, assigned[index], environment); });
-    if (const auto* text = std::get_if<std::string>(&variant.settings[index].value))
-      bytes += text->size();
+    const Value& value = variant.settings[index].value;
+    if (value.holdsText()) bytes += value.text().size();
     if (bytes > kMostValueBytes) {
       throw Error(spec.where, strf("with {}, the values are longer than {} MiB in all", spec.name,
                                    kMostValueBytes >> 20));

@@ -14,9 +14,8 @@ Diagnostic& noteOperands(Diagnostic& error, const Variant& variant, const Expres
   for (const size_t index : expression.reads) {
     if (error.notes.size() >= kMostNotes) break;
     Setting operand = variant.settings[index];
-    if (auto* text = std::get_if<std::string>(&operand.value);
-        text != nullptr && text->size() > kLongestShown)
-      text->replace(kLongestShown, text->size(), "...");
+    if (operand.value.holdsText() && operand.value.text().size() > kLongestShown)
+      operand.value = operand.value.text().substr(0, kLongestShown) + "...";
     error.note(operand.origin.where, strf("{} is {} ({})", operand.spec->name, operand.shown(),
                                           operand.origin.describe()));
   }
@@ -48,9 +47,8 @@ Value Variant::evaluate(const Expression& expression) const {
   const auto read = [&](size_t index, Location where) {
     const Setting& setting = settings[index];
     constexpr size_t kLongText = 4096;
-    const auto* text = std::get_if<std::string>(&setting.value);
-    if (text != nullptr && text->size() > kLongText &&
-        (longTextRead += text->size()) > kMostTextRead)
+    const size_t size = setting.value.holdsText() ? setting.value.text().size() : 0;
+    if (size > kLongText && (longTextRead += size) > kMostTextRead)
       throw Error(where,
                   strf("expressions have read more than {} GiB of text", kMostTextRead >> 30));
     if (setting.hasValue()) return setting.value;
@@ -69,7 +67,7 @@ Value Variant::evaluate(const Expression& expression) const {
 }
 
 bool Variant::holds(const ExpressionPtr& condition) const {
-  return !condition || std::get<bool>(evaluate(*condition));
+  return !condition || evaluate(*condition).truth();
 }
 
 const Setting* Variant::runTimeOperand(const ExpressionPtr& expression) const {

@@ -22,7 +22,7 @@ void addRange(Axis& axis, Integer first, Integer last, Integer step, Location wh
 void addItem(Axis& axis, std::string_view item, Location where) {
   const Switch& spec = *axis.spec;
   const auto integer = [&](std::string_view text) {
-    return std::get<Integer>(parseValue(spec.type, text, where, spec.name));
+    return parseValue(spec.type, text, where, spec.name).integer();
   };
   const size_t dots = isInteger(spec.type) ? item.find("..") : std::string_view::npos;
   if (dots == std::string_view::npos) {
@@ -42,7 +42,7 @@ void addOwnValues(Axis& axis, Location where) {
   } else if (isBoolean(spec.type)) {
     axis.values = {false, true};
   } else if (isInteger(spec.type) && spec.min && spec.max) {
-    addRange(axis, std::get<Integer>(*spec.min), std::get<Integer>(*spec.max), 1, where);
+    addRange(axis, spec.min->integer(), spec.max->integer(), 1, where);
   } else {
     throw Error(where, strf("the manifest lists no values for {}", spec.name),
                 strf("write {0}=A,B,C{1}", spec.name,

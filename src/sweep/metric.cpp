@@ -69,8 +69,7 @@ std::optional<double> Metric::findIn(std::string_view output) const {
     }
   }
   double value = NAN;
-  Problems().attempt(
-      [&] { value = std::get<double>(parseValue(Type::kDouble, std::string(found), {}, "")); });
+  Problems().attempt([&] { value = parseValue(Type::kDouble, std::string(found), {}, "").real(); });
   return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 

@@ -57,8 +57,7 @@ void writeVariant(JsonWriter& json, const std::vector<Axis>& axes, const SweptVa
 std::vector<double> samplesIn(const Json& json) {
   std::vector<double> samples;
   for (const Json& sample : json["samples"].items)
-    samples.push_back(
-        std::get<double>(parseValue(Type::kDouble, sample.text, sample.where, "a sample")));
+    samples.push_back(parseValue(Type::kDouble, sample.text, sample.where, "a sample").real());
   return samples;
 }
 

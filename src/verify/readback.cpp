@@ -33,13 +33,13 @@ template <int kflags_size> struct kflags_text { char kflags_value[kflags_size]; 
 std::string terminated(std::string_view text) { return std::string(text) + '\0'; }
 
 std::string bytesOf(Type type, const Value& value) {
-  if (isText(type)) return terminated(std::get<std::string>(value));
+  if (isText(type)) return terminated(value.text());
   if (isReal(type)) {
-    const double real = std::get<double>(value);
+    const double real = value.real();
     return type == Type::kFloat ? encode(std::bit_cast<uint32_t>(static_cast<float>(real)))
                                 : encode(std::bit_cast<uint64_t>(real));
   }
-  const uint64_t bits = std::get<Integer>(value).bits();
+  const uint64_t bits = value.integer().bits();
   return type == Type::kInt64 || type == Type::kUint64 ? encode(bits)
                                                        : encode(static_cast<uint32_t>(bits));
 }
@@ -100,7 +100,7 @@ Readback::Readback(const Definitions& definitions, Backend backend) {
     } else if (spec.type != Type::kString) {
       const Integer number =
           isBoolean(spec.type)
-              ? std::get<bool>(value)
+              ? value.truth()
               : std::find(spec.values.begin(), spec.values.end(), value) - spec.values.begin() + 1;
       items_.push_back({owner, spec.constant, "", strf("int({})", constant), Type::kInt,
                         bytesOf(Type::kInt, number), false, onDevice});

@@ -1,6 +1,7 @@
 // A manifest that has been read and found consistent. It holds no resolved value.
 #pragma once
 
+#include <set>
 #include <unordered_map>
 
 #include "kflags/expr/expression.h"
@@ -20,6 +21,12 @@ inline bool reaches(Audience audience, Backend backend) {
 
 struct Switch : SwitchShape {
   Location where;
+
+  // Hides the shape's own, which searches `values` one by one.
+  [[nodiscard]] bool lists(const Value& value) const {
+    return values.empty() || valueSet.contains(value);
+  }
+  std::set<Value> valueSet;
 
   // Its own value comes from the first of these that gives one.
   std::string environmentVariable;

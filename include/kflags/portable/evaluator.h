@@ -30,13 +30,11 @@ class Evaluator {
   static constexpr size_t kLongestText = 1 << 20;
 
   static Integer asInteger(const Value& value) {
-    const bool* truth = std::get_if<bool>(&value);
-    return truth != nullptr ? Integer(*truth) : std::get<Integer>(value);
+    return value.holdsBool() ? Integer(value.truth()) : value.integer();
   }
 
   static double asReal(const Value& value, Type type = Type::kDouble) {
-    const double* real = std::get_if<double>(&value);
-    return roundedTo(type, real != nullptr ? *real : asInteger(value).real());
+    return roundedTo(type, value.holdsReal() ? value.real() : asInteger(value).real());
   }
 
   static bool isTrue(const Value& value) { return !isZero(asReal(value)); }
@@ -50,9 +48,8 @@ class Evaluator {
   // Negative, zero or positive.
   static int compare(const Value& a, const Value& b) {
     const auto order = [](const auto& x, const auto& y) { return x < y ? -1 : (y < x ? 1 : 0); };
-    if (std::holds_alternative<std::string>(a)) return a == b ? 0 : 1;
-    if (std::holds_alternative<double>(a) || std::holds_alternative<double>(b))
-      return order(asReal(a), asReal(b));
+    if (a.holdsText()) return a == b ? 0 : 1;
+    if (a.holdsReal() || b.holdsReal()) return order(asReal(a), asReal(b));
     return order(asInteger(a), asInteger(b));
   }
 
@@ -88,9 +85,9 @@ class Evaluator {
     return a * b;
   }
 
-  [[nodiscard]] Value arithmetic(const Tree& node, Value a, const Value& b) const {
+  [[nodiscard]] Value arithmetic(const Tree& node, const Value& a, const Value& b) const {
     if (isText(node.type)) {
-      std::string text = std::move(std::get<std::string>(a)) + std::get<std::string>(b);
+      std::string text = a.text() + b.text();
       if (text.size() > kLongestText) throw scope_.failure(node, "this text is longer than 1 MiB");
       return text;
     }
@@ -122,11 +119,11 @@ class Evaluator {
 
   [[nodiscard]] Value binary(const Tree& node) const {
     const std::string& op = node.word;
-    Value a = valueOf(node.operands[0]);
+    const Value a = valueOf(node.operands[0]);
     if (op == "&&") return isTrue(a) && isTrue(valueOf(node.operands[1]));
     if (op == "||") return isTrue(a) || isTrue(valueOf(node.operands[1]));
     const Value b = valueOf(node.operands[1]);
-    if (node.type != Type::kBool) return arithmetic(node, std::move(a), b);
+    if (node.type != Type::kBool) return arithmetic(node, a, b);
     const int order = compare(a, b);
     if (op == "!=") return order != 0;
     return has(op, order == 0 ? "=" : order < 0 ? "<" : ">");

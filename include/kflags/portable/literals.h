@@ -100,7 +100,7 @@ inline std::string_view cxxType(Type type) {
 
 // The text of a macro. None but a token or a string has a space in it.
 inline std::string literalOf(Type type, const Value& value) {
-  if (isBoolean(type)) return std::get<bool>(value) ? "1" : "0";
+  if (isBoolean(type)) return value.truth() ? "1" : "0";
   std::string text = valueText(type, value);
   if (type == Type::kString) return stringLiteral(text);
   if (type == Type::kToken) return asciiTokens(text);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 
 #include "kflags/portable/types.h"
 
@@ -32,7 +31,6 @@ struct SwitchShape {
   std::optional<Value> min;
   std::optional<Value> max;
   std::vector<Value> values;
-  std::set<Value> valueSet;  // The same, to look up.
 
   // For an enum, each has one element for each value.
   Strings choices;
@@ -68,7 +66,7 @@ struct SwitchShape {
   }
 
   [[nodiscard]] bool lists(const Value& value) const {
-    return values.empty() || valueSet.count(value) > 0;
+    return values.empty() || placeOf(value) < values.size();
   }
 };
 

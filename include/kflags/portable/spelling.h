@@ -91,7 +91,7 @@ struct Spelling {
     if (!isActive || (type == Type::kFlag && body == "0")) return;
     macro.body = spec.style == EnumStyle::kEmpty ? "" : body;
     if (whole && !macro.body->empty())
-      macro.number = isBoolean(type) ? Integer(body == "1") : std::get<Integer>(value);
+      macro.number = isBoolean(type) ? Integer(body == "1") : value.integer();
     if (isInteger(type) && !spec.jitOnly && !spec.sourceMayChange &&
         !isFeatureTestMacro(spec.macro)) {
       append(pragmaConstant, cxxType(type), ' ', spec.macro, " = ", body);

@@ -4,15 +4,11 @@
 #include <array>
 #include <charconv>
 #include <cstring>
-#include <variant>
 
 #include "kflags/portable/characters.h"
-#include "kflags/portable/integer.h"
+#include "kflags/portable/value.h"
 
 namespace kflags {
-
-// A float is held as the double that equals it; an enum or a token as its text.
-using Value = std::variant<bool, Integer, double, std::string>;
 
 enum class Type {
   kFlag,
@@ -73,11 +69,10 @@ std::string realText(Real real) {
 
 // Exact, and the same in every locale.
 inline std::string valueText(Type type, const Value& value) {
-  if (const bool* truth = std::get_if<bool>(&value)) return *truth ? "true" : "false";
-  if (const Integer* integer = std::get_if<Integer>(&value)) return integer->text();
-  if (const double* real = std::get_if<double>(&value))
-    return type == Type::kFloat ? realText(static_cast<float>(*real)) : realText(*real);
-  return std::get<std::string>(value);
+  if (value.holdsBool()) return value.truth() ? "true" : "false";
+  if (value.holdsInteger()) return value.integer().text();
+  if (value.holdsText()) return value.text();
+  return type == Type::kFloat ? realText(static_cast<float>(value.real())) : realText(value.real());
 }
 
 }  // namespace kflags

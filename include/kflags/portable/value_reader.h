@@ -34,10 +34,9 @@ class ValueReader {
     if (isBoolean(type)) return value;
     const std::string text = valueText(Type::kDouble, value);
     const ValueReader reader(type, text, subject);
-    const double* real = std::get_if<double>(&value);
-    if (real == nullptr) return reader.read();
-    const double rounded = roundedTo(type, *real);
-    if (!isFinite(rounded) || (isZero(rounded) && !isZero(*real))) throw reader.outOfRange();
+    if (!value.holdsReal()) return reader.read();
+    const double rounded = roundedTo(type, value.real());
+    if (!isFinite(rounded) || (isZero(rounded) && !isZero(value.real()))) throw reader.outOfRange();
     return rounded;
   }
 

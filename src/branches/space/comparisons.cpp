@@ -16,7 +16,7 @@ bool isExact(const Term& term, bool isComparedUnsigned) {
       (isWide && (term.scale != 1 || term.offset != 0)))
     return false;
   const bool isNeverNegative = spec.type == Type::kUint || spec.type == Type::kUint64 ||
-                               (spec.min && !std::get<Integer>(*spec.min).isNegative());
+                               (spec.min && !spec.min->integer().isNegative());
   return !isComparedUnsigned || (isNeverNegative && term.scale > 0 && term.offset >= 0);
 }
 

@@ -28,18 +28,17 @@ void addConstantsIn(const Term& term, std::vector<Value>& constants) {
 }
 
 double numberIn(const Value& value) {
-  if (const Integer* whole = std::get_if<Integer>(&value)) return whole->real();
-  return std::holds_alternative<double>(value) ? std::get<double>(value) : 0;
+  if (value.holdsInteger()) return value.integer().real();
+  return value.holdsReal() ? value.real() : 0;
 }
 
 // The values that are worth trying for one switch.
 struct Candidates {
   // Nothing is added if the switch does not allow the value.
   void add(const Value& value) {
-    const bool isOfItsKind = isText(spec.type)      ? std::holds_alternative<std::string>(value)
-                             : isInteger(spec.type) ? std::holds_alternative<Integer>(value)
-                                                    : std::holds_alternative<Integer>(value) ||
-                                                          std::holds_alternative<double>(value);
+    const bool isOfItsKind = isText(spec.type)      ? value.holdsText()
+                             : isInteger(spec.type) ? value.holdsInteger()
+                                                    : value.holdsInteger() || value.holdsReal();
     std::optional<Value> allowed = isOfItsKind ? tryToConvert(spec, value) : std::nullopt;
     if (allowed && seen.insert(*allowed).second) values.push_back(std::move(*allowed));
   }
@@ -47,17 +46,17 @@ struct Candidates {
   void addAround(const Value& value) {
     add(value);
     for (const int step : {-1, 1}) {
-      if (const Integer* whole = std::get_if<Integer>(&value)) add(*whole + step);
-      if (const double* real = std::get_if<double>(&value)) add(*real + step);
+      if (value.holdsInteger()) add(value.integer() + step);
+      if (value.holdsReal()) add(value.real() + step);
     }
   }
 
   // Returns whether those are all the integers that the switch allows.
   bool addIntegers() {
-    const Integer first = spec.min ? std::get<Integer>(*spec.min) : 0;
+    const Integer first = spec.min ? spec.min->integer() : 0;
     for (int i = 0; i <= kLongestSearch; ++i) add(first + i);
     for (int bit = 0; bit < 31; ++bit) addAround(Integer(int64_t{1} << bit));
-    return spec.min && spec.max && std::get<Integer>(*spec.max) - first <= kLongestSearch;
+    return spec.min && spec.max && spec.max->integer() - first <= kLongestSearch;
   }
 
   const Switch& spec;
@@ -94,7 +93,7 @@ Sampler::Sampler(const SwitchSlots& slots, const Comparisons& comparisons)
   forEachExpression(manifest_, [&](const Expression& expression, const std::string& /*user*/) {
     addTestsIn(expression.root);
   });
-  const auto valueOf = [this](const Slot& slot) { return std::get<Integer>(values_[slot.index]); };
+  const auto valueOf = [this](const Slot& slot) { return values_[slot.index].integer(); };
   for (const NumberComparison& one : comparisons.all) {
     if (one.node != nullptr) continue;
     Test test{
@@ -118,7 +117,7 @@ void Sampler::addTestsIn(const Node& node) {
     return;
   const auto outcome = [this, &node] {
     const std::optional<Value> result = tryToEvaluate(node, values_);
-    return !result ? 2 : std::get<bool>(*result) ? 1 : 0;
+    return !result ? 2 : result->truth() ? 1 : 0;
   };
   Test test{outcome, switchesIn(node), {}, false};
   addLiteralsIn(node, test.constants);

@@ -21,10 +21,9 @@ std::vector<Value> fewValuesOf(const Switch& spec) {
     return spec.values.size() <= kMostListedValues ? spec.values : std::vector<Value>();
   std::vector<Value> values;
   if (!isInteger(spec.type) || !spec.min || !spec.max) return values;
-  const Integer last = std::get<Integer>(*spec.max);
-  if (last - std::get<Integer>(*spec.min) >= kWidestListedRange) return values;
-  for (Integer one = std::get<Integer>(*spec.min); one <= last; one = one + 1)
-    values.emplace_back(one);
+  const Integer last = spec.max->integer();
+  if (last - spec.min->integer() >= kWidestListedRange) return values;
+  for (Integer one = spec.min->integer(); one <= last; one = one + 1) values.emplace_back(one);
   return values;
 }
 

@@ -79,7 +79,7 @@ Formula ruleOf(const NumberComparison& comparison, const SwitchSlots& slots) {
         isUnknown |= when & one.when;
         continue;
       }
-      chosen[comparison.slots[next]] = std::get<Integer>(*one.value);
+      chosen[comparison.slots[next]] = one.value->integer();
       self(self, next + 1, when & one.when);
     }
   };

@@ -16,7 +16,7 @@ inline const char* lasting(const std::string& text) {
 }
 
 inline void store(const SwitchShape& /*spec*/, const State& state, const char*& member) {
-  member = lasting(std::get<std::string>(state.value));
+  member = lasting(state.value.text());
 }
 
 // The lines NAME=value of `built`, but those of run-time switches as `present` has them.

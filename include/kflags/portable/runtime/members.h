@@ -27,14 +27,16 @@ void store(const SwitchShape& spec, const State& state, Member& member) {
   const Value& value = state.value;
   if (!state.isActive) {
     member = Member();
-  } else if constexpr (std::is_same_v<Member, bool> || std::is_same_v<Member, std::string>) {
-    member = std::get<Member>(value);
+  } else if constexpr (std::is_same_v<Member, bool>) {
+    member = value.truth();
+  } else if constexpr (std::is_same_v<Member, std::string>) {
+    member = value.text();
   } else if constexpr (std::is_enum_v<Member>) {
     member = static_cast<Member>(spec.placeOf(value) + 1);
   } else if constexpr (std::is_integral_v<Member>) {
-    member = static_cast<Member>(std::get<Integer>(value).bits());
+    member = static_cast<Member>(value.integer().bits());
   } else {
-    member = static_cast<Member>(std::get<double>(value));
+    member = static_cast<Member>(value.real());
   }
 }
 

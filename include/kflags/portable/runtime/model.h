@@ -70,14 +70,13 @@ class ModelText {
   }
 
   static Model read(const char* const* first, const char* const* last) {
-    const std::string written = join({first, last}, "");
+    std::string written;
+    for (; first != last; ++first) written += *first;
     ModelText text;
     text.in_ = written;
     text.isReading_ = true;
     Model model;
     text.pass(model);
-    for (KnownSwitch& spec : model.switches)
-      spec.valueSet.insert(spec.values.begin(), spec.values.end());
     return model;
   }
 
@@ -124,17 +123,17 @@ class ModelText {
   }
 
   void pass(Value& value) {
-    auto kind = static_cast<unsigned>(value.index());
-    pass(kind);
-    if (kind == 3) return pass(isReading_ ? value.emplace<3>() : std::get<3>(value));
-    const Integer* integer = std::get_if<Integer>(&value);
-    const double* real = std::get_if<double>(&value);
-    bool mark = integer != nullptr ? integer->isNegative() : value == Value(true);
-    uint64_t bits = integer != nullptr ? integer->magnitude() : real != nullptr ? bitsOf(*real) : 0;
-    each(mark, bits);
-    value = kind == 0   ? Value(mark)
-            : kind == 1 ? Value(Integer::withSign(mark, bits))
-                        : fromBits(bits);
+    Value::Kind kind = value.kind();
+    bool mark = value.holdsInteger() ? value.integer().isNegative() : value == Value(true);
+    uint64_t bits = value.holdsInteger() ? value.integer().magnitude()
+                    : value.holdsReal()  ? bitsOf(value.real())
+                                         : 0;
+    std::string text = value.holdsText() ? value.text() : "";
+    each(kind, mark, bits, text);
+    value = kind == Value::Kind::kBool      ? Value(mark)
+            : kind == Value::Kind::kInteger ? Value(Integer::withSign(mark, bits))
+            : kind == Value::Kind::kReal    ? Value(fromBits(bits))
+                                            : Value(text);
   }
 
   void pass(std::optional<Value>& maybe) {
@@ -147,7 +146,7 @@ class ModelText {
   void pass(std::vector<Item>& list) {
     size_t size = list.size();
     pass(size);
-    list.resize(size);
+    if (isReading_) list = std::vector<Item>(size);
     for (Item& item : list) pass(item);
   }
 

@@ -117,7 +117,7 @@ class Resolver {
   }
 
   [[nodiscard]] bool holds(const Formula& condition) const {
-    return condition.text.empty() || std::get<bool>(compute(condition));
+    return condition.text.empty() || compute(condition).truth();
   }
 
   void settle(const RunTimeSwitch& one, const Wish& wish) {

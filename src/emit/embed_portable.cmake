@@ -36,9 +36,13 @@ string(SHA256 hash "${c_texts}${literals}")
 string(SUBSTRING ${hash} 0 8 hash)
 string(REGEX REPLACE "\nnamespace kflags( |::)" "\nnamespace kflags_library_${hash}\\1"
   literals "${literals}")
+string(REGEX MATCHALL "[A-Za-z0-9_]+" words "${c_texts}${literals}")
+list(REMOVE_DUPLICATES words)
+list(JOIN words " " words)
 file(WRITE "${output}" "#include \"portable_text.h\"
 namespace kflags {
 const std::string_view kLibraryNamespace = \"kflags_library_${hash}\";
+const std::string_view kPortableWords = \"${words}\";
 const std::string& portableText(Portable header) {
   static const Strings kTexts = {${c_texts}};
   return kTexts[static_cast<size_t>(header)];

@@ -13,4 +13,7 @@ std::string libraryText();  // The C++ headers. They follow kStores.
 
 extern const std::string_view kLibraryNamespace;  // Theirs, in place of `kflags`.
 
+// Each word of these headers once, with spaces between. Finding them would slow every run.
+extern const std::string_view kPortableWords;
+
 }  // namespace kflags

@@ -204,11 +204,13 @@ std::string classesOf(const Definitions& definitions, const ModelTexts& models,
 
 // The switches' macros that the header uses as words of its own. It sets them aside. Host code
 // may have a macro of its own in place of a jit_only one.
-Strings clashingMacros(const Manifest& manifest, std::string_view library,
-                       const MemberNames& members) {
-  static const std::unordered_set<std::string> kWords = [&] {
-    const Strings words = wordsIn(joined(library, kClasses, kModel, kStorage));
-    return std::unordered_set(words.begin(), words.end());
+Strings clashingMacros(const Manifest& manifest, const MemberNames& members) {
+  static const Strings kOwnWords = wordsIn(joined(kLibrary, kClasses, kModel, kStorage));
+  static const std::unordered_set<std::string_view> kWords = [] {
+    const std::vector<std::string_view> portable = split(kPortableWords, ' ');
+    std::unordered_set<std::string_view> words(portable.begin(), portable.end());
+    words.insert(kOwnWords.begin(), kOwnWords.end());
+    return words;
   }();
   Strings macros;
   for (const auto& [macro, owner] : manifest.macroIndex) {
@@ -244,7 +246,7 @@ std::string runtimeHeader(const Definitions& definitions, const CompileSettings&
            sameValuesCheck(definitions), project, mark, manifest.name, configHeaderName(manifest));
   MemberNames members(manifest);
   const std::string classes = classesOf(definitions, models, members);
-  const Strings macros = clashingMacros(manifest, kText, members);
+  const Strings macros = clashingMacros(manifest, members);
   for (const std::string& macro : macros)
     append(out, "#pragma push_macro(\"", macro, "\")\n#undef ", macro, '\n');
   // The inner namespace keeps the functions of two variants apart, in two libraries of a process.

@@ -55,7 +55,7 @@ class InputChecker {
 
   Answer ask(const SearchPath& path, HeaderQuery query, const Placeholders& placeholders,
              HeaderSearch::Trail& trail);
-  Answers lookUp(const Inputs& inputs, const Placeholders& placeholders, bool mayRecall);
+  Answers lookUp(const Inputs& inputs, const Placeholders& placeholders);
   [[nodiscard]] std::string linkTargetOf(const std::string& path,
                                          const Placeholders& placeholders) const;
   [[nodiscard]] bool namesHeadersAlike(const Inputs& inputs) const;

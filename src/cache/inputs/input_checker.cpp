@@ -102,10 +102,10 @@ InputChecker::Answer InputChecker::ask(const SearchPath& path, HeaderQuery query
   return answer;
 }
 
-// The units of a build ask mostly the same, so with `mayRecall` each question is searched only
-// once.
-InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const Placeholders& placeholders,
-                                           bool mayRecall) {
+// The units of a build ask mostly the same, so each question is searched only once. A run lists
+// each folder once in any case, and areSettled() tells whether one has changed since. A process
+// with one unit keeps notes in place of that, and needs the whole trail for them.
+InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const Placeholders& placeholders) {
   SearchPath usual = inputs.searchPath;
   for (Strings* folders : {&usual.quoted, &usual.angled, &usual.unordered}) {
     for (std::string& folder : *folders) folder = placeholders.located(folder);
@@ -117,6 +117,7 @@ InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const Placehold
     sortUnique(widened.unordered);
   }
 
+  const bool mayRecall = searchNotes_ == nullptr;
   Answers answers;
   Memory own;
   std::unique_lock lock(mutex_, std::defer_lock);
@@ -147,7 +148,7 @@ InputChecker::Answers InputChecker::lookUp(const Inputs& inputs, const Placehold
 }
 
 bool InputChecker::complete(Inputs& inputs, const Placeholders& placeholders) {
-  Answers answers = lookUp(inputs, placeholders, false);
+  Answers answers = lookUp(inputs, placeholders);
   for (size_t i = 0; i < inputs.lookups.size(); ++i)
     inputs.lookups[i].matches = std::move(answers.matches[i]);
   inputs.matchDetails = answers.matchDetails;
@@ -218,7 +219,7 @@ bool InputChecker::findsSameFiles(const Inputs& inputs, const Digest& id,
     if (listedFolders > kMostFoldersToListAgain) searchNotes_->write(key, *kept);
     return true;
   }
-  const Answers answers = lookUp(inputs, placeholders, searchNotes_ == nullptr);
+  const Answers answers = lookUp(inputs, placeholders);
   if (answers.hasFault || answers.matchDetails != inputs.matchDetails ||
       !std::ranges::equal(answers.matches, inputs.lookups, {}, {}, &FileLookup::matches)) {
     return false;

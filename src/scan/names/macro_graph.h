@@ -29,7 +29,7 @@ class MacroGraph {
   }
 
   // A pragma counts too, since it expands the macros in a string.
-  bool mayPaste(WordId word) { return traits_.of(word) != 0; }
+  bool mayPaste(WordId word) { return defines(word) ? traits_.of(word) != 0 : isPragma(word); }
 
   // The calls that may paste, each followed by a 0 as a separator.
   std::vector<WordId> pastingCalls(const Scans& scans) {
@@ -64,10 +64,14 @@ class MacroGraph {
  private:
   using Entry = std::pair<WordId, const FileScan::MacroBody*>;
 
+  static bool isPragma(WordId word) {
+    static const std::array kPragmas = {hash64("_Pragma"), hash64("__pragma")};
+    return contains(kPragmas, word);
+  }
+
   std::vector<Entry> macros_;  // Sorted by name.
   const Expand expand_ = [this](WordId word, std::vector<WordId>& words) {
-    static const std::array kPragmas = {hash64("_Pragma"), hash64("__pragma")};
-    unsigned traits = contains(kPragmas, word) ? kMakesPragma : 0;
+    unsigned traits = isPragma(word) ? kMakesPragma : 0;
     for (auto at = std::ranges::lower_bound(macros_, word, {}, &Entry::first);
          at != macros_.end() && at->first == word; ++at) {
       words.insert(words.end(), at->second->words.begin(), at->second->words.end());

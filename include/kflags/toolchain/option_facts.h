@@ -81,6 +81,7 @@ enum Effect : uint32_t {
   kRejectsNvccCode = 1 << 14,   // The host code that nvcc generates cannot be built with it.
   kDescribesOutput = 1 << 15,  // It is about the file that a link makes, not about what that needs.
   kChangesMath = 1 << 16,      // It changes floating-point results.
+  kSeesPrecompiled = 1 << 17,  // A precompiled header may change its output or its warnings.
 };
 using Effects = unsigned;
 

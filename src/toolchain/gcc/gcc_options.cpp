@@ -127,7 +127,13 @@ constexpr OptionFacts kGccRows[] = {
   {"-fmodule-file= -fmodule-map-file= -fmodule-mapper= -fprebuilt-module-path=", kJoined, kPlain, kReadsUnseen},
   {"-fopenmp-targets=", kJoined, kPlain, kReadsUnseen},  // clang lists only what the host pass reads.
   {"-include-pch -ivfsoverlay", kNext, kPlain, kReadsUnseen},
-  {"-fpch-preprocess -fpch-instantiate-templates -fpch-codegen -fpch-debuginfo -fpch-validate-input-files-content"},
+  {"-fpch-preprocess -fpch-instantiate-templates -fpch-codegen -fpch-debuginfo -fpch-validate-input-files-content",
+   kNone, kPlain, kSeesPrecompiled},
+  // Each treats the main file unlike others, or judges or describes the unit in a way of its own.
+  {"-femit-struct-debug- -fanalyzer -ftrack-macro-expansion", kJoined, kPlain, kSeesPrecompiled},
+  forGcc({"-Wmismatched-tags -Werror=mismatched-tags -Wredundant-tags -Werror=redundant-tags", kNone, kPlain, kSeesPrecompiled}),
+  forClang({"-Wmismatched-tags -Werror=mismatched-tags -Wredundant-tags -Werror=redundant-tags"}),
+  {"-fopenacc -fgnu-tm -fdelayed-template-parsing", kNone, kPlain, kSeesPrecompiled},
 
   // The machine.
   {"-march= -mtune= -mcpu=", kJoined, kPlain, kAsksMachine},
@@ -152,7 +158,7 @@ constexpr OptionFacts kGccRows[] = {
 
   // Messages.
   {"-W -Rpass -fdiagnostics- -fmessage-length= -fmax-errors= -ferror-limit= -ftemplate-backtrace-limit= "
-   "-fconstexpr- -ftemplate-depth -fmacro-backtrace-limit= -ftrack-macro-expansion -ftabstop= -fanalyzer "
+   "-fconstexpr- -ftemplate-depth -fmacro-backtrace-limit= -ftabstop= "
    "-fconcepts -fbracket-depth= -fmax-include-depth=", kJoined},
   {"-fdiagnostics-absolute-paths", kNone, kPlain, kRecordsFolder},
   {"-ftime-report -fmem-report", kNone, kPlain, kWritesMore},  // Their figures are those of one run.
@@ -186,10 +192,10 @@ constexpr OptionFacts kGccRows[] = {
 
   // Languages and ABIs.
   {"-pthread -pg -p -fPIC -fpic -fPIE -fpie -fplt -fcommon -fexceptions -fcxx-exceptions -fnon-call-exceptions -frtti "
-   "-fopenmp-simd -fopenacc -fsigned-char -funsigned-char -fsigned-bitfields -funsigned-bitfields -fshort-enums "
+   "-fopenmp-simd -fsigned-char -funsigned-char -fsigned-bitfields -funsigned-bitfields -fshort-enums "
    "-fshort-wchar -fchar8_t -fcoroutines -fcoroutines-ts -fsized-deallocation -fthreadsafe-statics -fuse-cxa-atexit "
    "-fuse-init-array -felide-constructors -fgnu-keywords -fgnu89-inline -fgnu-unique -fasm -fms-extensions "
-   "-fms-compatibility -fdeclspec -fdelayed-template-parsing -fdollars-in-identifiers -fextended-identifiers "
+   "-fms-compatibility -fdeclspec -fdollars-in-identifiers -fextended-identifiers "
    "-fext-numeric-literals -foperator-names -faccess-control -fimplicit-templates -fimplicit-inline-templates "
    "-fimplement-inlines -fnew-ttp-matching -frelaxed-template-template-args -fcheck-new -fweak -fhosted "
    "-ffreestanding -flax-vector-conversions -fblocks -fexperimental-library -fident -fverbose-asm -faddrsig "
@@ -197,11 +203,11 @@ constexpr OptionFacts kGccRows[] = {
    "-fzero-initialized-in-bss -freg-struct-return -fpcc-struct-return -fsplit-stack -ffat-lto-objects "
    "-fwhole-program -fwhole-program-vtables -fsplit-lto-unit -fuse-linker-plugin -fworking-directory "
    "-fstandalone-debug -flimit-debug-info -fdebug-types-section -fdebug-info-for-profiling -fdwarf2-cfi-asm "
-   "-feliminate-unused-debug-types -feliminate-unused-debug-symbols -fmerge-debug-strings -fgnu-tm"},
+   "-feliminate-unused-debug-types -feliminate-unused-debug-symbols -fmerge-debug-strings"},
   {"-fopenmp -fvisibility -fbuiltin -faligned-new -faligned-allocation -fabi-version= -fpack-struct -ftls-model= "
    "-fexec-charset= -fwide-exec-charset= -ffile-prefix-map= -fdebug-prefix-map= -fmacro-prefix-map= "
    "-fprofile-prefix- -frandom-seed= -fvar-tracking -fstrict-flex-arrays -fms-compatibility-version= "
-   "-fgnuc-version= -fclang-abi-compat= -ffixed- -fcall-used- -fcall-saved- -femit-struct-debug-", kJoined},
+   "-fgnuc-version= -fclang-abi-compat= -ffixed- -fcall-used- -fcall-saved-", kJoined},
   forGcc({"-flto", kJoined, kPlain, kRecordsFolder | kRecordsLines | kRejectsNvccCode}),
   forGcc({"-foffload", kJoined, kPlain, kRecordsFolder | kRecordsLines}),
   forClang({"-flto", kJoined, kPlain, kRecordsLines | kRejectsNvccCode}),

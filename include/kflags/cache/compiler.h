@@ -82,6 +82,10 @@ struct CompilerRun {
   // Called if the compiler preprocesses every pass before it compiles any, once it has got that
   // far. Returning true stops the compiler.
   std::function<bool()> onPreprocessed;
+  // Options that load a precompiled header, and replace the forced includes. With them, the
+  // compiler is stopped at its first message.
+  Strings precompiledWords;
+  Strings furtherWords;  // Options that follow those of the setup.
 
   bool isOk = false;
   int exitCode = 0;
@@ -120,6 +124,7 @@ class Compiler {
 
   // The command without the source and the output, but with the switches.
   [[nodiscard]] virtual Strings start(Goal goal) const;
+  [[nodiscard]] Strings startWithoutForcedHeaders(Goal goal) const;
 
   // Fills in the results. Code that does not compile is a result; anything else throws an Error.
   virtual void run(CompilerRun& run, const Sources& sources) const = 0;

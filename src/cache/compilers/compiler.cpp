@@ -56,12 +56,18 @@ std::string Compiler::forcedHeaderName() const {
       .forcedName(joinPath(switches.folder, switches.header), command.folder);
 }
 
-Strings Compiler::start(Goal goal) const {
+Strings Compiler::startWithoutForcedHeaders(Goal goal) const {
   const Dialect& dialect = dialectOf(command.backend);
   Strings args = command.start(goal);
   extend(args, dialect.defines(readsFileBeforeHeader() ? switches.all : switches.early));
   extend(args, dialect.defines(fixedMacros));
   extend(args, dialect.includeFolder(pathForCommand(switches.folder)));
+  return args;
+}
+
+Strings Compiler::start(Goal goal) const {
+  const Dialect& dialect = dialectOf(command.backend);
+  Strings args = startWithoutForcedHeaders(goal);
   extend(args, dialect.forceInclude(pathForCommand(forcedHeaderName())));
   extend(args, dialect.forceIncludes(command.forcedHeaders()));
   return args;

@@ -43,7 +43,11 @@ void ProcessCompiler::runOnce(CompilerRun& run) const {
     removeEmpty(outputPath);  // An old file must not pass for the result.
   }
 
-  Command process{start(run.goal), command.folder, temporariesIn(run.scratch.path())};
+  const bool takesPrecompiled = !run.precompiledWords.empty();
+  Command process{takesPrecompiled ? startWithoutForcedHeaders(run.goal) : start(run.goal),
+                  command.folder, temporariesIn(run.scratch.path())};
+  extend(process.args, run.precompiledWords);
+  extend(process.args, run.furtherWords);
   if (driver.printsItsFiles()) process.streams = Streams::kApart;
   CompileJob job{command.language, command.product,    request.source,
                  outputPath,       run.scratch.path(), run.goal};
@@ -60,16 +64,19 @@ void ProcessCompiler::runOnce(CompilerRun& run) const {
 
   // The second sighting comes after a further read of the pipes, which has the last messages.
   int sightings = 0;
-  const Watcher stopsEarly = [&](const std::string& printed) {
+  const Watcher stopsAtSameText = [&](const std::string& printed) {
     if (sightings >= 2 || !driver.hasPreprocessed(run.scratch.path()) || ++sightings < 2)
       return false;
     collect(run, {});
     readProgress(run, command, printed);
     return run.onPreprocessed();
   };
+  const Watcher stopsAtMessage = [](const std::string& printed) { return !printed.empty(); };
+  const Watcher watcher = takesPrecompiled     ? stopsAtMessage
+                          : run.onPreprocessed ? stopsAtSameText
+                                               : Watcher();
   std::optional<ProcessResult> ended =
-      isRemoteJob ? runRemoteJob(process, job.output, run)
-                  : run.runner(process, run.onPreprocessed ? stopsEarly : Watcher());
+      isRemoteJob ? runRemoteJob(process, job.output, run) : run.runner(process, watcher);
   if (!ended || ended->stopped) return;
   ProcessResult& result = *ended;
   driver.collect(job, result);

@@ -16,6 +16,8 @@ struct CompileTrace {
   static auto fields(auto& self) { return std::tie(self.setup, self.snapshot, self.note); }
 };
 
+class PrecompiledLines;
+
 struct CompileRequest {
   const CompileSetup& setup;
   std::string source;  // As the compiler is given it.
@@ -28,6 +30,9 @@ struct CompileRequest {
   bool isDryRun = false;       // May preprocess, but compiles and writes nothing.
   bool verifiesReuse = false;  // Also compiles what is reused, and compares.
   bool wantsInputs = false;    // See CompileResult::inputs.
+  bool wantsOpenings = false;  // See Lookup::openings.
+  // For one of the unit's openings. It makes a compile faster, and changes no result.
+  std::shared_ptr<const PrecompiledLines> precompiled = {};
 };
 
 // The tiers of the cache, by what they compare.
@@ -47,6 +52,8 @@ struct CompileResult {
   // The object stays right for as long as the files that were looked at stay as they are.
   bool isProven = false;
   bool readsClock = false;  // A reused unit may use the date or the time.
+  bool usedPrecompiled = false;
+  int64_t wastedMilliseconds = 0;  // By a compile with a precompiled header that did not count.
   CompileTrace trace = {};
   std::optional<Inputs> inputs = {};  // If the request wants them, and the object is in the cache.
 
@@ -58,9 +65,21 @@ struct CompileResult {
 };
 
 struct Lookup {
-  std::optional<CompileResult> result;
-  Digest unit;                    // The same for requests that may share an object.
-  uint64_t expectedMilliseconds;  // Rough; for starting long compiles first.
+  std::optional<CompileResult> result = {};
+  Digest unit = {};                   // The same for requests that may share an object.
+  uint64_t expectedMilliseconds = 0;  // Rough; for starting long compiles first.
+  // After a miss, if the request wants them: the key of each opening, the shortest first. An
+  // opening is some first lines of a unit that could be precompiled, under the unit's options.
+  // Units with an equal key can share the precompiled header.
+  std::vector<Digest> openings = {};
+};
+
+struct Precompilation {
+  std::shared_ptr<const PrecompiledLines> header = {};
+  std::string obstacle = {};  // Why there is no header.
+  bool isTooSmall = false;    // The lines hold too little code; a longer opening may do.
+  uint64_t bytes = 0;
+  int64_t savedMilliseconds = 0;  // In each compile.
 };
 
 // Many units share their work in memory. Processes with one unit each share it through the store.
@@ -85,6 +104,11 @@ class UnitCache {
   // throws an Error.
   CompileResult compile(const CompileRequest& request, const Runner& runner,
                         const std::function<void()>& onMiss = {});
+
+  // Precompiles one of the openings of the unit's look-up, if it has `leastCode` bytes of code. The
+  // header serves only this run.
+  Precompilation precompile(const CompileRequest& request, const Digest& opening, size_t leastCode,
+                            const Runner& runner);
 
   // What ptxas said of the unit's kernels, if the store has its object. This starts no compiler.
   std::optional<std::string> figuresOf(const CompileRequest& request);

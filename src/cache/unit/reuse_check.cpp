@@ -70,4 +70,23 @@ std::optional<Diagnostic> checkReuse(const CompileRequest& request,
   return error;
 }
 
+std::optional<Diagnostic> checkPrecompiled(const CompilerRun& run,
+                                           const Compiler::Sources& sources) {
+  CompilerRun plain(run.request, Goal::kCompile, run.runner);
+  run.request.setup.compiler->run(plain, sources);
+  const char* difference = !plain.isOk                              ? "fails"
+                           : plain.messages != run.messages         ? "warns"
+                           : plain.output.bytes != run.output.bytes ? "gives another object"
+                           : plain.dependencies != run.dependencies ? "lists other files"
+                                                                    : nullptr;
+  if (difference == nullptr) return std::nullopt;
+  Diagnostic error(
+      {},
+      strf("{} was compiled with a precompiled header, but a plain compile {}", run.request.source,
+           difference),
+      "this is a fault of kflags; run `kflags cache clear`, and set KFLAGS_PRECOMPILE=0");
+  if (!plain.messages.empty()) error.note({}, plain.messages);
+  return error;
+}
+
 }  // namespace kflags

@@ -9,4 +9,9 @@ namespace kflags {
 std::optional<Diagnostic> checkReuse(const CompileRequest& request,
                                      const Compiler::Sources& sources, const Runner& runner);
 
+// Compiles plainly what `run` has compiled with a precompiled header. Returns an error if the
+// object, the messages or the listed files differ.
+std::optional<Diagnostic> checkPrecompiled(const CompilerRun& run,
+                                           const Compiler::Sources& sources);
+
 }  // namespace kflags

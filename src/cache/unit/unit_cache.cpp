@@ -1,5 +1,6 @@
 #include "kflags/cache/unit_cache.h"
 
+#include "precompiled/precompiled_lines.h"
 #include "unit/reuse_check.h"
 #include "unit/unit_job.h"
 
@@ -35,6 +36,19 @@ Lookup UnitCache::lookUp(const CompileRequest& request) {
   Lookup lookup = UnitJob(asked, *services_).lookUp();
   if (request.verifiesReuse) lookup.result.reset();
   return lookup;
+}
+
+Precompilation UnitCache::precompile(const CompileRequest& request, const Digest& opening,
+                                     size_t leastCode, const Runner& runner) {
+  try {
+    for (const Opening& one : openingsOf(request, *services_)) {
+      if (one.key == opening)
+        return PrecompiledLines::make(request, one, leastCode, *services_, runner);
+    }
+    return {.obstacle = "they have changed during the build"};
+  } catch (const Error& failure) {
+    return {.obstacle = failure.what()};
+  }
 }
 
 CompileResult UnitCache::compile(const CompileRequest& request, const Runner& runner,

@@ -1,7 +1,18 @@
 // The steps of a job that read and write the store.
 #include "unit/unit_job.h"
 
+#include "precompiled/precompiled_lines.h"
+
 namespace kflags {
+namespace {
+
+// Whether the unit's latest compile has printed messages.
+bool hasWarned(const UnitIndex& index) {
+  return !index.sets.empty() && !index.sets[0].records.empty() &&
+         !index.messagesOf(index.sets[0].records[0]).empty();
+}
+
+}  // namespace
 
 UnitJob::UnitJob(const CompileRequest& request, UnitServices& services)
     : request_(request),
@@ -143,6 +154,12 @@ Lookup UnitJob::lookUp() {
     lookup.expectedMilliseconds =
         setup_.command.compilesItsText() ? 700 + bytes / 30 : 300 + bytes / 60;
   }
+  // A unit that has warned is likely to warn again, and would then be compiled twice.
+  if (!lookup.result && request_.wantsOpenings && forbiddingNote_.empty() &&
+      !request_.launcher.exists() && !hasWarned(search_->index)) {
+    for (const Opening& opening : openingsOf(request_, services_))
+      lookup.openings.push_back(opening.key);
+  }
   return lookup;
 }
 
@@ -168,15 +185,13 @@ CompileResult UnitJob::compile(const Runner& runner, const std::function<void()>
     claim = services_.claims.claim(held = wanted);
   }
   if (onMiss) onMiss();
-  for (const std::string& folder : setup_.folders.all()) services_.files.pin(folder);
-  services_.files.pin(setup_.switches.folder);
-  services_.files.pin(std::string(parentOf(request_.source)));
+  services_.pinFoldersOf(request_);
 
   std::optional<Analysis> preprocessed = preprocessIfWorthIt(runner);
   if (std::optional<CompileResult> result =
           preprocessed ? reuseByText(*preprocessed, runner) : std::nullopt)
     return std::move(*result);
-  if (!request_.isDryRun) return runCompiler(std::move(preprocessed), runner);
+  if (!request_.isDryRun) return compileAfterMiss(std::move(preprocessed), runner);
   return {.state = CompileResult::State::kCompiled,
           .reason = explain(request_.last ? request_.last->note : "")};
 }

@@ -48,8 +48,14 @@ class UnitJob {
   std::optional<Hit> searchByText(UnitState& unit, const Runner& runner);
   std::optional<CompileResult> refuseSwitchChanges(const Analysis& analysis, const Runner& runner);
   std::unique_ptr<CompilerRun> askLauncher(const Analysis& analysis, const Runner& runner);
+  std::optional<CompileResult> runWithPrecompiled(std::optional<Analysis> preprocessed,
+                                                  const Runner& runner);
+  CompileResult compileAfterMiss(std::optional<Analysis> preprocessed, const Runner& runner);
   CompileResult runCompiler(std::optional<Analysis> preprocessed, const Runner& runner);
-  Analysis analyseCompile(const CompilerRun& run, const Runner& runner);
+  Analysis analyseCompile(const CompilerRun& run, std::optional<Analysis> preprocessed,
+                          const Runner& runner);
+  CompileResult accept(CompilerRun& run, Analysis& analysis, int64_t milliseconds,
+                       const Runner& runner);
   CompileResult keep(CompilerRun& run, const Analysis& analysis, uint64_t milliseconds);
   std::string explain(const std::string& note);
 

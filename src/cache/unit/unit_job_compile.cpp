@@ -1,4 +1,7 @@
 // The steps of a job that run the compiler, and check what it has read.
+#include "kflags/support/stopwatch.h"
+#include "precompiled/precompiled_lines.h"
+#include "unit/reuse_check.h"
 #include "unit/switch_check.h"
 #include "unit/unit_job.h"
 
@@ -63,8 +66,39 @@ std::unique_ptr<CompilerRun> UnitJob::askLauncher(const Analysis& analysis, cons
   return isSure ? std::move(run) : nullptr;
 }
 
+// Nothing if the unit has to be compiled plainly after all.
+std::optional<CompileResult> UnitJob::runWithPrecompiled(std::optional<Analysis> preprocessed,
+                                                         const Runner& runner) {
+  const Stopwatch watch;
+  const std::unique_ptr<CompilerRun> run =
+      request_.precompiled->compile(request_, services_, runner);
+  if (!run) return std::nullopt;
+  const int64_t took = watch.milliseconds();
+  Analysis analysis = analyseCompile(*run, std::move(preprocessed), runner);
+  if (!request_.precompiled->holdsFor(analysis)) return std::nullopt;
+  if (request_.verifiesReuse && !analysis.hidden.clock) {
+    if (std::optional<Diagnostic> error = checkPrecompiled(*run, services_.sources()))
+      return CompileResult{.state = State::kFailed, .errors = {std::move(*error)}};
+  }
+  CompileResult result = accept(*run, analysis, took, runner);
+  result.usedPrecompiled = true;
+  return result;
+}
+
+CompileResult UnitJob::compileAfterMiss(std::optional<Analysis> preprocessed,
+                                        const Runner& runner) {
+  if (!request_.precompiled) return runCompiler(std::move(preprocessed), runner);
+  const Stopwatch watch;
+  if (std::optional<CompileResult> result = runWithPrecompiled(preprocessed, runner))
+    return std::move(*result);
+  const int64_t wasted = watch.milliseconds();
+  CompileResult result = runCompiler(std::move(preprocessed), runner);
+  result.wastedMilliseconds = wasted;
+  return result;
+}
+
 CompileResult UnitJob::runCompiler(std::optional<Analysis> preprocessed, const Runner& runner) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   std::unique_ptr<CompilerRun> run = preprocessed ? askLauncher(*preprocessed, runner) : nullptr;
   std::optional<CompileResult> textHit;
   if (!run) {
@@ -78,7 +112,7 @@ CompileResult UnitJob::runCompiler(std::optional<Analysis> preprocessed, const R
     setup_.compiler->run(*run, services_.sources());
   }
   if (textHit) return std::move(*textHit);
-  const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
+  const int64_t took = watch.milliseconds();
   if (!run->isOk) {
     setup_.compiler->finishOutput(*run, {}, services_.sources());
     return {.state = State::kFailed,
@@ -90,21 +124,29 @@ CompileResult UnitJob::runCompiler(std::optional<Analysis> preprocessed, const R
             .hasRemovedDependencies = run->hasRemovedDependencies};
   }
 
-  // Behind a wrapper, the preprocessor may have seen another unit than the compiler.
-  if (preprocessed && run->launcherKey == Digest() &&
-      preprocessed->listedFiles != run->dependencies)
-    preprocessed.reset();
-  Analysis analysis = preprocessed ? std::move(*preprocessed) : analyseCompile(*run, runner);
-  if (preprocessed) analysis.confirm(setup_, services_);
-  if (analysis.hidden.quotedFile && !run->messages.empty())
+  Analysis analysis = analyseCompile(*run, std::move(preprocessed), runner);
+  return accept(*run, analysis, took, runner);
+}
+
+// For a compile that has succeeded.
+CompileResult UnitJob::accept(CompilerRun& run, Analysis& analysis, int64_t milliseconds,
+                              const Runner& runner) {
+  if (analysis.hidden.quotedFile && !run.messages.empty())
     analysis.ruleOutCaching(
         "its warnings may quote a file that a #line names, so it was not cached");
   if (std::optional<CompileResult> refusal = refuseSwitchChanges(analysis, runner)) return *refusal;
-  setup_.compiler->finishOutput(*run, analysis.graph, services_.sources());
-  return keep(*run, analysis, static_cast<uint64_t>(took.count()) + 1);
+  setup_.compiler->finishOutput(run, analysis.graph, services_.sources());
+  return keep(run, analysis, static_cast<uint64_t>(milliseconds) + 1);
 }
 
-Analysis UnitJob::analyseCompile(const CompilerRun& run, const Runner& runner) {
+Analysis UnitJob::analyseCompile(const CompilerRun& run, std::optional<Analysis> preprocessed,
+                                 const Runner& runner) {
+  // Behind a wrapper, the preprocessor may have seen another unit than the compiler.
+  if (preprocessed &&
+      (run.launcherKey != Digest() || preprocessed->listedFiles == run.dependencies)) {
+    preprocessed->confirm(setup_, services_);
+    return std::move(*preprocessed);
+  }
   Analysis analysis = Analysis::of(run, services_);
   // Only the text can tell whether such a unit is still the same. A text that is made now could
   // have a later time than the object, so a unit that reads the clock gets its text next time.

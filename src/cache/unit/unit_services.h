@@ -26,6 +26,12 @@ struct UnitServices {
   }
   // Other machines cannot work out later what a record lacks, so it has to be complete at once.
   [[nodiscard]] bool sharesRecords() const { return remote != nullptr && remote->writes(); }
+  // Must come before a compiler reads the unit; see FileTable::pin.
+  void pinFoldersOf(const CompileRequest& request) {
+    for (const std::string& folder : request.setup.folders.all()) files.pin(folder);
+    files.pin(request.setup.switches.folder);
+    files.pin(std::string(parentOf(request.source)));
+  }
   Compiler::Sources sources() { return {scanner, inputs.search()}; }
 
   Store& store;

@@ -3,11 +3,13 @@
 namespace kflags {
 
 ActionQueue::Id ActionQueue::add(Action action) {
+  const std::lock_guard lock(mutex_);
   const Id id = nodes_.size();
   for (const Id needed : action.needs) nodes_.at(needed).users.push_back(id);
   const size_t waiting = action.needs.size();
   nodes_.push_back({std::move(action), waiting});
   if (waiting == 0) makeReady(id);
+  changed_.notify_all();
   return id;
 }
 

@@ -28,6 +28,7 @@ class ActionQueue {
     std::function<Rank()> rank = {};  // Called once the action is ready, under a lock.
   };
 
+  // A running action may add one that needs no other.
   Id add(Action action);
 
   // Returns when nothing more can run. After an exception no further action starts; the first one

@@ -8,23 +8,31 @@
 namespace kflags {
 
 // Asking how much is free now also notices other programs, and jobs that take more than expected.
-bool MemoryGate::fits(uint64_t bytes) {
+bool MemoryGate::hasRoomFor(uint64_t bytes) {
   const uint64_t free = available_().value_or(kAll);
   if (running_ == 0) budget_ = free;
-  return running_ == 0 || (bytes <= budget_ - held_ && bytes <= free);
+  return bytes <= budget_ - held_ && bytes <= free;
 }
 
 std::shared_ptr<void> MemoryGate::enter(uint64_t bytes,
                                         const std::function<void(uint64_t)>& onWait) {
   std::optional<IdleWait> idle;
   std::unique_lock lock(mutex_);
-  while (!fits(bytes)) {
+  while (!hasRoomFor(bytes) && running_ > 0) {
     if (!idle) idle.emplace();
     if (!std::exchange(hasWaited_, true)) onWait(budget_);
     left_.wait_until(lock, std::chrono::system_clock::now() + std::chrono::milliseconds(100));
     throwIfInterrupted();
   }
-  bytes = std::min(bytes, budget_);
+  return hold(std::min(bytes, budget_));
+}
+
+std::shared_ptr<void> MemoryGate::enterIfAmple(uint64_t bytes) {
+  const std::lock_guard lock(mutex_);
+  return !hasWaited_ && hasRoomFor(bytes) ? hold(bytes) : nullptr;
+}
+
+std::shared_ptr<void> MemoryGate::hold(uint64_t bytes) {
   held_ += bytes;
   ++running_;
   return {this, [this, bytes](void*) {

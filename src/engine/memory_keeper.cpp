@@ -48,6 +48,12 @@ std::shared_ptr<void> MemoryKeeper::reserve(const CompileRequest& request) {
   return enter(store_.load(peakKeyOf(request)).value_or(gate_.usualPeak()));
 }
 
+// The compiler holds the header twice as it writes it, and the file may lie in memory too.
+std::shared_ptr<void> MemoryKeeper::reserveToPrecompile(const CompileRequest& request) {
+  constexpr uint64_t kCopies = 3;
+  return gate_.enterIfAmple(kCopies * store_.load(peakKeyOf(request)).value_or(gate_.usualPeak()));
+}
+
 CompileResult MemoryKeeper::compile(UnitCache& cache, const CompileRequest& request) {
   const LocalKey<uint64_t> key = peakKeyOf(request);
   const std::optional<uint64_t> known = store_.load(key);

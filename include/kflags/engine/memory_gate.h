@@ -24,12 +24,16 @@ class MemoryGate {
   // is destroyed. `onWait` is called for the first job that has to wait, with the budget.
   std::shared_ptr<void> enter(uint64_t bytes, const std::function<void(uint64_t)>& onWait);
 
+  // For a job that may be left out. Null unless it fits now, and no job has had to wait so far.
+  std::shared_ptr<void> enterIfAmple(uint64_t bytes);
+
   // For a job that has never run: the mean of the known peaks.
   uint64_t usualPeak();
   void learn(uint64_t peak);
 
  private:
-  bool fits(uint64_t bytes);
+  bool hasRoomFor(uint64_t bytes);
+  std::shared_ptr<void> hold(uint64_t bytes);
 
   Gauge available_;
   std::mutex mutex_;

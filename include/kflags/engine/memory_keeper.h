@@ -22,6 +22,10 @@ class MemoryKeeper {
   // destroyed.
   std::shared_ptr<void> reserve(const CompileRequest& request);
 
+  // Likewise for making a precompiled header of this unit, but it never waits. Null if memory is
+  // short.
+  std::shared_ptr<void> reserveToPrecompile(const CompileRequest& request);
+
  private:
   std::shared_ptr<void> enter(uint64_t bytes);
 

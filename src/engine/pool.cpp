@@ -12,10 +12,19 @@ bool isAskedToVerifyReuse() {
   throw Error(strf("KFLAGS_VERIFY_REUSE is '{}'", value), "set it to 1 or 0");
 }
 
+Precompiles askedPrecompiling() {
+  const std::string value = environmentVariable("KFLAGS_PRECOMPILE").value_or("");
+  if (value.empty() || value == "1") return Precompiles::kWhereItPays;
+  if (value == "0") return Precompiles::kNever;
+  if (value == "always") return Precompiles::kAlways;
+  throw Error(strf("KFLAGS_PRECOMPILE is '{}'", value), "set it to 0, 1 or always");
+}
+
 }  // namespace
 
 BuildRequest completedRequest(const Project& project, BuildRequest request) {
   request.verifiesReuse = !request.dryRun && isAskedToVerifyReuse();
+  if (!request.dryRun) request.precompiles = askedPrecompiling();
   CompileLauncher& launcher = request.launcher;
   if (!request.launcherText.empty()) launcher = CompileLauncher::parse(request.launcherText);
   if (request.remoteJobs > 0 && !launcher.exists()) throw Error("--remote-jobs needs --launcher");
@@ -67,10 +76,11 @@ std::vector<BuildReport> buildPool(const std::vector<PoolMember>& members,
   Progress progress(console, request, folder);
   MemoryKeeper memory(tools.store, progress, request);
   ActionQueue queue;
+  Precompiler precompiler(request, cache.units, memory, progress, queue, limit);
   Turns turns;
   std::deque<VariantBuild> builds;
   for (const PoolMember& member : members) {
-    builds.emplace_back(*member.planned, request, tools.toolchain, cache, memory, progress)
+    builds.emplace_back(*member.planned, request, tools.toolchain, cache, precompiler, progress)
         .addActionsTo(queue, turns);
   }
   queue.run(tools.concurrencyFor(request));

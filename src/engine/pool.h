@@ -23,7 +23,7 @@ struct ProjectTools {
   Toolchain toolchain;
 };
 
-// With its launcher, and with what KFLAGS_VERIFY_REUSE asks for.
+// With its launcher, and with what KFLAGS_VERIFY_REUSE and KFLAGS_PRECOMPILE ask for.
 BuildRequest completedRequest(const Project& project, BuildRequest request);
 
 struct PoolMember {

@@ -68,7 +68,8 @@ void writeReport(JsonWriter& json, const BuildReport& report) {
   for (const auto& [target, paths] : report.artifacts) json.key(target).strings(paths);
   json.end().key("compiled").array();
   for (const BuildReport::Compile& compile : report.compiled) json.string(compile.source);
-  json.end().key("reused").strings(report.reused).key("linked").strings(report.linked);
+  json.end().key("precompiled").strings(report.precompiled);
+  json.key("reused").strings(report.reused).key("linked").strings(report.linked);
   json.key("failed").strings(report.failed).key("errors").array();
   for (const Diagnostic& error : report.errors) json.string(error.message);
   json.end().key("reasons").array();

@@ -14,6 +14,7 @@ struct StepResult {
   std::string reason = {};    // Why the step ran.
   std::string messages = {};  // If it failed, or if it is a compile and the request measures.
   bool isUnchecked = false;   // An OpenCL source that no compiler has seen.
+  bool usedPrecompiled = false;
 
   [[nodiscard]] bool isMade() const { return state == State::kReused || state == State::kRan; }
 };

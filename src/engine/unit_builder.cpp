@@ -3,13 +3,12 @@
 namespace kflags {
 
 UnitBuilder::UnitBuilder(const PlannedVariant& planned, const BuildRequest& request,
-                         VariantSetups& setups, UnitCache& cache, MemoryKeeper& memory,
-                         Outputs& outputs, Progress& progress)
+                         VariantSetups& setups, Precompiler& precompiler, Outputs& outputs,
+                         Progress& progress)
     : planned_(planned),
       request_(request),
       setups_(setups),
-      cache_(cache),
-      memory_(memory),
+      precompiler_(precompiler),
       outputs_(outputs),
       progress_(progress),
       results_(planned.plan.units.size()) {}
@@ -30,6 +29,7 @@ void UnitBuilder::settle(size_t unit, const CompileRequest& request, const Compi
   results_[unit] = {wasCompiled ? StepResult::State::kRan : StepResult::State::kReused,
                     result.content, result.isProven, result.reason,
                     request_.measures ? result.messages : ""};
+  results_[unit].usedPrecompiled = result.usedPrecompiled;
   if (!wasCompiled && result.content != request.present) progress_.replay(result.messages);
   const std::string& output = planned_.plan.units[unit].output;
   outputs_.keep(output, result.content);
@@ -38,7 +38,7 @@ void UnitBuilder::settle(size_t unit, const CompileRequest& request, const Compi
 
 Lookup UnitBuilder::lookUp(size_t unit) {
   const CompileRequest request = requestFor(unit);
-  Lookup lookup = cache_.lookUp(request);
+  Lookup lookup = precompiler_.lookUp(request);
   if (lookup.result) {
     settle(unit, request, *lookup.result);
   } else {
@@ -48,7 +48,7 @@ Lookup UnitBuilder::lookUp(size_t unit) {
   return lookup;
 }
 
-void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
+void UnitBuilder::compile(size_t unit, const Lookup& lookup, const std::string& failureNote) {
   if (results_[unit].state != StepResult::State::kPending) return;
   const CompileRequest request = requestFor(unit);
   const CompileSetup& setup = request.setup;
@@ -57,7 +57,7 @@ void UnitBuilder::compile(size_t unit, const std::string& failureNote) {
   if (setup.compiler->isLibrary() && !request.isDryRun)
     progress_.running({setup.compiler->start(Goal::kCompile)});
 
-  const CompileResult result = memory_.compile(cache_, request);
+  const CompileResult result = precompiler_.compile(request, lookup);
   if (result.state == CompileResult::State::kFailed) {
     results_[unit] = {
         .state = StepResult::State::kFailed,

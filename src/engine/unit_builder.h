@@ -1,9 +1,9 @@
 // Takes the units of a variant through the cache, and tells the user.
 #pragma once
 
-#include "kflags/engine/memory_keeper.h"
 #include "kflags/engine/progress.h"
 #include "outputs.h"
+#include "precompiler.h"
 #include "step_result.h"
 #include "variant_setups.h"
 
@@ -13,7 +13,7 @@ namespace kflags {
 class UnitBuilder {
  public:
   UnitBuilder(const PlannedVariant& planned, const BuildRequest& request, VariantSetups& setups,
-              UnitCache& cache, MemoryKeeper& memory, Outputs& outputs, Progress& progress);
+              Precompiler& precompiler, Outputs& outputs, Progress& progress);
 
   // Takes the unit's object from the cache if that needs no preprocessor. A hit goes to results(),
   // not into the returned Lookup.
@@ -21,7 +21,7 @@ class UnitBuilder {
 
   // Compiles the unit unless the look-up has found it. `failureNote` is added to the messages of a
   // failure.
-  void compile(size_t unit, const std::string& failureNote);
+  void compile(size_t unit, const Lookup& lookup, const std::string& failureNote);
 
   [[nodiscard]] const std::vector<StepResult>& results() const { return results_; }
 
@@ -32,8 +32,7 @@ class UnitBuilder {
   const PlannedVariant& planned_;
   const BuildRequest& request_;
   VariantSetups& setups_;
-  UnitCache& cache_;
-  MemoryKeeper& memory_;
+  Precompiler& precompiler_;
   Outputs& outputs_;
   Progress& progress_;
   std::vector<StepResult> results_;

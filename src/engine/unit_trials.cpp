@@ -5,6 +5,8 @@
 #include "kflags/support/parallel.h"
 #include "opencl_checker.h"
 #include "pool.h"
+#include "precompiler.h"
+#include "stages.h"
 #include "variant_setups.h"
 
 namespace kflags {
@@ -41,7 +43,12 @@ struct UnitTrials::Tools {
 class UnitTrials::Batch {
  public:
   Batch(Tools& tools, std::span<VariantTrial> trials, std::string_view verb)
-      : tools_(tools), trials_(trials), verb_(verb), variants_(trials.size()) {}
+      : tools_(tools),
+        trials_(trials),
+        verb_(verb),
+        variants_(trials.size()),
+        precompiler_(tools.request, tools.cache.units, tools.memory, tools.progress, queue_,
+                     tools.limit) {}
 
   void run() {
     const Concurrency jobs = tools_.installed.concurrencyFor(tools_.request);
@@ -51,12 +58,17 @@ class UnitTrials::Batch {
     parallelFor(steps.size(), jobs, [&](size_t i) { lookUp(steps[i]); });
     std::erase_if(steps, [](const Step& step) { return step.isDone; });
     // As in a build, the longest start first, and a unit's second variant waits for all first ones.
-    std::map<std::string_view, int> turns;
-    for (Step& step : steps) step.turn = turns[step.trial->source]++;
-    std::ranges::stable_sort(steps, {}, [](const Step& step) {
-      return std::pair(step.turn, -static_cast<int64_t>(step.expectedMilliseconds));
-    });
-    parallelFor(steps.size(), jobs, [&](size_t i) { compile(steps[i]); });
+    std::map<std::string_view, int64_t> turns;
+    for (const Step& step : steps) {
+      const ActionQueue::Rank rank{kCompiling, turns[step.trial->source]++,
+                                   -static_cast<int64_t>(step.lookup.expectedMilliseconds)};
+      const auto compileStep = [this, &step] {
+        compile(step);
+        return true;
+      };
+      queue_.add({compileStep, {}, [rank] { return rank; }});
+    }
+    queue_.run(jobs);
   }
 
  private:
@@ -81,8 +93,7 @@ class UnitTrials::Batch {
     UnitTrial* trial;
     size_t unit;  // Of the plan's units, or of its OpenCL units.
     bool isDone = false;
-    uint64_t expectedMilliseconds = 0;
-    int turn = 0;
+    Lookup lookup = {};
   };
 
   void fail(UnitTrial& trial, std::string messages) {
@@ -145,10 +156,10 @@ class UnitTrials::Batch {
       return fail(*step.trial, asCompilerMessages(failure.diagnostics()));
     }
     const CompileRequest request = requestFor(step);
-    const Lookup lookup = tools_.cache.units.lookUp(request);
+    step.lookup = precompiler_.lookUp(request);
     removeEmpty(request.output);
-    step.isDone = lookup.result.has_value();
-    step.expectedMilliseconds = lookup.expectedMilliseconds;
+    step.isDone = step.lookup.result.has_value();
+    step.lookup.result.reset();
     if (!step.isDone) tools_.progress.expect(1);
   }
 
@@ -169,7 +180,7 @@ class UnitTrials::Batch {
     const CompileRequest request = requestFor(step);
     const std::string what = strf("{} {} ({})", verb_, request.source, trials_[step.variant].label);
     progress.starting(what);
-    const CompileResult result = tools_.memory.compile(tools_.cache.units, request);
+    const CompileResult result = precompiler_.compile(request, step.lookup);
     removeEmpty(request.output);
     for (const Diagnostic& one : result.errors) {
       if (one.severity == Severity::kWarning) progress.report(one);
@@ -192,6 +203,8 @@ class UnitTrials::Batch {
   std::string_view verb_;
   const TempFolder scratch_{scratchParent()};
   std::vector<std::unique_ptr<Prepared>> variants_;  // Null for one that cannot be planned.
+  ActionQueue queue_;
+  Precompiler precompiler_;
   std::mutex mutex_;
 };
 

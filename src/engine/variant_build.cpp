@@ -1,17 +1,10 @@
 #include "variant_build.h"
 
 #include "compile_database.h"
+#include "stages.h"
 
 namespace kflags {
 namespace {
-
-// In order of priority. Quick steps, and steps that others wait for, come first. Stamps fill the
-// cores as the last compiles end.
-enum Stage { kProbing, kLookingUp, kLinking, kCompiling, kStamping };
-
-std::function<ActionQueue::Rank()> atStage(Stage stage) {
-  return [stage] { return ActionQueue::Rank{stage}; };
-}
 
 bool wasMade(const StepResult& result) { return result.isMade(); }
 bool wasProven(const StepResult& result) { return result.isProven; }
@@ -19,7 +12,7 @@ bool wasProven(const StepResult& result) { return result.isProven; }
 }  // namespace
 
 VariantBuild::VariantBuild(const PlannedVariant& planned, const BuildRequest& request,
-                           Toolchain& toolchain, Cache& cache, MemoryKeeper& memory,
+                           Toolchain& toolchain, Cache& cache, Precompiler& precompiler,
                            Progress& progress)
     : planned_(planned),
       request_(request),
@@ -28,7 +21,7 @@ VariantBuild::VariantBuild(const PlannedVariant& planned, const BuildRequest& re
       setups_(planned, toolchain, cache.files),
       outputs_(planned.folder),
       links_(planned, request.dryRun, cache.links, outputs_, progress),
-      units_(planned, request, setups_, cache.units, memory, outputs_, progress),
+      units_(planned, request, setups_, precompiler, outputs_, progress),
       opencl_(planned, request, cache.store, progress),
       targets_(planned, request.dryRun, units_.results(), setups_, toolchain, outputs_, links_,
                cache.store, progress),
@@ -86,9 +79,10 @@ void VariantBuild::addActionsTo(ActionQueue& queue, Turns& turns) {
     const auto compile = [this, i] {
       const std::string cause = toolchain_.toolkitFailure();
       units_.compile(
-          i, cause.empty()
-                 ? ""
-                 : strf("kflags: note: host code goes without the GPU's toolkit, as {}\n", cause));
+          i, lookups_[i],
+          cause.empty()
+              ? ""
+              : strf("kflags: note: host code goes without the GPU's toolkit, as {}\n", cause));
       return units_.results()[i].isMade();
     };
     const auto longestFirst = [this, i, &turns] {

@@ -16,7 +16,7 @@ using Turns = std::unordered_map<uint64_t, int64_t>;
 class VariantBuild {
  public:
   VariantBuild(const PlannedVariant& planned, const BuildRequest& request, Toolchain& toolchain,
-               Cache& cache, MemoryKeeper& memory, Progress& progress);
+               Cache& cache, Precompiler& precompiler, Progress& progress);
 
   // The actions refer to this object and to `turns`.
   void addActionsTo(ActionQueue& queue, Turns& turns);

@@ -34,6 +34,7 @@ BuildReport reportOf(const PlannedVariant& planned, const std::vector<StepResult
     report.ok = report.ok && result.isMade();
     if (result.state == State::kReused) report.reused.push_back(source);
     if (result.state == State::kRan) report.compiled.push_back({source, result.reason});
+    if (result.usedPrecompiled) report.precompiled.push_back(source);
     if (result.state == State::kFailed) addFailure(source, result);
     if (result.state != State::kFailed) readKernelFigures(result.messages, source, report.kernels);
     if (result.state == State::kFailed && report.firstError.empty())

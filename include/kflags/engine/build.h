@@ -11,6 +11,9 @@ namespace kflags {
 
 struct CompileCommand;
 
+// When the first lines of host units are precompiled. KFLAGS_PRECOMPILE sets it.
+enum class Precompiles { kNever, kWhereItPays, kAlways };
+
 struct BuildRequest {
   Strings targets;    // All active ones if empty.
   unsigned jobs = 0;  // If 0, one more than there are cores, which keeps them busy to the end.
@@ -21,6 +24,7 @@ struct BuildRequest {
   bool measures = false;  // Get each kernel's figures, and print the messages of failures only.
   bool isQuiet = false;   // Print no tool's messages. The report has those of each failure.
   bool verifiesReuse = false;  // Compile each reused unit too. KFLAGS_VERIFY_REUSE turns this on.
+  Precompiles precompiles = Precompiles::kNever;
 
   // A failure, even an Error, stops only its own variant. An inactive target is skipped.
   bool isOneOfMany = false;
@@ -58,6 +62,7 @@ struct BuildReport {
   bool ok = true;
   std::vector<std::pair<std::string, Strings>> artifacts;  // By target, as absolute paths.
   std::vector<Compile> compiled;
+  Strings precompiled;  // Those of the compiled sources that took a precompiled header.
   Strings reused;
   Strings linked;                  // Targets.
   Strings failed;                  // Sources and targets.

@@ -38,6 +38,7 @@ class Walk {
       writeHeader(header);
     for (int unit = 0; unit < kUnits; ++unit) writeUnit(unit);
     writeRawFiles();
+    box_.write("late/guarded.h", "#pragma once\nstruct Guarded {};\n");
     box_.shellOk("ln -s s0 system-headers");
     box_.write("main.c",
                "int printf(const char*, ...), u0(void), u1(void), u2(void);\n"
@@ -48,18 +49,23 @@ class Walk {
     change();
     writeManifest();
     const std::string words = below(4) == 0 ? strf(" -D N0={}", below(3)) : "";
+    box_.environment = {"KFLAGS_PRECOMPILE=" + pick({"1", "1", "always"})};
     if (below(6) == 0) {
       const std::string suffix = pick({".h", "/h0.h", "/sys.h", ".cpp", "/early", "/late", ".rsp"});
       // Whatever becomes of this build, the next must be right.
       static_cast<void>(
           box_.shell(failingCall(box_, suffix, 1 + below(6)) + "kflags build" + words));
     }
+    const Json report = box_.kflags("build --json" + words).json();
+    precompiled += report["variants"].items.at(0)["precompiled"].items.size();
     CHECK(box_.ok("run app" + words) == plainOutput(words));
     if (!gpu_) return;
     const std::string onDevice = deviceInts(box_ / "plain/app", "onDevice");
     REQUIRE(!onDevice.empty());
     CHECK(deviceInts(box_.artifact("app", words), "onDevice") == onDevice);
   }
+
+  size_t precompiled = 0;  // The compiles that took a precompiled header.
 
  private:
   static constexpr int kUnits = 3;
@@ -180,7 +186,8 @@ class Walk {
         strf("u{}.{}", unit, unit == 0 ? extension_ : "cpp"),
         strf("#define CAT(a, b) a##b\n#define JOIN(a, b) CAT(a, b)\n#define LETTER N\n"
              "#define APPLY(f, a, b) f(a, b)\n#define SPELL(a) SPELL_(a)\n#define SPELL_(a) #a\n"
-             "#define OPTIONAL <optional.h>\n#include <h{0}.h>\n{5}{1}extern \"C\" int u{2}() {{ "
+             "#define OPTIONAL <optional.h>\n#include <guarded.h>\n#include <h{0}.h>\n{5}{1}extern "
+             "\"C\" int u{2}() {{ "
              "return OWN * 100 + h{0}_{3} * 10 + {4}; }}\n",
              header, own, unit, "ab"[below(2)], more, more == "sy_a" ? "#include <sys.h>\n" : "") +
             (gpu_ && unit == 0 ? strf(kDeviceValue, header, 1 - header) : ""));
@@ -196,16 +203,19 @@ class Walk {
   size_t serial_ = 0;
 };
 
-void walk(const std::string& extension, int steps, const std::optional<Offload>& gpu = {}) {
+size_t walk(const std::string& extension, int steps, const std::optional<Offload>& gpu = {}) {
   const std::string seed = splitList(environmentVariable("KFLAGS_TEST_SEED").value_or("1"))[0];
   Walk walker(std::stoull(seed), extension, gpu);
   for (int i = 0; i < steps; ++i) {
     INFO("KFLAGS_TEST_SEED=" << seed << ", step " << i);
     walker.step();
   }
+  return walker.precompiled;
 }
 
-TEST_CASE("a random walk of host code equals plain compiles", "[slow]") { walk("cpp", 80); }
+TEST_CASE("a random walk of host code equals plain compiles", "[slow]") {
+  CHECK(walk("cpp", 80) > 0);
+}
 
 TEST_CASE("a random walk with CUDA equals plain compiles", "[slow]") { walk("cu", 10); }
 

@@ -38,7 +38,7 @@ def expected_output(units: int, changed: dict[str, str]) -> str:
 
 
 def write_project(folder: Path, units: int, cuda_every: int = 2) -> Path:
-    """Returns the manifest's path. One unit in `cuda_every` is CUDA."""
+    """Returns the manifest's path. One unit in `cuda_every` is CUDA. No two start alike."""
     (folder / "src").mkdir(parents=True)
     central = [f"#define VIA_{name} (100 * {name})\n" for name in SWITCHES if "CENTRAL" in name]
     (folder / "src/central.h").write_text("#pragma once\n" + "".join(central))
@@ -47,7 +47,7 @@ def write_project(folder: Path, units: int, cuda_every: int = 2) -> Path:
         value = f"({local} + VIA_{shared})"
         cuda = unit % cuda_every == 0
         (folder / f"src/unit{unit}.{'cu' if cuda else 'cpp'}").write_text(
-            '#include "central.h"\n'
+            f'#define UNIT {unit}\n#include "central.h"\n'
             + (DEVICE_WORK if cuda else HOST_WORK).format(n=unit, value=value)
             + (HOST_PASS_ONLY if unit == 0 else "")
             + f"long unit{unit}() {{ return {unit + 1}L * {value}; }}\n"

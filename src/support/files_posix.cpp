@@ -75,7 +75,7 @@ std::optional<std::vector<FolderEntry>> tryListFolder(const std::string& path) {
         fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
       type = IFTODT(status.st_mode);
     }
-    entries.push_back({std::string(name), type == DT_DIR, type == DT_LNK});
+    entries.push_back({std::string(name), type == DT_DIR, type == DT_LNK, type == DT_REG});
   }
   const bool isWhole = errno == 0;
   closedir(folder);

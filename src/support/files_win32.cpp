@@ -110,7 +110,8 @@ std::optional<std::vector<FolderEntry>> tryListFolder(const std::string& path) {
     const bool link = (entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
                       IsReparseTagNameSurrogate(entry.dwReserved0);
     const bool folder = (entry.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
-    if (name != "." && name != "..") entries.push_back({std::move(name), folder && !link, link});
+    if (name != "." && name != "..")
+      entries.push_back({std::move(name), folder && !link, link, !folder && !link});
   } while (FindNextFileW(search, &entry) != 0);
   const bool isWhole = GetLastError() == ERROR_NO_MORE_FILES;
   FindClose(search);

@@ -81,7 +81,11 @@ void Globber::walk(const std::string& path, Parts parts, Strings& found) {
     }
     for (const FolderEntry& entry : listing->second) {
       if ((deep && !entry.isFolder) || !nameMatches(parts[0], entry.name)) continue;
-      walk(joinPath(path, entry.name), deep ? parts : parts.subspan(1), found);
+      if (entry.isFile && parts.size() == 1) {
+        found.push_back(joinPath(path, entry.name));
+      } else {
+        walk(joinPath(path, entry.name), deep ? parts : parts.subspan(1), found);
+      }
     }
   }
 }

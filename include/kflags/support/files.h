@@ -69,6 +69,7 @@ struct FolderEntry {
   std::string name;
   bool isFolder;  // False for a link to one.
   bool isLink;
+  bool isFile = false;  // A regular file. False for a link to one.
 };
 
 // Sorted by name. If the folder cannot be read, the first gives nothing and the second no entries.

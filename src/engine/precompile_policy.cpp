@@ -3,10 +3,21 @@
 #include <algorithm>
 
 namespace kflags {
+namespace {
 
-void PrecompilePolicy::expect(Openings unit) {
+constexpr size_t kLeastSample = 2;
+constexpr size_t kUnitsToPay = 8;
+
+}  // namespace
+
+bool PrecompilePolicy::expect(Openings unit) {
   ++waiting_;
-  for (const Digest& opening : unit) ++groupOf(opening).waiting;
+  bool isSample = false;
+  for (const Digest& opening : unit) {
+    const size_t waiting = ++groupOf(opening).waiting;
+    isSample = isSample || (waiting > kUnitsToPay && waiting <= kUnitsToPay + kLeastSample);
+  }
+  return isSample;
 }
 
 void PrecompilePolicy::start(Openings unit) {
@@ -27,8 +38,6 @@ void PrecompilePolicy::finish(Openings unit, Ending ending) {
 // jobs use up some of the waiting units. The finished units tell what share of the rest will gain:
 // a unit may still be reused by its text, and one that warns is compiled twice.
 bool PrecompilePolicy::pays(const Group& group) const {
-  constexpr size_t kLeastSample = 2;
-  constexpr size_t kUnitsToPay = 8;
   constexpr size_t kUnitsOfEachJobMeanwhile = 4;
   constexpr size_t kGainsLostToAWarning = 3;
   if (threshold_ == Threshold::kNone) return true;

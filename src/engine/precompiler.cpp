@@ -19,7 +19,10 @@ Lookup Precompiler::lookUp(CompileRequest request) {
   request.wantsOpenings = request_.precompiles != Precompiles::kNever;
   Lookup lookup = cache_.lookUp(request);
   const std::lock_guard lock(mutex_);
-  if (!lookup.result) policy_.expect(lookup.openings);
+  // The longest start first. So the header is made while other jobs compile units that need none.
+  constexpr uint64_t kHeadStartMilliseconds = 3'600'000;
+  if (!lookup.result && policy_.expect(lookup.openings))
+    lookup.expectedMilliseconds += kHeadStartMilliseconds;
   return lookup;
 }
 

@@ -41,6 +41,15 @@ TEST_CASE("policy: an opening is claimed once, after two quiet units, if eight m
   CHECK(!few.run({few.first}, 2));
 }
 
+TEST_CASE("policy: two units of a large group start early, and none of a small one", "[quick]") {
+  for (const auto& [units, wanted] : {std::pair(8, 0), std::pair(100, 2)}) {
+    CountedBuild build;
+    int early = 0;
+    for (int i = 0; i < units; ++i) early += build.expect(UnitOpenings{build.first}) ? 1 : 0;
+    CHECK(early == wanted);
+  }
+}
+
 TEST_CASE("policy: other work keeps more jobs from using a group up", "[quick]") {
   for (const int others : {0, 200}) {
     CountedBuild build(4);

@@ -22,7 +22,8 @@ class PrecompilePolicy {
   PrecompilePolicy(unsigned jobs, Threshold threshold) : jobs_(jobs), threshold_(threshold) {}
 
   // Each unit that may have to be compiled goes through these three, even if it has no opening.
-  void expect(Openings unit);
+  // expect() returns whether the unit should start early, to show soon whether a header will pay.
+  bool expect(Openings unit);
   void start(Openings unit);
   void finish(Openings unit, Ending ending);
 

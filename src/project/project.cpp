@@ -90,17 +90,19 @@ GeneratedFile generateFile(const std::string& folder, const std::string& name,
 
 std::vector<GeneratedFile> generateFiles(const std::string& folder, const NamedTexts& texts) {
   std::vector<Diagnostic> refusals;
-  for (const auto& [name, text] : texts) {
-    const std::string path = joinPath(folder, name);
-    if (mayReplaceGeneratedFile(path) || (statusOf(path).isFile() && readFile(path) == text))
-      continue;
-    refusals.push_back(foreignFileError(path, "--out"));
-  }
-  if (!refusals.empty()) throw Error(std::move(refusals));
   std::vector<GeneratedFile> files;
   for (const auto& [name, text] : texts) {
     const std::string path = joinPath(folder, name);
-    files.push_back({path, writeFileIfChanged(path, text)});
+    const FileStatus status = statusOf(path);
+    const bool differs =
+        !status.isFile() || status.size != text.size() || tryReadFile(path) != text;
+    if (differs && !mayReplaceGeneratedFile(path))
+      refusals.push_back(foreignFileError(path, "--out"));
+    files.push_back({path, differs});
+  }
+  if (!refusals.empty()) throw Error(std::move(refusals));
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (files[i].changed) writeFile(files[i].path, texts[i].second);
   }
   return files;
 }

@@ -3,13 +3,12 @@
 
 import argparse
 import json
-import statistics
 from html import escape
 from pathlib import Path
 
 WIDTH = 760
-LEFT = 300  # Where the bars start.
-LONGEST = 390
+LEFT = 340  # Where the bars start.
+LONGEST = 350
 ROW = 18
 GAP = 12
 COLOURS = {"kflags": "#2e7d32", "ccache": "#e69f00"}
@@ -54,12 +53,7 @@ def draw(medians: dict[str, dict[str, float]]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path)
-    steps = json.loads(parser.parse_args().results.read_text())["steps"]
-    medians = {
-        step["step"]: {tool: statistics.median(runs) for tool, runs in step["seconds"].items()}
-        for step in steps
-    }
-    print(draw(medians))
+    print(draw(json.loads(parser.parse_args().results.read_text())["steps"]))
 
 
 if __name__ == "__main__":

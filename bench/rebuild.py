@@ -17,7 +17,8 @@ from pathlib import Path
 
 import central_project
 import project
-from timing import Cost, cost, print_header, print_row, run
+from summary import Times, summarise
+from timing import Cost, cost, median_cost, print_header, print_row, run
 from tools import Kflags, Ninja, Tool, installed
 
 UNITS = 100
@@ -69,37 +70,41 @@ class Contest:
     launchers: list[Tool]
     repeats: int
     expected: Callable[[dict[str, str]], str] | None  # The program's output, if it can be run.
+    flips_ninja: bool  # Otherwise only the caches build after a switch has changed.
     changed: dict[str, str] = field(default_factory=dict)
     cpu_rows: list[list[str]] = field(default_factory=list)
-    results: list[dict[str, object]] = field(default_factory=list)  # What chart.py draws.
+    results: dict[str, Times] = field(default_factory=dict)  # The medians of each step.
 
     @property
     def tools(self) -> list[Tool]:
         return [self.kflags, self.ninja, *self.launchers]
 
-    def is_right(self, tool: Tool) -> bool:
+    def is_right(self, tool: Tool, reference: Tool) -> bool:
         if self.expected:
             return run([tool.program], tool.program.parent) == self.expected(self.changed)
-        return function_sizes(tool.program) == function_sizes(self.ninja.program)
+        return function_sizes(tool.program) == function_sizes(reference.program)
 
     def report(self, label: str, costs: dict[Tool, list[Cost]], limit: list[Cost]) -> None:
-        columns = [limit, *costs.values()]
-        marks = ["", *("" if self.is_right(tool) else " **stale**" for tool in costs)]
+        columns = [limit, *(costs.get(tool, []) for tool in self.tools)]
+        reference = list(costs)[1]
+        stale = [tool in costs and not self.is_right(tool, reference) for tool in self.tools]
+        marks = ["", *(" **stale**" * is_stale for is_stale in stale)]
         walls = [spread([one.wall for one in runs]) for runs in columns]
         print_row([label, len(self.kflags.compiled), *map(operator.add, walls, marks)])
         self.cpu_rows.append([label, *(spread([one.cpu for one in runs]) for runs in columns)])
-        seconds = {tool.name: [round(one.wall, 4) for one in runs] for tool, runs in costs.items()}
-        self.results.append({"step": label, "seconds": seconds})
+        self.results[label] = {tool.name: median_cost(runs) for tool, runs in costs.items()}
 
-    def step(self, label: str, undo: Callable[[Tool], None] | None = None) -> None:
+    def step(
+        self, label: str, tools: list[Tool], undo: Callable[[Tool], None] | None = None
+    ) -> None:
         """With `undo`, kflags, its fastest rival and the limit take further turns."""
 
         def once(tool: Tool) -> Cost:
             tool.configure(self.changed)
             return cost(tool.build)
 
-        costs = {tool: [once(tool)] for tool in self.tools}
-        pair = [min(self.tools[1:], key=lambda tool: costs[tool]), self.kflags]
+        costs = {tool: [once(tool)] for tool in tools}
+        pair = [min(tools[1:], key=lambda tool: costs[tool]), self.kflags]
         limit = []
         for turn in range(self.repeats if undo else 0):
             for tool in pair:
@@ -119,19 +124,20 @@ class Contest:
     def run(self, flips: list[str], header: Path | None) -> None:
         names = ["Limit", *(tool.name for tool in self.tools)]
         print_header(["Step", "kflags compiles", *names])
-        self.step("Cold", forget_all)
+        self.step("Cold", self.tools, forget_all)
         for tool in self.tools:
             shutil.copytree(tool.cache, saved_cache(tool))
         self.idle()
+        tools = self.tools if self.flips_ninja else [self.kflags, *self.launchers]
         for flip in flips:
-            self.changed = dict([flip.split("=", 1)])
-            self.step(flip, forget_changes)
+            self.changed = dict(one.split("=", 1) for one in flip.split(","))
+            self.step(flip, tools, forget_changes if self.flips_ninja else None)
             if flip == flips[0]:
                 self.changed = {}
-                self.step("And back")
+                self.step("And back", tools)
         if header:
             edit_comment(header, "Edited")
-            self.step(f"A comment in {header.name}")
+            self.step(f"A comment in {header.name}", tools)
         print("\nCPU time\n")
         print_header(["Step", *names])
         for row in self.cpu_rows:
@@ -146,8 +152,16 @@ def main() -> None:
     parser.add_argument("--comment", type=Path, help="a header to edit last; it is put back")
     parser.add_argument("--launchers", default="ccache,sccache")
     parser.add_argument("--repeats", type=int, default=3, help="for kflags and its fastest rival")
-    parser.add_argument("--results", type=Path, help="also write each run's time here, as JSON")
-    parser.add_argument("flips", nargs="*", metavar="NAME=VALUE", help="the first is also undone")
+    parser.add_argument("--cold-only", action="store_true", help="change no switch")
+    parser.add_argument(
+        "--caches-only",
+        action="store_true",
+        help="leave plain Ninja out after a change, and check results against the first launcher's",
+    )
+    parser.add_argument("--results", type=Path, help="also write the summary here, for chart.py")
+    parser.add_argument(
+        "flips", nargs="*", metavar="NAME=VALUE[,NAME=VALUE]", help="the first is also undone"
+    )
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name, ExitStack() as cleanup:
@@ -163,19 +177,27 @@ def main() -> None:
             manifest = project.write_project(scratch / "project", UNITS)
             flips = flips or ["LOCAL_0=2", "CENTRAL_0=2", "HOST_PASS=2"]
             expected = partial(project.expected_output, UNITS)
+        if args.cold_only:
+            flips, header = [], None
         if header:
             cleanup.callback(header.write_bytes, header.read_bytes())
         kflags = Kflags(manifest.resolve(), scratch)
         ninja = Ninja(kflags, scratch)
-        names = installed(args.launchers.split(","))
+        names = installed(args.launchers.split(",") if args.launchers else [])
+        if args.caches_only and not names:
+            sys.exit("--caches-only needs a launcher to compare kflags with")
         launchers: list[Tool] = [Ninja(kflags, scratch, launcher) for launcher in names]
-        contest = Contest(kflags, ninja, launchers, args.repeats, expected)
+        contest = Contest(kflags, ninja, launchers, args.repeats, expected, not args.caches_only)
         for tool in contest.tools:
             cleanup.callback(tool.close)
         contest.run(flips, header)
+        summary = summarise(contest.results, flips)
         if args.results:
-            results = {"version": 1, "steps": contest.results}
-            args.results.write_text(json.dumps(results) + "\n")
+            steps = {
+                step: {tool: round(one.wall, 4) for tool, one in times.items()}
+                for step, times in summary.items()
+            }
+            args.results.write_text(json.dumps({"version": 2, "steps": steps}, indent=1) + "\n")
 
 
 if __name__ == "__main__":

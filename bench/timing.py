@@ -48,6 +48,12 @@ def cost(action: Callable[[], object]) -> Cost:
     return Cost(wall, cpu() - before)
 
 
+def median_cost(runs: Sequence[Cost]) -> Cost:
+    return Cost(
+        statistics.median(one.wall for one in runs), statistics.median(one.cpu for one in runs)
+    )
+
+
 def median_seconds(action: Callable[[], object], repeats: int = 21) -> float:
     return statistics.median(seconds(action) for _ in range(repeats))
 

@@ -94,17 +94,19 @@ class Planner {
     return chosen;
   }
 
+  void reportNoMatch(const Word& pattern) {
+    const std::string_view folder = parentOf(pattern.text);
+    Strings neighbours;
+    for (const FolderEntry& entry : listFolder(joinPath(project_.folder, folder))) {
+      neighbours.push_back(joinPath(folder, entry.name));
+    }
+    problems_.error(pattern.where, strf("no file matches '{}'", pattern.text),
+                    didYouMean(pattern.text, neighbours, "paths are relative to the manifest"));
+  }
+
   Strings expand(const Word& pattern) {
     Strings files = globber_.expand(pattern.text);
-    if (files.empty()) {
-      const std::string_view folder = parentOf(pattern.text);
-      Strings neighbours;
-      for (const FolderEntry& entry : listFolder(joinPath(project_.folder, folder))) {
-        neighbours.push_back(joinPath(folder, entry.name));
-      }
-      problems_.error(pattern.where, strf("no file matches '{}'", pattern.text),
-                      didYouMean(pattern.text, neighbours, "paths are relative to the manifest"));
-    }
+    if (files.empty()) reportNoMatch(pattern);
     return files;
   }
 
@@ -112,7 +114,9 @@ class Planner {
   void checkFilePatterns(const Variant& variant, const std::vector<Rule>& rules) {
     for (const Rule& rule : rules) {
       if (!variant.holds(rule.when)) continue;
-      for (const Word& pattern : rule.files) expand(pattern);
+      for (const Word& pattern : rule.files) {
+        if (!globber_.matchesAny(pattern.text)) reportNoMatch(pattern);
+      }
     }
   }
 

@@ -62,12 +62,13 @@ bool globMatches(std::string_view pattern, std::string_view path) {
   return hasWildcard(pattern) ? partsMatch(partsOf(pattern), split(path, '/')) : pattern == path;
 }
 
-void Globber::walk(const std::string& path, Parts parts, Strings& found) {
+void Globber::walk(const std::string& path, Parts parts, Matches& found) {
+  if (found.files.size() >= found.wanted) return;
   const std::string onDisk = joinPath(base_, path.empty() ? "." : path);
   if (parts.empty()) {
     const FileStatus status = statusOf(onDisk);
     if (!status.isKnown()) throw cannot("look at", onDisk);
-    if (status.isFile()) found.push_back(path);
+    if (status.isFile()) found.files.push_back(path);
   } else if (!hasWildcard(parts[0])) {
     walk(joinPath(path, parts[0]), parts.subspan(1), found);
   } else if (onDisk != skipped_) {
@@ -82,7 +83,7 @@ void Globber::walk(const std::string& path, Parts parts, Strings& found) {
     for (const FolderEntry& entry : listing->second) {
       if ((deep && !entry.isFolder) || !nameMatches(parts[0], entry.name)) continue;
       if (entry.isFile && parts.size() == 1) {
-        found.push_back(joinPath(path, entry.name));
+        found.files.push_back(joinPath(path, entry.name));
       } else {
         walk(joinPath(path, entry.name), deep ? parts : parts.subspan(1), found);
       }
@@ -90,10 +91,15 @@ void Globber::walk(const std::string& path, Parts parts, Strings& found) {
   }
 }
 
-Strings Globber::expand(std::string_view pattern) {
-  Strings found;
+Strings Globber::find(std::string_view pattern, size_t wanted) {
+  Matches found{wanted, {}};
   const std::string_view root = rootOf(pattern);
   walk(std::string(root), partsOf(pattern.substr(root.size())), found);
+  return std::move(found.files);
+}
+
+Strings Globber::expand(std::string_view pattern) {
+  Strings found = find(pattern, SIZE_MAX);
   sortUnique(found);
   return found;
 }

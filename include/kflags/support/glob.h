@@ -26,8 +26,17 @@ class Globber {
   // Throws after a fault of the system, which would otherwise leave files out.
   Strings expand(std::string_view pattern);
 
+  // Looks no further than the first file that matches.
+  bool matchesAny(std::string_view pattern) { return !find(pattern, 1).empty(); }
+
  private:
-  void walk(const std::string& path, std::span<const std::string_view> parts, Strings& found);
+  struct Matches {
+    size_t wanted;
+    Strings files;
+  };
+
+  Strings find(std::string_view pattern, size_t wanted);
+  void walk(const std::string& path, std::span<const std::string_view> parts, Matches& found);
 
   std::string base_;
   std::string skipped_;

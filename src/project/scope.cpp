@@ -99,9 +99,10 @@ std::vector<FileGroup> ScopedOptions::groupsOf(const Strings& files) const {
   std::map<std::vector<const Rule*>, size_t> places;
   for (const std::string& file : files) {
     // A link may lead to the project, or out of it.
-    const std::string real = joinPath(realPath(std::string(parentOf(file))), fileName(file));
-    Strings spellings = {relativePath(file, namedFolder), relativePath(file, project_.folder),
-                         relativePath(real, project_.folder)};
+    const std::string real = joinPath(realPaths_.ofFolder(parentOf(file)), fileName(file));
+    Strings spellings = {relativePath(file, project_.folder)};
+    if (namedFolder != project_.folder) spellings.push_back(relativePath(file, namedFolder));
+    if (real != file) spellings.push_back(relativePath(real, project_.folder));
     if (hasAbsolutePattern) spellings.push_back(file);
     if (omitsFileRules_) spellings.clear();
     std::vector<const Rule*> rules =
@@ -133,7 +134,7 @@ RuledFiles ScopedOptions::ruledFiles() const {
   sortUnique(files);
   ruled.groups = groupsOf(files);
   for (FileGroup& group : ruled.groups) {
-    for (std::string& file : group.files) file = realPath(file);
+    for (std::string& file : group.files) file = realPaths_.of(file);
   }
   return ruled;
 }

@@ -114,6 +114,20 @@ std::string realPath(const std::string& path) {
   return normalPath(failure ? absolutePath(path) : real.generic_string());
 }
 
+std::string RealPaths::of(const std::string& path) {
+  const std::string_view name = fileName(path);
+  const FileStatus status = linkStatusOf(path);
+  const bool isOrdinaryName = !name.empty() && name != "." && name != "..";
+  if (kWindows || !isOrdinaryName || !(status.isFile() || status.isFolder())) return realPath(path);
+  return joinPath(ofFolder(parentOf(path)), name);
+}
+
+const std::string& RealPaths::ofFolder(std::string_view folder) {
+  const std::string path(folder);
+  const auto known = folders_.find(path);
+  return known != folders_.end() ? known->second : folders_.emplace(path, of(path)).first->second;
+}
+
 std::string shownPath(std::string_view path) {
   const std::string relative = relativePath(absolutePath(path), currentFolder());
   return relative.starts_with("..") ? std::string(path) : relative;

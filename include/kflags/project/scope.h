@@ -4,6 +4,7 @@
 #include "kflags/emit/makefile.h"
 #include "kflags/project/project.h"
 #include "kflags/resolve/target_graph.h"
+#include "kflags/support/files.h"
 
 namespace kflags {
 
@@ -57,6 +58,7 @@ struct ScopedOptions {
   const Target* adopted_ = nullptr;
   std::vector<Option> omitted_;
   std::vector<const Rule*> fileRules_;
+  mutable RealPaths realPaths_;
   bool hasFile_;
   bool omitsFileRules_ = false;
   bool omitsCRuntime_ = false;

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <unordered_map>
 
 #include "kflags/support/platform.h"
 #include "kflags/support/text.h"
@@ -38,6 +39,16 @@ std::string currentFolder();
 std::string absolutePath(std::string_view path);
 std::string realPath(const std::string& path);  // With links resolved, as far as it exists.
 std::string shownPath(std::string_view path);   // Relative, if it is under the current folder.
+
+// Gives what realPath does, for many paths: it looks at each folder once.
+class RealPaths {
+ public:
+  std::string of(const std::string& path);
+  const std::string& ofFolder(std::string_view folder);
+
+ private:
+  std::unordered_map<std::string, std::string> folders_;
+};
 
 // Enough about a file to tell that it has not changed. All zero if it does not exist.
 // After a fault of the system, such as an I/O error, its kind is kUnknown.

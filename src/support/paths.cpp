@@ -13,6 +13,12 @@ fs::path fromPlainRoot(std::string_view path) {
   return nativePath(root.empty() ? path : strf("/{}", path.substr(root.size()))).lexically_normal();
 }
 
+// Most paths are, and taking one apart is slow.
+bool isPlainlyNormal(std::string_view path) {
+  return !kWindows && !path.starts_with('.') && !path.ends_with('/') &&
+         path.find("/.") == std::string_view::npos && path.find("//") == std::string_view::npos;
+}
+
 }  // namespace
 
 std::string_view rootOf(std::string_view path) {
@@ -35,6 +41,7 @@ std::string joinPath(std::string_view folder, std::string_view path) {
 }
 
 std::string normalPath(std::string_view path) {
+  if (isPlainlyNormal(path)) return std::string(path);
   std::string out = textOf(fromPlainRoot(path));
   if (out.size() > 1 && out.ends_with('/')) out.pop_back();
   return isAbsolute(path) ? slashedPath(rootOf(path)) + out.substr(1) : out;

@@ -97,6 +97,14 @@ TEST_CASE("patterns match alike on disk and in memory") {
         "a.cu src/b.cu src/deep/er/c.cu");
 }
 
+TEST_CASE("every spelling of a path has one normal form") {
+  for (const char* path : {"a/b", "./a/b", "a/./b", "a//b", "a/b/", "a/b/.", "a/c/../b"}) {
+    CAPTURE(path);
+    CHECK(normalPath(path) == "a/b");
+    CHECK(normalPath(strf("/{}", path)) == "/a/b");
+  }
+}
+
 TEST_CASE("many paths are resolved as each is alone") {
   const Sandbox box(Files{{"src/deep/a.cu", ""}, {"other/b.cu", ""}});
   box.shellOk("ln -s src/deep short && ln -s ../other/b.cu src/b.cu && ln -s gone src/broken.cu");

@@ -10,6 +10,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
@@ -121,6 +122,16 @@ class Contest:
         turns = [{tool: cost(tool.build) for tool in self.tools} for _ in range(IDLE_RUNS)]
         self.report("Nothing changed", {t: [turn[t] for turn in turns] for t in self.tools}, [])
 
+    def cold_together(self) -> float:
+        """kflags's share of Ninja's CPU time, where both meet the same drift of the machine."""
+        pair: list[Tool] = [self.ninja, self.kflags]  # Ninja's sources are those of kflags's build.
+        for tool in pair:
+            forget_all(tool)
+            tool.configure({})
+        with ProcessPoolExecutor(len(pair)) as pool:
+            theirs, ours = pool.map(cost, [tool.build for tool in pair])
+        return ours.cpu / theirs.cpu
+
     def run(self, flips: list[str], header: Path | None) -> None:
         names = ["Limit", *(tool.name for tool in self.tools)]
         print_header(["Step", "kflags compiles", *names])
@@ -158,6 +169,13 @@ def main() -> None:
         action="store_true",
         help="leave plain Ninja out after a change, and check results against the first launcher's",
     )
+    parser.add_argument(
+        "--together",
+        type=int,
+        default=0,
+        metavar="TIMES",
+        help="then compare the CPU times of cold builds that kflags and Ninja run at the same time",
+    )
     parser.add_argument("--results", type=Path, help="also write the summary here, for chart.py")
     parser.add_argument(
         "flips", nargs="*", metavar="NAME=VALUE[,NAME=VALUE]", help="the first is also undone"
@@ -192,6 +210,8 @@ def main() -> None:
             cleanup.callback(tool.close)
         contest.run(flips, header)
         summary = summarise(contest.results, flips)
+        for _ in range(args.together):
+            print_row(["Cold, at the same time", "Ninja", "", f"{contest.cold_together():.3f}"])
         if args.results:
             steps = {
                 step: {tool: round(one.wall, 4) for tool, one in times.items()}

@@ -93,7 +93,8 @@ TEST_CASE("a source is never left out because its folder could not be listed") {
   const Sandbox box(
       {{"flags.json", R"({"switches": {}, "targets": {"app": {"sources": ["**/*.cpp"]}}})"},
        {"main.cpp", "int main() {}"},
-       {"more/plugin.cpp", ""}});
+       {"more/plugin.txt", ""}});
+  box.shellOk("ln -s plugin.txt more/plugin.cpp");  // The listing does not say that it is a file.
   for (const char* suffix : {"/more", "/plugin.cpp"}) {
     const Run build = box.shell(failingCall(box, suffix, 1) + "kflags build");
     CHECK(build.exitCode == 2);

@@ -15,8 +15,8 @@ fs::path fromPlainRoot(std::string_view path) {
 
 // Most paths are, and taking one apart is slow.
 bool isPlainlyNormal(std::string_view path) {
-  return !kWindows && !path.starts_with('.') && !path.ends_with('/') &&
-         path.find("/.") == std::string_view::npos && path.find("//") == std::string_view::npos;
+  return !kWindows && !path.starts_with('.') && !path.ends_with('/') && !has(path, "/.") &&
+         !has(path, "//");
 }
 
 }  // namespace
@@ -123,9 +123,9 @@ std::string realPath(const std::string& path) {
 
 std::string RealPaths::of(const std::string& path) {
   const std::string_view name = fileName(path);
+  if (kWindows || name.empty() || name == "." || name == "..") return realPath(path);
   const FileStatus status = linkStatusOf(path);
-  const bool isOrdinaryName = !name.empty() && name != "." && name != "..";
-  if (kWindows || !isOrdinaryName || !(status.isFile() || status.isFolder())) return realPath(path);
+  if (!status.isFile() && !status.isFolder()) return realPath(path);
   return joinPath(ofFolder(parentOf(path)), name);
 }
 

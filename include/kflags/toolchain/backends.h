@@ -17,19 +17,20 @@ class GpuDriver;
 
 struct BackendFacts {
   std::string_view name;
-  Tool tool;                     // Whose table of options it has.
-  bool isJit;                    // It compiles while a program runs.
-  std::string_view optionsFile;  // Among the generated files. Empty if it has none.
-  std::string_view detection;    // A condition for #if that tells it from the others.
+  Tool tool;                     // The tool whose table of options applies.
+  bool isJit;                    // The compiler is a library that a program calls at run time.
+  std::string_view optionsFile;  // The name of a generated file; empty if there is none.
+  std::string_view detection;    // An #if condition that is true under this compiler.
   const Dialect& (*dialect)();
-  const GpuDriver& (*driver)() = nullptr;  // If it compiles `.cu` files ahead of time.
-  std::string_view gpuCompiler = {};       // The value of `gpu_compiler` under which it does.
+  const GpuDriver& (*driver)() = nullptr;  // Null unless it compiles `.cu` ahead of time.
+  std::string_view gpuCompiler = {};       // The value of `gpu_compiler` that selects it.
 
-  // Each is empty where there is no such thing. An architecture's number follows its prefix.
+  // Each of these is empty if the compiler has none. An architecture's name is a prefix and a
+  // number, as in sm_90.
   std::string_view devicePassMacro = {};
   std::string_view machineArchPrefix = {};
   std::string_view virtualArchPrefix = {};
-  // The starts of the macros' names that its own headers read, beyond those of `early` switches.
+  // The compiler's own headers read macros with this prefix, so such switches count as `early`.
   std::string_view earlyPrefix = {};
 };
 
@@ -37,7 +38,7 @@ const BackendFacts& factsOf(Backend backend);
 inline std::string_view backendName(Backend backend) { return factsOf(backend).name; }
 inline bool isJit(Backend backend) { return factsOf(backend).isJit; }
 inline bool isGpuCompiler(Backend backend) { return !factsOf(backend).devicePassMacro.empty(); }
-// Whether the `nvrtc` of a `jit` list means this one.
+// Whether `nvrtc` in a manifest's `jit` list covers this back end: true for NVRTC and hiprtc.
 inline bool standsForNvrtc(Backend backend) { return isJit(backend) && isGpuCompiler(backend); }
 
 Strings backendNames();

@@ -1,4 +1,4 @@
-// The one parser of compiler commands. It does no I/O, but for the reader that it is given.
+// The one parser of compiler commands. It reads files only through the caller's FileReader.
 #pragma once
 
 #include <functional>
@@ -8,18 +8,19 @@
 
 namespace kflags {
 
+// One option with its value, or one input file.
 struct Argument {
   const OptionFacts* facts;
-  Tool tool;  // That reads it.
+  Tool tool;  // The tool that interprets the argument.
   std::string name;
   std::string value = {};
   Strings values = {};  // The value, or its items where nvcc takes a list.
-  Strings words = {};   // As `tool` gets them.
+  Strings words = {};   // The argument's words, as `tool` gets them.
   Effects effects = 0;
   bool isOnWindows = false;  // The command is for cl.exe, or for nvcc with cl.exe.
 
-  // The words of the command that it came from, and the options that carried it from there,
-  // outermost first.
+  // `first` and `last` are the indices of the command's words that the argument came from.
+  // `carriers` are the options that passed the argument on, such as -Xcompiler, outermost first.
   size_t first = 0;
   size_t last = 0;
   Strings carriers = {};
@@ -51,7 +52,7 @@ struct ParsedCommand {
   Tool tool = Tool::kGcc;
   Strings words;  // Without the program.
 
-  // In order. One that holds arguments is followed by those.
+  // In order. A response file or a carrier is followed by the arguments that it holds.
   std::vector<Argument> arguments;
 
   // Whether the argument is handed on to another tool, as by -Xcompiler or -Wp.
@@ -59,19 +60,20 @@ struct ParsedCommand {
     return one.tool != tool || !one.carriers.empty();
   }
 
-  // The words, less these arguments. What shared a word or a response file with one is spelt anew.
+  // The command's words without the dropped arguments. A kept argument that shared a word or a
+  // response file with a dropped one is spelt anew.
   [[nodiscard]] Strings without(const std::function<bool(const Argument&)>& isDropped) const;
 
-  // Likewise, but with other words for each argument for which `replace` gives any list.
+  // Like without(), but replaces each argument for which `replace` returns a list of words.
   [[nodiscard]] Strings rewritten(
       const std::function<std::optional<Strings>(const Argument&)>& replace) const;
 };
 
-// Never fails: what no table has is an Argument too, of the role kUnknown.
+// Never fails: an option that no table lists becomes an Argument of the role kUnknown.
 ParsedCommand parseCommand(Tool tool, Strings words, const ParseContext& context = {});
 
-// Gives an argument the row and the effects that it has for this compiler. Any other compiler than
-// GCC and clang gets the effects that it has for either.
+// Updates the argument's facts and effects, once the compiler is known to be GCC or clang. With
+// kGccAndClang, the argument gets the effects of both.
 void settleFamily(Argument& argument, Family family);
 
 // The first argument with any of these effects; null if there is none.

@@ -1,4 +1,4 @@
-// A compiler with its options, parsed, and all that is known of what it does with them.
+// A parsed compiler command, and what probes have shown about the compiler under those options.
 #pragma once
 
 #include "kflags/toolchain/jit.h"
@@ -12,8 +12,8 @@ struct CompileProfile {
   Product product = Product::kObject;
   const HostDriver* host = nullptr;  // For CUDA, the one behind nvcc.
   bool positionIndependent = false;
-  bool usesNvrtc = false;       // Or hiprtc.
-  bool reportsFigures = false;  // Its messages have those of ptxas.
+  bool usesNvrtc = false;       // Compiled by a run-time library: NVRTC or hiprtc.
+  bool reportsFigures = false;  // The compile reports each kernel's registers and memory.
 
   [[nodiscard]] Backend backend() const;
   [[nodiscard]] std::string_view outputExtension() const {
@@ -23,8 +23,8 @@ struct CompileProfile {
 
 // Another build system's compile, which has to run as it was written.
 struct GivenCompile {
-  Strings wrapper;      // What stands before the compiler, and may change what that gets.
-  Strings start;        // The compiler and all options but those that a job has its own of.
+  Strings wrapper;      // Words before the compiler, which may change its arguments.
+  Strings start;        // The compiler and its options, without those that a CompileJob adds.
   Strings sourceWords;  // See CompileJob.
   std::string output = {};
   // nvcc passes C and C++ on to the host compiler. For other compilers, the profile has the
@@ -34,26 +34,29 @@ struct GivenCompile {
   bool isLanguageGuessed = false;
 };
 
-// Has no source and no output.
+// A compiler and its options, without a source or an output. A CompileJob adds those.
 struct CompileCommand {
   // `commandWords` start with the program. Response files are read from `runFolder`.
   CompileCommand(const CompileProfile& profile, Strings commandWords, std::string runFolder);
 
-  // Takes in what the compiler said of itself. A wrapper may have added arguments of its own.
+  // Stores the result of the compiler probe, and updates the arguments' effects from it. With
+  // `isWrapped`, also collects the arguments that a wrapper has added.
   void learn(CompilerFacts answer, bool isWrapped);
 
   // The program and its options, without forced headers and without options for a dependency file,
-  // as a job has its own. A listing also goes without those that change the preprocessed text.
+  // which each job adds itself. Goal::kListDirectives also drops options that only change the
+  // preprocessed text.
   [[nodiscard]] Strings start(Goal goal) const;
 
-  // Adds what this command knows. `stableName` is the same for the unit in every variant.
+  // Fills in the job's members that follow from this command. `stableName` names the unit, and is
+  // the same in every variant.
   [[nodiscard]] CompileJob completed(CompileJob job, const std::string& stableName = {}) const;
 
-  // `start` is this command with more options. Gives it in the words of clang, which editors run:
-  // only what decides how a source reads.
+  // Translates `start`, which is this command with more options, for clangd. Keeps only the options
+  // that affect parsing and warnings.
   [[nodiscard]] Strings forEditors(const Strings& start) const;
 
-  // start(Goal::kCompile) behind any wrapper, as it is run to ask the compiler about itself.
+  // The command with which probes start: any wrapper, and then start(Goal::kCompile).
   [[nodiscard]] Command question() const;
 
   [[nodiscard]] Strings forcedHeaders() const;
@@ -79,22 +82,26 @@ struct CompileCommand {
   // Likewise for a constant that is not `inline`: GCC keeps it in an unoptimised object, and in
   // debug information at any level of optimisation. clang does neither.
   [[nodiscard]] bool keepsUnusedStaticConstants() const;
-  [[nodiscard]] bool isUnoptimised() const;  // Of host code. True where that is not known.
+  // Whether host code is unoptimised; true if that is not known.
+  [[nodiscard]] bool isUnoptimised() const;
 
-  // Of the paths in its preprocessed text and its dependency file.
+  // The encoding of the paths in the compiler's preprocessed text and depfile.
   [[nodiscard]] Encoding pathEncoding() const;
   [[nodiscard]] bool isRelocatable() const;
   // Whether the language is C, or an option is -ansi or names one of these standards, such as "11".
   [[nodiscard]] bool isCOrUsesStandard(const Strings& standards) const;
-  // How the names start that may or may not be macros in a pass, whatever `facts` lists.
+  // Prefixes of the names that may or may not be macros in a pass, whatever `facts` lists.
   [[nodiscard]] Strings unsureMacroPrefixes() const;
-  [[nodiscard]] bool searchesBesideEveryIncluder() const;  // And not only beside the last.
+  // Whether `#include "..."` searches the folder of every open includer, as cl.exe does, and not
+  // only that of the innermost.
+  [[nodiscard]] bool searchesBesideEveryIncluder() const;
   // clang puts a line into the name of a lambda, and with debug information a checksum of each
   // file into the object. Any compiler but GCC is taken to do likewise.
   [[nodiscard]] bool hidesLinesInObjects() const { return facts.gccVersion == 0; }
   // Whether a job gets its kernels' figures though the user has not asked, to keep them for `diff`.
   [[nodiscard]] bool keepsFigures() const;
-  // Those of an output, in the words of ptxas, if its compile does not print them.
+  // The kernel figures of `output`, in the format of `ptxas -v`. Empty if the compile prints the
+  // figures itself.
   [[nodiscard]] std::string unprintedFigures(const std::string& output) const;
 
   Backend backend;
@@ -103,28 +110,28 @@ struct CompileCommand {
   bool reportsFigures;
   std::string outputExtension;
   const Driver* driver;            // Null for a compiler that is a library.
-  const GpuDriver* gpu = nullptr;  // The same, for a compiler of `.cu` files.
+  const GpuDriver* gpu = nullptr;  // Equal to `driver` for a `.cu` compiler; else null.
   const JitLibrary* library = nullptr;
   const Toolkit* toolkit = nullptr;
 
   std::string folder;
   Strings words;
-  std::string launcher;  // That was named with the compiler; may be empty.
-  Strings environment;   // NAME=value, for each variable that it reads.
+  std::string launcher;  // As "ccache" in CXX="ccache g++"; may be empty.
+  Strings environment;   // NAME=value, for each variable that the compiler reads.
   ParsedCommand parsed;
   // What the words alone do not show: arguments from the environment, a wrapper or a configuration
   // file, and a copy of each argument that does more for this compiler than `parsed` first said.
   std::vector<Argument> hiddenArguments;
   CompilerFacts facts;
-  std::optional<GivenCompile> given;  // If there is one, it runs in place of `words`.
+  std::optional<GivenCompile> given;  // If set, this compile runs in place of `words`.
 
  private:
   void learnHiddenArguments();
 };
 
-// Whether the compiler plans the same steps for this source as for the one that it was asked about.
-// Whether a wrapper passes this source, the given output and the words for the switches on as they
-// are. Starts a process, unless mayTreatSourcesDifferently() is false. Nothing is compiled.
+// Whether a wrapper plans the same steps for this source, its output and `switchWords` as for the
+// probe's source. Starts a process, unless mayTreatSourcesDifferently() is false. Nothing is
+// compiled.
 bool treatsSourceLikeOthers(const CompileCommand& command, const std::string& source,
                             const Strings& switchWords = {});
 

@@ -16,29 +16,30 @@ Error missingNvcc();
 // The host compiler for a language; for CUDA, the one behind nvcc. Throws if there is none.
 std::string findHostCompiler(Language language, const Options& options, const Site& site);
 
-// The start of a compile, with any arguments that were named with the compiler, as in
-// CXX="g++ -m32".
+// The first words of a compile command: the compiler, and any arguments that were named with it, as
+// in CXX="g++ -m32".
 Strings compilerCommand(Language language, const Options& options, const Site& site,
                         const std::optional<std::string>& nvcc);
 
-// What stands before the language's compiler in CXX="ccache g++" and its like; else empty.
+// The path of the launcher in a setting such as CXX="ccache g++"; empty if there is none.
 std::string namedLauncher(Language language, const Options& options, const Site& site);
 
 // Throws if there is no such program. `source` is the option or variable that names it.
 std::string requiredProgram(const std::string& program, std::string_view source,
                             Location where = {});
 
-// From an environment variable, or else by name. Throws if there is none.
+// The path of the program that `variable` names or, if that is unset, of `name`. Throws if there is
+// no such program.
 std::string findTool(const std::string& variable, const std::string& name);
 
-// CUDA's or HIP's.
+// An installation of CUDA or HIP.
 struct Toolkit {
   Backend backend = Backend::kNvcc;
   std::string compiler;  // nvcc or hipcc.
   std::string programFolder;
   Strings includeFolders;
   Strings libraryFolders;  // The folder of link-time stubs comes last.
-  Strings programs;        // All that decides what nvcc makes of a source.
+  Strings programs;        // The programs and files that affect the compiler's output.
   int majorVersion = 0;
   std::string programPath;  // PATH, as the tools that nvcc runs have it.
 
@@ -55,7 +56,7 @@ struct Toolkit {
 Toolkit probeToolkit(const std::string& nvcc, const std::string& hostCompiler,
                      const Strings& options = {});
 
-// For a compiler that does not run nvcc. Throws if there is none.
+// Finds the toolkit of a back end without choosing a host compiler. Throws if there is none.
 Toolkit toolkitFor(Backend backend, const std::optional<std::string>& nvcc);
 
 // The host compiler that nvcc runs for this value of -ccbin, which may be empty. Throws if there is
@@ -65,7 +66,7 @@ std::string hostCompilerOf(const Toolkit& toolkit, const std::string& named);
 // Replaces `native` with the architectures of this machine's GPUs. Throws if it has none.
 void resolveNativeArch(Options& options, const Toolkit& toolkit);
 
-// What ptxas says of the kernels in a PTX file. nvcc stops short of that when it makes one.
+// Runs `ptxas -v` on a PTX file and returns the output. `nvcc -ptx` does not run ptxas.
 std::string ptxFigures(const Toolkit& toolkit, const std::string& path, bool isRelocatable);
 
 // Throws if this nvcc does not know one of the architectures.
@@ -79,7 +80,7 @@ Strings linkEnvironment();
 std::vector<std::pair<std::string, std::vector<Argument>>> environmentArguments(
     Tool tool, const ParseContext& context);
 
-// Where to make folders for a compiler's own files: a path that every tool can take.
+// The parent for compilers' scratch folders: a path without characters that a tool would misread.
 std::string scratchParent();
 
 // The environment that keeps a tool's temporary files in `folder`.

@@ -12,7 +12,8 @@ enum class Language { kCuda, kCxx, kC };
 // What a compile produces. Every kind but the first is device code alone.
 enum class Product { kObject, kPtx, kCubin, kFatbin, kOptixIr };
 
-// What asks nvcc for the product, and for device code alone, its file's extension.
+// nvcc's option for the product, such as -ptx, and the product's file extension, which is empty for
+// an object.
 std::string productArgument(Product product);
 std::string_view imageExtension(Product product);
 
@@ -22,7 +23,7 @@ struct CompileSettings {
   const Site& site;
   Language language = Language::kCxx;
   Product product = Product::kObject;
-  bool isForFile = false;  // They will go through optionsFile().
+  bool isForFile = false;  // The arguments must also be valid in optionsFile().
   bool lacksArch = false;  // Another build system names the architectures.
 };
 
@@ -32,25 +33,26 @@ class Dialect {
  public:
   virtual ~Dialect() = default;
 
-  // Everything in the options that this compiler has a use for.
+  // The arguments for all manifest options that this compiler supports.
   [[nodiscard]] Strings options(const CompileSettings& settings) const;
 
-  // The options that are set, but that this compiler has to go without.
+  // The names of the options that are set, but that this compiler does not get.
   [[nodiscard]] Strings omitted(const CompileSettings& settings) const;
 
   [[nodiscard]] virtual Strings defines(const std::vector<MacroDefinition>& definitions) const;
   [[nodiscard]] virtual Strings includeFolder(const std::string& path) const;
   [[nodiscard]] virtual Strings forceInclude(const std::string& path) const;
 
-  // What to force, for the header at `path` from `folder`, where the compiler runs. cl.exe looks
-  // for it as for an #include in the source, so gets the whole path. Where that cannot be spelt,
-  // this is the bare name, and the header's folder has to be on the include path.
+  // The name to give to forceInclude for the header at `path`, which is relative to `folder`, where
+  // the compiler runs. cl.exe searches for a forced header as for an #include in the source, so it
+  // gets the absolute path. If that path cannot be spelt, the result is the bare file name, and the
+  // header's folder has to be on the include path.
   [[nodiscard]] virtual std::string forcedName(const std::string& path,
                                                const std::string& /*folder*/) const {
     return path;
   }
 
-  // Those of its options that force a header of its own, which has to come before all others.
+  // The arguments that force the compiler's own runtime header, which must precede all others.
   [[nodiscard]] virtual Strings ownHeader() const { return {}; }
 
   [[nodiscard]] Strings forceIncludes(const Strings& paths) const;
@@ -58,7 +60,7 @@ class Dialect {
   // The text of a file that holds these arguments.
   [[nodiscard]] virtual std::string optionsFile(const Strings& args) const;
 
-  // Whether a macro of this name would break the compiler's own language, beyond C++.
+  // Whether `name` is a keyword that the compiler's language adds to C++, so no macro may have it.
   [[nodiscard]] virtual bool reserves(std::string_view /*name*/) const { return false; }
 
  protected:
@@ -67,26 +69,29 @@ class Dialect {
   [[nodiscard]] virtual Strings architectures(const CompileSettings& /*settings*/) const {
     return {};
   }
-  // False where the compiler's word for a value would undo what another option asks for.
+  // False if the option's argument must be left out, because it would undo another option.
   [[nodiscard]] virtual bool spells(Option /*option*/, const Options& /*options*/) const {
     return true;
   }
-  // For the argument that names a standard: that standard with GNU's extensions.
+  // Turns an argument such as -std=c++17 into the arguments for that standard with GNU's
+  // extensions.
   [[nodiscard]] virtual Strings withExtensions(const std::string& standard) const {
     return {standard};
   }
   [[nodiscard]] virtual bool takesFolder(std::string_view /*path*/) const { return true; }
   [[nodiscard]] virtual bool takesHostOption(std::string_view /*word*/) const { return true; }
-  // A folder that the plain option would garble is carried to another program. That puts it before
-  // all plain ones, so the folders before it are carried too.
+  // If the plain -I would garble a folder, carriedFolder passes the folder to the host compiler
+  // instead. Carried folders are searched before plain ones, so all earlier folders are carried
+  // too.
   [[nodiscard]] virtual bool garblesFolder(const std::string& /*path*/) const { return false; }
   [[nodiscard]] virtual Strings carriedFolder(const std::string& path) const {
     return includeFolder(path);
   }
+  // The arguments from the manifest's raw lists, such as `host` and `nvcc`.
   [[nodiscard]] virtual Strings raw(const CompileSettings& settings) const = 0;
 
-  // Calls `spelling`, and puts its Error at the item. Options that are only shown get `shown`
-  // instead.
+  // Returns spelling(), and gives any Error the item's location. If the site has no environment,
+  // the arguments are only for display, and `shown` is returned in place of an Error.
   [[nodiscard]] Strings spellItem(const OptionItem& item, const CompileSettings& settings,
                                   const std::string& shown,
                                   const std::function<Strings()>& spelling) const;

@@ -14,7 +14,7 @@ struct IncludePath {
   Strings angled;
   // May be searched, at a place that is not known. Folders that do not exist are among them.
   Strings unordered;
-  // Those of all three that surely do not make a header a system header.
+  // The folders of the three lists whose headers are certainly not system headers.
   Strings user;
 
   static auto fields(auto& self) {
@@ -22,18 +22,19 @@ struct IncludePath {
   }
 };
 
-// What a compiler does with one set of options, once every wrapper has had its say.
+// The result of probing a compiler with one set of options, including those that wrappers add.
 struct CompilerFacts {
-  Strings programs;         // And its libraries and configuration files.
+  Strings programs;         // The compiler's programs, libraries and configuration files.
   std::string description;  // Its version, and the command line of the compiler proper.
   Strings searchFolders;    // For headers, including those that do not exist yet.
   Strings macros;           // NAME=VALUE, for each -D.
 
-  // If not empty, it writes no dependency file, but prints a line that starts so for each header.
+  // The prefix of the line that /showIncludes prints for each header. Empty for a compiler that
+  // writes a depfile.
   std::string includeNote;
   int gccVersion = 0;  // The major one; 0 for another compiler.
-  // The program that read the options, which a wrapper is not; and what that and the compiler
-  // proper say that they were given.
+  // `driver` is the real compiler driver, behind any wrapper. The two lists are the arguments that
+  // the driver and the compiler proper, such as cc1plus, report.
   std::string driver = {};
   Strings driverWords = {};
   Strings properWords = {};
@@ -41,17 +42,17 @@ struct CompilerFacts {
   // The #define lines that hold as a source starts; empty if the compiler does not list them.
   std::string predefined = {};
   Strings plannedWords = {};  // Options that may define macros, and that only a compile has.
-  Strings passMacros = {};    // The names of those that it predefines, but not alike in each pass.
+  Strings passMacros = {};    // Names of predefined macros that differ between passes.
 
   int clangVersion = 0;                // The major one; 0 for another compiler.
-  Language language = Language::kCxx;  // That the other facts are about.
+  Language language = Language::kCxx;  // The language that was probed.
   IncludePath searchOrder = {};        // Without `unordered`; see CompileCommand::includePath.
   bool shortensSystemPaths = false;    // See CompileCommand::listsSystemHeadersByRealPath.
   bool readsConfiguration = false;     // A specs or configuration file may have added options.
-  bool mayLookAtSourceNames = false;   // A wrapper that kflags does not know stands before it.
+  bool mayLookAtSourceNames = false;   // An unknown wrapper stands before the compiler.
   std::vector<Strings> rehearsedSteps = {};  // Only for such a wrapper.
-  // The files and folders in which it looked for its own parts; many do not exist. The facts hold
-  // only while the status of each stays the same. They belong in no key.
+  // The files and folders in which the compiler looked for its own parts; many do not exist. The
+  // facts hold only while the status of each stays the same. They belong in no key.
   Strings watchedPaths = {};
 
   static auto fields(auto& self) {
@@ -64,11 +65,11 @@ struct CompilerFacts {
   }
 };
 
-// Likewise for a link.
+// The result of probing a linker with one set of options.
 struct LinkerFacts {
   Strings programs;
   std::string description = {};
-  Strings folders = {};  // Those that it searches, and the libraries that it looks for there.
+  Strings folders = {};  // The default search folders, and the libraries that every link gets.
   Strings libraries = {};
   std::string driver = {};
 
@@ -94,18 +95,18 @@ struct CompileJob {
   std::string output;
   std::string scratch = {};  // If empty, the command is the plain one that editors are shown.
   Goal goal = Goal::kCompile;
-  bool keepsText = false;  // Of a compile, where that is free.
+  bool keepsText = false;  // A compile also keeps its preprocessed text, if that costs nothing.
   int toolkitVersion = 0;
   std::string folder = {};       // Where the compiler runs.
   std::string profileName = {};  // If not empty, names the profile in place of the output.
-  // For another build system's command: the source as that has it, with any words that say what it
-  // is. The job then gets nothing that would show in the object.
+  // For another build system's command: the source as that command spells it, with any options that
+  // name its language. The driver then adds no option that would change the object.
   Strings sourceWords = {};
   bool keepsFigures = false;  // See takeFigures.
   std::string owner = {};     // Tells apart the objects of one source that a program may link.
   Strings preprocessingWords = {"-E"};  // For GCC and clang.
   bool isRelocatable = false;
-  bool hasOwnId = false;  // The command says what tells it from other objects.
+  bool hasOwnId = false;  // The command already has clang's -cuid.
   // These two are only for GCC and clang.
   Strings modeWords = {"-c"};  // How far a compile goes.
   bool listsHeaders = true;    // False for a source that is not preprocessed.
@@ -114,17 +115,17 @@ struct CompileJob {
 // What a driver says that it would run for one compile.
 struct Rehearsal {
   std::string output;
-  // Each has the null device in place of the names of the source and of temporary files.
+  // The planned commands, with the null device in place of the source and of temporary files.
   std::vector<Strings> steps = {};
-  Strings programs = {};     // Those of the steps that no toolkit accounts for, as they are named.
-  Strings driverWords = {};  // Options that the driver has been given, and that no step shows.
-  bool hasSeveralPasses = false;  // Each with options of its own, of which the probe kept one set.
+  Strings programs = {};          // The steps' programs that are not part of a toolkit, as named.
+  Strings driverWords = {};       // Options that the driver has been given, and that no step shows.
+  bool hasSeveralPasses = false;  // Passes differ in options, and the probe kept one set.
   bool compilesText = false;      // The compiler proper gets text that is already preprocessed.
 };
 
 struct RehearsedSource {
   std::string path;
-  Strings words;            // The path, with any options that say what it is.
+  Strings words;            // The path, with any options that name its language.
   std::string output = {};  // May be empty. The rehearsal puts a temporary folder before it.
 };
 
@@ -134,17 +135,18 @@ class Driver {
 
   [[nodiscard]] virtual Backend backend() const = 0;
 
-  // What completes a command that has the compiler and its options.
-  // Throws if the compiler cannot take one of the paths.
+  // The arguments to append to the compiler and its options, for this job. Throws if the compiler
+  // cannot take one of the paths.
   [[nodiscard]] virtual Strings arguments(const CompileJob& job) const = 0;
 
-  // NAME=value, for what each of its runs needs.
+  // NAME=value, for the variables that every run of the compiler needs.
   [[nodiscard]] virtual Strings variables() const { return {}; }
 
-  // Whether it prints what others write to the scratch folder. It then needs its streams apart, and
-  // no launcher can stand before it.
+  // Whether the compiler prints its depfile and preprocessed text, rather than write them to the
+  // scratch folder. It then needs Streams::kApart, and cannot run behind a launcher.
   [[nodiscard]] virtual bool printsItsFiles() const { return false; }
-  // After a job: makes its files of what it printed, and leaves only messages in `result`.
+  // After a job: writes the printed depfile and text to the scratch folder, and leaves only
+  // messages in `result`.
   virtual void collect(const CompileJob& /*job*/, ProcessResult& /*result*/) const {}
 
   // The words that name a source of this language.
@@ -158,12 +160,13 @@ class Driver {
   // A note for the user, if a failure's messages have a cause that they do not name; else empty.
   [[nodiscard]] virtual std::string advice(std::string_view /*messages*/) const { return {}; }
 
-  // How the names of the macros start that differ between its passes.
+  // Prefixes of the names of macros that differ between the compiler's passes.
   [[nodiscard]] virtual Strings passMacroPrefixes() const { return {}; }
 
-  // Whether it writes the preprocessed text of every pass first, and then compiles that very text.
+  // Whether the compiler writes the preprocessed text of every pass first, and then compiles that
+  // very text.
   [[nodiscard]] virtual bool compilesItsText() const { return false; }
-  // For such a compiler: whether a running job has got that far.
+  // If compilesItsText(): whether a running job has finished preprocessing.
   [[nodiscard]] virtual bool hasPreprocessed(const std::string& /*scratch*/) const { return false; }
 };
 
@@ -183,8 +186,8 @@ struct LinkJob {
   std::string folder;  // For the output, and for `kLinkDepfile`.
   std::string name;    // Of the output.
   Strings inputs = {};
-  std::vector<LinkedLibrary> libraries = {};  // Those of the build. They follow the inputs.
-  std::vector<const Toolkit*> toolkits = {};  // Whose runtimes it needs.
+  std::vector<LinkedLibrary> libraries = {};  // Built by kflags. They follow the inputs.
+  std::vector<const Toolkit*> toolkits = {};  // The toolkits whose runtime libraries are linked.
   bool deviceLinked = false;
 };
 
@@ -194,34 +197,34 @@ inline constexpr std::string_view kLinkDepfile = "link.d";
 struct LibrarySearch {
   Strings folders;
   Strings names;
-  Strings candidates;  // What it may have read, if it does not say.
+  Strings candidates;  // Libraries that a linker without a depfile may have read.
 };
 
 class HostDriver;
 
 struct LinkCommand {
   Strings args;
-  Strings companions = {};    // Further files that it may write beside the output.
-  std::string loadName = {};  // Under which the users of a shared library look for it.
+  Strings companions = {};    // Further files that the linker may write beside the output.
+  std::string loadName = {};  // A shared library's soname, if the manifest sets one.
   // If not 0, the arguments from this one on go in a response file.
   size_t responseFrom = 0;
   std::vector<Argument> userArguments = {};  // Those of `args` that came from the manifest.
   // More arguments, that ask for `kLinkDepfile`. An old linker refuses them.
   Strings listInputs = {};
-  const HostDriver* searcher = nullptr;  // Tells where it looks for libraries, if it does.
-  Strings environment = {};              // NAME=value, for each variable that it reads.
+  const HostDriver* searcher = nullptr;  // Gives the LibrarySearch; null if there is no search.
+  Strings environment = {};              // NAME=value, for each variable that the tool reads.
   LinkerFacts facts = {};
   Encoding messageEncoding = Encoding::kUtf8;
-  Strings variables = {};  // NAME=value, for what it needs to be given.
-  // If the tool cannot write the output alone: takes that out of what it wrote.
+  Strings variables = {};  // NAME=value, for the variables to set for the tool.
+  // For a tool that can only write an archive around the output: extracts the output.
   std::optional<std::string> (*unpack)(std::string_view written) = nullptr;
 };
 
-// What a tool printed, in UTF-8. One that prints in a code page is cl.exe, or runs that: it also
-// loses its carriage returns, and the lines that only name a file that it starts on.
+// Converts a tool's messages to UTF-8. Messages in a code page come from cl.exe, so they also lose
+// their carriage returns, and the lines in which cl.exe echoes the name of an input.
 std::string tidyMessages(std::string output, Encoding encoding, const Strings& inputs);
 
-// Removes what `ptxas -v` says of each kernel from the messages, and returns that.
+// Removes the kernel figures of `ptxas -v` from the messages, and returns the removed lines.
 std::string takeFigures(std::string& messages);
 
 class HostDriver : public Driver {
@@ -229,7 +232,7 @@ class HostDriver : public Driver {
   // `command` is a compile with no source and no output. Throws if the compiler refuses it.
   [[nodiscard]] virtual CompilerFacts probe(const Command& command, Language language) const = 0;
 
-  // What comes before the manifest's options, for a compile by this compiler itself.
+  // The arguments that precede the manifest's options, when this compiler runs without nvcc.
   [[nodiscard]] virtual Strings preliminaries(const std::string& /*compiler*/,
                                               const Options& /*options*/) const {
     return {};
@@ -237,7 +240,8 @@ class HostDriver : public Driver {
   [[nodiscard]] virtual Strings toolkitFolder(const std::string& path) const = 0;
   [[nodiscard]] virtual std::string_view positionIndependence() const { return {}; }
 
-  // These two give no warnings. The object must suit a link with `link` among its arguments.
+  // Arguments that build a small generated C++ source, without warnings. quickObject's object must
+  // suit a link that has `link` among its arguments.
   [[nodiscard]] virtual Strings quickProgram(const std::string& source,
                                              const std::string& output) const = 0;
   [[nodiscard]] virtual Strings quickObject(const std::string& source, const std::string& output,
@@ -263,8 +267,8 @@ const HostDriver& msvcDriver();
 // For the host compiler of a language, by its name alone: it need not be installed.
 const HostDriver& hostDriver(Language language, const Options& options, const Site& site);
 
-// For gcc, clang, or nvcc with one of them: completes a command with no source and no output, so
-// that it preprocesses nothing, with one more option for the host compiler.
+// For gcc, clang, or nvcc with one of them: completes a command that has no source and no output,
+// so that it preprocesses an empty source and gives `hostOption` to the host compiler.
 Command preprocessNothing(Command command, Language language, const std::string& hostOption);
 
 }  // namespace kflags

@@ -6,11 +6,12 @@
 
 namespace kflags {
 
-// ccache and its kin, which take a compile command and give what the compiler would.
+// Whether the word names ccache or a similar program, which stands before a compile command.
 bool isCompilerCache(const std::string& word);
 
-// Whose options a program takes, by its name, or else by its arguments. A program of another name
-// that is given CUDA is taken for a wrapper of nvcc; the probe then shows whether it is one.
+// The back end whose options a program takes, judged by its name, or else by its arguments. An
+// unknown program that gets a CUDA source is taken for a wrapper of nvcc; the probe then shows
+// whether it is one.
 Backend backendOfProgram(const std::string& program, const Strings& arguments);
 
 // Whether the host code of such a program goes to cl.exe or clang-cl.
@@ -25,28 +26,29 @@ struct ForeignCommand {
   // Likewise from text, in the quoting of the system that its compiler is for.
   static std::vector<ForeignCommand> chain(std::string_view line);
 
-  // Whether a compiler started it, as a step of a command of the user's.
+  // Whether the command is an inner step that a compiler driver started, such as cc1plus.
   [[nodiscard]] bool isChild() const;
-  // Whether it adds options of its own and runs another compiler, as mpicxx does.
+  // Whether the program adds options of its own and runs another compiler, as mpicxx does.
   [[nodiscard]] bool isWrapper() const;
   [[nodiscard]] bool isArchiver() const;
   [[nodiscard]] bool isCompiler() const;  // By its name.
 
-  // What the compiler takes a source for, if no option says. `usual` is what the extension says.
+  // The language of a source if no option names one. `usual` is the language of its extension.
   [[nodiscard]] Language languageOf(Language usual) const;
 
-  // Who compiles such a source. `spelt` is the value of -x, or else the source's extension.
+  // The back end that compiles a source of this language. `spelt` is the value of -x, or else the
+  // source's extension.
   [[nodiscard]] Backend backendFor(Language language, std::string_view spelt) const;
 
-  // `source` is the file that it compiles, as the command spells it.
+  // `source` is the compiled file, as the command spells it.
   [[nodiscard]] ParsedCommand parse(const FileReader& reader, const std::string& source) const;
 
-  std::string compiler;  // Empty if the command is.
+  std::string compiler;  // Empty for an empty command.
   Backend backend = Backend::kHost;
   bool isOnWindows = false;
   Strings words;       // After the compiler.
   Strings before;      // The launchers and variables.
-  std::string folder;  // From where the line starts.
+  std::string folder;  // Set by `cd`; relative to the folder in which the line starts.
 };
 
 }  // namespace kflags

@@ -7,8 +7,8 @@ namespace kflags {
 
 class GpuDriver : public Driver {
  public:
-  // The start of a compile, with any arguments that were named with the program. Throws if there
-  // is no such compiler.
+  // The first words of a compile command: the compiler, and any arguments that were named with it.
+  // Throws if there is no such compiler.
   [[nodiscard]] virtual Strings compiler(const Options& options, const Site& site,
                                          const std::optional<std::string>& nvcc) const = 0;
 
@@ -16,21 +16,22 @@ class GpuDriver : public Driver {
   [[nodiscard]] virtual Strings buildOptions(const CompileProfile& profile) const = 0;
   [[nodiscard]] virtual Strings toolkitOptions(const Toolkit& /*toolkit*/) const { return {}; }
 
-  // What makes clangd read a source as the host pass does.
+  // The options with which clangd parses a source as the host pass does.
   [[nodiscard]] virtual Strings editorOptions(const Toolkit& toolkit) const = 0;
 
   [[nodiscard]] virtual bool makes(Product /*product*/) const { return true; }
 
-  // Whether even an object without rdc exports a name that no other of a program may have.
+  // Whether every object, even without rdc, exports a symbol that must be unique in a program.
   [[nodiscard]] virtual bool namesEachObject() const { return false; }
 
   // `command` is a compile with no source and no output. Throws if the compiler refuses it.
   [[nodiscard]] virtual CompilerFacts probe(const Command& command, Language language,
                                             const HostDriver& host) const = 0;
 
-  // Whether a job can give the figures of its kernels at no cost to the user's own messages.
+  // Whether a job can collect its kernel figures without changing the messages that the user sees.
   [[nodiscard]] virtual bool keepsFigures(const CompileCommand& command) const = 0;
-  // In the words of `ptxas -v`, for an output whose compile does not print them; else empty.
+  // The kernel figures of `output`, in the format of `ptxas -v`. Empty if the compile prints the
+  // figures itself.
   [[nodiscard]] virtual std::string unprintedFigures(const CompileCommand& command,
                                                      const std::string& output) const = 0;
 
@@ -43,7 +44,7 @@ class GpuDriver : public Driver {
   // Whether a program can have only one device link, which takes the objects of all its archives.
   [[nodiscard]] virtual bool linksOnce() const { return false; }
 
-  // The libraries of its runtime, in GCC's words.
+  // The link arguments for the toolkit's runtime libraries, as GCC spells them.
   [[nodiscard]] virtual Strings runtime(const LinkJob& job) const = 0;
 };
 

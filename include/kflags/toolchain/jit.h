@@ -17,13 +17,14 @@ struct JitResult {
 struct JitJob {
   std::string source;
   Strings options;
-  std::string path = "kernel.cu";  // Names the source, and tells where its own headers are.
+  std::string path = "kernel.cu";  // The source's name in messages; headers are found beside it.
   Product product = Product::kPtx;
-  bool reportsFigures = false;  // The log gets the figures, in the words of ptxas.
-  bool wantsErrors = false;  // In their place: where it has figures, the log lacks ptxas's errors.
+  bool reportsFigures = false;  // The log gets kernel figures, in the format of `ptxas -v`.
+  // Asks for ptxas's errors instead of figures: NVRTC's log cannot hold both.
+  bool wantsErrors = false;
 };
 
-// NVRTC, or hiprtc, whose interface is a copy of that. Safe on any thread.
+// NVRTC, or hiprtc, which has the same interface. Safe on any thread.
 class JitLibrary {
  public:
   virtual ~JitLibrary() = default;
@@ -31,13 +32,13 @@ class JitLibrary {
   [[nodiscard]] virtual std::string description() const = 0;
   [[nodiscard]] virtual JitResult compile(const JitJob& job) const = 0;
 
-  // The line after which it refuses a second, different #define of a macro.
+  // A pragma that makes a second, different #define of a macro an error.
   [[nodiscard]] virtual std::string_view refusingRedefinition() const = 0;
 
   [[nodiscard]] CompilerFacts facts() const;
 
  protected:
-  // `prefix` starts the names of its functions.
+  // `prefix` starts the names of the library's functions: "nvrtc" or "hiprtc".
   JitLibrary(Library library, std::string prefix) : library_(library), prefix_(std::move(prefix)) {}
 
   [[nodiscard]] std::pair<int, int> version() const;
@@ -66,15 +67,16 @@ class Nvrtc : public JitLibrary {
   [[nodiscard]] Strings completedOptions(const JitJob& job) const;
 };
 
-// Whatever the job's product, it makes a code object. Each compile runs in a further process of
-// this program, as hiprtc aborts in one that has loaded another LLVM, such as that of PoCL.
+// AMD's run-time compiler. It makes a code object, whatever the job's product. Each compile runs in
+// a child process of kflags, since hiprtc aborts in a process that has loaded another LLVM, such as
+// PoCL's.
 class Hiprtc : public JitLibrary {
  public:
   // Looks in `folders` and on the loader's path. Nothing if there is no hiprtc.
   static std::optional<Hiprtc> load(const Strings& folders);
 
-  // For main: if the arguments are those of such a process, does its compile and gives its exit
-  // code.
+  // For main: if the arguments are those of a child process that compile() started, runs the
+  // compile and returns the exit code.
   static std::optional<int> serve(const Strings& arguments);
 
   [[nodiscard]] std::string description() const override;
@@ -85,7 +87,8 @@ class Hiprtc : public JitLibrary {
   explicit Hiprtc(Library library) : JitLibrary(library, "hiprtc") {}
 };
 
-// Each message starts with its place, as the source's #line directives name that.
+// Rewrites an OpenCL build log so that each message starts with its file and line, as the source's
+// #line directives give them.
 std::string tidyOpenclLog(std::string_view log, std::string_view source);
 
 class OpenclDevice {
@@ -93,11 +96,11 @@ class OpenclDevice {
   // The first device of each platform; none if there is no OpenCL.
   static std::vector<OpenclDevice> all();
 
-  // The variables that choose drivers.
+  // The values of the environment variables that select OpenCL drivers and devices.
   static Strings surroundings();
 
-  // Builds the source on each, and has the messages of the first that fails. Nothing if there is no
-  // device. Safe on any thread.
+  // Builds the source on each device, and returns the result of the first failure, or else of the
+  // last device. Nothing if there is no device. Safe on any thread.
   static std::optional<JitResult> compileOnAll(const std::string& source,
                                                const std::string& options);
 

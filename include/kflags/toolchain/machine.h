@@ -5,13 +5,14 @@
 
 namespace kflags {
 
-// Those of CUDA, then those of OpenCL, each name once. This creates no context.
+// The names of the CUDA devices and then of the OpenCL devices, each once. Creates no context.
 Strings deviceNames();
 
-// What a compiler says of itself, on one line.
+// The compiler's name and version, on one line, from `--version`.
 std::string compilerVersion(const std::string& program);
 
-// Text that changes if -march=native may come to mean something else. Empty if there is none.
+// Text that changes whenever -march=native may have a new meaning. Empty if the system does not
+// describe its processor.
 std::string processorIdentity();
 
 }  // namespace kflags

@@ -77,7 +77,7 @@ enum Effect : uint32_t {
   kRecordsLines = 1 << 10,   // The output holds lines or columns, as it does under kRecordsFolder.
   kReadsComments = 1 << 11,  // Any byte of a source may change the output or the warnings.
   kJudgesMacros = 1 << 12,   // It warns of macros that nothing uses.
-  kWarnsOfUndefined = 1 << 13,  // Names in a condition that are no macros.
+  kWarnsOfUndefined = 1 << 13,  // It warns of undefined names in an #if.
   kRejectsNvccCode = 1 << 14,   // The host code that nvcc generates cannot be built with it.
   kDescribesOutput = 1 << 15,  // It is about the file that a link makes, not about what that needs.
   kChangesMath = 1 << 16,      // It changes floating-point results.
@@ -88,15 +88,16 @@ using Effects = unsigned;
 inline constexpr Effects kUnknownEffects = kRecordsFolder | kKeepsUnused | kWritesMore | kReadsPath;
 
 struct OptionFacts {
-  std::string_view names;  // Between spaces: aliases, or options that are alike in all of this.
+  std::string_view names;  // Space-separated: aliases, or options with the same facts.
   Arity arity = Arity::kNone;
   Role role = Role::kPlain;
   Effects effects = 0;
 
-  // The manifest key that owns it: "optimize" takes the option's value, "debug=true" has its own.
+  // The manifest key that expresses the option. With "optimize", the key takes the option's value;
+  // "debug=true" states the value too.
   std::string_view key = {};
 
-  // The compilers that it is true for. That includes one that rejects the option.
+  // The compilers for which this row holds. A compiler that rejects the option may be among them.
   Family family = Family::kGccAndClang;
 };
 

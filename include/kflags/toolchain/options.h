@@ -10,7 +10,7 @@
 
 namespace kflags {
 
-// In the order of the table's rows.
+// In the order of the rows of optionTable().
 enum class Option {
   kStd,
   kCStd,
@@ -65,8 +65,9 @@ struct OptionSpec {
   std::string_view allowed = {};  // The values, between spaces; empty where any will do.
   std::string_view initial = {};
 
-  // For each back end, cases of the form `value:argument`, where `*` is any value and `{}` stands
-  // for it, and `|` parts words. Empty where the compiler lacks the option.
+  // For each back end, space-separated cases of the form `value:argument`. The value `*` matches
+  // any value. In the argument, `{}` stands for the value and `|` separates words. Empty where the
+  // compiler lacks the option.
   std::array<std::string_view, kBackends.size()> spellings = {};
 };
 
@@ -80,7 +81,7 @@ bool reaches(Option option, Backend backend);
 std::optional<Option> rawListOf(Backend backend);
 std::optional<Backend> readerOf(Option list);
 
-// The option that has its architectures.
+// The option that lists the back end's architectures: `arch` or `hip_arch`.
 Option archOptionOf(Backend backend);
 
 // Throws an Error at `where` if there is no such option.
@@ -90,7 +91,7 @@ const OptionSpec& findOption(std::string_view key, Location where);
 struct OptionItem {
   std::string text;
   Location where;
-  bool isLiteral = false;  // It came from a variable, so what looks like a reference is text.
+  bool isLiteral = false;  // Already expanded, so `${env:NAME}` in it is plain text.
   bool isGnu = false;      // A standard with GNU's extensions. The text is its number.
 };
 
@@ -119,13 +120,15 @@ class Options {
 Backend gpuBackend(const Options& options);
 Backend gpuJitBackend(const Options& options);
 
-// Those that files and reports cover. HIP's and clang's are among them once an option is for them.
+// The back ends that generated files and reports cover. Those of HIP and clang are included only if
+// an option selects or configures them.
 std::vector<Backend> backendsOf(const Options& options);
 
 using Environment = std::function<std::optional<std::string>(const std::string& name)>;
 
 // Replaces each `${words:NAME}` with its words, and each reference in an `arch` with its
-// architectures. One that is at fault stays, and Arch::of reports it to a compiler that needs it.
+// architectures. An invalid `arch` item stays as it is; Arch::of reports the error if a compiler
+// needs the item.
 std::vector<OptionItem> expandedItems(const OptionSpec& spec, const std::vector<OptionItem>& items,
                                       const Environment& environment);
 
@@ -140,7 +143,7 @@ struct Site {
   [[nodiscard]] std::string path(const OptionItem& item) const;
   [[nodiscard]] Strings texts(const std::vector<OptionItem>& items) const;
 
-  // For a path that kflags chose, which is absolute.
+  // Spells an absolute path that kflags chose, relative to `relativeTo` if that is set.
   [[nodiscard]] std::string ownPath(const std::string& path) const;
 };
 
@@ -148,10 +151,11 @@ struct Site {
 struct Arch {
   static std::optional<Arch> parse(std::string_view text);
 
-  // Of an item of the option. Throws if its variable is not set, or holds no architectures.
+  // Parses an item of the option `arch`. Throws if its variable is not set, or holds no
+  // architectures.
   static Arch of(const OptionItem& item, const Site& site);
 
-  // Reads a list as CUDAARCHS or TORCH_CUDA_ARCH_LIST has it. Throws if a part is none.
+  // Parses a list in the format of CUDAARCHS or TORCH_CUDA_ARCH_LIST. Throws for an invalid entry.
   static std::vector<OptionItem> list(const OptionItem& item);
 
   // "sm_90" or "compute_90", as the back end spells them.
@@ -167,7 +171,7 @@ struct Arch {
   bool ptx = true;
 };
 
-// Reads a list of AMD's architectures, such as "gfx90a;gfx942:xnack-". Throws if a part is none.
+// Reads a list of AMD's architectures, such as "gfx90a;gfx942:xnack-". Throws for an invalid entry.
 std::vector<OptionItem> hipArchList(const OptionItem& item);
 
 // The items of `hip_arch`. Throws if a variable is not set, or holds no architectures.

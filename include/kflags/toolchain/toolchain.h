@@ -10,7 +10,7 @@
 
 namespace kflags {
 
-// Keeps answers between processes.
+// Stores the results of compiler probes between runs of kflags.
 class ProbeMemory {
  public:
   virtual ~ProbeMemory() = default;
@@ -24,9 +24,9 @@ struct MpiWrapper;
 
 // What a wrapper says that it would do for one compile.
 struct ShownCommands {
-  std::string notes;  // It prints these to standard output first.
+  std::string notes;  // What the wrapper prints to standard output before it compiles.
   Strings compile;    // Empty if there is no such wrapper, or if it does not say.
-  Strings listing;  // It runs this too if the compile succeeds, to list the headers. May be empty.
+  Strings listing;    // Run after a successful compile, to list the headers. May be empty.
 
   static auto fields(auto& self) { return std::tie(self.notes, self.compile, self.listing); }
 };
@@ -43,8 +43,9 @@ class Toolchain {
   // Only for givenCommand() and shownCommands().
   Toolchain(std::string folder, ProbeMemory& memory);
 
-  // These two start no process. The first covers what chooses compilers and steers them from
-  // outside. The second is the compiler and the profile's options, without the toolkit's folders.
+  // Neither starts a process. surroundings() encodes the folder, the nvcc and the environment
+  // variables that select or affect compilers. baseCommand() is the compiler and the profile's
+  // options, without the toolkit's folders.
   [[nodiscard]] std::string surroundings() const;
   [[nodiscard]] Strings baseCommand(const CompileProfile& profile) const;
 
@@ -54,9 +55,8 @@ class Toolchain {
   // Throws if the compiler is missing, or refuses the options.
   CompileCommand command(const CompileProfile& profile);
 
-  // For another build system's compile. `words` are the compiler's path and those of its options
-  // that it is asked about. The result has the language that the driver takes the source for.
-  // Throws like command().
+  // For another build system's compile. `words` are the compiler's path and the options to probe it
+  // with. The result has the language that the driver takes the source for. Throws like command().
   CompileCommand givenCommand(const CompileProfile& profile, Strings words, GivenCompile given);
 
   // Asks programs for which mayShowCommands() holds. Nothing is compiled.
@@ -64,7 +64,7 @@ class Toolchain {
 
   // For host code, which needs no toolkit but may use one. Null if there is none that works.
   const Toolkit* optionalToolkit(const Options& options);
-  // Why that was null although a toolkit is installed; else empty.
+  // Why optionalToolkit() gave null although a toolkit is installed; else empty.
   std::string toolkitFailure();
 
   // For each pass of a compiler that lists its macros: the #define and #undef lines that lead up to
@@ -77,8 +77,8 @@ class Toolchain {
 
   LinkerFacts linker(const HostDriver& host, const Options& options);
 
-  // False once an answer has come from a wrapper, or from the machine: with no file changed, the
-  // next one may differ.
+  // False once a probe's result has depended on a wrapper or on the machine's hardware. Such a
+  // result may change although no file has.
   [[nodiscard]] bool answersLast() const { return answersLast_; }
 
  private:
@@ -87,8 +87,9 @@ class Toolchain {
     std::optional<std::string> bytes;
   };
 
-  // `ask` gives the answer, and the files that it rests on, or none if it does not last. A kept
-  // answer is also asked for again if `stillHolds` rejects it.
+  // Returns the stored result for `question`, or else calls `ask`. `ask` returns the result and the
+  // files that it depends on; with no files, the result is not kept for later runs. A stored result
+  // is also discarded if `stillHolds` rejects it.
   template <typename T>
   T answer(const Digest& question, const std::function<std::pair<T, Strings>()>& ask,
            const std::function<bool(const T&)>& stillHolds = {});

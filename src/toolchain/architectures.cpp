@@ -1,4 +1,4 @@
-// The spellings of GPU architectures.
+// Parses GPU architectures, as CMake, PyTorch, nvcc and hipcc spell them.
 #include <map>
 
 #include "kflags/toolchain/options.h"
@@ -17,7 +17,8 @@ std::string fromDotted(std::string_view word) {
   return strf("{}{}{}", word.substr(0, dot), minor, hasPtx ? "" : "-real");
 }
 
-// Those of PyTorch's names whose meaning is the same in all its releases.
+// Expands a generation's name, such as "Ampere"; any other word stays. The table has only the names
+// that mean the same in all releases of PyTorch.
 std::string_view numbersOf(std::string_view word) {
   static const std::map<std::string_view, std::string_view> kGenerations = {
       {"Pascal", "6.0 6.1+PTX"}, {"Volta", "7.0+PTX"}, {"Turing", "7.5+PTX"},

@@ -1,3 +1,4 @@
+// Interprets parsed arguments: which macros they set, and which manifest keys express them.
 #include "kflags/toolchain/argument_meaning.h"
 
 #include <utility>
@@ -42,7 +43,8 @@ std::vector<MacroOption> macrosThroughNvcc(const Argument& argument) {
   return macros;
 }
 
-// Each `sm_90` and `compute_90` in a list of codes. False if one is of another kind.
+// Adds each `sm_90` and `compute_90` of a list to `archs`. Returns false, and adds none, if an
+// entry is no architecture.
 bool addCodes(std::string_view codes, Strings& archs) {
   Strings added = archs;
   for (const std::string_view piece : split(codes, ',')) {
@@ -82,7 +84,8 @@ bool addArchitectures(const Argument& argument, Strings& archs) {
   return true;
 }
 
-// For elements that may each hold several words. Positions are those of the elements.
+// Parses `lines`, each of which may hold several words. An argument's `first` and `last` are
+// indices of `lines`.
 std::vector<Argument> parseLines(Tool tool, const Strings& lines, Quoting quoting) {
   Strings words;
   std::vector<size_t> origins;
@@ -98,7 +101,8 @@ std::vector<Argument> parseLines(Tool tool, const Strings& lines, Quoting quotin
   return arguments;
 }
 
-// `command` has a word for each item. What is left of a word stays at that word's place.
+// Removes the dropped arguments from `items`; `command` was parsed from one word for each item. A
+// word that is spelt anew gets the location of the first dropped argument.
 void dropFrom(std::vector<OptionItem>& items, const ParsedCommand& command,
               const std::function<bool(const Argument&)>& isDropped) {
   const auto first = std::ranges::find_if(command.arguments, isDropped);
@@ -238,7 +242,7 @@ bool setsCompilersApart(Option list, const Argument& argument) {
   if (specOf(*owner).shape == OptionSpec::Shape::kArch || owner == Option::kIncludeDirs)
     return true;
   const auto isReached = [&](Backend backend) { return reaches(*owner, backend); };
-  // One build has one compiler of `.cu` files, so the usual back ends tell.
+  // A build has only one compiler of `.cu` files, so it is enough to count the default back ends.
   return std::ranges::count_if(backendsOf(Options()), isReached) > 1 && owner != Option::kCStd;
 }
 

@@ -1,3 +1,4 @@
+// The table of back ends: one row of facts for each compiler.
 #include "kflags/toolchain/backends.h"
 
 #include "dialects.h"

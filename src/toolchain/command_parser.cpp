@@ -1,3 +1,5 @@
+// Splits a compiler's command into arguments, and writes the command back with some of them
+// changed.
 #include "kflags/toolchain/command_parser.h"
 
 #include <map>
@@ -171,12 +173,13 @@ class CommandParser {
   Quoting quoting_;
   size_t position_ = 0;
   Strings carriers_;
-  std::map<std::pair<Tool, size_t>, size_t> waiting_;  // For a value, by tool and depth.
+  // Indices of the arguments that still wait for their value, by tool and depth of carriers.
+  std::map<std::pair<Tool, size_t>, size_t> waiting_;
   int responseFiles_ = 0;
   bool forwardsUnknown_ = false;
 };
 
-// These words of the argument, as words of the command itself.
+// Wraps `words` in the argument's carriers, such as -Xcompiler, for a command of the tool `top`.
 Strings respelt(const Argument& argument, Strings words, Tool top) {
   for (size_t depth = argument.carriers.size(); depth-- > 0;) {
     const std::string& carrier = argument.carriers[depth];

@@ -1,3 +1,4 @@
+// Answers questions about a compile from its arguments and from the compiler probe.
 #include "kflags/toolchain/compile_command.h"
 
 #include <cstdlib>
@@ -12,7 +13,7 @@
 namespace kflags {
 namespace {
 
-// Whether the driver passes it on by itself, whatever the user asked for.
+// Whether the compiler driver adds the argument by itself, whatever the user asked for.
 bool isDriversOwn(const Argument& argument) {
   return argument.role() == Role::kInput || argument.name.starts_with("-dump") ||
          argument.name == "-dM" || argument.name == "-fcxx-modules" ||
@@ -21,7 +22,8 @@ bool isDriversOwn(const Argument& argument) {
 }
 
 // GCC names a profile after the object's path, which differs between the variant that writes it and
-// the one that uses it. From version 11 it takes another name, but for all its further outputs.
+// the one that uses it. From version 11, -dumpbase sets another name, but that renames all other
+// auxiliary outputs too.
 bool canNameProfile(const CompileCommand& command) {
   const std::vector<Argument> arguments = command.allArguments();
   const auto writesOthers = [](const Argument& one) {
@@ -247,7 +249,7 @@ bool CompileCommand::isCOrUsesStandard(const Strings& standards) const {
 }
 
 Strings CompileCommand::unsureMacroPrefixes() const {
-  if (library != nullptr) return {""};  // Its built-in header has names of every kind.
+  if (library != nullptr) return {""};  // NVRTC and hiprtc predefine names of every kind.
   Strings prefixes = driver->passMacroPrefixes();
   extend(prefixes, facts.passMacros);
   bool knowsOwnMacros = !facts.predefined.empty();

@@ -1,4 +1,5 @@
-// What the compilers have in common.
+// The part of Dialect that all compilers share: turns manifest options into arguments by the option
+// table.
 #include "dialects.h"
 
 namespace kflags {
@@ -74,7 +75,8 @@ Strings Dialect::omitted(const CompileSettings& settings) const {
     if ((lacking && items[0].text != "false") || !spells(spec.id, settings.options))
       keys.emplace_back(spec.key);
   }
-  // It compiles the files that this list was written for.
+  // clang and hipcc compile the `.cu` files that the raw `nvcc` list was written for, without that
+  // list.
   if (factsOf(backend_).driver != nullptr && !reaches(Option::kNvcc, backend_) &&
       !settings.options[Option::kNvcc].empty())
     keys.emplace_back(specOf(Option::kNvcc).key);

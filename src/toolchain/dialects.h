@@ -1,4 +1,4 @@
-// One file for each compiler implements one of these.
+// The Dialect of each compiler. Each is implemented in that compiler's folder.
 #pragma once
 
 #include "kflags/toolchain/dialect.h"
@@ -14,11 +14,11 @@ const Dialect& clangCudaDialect();
 const Dialect& hipDialect();
 const Dialect& hiprtcDialect();
 
-// Those of linkArguments that a device link can use. Throws if nvcc cannot take one.
+// The part of linkArguments that a device link can use. Throws if nvcc cannot take an argument.
 Strings nvccLibraryArguments(Options options, const Site& site);
 
-// CCCL refuses cl.exe's older preprocessor from CUDA 13.2. Raw options may choose that all the
-// same.
+// From CUDA 13.2, CCCL refuses cl.exe's traditional preprocessor, so kflags asks for the conforming
+// one, unless a raw option already chooses.
 inline constexpr std::string_view kConformingPreprocessor = "/Zc:preprocessor";
 bool choosesPreprocessor(const Options& options);
 

@@ -1,4 +1,4 @@
-// A compile in the words of clangd, which takes neither nvcc's options nor all of GCC's.
+// Translates a compile command for clangd, which takes neither nvcc's options nor all of GCC's.
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/gpu_driver.h"
 

@@ -1,3 +1,4 @@
+// Recognises compilers, launchers and wrappers in another build system's command lines.
 #include "kflags/toolchain/foreign_command.h"
 
 #include "kflags/support/files.h"
@@ -16,7 +17,7 @@ bool isLauncherWord(const std::string& word) {
          contains(split("env cmake time nice", ' '), programName(word));
 }
 
-// Takes away what only decides which compiler runs.
+// Removes the helper programs that only choose or start the real command.
 Strings withoutChoosers(Strings args) {
   const auto isNamed = [](const char* name) {
     return [name](const std::string& word) { return programName(word) == name; };

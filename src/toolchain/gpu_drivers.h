@@ -1,4 +1,4 @@
-// One file for each compiler of `.cu` files implements one of these.
+// The GpuDriver of each compiler of `.cu` files. Each is implemented in that compiler's folder.
 #pragma once
 
 #include "kflags/toolchain/gpu_driver.h"
@@ -16,6 +16,7 @@ Toolkit findHipToolkit();
 LinkCommand nvccDeviceLink(Strings start, const LinkJob& job, const std::string& inputFolder,
                            const std::vector<const CompileCommand*>& compiles);
 Strings cudaRuntime(const LinkJob& job);
+// Whether the compile runs ptxas, and no option asks ptxas to print kernel figures.
 bool runsQuietPtxas(const CompileCommand& command);
 
 }  // namespace kflags

@@ -1,3 +1,4 @@
+// Asks this machine for its GPUs, its processor and its compilers' versions.
 #include "kflags/toolchain/machine.h"
 
 #include "kflags/support/files.h"
@@ -34,8 +35,8 @@ Strings deviceNames() {
   return finishesWithin(kSeconds, ask) ? *names : Strings();
 }
 
-// The list starts with the first processor. The others cannot be replaced without a new start of
-// the system, and a virtual machine that is resumed elsewhere shows that in the first too.
+// Reads only the first processor of /proc/cpuinfo. The others cannot change without a reboot, and a
+// virtual machine that resumes on other hardware shows the change in the first too.
 std::string processorIdentity() {
   constexpr size_t kFirstProcessor = 4096;
   std::string identity = tryReadFile("/proc/sys/kernel/random/boot_id").value_or("");

@@ -1,3 +1,4 @@
+// Converts cl.exe's messages to UTF-8, and drops the file names that it echoes.
 #include "kflags/toolchain/driver.h"
 
 namespace kflags {

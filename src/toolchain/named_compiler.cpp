@@ -1,3 +1,5 @@
+// Chooses each language's compiler from the manifest's options, then the environment, then a
+// default.
 #include "named_compiler.h"
 
 #include "kflags/toolchain/compilers.h"
@@ -16,7 +18,7 @@ NamedCompiler readCompiler(const std::string& text, std::string source,
   NamedCompiler named{placed(text), std::move(source)};
   if (!has(text, " ") || findProgram(named.name)) return named;
   Strings words = splitCommandLine(text, kWindows ? Quoting::kMicrosoft : Quoting::kPosix);
-  // A build has the cache of `kflags launch` already.
+  // `kflags build` has its own cache, so `kflags launch` before the compiler is dropped.
   if (words.size() > 2 && fileName(words[0]).starts_with("kflags") && words[1] == "launch")
     words.erase(words.begin(), words.begin() + (words[2] == "--" ? 3 : 2));
   while (words.size() > 1 && isCompilerCache(words[0])) {
@@ -41,7 +43,7 @@ NamedCompiler behindNvcc(NamedCompiler named) {
   return named;
 }
 
-// Nothing if neither an option nor a variable names one.
+// The compiler that an option or a variable names; nothing if neither does.
 std::optional<NamedCompiler> statedCompiler(Language language, const Options& options,
                                             const Site& site) {
   const Option other = language == Language::kC ? Option::kCc : Option::kCxx;

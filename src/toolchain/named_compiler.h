@@ -21,7 +21,8 @@ struct NamedCompiler {
   [[nodiscard]] Strings command() const;
 };
 
-// Its name is empty if the variable is not set.
+// The compiler that a variable such as CXX names. The result's name is empty if the variable is not
+// set.
 NamedCompiler compilerInVariable(const std::string& variable);
 
 // The host compiler for a language; for CUDA, the one behind nvcc.

@@ -1,4 +1,5 @@
-// One row for each option, and one column for each compiler.
+// The table of manifest options: one row for each option, and one column of spellings for each
+// compiler.
 #include "kflags/support/platform.h"
 #include "kflags/toolchain/options.h"
 
@@ -29,7 +30,7 @@ constexpr std::string_view kHipRounding =
     "true:-fhip-fp32-correctly-rounded-divide-sqrt|-Xarch_device|-fno-approx-func "
     "false:-fno-hip-fp32-correctly-rounded-divide-sqrt";
 
-// HIP's headers refuse a host compiler without it.
+// HIP's headers refuse a host compiler that does not define this macro.
 constexpr std::string_view kHipPlatform = "hip:-D__HIP_PLATFORM_AMD__";
 
 // clang-format off

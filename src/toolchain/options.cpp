@@ -1,3 +1,4 @@
+// Checks the values of manifest options, and expands their references to environment variables.
 #include "kflags/toolchain/options.h"
 
 #include "kflags/support/files.h"
@@ -30,7 +31,7 @@ std::string expanded(const OptionItem& item, const Lookup& lookup) {
   return out += rest;
 }
 
-// As a reference to the same variable, which is empty where that is not set.
+// Turns `${words:NAME}` into `${env:NAME:-}`, which is empty if the variable is not set.
 OptionItem wordsAsReference(const OptionItem& item) {
   const std::string_view rest = std::string_view(item.text).substr(kWords.size());
   return {

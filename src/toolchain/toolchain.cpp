@@ -1,3 +1,5 @@
+// Finds toolkits and libraries, and turns a profile or a given compile into a probed
+// CompileCommand.
 #include "kflags/toolchain/toolchain.h"
 
 #include "compiler_probe.h"
@@ -114,7 +116,7 @@ void Toolchain::resolveMachine(CompileProfile& profile) {
 
 Strings Toolchain::baseCommand(const CompileProfile& profile) const {
   if (profile.usesNvrtc) {
-    // It has no folder of its own to run in, so every path is absolute.
+    // A run-time compiler has no working folder of its own, so every path is absolute.
     Strings command = {std::string(backendName(profile.backend()))};
     extend(command, dialectOf(profile.backend())
                         .options({profile.options, {site_.environment, site_.manifestFolder, ""}}));

@@ -1,10 +1,10 @@
-// clang as the CUDA compiler. It takes every argument as it is.
+// Spells options for clang as the CUDA compiler. No argument needs quoting.
 #include "clang_dialect.h"
 
 namespace kflags {
 namespace {
 
-// That of nvcc 13. clang's own default is one that CUDA 13 has dropped.
+// The default architecture of nvcc 13. CUDA 13 has dropped clang's own default.
 constexpr std::string_view kUsualArch = "75";
 
 class ClangCudaDialect : public ClangDialect {
@@ -42,7 +42,7 @@ class ClangCudaDialect : public ClangDialect {
                                [](const OptionItem& item) { return has(item.text, "-arch="); });
   }
 
-  // It has no link-time optimisation with nvlink, but code that asks for that needs rdc.
+  // clang has no link-time optimisation with nvlink, but code that asks for `device_lto` needs rdc.
   [[nodiscard]] Strings raw(const CompileSettings& settings) const override {
     Strings args = ClangDialect::raw(settings);
     if (settings.product == Product::kObject && settings.options.isOn(Option::kDeviceLto) &&

@@ -61,7 +61,7 @@ class ClangCudaDriver : public OffloadDriver {
     if (job.product == Product::kObject && !job.isRelocatable) return;
     const std::string object = readFile(job.output);
     if (job.product == Product::kFatbin) {
-      // It makes one only on the way to an object.
+      // clang makes a fatbin only as a section of an object.
       return writeFile(job.output,
                        sectionOf(object, job.isRelocatable ? "__nv_relfatbin" : ".nv_fatbin"));
     }
@@ -106,7 +106,7 @@ class ClangCudaDriver : public OffloadDriver {
     if (job.product == Product::kPtx) return {"--cuda-device-only", "-S"};
     Strings args = {"-c"};
     if (job.product == Product::kCubin) args.emplace_back("--cuda-device-only");
-    // The newer kind of object is for a linker of clang's that few packages have.
+    // Objects of the new offload driver need a linker of clang's that few packages have.
     if (job.isRelocatable && job.sourceWords.empty()) args.emplace_back("--no-offload-new-driver");
     if (job.keepsFigures) extend(args, {"-Xcuda-ptxas", "-v"});
     return args;

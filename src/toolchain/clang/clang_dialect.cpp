@@ -1,3 +1,4 @@
+// Spells the options that clang's CUDA and HIP modes share.
 #include "clang_dialect.h"
 
 #include "option_lookup.h"
@@ -13,7 +14,7 @@ bool changesMath(const std::string& word) {
 
 }  // namespace
 
-// The last -g counts, and a full one has the lines too.
+// `device_debug` overrides `line_info`: clang obeys the last -g, and a full -g has line tables too.
 bool ClangDialect::spells(Option option, const Options& options) const {
   return option != Option::kLineInfo || !options.isOn(option) ||
          !options.isOn(Option::kDeviceDebug);

@@ -12,7 +12,7 @@ class ClangDialect : public Dialect {
   [[nodiscard]] bool spells(Option option, const Options& options) const override;
   [[nodiscard]] Strings withExtensions(const std::string& standard) const override;
 
-  // `host` unless it compiles at run time, and then its own list.
+  // The raw `host` list, except for a run-time compiler, and then the back end's own raw list.
   [[nodiscard]] Strings raw(const CompileSettings& settings) const override;
 };
 

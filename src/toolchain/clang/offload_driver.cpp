@@ -1,3 +1,4 @@
+// Runs clang for CUDA or HIP, and splits or merges what its passes print.
 #include "offload_driver.h"
 
 #include <map>
@@ -14,7 +15,7 @@ namespace {
 
 constexpr std::string_view kRule = "kflags-unit:";
 
-// The include guards of the headers that it forces, which would take most of a probe's time.
+// The include guards of the headers that clang forces, which would take most of a probe's time.
 constexpr std::array kGuards = {"__CLANG_CUDA_RUNTIME_WRAPPER_H__",
                                 "__CLANG_HIP_RUNTIME_WRAPPER_H__", "HIP_INCLUDE_HIP_HIP_RUNTIME_H"};
 
@@ -99,7 +100,7 @@ Strings OffloadDriver::arguments(const CompileJob& job) const {
     // one.
     args = {job.goal == Goal::kListUserHeaders ? "-MMD" : "-MD", "-MT",
             std::string(kRule.substr(0, kRule.size() - 1)), "-MF", "/proc/self/fd/2"};
-    // clang's own is a hash of the arguments, and so of the scratch folder.
+    // clang's default -cuid is a hash of the arguments, which include the scratch folder.
     if (!job.hasOwnId) args.push_back("-cuid=" + idOf(job));
   }
   if (job.goal == Goal::kCompile) {

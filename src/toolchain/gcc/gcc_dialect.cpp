@@ -1,4 +1,4 @@
-// g++, clang++ and their wrappers. They take every argument as it is.
+// Spells compile and link options for g++, clang++ and their wrappers. No argument needs quoting.
 #include "dialects.h"
 #include "kflags/support/platform.h"
 

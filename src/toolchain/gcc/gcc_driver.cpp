@@ -1,4 +1,4 @@
-// g++, clang++ and their wrappers, with ar.
+// Compiles, probes and links with g++, clang++ and their wrappers, and archives with ar.
 #include <utility>
 
 #include "compiler_answers.h"
@@ -165,7 +165,7 @@ class GccDriver : public HostDriver {
     const TempFolder scratch{scratchParent()};
     Command question{command.args, command.folder, {"LC_ALL=C", "TMPDIR=" + scratch.path()}};
     extend(question.args, {"-###", kNullDevice});
-    // If it refuses the options, the link will say so.
+    // If the compiler refuses the options, the link will report that.
     return readLinkPlan(runProcess(question).output, command.args[0], scratch.path());
   }
 
@@ -216,7 +216,7 @@ const HostDriver& gccDriver() {
 
 Command preprocessNothing(Command command, Language language, const std::string& hostOption) {
   if (language == Language::kCuda) {
-    // Its include guard skips cuda_runtime.h, which would take most of the time.
+    // Defining the include guard of cuda_runtime.h skips that header, which is slow to preprocess.
     extend(command.args,
            {"-Xcompiler=" + hostOption, "-D__CUDA_RUNTIME_H__", "-E", "-x", "cu", kNullDevice});
   } else {

@@ -1,3 +1,4 @@
+// Reads kernel figures from the metadata notes of AMD's code objects.
 #include "code_objects.h"
 
 #include "kflags/support/elf.h"

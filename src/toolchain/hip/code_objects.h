@@ -5,7 +5,8 @@
 
 namespace kflags {
 
-// Of each code object that lies anywhere in `bytes`, in the words of `ptxas -v`.
+// The kernel figures of each code object that lies anywhere in `bytes`, in the format of `ptxas
+// -v`.
 std::string codeObjectFigures(std::string_view bytes);
 
 }  // namespace kflags

@@ -1,4 +1,4 @@
-// hipcc and hiprtc, which both end in clang.
+// Spells options for hipcc and hiprtc, which both pass them on to clang.
 #include "clang/clang_dialect.h"
 #include "hipcc_quoting.h"
 
@@ -47,7 +47,8 @@ class HipDialect : public AmdDialect {
     return Dialect::forceInclude(hipccWord(path));
   }
 
-  // As nvcc has cuda_runtime.h, so that a switch called F or T comes after HIP's own templates.
+  // Forced first, as nvcc forces cuda_runtime.h, so that a switch called F or T cannot break HIP's
+  // own templates.
   [[nodiscard]] Strings ownHeader() const override { return {"--include=hip/hip_runtime.h"}; }
 };
 

@@ -24,7 +24,8 @@ NamedCompiler namedHipcc() {
   return {usual && !findProgram("hipcc") ? *usual : "hipcc", "HIPCXX", true};
 }
 
-// Each member follows a header of 60 bytes that has its size.
+// The last member of an ar archive, if that holds HIP's device code. Each member follows a header
+// of 60 bytes that has its size.
 std::optional<std::string> lastMember(std::string_view archive) {
   constexpr std::string_view kStart = "!<arch>\n";
   constexpr size_t kHeaderSize = 60;
@@ -61,7 +62,7 @@ class HipDriver : public OffloadDriver {
     return namedHipcc().command();
   }
 
-  // It would choose nvcc if it found that, and no clang++.
+  // Without this, hipcc chooses nvcc if it finds nvcc and no clang++.
   [[nodiscard]] Strings variables() const override { return {"HIP_PLATFORM=amd"}; }
 
   [[nodiscard]] Strings buildOptions(const CompileProfile& profile) const override {
@@ -97,7 +98,8 @@ class HipDriver : public OffloadDriver {
     return codeObjectFigures(tryReadFile(output).value_or(""));
   }
 
-  // Short of a whole program, it makes only an archive: of the inputs, and last the device code.
+  // hipcc cannot write the linked device code alone. It writes an archive of the inputs, whose last
+  // member is the device code.
   [[nodiscard]] LinkCommand deviceLink(
       const LinkJob& job, const std::string& inputFolder,
       const std::vector<const CompileCommand*>& compiles) const override {
@@ -150,7 +152,8 @@ class HipDriver : public OffloadDriver {
 
 }  // namespace
 
-// A distribution has the library in a folder that every linker searches.
+// A distribution's package puts libamdhip64 where every linker searches, so needs no library
+// folder.
 Toolkit findHipToolkit() {
   Toolkit toolkit;
   toolkit.backend = Backend::kHip;

@@ -1,3 +1,4 @@
+// Refuses the words that hipcc's script would misread.
 #include "hipcc_quoting.h"
 
 #include "kflags/support/diagnostics.h"

@@ -1,4 +1,4 @@
-// Where hiprtc is, and what it has to be told.
+// Loads hiprtc, and runs each of its compiles in a child process.
 #include "code_objects.h"
 #include "kflags/support/console.h"
 #include "kflags/support/files.h"
@@ -7,12 +7,13 @@
 namespace kflags {
 namespace {
 
-// Then come the library, a file with the source, one for the output, and the options.
+// The child process's first argument. The library, the source file, the output file and the options
+// follow.
 constexpr std::string_view kServing = "--compile-by-hiprtc";
 
 }  // namespace
 
-// Before ROCm 5.3 it is a part of the runtime's library.
+// Before ROCm 5.3, hiprtc is a part of libamdhip64.
 std::optional<Hiprtc> Hiprtc::load(const Strings& folders) {
   Strings candidates;
   Strings places = folders;
@@ -35,7 +36,7 @@ std::string_view Hiprtc::refusingRedefinition() const {
 
 JitResult Hiprtc::compile(const JitJob& job) const {
   const TempFolder scratch{scratchParent()};
-  // It compiles a copy of the source in a folder of its own.
+  // hiprtc compiles a copy of the source in a folder of its own, so #line restores the name.
   writeFile(scratch / "source",
             strf("#line 1 \"{}\"\n{}", backslashed(job.path, "\\\""), job.source));
   Command command{{ownExecutable(), std::string(kServing), facts().programs[0], scratch / "source",
@@ -44,8 +45,8 @@ JitResult Hiprtc::compile(const JitJob& job) const {
                   temporariesIn(scratch.path())};
   extend(command.args, job.options);
   if (isAbsolute(job.path)) extend(command.args, {"-iquote", std::string(parentOf(job.path))});
-  command.args.emplace_back("-Qunused-arguments");  // Each of its steps gets all the options.
-  // It would ask a GPU. This is clang's own default.
+  command.args.emplace_back("-Qunused-arguments");  // Each hiprtc step gets all options.
+  // Without an architecture, hiprtc would ask a GPU. gfx906 is clang's default.
   if (std::ranges::none_of(job.options, [](const std::string& one) { return has(one, "=gfx"); }))
     command.args.emplace_back("--gpu-architecture=gfx906");
   const ProcessResult process = runProcess(command);

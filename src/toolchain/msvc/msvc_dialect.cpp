@@ -1,4 +1,4 @@
-// cl.exe and clang-cl.
+// Spells options for cl.exe and clang-cl.
 #include "dialects.h"
 #include "kflags/support/files.h"
 

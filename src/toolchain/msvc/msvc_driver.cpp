@@ -1,4 +1,4 @@
-// cl.exe with link.exe, and clang-cl with lld-link.
+// Compiles, probes and links with cl.exe and link.exe, or with clang-cl and lld-link.
 #include "compiler_answers.h"
 #include "dialects.h"
 #include "kflags/support/files.h"
@@ -27,7 +27,7 @@ std::string sourceArgument(Language language, const std::string& source) {
   return (language == Language::kC ? "/Tc" : "/Tp") + source;
 }
 
-// The words before each header's path are in the language of the installation.
+// The prefix of /showIncludes's lines, such as "Note: including file:", which is localised.
 std::string includeNoteIn(std::string_view output, std::string_view header) {
   while (!output.empty()) {
     const std::string_view line = trim(takeLine(output));
@@ -53,7 +53,7 @@ class MsvcDriver : public HostDriver {
   }
 
   [[nodiscard]] CompilerFacts probe(const Command& command, Language language) const override {
-    // nvcc takes no -v for cl.exe, so that is asked by itself.
+    // nvcc cannot pass -v to cl.exe, so cl.exe is probed directly. It is the value of -ccbin.
     const bool cuda = language == Language::kCuda;
     Command probe = command;
     if (cuda) probe.args = {command.args[2]};

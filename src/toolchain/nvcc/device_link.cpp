@@ -34,8 +34,8 @@ Strings asGencodes(const std::vector<Argument>& arguments) {
   return gencodes;
 }
 
-// What the compiles' own arguments ask of the link. Those in the environment reach it by
-// themselves.
+// The compiles' arguments that the device link needs too. nvcc reads those in the environment by
+// itself.
 Strings agreedArguments(const std::vector<const CompileCommand*>& compiles) {
   std::vector<Strings> others;
   Strings gencodes;
@@ -86,7 +86,7 @@ LinkCommand nvccDeviceLink(Strings start, const LinkJob& job, const std::string&
 
   extend(own, libraries);
   command.userArguments = parseCommand(Tool::kNvcc, own, {filesIn(compiles[0]->folder)}).arguments;
-  command.searcher = &gccDriver();  // nvcc has its words for libraries on every system.
+  command.searcher = &gccDriver();  // nvcc takes GCC's -L and -l on every system.
   command.messageEncoding = compiles[0]->facts.messageEncoding;
   command.environment = compileEnvironment(Language::kCuda);
   command.facts = {{args[2], toolkit.program("nvlink")}, compiles[0]->facts.description};

@@ -1,3 +1,4 @@
+// Spells options for nvcc, quoted so that they survive its list splitting and its shell.
 #include "dialects.h"
 #include "kflags/support/files.h"
 #include "nvcc_quoting.h"
@@ -71,7 +72,7 @@ class Nvcc : public Dialect {
     return {nvccCarrying("-Xcompiler", "/I" + nvccPath(path))};
   }
 
-  // nvcc knows only the strict ones. The host compiler gets both, and takes the last.
+  // nvcc knows only the strict standards. The host compiler gets both options, and obeys the last.
   [[nodiscard]] Strings withExtensions(const std::string& standard) const override {
     if (kWindows) return {standard};
     return {standard, "-Xcompiler=" + replaceAll(standard, "=c", "=gnu")};
@@ -86,7 +87,7 @@ class Nvcc : public Dialect {
     for (const OptionItem& item : items) {
       const Arch arch = Arch::of(item, settings.site);
       const std::string& number = arch.number;
-      if (has(item.text, "${")) return {"-arch=" + item.text};  // It is only shown.
+      if (has(item.text, "${")) return {"-arch=" + item.text};  // Unexpanded: only for display.
       if (number.empty() && (oneImage ? item.text != "native" : items.size() > 1)) {
         throw Error(item.where,
                     strf("arch {} {}", item.text,
@@ -113,7 +114,7 @@ class Nvcc : public Dialect {
 
   [[nodiscard]] Strings raw(const CompileSettings& settings) const override {
     Strings args;
-    // What is only shown stays the same on every system.
+    // Options that are only for display have no environment, and are the same on every system.
     if (kWindows && settings.site.environment && !choosesPreprocessor(settings.options))
       args.push_back(strf("-Xcompiler={}", kConformingPreprocessor));
     for (const OptionItem& item : settings.options[Option::kHost]) {
@@ -162,7 +163,7 @@ Strings nvccLibraryArguments(Options options, const Site& site) {
   for (const std::string& arg : linkArguments(options, site)) {
     if (!arg.starts_with("-L") && !arg.starts_with("-l") && !arg.ends_with(".a")) continue;
     nvccPath(arg);
-    // Unlike a path, a name gets no quotes at all.
+    // nvcc quotes a path for its shell, but not a library's name.
     if (arg.starts_with("-l") && shellQuote(arg) != arg)
       throw Error(strf("nvcc cannot take the library {} safely", arg.substr(2)),
                   "name it by its path");

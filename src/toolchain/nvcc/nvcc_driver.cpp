@@ -1,3 +1,4 @@
+// Compiles and probes with nvcc.
 #include "compiler_answers.h"
 #include "gpu_drivers.h"
 #include "kflags/support/files.h"
@@ -71,7 +72,7 @@ class NvccDriver : public GpuDriver {
     Command question = command;
     // Not every wrapper knows the spelling `-Xcompiler=-v`.
     extend(question.args, {"-Xcompiler", "-v", "-Xcompiler", "-dM", "-E"});
-    // Its include guard skips cuda_runtime.h, which would take most of the time.
+    // Defining the include guard of cuda_runtime.h skips that header, which is slow to preprocess.
     if (language == Language::kCuda) question.args.emplace_back("-D__CUDA_RUNTIME_H__");
     extend(question.args, sourceWords(language, source.path()));
     question.environment.emplace_back("LC_ALL=C");
@@ -132,8 +133,8 @@ class NvccDriver : public GpuDriver {
       extend(args, job.sourceWords);
       return args;
     }
-    // For equal objects. It names a module that has no global symbol, and no device link takes two
-    // modules of one name.
+    // A fixed seed makes objects reproducible. The seed names a module that has no global symbol,
+    // and a device link refuses two modules of one name, so each object gets its own.
     if (compiles && job.toolkitVersion >= 13)
       args.push_back(strf("--frandom-seed=0x{}", nameHash(job.source + job.owner).hex(7)));
     extend(args, {"-x", "cu", nvccPath(job.source)});

@@ -1,3 +1,4 @@
+// Quotes words for nvcc and nvcc.exe, and predicts how each will split and unquote them.
 #include "nvcc_quoting.h"
 
 #include "kflags/support/diagnostics.h"
@@ -65,8 +66,8 @@ bool nvccKeepsPath(std::string_view path) {
   return bytes.find_first_of("'$\\") == std::string::npos;
 }
 
-// Reading the file takes away every quote that has no backslash, and leaves all else. So nothing
-// can keep a space in a word for cl.exe, or a comma in a path.
+// When nvcc.exe reads the file, it removes every quote that has no backslash, and leaves all else.
+// So nothing can keep a space in a word for cl.exe, or a comma in a path.
 std::string nvccExeOptionsFile(const Strings& args) {
   std::string text;
   for (const std::string& given : args) {

@@ -22,11 +22,12 @@ std::string nvccDefinition(const std::string& arg);
 std::string nvccCarrying(std::string_view carrier, const std::string& word);
 
 // Whether -I and -include pass the path on unchanged. nvcc.exe puts a backslash before ' and $, and
-// takes the second byte of some East Asian characters for one.
+// takes the second byte of some East Asian characters for a backslash.
 bool nvccKeepsPath(std::string_view path);
 
 // The text of an options file for nvcc.exe. Throws for an argument that it has no spelling for.
 std::string nvccExeOptionsFile(const Strings& args);
+// The words that nvcc.exe reads from an options file.
 Strings nvccExeFileWords(std::string_view text);
 
 // What nvcc makes of the value of one of its options, such as -D or -Xcompiler.

@@ -1,4 +1,4 @@
-// Where NVRTC is, and what it has to be told.
+// Finds and loads NVRTC, and completes the options of its compiles.
 #include "kflags/support/files.h"
 #include "kflags/toolchain/argument_meaning.h"
 #include "kflags/toolchain/jit.h"
@@ -34,7 +34,7 @@ std::optional<Nvrtc> Nvrtc::load(Strings folders, const std::optional<std::strin
                   : Strings{"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"});
   const std::optional<Library> library = Library::open(candidates);
   if (!library) return std::nullopt;
-  // NVRTC asks for this one by its name alone, which finds it if it is loaded already.
+  // NVRTC opens its builtins library by name alone, which succeeds if that is already loaded.
   for (const std::string& path :
        librariesIn(std::string(parentOf(library->path())),
                    kWindows ? "nvrtc-builtins64_" : "libnvrtc-builtins.so"))
@@ -58,9 +58,9 @@ Strings Nvrtc::completedOptions(const JitJob& job) const {
       option = real ? replaceAll(option, "compute_", "sm_") : replaceAll(option, "sm_", "compute_");
   }
   if (real && !ownedValues(parseCommand(Tool::kNvrtc, options).arguments).contains(Option::kArch))
-    options.emplace_back(version().first >= 13 ? "-arch=sm_75" : "-arch=sm_52");  // As nvcc.
+    options.emplace_back(version().first >= 13 ? "-arch=sm_75" : "-arch=sm_52");  // As nvcc does.
   if (job.reportsFigures && !job.wantsErrors) options.emplace_back("--ptxas-options=-v");
-  // Its own cache would start the GPU driver, and skip ptxas with its figures.
+  // NVRTC's own cache would start the GPU driver, and a hit would skip ptxas and its figures.
   if (version() >= std::pair(12, 9)) options.emplace_back("--no-cache");
   return options;
 }

@@ -1,3 +1,4 @@
+// The table of NVRTC's options.
 #include "option_lookup.h"
 
 namespace kflags {

@@ -1,4 +1,4 @@
-// OpenCL takes one string. opencl_words.h has how a definition gets through it.
+// Spells options for OpenCL, which takes them as one string. opencl_words.h quotes the definitions.
 #include "dialects.h"
 #include "kflags/portable/opencl_words.h"
 

@@ -1,3 +1,4 @@
+// The table of OpenCL's build options.
 #include "option_lookup.h"
 
 namespace kflags {

@@ -1,3 +1,4 @@
+// Prints messages around a progress line, and lays out tables.
 #include "kflags/support/console.h"
 
 namespace kflags {

@@ -1,3 +1,4 @@
+// The terminal's width and unbuffered writes, on POSIX.
 #include <sys/ioctl.h>
 
 #include "descriptor_posix.h"

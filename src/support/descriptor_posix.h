@@ -1,4 +1,4 @@
-// What the POSIX files of this module share.
+// Owns a POSIX file descriptor, and writes to one in full.
 #pragma once
 
 #include <unistd.h>

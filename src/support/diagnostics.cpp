@@ -1,3 +1,4 @@
+// Locates and collects diagnostics, and renders them in the formats of GCC, MSBuild and GitHub.
 #include "kflags/support/diagnostics.h"
 
 #include <array>
@@ -8,7 +9,7 @@ namespace kflags {
 namespace {
 
 constexpr size_t kMostErrors = 200;
-constexpr size_t kLongestMessage = 2000;  // It may quote a value of any length.
+constexpr size_t kLongestMessage = 2000;  // A message may quote a value of any length.
 constexpr size_t kColumnReach = 10'000;   // Further to the left, a byte counts as a character.
 constexpr size_t kExcerptReach = 80;      // Bytes shown on each side of the caret.
 

@@ -1,3 +1,4 @@
+// Converts UTF-16 to UTF-8.
 #include "kflags/support/encoding.h"
 
 #include <cstring>

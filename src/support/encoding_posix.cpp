@@ -1,3 +1,4 @@
+// On POSIX every Encoding is UTF-8, so nothing is converted.
 #include "kflags/support/encoding.h"
 
 namespace kflags {

@@ -7,7 +7,8 @@ namespace kflags {
 
 std::string lastSystemError();
 
-// Whether it says that a path leads nowhere for this user, and is no fault of the system.
+// Whether the last error means that the path does not exist or is closed to this user, as opposed
+// to a fault such as an I/O error.
 bool lastErrorMeansAbsent();
 
 inline Error cannot(std::string_view verb, std::string_view what) {

@@ -1,3 +1,4 @@
+// File status, reading, atomic writing, temporary folders and locks, on POSIX.
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/file.h>

@@ -1,4 +1,4 @@
-// What the Win32 files of this module share.
+// Owns a Win32 handle, and converts between UTF-8 and the UTF-16 of Win32's calls.
 #pragma once
 
 #define NOMINMAX 1

@@ -1,3 +1,4 @@
+// Writes JSON as a stream, without building a tree.
 #include <array>
 #include <utility>
 

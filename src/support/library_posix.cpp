@@ -1,3 +1,4 @@
+// Loads shared libraries with dlopen.
 #include <dlfcn.h>
 #include <link.h>
 

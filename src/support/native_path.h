@@ -1,4 +1,4 @@
-// Between kflags's paths and those of the standard library.
+// Converts between kflags's UTF-8 paths and std::filesystem::path.
 #pragma once
 
 #include <filesystem>

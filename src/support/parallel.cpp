@@ -1,3 +1,4 @@
+// Runs jobs on threads that last for one call; there is no pool.
 #include "kflags/support/parallel.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Reads CPU and memory limits from Linux's control groups, versions 1 and 2.
 #include "kflags/support/quotas.h"
 
 #include <charconv>

@@ -1,3 +1,4 @@
+// Parses and prints sizes in powers of 1024.
 #include "kflags/support/sizes.h"
 
 #include <cmath>

@@ -26,7 +26,7 @@ size_t editDistance(std::string_view a, std::string_view b) {
 
 std::string didYouMean(std::string_view name, const Strings& candidates, std::string otherwise) {
   constexpr size_t kLongestName = 200;  // The distance takes quadratic time.
-  size_t steps = 1'000'000;             // One run may ask this for each of its errors.
+  size_t steps = 1'000'000;             // A budget, since a run may call this once for each error.
   const std::string* nearest = nullptr;
   size_t best = std::max<size_t>(1, (name.size() + 1) / 3) + 1;
   for (const std::string& candidate : candidates) {

@@ -1,3 +1,4 @@
+// Small operations on UTF-8 strings.
 #include "kflags/support/text.h"
 
 #include <utf8.h>

@@ -9,7 +9,7 @@ namespace kflags {
 
 enum class Stream { kOut = 1, kErr = 2 };
 
-// The width of the terminal behind the stream, or 0 if it is no terminal that can redraw a line.
+// The width of the terminal behind the stream; 0 if there is no terminal that can redraw a line.
 size_t terminalWidth(Stream stream);
 
 // Throws an Error if standard output cannot be written; a broken standard error is ignored.

@@ -23,7 +23,8 @@ struct Location {
 // A named text that locations point into.
 class Document {
  public:
-  // `label` is what stored files call it, if not its name without the folder.
+  // `label` is the document's name in files that kflags stores. It defaults to `name` without the
+  // folder.
   Document(std::string name, std::string text, std::string label = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -84,6 +85,7 @@ inline Error utf16Error(const std::string& file) {
 // Collects problems, so that one run reports them all.
 class Problems {
  public:
+  // Throws all diagnostics once there are too many errors to go on.
   void add(Diagnostic diagnostic);
   void error(Location where, std::string message, std::string help = {});
   void warn(Location where, std::string message, std::string help = {});
@@ -102,7 +104,8 @@ class Problems {
     }
   }
 
-  // Throws everything in the order of its lines if there is an error; else returns the warnings.
+  // If there is an error, throws all diagnostics, sorted by file and line; else returns the
+  // warnings.
   std::vector<Diagnostic> finish();
 
  private:

@@ -1,5 +1,5 @@
-// Reads and writes the sections and symbols of a little-endian ELF file. A damaged one has fewer,
-// or none.
+// Reads and writes the sections and symbols of a little-endian ELF file. A damaged file yields
+// fewer of them, or none.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace kflags {
 
-// It refers to the bytes that it is given.
+// A view: the bytes must outlive the ElfFile and its sections and symbols.
 class ElfFile {
  public:
   struct Section {
@@ -18,7 +18,7 @@ class ElfFile {
     uint64_t type;
     uint64_t address;
     uint64_t link;
-    std::string_view bytes;  // Empty for one that only reserves zeros.
+    std::string_view bytes;  // Empty for a section that only reserves zeros.
     uint64_t info = 0;       // Of a table of relocations: the index of the section that it patches.
     uint64_t entrySize = 0;
     uint64_t flags = 0;
@@ -33,7 +33,7 @@ class ElfFile {
     uint64_t section;  // An index.
     uint64_t value;
     uint64_t size;
-    std::string_view valueBytes;  // Where the file has `value`.
+    std::string_view valueBytes;  // The bytes of the file that hold `value`.
     uint64_t binding = 0;
     uint64_t visibility = 0;
 

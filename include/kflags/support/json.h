@@ -28,7 +28,7 @@ struct Json {
   // Returns this node; throws an Error if it is of another kind.
   const Json& expect(Kind wanted) const;
 
-  // "the string "8"", "a list": for messages.
+  // The value for a message, such as `the string "8"` or `a list`.
   [[nodiscard]] std::string describe() const;
 };
 
@@ -37,7 +37,7 @@ struct Json {
 Json parseJson(const Document& document, Problems& problems, size_t mostValues = SIZE_MAX);
 Json parseJson(const Document& document);
 
-// The same value as JSON text; empty if the bytes are no MessagePack.
+// Converts MessagePack to JSON text; empty if the bytes are not valid.
 std::string jsonOfMessagePack(std::string_view bytes);
 
 enum class Charset { kUtf8, kAscii };

@@ -7,7 +7,7 @@
 
 namespace kflags {
 
-// Stays loaded until the process ends: drivers do not survive being unloaded.
+// A library stays loaded until the process ends, since GPU drivers do not survive being unloaded.
 class Library {
  public:
   // The first of the candidates that loads.

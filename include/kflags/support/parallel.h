@@ -18,8 +18,8 @@ struct Concurrency {
 // Likewise, but a job under an IdleWait lets a further one start.
 void parallelFor(size_t count, Concurrency concurrency, const std::function<void(size_t)>& job);
 
-// Runs a job that may hang in a library, and waits for it. If this gives up, by returning false or
-// by throwing Interrupted, the job goes on: it must own all that it uses.
+// Runs a job that may hang in a library on another thread, and waits for it. After a timeout, which
+// returns false, or after Interrupted, the job keeps running, so it must own all that it uses.
 bool finishesWithin(unsigned seconds, std::function<void()> job);
 
 }  // namespace kflags

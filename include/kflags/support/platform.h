@@ -1,4 +1,4 @@
-// The system that kflags runs on. Its calls are in the files *_posix.cpp and *_win32.cpp.
+// Constants that differ between Windows and POSIX. System calls are in *_posix.cpp and *_win32.cpp.
 #pragma once
 
 #include <string_view>

@@ -21,8 +21,8 @@ struct Command {
   // The one argument is a user's line for the system's shell. Otherwise no shell is involved.
   bool isScript = false;
   Streams streams = Streams::kMerged;
-  std::string input = {};  // A file to give it as standard input.
-  bool isRemote = false;   // It only waits, while another machine does the work.
+  std::string input = {};  // A file to use as standard input.
+  bool isRemote = false;   // The process only waits for another machine.
 };
 
 inline Command withStreamsApart(Command command) {
@@ -38,7 +38,7 @@ inline std::string commandLine(const Strings& args) {
 struct ProcessResult {
   int exitCode = 0;  // 128 + the number of the signal, if one ended it.
   int signal = 0;
-  bool stopped = false;  // By its watcher.
+  bool stopped = false;  // The Watcher ended the process.
   std::string output;    // Standard output and, unless it is kept apart, standard error.
   std::string errors;
   uint64_t peakMemory = 0;  // In bytes: of the largest process, and on Windows of all together.
@@ -70,10 +70,10 @@ class DetachedProcess {
   int id_ = 0;
 };
 
-// What stands between the cache and runProcess, so that it can be watched or replaced.
+// The cache starts processes through a Runner, so that they can be logged or faked.
 using Runner = std::function<ProcessResult(const Command& command, const Watcher& watcher)>;
 
-// The tool's messages, and how it ended if it did not say so itself.
+// The messages of a failed tool, with a line on how it ended if the messages do not say.
 std::string failureMessages(const Command& command, const ProcessResult& result);
 
 // Ends this process without running destructors or flushing streams.
@@ -91,17 +91,18 @@ Strings foldersOnPath();
 // link, it gives the compiler behind the link.
 std::optional<std::string> findProgram(const std::string& name);
 
-Strings programArguments(int count, char** values);  // From those of main; without the name.
+Strings programArguments(int count, char** values);  // main's, without argv[0].
 std::string calledName(int count, char** values);    // The name or path that started this process.
 std::string ownExecutable();
 std::optional<std::string> environmentVariable(const std::string& name);
 // With no value, removes the variable. No other thread may be running.
 void setEnvironmentVariable(const std::string& name, const std::optional<std::string>& value);
-// What further processes can take now, within a container's limit. Nothing if that is not known.
+// The bytes of memory that are free now, within a container's limit. Nothing if that is not known.
 std::optional<uint64_t> availableMemory();
 unsigned usableCores();  // No more than a container's quota allows.
 
-// Where a standard stream is closed, the next file to be opened would get what is printed.
+// Occupies the descriptor of each closed standard stream. Otherwise the next file to be opened
+// would take that descriptor, and get what is printed.
 void reserveStandardStreams();
 
 struct Interrupted : std::exception {};

@@ -11,8 +11,8 @@ namespace kflags {
 // folder that holds `proc` and `sys`.
 std::optional<unsigned> cpuQuota(const std::string& root = "/");
 
-// The bytes that are free, or only cache files: on the machine, and under the limit of each control
-// group. Nothing if the system does not say.
+// The bytes of memory that are free or hold only the file cache: the least of the machine's and of
+// each control group's. Nothing if the system does not say.
 std::optional<uint64_t> memoryLeft(const std::string& root = "/");
 
 }  // namespace kflags

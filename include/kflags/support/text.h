@@ -48,9 +48,9 @@ bool isUtf16(std::string_view text);  // By its byte order mark, or a NUL in its
 std::string_view withoutByteOrderMark(std::string_view utf8);
 size_t characterCount(std::string_view utf8);
 std::vector<std::string_view> split(std::string_view text, char separator);
-// Whether a list with spaces between its words has this word.
+// Whether `word` is in the space-separated `list`.
 bool isOneOf(std::string_view word, std::string_view list);
-// Likewise, whether it has a start of this word.
+// Whether `word` starts with one of the space-separated prefixes in `starts`.
 bool startsWithAny(std::string_view word, std::string_view starts);
 
 // Removes the first line from `text` and returns it without its newline.

@@ -1,3 +1,4 @@
+// Schedules the actions of a dependency graph by rank.
 #include "kflags/engine/action_queue.h"
 
 namespace kflags {

@@ -1,3 +1,5 @@
+// The entry to a build: plans each variant, skips those with a valid certificate, and builds the
+// others in pools.
 #include <numeric>
 
 #include "certificate.h"

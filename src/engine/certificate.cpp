@@ -1,3 +1,4 @@
+// Computes a plan's signature, and reads and writes the certificate file.
 #include "certificate.h"
 
 #include "kflags/support/parallel.h"

@@ -1,3 +1,4 @@
+// Writes compile_commands.json for tools, and a copy in clang's options for editors.
 #include "compile_database.h"
 
 #include <unordered_set>

@@ -1,3 +1,4 @@
+// Parses the output of `ptxas -v`.
 #include "kernel_figures.h"
 
 #include "kflags/support/elf.h"

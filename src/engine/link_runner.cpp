@@ -1,3 +1,4 @@
+// Runs one link step through the link cache, and explains a failure of the variant guard.
 #include "link_runner.h"
 
 #include "kflags/project/guard_failure.h"

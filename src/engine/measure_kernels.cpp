@@ -29,7 +29,7 @@ Plan takeKnownFigures(const Subject& subject, BuildRequest request, Console& con
   return rest;
 }
 
-// Only the CUDA units, each as machine code for all its architectures.
+// A plan of only the CUDA units, each compiled to machine code for all its architectures.
 Plan measuringPlan(const Plan& whole) {
   Plan plan;
   plan.valueSets = whole.valueSets;

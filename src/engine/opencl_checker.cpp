@@ -1,3 +1,5 @@
+// Builds each embedded OpenCL source on this machine's devices, unless the same text has passed
+// before.
 #include "opencl_checker.h"
 
 #include "kflags/portable/opencl_words.h"

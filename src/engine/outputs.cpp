@@ -1,3 +1,5 @@
+// Writes, stages and publishes the files of a variant's folder, and keeps the folder's history
+// file.
 #include "outputs.h"
 
 #include "kflags/emit/stamp.h"

@@ -1,3 +1,4 @@
+// Prepares a variant for its build: locks its folder, embeds OpenCL sources and generates headers.
 #include "planned_variant.h"
 
 #include "kflags/project/scope.h"

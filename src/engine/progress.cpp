@@ -1,3 +1,4 @@
+// Prints a build's progress lines and its tools' messages.
 #include "kflags/engine/progress.h"
 
 #include <utility>

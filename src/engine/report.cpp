@@ -1,3 +1,4 @@
+// Formats build reports as summaries, tables and JSON.
 #include "kflags/engine/report.h"
 
 namespace kflags {

@@ -1,4 +1,4 @@
-// A value in a file of a variant's folder. One that is missing or damaged reads as empty.
+// Saves and loads a value with a checksum. A missing or damaged file loads as the default value.
 #pragma once
 
 #include "kflags/support/files.h"

@@ -1,3 +1,4 @@
+// Looks up and compiles a variant's units, and records each result in the variant's outputs.
 #include "unit_builder.h"
 
 namespace kflags {

@@ -1,3 +1,4 @@
+// Queues the probes, compiles, checks and links of one variant, and publishes its artifacts.
 #include "variant_build.h"
 
 #include "compile_database.h"
@@ -28,7 +29,8 @@ VariantBuild::VariantBuild(const PlannedVariant& planned, const BuildRequest& re
       lookups_(planned.plan.units.size()),
       compilers_(planned.plan.profiles.size()) {}
 
-// The step does not run once an earlier one has stopped the variant.
+// Wraps a step so that it is skipped once the variant has stopped, and so that its failure can stop
+// the variant.
 std::function<bool()> VariantBuild::guarded(std::function<bool()> step) {
   return [this, step = std::move(step)] {
     throwIfInterrupted();

@@ -50,7 +50,7 @@ class VariantBuild {
   bool isHeldBack_ = false;             // The artifacts were not published.
 };
 
-// For a variant whose steps had these results.
+// The report of a variant whose steps had these results.
 BuildReport reportOf(const PlannedVariant& planned, const std::vector<StepResult>& units,
                      const std::vector<StepResult>& openclUnits,
                      const std::vector<StepResult>& targets);

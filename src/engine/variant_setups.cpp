@@ -1,3 +1,4 @@
+// Joins each profile's compiler command with the switches and fixed macros that its units get.
 #include "variant_setups.h"
 
 #include "kflags/project/run_time_names.h"

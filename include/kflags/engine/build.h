@@ -32,9 +32,10 @@ struct BuildRequest {
   std::string nvcc;
   std::string launcherText;  // As the user gave it.
   unsigned remoteJobs = 0;   // If not 0, the launcher runs this many compiles on other machines.
-  CompileLauncher launcher;  // completedRequest makes it of launcherText and remoteJobs.
+  CompileLauncher launcher;  // Set by completedRequest, from the two members above.
 
-  // A compiler may have been named with a launcher, which the request's own replaces.
+  // The request's launcher if it has one; else any that was named with the compiler, as in
+  // CXX="ccache g++".
   [[nodiscard]] CompileLauncher launcherFor(const CompileCommand& command) const;
 };
 
@@ -66,7 +67,7 @@ struct BuildReport {
   Strings reused;
   Strings linked;                  // Targets.
   Strings failed;                  // Sources and targets.
-  Strings failureMessages;         // For each of those, what its tool said.
+  Strings failureMessages;         // The tool's messages for each entry of `failed`.
   std::string firstError;          // The first line in which a compiler says "error".
   std::vector<Diagnostic> errors;  // Errors of kflags itself, under isOneOfMany.
   std::vector<KernelFigures> kernels;
@@ -80,11 +81,12 @@ struct BuildReport {
   }
 };
 
-// One report for each variant. Code that does not build is reported; all else throws an Error.
+// Returns one report for each variant. A failed compile or link is in the report. Any other failure
+// throws an Error, unless the request has isOneOfMany.
 std::vector<BuildReport> build(const Project& project, std::span<const Variant> variants,
                                const BuildRequest& request, Console& console);
 
-// Each configuration of the manifest, with `selection` on top of it.
+// Builds each configuration of the manifest that is in `shard`, with `selection` on top of it.
 std::vector<BuildReport> buildAll(const Project& project, const Selection& selection,
                                   const Shard& shard, BuildRequest request, Console& console);
 

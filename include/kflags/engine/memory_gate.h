@@ -27,7 +27,7 @@ class MemoryGate {
   // For a job that may be left out. Null unless it fits now, and no job has had to wait so far.
   std::shared_ptr<void> enterIfAmple(uint64_t bytes);
 
-  // For a job that has never run: the mean of the known peaks.
+  // The estimate for a job that has never run: the mean of the peaks given to learn().
   uint64_t usualPeak();
   void learn(uint64_t peak);
 

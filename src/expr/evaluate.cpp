@@ -1,11 +1,11 @@
-// Gives the portable evaluator's failures their place.
+// Runs the portable evaluator, and gives its errors a location in the manifest.
 #include "kflags/expr/expression.h"
 #include "kflags/portable/evaluator.h"
 
 namespace kflags {
 namespace {
 
-struct PlacedScope {
+struct LocatedScope {
   [[nodiscard]] Value read(const Node& name) const { return operands.read(name.index, name.where); }
   [[nodiscard]] bool isActive(const Node& name) const { return operands.isActive(name.index); }
   static Error failure(const Node& node, std::string message) {
@@ -18,8 +18,8 @@ struct PlacedScope {
 }  // namespace
 
 Value evaluate(const Expression& expression, const Operands& operands) {
-  const PlacedScope scope{operands};
-  return Evaluator<Node, PlacedScope>(scope).valueOf(expression.root);
+  const LocatedScope scope{operands};
+  return Evaluator<Node, LocatedScope>(scope).valueOf(expression.root);
 }
 
 }  // namespace kflags

@@ -4,7 +4,7 @@
 namespace kflags {
 namespace {
 
-// These bound the recursion here, in checking and in evaluation.
+// These limits bound the recursion of parsing, type checking and evaluation.
 constexpr int kDeepestNesting = 100;
 constexpr int kTallestTree = 1000;
 
@@ -13,7 +13,7 @@ struct Operator {
   int precedence;
 };
 
-// Longer spellings come before those that they start with.
+// The first match wins, so an operator comes before any operator that is its prefix.
 constexpr std::array<Operator, 19> kOperators = {{
     {"||", 1}, {"&&", 2}, {"==", 6}, {"!=", 6}, {"<<", 8}, {">>", 8}, {"<=", 7},
     {">=", 7}, {"in", 7}, {"|", 3},  {"^", 4},  {"&", 5},  {"<", 7},  {">", 7},
@@ -31,7 +31,8 @@ class Parser {
   }
 
  private:
-  // With escapes in the JSON string, offsets into the text are no offsets into the file.
+  // The location of the current token. If the JSON string has escapes, offsets in the text differ
+  // from offsets in the file, so the location is the whole string.
   [[nodiscard]] Location here() const {
     if (where_.length != text_.size() + 2) return where_;
     return where_.document->at(where_.offset + 1 + end_ - token_.size(), token_.size());
@@ -48,6 +49,7 @@ class Parser {
             help};
   }
 
+  // Greater than `rest.size()` for a quote that is never closed.
   [[nodiscard]] static size_t tokenLength(std::string_view rest) {
     if (rest.empty()) return 0;
     size_t n = 1;
@@ -136,12 +138,12 @@ class Parser {
     return node;
   }
 
-  Node binary(int weakest) {
+  Node binary(int minPrecedence) {
     Node left = unary();
     while (true) {
       const auto* op = std::find_if(kOperators.begin(), kOperators.end(),
                                     [&](const Operator& o) { return o.spelling == token_; });
-      if (op == kOperators.end() || op->precedence < weakest) return left;
+      if (op == kOperators.end() || op->precedence < minPrecedence) return left;
       Node node = take(token_ == "in" ? Node::Kind::kIn : Node::Kind::kBinary);
       adopt(node, std::move(left));
       if (node.kind == Node::Kind::kIn) {
@@ -208,7 +210,7 @@ class Parser {
   std::string_view text_;
   Location where_;
   std::string_view token_;
-  size_t end_ = 0;
+  size_t end_ = 0;  // The offset in `text_` just past `token_`.
   int depth_ = 0;
 };
 

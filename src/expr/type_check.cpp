@@ -13,6 +13,7 @@ std::string_view describe(Type type) {
   return isReal(type) ? "a floating-point number" : "text";
 }
 
+// The type in which expressions compute with a switch of this type.
 Type widened(Type type) {
   if (isBoolean(type)) return Type::kBool;
   if (isText(type)) return Type::kString;
@@ -22,16 +23,16 @@ Type widened(Type type) {
 // The enumerators of Type are in the order of C's usual arithmetic conversions.
 Type promoted(Type a, Type b = Type::kInt64) { return std::max({a, b, Type::kInt64}); }
 
-void requireNumber(const Node& operand, const Node& user) {
+void requireNumber(const Node& operand, const Node& parent) {
   if (!isText(operand.type)) return;
-  throw Error(operand.where, strf("'{}' cannot take text here", user.word),
-              user.word == "+" ? "make text of a number with str()" : "compare it with ==");
+  throw Error(operand.where, strf("'{}' cannot take text here", parent.word),
+              parent.word == "+" ? "make text of a number with str()" : "compare it with ==");
 }
 
-void requireInteger(const Node& operand, const Node& user) {
+void requireInteger(const Node& operand, const Node& parent) {
   if (isBoolean(operand.type) || isInteger(operand.type)) return;
   throw Error(operand.where,
-              strf("'{}' takes integers, not {}", user.word, describe(operand.type)));
+              strf("'{}' takes integers, not {}", parent.word, describe(operand.type)));
 }
 
 // Checks each literal that `node` can yield against the values of an enum.
@@ -59,9 +60,10 @@ void roundLiteralToFloat(Node& node) {
   }
 }
 
-void checkComparison(const Node& user, Node& a, Node& b) {
+void checkComparison(const Node& parent, Node& a, Node& b) {
   if (isText(a.type) != isText(b.type)) {
-    throw Error(user.where, strf("cannot compare {} with {}", describe(a.type), describe(b.type)));
+    throw Error(parent.where,
+                strf("cannot compare {} with {}", describe(a.type), describe(b.type)));
   }
   checkChoices(a, b.choices);
   checkChoices(b, a.choices);

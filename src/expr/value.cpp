@@ -1,3 +1,4 @@
+// Wraps the portable value reader, and turns its refusals into errors with a location.
 #include "kflags/expr/value.h"
 
 #include "kflags/portable/value_reader.h"

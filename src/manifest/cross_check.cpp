@@ -86,8 +86,10 @@ class CrossChecker {
   }
 
  private:
+  // Thrown to abandon an expression without a further error.
   struct ReadsBrokenSwitch {};
 
+  // Fills `macroIndex`, and reports macros and C++ names that two switches share.
   void claimNames() {
     const std::vector<Switch>& switches = manifest_.switches;
     const auto clash = [&](size_t index, size_t other, const std::string& what) {
@@ -181,7 +183,7 @@ class CrossChecker {
                 },
                 "reads"},
                problems_);
-    // What is derived from such a switch differs with it.
+    // A switch derived from an unguarded switch may differ between objects too.
     const auto isUnguarded = [&](size_t index) { return !switches[index].isGuarded; };
     for (const size_t index : manifest_.evaluationOrder) {
       Switch& spec = switches[index];
@@ -238,13 +240,14 @@ class CrossChecker {
     addOnce(target.wholeArchives, index);
   }
 
-  // The search for cycles lets a target pass whose way back to itself joins a cycle of static
-  // libraries. That target then comes before something that it needs.
+  // The search for cycles misses a non-static target whose path back to itself runs through an
+  // allowed cycle of static libraries. Such a target is ordered before one of its inputs.
   void refuseLinkBeforeItsInputs() {
     const std::vector<Target>& targets = manifest_.targets;
     std::vector<size_t> place(targets.size());
     for (size_t i = 0; i < place.size(); ++i) place[manifest_.targetOrder[i]] = i;
-    std::vector<size_t> latest = place;  // Of all that it reaches through static libraries.
+    // For each target, the latest place of itself or a static library that it reaches.
+    std::vector<size_t> latest = place;
     for (bool changed = true; std::exchange(changed, false);) {
       for (const size_t i : manifest_.targetOrder) {
         for (const size_t dep : targets[i].deps) {

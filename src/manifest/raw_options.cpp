@@ -1,3 +1,4 @@
+// Checks the arguments in a raw option list against the manifest's switches and option keys.
 #include "kflags/manifest/raw_options.h"
 
 #include "kflags/toolchain/argument_meaning.h"
@@ -18,7 +19,8 @@ void checkMacro(const Manifest& manifest, const std::string& name, Location wher
   }
 }
 
-// As -std=gnu++17 does, where `std` is 17.
+// Whether the argument only repeats the manifest's value of `key`, as -std=gnu++17 does when `std`
+// is 17.
 bool repeatsKey(const Manifest& manifest, const Argument& argument, Option key) {
   std::string_view stated = specOf(key).initial;
   for (const OptionEdit& edit : manifest.options) {

@@ -1,4 +1,4 @@
-// The top level of a manifest, and its constraints, rules, configurations and targets.
+// Reads the top level of a manifest, and its constraints, rules, configurations and targets.
 #include "kflags/support/glob.h"
 #include "reading.h"
 
@@ -42,7 +42,7 @@ class ManifestReader {
       manifest_.name = json.text;
     });
     fields.with("namespace", [&](const Json& json) { readNamespace(json); });
-    fields.with("jit", [&](const Json& json) { readJit(json, shared_); });
+    fields.with("jit", [&](const Json& json) { readJit(json, switchDefaults_); });
     problems_.attempt([&] { manifest_.switches.reserve(root["switches"].items.size()); });
     manifest_.switchIndex.reserve(manifest_.switches.capacity());
     fields.each("switches", Kind::kObject, [&](const Json& json) { addSwitch(json); });
@@ -67,7 +67,7 @@ class ManifestReader {
   }
 
  private:
-  // Comes first: a later format's other keys would only give misleading errors.
+  // Runs before all other checks: a later format's other keys would only give misleading errors.
   static void checkVersion(const Json& root) {
     const Json* version = root.find("version");
     if (version == nullptr || version->expect(Kind::kNumber).text == "1") return;
@@ -94,8 +94,8 @@ class ManifestReader {
     Switch& spec = manifest_.switches.emplace_back();
     spec.name = json.key;
     spec.where = json.keyWhere;
-    spec.audience = shared_.audience;
-    spec.namesOpencl = shared_.namesOpencl;
+    spec.audience = switchDefaults_.audience;
+    spec.namesOpencl = switchDefaults_.namesOpencl;
     if (!problems_.attempt([&] { readSwitch(json, spec, problems_); })) broken_.push_back(index);
     if (const Json* bind = json.is(Kind::kObject) ? json.find("bind") : nullptr)
       manifest_.binds.push_back({index, readBinding(*bind), bind->where});
@@ -155,7 +155,7 @@ class ManifestReader {
     });
   }
 
-  // Those of one file, and then those of the files that it includes.
+  // Adds the configurations of one file, and then of the files that it includes.
   void addConfigs(const Fields& fields, const Document& document) {
     fields.each("configs", Kind::kObject, [&](const Json& json) { addConfig(json); });
     std::vector<Word> patterns;
@@ -163,20 +163,20 @@ class ManifestReader {
     for (const Word& pattern : patterns) {
       if (includer_ == nullptr) throw Error(pattern.where, "no file can be included here");
       const std::string identity = includer_->identity(document.name());
-      includers_.emplace_back(identity, pattern.where);
+      includeStack_.emplace_back(identity, pattern.where);
       problems_.attempt([&] {
         for (const std::string& path : includer_->find(pattern)) include(path, pattern.where);
       });
-      includers_.pop_back();
+      includeStack_.pop_back();
     }
   }
 
   void include(const std::string& path, Location where) {
     const std::string identity = includer_->identity(path);
-    const auto start = std::ranges::find(includers_, identity, &Includers::value_type::first);
-    if (start != includers_.end()) {
+    const auto start = std::ranges::find(includeStack_, identity, &IncludeStack::value_type::first);
+    if (start != includeStack_.end()) {
       Strings names;
-      for (auto link = start; link != includers_.end(); ++link)
+      for (auto link = start; link != includeStack_.end(); ++link)
         names.emplace_back(link->second.document->label());
       throw Error(where, strf("a cycle of includes: {} -> {}", join(names, " -> "), names[0]));
     }
@@ -184,7 +184,7 @@ class ManifestReader {
     if (included_.size() > kMostIncludedFiles)
       throw Error(where, strf("more than {} files are included", kMostIncludedFiles));
     const Document& document = *manifest_.included.emplace_back(includer_->read(path));
-    if ((bytes_ += document.text().size()) > kLargestManifest)
+    if ((includedBytes_ += document.text().size()) > kLargestManifest)
       throw Error(where,
                   strf("with {}, the included files are larger than 16 MiB", document.label()));
     const Json root = parseJson(document, problems_, kMostJsonValues);
@@ -269,16 +269,16 @@ class ManifestReader {
     });
   }
 
-  using Includers = std::vector<std::pair<std::string, Location>>;
+  using IncludeStack = std::vector<std::pair<std::string, Location>>;
 
   Manifest& manifest_;
   Includer* includer_;
   Problems& problems_;
-  Includers includers_;  // Each open file's identity, and where it includes the next.
+  IncludeStack includeStack_;  // Each file's identity, and its include's location.
   std::set<std::string> included_;
-  size_t bytes_ = 0;  // Of those.
-  Switch shared_;     // Holds the manifest's own `jit`.
-  std::vector<size_t> broken_;
+  size_t includedBytes_ = 0;
+  Switch switchDefaults_;       // Holds the top-level `jit`, which each switch starts with.
+  std::vector<size_t> broken_;  // The switches that could not be read.
 };
 
 }  // namespace

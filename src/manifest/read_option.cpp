@@ -1,4 +1,4 @@
-// One member of an "options" object.
+// Reads one member of an "options" object.
 #include "reading.h"
 
 namespace kflags {

@@ -1,4 +1,4 @@
-// One member of "switches".
+// Reads one member of "switches".
 #include "reading.h"
 
 namespace kflags {
@@ -6,6 +6,7 @@ namespace {
 
 using Kind = Json::Kind;
 
+// The type of a switch that is written as a bare value.
 Type typeBySpelling(const Json& json) {
   if (json.is(Kind::kBool)) return Type::kFlag;
   if (json.is(Kind::kString)) return Type::kString;
@@ -81,7 +82,7 @@ class SwitchReader {
     fields.with("jit", [&](const Json& json) { readJit(json, spec_); });
     fields.with("macro", [&](const Json& json) { readMacro(json); });
     fields.with("constant", [&](const Json& json) {
-      onlyIf(spec_.type != Type::kToken, json);
+      refuseKeyUnless(spec_.type != Type::kToken, json);
       spec_.constant = json.is(Kind::kNull) ? "" : json.expect(Kind::kString).text;
       if (json.is(Kind::kString)) checkCxxName(json.text, json.where, "a constant", "constant");
     });
@@ -98,7 +99,7 @@ class SwitchReader {
     });
   }
 
-  void onlyIf(bool applies, const Json& member) const {
+  void refuseKeyUnless(bool applies, const Json& member) const {
     if (applies) return;
     throw Error(member.keyWhere,
                 strf("\"{}\" does not apply to type {}", member.key, typeName(spec_.type)));
@@ -125,7 +126,7 @@ class SwitchReader {
   void readAllowedValues(const Fields& fields) {
     const auto readBound = [&](std::string_view key, std::optional<Value>& bound) {
       fields.with(key, [&](const Json& json) {
-        onlyIf(isNumber(spec_.type), json);
+        refuseKeyUnless(isNumber(spec_.type), json);
         bound = readValue(spec_, json);
         if (spec_.min && spec_.max && *spec_.max < *spec_.min) {
           bound.reset();
@@ -142,13 +143,13 @@ class SwitchReader {
         spec_.style = EnumStyle::kEmpty;
         return;
       }
-      onlyIf(isEnum, json);
+      refuseKeyUnless(isEnum, json);
       constexpr std::array<std::string_view, 3> kStyles = {"index", "token", "flags"};
       spec_.style = static_cast<EnumStyle>(readChoice(json, kStyles));
     });
     if (spec_.style == EnumStyle::kIndex) prefix_ = spec_.macro + "_";
     fields.with("prefix", [&](const Json& json) {
-      onlyIf(isEnum, json);
+      refuseKeyUnless(isEnum, json);
       prefix_ = json.expect(Kind::kString).text;
     });
 
@@ -190,7 +191,8 @@ class SwitchReader {
       throw Error(json.where, strf("two values give the enumerator k{}", camelCase(name)));
     }
     if (macro.empty()) return;
-    // What a token expands to is the user's to define, so it may be `float` or `Scheme::Upwind`.
+    // An enum that emits tokens defines no macro for a value, so `macro` may be any token,
+    // such as `float` or `Scheme::Upwind`.
     if (spec_.style == EnumStyle::kToken) {
       parseValue(Type::kToken, macro, json.where, spec_.name);
     } else {

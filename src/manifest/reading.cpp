@@ -1,3 +1,4 @@
+// Reads typed members of a manifest's JSON objects.
 #include "reading.h"
 
 namespace kflags {

@@ -16,7 +16,7 @@ class Fields {
   Fields(const Json& json, std::initializer_list<std::string_view> keys, Problems& problems)
       : Fields(json, std::span(keys.begin(), keys.size()), problems) {}
 
-  // Calls `read` with the member, if it is there.
+  // Calls `read` with the member named `key`, if there is one.
   template <typename Read>
   void with(std::string_view key, Read&& read) const {
     for (const Json& member : json_.items) {
@@ -45,12 +45,12 @@ class Fields {
   Problems& problems_;
 };
 
-// Throws if the manifest is past one of its limits, before any time goes into it.
+// Throws if the manifest exceeds a limit of limits.h. Call it first, so that refusing is quick.
 void checkSizes(const Json& root);
 
 ExpressionPtr readExpression(const Json& json);
 
-// The position of the string among `names`.
+// The index of the JSON string in `names`. Throws, with a suggestion, if it is not there.
 size_t readChoice(const Json& json, std::span<const std::string_view> names);
 
 // A value for the switch, of the right JSON kind and in the range of its type.
@@ -61,14 +61,15 @@ bool isPlainName(std::string_view name);
 
 OptionEdit readOption(const Json& member, Problems& problems);
 
-// Sets who gets a switch, from a `jit` list.
+// Sets which run-time compilers get the switch, from a `jit` list.
 void readJit(const Json& json, Switch& spec);
 
-// Fills in `spec`, which has its name and the manifest's `jit`. Throws if its type is unknown.
+// Fills in `spec`, which already has its name and the top-level `jit`. Throws if the type is
+// unknown.
 void readSwitch(const Json& json, Switch& spec, Problems& problems);
 
 // Checks all that involves more than one place: names, expressions, cycles. The switches in
-// `broken` have been reported, and expressions that read them are not.
+// `broken` already have an error, so expressions that read them get no further one.
 void crossCheck(Manifest& manifest, const std::vector<size_t>& broken, Problems& problems);
 
 }  // namespace kflags

@@ -1,3 +1,4 @@
+// Refuses a manifest that exceeds a limit of limits.h, by looking at its JSON alone.
 #include "reading.h"
 
 namespace kflags {
@@ -11,11 +12,12 @@ void checkCount(const Json& root, std::string_view key, size_t limit) {
               "split the manifest");
 }
 
-// Names are repeated: an enum's in the macro of each value, a configuration's in each origin.
+// Limits the length of names and expressions. A long name is costly because it is copied: an enum's
+// name into the macro of each value, a configuration's name into each origin.
 void checkTexts(const Json& parent, size_t& expressionBytes) {
-  const bool hasUsersKeys = parent.key == "switches" || parent.key == "set";
+  const bool keysAreSwitchNames = parent.key == "switches" || parent.key == "set";
   for (const Json& json : parent.items) {
-    const std::string_view key = hasUsersKeys ? std::string_view() : json.key;
+    const std::string_view key = keysAreSwitchNames ? std::string_view() : json.key;
     const bool isName = key == "name" || key == "macro" || key == "prefix";
     if (json.key.size() > kLongestName || (isName && json.text.size() > kLongestName))
       throw Error(json.keyWhere, strf("this name is longer than {} bytes", kLongestName));

@@ -18,11 +18,13 @@ inline constexpr size_t kMostTargets = 2'000;
 inline constexpr size_t kMostEnumValues = 2'000;
 inline constexpr size_t kLongestName = 1'000;
 
-// Of all expressions together. Each byte can be a node of a tree.
+// The length of all expressions together. Each byte can become a node of a syntax tree.
 inline constexpr size_t kMostExpressionBytes = size_t{2} << 20;
 
-// Of all values together, in one variant. Each byte may take some fifty in the generated files.
+// The length of all text values of one variant. One byte may become fifty in the generated files.
 inline constexpr size_t kMostValueBytes = size_t{8} << 20;
+
+// The bytes of long text values that the expressions of one variant may read, and so copy.
 inline constexpr size_t kMostTextRead = size_t{1} << 30;
 
 }  // namespace kflags

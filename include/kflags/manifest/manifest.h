@@ -22,13 +22,13 @@ inline bool reaches(Audience audience, Backend backend) {
 struct Switch : SwitchShape {
   Location where;
 
-  // Hides the shape's own, which searches `values` one by one.
+  // Hides SwitchShape::lists, whose linear search is slow for a long list of values.
   [[nodiscard]] bool lists(const Value& value) const {
     return values.empty() || valueSet.contains(value);
   }
   std::set<Value> valueSet;
 
-  // Its own value comes from the first of these that gives one.
+  // A switch that nothing sets takes its value from the first of these three that gives one.
   std::string environmentVariable;
   ExpressionPtr expression;
   std::optional<Value> defaultValue;
@@ -38,18 +38,18 @@ struct Switch : SwitchShape {
 
   bool isVolatile = false;
   bool external = false;
-  bool isPrivate = false;  // The users of an installed library do not get it.
+  bool isPrivate = false;  // The users of an installed library do not get the switch.
 
-  // Whether objects with different values of it may be linked.
+  // Whether objects built with different values of this switch may be linked together.
   [[nodiscard]] bool mayDiffer() const { return isVolatile || sourceMayChange || !isGuarded; }
 
   // Every macro that this switch defines for one value or another.
   [[nodiscard]] Strings macros() const;
 
-  // The switches that its `when` and its expression name.
+  // Indices of the switches that `when` and `expression` name.
   [[nodiscard]] std::vector<size_t> reads() const;
 
-  // Throws an Error at `at` if it is derived.
+  // Throws an Error at `at` if the switch is derived.
   void checkSettable(Location at) const;
 
   // Throws an Error at `at` unless `min`, `max` and `values` allow the value.
@@ -68,7 +68,7 @@ struct OptionEdit {
   Option option;
   Action action = Action::kSet;
   std::vector<OptionItem> items = {};
-  ExpressionPtr expression = {};  // Gives the one item.
+  ExpressionPtr expression = {};  // If not null, computes the option's only item.
 };
 using OptionEdits = std::vector<OptionEdit>;
 
@@ -84,7 +84,7 @@ struct Rule {
 };
 
 struct Assignment {
-  size_t index;  // Of the switch.
+  size_t index;  // Into Manifest::switches.
   Value value;
   Location where;
 };
@@ -94,7 +94,7 @@ enum class Binding { kCompile, kRunTime };
 inline constexpr std::array<std::string_view, 2> kBindingNames = {"compile", "runtime"};
 
 struct Bind {
-  size_t index;  // Of the switch.
+  size_t index;  // Into Manifest::switches.
   Binding binding;
   Location where;
 };
@@ -111,7 +111,7 @@ struct Config {
   std::vector<Word> replacedHeaders;  // In addition to the manifest's.
 };
 
-// It starts as Binary does.
+// The first three enumerators have the same values as those of Binary.
 enum class TargetKind { kExecutable, kStatic, kShared, kPtx, kCubin, kFatbin, kOptixIr, kOpencl };
 inline constexpr std::array<std::string_view, 8> kTargetKindNames = {
     "executable", "static", "shared", "ptx", "cubin", "fatbin", "optix-ir", "opencl"};
@@ -135,10 +135,10 @@ struct Target {
 
   [[nodiscard]] bool isLinked() const { return kind <= TargetKind::kShared; }
   [[nodiscard]] bool isLibrary() const { return isLinked() && kind != TargetKind::kExecutable; }
-  [[nodiscard]] Product product() const;  // Of each of its sources.
+  [[nodiscard]] Product product() const;  // What each source is compiled to.
 };
 
-// Silences the findings that match all that it states.
+// An entry of "ignore". It silences a finding whose code, subject and file all match.
 struct Ignore {
   // `subject` is the finding's switch, type or constant, and `file` is a path from the manifest.
   [[nodiscard]] bool silences(std::string_view findingCode, std::string_view subject,
@@ -152,7 +152,7 @@ struct Ignore {
 inline constexpr std::string_view kLayoutDiffers = "layout-differs";
 inline constexpr std::string_view kConstantDiffers = "constant-differs";
 
-// Those of `kflags check`.
+// The codes of the findings of `kflags check`.
 inline constexpr std::array<std::string_view, 10> kFindingCodes = {
     "bad-config",      "unused-switch",         "near-miss",
     "always-defined",  "source-changes-switch", "unreadable-source",
@@ -167,9 +167,9 @@ struct Manifest : ManifestNames {
   std::unique_ptr<Document> document;
   std::vector<std::unique_ptr<Document>> included;
   std::vector<Ignore> ignores;
-  std::vector<Word> replacedHeaders;  // Patterns. Their lines may repeat the values of switches.
+  std::vector<Word> replacedHeaders;  // Patterns of headers that may repeat switches' values.
   std::vector<Switch> switches;
-  std::vector<Bind> binds;  // Those that the switches state themselves.
+  std::vector<Bind> binds;  // From the "bind" keys of the switches themselves.
   std::vector<Constraint> constraints;
   OptionEdits options;
   std::vector<Rule> rules;
@@ -183,18 +183,20 @@ struct Manifest : ManifestNames {
   std::unordered_map<std::string, size_t> macroIndex;   // To the switch that owns the macro.
   std::unordered_map<std::string, size_t> configIndex;  // By the name in lower case.
   std::unordered_map<std::string, size_t> targetIndex;
-  std::vector<size_t> evaluationOrder;  // Each switch after those that it reads.
-  std::vector<size_t> targetOrder;      // Each after its deps, but in a cycle of static ones.
+  std::vector<size_t> evaluationOrder;  // Each switch comes after its operands.
+  std::vector<size_t> targetOrder;      // Deps come first, except in a cycle of static libraries.
 
   // These throw an Error at `where`, with a suggestion, if there is no such name.
   [[nodiscard]] size_t findSwitch(const std::string& wanted, Location where = {}) const;
   [[nodiscard]] size_t findConfig(const std::string& wanted, Location where = {}) const;
   [[nodiscard]] size_t findTarget(const std::string& wanted, Location where = {}) const;
 
-  // The switch of that name; or with `*` or `?` in it, all that match and are not derived.
+  // A plain name gives one switch. A pattern with `*` or `?` gives every matching switch that is
+  // not derived. Throws if nothing matches.
   [[nodiscard]] std::vector<size_t> findSwitches(const std::string& pattern, Location where) const;
 
-  // Each configuration, and `default` where a plain command means that.
+  // The names of all configurations. `default` comes first, unless the manifest has a
+  // "default_config" or a switch that every configuration must set.
   [[nodiscard]] Strings allConfigs() const;
 };
 
@@ -206,7 +208,7 @@ class Includer {
   virtual ~Includer() = default;
   // The files that `pattern` means in the document where it stands. Throws if one is missing.
   virtual Strings find(const Word& pattern) = 0;
-  // The same for every spelling of one file.
+  // A key that is equal for all paths to the same file.
   [[nodiscard]] virtual std::string identity(const std::string& path) const = 0;
   virtual std::unique_ptr<Document> read(const std::string& path) = 0;
 };
@@ -223,7 +225,7 @@ void forEachExpression(
     const Manifest& manifest,
     const std::function<void(const Expression&, const std::string& user)>& visit);
 
-// The error for a switch's openclKeyword, if it has one.
+// An error if one of the switch's macros is a keyword of OpenCL.
 std::optional<Diagnostic> openclKeywordClash(const Switch& spec);
 
 }  // namespace kflags

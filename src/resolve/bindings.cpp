@@ -1,4 +1,4 @@
-// Decides which switches get their values at run time, and refuses those that cannot.
+// Decides which switches get their values at run time, and refuses impossible bindings.
 #include <utility>
 
 #include "steps.h"
@@ -45,29 +45,31 @@ class Binder {
     Setting& setting = variant_.settings[index];
     const Switch& spec = *setting.spec;
     const Bind* stated = stated_[index];
-    const Setting* leader = variant_.runTimeOperand(spec.when);
-    setting.isConditional = leader != nullptr;
+    const Setting* runTimeInput = variant_.runTimeOperand(spec.when);
+    setting.isConditional = runTimeInput != nullptr;
     if (!setting.active && !setting.isConditional) return;
     const bool isStated = stated != nullptr && stated->binding == Binding::kRunTime;
-    if (!isStated && leader == nullptr && variant_.runTimeOperand(spec.expression) == nullptr)
+    if (!isStated && runTimeInput == nullptr && variant_.runTimeOperand(spec.expression) == nullptr)
       return;
 
     setting.held = heldValue(given, assigned_[index], environment_);
-    if (leader == nullptr && !setting.held) leader = variant_.runTimeOperand(spec.expression);
-    if (!isStated && leader == nullptr) return;
+    if (runTimeInput == nullptr && !setting.held)
+      runTimeInput = variant_.runTimeOperand(spec.expression);
+    if (!isStated && runTimeInput == nullptr) return;
     if (!isStated && stated != nullptr) {
       Diagnostic error(stated->where,
                        strf("{} cannot be bound at compile time, as it depends on {}", spec.name,
-                            leader->spec->name));
-      throw Error(noteBinding(error, *leader));
+                            runTimeInput->spec->name));
+      throw Error(noteBinding(error, *runTimeInput));
     }
     setting.binding = Binding::kRunTime;
-    setting.boundWhere = isStated ? stated->where : leader->boundWhere;
-    refuseMacros(setting, isStated ? nullptr : leader);
+    setting.boundWhere = isStated ? stated->where : runTimeInput->boundWhere;
+    refuseMacros(setting, isStated ? nullptr : runTimeInput);
   }
 
-  // Memory can stand for a number. Whether a macro is defined, or what it spells, is compiled in.
-  static void refuseMacros(const Setting& setting, const Setting* leader) {
+  // Throws if the switch's macros cannot change at run time. A macro that is a number can read a
+  // variable instead, but whether a macro is defined, and its spelling, are fixed by the compile.
+  static void refuseMacros(const Setting& setting, const Setting* runTimeInput) {
     const Switch& spec = *setting.spec;
     if (spec.jitOnly || spec.macros().empty()) return;
     std::string cause;
@@ -87,12 +89,14 @@ class Binder {
     } else {
       return;
     }
-    const std::string through = leader != nullptr ? ", through " + leader->spec->name : "";
+    const std::string through =
+        runTimeInput != nullptr ? ", through " + runTimeInput->spec->name : "";
     Diagnostic error(setting.boundWhere,
                      strf("{} cannot be bound at run time{}: {}", spec.name, through, cause), help);
     throw Error(error.note(spec.where, spec.name + " is here"));
   }
 
+  // Options, rules and targets are fixed by the build, so they cannot read a run-time switch.
   void refuseDecider(const ExpressionPtr& expression, const std::string& what) {
     const Setting* operand = variant_.runTimeOperand(expression);
     if (operand == nullptr) return;
@@ -118,7 +122,7 @@ class Binder {
   const std::vector<bool>& assigned_;
   const Environment& environment_;
   Problems& problems_;
-  std::vector<const Bind*> stated_;  // The last for each switch.
+  std::vector<const Bind*> stated_;  // For each switch, the binding that was stated last, or null.
 };
 
 }  // namespace
@@ -129,7 +133,7 @@ void bindSwitches(Variant& variant, const Environment& environment, Problems& pr
       std::ranges::none_of(variant.layers, hasBinds)) {
     return;
   }
-  // Settling forgets what was given to a switch that is inactive.
+  // Settling discards the value set for an inactive switch, so assign the values again to a copy.
   std::vector<Setting> given = std::exchange(variant.settings, {});
   const std::vector<bool> assigned = assignSwitches(variant);
   given.swap(variant.settings);

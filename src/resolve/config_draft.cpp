@@ -1,3 +1,4 @@
+// Turns a variant's command-line choices into a configuration, and writes it as JSON.
 #include "kflags/resolve/config_draft.h"
 
 #include "steps.h"
@@ -5,7 +6,7 @@
 namespace kflags {
 namespace {
 
-// As a manifest spells it.
+// Writes the option as a member of a manifest's "options".
 void writeOption(JsonWriter& json, const OptionSpec& spec, const std::vector<OptionItem>& items) {
   using Shape = OptionSpec::Shape;
   json.key(spec.key);

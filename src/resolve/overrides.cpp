@@ -1,4 +1,4 @@
-// The values, options and bindings of the command line.
+// Reads the command line's -D, --option and --bind, and names a variant after them.
 #include "kflags/manifest/raw_options.h"
 #include "kflags/support/record.h"
 #include "steps.h"
@@ -10,8 +10,9 @@ constexpr std::string_view kDefineFlag = "-D ";
 constexpr std::string_view kOptionFlag = "--option ";
 constexpr std::string_view kBindFlag = "--bind ";
 
-struct Pair {
-  Pair(const Document& document, size_t offset, const std::string& text)
+// KEY=VALUE or a bare KEY, which starts at `offset` in the document of the command line.
+struct KeyValueArgument {
+  KeyValueArgument(const Document& document, size_t offset, const std::string& text)
       : key(text.substr(0, text.find('='))),
         keyWhere(document.at(offset, key.size())),
         valueWhere(keyWhere) {
@@ -26,7 +27,7 @@ struct Pair {
   Location valueWhere;
 };
 
-Assignment readDefine(const Manifest& manifest, const Pair& pair) {
+Assignment readDefine(const Manifest& manifest, const KeyValueArgument& pair) {
   const size_t index = manifest.findSwitch(pair.key, pair.keyWhere);
   const Switch& spec = manifest.switches[index];
   spec.checkSettable(pair.keyWhere);
@@ -40,7 +41,7 @@ Assignment readDefine(const Manifest& manifest, const Pair& pair) {
   return {index, std::move(value), pair.valueWhere};
 }
 
-OptionEdit readOption(const Pair& pair) {
+OptionEdit readOption(const KeyValueArgument& pair) {
   using Shape = OptionSpec::Shape;
   const OptionSpec& spec = findOption(pair.key, pair.keyWhere);
   if (pair.value == "null") return {spec.id, OptionEdit::Action::kReset};
@@ -55,7 +56,7 @@ OptionEdit readOption(const Pair& pair) {
   return {spec.id, OptionEdit::Action::kSet, checkedItems(spec, {text, pair.valueWhere})};
 }
 
-Binding readBinding(const Pair& pair) {
+Binding readBinding(const KeyValueArgument& pair) {
   for (const Binding binding : {Binding::kCompile, Binding::kRunTime}) {
     if (pair.value == kBindingNames[static_cast<size_t>(binding)]) return binding;
   }
@@ -77,14 +78,14 @@ OverrideTexts readOverrides(const Selection& selection, Variant& variant, Proble
   int line = 0;
   OverrideTexts canonical;
   for (const std::string& text : selection.defines) {
-    const Pair pair(document, document.lineStart(++line) + kDefineFlag.size(), text);
+    const KeyValueArgument pair(document, document.lineStart(++line) + kDefineFlag.size(), text);
     problems.attempt([&] {
       const Assignment& added = variant.overrides.emplace_back(readDefine(manifest, pair));
       canonical[pair.key] = valueText(manifest.switches[added.index].type, added.value);
     });
   }
   for (const std::string& text : selection.options) {
-    const Pair pair(document, document.lineStart(++line) + kOptionFlag.size(), text);
+    const KeyValueArgument pair(document, document.lineStart(++line) + kOptionFlag.size(), text);
     problems.attempt([&] {
       const OptionEdit& added = variant.optionOverrides.emplace_back(readOption(pair));
       checkRawOptions(manifest, added, problems);
@@ -95,7 +96,7 @@ OverrideTexts readOverrides(const Selection& selection, Variant& variant, Proble
     });
   }
   for (const std::string& text : selection.binds) {
-    const Pair pair(document, document.lineStart(++line) + kBindFlag.size(), text);
+    const KeyValueArgument pair(document, document.lineStart(++line) + kBindFlag.size(), text);
     problems.attempt([&] {
       for (const size_t index : manifest.findSwitches(pair.key, pair.keyWhere)) {
         variant.bindOverrides.push_back({index, readBinding(pair), pair.valueWhere});

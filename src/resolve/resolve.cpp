@@ -4,7 +4,7 @@
 namespace kflags {
 namespace {
 
-// Adds the configuration after its ancestors. Has its own stack, as chains can be long.
+// Adds the configuration after its ancestors. Does not recurse, as `extends` chains can be long.
 void addLayers(Variant& variant, size_t root, std::vector<bool>& added) {
   std::vector<std::pair<size_t, size_t>> stack = {{root, 0}};
   while (!stack.empty()) {
@@ -32,7 +32,7 @@ void chooseLayers(Variant& variant) {
   variant.name = names.empty() ? kDefaultConfig : join(names, "+");
 }
 
-void test(const Variant& variant, const Constraint& constraint) {
+void testConstraint(const Variant& variant, const Constraint& constraint) {
   if (!variant.holds(constraint.when) || variant.holds(constraint.require)) return;
   const Expression& require = *constraint.require;
   Diagnostic error(require.where,
@@ -92,7 +92,7 @@ Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selec
       settleSwitches(variant, assigned, std::vector<bool>(assigned.size()), environment, problems);
   for (const Constraint& constraint : variant.manifest->constraints) {
     if (readsAny(constraint.when, failed) || readsAny(constraint.require, failed)) continue;
-    problems.attempt([&] { test(variant, constraint); });
+    problems.attempt([&] { testConstraint(variant, constraint); });
   }
   if (!contains(failed, true)) {
     markSecrets(variant);

@@ -1,4 +1,4 @@
-// Gives each switch its value.
+// Gives each switch its value: the one that was set, or else the environment's or the default.
 #include "steps.h"
 
 namespace kflags {
@@ -79,7 +79,7 @@ void settleSwitch(Variant& variant, size_t index, bool assigned, const Environme
   Setting& setting = variant.settings[index];
   const Switch& spec = *setting.spec;
   if (!variant.holds(spec.when)) {
-    // A target may turn off what the command line has set for the others.
+    // A target's `set` may deactivate a switch that the command line sets for other targets.
     if (setting.origin.kind == Kind::kCommandLine && variant.targetValues.empty()) {
       Diagnostic error(setting.origin.where, strf("{} is inactive, so it cannot be set", spec.name),
                        strf("it is active when {}", spec.when->text));
@@ -109,6 +109,7 @@ std::vector<bool> settleSwitches(Variant& variant, const std::vector<bool>& assi
   for (const size_t index : variant.manifest->evaluationOrder) {
     const Switch& spec = variant.manifest->switches[index];
     if (skipped[index]) continue;
+    // A switch that reads a failed switch fails silently: its own error would only be noise.
     failed[index] =
         readsAny(spec.when, failed) || readsAny(spec.expression, failed) ||
         !problems.attempt([&] { settleSwitch(variant, index, assigned[index], environment); });

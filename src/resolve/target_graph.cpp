@@ -1,3 +1,4 @@
+// Walks the targets' deps, and resolves a variant for each distinct combination of their `set`s.
 #include "kflags/resolve/target_graph.h"
 
 #include <numeric>
@@ -26,13 +27,14 @@ TargetGraph::TargetGraph(const Variant& variant)
   nameFrom(0);
 }
 
+// The index of the value set that is `outer` with the target's `set` on top. Adds it if it is new.
 size_t TargetGraph::valuesUnder(size_t outer, const Target& target) {
   if (target.set.empty()) return outer;
   std::map<size_t, TargetValue> assigned = assigned_[outer];
   for (const Assignment& set : target.set) {
     const Setting& own = variant_.settings[set.index];
     assigned[set.index] = {&target, &set};
-    // What the variant has anyway needs no further build of anything.
+    // A value that the variant already has must not cause a second build of the deps.
     if (own.active && own.origin.expression == nullptr && own.value == set.value)
       assigned.erase(set.index);
   }
@@ -79,7 +81,8 @@ size_t TargetGraph::add(size_t target, size_t outer) {
   return index;
 }
 
-// A target's own name goes to its only instance, or else to the one that no user has changed.
+// Names the instances from `first` on. A target's bare name goes to its only instance, or else to
+// the instance whose values no dependent target has changed.
 void TargetGraph::nameFrom(size_t first) {
   for (size_t i = first; i < instances.size(); ++i) {
     const Target& target = *instances[i].target;

@@ -1,3 +1,4 @@
+// Resolves a variant in part, so that the remaining switches can be settled again and again.
 #include "steps.h"
 
 namespace kflags {
@@ -20,7 +21,7 @@ Trial::Trial(std::shared_ptr<const Manifest> manifest, const Selection& selectio
       varies_(assigned_.size()) {
   for (const size_t index : free) {
     assigned_[index] = varies_[index] = true;
-    // Unlike an override, such a value is no error where the switch is inactive.
+    // Unlike an override, a free switch's value is no error where the switch is inactive.
     variant_.settings[index].origin = {Origin::Kind::kConfig, {}, "the sweep"};
   }
   for (const size_t index : variant_.manifest->evaluationOrder) {
@@ -34,7 +35,7 @@ Trial::Trial(std::shared_ptr<const Manifest> manifest, const Selection& selectio
 }
 
 void Trial::settle(size_t index) {
-  variant_.longTextRead = 0;  // That limit is for one variant.
+  variant_.longTextRead = 0;  // kMostTextRead applies to each combination, not to their sum.
   variant_.settings[index] = given_[index];
   settleSwitch(variant_, index, assigned_[index], environment_);
 }

@@ -1,4 +1,4 @@
-// What the environment adds to raw arguments gets the checks that the manifest's own text has had.
+// Checks raw arguments from ${env:NAME} and ${words:NAME} like those written in the manifest.
 #include "kflags/manifest/raw_options.h"
 #include "steps.h"
 

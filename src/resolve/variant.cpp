@@ -1,4 +1,4 @@
-// Questions to a variant that has its values.
+// Evaluates expressions against a resolved variant, and describes where its values came from.
 #include "steps.h"
 
 namespace kflags {

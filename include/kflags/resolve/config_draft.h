@@ -15,11 +15,11 @@ inline std::string jsonValue(Type type, const std::string& text) {
 
 struct ConfigDraft {
   Strings extends;
-  std::vector<std::pair<const Switch*, std::string>> values;  // From valueText.
-  std::map<Option, std::vector<OptionItem>> options;          // No items stand for a reset.
+  std::vector<std::pair<const Switch*, std::string>> values;  // Each text is from valueText.
+  std::map<Option, std::vector<OptionItem>> options;          // An empty list resets the option.
   std::map<std::string, std::string> binds;
 
-  // An object, with no newline after it.
+  // The configuration as a JSON object, with no trailing newline.
   [[nodiscard]] std::string json(JsonWriter::Layout layout) const;
 };
 

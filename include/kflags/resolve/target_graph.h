@@ -9,31 +9,35 @@ namespace kflags {
 
 // The variant's values, or those with the `set` of some targets on top.
 struct ValueSet {
-  static ValueSet of(const Variant& variant);  // Refers to it.
+  static ValueSet of(
+      const Variant& variant);  // Does not own `variant`, which must outlive the result.
 
-  std::string suffix;  // "+gpu", after the targets that give it. Empty for the variant's own.
+  std::string suffix;  // Names the targets whose `set` applies: "+gpu". Empty if none does.
   std::shared_ptr<const Variant> variant;  // Null if the values are not valid.
   std::vector<Diagnostic> errors = {};
 
-  [[nodiscard]] const Variant& checked() const;  // Throws those errors.
+  [[nodiscard]] const Variant& checked() const;  // Throws `errors` if the values are not valid.
 };
 
+// A target, built with one set of values.
 struct TargetInstance {
   const Target* target;
-  size_t values;
-  std::string name = {};  // The target's; for all but one of its instances, with the suffix.
-  std::vector<size_t> deps = {};  // The active ones, in the order written.
+  size_t values;  // Index into TargetGraph::valueSets.
+  // The target's name. All but one instance of a target have the value set's suffix appended.
+  std::string name = {};
+  std::vector<size_t> deps = {};  // Indices of the active deps' instances, in the order written.
 };
 
-// Refers to the variant.
+// The variant must outlive the graph.
 class TargetGraph {
  public:
   explicit TargetGraph(const Variant& variant);
 
-  // What a plain build makes: each target that no other needs, and what those need.
+  // What a plain build makes: each target that no other needs, and its deps.
   [[nodiscard]] std::vector<size_t> all() const;
 
-  // The instance that the name means. Throws if there is no such target, or if it is inactive.
+  // The index of the instance with this name, which is added if need be. Throws if the target is
+  // unknown or inactive.
   size_t named(const std::string& name);
 
   std::vector<ValueSet> valueSets;  // The first is the variant's own.
@@ -49,8 +53,8 @@ class TargetGraph {
   std::vector<std::map<size_t, TargetValue>> assigned_;  // For each set of values, by switch.
   std::map<std::map<size_t, Value>, size_t> valueIndex_;
   std::vector<std::map<size_t, size_t>> instancesOf_;  // For each target, by its values.
-  std::vector<bool> isNamed_;
-  size_t plainCount_ = 0;
+  std::vector<bool> isNamed_;  // For each target: an instance has taken its bare name.
+  size_t plainCount_ = 0;      // How many instances, from the first, a plain build makes.
 };
 
 }  // namespace kflags

@@ -7,31 +7,32 @@
 
 namespace kflags {
 
-// The overrides of a command line, each in a form that does not depend on how it was spelt.
+// The overrides of a command line, in a canonical form that does not depend on their spelling.
 using OverrideTexts = std::map<std::string, std::string>;
 
-// A variant's name is that of its configurations, and a hash of these pieces in their keys' order.
+// A variant's name is the names of its configurations, plus a hash of `pieces`: the namePiece of
+// each entry of OverrideTexts, concatenated in key order.
 std::string namePiece(const std::string& key, const std::string& text);
 std::string variantName(const std::string& configs, std::string_view pieces);
 
-// What a selection gives each switch, before any is found inactive or is computed. It need not be
-// a valid variant.
+// The value that a selection gives each switch, before any `when` or expression is evaluated. The
+// values need not form a valid variant.
 struct GivenValues {
   GivenValues(std::shared_ptr<const Manifest> manifest, const Selection& selection,
               const Environment& environment);
 
   Variant variant;  // Has the layers and the overrides, and the origin of each value that they set.
-  std::vector<std::optional<Value>>
-      values;  // Nothing for a switch with an expression, or with none.
+  // For each switch. Empty if an expression would compute the value, or if nothing gives one.
+  std::vector<std::optional<Value>> values;
 };
 
 class Trial {
  public:
-  // Throws for all that is wrong whatever the free switches are. Tests no constraint.
+  // Throws the errors that do not depend on the free switches. Tests no constraint.
   Trial(std::shared_ptr<const Manifest> manifest, const Selection& selection,
         Environment environment, const std::vector<size_t>& free);
 
-  // Its name has no hash. A switch that varies has a value only once it is settled.
+  // The variant's name has no hash. A switch that varies has a value only after settle().
   [[nodiscard]] const Variant& variant() const { return variant_; }
   [[nodiscard]] const OverrideTexts& overrides() const { return overrides_; }
 
@@ -40,7 +41,7 @@ class Trial {
 
   void assign(size_t free, const Value& value) { given_[free].value = value; }
 
-  // For a switch that varies, after those that it reads. Throws if it has no valid value.
+  // Recomputes a switch that varies; settle its operands first. Throws if it has no valid value.
   void settle(size_t index);
 
  private:
@@ -49,7 +50,7 @@ class Trial {
   Environment environment_;
   std::vector<bool> assigned_;
   std::vector<bool> varies_;
-  std::vector<Setting> given_;  // Before any is settled.
+  std::vector<Setting> given_;  // The settings before any switch is settled.
 };
 
 }  // namespace kflags

@@ -17,7 +17,8 @@ std::string headline(const Snapshot& stamp) {
               target.empty() ? "" : ", target " + target, stamp.json["config"].text);
 }
 
-// An enum's numbers follow its order, so one name can stand for two values.
+// A text that is equal for settings that agree. It covers an enum's list of values, since the same
+// name has another number in another order.
 std::string identityOf(const Json& setting) {
   const SwitchHashes hashes = hashesOf(setting);
   return strf("{} {} {} {}", setting["type"].text, isRunTime(setting),

@@ -1,3 +1,4 @@
+// Finds the stamps in a file's bytes, and reads the switches that a stamp records.
 #include "kflags/stamp/stamps.h"
 
 #include <unordered_map>
@@ -15,7 +16,7 @@ bool isLinkedProgram(const Snapshot& stamp) {
   return kind == "executable" || kind == "shared";
 }
 
-// Visits the numbers, booleans and strings. The switches have hashes of their own kind.
+// Visits the text of each JSON leaf. Skips the top-level "switches", which are hashed differently.
 template <typename Node, typename Visit>
 void forEachWord(Node& json, const Visit& visit) {
   if (json.items.empty()) visit(json.text);

@@ -16,31 +16,33 @@ struct Snapshot {
   Json json;
 };
 
-// The stamp of the file's own target comes first, then those of what was linked or embedded. A
-// resolved.json counts as its own stamp. Throws if there is none.
+// The stamp of the file's own target comes first, then the stamps of linked or embedded targets. A
+// resolved.json counts as its own stamp. Throws if the file has no stamp.
 std::vector<Snapshot> readStamps(const std::string& path);
 std::vector<Snapshot> stampsIn(const std::string& path, const std::string& bytes);
 
-// These take a switch's object.
+// In these functions, `setting` is one member of a snapshot's "switches".
 std::string shownSetting(const Json& setting);
 bool isRunTime(const Json& setting);
 bool isMarked(const Json& setting, std::string_view key);
 bool isHashed(const Json& setting);
-SwitchHashes hashesOf(const Json& setting);  // The same whether or not its stamp was redacted.
+SwitchHashes hashesOf(const Json& setting);  // Equal for a redacted and a full stamp.
 
-// Puts back each option, path and source that `redacted` has as a hash, and `other` in full.
+// Replaces each hashed option, path and source in `redacted` by its text, if `other` has the text.
 void revealWords(Snapshot& redacted, const Snapshot& other);
 
+// What `kflags inspect` reports: the stamps of some files, and the switches on which they differ.
 struct Inspection {
   struct File {
     std::string path;
     std::vector<Snapshot> stamps;
   };
 
-  // A switch on which stamps of one manifest name differ. Volatile switches are left out.
+  // A switch on which stamps of one manifest name differ. Volatile and unguarded switches are
+  // left out.
   struct Disagreement {
     std::string name;
-    std::vector<std::pair<std::string, std::string>> values;  // Where, and what.
+    std::vector<std::pair<std::string, std::string>> values;  // Pairs of file and shown value.
   };
 
   explicit Inspection(std::vector<File> read);

@@ -1,3 +1,4 @@
+// Records in a verification result why its compiler gave no values.
 #include "failures.h"
 
 #include <utility>

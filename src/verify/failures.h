@@ -1,4 +1,4 @@
-// What a column says when its compiler has given no answer.
+// Fills in a verification result whose compiler is missing, or could not build or run the probe.
 #pragma once
 
 #include "readback.h"
@@ -7,12 +7,13 @@ namespace kflags {
 
 void unavailable(Verification::Result& result, std::string why);
 
-// The header refuses a definition from outside, and names the macro in its #error. `outside` has
-// the -D options that the compiler really got, which tell what a wrapper or a variable set it to.
+// Marks the result as a mismatch. If a wrapper or an environment variable defines a switch's macro,
+// the generated header's #error names the macro in `messages`. `outside` has the -D options that
+// the compiler really got, which give the macro's value.
 void explainFailure(const Manifest& manifest, const Readback& probe, const std::string& messages,
                     const Strings& outside, Verification::Result& result);
 
-// For a compile that failed before either pass could be read.
+// Gives `device` the result of `host`, for a compile that failed before either pass could be read.
 void shareFate(const Verification::Result& host, Verification::Result& device);
 
 }  // namespace kflags

@@ -1,3 +1,4 @@
+// Compiles the probe with clang's CUDA, hipcc or hiprtc, and reads the device's values from ELF.
 #include "offload_check.h"
 
 #include "failures.h"
@@ -13,15 +14,15 @@ class OffloadCheck {
       : setting_(setting),
         backend_(gpuBackend(setting.options)),
         driver_(gpuDriver(backend_)),
-        start_(driver_.compiler(setting.options, setting.site, setting.nvcc)),
+        compilerCommand_(driver_.compiler(setting.options, setting.site, setting.nvcc)),
         toolkit_(toolkitFor(backend_, setting.nvcc)),
         probe_(setting.definitions, backend_) {
-    extend(start_, driver_.toolkitOptions(toolkit_));
+    extend(compilerCommand_, driver_.toolkitOptions(toolkit_));
     writeFile(source_, probe_.cxxSource());
   }
 
   void run(Verification::Result& host, Verification::Result& device) const {
-    host.compiler = device.compiler = start_[0];
+    host.compiler = device.compiler = compilerCommand_[0];
     if (const ProcessResult program = runProgram(); program.ok()) {
       probe_.readOutput(program.output, host.readings);
     } else {
@@ -40,21 +41,21 @@ class OffloadCheck {
   }
 
  private:
-  [[nodiscard]] ProcessResult inFolder(const Strings& args) const {
+  [[nodiscard]] ProcessResult runInFolder(const Strings& args) const {
     Command command{args, setting_.folder, temporariesIn(setting_.scratch)};
     extend(command.environment, driver_.variables());
     return runProcess(command);
   }
 
-  // Relocatable code holds the same values, but only a further link would make it readable.
+  // Relocatable code holds the same values, but only a further link would make them readable.
   [[nodiscard]] ProcessResult compile(const Options& options, Product product) const {
-    Strings args = start_;
+    Strings args = compilerCommand_;
     extend(args,
            flagsWithHeader(setting_.definitions, backend_,
                            {options, setting_.site, Language::kCuda, product}, setting_.scratch));
     extend(args, {"-w", "-fno-gpu-rdc"});
     extend(args, driver_.arguments({Language::kCuda, product, source_, output_}));
-    return inFolder(args);
+    return runInFolder(args);
   }
 
   [[nodiscard]] ProcessResult runProgram() const {
@@ -62,27 +63,28 @@ class OffloadCheck {
     Options link;
     for (const Option option : {Option::kGpuCompiler, Option::kCxx, Option::kCudaHost})
       link[option] = setting_.options[option];
-    link[Option::kLink] = setting_.options[Option::kHost];  // Some of them need a library.
+    link[Option::kLink] = setting_.options[Option::kHost];  // Some host options need a library.
     const LinkJob job{Binary::kExecutable, link, setting_.site, setting_.scratch, "probe",
                       {output_},           {},   {&toolkit_}};
-    if (process.ok()) process = inFolder(gccDriver().link(job).args);
+    if (process.ok()) process = runInFolder(gccDriver().link(job).args);
     if (!process.ok()) return process;
     return runProcess(withStreamsApart({{joinPath(job.folder, job.name)}, job.folder}));
   }
 
-  // A clang that is too old for the toolkit, or that has no such back end, compiles nothing.
+  // A clang that is too old for the toolkit, or lacks the back end, cannot compile even an empty
+  // source. Such a compiler counts as unavailable rather than as a mismatch.
   void explain(const ProcessResult& failure, Verification::Result& result) const {
     const std::string messages = failure.output + failure.errors;
-    Strings bare = start_;
+    Strings bare = compilerCommand_;
     extend(bare, dialectOf(backend_).options({Options(), setting_.site, Language::kCuda}));
     extend(bare, driver_.arguments({Language::kCuda, Product::kObject, kNullDevice, output_}));
-    if (!inFolder(bare).ok()) return unavailable(result, "it cannot compile an empty source");
+    if (!runInFolder(bare).ok()) return unavailable(result, "it cannot compile an empty source");
     Strings outside;
     Problems().attempt([&] {
-      outside =
-          driver_
-              .probe({start_, setting_.folder, driver_.variables()}, Language::kCuda, gccDriver())
-              .macros;
+      outside = driver_
+                    .probe({compilerCommand_, setting_.folder, driver_.variables()},
+                           Language::kCuda, gccDriver())
+                    .macros;
     });
     explainFailure(*setting_.definitions.variant.manifest, probe_, messages, outside, result);
   }
@@ -90,7 +92,7 @@ class OffloadCheck {
   const ProbeSetting& setting_;
   Backend backend_;
   const GpuDriver& driver_;
-  Strings start_;
+  Strings compilerCommand_;
   Toolkit toolkit_;
   Readback probe_;
   std::string source_ = joinPath(setting_.scratch, "probe.cu");

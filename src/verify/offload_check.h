@@ -7,9 +7,9 @@ namespace kflags {
 
 struct ProbeSetting {
   const Definitions& definitions;
-  Options options;  // They choose the compiler.
+  Options options;  // Their gpu_compiler names the compiler to check.
   const Site& site;
-  std::string scratch;  // It has the generated files.
+  std::string scratch;  // A temporary folder that holds the generated files.
   std::string folder;   // Where compilers run.
   std::optional<std::string> nvcc;
 };

@@ -1,3 +1,4 @@
+// Asks the host and CUDA compilers for their predefined macros, and compares the answers.
 #include "predefined.h"
 
 #include <map>
@@ -11,13 +12,13 @@ namespace {
 
 using Macros = std::map<std::string, std::string>;
 
-bool namesInstructions(std::string_view name) {
+bool namesInstructionSet(std::string_view name) {
   return startsWithAny(name,
                        "__AVX __SSE3 __SSSE3 __SSE4 __FMA__ __F16C__ __ARM_NEON __ARM_FEATURE_SVE");
 }
 
 bool affectsLayout(std::string_view name) {
-  return namesInstructions(name) ||
+  return namesInstructionSet(name) ||
          startsWithAny(name,
                        "__cplusplus _OPENMP _GLIBCXX_ __SANITIZE_ __GNUC__ __clang_major__ "
                        "__CHAR_UNSIGNED__ __EXCEPTIONS __GXX_RTTI __GXX_ABI_VERSION "
@@ -28,7 +29,8 @@ bool namesCompiler(std::string_view name) {
   return name == "__GNUC__" || name == "__clang_major__" || name == "__GXX_ABI_VERSION";
 }
 
-// Nothing if the compiler refuses the options.
+// The predefined macros that affect layouts. Empty if the compiler cannot list its macros, or
+// refuses the options.
 std::optional<Macros> predefinedBy(const Project& project, const Profile& profile,
                                    const std::optional<std::string>& nvcc) {
   const Site site = project.site(project.folder);
@@ -60,15 +62,16 @@ std::optional<Macros> predefinedBy(const Project& project, const Profile& profil
 struct Sample {
   std::string source;
   Macros macros;
-  bool isOwnHost = false;  // It runs no host compiler, so it is known to be another.
+  // Clang and hipcc compile host code themselves, so macros that name the compiler may differ.
+  bool compilesHostCodeItself = false;
 };
 
 // `differences` has a message for each macro. One option such as -march=native defines many macros
-// of instruction sets, so those share a warning.
+// of instruction sets, so these macros share a warning.
 std::vector<Diagnostic> warningsOf(std::map<std::string, std::string> differences) {
   Strings instructions;
   for (const auto& [name, message] : differences) {
-    if (namesInstructions(name))
+    if (namesInstructionSet(name))
       instructions.insert(name == "__AVX__" ? instructions.begin() : instructions.end(), name);
   }
   if (instructions.size() > 1) {
@@ -124,7 +127,7 @@ std::vector<Diagnostic> predefinedDifferences(const Project& project, const Vari
     for (const auto& [name, value] : a.macros) {
       const auto other = b.macros.find(name);
       if (other != b.macros.end() && other->second == value) continue;
-      if ((a.isOwnHost || b.isOwnHost) && namesCompiler(name)) continue;
+      if ((a.compilesHostCodeItself || b.compilesHostCodeItself) && namesCompiler(name)) continue;
       differences.try_emplace(
           name, strf("{} is {} in {}, but {} in {}", name, value, a.source,
                      other != b.macros.end() ? other->second : "not defined", b.source));

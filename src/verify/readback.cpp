@@ -1,3 +1,4 @@
+// Writes the probe's source, and compares the bytes that a compiler gives back with the manifest's.
 #include "readback.h"
 
 #include <bit>
@@ -76,8 +77,8 @@ bool hasBalancedParentheses(std::string_view text) {
 Readback::Readback(const Definitions& definitions, Backend backend) {
   const Storage& storage = definitions.storage;
   if (!isJit(backend) && !storage.empty()) {
-    start_ = strf("#ifdef KFLAGS_ON_DEVICE\nconstexpr {} kflags_start = {};\n#endif\n",
-                  storage.structName(), storage.initialiser(Storage::Place::kDevice));
+    initialValues_ = strf("#ifdef KFLAGS_ON_DEVICE\nconstexpr {} kflags_start = {};\n#endif\n",
+                          storage.structName(), storage.initialiser(Storage::Place::kDevice));
   }
   for (size_t owner = 0; owner < definitions.switches.size(); ++owner) {
     const Definition& definition = definitions.switches[owner];
@@ -128,7 +129,7 @@ void Readback::addMacro(size_t owner, const Definition& definition, const Macro&
     const std::string copy = strf("KFLAGS_COPY_{}", items_.size());
     const std::string arguments = replaceAll(spec.macroParameters, "...", "kflags_rest");
     std::string body = *macro.body;
-    if (backend == Backend::kOpencl) {  // Its option spells literals in another way.
+    if (backend == Backend::kOpencl) {  // OpenCL's -D spells literals differently.
       body = dialectOf(backend).defines({{"", body}}).back().substr(std::string_view("-D=").size());
     }
     references_ += strf("#define {}{} {}\n", copy, spec.macroParameters, body);
@@ -155,7 +156,7 @@ std::string Readback::declarations(
 
 std::string Readback::cxxSource() const {
   std::string source =
-      std::string(kBoxes) + start_ + declarations([](size_t i, const Item& item) {
+      std::string(kBoxes) + initialValues_ + declarations([](size_t i, const Item& item) {
         const std::string& value = item.expression;
         const std::string type = isText(item.type) ? strf("kflags_text<sizeof({})>", value)
                                                    : strf("kflags_box<decltype({})>", value);
@@ -238,8 +239,8 @@ void Readback::readBuffer(std::string_view bytes, Readings& readings) const {
   compare(seen, readings);
 }
 
-// A struct is a line like `.global .b8 kflags_device_3[4] = {0, 0, 128};`, less the zeros at its
-// end.
+// In PTX, each item is a line like `.global .b8 kflags_device_3[4] = {0, 0, 128};`, without its
+// trailing zeros.
 void Readback::readPtx(std::string_view ptx, Readings& readings) const {
   constexpr std::string_view kStart = ".b8 kflags_device_";
   const auto numberAt = [](std::string_view text) {

@@ -1,4 +1,4 @@
-// Source that makes a compiler give back the bytes of each switch, and the reading of its answer.
+// The probe: source that makes a compiler output each switch's bytes, and parsers of that output.
 #pragma once
 
 #include "kflags/emit/definitions.h"
@@ -8,15 +8,17 @@ namespace kflags {
 
 class Readback {
  public:
-  // A run-time compiler gets its options alone. The others read the header, and so have constants.
+  // A run-time compiler gets only options, so only its macros are probed. Other compilers read the
+  // generated header, so their constants are probed too.
   Readback(const Definitions& definitions, Backend backend);
 
-  // As host code, a program that prints the values. As device code, they are global variables.
+  // As host code, a program that prints the values. As device code, global variables.
   [[nodiscard]] std::string cxxSource() const;
   [[nodiscard]] std::string openclSource() const;
   [[nodiscard]] size_t openclBufferSize() const;
 
-  // Each of these merges one compiler's answer into `readings`, in which a wrong value stays.
+  // Each of these merges one compiler's answer into `readings`. A reading that is wrong or
+  // unread is never overwritten.
   using Readings = std::vector<Verification::Reading>;
   void readOutput(std::string_view hex, Readings& readings) const;
   void readBuffer(std::string_view bytes, Readings& readings) const;
@@ -25,14 +27,15 @@ class Readback {
   void markUnread(Readings& readings) const;
 
  private:
+  // One macro or constant that the probe outputs.
   struct Item {
-    size_t owner;       // The switch.
+    size_t owner;       // The index of the switch.
     std::string name;   // For messages.
-    std::string macro;  // If not empty, the item is "undefined" unless this is defined.
+    std::string macro;  // If not empty, the item is "undefined" unless this macro is defined.
     std::string expression;
-    Type type;  // kToken for the spelling of a macro.
-    std::string expected;
-    bool isReference = false;  // Its own value is what the next item must have.
+    Type type;                 // kToken for the spelling of a macro.
+    std::string expected;      // The bytes that the compiler should output.
+    bool isReference = false;  // Not checked: the next item is compared with this item's value.
     // For a run-time switch: the value that constant memory starts with, as a constant expression.
     std::string onDevice = {};
   };
@@ -44,7 +47,7 @@ class Readback {
 
   std::vector<Item> items_;
   std::string references_;  // #define lines that repeat each token, for the compiler to spell too.
-  std::string start_;       // Declares those first values.
+  std::string initialValues_;  // Declares kflags_start, the initial values of run-time switches.
 };
 
 }  // namespace kflags

@@ -1,4 +1,4 @@
-// Runs the probe through each compiler.
+// Builds the probe of readback.h with each compiler, and collects the values that each one saw.
 #include "kflags/verify/verify.h"
 
 #include "failures.h"
@@ -24,7 +24,8 @@ class Verifier {
         scoped_(project, variant, request.scope),
         nvcc_(findNvcc(request.nvcc)),
         request_(request) {
-    // The compilers get arguments, so it does not matter if nvcc.exe could not read its file.
+    // nvcc gets its options as arguments here, so an options file that nvcc.exe could not read is
+    // no error.
     generateFiles(scratch_.path(), generatedTexts(definitions_, scoped_.settings(), scratch_.path(),
                                                   std::array{Backend::kNvrtc, Backend::kOpencl}));
   }
@@ -72,7 +73,8 @@ class Verifier {
     }
   }
 
-  // As if the manifest had chosen that compiler. The host compiler of another may not suit it.
+  // The options as if the manifest had chosen `backend`. A host compiler that was chosen for
+  // another GPU compiler may not suit nvcc, so nvcc then gets its default.
   [[nodiscard]] Options optionsFor(Backend backend) const {
     Options options = scoped_.options;
     if (backend == Backend::kNvcc && gpuBackend(options) != backend) {
@@ -94,7 +96,7 @@ class Verifier {
     }
   }
 
-  // Builds and runs the probe as a program. False if that fails.
+  // Builds and runs the probe as a program. Returns false, with the cause in `result`, on failure.
   bool runProgram(Language language, const Options& options, const Readback& probe,
                   Result& result) const {
     const bool cuda = language == Language::kCuda;

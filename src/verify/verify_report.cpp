@@ -1,4 +1,4 @@
-// A verification as a table of switches by back ends, and as JSON.
+// Prints a verification as a table of switches by back ends, and as JSON.
 #include "kflags/verify/verify.h"
 
 namespace kflags {

@@ -5,25 +5,28 @@
 
 namespace kflags {
 
-// The columns of a back end: one for each kind of pass, such as "nvcc-host" and "nvcc-device".
+// The names of a back end's columns in the report: one for each kind of pass, such as "nvcc-host"
+// and "nvcc-device".
 Strings verifiedNames(Backend backend);
 
 struct Verification {
   enum class Status { kOk, kMismatch, kUnavailable };
 
+  // What one compiler pass saw of one switch.
   struct Reading {
     enum class State { kNotSent, kNotRead, kOk, kWrong };
 
     State state = State::kNotSent;
-    std::string seen = {};  // If it is wrong.
+    std::string seen = {};  // For kWrong: what the compiler saw instead.
   };
 
+  // One column of the report: a pass of one compiler.
   struct Result {
     std::string name;
     std::vector<Reading> readings;  // For each switch.
     Status status = Status::kOk;
     std::string compiler = {};
-    std::string detail = {};  // Why it is unavailable, or what it said when it failed.
+    std::string detail = {};  // Why the compiler is unavailable, or its messages if it failed.
   };
 
   const Variant& variant;
@@ -37,7 +40,7 @@ struct Verification {
 struct VerifyRequest {
   ScopeRequest scope;
   std::string nvcc;
-  std::vector<Backend> required = {};  // Beyond those that the options are for.
+  std::vector<Backend> required = {};  // Back ends to check even if the options do not use them.
   unsigned openclSeconds = 120;        // A driver that takes longer is an Error.
 };
 

@@ -1,3 +1,4 @@
+// Proves a #define or #undef of a switch harmless, by trying each combination of values.
 #include "change_proof.h"
 
 #include "kflags/emit/definitions.h"
@@ -9,7 +10,7 @@ namespace {
 
 constexpr size_t kMostCombinations = 4096;
 
-// Empty if there is no end to them.
+// All values that the switch can have. Empty if the switch does not list its values.
 std::vector<Value> valuesOf(const Switch& spec) {
   return isBoolean(spec.type) ? std::vector<Value>{false, true} : spec.values;
 }
@@ -55,6 +56,7 @@ class Prover {
     return !manifest_.switches[index].derived && !valuesOf(manifest_.switches[index]).empty();
   }
 
+  // Adds the switch to `involved_`, with every switch that it reads directly or indirectly.
   void involve(size_t first) {
     for (std::vector<size_t> pending = {first}; !pending.empty();) {
       const size_t index = pending.back();
@@ -72,7 +74,8 @@ class Prover {
     return count;
   }
 
-  // To leave a constraint out only adds combinations.
+  // Uses a constraint that reads an involved switch, unless its other switches would make too many
+  // combinations. Leaving a constraint out is safe: the proof then also covers invalid variants.
   void consider(const Constraint& constraint) {
     std::vector<size_t> reads = constraint.require->reads;
     if (constraint.when) extend(reads, constraint.when->reads);
@@ -106,6 +109,7 @@ class Prover {
     return {false};
   }
 
+  // Whether the directive may change its macro under the trial's current values.
   bool mayChange(Trial& trial) {
     const Variant& variant = trial.variant();
     for (const size_t index : manifest_.evaluationOrder) {
@@ -113,7 +117,7 @@ class Prover {
       const Switch& spec = manifest_.switches[index];
       if (readsOpen(spec.when) || (spec.derived ? readsOpen(spec.expression) : !isFree(index)))
         open_.insert(index);
-      // With other values of an open switch, what fails here may be valid.
+      // With other values of an open switch, this combination may be valid.
       if (trial.varies(index) && !Problems().attempt([&] { trial.settle(index); }))
         return open_.contains(index);
     }
@@ -136,9 +140,10 @@ class Prover {
   const Variant& sample_;
   const Manifest& manifest_;
   const SourceFile::Directive& change_;
+  // The conditionals that lead to `change_`, each with the result that it must have.
   std::vector<std::pair<const SourceFile::Directive*, bool>> tests_;
   std::set<size_t> involved_;
-  std::set<size_t> open_;  // Those whose values are not all tried.
+  std::set<size_t> open_;  // The involved switches whose values are not all tried.
   std::vector<const Constraint*> constraints_;
 };
 

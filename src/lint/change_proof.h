@@ -6,8 +6,8 @@
 
 namespace kflags {
 
-// True if no valid variant compiles the directive with another value. It tries every combination of
-// the switches that decide that, and is false if they are too many. `sample` is any valid variant.
+// True if no valid variant compiles the directive with another value. Tries every combination of
+// the switches involved, and returns false if there are too many. `sample` is any valid variant.
 bool changesNothing(const Variant& sample, const SourceFile& file, size_t directive);
 
 }  // namespace kflags

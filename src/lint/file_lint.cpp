@@ -1,3 +1,4 @@
+// Lints the directives of one file: changed switches, tests that never vary, and misspelt names.
 #include "file_lint.h"
 
 #include "change_proof.h"
@@ -17,7 +18,8 @@ bool areSiblings(std::string_view a, std::string_view b) {
 
 bool isDebugMacro(std::string_view name) { return isOneOf(name, "DEBUG NDEBUG _DEBUG"); }
 
-// A switch that nothing reads is likelier to be meant, so it may be further away.
+// Whether `word` looks like a misspelling of `macro`. A switch that nothing reads is more likely to
+// be the one meant, so a larger edit distance is allowed.
 bool isNearMiss(std::string_view word, std::string_view macro, bool macroIsUsed) {
   if (isDebugMacro(word) && isDebugMacro(macro)) return false;
   const auto [shorter, longer] = std::minmax({word.size(), macro.size()});
@@ -96,14 +98,14 @@ class Linter {
         directive.name.ends_with("def") || (index >= 1 && words[index - 1].text == "defined") ||
         (index >= 2 && words[index - 2].text == "defined" && words[index - 1].text == "(");
     if (!testsDefined || !isAlwaysDefined(spec, name)) return;
-    // These three are sound: `defined(X) && X`, a default, and an #error for builds without kflags.
+    // Three uses are sound: `defined(X) && X`, a default, and an #error for builds without kflags.
     const bool testsValueToo = std::count_if(words.begin(), words.end(), [&](const auto& word) {
                                  return word.text == name;
                                }) > 1;
     const bool isLast = &directive == &file_.directives.back();
-    const bool demandsIt = !isLast && (&directive + 1)->name == "error" &&
-                           (directive.name == "ifndef" || words[0].text == "!");
-    if (testsValueToo || demandsIt ||
+    const bool guardsError = !isLast && (&directive + 1)->name == "error" &&
+                             (directive.name == "ifndef" || words[0].text == "!");
+    if (testsValueToo || guardsError ||
         (defaults_.contains(name) &&
          (testedUndefined(directive) == name || spec.type != Type::kBool)))
       return;
@@ -116,7 +118,7 @@ class Linter {
                           spec.type == Type::kBool ? ", or make it a flag" : ""));
   }
 
-  // The switch, if the word is one side of a comparison whose other is an enum that emits a token.
+  // If words[index] is compared by == or != with an enum that emits a token, that enum; else null.
   [[nodiscard]] const Switch* tokenEnumBeside(const std::vector<SourceFile::Word>& words,
                                               size_t index) const {
     for (const size_t other : {index - 2, index + 2}) {

@@ -17,10 +17,10 @@ struct Lint {
 
 struct LintContext {
   const Manifest& manifest;
-  std::vector<bool> used;           // For each switch.
-  std::set<std::string> ownMacros;  // That sources define for themselves, other than as a default.
-  std::set<std::string> allMacros;  // Also those.
-  const Variant& sample;            // Any valid one.
+  std::vector<bool> used;           // For each switch: whether anything reads it.
+  std::set<std::string> ownMacros;  // Macros that sources define or undefine, not as a default.
+  std::set<std::string> allMacros;  // Macros that sources define, defaults included.
+  const Variant& sample;            // Any valid variant.
 };
 
 std::vector<Lint> lintFile(const LintContext& context, const SourceFile& file);

@@ -1,3 +1,4 @@
+// Writes findings as JSON.
 #include "kflags/lint/findings.h"
 
 namespace kflags {

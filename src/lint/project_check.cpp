@@ -59,7 +59,7 @@ class Checker {
       const Location declared =
           name == kDefaultConfig ? Location() : manifest_.configs[manifest_.findConfig(name)].where;
       for (Diagnostic diagnostic : failure.diagnostics()) {
-        // A mistake in the command line is none of the project's.
+        // An error in the command line is not a finding about the project.
         if (diagnostic.file.empty() || diagnostic.file.starts_with('<')) throw;
         diagnostic.code = "bad-config";
         diagnostic.message = strf("in the configuration {}: {}", name, diagnostic.message);
@@ -86,7 +86,8 @@ class Checker {
     std::vector<const FileScan*> scans;
     for (const std::string& file : files) scans.push_back(&scanner.scan(file, Owner::kProject));
     for (const Variant& variant : variants_) {
-      // Only tokens and enums can make variants differ in what is mentioned.
+      // Variants read the same switches unless a text value differs, since a token or an enum can
+      // expand to another switch's macro.
       const auto sameTokens = [&](const Setting& one) {
         return one.spec->type < Type::kEnum ||
                one.value == variants_[0].settings[&one - variant.settings.data()].value;
@@ -117,7 +118,7 @@ class Checker {
     return used;
   }
 
-  // True if there is such a file, which may read any switch.
+  // Returns true if a file is unreadable. Such a file may read any switch.
   bool reportUnreadable(const Strings& files) {
     bool found = false;
     for (const std::string& path : files) {
@@ -237,9 +238,9 @@ class Checker {
     std::map<std::string, Document> sources;
     for (const BranchLint& lint : lints) {
       const std::string file = relativePath(lint.path, realPath(project_.folder));
-      // A finding about the test itself says more.
-      const auto other = linted_.lower_bound({file, lint.conditionalLine});
-      if (other != linted_.end() && *other <= std::pair(file, lint.line)) continue;
+      // Skip a branch whose condition already has a finding, which is more specific.
+      const auto other = conditionsWithFindings_.lower_bound({file, lint.conditionalLine});
+      if (other != conditionsWithFindings_.end() && *other <= std::pair(file, lint.line)) continue;
       if (!sources.contains(lint.path))
         sources.try_emplace(lint.path, shownPath(lint.path), withLineFeeds(readFile(lint.path)));
       const Location where = placeOnLine(sources.at(lint.path), lint.line, {});
@@ -251,7 +252,7 @@ class Checker {
 
   void add(Finding finding, Location where, const std::string& group = {}) {
     if (isOneOf(finding.diagnostic.code, "always-defined undefined-value near-miss"))
-      linted_.emplace(finding.file, finding.diagnostic.line);
+      conditionsWithFindings_.emplace(finding.file, finding.diagnostic.line);
     const auto silences = [&](const Ignore& ignore) {
       return ignore.silences(finding.diagnostic.code, finding.subject, finding.file);
     };
@@ -276,9 +277,9 @@ class Checker {
   const bool judgesOneVariant_;
   std::vector<Variant> variants_;
   SourceIndex index_;
-  std::map<std::string, size_t> groups_;
-  std::set<std::pair<std::string, int>>
-      linted_;  // The tests that have a finding, even if silenced.
+  std::map<std::string, size_t> groups_;  // For each Lint::group, the index of its finding.
+  // The file and line of each condition that has a finding, even a silenced one.
+  std::set<std::pair<std::string, int>> conditionsWithFindings_;
   std::vector<Finding> findings_;
 };
 

@@ -1,3 +1,4 @@
+// Lists a project's sources and the headers that they reach, and finds the lines that test a name.
 #include "kflags/lint/project_sources.h"
 
 #include "kflags/project/source_files.h"
@@ -6,7 +7,8 @@
 namespace kflags {
 namespace {
 
-// Whatever their `when`: a source that no configuration builds today is still the project's.
+// The sources of all targets and rules. Ignores `when`: a source that no configuration builds today
+// still belongs to the project.
 Strings targetSources(const Project& project) {
   Strings files;
   Globber globber(project.folder, project.outputRoot);

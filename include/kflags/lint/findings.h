@@ -9,7 +9,7 @@ struct Finding {
   Diagnostic diagnostic;        // Has the code and the line.
   std::string subject;          // The switch or macro; may be empty.
   std::string file;             // From the manifest's folder, or as in the compile database.
-  Strings configurations = {};  // Those of a Visual Studio project that have it.
+  Strings configurations = {};  // The Visual Studio configurations that have the finding.
 };
 
 struct CheckRequest {
@@ -24,10 +24,10 @@ struct CheckRequest {
 std::vector<Finding> checkProject(const Project& project, const Selection& selection,
                                   const CheckRequest& request = {});
 
-// Into an open object. `subjectKey` is "switch", "macro" or "name".
+// Writes the finding into an open JSON object. `subjectKey` is "switch", "macro" or "name".
 void writeFindingMembers(JsonWriter& json, const Finding& finding, std::string_view subjectKey);
 
-// As a list.
+// Writes the findings as a JSON array.
 void writeFindings(JsonWriter& json, const std::vector<Finding>& findings,
                    std::string_view subjectKey);
 

@@ -9,16 +9,16 @@ namespace kflags {
 struct ProjectSources {
   ProjectSources(const Project& project, SourceIndex& index, const CheckRequest& request = {});
 
-  Strings inFolder;  // Each source or header below the manifest, but for build output.
-  // As the manifest has them, so those of the project are relative.
+  Strings inFolder;  // Each source or header below the manifest, except build output.
+  // The manifest's include_dirs. Folders inside the project are relative paths.
   Strings includeFolders;
-  Strings searchedFolders;  // The request's and the manifest's, as absolute paths.
+  Strings searchedFolders;  // The request's and the manifest's include folders, as absolute paths.
   Strings roots;            // The request's sources, or else the targets' and the OpenCL files.
   // The roots, with every header that they could include.
   std::vector<const SourceFile*> reached;
 };
 
-// Each line with an #if, #elif, `if` or `switch` that goes on to name one of the words.
+// Each line with an #if, #elif, `if` or `switch` whose condition names one of `words`.
 std::vector<Location> linesThatTest(const std::vector<const SourceFile*>& files,
                                     const Strings& words);
 

@@ -1,3 +1,4 @@
+// `kflags audit`: finds host and device drift in another build system's commands.
 #include "kflags/import/audit.h"
 
 #include "shared_arguments.h"

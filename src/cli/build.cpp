@@ -1,3 +1,4 @@
+// `kflags build`: builds one configuration or all of them, and prints the outcome.
 #include "kflags/engine/report.h"
 #include "kflags/support/stopwatch.h"
 #include "shared_arguments.h"

@@ -1,3 +1,4 @@
+// `kflags cache`: shows, trims or clears the object cache, and prints its counters.
 #include "command.h"
 #include "kflags/cache/remote_cache.h"
 #include "kflags/launch/tally.h"
@@ -56,7 +57,7 @@ Table rankedReasons(const Tally& tally, std::string_view group) {
   return table;
 }
 
-// Nothing for a cache that `launch` has not used.
+// Adds no rows for a cache that `launch` has not used.
 void addCounts(Table& table, const std::vector<LaunchCount>& counts) {
   if (std::ranges::all_of(counts, [](const LaunchCount& one) { return one.count == 0; })) return;
   for (const char* group : kCountGroups) {
@@ -78,7 +79,7 @@ class CacheCommand : public Subcommand {
                    "The size to trim to; default: KFLAGS_CACHE_SIZE, or 5G");
     arguments.text("--out", outputRoot_, "DIR",
                    "Use the cache that build or launch keeps in this folder");
-    arguments.flag("--user", isUsers_, "Use the cache that launch keeps for this user");
+    arguments.flag("--user", wantsUserCache_, "Use the cache that launch keeps for this user");
   }
 
   int run(const Context& context) override {
@@ -134,26 +135,27 @@ class CacheCommand : public Subcommand {
 
   [[nodiscard]] std::string chooseFolder(const Context& context) const {
     if (!outputRoot_.empty()) return cacheFolder(absolutePath(outputRoot_));
-    std::string users = userCacheFolder();
-    if (!isUsers_ && environmentVariable("KFLAGS_CACHE_DIR").value_or("").empty()) {
+    std::string userCache = userCacheFolder();
+    if (!wantsUserCache_ && environmentVariable("KFLAGS_CACHE_DIR").value_or("").empty()) {
       if (context.manifest.empty() && statusOf("CMakeCache.txt").isFile() &&
           statusOf("kflags").isFolder()) {
         return cacheFolder(absolutePath("kflags"));
       }
-      if (users.empty() || findManifest(context.manifest)) {
-        std::string own = context.load().cacheFolder;
+      if (userCache.empty() || findManifest(context.manifest)) {
+        std::string projectCache = context.load().cacheFolder;
         // A project may use its manifest only for `generate`.
-        if (removes() || statusOf(own).exists() || !statusOf(users).exists()) return own;
+        if (removes() || statusOf(projectCache).exists() || !statusOf(userCache).exists())
+          return projectCache;
       }
     }
-    if (users.empty()) throw Error("there is no folder for a cache", "set KFLAGS_CACHE_DIR");
-    return users;
+    if (userCache.empty()) throw Error("there is no folder for a cache", "set KFLAGS_CACHE_DIR");
+    return userCache;
   }
 
   std::string action_ = "show";
   std::string maxSize_;
   std::string outputRoot_;
-  bool isUsers_ = false;
+  bool wantsUserCache_ = false;
 };
 
 }  // namespace

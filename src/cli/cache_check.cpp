@@ -1,3 +1,4 @@
+// `kflags cache check`: tests whether the remote cache can be read and written.
 #include "command.h"
 #include "kflags/remote/remote_check.h"
 

@@ -1,4 +1,4 @@
-// Finds the words that could end a command line. A missing or broken manifest only gives fewer.
+// Finds the words that could end a command line. A missing or broken manifest is no error.
 #include "catalogue.h"
 
 namespace kflags {
@@ -10,7 +10,7 @@ Strings configNames(const Manifest& manifest) {
   return names;
 }
 
-// NAME= for each switch; or once that is typed, its values.
+// NAME= for each switch. Once NAME= has been typed, NAME=VALUE for each of the switch's values.
 Strings assignments(const Manifest& manifest, std::string_view typed) {
   Strings words;
   for (const Switch& spec : manifest.switches) {
@@ -59,7 +59,7 @@ Strings valuesFor(const std::string& role, std::string_view typed, const std::st
   return names;
 }
 
-// What the finished words say about the one that is being typed.
+// Which argument is being typed, and which manifest applies, according to the finished words.
 struct Position {
   Position(const Strings& words, const std::vector<ArgumentEntry>& arguments) {
     size_t positionals = 0;

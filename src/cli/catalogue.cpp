@@ -1,3 +1,4 @@
+// The table of commands, the options common to all of them, and a recorder of their arguments.
 #include "catalogue.h"
 
 namespace kflags {
@@ -27,6 +28,7 @@ constexpr std::array kCommands = {
                  "Print a shell's completion script, or the man page"},
 };
 
+// Lists the arguments that a command declares, instead of parsing them.
 struct Recorder : Arguments {
   void flag(const char* names, bool& /*value*/, const char* help) override { add(names, "", help); }
   void text(const char* names, std::string& /*value*/, const char* kind,
@@ -70,8 +72,8 @@ void declareCommon(Arguments& arguments, Common& common) {
                  "How to print errors: gcc (default), msvc or github");
   arguments.text("--color", common.colorWhen, "WHEN",
                  "When to use colour: auto (default), always or never");
-  static std::string
-      unused;  // This is only for the help: the lines are in its place before parsing.
+  // Declared only for the help: --arguments is replaced by the file's lines before parsing.
+  static std::string unused;
   arguments.text("--arguments", unused, "FILE", "Read more arguments, one a line");
 }
 

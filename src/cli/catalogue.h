@@ -21,7 +21,7 @@ void declareCommon(Arguments& arguments, Common& common);
 
 struct ArgumentEntry {
   Strings names;
-  std::string kind;  // What its value is called; empty for a flag or a positional argument.
+  std::string kind;  // The value's placeholder in the help, such as DIR. Empty for a flag.
   std::string help;
   bool repeats = false;
   bool required = false;
@@ -32,7 +32,7 @@ struct ArgumentEntry {
 std::vector<ArgumentEntry> argumentsOf(const CommandEntry& command);
 std::vector<ArgumentEntry> commonArguments();
 
-// The words that could end an unfinished command line. None if a file's name would.
+// The words that could end an unfinished command line. Empty where a file name is expected.
 Strings completions(std::string_view line);
 
 std::string manPage();

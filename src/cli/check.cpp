@@ -1,3 +1,4 @@
+// `kflags check`: resolves the configurations, lints the sources, and prints the findings.
 #include "shared_arguments.h"
 
 namespace kflags {

@@ -1,3 +1,4 @@
+// Loads the project and resolves the variant for a command, and reports their warnings.
 #include "command.h"
 
 namespace kflags {

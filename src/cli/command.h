@@ -10,7 +10,8 @@ inline constexpr int kAnswerIsNo = 1;
 inline constexpr int kCannotDoIt = 2;
 inline constexpr int kInterrupted = 130;
 
-// A name with no dash first is that of a positional argument.
+// A command declares its arguments through this interface. `names` is a comma list such as
+// "-j,--jobs"; a name without a dash is positional. `kind` is the value's placeholder in the help.
 class Arguments {
  public:
   virtual ~Arguments() = default;
@@ -35,7 +36,7 @@ struct Context : Common {
   Console& console;
   Color color;  // Of standard output.
 
-  // These report their warnings.
+  // Both print the warnings of the manifest or variant to the console.
   [[nodiscard]] Project load(const std::string& outputRoot = {}) const;
   [[nodiscard]] Variant resolve(const Project& project) const;
 };
@@ -68,7 +69,9 @@ SubcommandPtr completionCommand();
 
 int checkRemoteCache(const Context& context);  // Runs `cache check`, and returns its exit code.
 
-// Runs `launch` and gives its exit code, if the words ask for that or `name` is a compiler's.
+// If kflags was called by a compiler's `name`, or `words` are `launch` and a compile command, runs
+// the launcher and returns its exit code. Otherwise returns nothing, and the words are yet to be
+// parsed.
 std::optional<int> launchDirectly(const std::string& name, const Strings& words);
 
 inline void print(std::string_view text) { writeTo(Stream::kOut, text); }

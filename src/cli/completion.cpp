@@ -1,9 +1,10 @@
+// `kflags completion`: prints a shell's completion script, candidate words, or the man page.
 #include "catalogue.h"
 
 namespace kflags {
 namespace {
 
-// Each script asks kflags itself, so none has to know a command or a manifest.
+// Each script gets its words from `kflags completion --line`, so no script lists the commands.
 
 // Bash replaces only what follows the last equals sign.
 constexpr std::string_view kBash = R"x(_kflags() {

@@ -1,3 +1,4 @@
+// `kflags cover`: compiles every #if branch with few variants, or explains one line's condition.
 #include "kflags/cover/cover.h"
 
 #include "shared_arguments.h"

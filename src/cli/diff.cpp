@@ -1,3 +1,4 @@
+// `kflags diff`: compares configurations, built files or recorded builds.
 #include "kflags/diff/comparison.h"
 #include "shared_arguments.h"
 

@@ -1,3 +1,4 @@
+// `kflags flags`: prints the options for one compiler, or for the link.
 #include "kflags/lint/replaced_headers.h"
 #include "kflags/support/process.h"
 #include "shared_arguments.h"
@@ -71,7 +72,7 @@ class Flags : public Subcommand {
     return kSuccess;
   }
 
-  // Only the program knows whether the text that it compiles includes the header.
+  // Only a warning: kflags cannot know whether a kernel compiled at run time includes the header.
   static void warnOfOverrulingLines(const Project& project, const Variant& variant,
                                     const Context& context) {
     for (Diagnostic& line : overrulingLines(project, variant)) {

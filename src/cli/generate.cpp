@@ -1,3 +1,4 @@
+// `kflags generate`: writes the headers and option files that another build system reads.
 #include "kflags/emit/integration.h"
 #include "kflags/launch/msbuild_tools.h"
 #include "kflags/lint/replaced_headers.h"
@@ -55,10 +56,10 @@ class Generate : public Subcommand {
       handover.files.emplace_back("kflags_installed.switches", installedSwitchFile(variant));
     if (system_ == "msbuild")
       handover.files.emplace_back("msbuild-check.txt", checkArguments(context, project));
-    // What has build types also chooses the C runtime for each.
+    // A build system with build types chooses the C runtime for each, so drop /MD and /MT.
     if (!buildType_.empty()) takeCRuntime(scoped.options, scoped.site, kWindows);
     for (const Diagnostic& warning : handover.warnings) context.console.report(warning);
-    // Another build system uses only what was handed over.
+    // With --for, the build system reads only the files handed over, so no back end is required.
     std::vector<Backend> needed(kBackends.begin(),
                                 system_.empty() ? kBackends.end() : kBackends.begin());
     if (const auto warning = needed.empty()
@@ -127,7 +128,7 @@ class Generate : public Subcommand {
     return handToMsbuild(definitions, scoped.settings(), folder, {owned_, !launched_.empty()});
   }
 
-  // For the `kflags check` that KFlagsCheck runs, which has to see the same variant. One a line.
+  // The arguments, one a line, that make MSBuild's KFlagsCheck run `kflags check` on this variant.
   static std::string checkArguments(const Context& context, const Project& project) {
     std::string lines = "--only=source-changes-switch,frozen-switch\n--error-format=msvc\n";
     const auto add = [&](std::string_view option, const Strings& values) {
@@ -147,11 +148,12 @@ class Generate : public Subcommand {
   Strings owned_;
   Strings launched_;
   std::string cudaItems_;
-  std::optional<Document> itemsText_;  // An error in it is shown after run() has ended.
+  std::optional<Document> itemsText_;  // Outlives run(), since errors point into the text.
   std::string cmakeTarget_;
   Strings sources_;
 
-  // Members are never destroyed. With thousands of switches, that saves a tenth of the time.
+  // These are members because main() exits without destroying the command. With thousands of
+  // switches, skipping their destructors saves a tenth of the time.
   std::optional<Variant> variant_;
   ValueSet values_;
   std::optional<Definitions> definitions_;

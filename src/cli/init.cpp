@@ -1,3 +1,4 @@
+// `kflags init`: writes a starter manifest, or imports one from a build or a header.
 #include "kflags/import/init.h"
 
 #include "command.h"

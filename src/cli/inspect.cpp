@@ -1,3 +1,4 @@
+// `kflags inspect`: prints the stamps of built files, and the switches on which they differ.
 #include "command.h"
 #include "kflags/stamp/stamps.h"
 

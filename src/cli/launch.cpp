@@ -1,3 +1,4 @@
+// `kflags launch`: runs a compiler through the cache, or makes links named like compilers.
 #include "kflags/launch/launch.h"
 
 #include "command.h"
@@ -9,7 +10,8 @@
 namespace kflags {
 namespace {
 
-// What a build that looks for CUDA's toolkit beside the nvcc on PATH needs in its place.
+// Advice to set CUDA_HOME, for builds that look for the toolkit beside the nvcc on PATH, which will
+// be a link to kflags. Empty if the advice does not apply.
 std::string toolkitAdvice(const LinkFolder& links) {
   const std::string nvcc = findProgram("nvcc").value_or("");
   if (!contains(links.linked, joined("nvcc", kProgramSuffix)) || environmentVariable("CUDA_HOME"))
@@ -51,7 +53,8 @@ int makeLinks(const std::string& folder, const Context& context) {
   return kSuccess;
 }
 
-// A command with a compiler does not come here, as its arguments must pass through no parser.
+// Handles only --links and mistakes. launchDirectly runs a compile command, since the compiler's
+// arguments must not pass through a parser.
 class LaunchCommand : public Subcommand {
  public:
   void declare(Arguments& arguments) override {

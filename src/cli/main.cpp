@@ -11,7 +11,7 @@
 namespace kflags {
 namespace {
 
-// Puts the lines of each `--arguments FILE` in its place. Such a line passes through no shell.
+// Replaces each `--arguments FILE` by the file's lines. Each line is one argument, with no quoting.
 Strings withArgumentFiles(const Strings& words) {
   Strings all;
   const auto dashes = std::find(words.begin(), words.end(), "--");
@@ -108,7 +108,7 @@ class Program {
     return word == "auto" || word == "always" || word == "never";
   }
 
-  // In the reverse order that CLI11 wants.
+  // The words before `--`, reversed as CLI11 wants them. The words after `--` go to `afterDashes`.
   Strings ownWords(const Strings& words) {
     const auto dashes = std::find(words.begin(), words.end(), "--");
     if (dashes != words.end()) common_.afterDashes.assign(dashes + 1, words.end());

@@ -1,4 +1,4 @@
-// The man page, from the built-in help.
+// Generates the man page from the built-in help.
 #include "catalogue.h"
 
 namespace kflags {

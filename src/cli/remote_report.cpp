@@ -1,3 +1,4 @@
+// Prints the counters and errors of the remote cache, as a table or as JSON.
 #include "remote_report.h"
 
 #include "kflags/remote/remote_settings.h"

@@ -1,3 +1,4 @@
+// `kflags run`: builds an executable, and then runs it.
 #include "kflags/engine/report.h"
 #include "kflags/support/compiler_links.h"
 #include "kflags/support/process.h"
@@ -27,7 +28,7 @@ class Run : public Subcommand {
       context.console.print(buildSummary(report, 0));
       return kAnswerIsNo;
     }
-    Strings command = report.artifacts.back().second;  // Its deps come before it.
+    Strings command = report.artifacts.back().second;  // The target comes after its deps.
     extend(command, context.afterDashes);
     restoreCompilerLinks();
     becomeProcess(command);

@@ -1,3 +1,4 @@
+// `kflags show`: prints a variant's values and their origins, and can save them to a site file.
 #include "kflags/emit/show.h"
 
 #include "command.h"
@@ -7,7 +8,7 @@
 namespace kflags {
 namespace {
 
-// Those through which code can read the switch.
+// The macros and constants through which code can read the switch.
 Strings namesOf(const Definition& definition) {
   Strings names = {definition.spec->macro, definition.spec->constant, definition.kflagName};
   for (const Macro& macro : definition.macros) names.push_back(macro.name);

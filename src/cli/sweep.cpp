@@ -1,3 +1,4 @@
+// `kflags sweep`: lists, builds and ranks combinations of values.
 #include "kflags/sweep/sweep.h"
 
 #include "kflags/support/process.h"

@@ -1,3 +1,4 @@
+// `kflags verify`: checks which values, or which layouts, each real compiler sees.
 #include "kflags/verify/verify.h"
 
 #include "shared_arguments.h"
@@ -47,7 +48,8 @@ class Verify : public Subcommand {
         context, verifyLayouts({project, context.resolve(project)}, build_, context.console));
   }
 
-  // "nvcc" stands for both of its passes.
+  // Adds the back ends of --require to the request, and returns the names of their columns. A back
+  // end's name, such as "nvcc", stands for both of its passes.
   Strings takeRequired() {
     Strings columns;
     for (const std::string& name :

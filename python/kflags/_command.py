@@ -18,9 +18,9 @@ class Error(Exception):
 
 @functools.cache
 def executable() -> Path:
-    """This package's own, whatever is on PATH."""
+    """The kflags executable installed with this package. PATH is not searched."""
     recorded = [Path(str(file.locate())) for file in importlib.metadata.files("kflags") or []]
-    # `pip install --target` moves it beside the package, and leaves the record as it was.
+    # `pip install --target` puts bin/ beside the package, but does not update RECORD.
     for path in [*recorded, *Path(__file__).parent.parent.glob("bin/*")]:
         if path.name in ("kflags", "kflags.exe") and path.is_file():
             return path.resolve()
@@ -28,11 +28,12 @@ def executable() -> Path:
 
 
 def assignments(option: str, values: Mapping[str, object]) -> list[str]:
-    """kflags reads True, and every number, as Python prints it."""
+    """One `option=NAME=VALUE` argument for each value. kflags accepts Python's spellings."""
     return [f"{option}={name}={value}" for name, value in values.items()]
 
 
 def ask(arguments: Sequence[str], environment: Mapping[str, str] | None = None) -> Any:
+    """Runs kflags with --json and returns the parsed output. Raises Error if kflags fails."""
     done = subprocess.run(
         [executable(), *arguments, "--json", "--color=never"],
         capture_output=True,

@@ -1,4 +1,4 @@
-"""A manifest, and the choices that all its variants here have in common."""
+"""A manifest, with the configurations, values and options that apply to all of its variants."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from kflags._values import Values
 
 
 class Manifest:
-    """`path` is a flags.json or its folder. The rest are as -c, -D and --option."""
+    """`path` is a flags.json or its folder. The other arguments act as -c, -D and --option."""
 
     def __init__(
         self,
@@ -30,7 +30,7 @@ class Manifest:
         ]
 
     def resolve(self, values: Mapping[str, Value] | None = None, /, **named: Value) -> Values:
-        """Sets switches as -D does. Raises Error if a value or a constraint is not kept."""
+        """Sets switches as -D does. Raises Error for a bad value or a broken constraint."""
         return Values(self._arguments + assignments("--define", {**(values or {}), **named}))
 
     def space(self, *switches: str) -> Space:

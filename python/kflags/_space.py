@@ -11,10 +11,10 @@ from kflags._values import Values
 
 Params = Mapping[str, Value]
 
-# Kernel Tuner looks the words in these arguments up among its parameters.
+# Arguments of tune_kernel whose strings may name tunable parameters.
 NAMING_ARGUMENTS = ("block_size_names", "grid_div_x", "grid_div_y", "grid_div_z", "problem_size")
 
-# By Kernel Tuner's name for the language. It gives the architecture itself.
+# Compiler options by Kernel Tuner's name for the language. Kernel Tuner adds the architecture.
 OPTIONS: dict[str, Callable[[Values], Sequence[str]]] = {
     "opencl": lambda values: values.opencl_options,
     "cupy": lambda values: values.cupy_options,
@@ -29,14 +29,14 @@ def words_in(argument: object) -> list[str]:
 
 
 class Table:
-    """Rows as Kernel Tuner takes them. An inactive switch stands at its first value."""
+    """Rows as Kernel Tuner takes them. An inactive switch gets its column's first value."""
 
     def __init__(self, rows: Sequence[Params]) -> None:
         seen: dict[str, dict[Value, None]] = {}
         for row in rows:
             for name, value in row.items():
                 seen.setdefault(name, {})[value] = None
-        # Its strategies take the next value in a list for a neighbour.
+        # Sorted, since Kernel Tuner's search strategies treat adjacent values as neighbours.
         self.columns = {name: sorted(values) for name, values in seen.items()}
         self.rows = {
             tuple(row.get(name, values[0]) for name, values in self.columns.items()): row
@@ -94,7 +94,7 @@ class Space:
         return self._resolved[repr(row)]
 
     def resolve(self, params: Params) -> Values:
-        """All switches for Kernel Tuner's parameters, as its metrics and callbacks get them."""
+        """The values of all switches, for the `params` that a metric or callback receives."""
         return self._resolve(self._row(params))
 
     def tune_kernel(
@@ -136,7 +136,7 @@ class Space:
         named = words_in([options.get(key) for key in NAMING_ARGUMENTS])
         table = self._table_with(sorted({name for name in named if name in first}))
         options["compiler_options"] = shared + list(options.get("compiler_options") or [])
-        # Its own macros would define a flag that is false, and name an enum's value by a bare word.
+        # Kernel Tuner's own macros would define a false flag, and spell an enum as a bare word.
         options.setdefault("defines", {})
         results: tuple[list[dict[str, Any]], dict[str, Any]] = kernel_tuner.tune_kernel(
             kernel_name,

@@ -20,7 +20,7 @@ class Values(Mapping[str, Value]):
 
     def __init__(self, arguments: Sequence[str]) -> None:
         self._arguments = list(arguments)
-        # The options are asked for later, and have to belong to these values.
+        # Options are fetched later, and must come from the same environment as the values.
         self._environment = dict(os.environ)
         self._shown = ask(["show", *arguments], self._environment)
         self._switches: dict[str, Any] = self._shown["switches"]
@@ -67,7 +67,7 @@ class Values(Mapping[str, Value]):
         return [option for option in options if not option.startswith(starts)]
 
     def _as_in_manifest(self, option: str, given: str) -> object:
-        """How a configuration says what `--option option=given` does."""
+        """The JSON value that has the effect of `--option option=given` in a configuration."""
         if given == "null":
             return None
         value = self._shown["options"][option]["value"]
@@ -77,7 +77,7 @@ class Values(Mapping[str, Value]):
 
     @property
     def variant(self) -> str:
-        """Its name, as the command line shows it."""
+        """The variant's name, as the command line shows it."""
         return str(self._shown["config"])
 
     @property
@@ -97,7 +97,7 @@ class Values(Mapping[str, Value]):
 
     @property
     def opencl_options(self) -> list[str]:
-        """Give PyOpenCL this list. It would split a string as a shell does, and lose escapes."""
+        """A list, since PyOpenCL splits a string as a shell does, and loses escapes."""
         return list(self._flags("opencl")["args"])
 
     @property
@@ -131,6 +131,6 @@ class Values(Mapping[str, Value]):
             except ChangedError:
                 raise
             except Error:
-                # This compiler cannot take the variant, so no kernel of it is in any cache.
+                # This compiler cannot take the variant, so no cache holds a kernel from it.
                 covered.append(None)
         return hashlib.sha256(json.dumps(covered).encode()).hexdigest()[:16]

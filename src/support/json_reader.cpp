@@ -1,5 +1,4 @@
 // The one unit that uses nlohmann/json: its parser, and its rules for strings.
-#include <array>
 #include <nlohmann/json.hpp>
 
 #include "kflags/support/hash.h"
@@ -9,8 +8,6 @@ namespace kflags {
 namespace {
 
 constexpr size_t kDeepestNesting = 64;
-constexpr std::array kKindNames = {"null",     "true or false", "a number",
-                                   "a string", "a list",        "an object"};
 
 // The parser reports no positions for values, so its input iterator publishes how far it has read.
 struct Cursor {
@@ -254,40 +251,6 @@ std::string jsonOfMessagePack(std::string_view bytes) {
   return value.is_discarded()
              ? ""
              : value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-const Json* Json::find(std::string_view name) const {
-  if (!is(Kind::kObject)) return nullptr;
-  for (const Json& member : items) {
-    if (member.key == name) return &member;
-  }
-  return nullptr;
-}
-
-const Json& Json::operator[](std::string_view name) const {
-  const Json* member = expect(Kind::kObject).find(name);
-  if (member == nullptr) throw Error(where, strf("the key '{}' is missing", name));
-  return *member;
-}
-
-Strings Json::strings() const {
-  Strings texts;
-  for (const Json& item : expect(Kind::kArray).items) texts.push_back(item.text);
-  return texts;
-}
-
-const Json& Json::expect(Kind wanted) const {
-  if (is(wanted)) return *this;
-  const bool quoted = is(Kind::kString) && (wanted == Kind::kNumber || wanted == Kind::kBool);
-  throw Error(where,
-              strf("expected {}{}, found {}", kKindNames[static_cast<size_t>(wanted)],
-                   key.empty() ? "" : " for '" + key + "'", describe()),
-              quoted ? "write it without quotes" : "");
-}
-
-std::string Json::describe() const {
-  if (is(Kind::kString)) return "the string " + jsonQuote(text);
-  return text.empty() ? kKindNames[static_cast<size_t>(kind)] : text;
 }
 
 }  // namespace kflags

@@ -1,47 +1,10 @@
-// Interprets parsed arguments: which macros they set, and which manifest keys express them.
+// Interprets parsed arguments: which manifest keys express them, and which headers they force.
 #include "kflags/toolchain/argument_meaning.h"
 
 #include <utility>
 
-#include "kflags/support/files.h"
-#include "nvcc/nvcc_quoting.h"
-
 namespace kflags {
 namespace {
-
-using Passage = MacroOption::Passage;
-
-MacroOption splitDefinition(std::string_view text, Tool tool) {
-  const size_t equals = text.find(tool == Tool::kMsvc && !has(text, "=") ? '#' : '=');
-  const std::string_view head = trim(text.substr(0, equals));
-  const std::string_view name = head.substr(0, head.find('('));
-  MacroOption macro{std::string(name), std::string(head.substr(name.size()))};
-  if (equals != std::string_view::npos) macro.body = text.substr(equals + 1);
-  return macro;
-}
-
-std::vector<MacroOption> macrosThroughNvcc(const Argument& argument) {
-  const std::string& written = argument.value;
-  Strings items = argument.values;
-  // `-DA=1,B=2` and `-DA,B` are lists on purpose; `-DA=x,y` has lost a part of its value.
-  const auto isDefinition = [&](const std::string& item) {
-    return isIdentifier(item.substr(0, item.find('='))) && has(item, "=") == has(items[0], "=");
-  };
-  if (!std::all_of(items.begin(), items.end(), isDefinition)) items.resize(1);
-  std::vector<MacroOption> macros;
-  for (const std::string& item : items) {
-    const std::optional<std::string> received = argument.isOnWindows ? item : afterNvccShell(item);
-    MacroOption& macro = macros.emplace_back(splitDefinition(received.value_or(item), Tool::kNvcc));
-    if (received && (items.size() > 1 || *received == written)) continue;
-    const bool deliberate = argument.values.size() == 1 &&
-                            (has(written, "\\,") || has(written, "\\$") || has(written, "=\\\""));
-    macro.passage = !received    ? Passage::kExpanded
-                    : deliberate ? Passage::kEscaped
-                                 : Passage::kMangled;
-    macro.written = written;
-  }
-  return macros;
-}
 
 // Adds each `sm_90` and `compute_90` of a list to `archs`. Returns false, and adds none, if an
 // entry is no architecture.
@@ -84,56 +47,7 @@ bool addArchitectures(const Argument& argument, Strings& archs) {
   return true;
 }
 
-// Parses `lines`, each of which may hold several words. An argument's `first` and `last` are
-// indices of `lines`.
-std::vector<Argument> parseLines(Tool tool, const Strings& lines, Quoting quoting) {
-  Strings words;
-  std::vector<size_t> origins;
-  for (size_t i = 0; i < lines.size(); ++i) {
-    extend(words, splitCommandLine(lines[i], quoting));
-    origins.resize(words.size(), i);
-  }
-  std::vector<Argument> arguments = parseCommand(tool, words).arguments;
-  for (Argument& one : arguments) {
-    one.first = origins[one.first];
-    one.last = origins[one.last];
-  }
-  return arguments;
-}
-
-// Removes the dropped arguments from `items`; `command` was parsed from one word for each item. A
-// word that is spelt anew gets the location of the first dropped argument.
-void dropFrom(std::vector<OptionItem>& items, const ParsedCommand& command,
-              const std::function<bool(const Argument&)>& isDropped) {
-  const auto first = std::ranges::find_if(command.arguments, isDropped);
-  if (first == command.arguments.end()) return;
-  const std::vector<OptionItem> before = std::exchange(items, {});
-  for (const std::string& word : command.without(isDropped)) {
-    const auto at =
-        static_cast<size_t>(std::ranges::find(command.words, word) - command.words.begin());
-    items.push_back(at < before.size() ? before[at]
-                                       : OptionItem{word, before[first->last].where, true});
-  }
-}
-
 }  // namespace
-
-std::vector<MacroOption> macrosOf(const Argument& argument) {
-  if (argument.role() != Role::kDefine && argument.role() != Role::kUndefine) return {};
-  if (argument.values.empty()) return {};
-  if (argument.tool == Tool::kNvcc) return macrosThroughNvcc(argument);
-  return {splitDefinition(argument.value, argument.tool)};
-}
-
-Strings macroNamesOf(const Argument& argument) {
-  if (argument.role() != Role::kDefine && argument.role() != Role::kUndefine) return {};
-  Strings names;
-  for (const std::string& value : argument.values) {
-    names.push_back(splitDefinition(value, argument.tool).name);
-    if (has(value, "(")) break;
-  }
-  return names;
-}
 
 std::string standardOf(const Argument& argument) {
   const std::string& value = argument.value;
@@ -142,23 +56,6 @@ std::string standardOf(const Argument& argument) {
   const std::map<std::string, std::string> drafts = {{"0x", "11"}, {"1y", "14"}, {"1z", "17"},
                                                      {"2a", "20"}, {"2b", "23"}, {"2x", "23"}};
   return drafts.contains(version) ? drafts.at(version) : version;
-}
-
-Strings impliedMacrosOf(const Argument& argument) {
-  static const std::map<std::string, Strings> kMacros = {
-      {"-fopenmp", {"_OPENMP"}},
-      {"-openmp", {"_OPENMP"}},
-      {"/openmp", {"_OPENMP"}},
-      {"-qopenmp", {"_OPENMP"}},
-      {"-fopenacc", {"_OPENACC"}},
-      {"-ffast-math", {"__FAST_MATH__"}},
-      {"-Ofast", {"__FAST_MATH__"}},
-      {"-mavx", {"__AVX__"}},
-      {"-mavx2", {"__AVX__", "__AVX2__"}},
-      {"-mavx512f", {"__AVX__", "__AVX2__", "__AVX512F__"}}};
-  const std::string word = argument.shown();
-  const auto found = kMacros.find(word.substr(0, word.find_first_of("=:")));
-  return found != kMacros.end() ? found->second : Strings();
 }
 
 std::optional<Product> productOf(const Argument& argument) {
@@ -208,79 +105,6 @@ OptionValues ownedValues(const std::vector<Argument>& arguments) {
   OptionValues values;
   for (const Argument& argument : arguments) addOwnedValue(argument, values);
   return values;
-}
-
-bool hasRawArguments(const Options& options) {
-  return std::ranges::any_of(kBackends, [&](Backend backend) {
-    return !options[rawListOf(backend).value_or(Option::kHost)].empty();
-  });
-}
-
-std::vector<Argument> parseRawOption(Option list, const Strings& words) {
-  std::vector<Argument> arguments;
-  if (list == Option::kHost || list == Option::kNvcc) {
-    arguments = parseCommand(list == Option::kHost ? Tool::kGcc : Tool::kNvcc, words).arguments;
-    // What GCC takes for an input may be an option of cl.exe.
-    Strings slashed(words.size());
-    for (const Argument& one : arguments) {
-      if (one.role() == Role::kInput) append(slashed[one.last], ' ', windowsQuote(one.value));
-    }
-    extend(arguments, parseLines(Tool::kMsvc, slashed, Quoting::kMicrosoft));
-  } else if (list == Option::kOpencl) {
-    arguments = parseLines(Tool::kOpencl, words, Quoting::kPosix);  // It gets them as one string.
-  } else if (const std::optional<Backend> reader = readerOf(list)) {
-    arguments = parseCommand(factsOf(*reader).tool, words).arguments;
-  }
-  return arguments;
-}
-
-bool setsCompilersApart(Option list, const Argument& argument) {
-  const std::optional<Option> owner = ownerOf(argument);
-  if (!owner) return false;
-  // `host` reaches the host compiler behind nvcc too, but not nvcc's own front end.
-  if (list == Option::kHost) return owner == Option::kStd;
-  if (specOf(*owner).shape == OptionSpec::Shape::kArch || owner == Option::kIncludeDirs)
-    return true;
-  const auto isReached = [&](Backend backend) { return reaches(*owner, backend); };
-  // A build has only one compiler of `.cu` files, so it is enough to count the default back ends.
-  return std::ranges::count_if(backendsOf(Options()), isReached) > 1 && owner != Option::kCStd;
-}
-
-std::optional<OptionItem> takeCRuntime(Options& options, const Site& site, bool isForMsvc) {
-  const auto chooses = [&](const Argument& one) {
-    return one.tool == Tool::kMsvc && (isForMsvc || one.name.starts_with('/')) &&
-           contains(std::array{"MD", "MDd", "MT", "MTd"},
-                    one.name.substr(std::min<size_t>(1, one.name.size())));
-  };
-  std::optional<OptionItem> last;
-  for (const auto& [list, tool] :
-       {std::pair(Option::kHost, Tool::kMsvc), {Option::kNvcc, Tool::kNvcc}}) {
-    Strings words;
-    for (const OptionItem& item : options[list]) words.push_back(site.text(item));
-    const ParsedCommand command = parseCommand(tool, words, {{}, Tool::kMsvc});
-    const auto choice = std::find_if(command.arguments.rbegin(), command.arguments.rend(), chooses);
-    if (choice == command.arguments.rend()) continue;
-    last = OptionItem{choice->shown(), options[list][choice->last].where};
-    dropFrom(options[list], command, chooses);
-  }
-  return last;
-}
-
-void dropOutputArguments(std::vector<OptionItem>& items, Backend host, const Site& site) {
-  Strings words;
-  for (const OptionItem& item : items) {
-    // A variable that is not set is an error once the link needs it.
-    words.push_back(item.text);
-    Problems().attempt([&] { words.back() = site.text(item); });
-  }
-  const bool isMsvc = host == Backend::kMsvc;
-  dropFrom(items,
-           parseCommand(isMsvc ? Tool::kMsvcLinker : Tool::kGcc, words,
-                        {filesIn(site.manifestFolder), factsOf(host).tool}),
-           [](const Argument& one) {
-             return (one.effects & kDescribesOutput) != 0 ||
-                    (one.name == "-z" && one.value == "defs");
-           });
 }
 
 HeaderOrder separateForcedHeaders(const ParsedCommand& command) {

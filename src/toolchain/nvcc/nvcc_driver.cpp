@@ -198,33 +198,6 @@ class NvccPassingDriver : public NvccDriver {
 
 }  // namespace
 
-bool runsQuietPtxas(const CompileCommand& command) {
-  const auto asks = [](const Argument& one) {
-    return isForDeviceTools(one) &&
-           contains(std::array{"-v", "--verbose", "-res-usage", "--resource-usage"}, one.name);
-  };
-  return command.product != Product::kPtx && command.product != Product::kOptixIr &&
-         std::ranges::none_of(command.allArguments(), asks);
-}
-
-std::string takeFigures(std::string& messages) {
-  constexpr std::array kSigns = {
-      " bytes gmem", "Compiling entry function", "Function properties for",
-      ": Used ",     "Compile time = ",          ": Overriding "};
-  std::string figures;
-  std::string others;
-  for (std::string_view rest = messages; !rest.empty();) {
-    const std::string_view line = takeLine(rest);
-    const bool isFigure =
-        line.starts_with("ptxas info")
-            ? std::ranges::any_of(kSigns, [&](const char* sign) { return has(line, sign); })
-            : !figures.empty() && has(line, " bytes stack frame, ");
-    append(isFigure ? figures : others, line, '\n');
-  }
-  if (!figures.empty()) messages = std::move(others);
-  return figures;
-}
-
 const Driver& nvccPassingDriver() {
   static const NvccPassingDriver kDriver;
   return kDriver;

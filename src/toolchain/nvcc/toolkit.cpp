@@ -107,18 +107,6 @@ void resolveNativeArch(Options& options, const Toolkit& toolkit) {
   for (const std::string_view number : found) items.push_back({strf("{}-real", number), where});
 }
 
-std::string ptxFigures(const Toolkit& toolkit, const std::string& path, bool isRelocatable) {
-  const std::string ptx = tryReadFile(path).value_or("");
-  const size_t start = ptx.find("sm_", ptx.find("\n.target "));
-  if (start == std::string::npos) return "";
-  const std::string arch = ptx.substr(start, ptx.find_first_of(", \r\n", start) - start);
-  const TempFolder scratch{scratchParent()};
-  Strings args = {toolkit.program("ptxas"), "-v", "-arch=" + arch, path, "-o",
-                  scratch / "unit.cubin"};
-  if (isRelocatable) args.emplace_back("-c");
-  return runProcess({args}).output;
-}
-
 void checkArchitectures(const Options& options, const Toolkit& toolkit) {
   const std::string listed = runProcess({{toolkit.compiler, "--list-gpu-code"}}).output;
   if (!listed.starts_with("sm_")) return;

@@ -1,4 +1,6 @@
-// Takes the commands of a build's entries apart, into units and other commands.
+// Takes the commands of a build's entries apart, into units and other commands. It sees through
+// launchers, nvcc_wrapper, options files, and chains with `cd`, `&&` and redirections. It skips the
+// commands that a compiler has started itself, which a recorder such as bear also lists.
 #include "database.h"
 #include "kflags/resolve/variant.h"
 

@@ -1,4 +1,6 @@
 // Chooses the type of a switch from the definitions that its macro had, and from its uses.
+// A macro that is 1 becomes an int if sources use it as a number, a flag if they test it with
+// #ifdef, and a bool if they test it with `#if X` or `if (X)`. A git hash becomes volatile.
 #pragma once
 
 #include "header/imported_headers.h"

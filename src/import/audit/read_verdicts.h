@@ -1,4 +1,7 @@
 // Which of a unit's reads of a macro make a difference in that macro worth a finding.
+// On Windows, a macro of Visual Studio's templates is a finding only if it decides a type, or code
+// or an #include in the source itself. NDEBUG and _DEBUG count in headers too, but for a PTX unit
+// only in a header that may reach device code. Any other such read gives a note.
 #pragma once
 
 #include "macro_reads.h"

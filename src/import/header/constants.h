@@ -1,5 +1,7 @@
 // Tells the constants of a header from its options. A mistake changes no build: it only gives the
-// user one switch too many or too few.
+// user one switch too many or too few. Names, spellings and uses decide. The constants are bit
+// masks, physical constants, function-like macros, formulas of other macros, and the named values
+// that other macros are set to.
 #pragma once
 
 #include "header_text.h"

@@ -1,4 +1,5 @@
-// Which combinations of a header's flags make sense.
+// Which combinations of a header's flags make sense. Signs that flags exclude each other are an
+// #elif chain or an #error in the sources, a comment such as "choose one", and related names.
 #pragma once
 
 #include "header_text.h"

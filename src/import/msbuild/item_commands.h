@@ -1,4 +1,6 @@
-// The command that Visual Studio would run for an item of a project.
+// The command that Visual Studio would run for an item of a project. The rules for CudaCompile
+// follow NVIDIA's targets for CUDA 11.8. That 9.0 to 11.4 drop the definitions of PTX, cubin and
+// fatbin items is known only from public build logs and patches.
 #pragma once
 
 #include "database.h"

@@ -1,70 +1,17 @@
 // Joins the parts of a manifest by their names, and checks what no part can check alone.
 #include <utility>
 
+#include "dependency_order.h"
 #include "kflags/manifest/raw_options.h"
 #include "reading.h"
 
 namespace kflags {
 namespace {
 
-struct Graph {
-  size_t size;
-  std::function<std::vector<size_t>(size_t)> edges;
-  std::function<Word(size_t)> label;
-  std::string_view verb;
-  std::function<bool(size_t)> mayBeInCycle = {};
-};
-
-Diagnostic cycleError(const Graph& graph, const std::vector<size_t>& cycle) {
-  constexpr size_t kMostLinks = 50;
-  Strings names;
-  for (size_t i = 0; i < std::min(cycle.size(), kMostLinks); ++i) {
-    names.push_back(graph.label(cycle[i]).text);
-  }
-  if (cycle.size() > kMostLinks) names.emplace_back("...");
-  Diagnostic error(graph.label(cycle[0]).where,
-                   strf("a cycle: {} -> {}", join(names, " -> "), names[0]));
-  for (size_t i = 0; i < std::min(cycle.size(), kMostLinks); ++i) {
-    error.note(graph.label(cycle[i]).where, strf("{} {} {}", names[i], graph.verb,
-                                                 graph.label(cycle[(i + 1) % cycle.size()]).text));
-  }
-  return error;
-}
-
-// Each node after those that it points to. Has its own stack, as chains can be long.
-std::vector<size_t> sorted(const Graph& graph, Problems& problems) {
-  enum class State { kNew, kOpen, kDone };
-  std::vector<State> states(graph.size, State::kNew);
-  std::vector<size_t> order;
-  std::vector<size_t> path;
-  std::vector<std::vector<size_t>> pending;
-  const auto enter = [&](size_t node) {
-    if (states[node] == State::kOpen) {
-      const std::vector<size_t> cycle(std::find(path.begin(), path.end(), node), path.end());
-      if (!graph.mayBeInCycle || !std::ranges::all_of(cycle, graph.mayBeInCycle))
-        problems.add(cycleError(graph, cycle));
-    } else if (states[node] == State::kNew) {
-      states[node] = State::kOpen;
-      path.push_back(node);
-      pending.push_back(graph.edges(node));
-      std::reverse(pending.back().begin(), pending.back().end());
-    }
-  };
-  for (size_t root = 0; root < graph.size; ++root) {
-    for (enter(root); !path.empty();) {
-      if (pending.back().empty()) {
-        states[path.back()] = State::kDone;
-        order.push_back(path.back());
-        path.pop_back();
-        pending.pop_back();
-      } else {
-        const size_t next = pending.back().back();
-        pending.back().pop_back();
-        enter(next);
-      }
-    }
-  }
-  return order;
+// Gives the name and location of a switch, configuration or target by its index.
+template <typename T>
+auto labelsOf(const std::vector<T>& things) {
+  return [&things](size_t i) { return Word{things[i].name, things[i].where}; };
 }
 
 class CrossChecker {
@@ -177,12 +124,9 @@ class CrossChecker {
       check(spec.expression, spec.type, spec.type == Type::kEnum ? &spec.choices : nullptr);
     }
     manifest_.evaluationOrder =
-        sorted({switches.size(), [&](size_t i) { return switches[i].reads(); },
-                [&](size_t i) {
-                  return Word{switches[i].name, switches[i].where};
-                },
-                "reads"},
-               problems_);
+        dependencyOrder({switches.size(), [&](size_t i) { return switches[i].reads(); },
+                         labelsOf(switches), "reads"},
+                        problems_);
     // A switch derived from an unguarded switch may differ between objects too.
     const auto isUnguarded = [&](size_t index) { return !switches[index].isGuarded; };
     for (const size_t index : manifest_.evaluationOrder) {
@@ -201,12 +145,9 @@ class CrossChecker {
             [&] { config.parents.push_back(manifest_.findConfig(parent.text, parent.where)); });
       }
     }
-    sorted({configs.size(), [&](size_t i) { return configs[i].parents; },
-            [&](size_t i) {
-              return Word{configs[i].name, configs[i].where};
-            },
-            "extends"},
-           problems_);
+    dependencyOrder({configs.size(), [&](size_t i) { return configs[i].parents; },
+                     labelsOf(configs), "extends"},
+                    problems_);
   }
 
   void checkTargets() {
@@ -221,13 +162,10 @@ class CrossChecker {
       for (const Word& name : target.wholeArchiveNames)
         problems_.attempt([&] { addWholeArchive(target, name); });
     }
-    manifest_.targetOrder =
-        sorted({targets.size(), [&](size_t i) { return targets[i].deps; },
-                [&](size_t i) {
-                  return Word{targets[i].name, targets[i].where};
-                },
-                "depends on", [&](size_t i) { return targets[i].kind == TargetKind::kStatic; }},
-               problems_);
+    manifest_.targetOrder = dependencyOrder(
+        {targets.size(), [&](size_t i) { return targets[i].deps; }, labelsOf(targets), "depends on",
+         [&](size_t i) { return targets[i].kind == TargetKind::kStatic; }},
+        problems_);
     refuseLinkBeforeItsInputs();
   }
 

@@ -2,6 +2,7 @@
 #include "kflags/import/audit.h"
 
 #include "shared_arguments.h"
+#include "shared_reports.h"
 
 namespace kflags {
 namespace {

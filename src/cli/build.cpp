@@ -2,6 +2,7 @@
 #include "kflags/engine/report.h"
 #include "kflags/support/stopwatch.h"
 #include "shared_arguments.h"
+#include "shared_reports.h"
 
 namespace kflags {
 namespace {

@@ -1,5 +1,5 @@
 // `kflags check`: resolves the configurations, lints the sources, and prints the findings.
-#include "shared_arguments.h"
+#include "shared_reports.h"
 
 namespace kflags {
 namespace {

@@ -14,8 +14,7 @@ class Flags : public Subcommand {
     arguments.flag("--defines", defines_,
                    "Give a -D for each switch instead of the generated header");
     arguments.flag("--lines", lines_, "Print one argument a line, with no quoting");
-    arguments.text("--out", outputRoot_, "DIR",
-                   "The output folder; default: kflags-out beside the manifest");
+    declareOutputRoot(arguments, outputRoot_);
     declareScope(arguments, scope_);
   }
 

@@ -1,3 +1,4 @@
+// Declares the arguments that several commands take, so that each has one help text.
 #include "shared_arguments.h"
 
 namespace kflags {
@@ -19,6 +20,11 @@ void declareNvcc(Arguments& arguments, std::string& nvcc) {
                  "The nvcc to run; default: from CUDACXX, CUDA_PATH or PATH");
 }
 
+void declareOutputRoot(Arguments& arguments, std::string& outputRoot) {
+  arguments.text("--out", outputRoot, "DIR",
+                 "The output folder; default: kflags-out beside the manifest");
+}
+
 void declareJobs(Arguments& arguments, BuildRequest& request) {
   arguments.number("-j,--jobs", request.jobs,
                    "Run this many jobs at once; default: the usable cores, plus one");
@@ -27,10 +33,6 @@ void declareJobs(Arguments& arguments, BuildRequest& request) {
 
 void declareShard(Arguments& arguments, std::string& shard) {
   arguments.text("--shard", shard, "I/N", "Take only the I-th of N parts of the variants");
-}
-
-int exitCodeOf(const BuildReport& report) {
-  return report.ok ? kSuccess : (report.errors.empty() ? kAnswerIsNo : kCannotDoIt);
 }
 
 void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot) {
@@ -48,22 +50,7 @@ void declareCompiles(Arguments& arguments, BuildRequest& request, std::string& o
   arguments.number(
       "--remote-jobs", request.remoteJobs,
       "The launcher compiles on other machines, this many at once; default for srun: -j, or 16");
-  arguments.text("--out", outputRoot, "DIR",
-                 "The output folder; default: kflags-out beside the manifest");
-}
-
-int reportFindings(const Context& context, const std::vector<Finding>& findings,
-                   std::string_view subjectKey, JsonWriter json) {
-  if (context.json) {
-    writeFindings(json.key("findings"), findings, subjectKey);
-    print(json.finish());
-  } else {
-    for (const Finding& finding : findings)
-      print(render(finding.diagnostic, context.console.format(), context.color));
-    context.console.print(findings.empty() ? "No findings."
-                                           : counted(findings.size(), "finding") + ".");
-  }
-  return findings.empty() ? kSuccess : kAnswerIsNo;
+  declareOutputRoot(arguments, outputRoot);
 }
 
 void declareLayouts(Arguments& arguments, bool& isWanted, BuildRequest& request) {
@@ -74,28 +61,6 @@ void declareLayouts(Arguments& arguments, bool& isWanted, BuildRequest& request)
       "-j,--jobs", request.jobs,
       "With --layouts: run this many jobs at once; default: the usable cores, plus one");
   arguments.flag("-v,--verbose", request.verbose, "With --layouts: print each command");
-}
-
-int reportLayouts(const Context& context, const LayoutReport& report) {
-  Console& console = context.console;
-  std::set<std::string> failures;
-  for (const LayoutGap& gap : report.gaps) {
-    if (gap.failure.empty() || !failures.insert(gap.failure).second) continue;
-    console.report({{}, strf("the layouts of {} are not known, as {}", gap.name, gap.reason)});
-    console.print(gap.failure);
-  }
-  std::vector<Finding> findings;
-  for (const LayoutFinding& one : report.findings) findings.push_back(one.finding);
-  if (context.json) {
-    JsonWriter json = jsonDocument();
-    report.write(json);
-    print(json.finish());
-  } else {
-    for (const LayoutFinding& note : report.notes) console.report(note.finding.diagnostic);
-    console.print(report.summary());
-    if (report.isComplete() || !findings.empty()) reportFindings(context, findings, "name");
-  }
-  return !findings.empty() ? kAnswerIsNo : report.isComplete() ? kSuccess : kCannotDoIt;
 }
 
 }  // namespace kflags

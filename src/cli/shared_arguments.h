@@ -1,36 +1,29 @@
-// Arguments and output that two commands have in common.
+// The arguments that several commands have in common.
 #pragma once
 
 #include "command.h"
-#include "kflags/layout/layouts.h"
-#include "kflags/lint/findings.h"
 #include "kflags/project/scope.h"
 
 namespace kflags {
 
 void declareTargetAndFile(Arguments& arguments, ScopeRequest& request);
 void declareNvcc(Arguments& arguments, std::string& nvcc);
-void declareJobs(Arguments& arguments, BuildRequest& request);  // With --nvcc.
+void declareOutputRoot(Arguments& arguments, std::string& outputRoot);
+void declareShard(Arguments& arguments, std::string& shard);
 
-// For `flags` and `generate`.
+// --target, --file, --relative-to and --omit.
 void declareScope(Arguments& arguments, ScopeRequest& request);
 
-// For `build` and `sweep`.
-void declareShard(Arguments& arguments, std::string& shard);
-int exitCodeOf(const BuildReport& report);
+// -j and --nvcc.
+void declareJobs(Arguments& arguments, BuildRequest& request);
 
-// For those and `run`.
-void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot);
-
-// For those and `cover`: -j, -v, --nvcc, --launcher and --out.
+// The arguments of declareJobs, and -v, --launcher, --remote-jobs and --out.
 void declareCompiles(Arguments& arguments, BuildRequest& request, std::string& outputRoot);
 
-// For `check` and `audit`. Returns the exit code. `json` may have further members already.
-int reportFindings(const Context& context, const std::vector<Finding>& findings,
-                   std::string_view subjectKey, JsonWriter json = jsonDocument());
+// The arguments of declareCompiles, and -k and --explain.
+void declareBuild(Arguments& arguments, BuildRequest& request, std::string& outputRoot);
 
-// For `verify` and `audit`.
+// --layouts, with its -j and -v.
 void declareLayouts(Arguments& arguments, bool& isWanted, BuildRequest& request);
-int reportLayouts(const Context& context, const LayoutReport& report);
 
 }  // namespace kflags

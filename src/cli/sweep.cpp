@@ -3,6 +3,7 @@
 
 #include "kflags/support/process.h"
 #include "shared_arguments.h"
+#include "shared_reports.h"
 
 namespace kflags {
 namespace {

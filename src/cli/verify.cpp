@@ -2,6 +2,7 @@
 #include "kflags/verify/verify.h"
 
 #include "shared_arguments.h"
+#include "shared_reports.h"
 
 namespace kflags {
 namespace {

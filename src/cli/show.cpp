@@ -3,6 +3,7 @@
 
 #include "command.h"
 #include "kflags/lint/project_sources.h"
+#include "kflags/lint/testing_lines.h"
 #include "kflags/project/site_file.h"
 
 namespace kflags {

@@ -18,8 +18,4 @@ struct ProjectSources {
   std::vector<const SourceFile*> reached;
 };
 
-// Each line with an #if, #elif, `if` or `switch` whose condition names one of `words`.
-std::vector<Location> linesThatTest(const std::vector<const SourceFile*>& files,
-                                    const Strings& words);
-
 }  // namespace kflags

@@ -5,7 +5,7 @@
 
 namespace kflags {
 
-void unavailable(Verification::Result& result, std::string why) {
+void markUnavailable(Verification::Result& result, std::string why) {
   result.status = Verification::Status::kUnavailable;
   result.detail = std::move(why);
 }
@@ -26,7 +26,7 @@ void explainFailure(const Manifest& manifest, const Readback& probe, const std::
   probe.markUnread(result.readings);
 }
 
-void shareFate(const Verification::Result& host, Verification::Result& device) {
+void copyHostResult(const Verification::Result& host, Verification::Result& device) {
   std::string name = std::move(device.name);
   device = host;
   device.name = std::move(name);

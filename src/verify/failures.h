@@ -5,7 +5,7 @@
 
 namespace kflags {
 
-void unavailable(Verification::Result& result, std::string why);
+void markUnavailable(Verification::Result& result, std::string why);
 
 // Marks the result as a mismatch. If a wrapper or an environment variable defines a switch's macro,
 // the generated header's #error names the macro in `messages`. `outside` has the -D options that
@@ -14,6 +14,6 @@ void explainFailure(const Manifest& manifest, const Readback& probe, const std::
                     const Strings& outside, Verification::Result& result);
 
 // Gives `device` the result of `host`, for a compile that failed before either pass could be read.
-void shareFate(const Verification::Result& host, Verification::Result& device);
+void copyHostResult(const Verification::Result& host, Verification::Result& device);
 
 }  // namespace kflags

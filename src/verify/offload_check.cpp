@@ -27,7 +27,7 @@ class OffloadCheck {
       probe_.readOutput(program.output, host.readings);
     } else {
       explain(program, host);
-      return shareFate(host, device);
+      return copyHostResult(host, device);
     }
     const Option key = archOptionOf(backend_);
     const std::vector<OptionItem>& all = setting_.options[key];
@@ -78,7 +78,8 @@ class OffloadCheck {
     Strings bare = compilerCommand_;
     extend(bare, dialectOf(backend_).options({Options(), setting_.site, Language::kCuda}));
     extend(bare, driver_.arguments({Language::kCuda, Product::kObject, kNullDevice, output_}));
-    if (!runInFolder(bare).ok()) return unavailable(result, "it cannot compile an empty source");
+    if (!runInFolder(bare).ok())
+      return markUnavailable(result, "it cannot compile an empty source");
     Strings outside;
     Problems().attempt([&] {
       outside = driver_
@@ -107,8 +108,8 @@ void checkOffload(const ProbeSetting& setting, Verification::Result& host,
   try {
     check.emplace(setting);
   } catch (const Error& failure) {
-    unavailable(host, failure.what());
-    return shareFate(host, device);
+    markUnavailable(host, failure.what());
+    return copyHostResult(host, device);
   }
   check->run(host, device);
 }
@@ -118,7 +119,7 @@ void checkHiprtc(const ProbeSetting& setting, Verification::Result& result,
   Strings folders;
   Problems().attempt([&] { folders = toolkitFor(Backend::kHip, {}).runtimeFolders(); });
   const std::optional<Hiprtc> hiprtc = Hiprtc::load(folders);
-  if (!hiprtc) return unavailable(result, "cannot load libhiprtc");
+  if (!hiprtc) return markUnavailable(result, "cannot load libhiprtc");
   result.compiler = hiprtc->description();
   const Definitions& definitions = setting.definitions;
   const CompileSettings settings{setting.options, setting.site, Language::kCuda};

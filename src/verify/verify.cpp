@@ -91,7 +91,7 @@ class Verifier {
       path = findHostCompiler(language, options, scoped_.site);
       return true;
     } catch (const Error& failure) {
-      unavailable(result, failure.what());
+      markUnavailable(result, failure.what());
       return false;
     }
   }
@@ -130,27 +130,27 @@ class Verifier {
 
   void checkNvcc(const Options& options, Result& host, Result& device) {
     std::string hostCompiler;
-    if (!nvcc_) unavailable(host, missingNvcc().what());
+    if (!nvcc_) markUnavailable(host, missingNvcc().what());
     if (!nvcc_ || !findHost(Language::kCuda, options, host, hostCompiler))
-      return shareFate(host, device);
+      return copyHostResult(host, device);
     host.compiler = device.compiler = *nvcc_;
     const Toolkit toolkit = probeToolkit(*nvcc_, hostCompiler);
     checkArchitectures(options, toolkit);
     libraryFolders_ = toolkit.runtimeFolders();
     const Readback probe(definitions_, Backend::kNvcc);
-    if (!runProgram(Language::kCuda, options, probe, host)) return shareFate(host, device);
+    if (!runProgram(Language::kCuda, options, probe, host)) return copyHostResult(host, device);
     size_t passes = 0;  // One for each architecture.
     for (const FolderEntry& entry : listFolder(scratch_.path())) {
       if (!entry.name.ends_with(".ptx")) continue;
       probe.readPtx(readFile(scratch_ / entry.name), device.readings);
       ++passes;
     }
-    if (passes == 0) unavailable(device, "with these options, nvcc makes no PTX to read");
+    if (passes == 0) markUnavailable(device, "with these options, nvcc makes no PTX to read");
   }
 
   void checkNvrtc(Result& result) const {
     const std::optional<Nvrtc> nvrtc = Nvrtc::load(libraryFolders_, nvcc_);
-    if (!nvrtc) return unavailable(result, "cannot load libnvrtc");
+    if (!nvrtc) return markUnavailable(result, "cannot load libnvrtc");
     result.compiler = nvrtc->description();
     const Readback probe(definitions_, Backend::kNvrtc);
     const JitResult compiled =
@@ -162,7 +162,8 @@ class Verifier {
 
   void checkOpencl(Result& result) const {
     for (const Switch& spec : project_.manifest->switches) {
-      if (const auto clash = openclKeywordClash(spec)) return unavailable(result, clash->message);
+      if (const auto clash = openclKeywordClash(spec))
+        return markUnavailable(result, clash->message);
     }
     const Readback probe(definitions_, Backend::kOpencl);
     const std::string options = join(
@@ -182,7 +183,7 @@ class Verifier {
       ran.ok ? probe.readBuffer(ran.output, result.readings)
              : explainFailure(*project_.manifest, probe, ran.log, {}, result);
     }
-    if (result.compiler.empty()) unavailable(result, "there is no OpenCL device");
+    if (result.compiler.empty()) markUnavailable(result, "there is no OpenCL device");
   }
 
   const Project& project_;

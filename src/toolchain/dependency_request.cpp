@@ -68,7 +68,7 @@ std::optional<DependencyRequest::Refusal> DependencyRequest::read(const ParsedCo
   bool hasOptions = false;
   for (const Argument& one : command.arguments) {
     if (one.role() != Role::kDependencies) continue;
-    const auto is = [&](std::string_view names) { return contains(split(names, ' '), one.name); };
+    const auto is = [&](std::string_view names) { return isOneOf(one.name, names); };
     if (is("/showIncludes -showIncludes")) {
       showsIncludes_ = true;
       continue;

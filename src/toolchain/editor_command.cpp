@@ -26,8 +26,7 @@ Strings inClangsWords(const Argument& argument) {
     case Role::kStandard: words = {"-std=" + argument.value}; break;
     default:
       const bool setsMacros =
-          contains(split("-O -fopenmp -pthread -march= -ffast-math --sysroot", ' '),
-                   argument.name) ||
+          isOneOf(argument.name, "-O -fopenmp -pthread -march= -ffast-math --sysroot") ||
           argument.shown().starts_with("-mavx") || argument.name == "-fno-exceptions";
       const bool warns = argument.name == "-W" && !argument.value.starts_with("error");
       if (argument.tool == Tool::kGcc && (setsMacros || warns)) words = argument.words;

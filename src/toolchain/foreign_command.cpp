@@ -14,7 +14,7 @@ std::string programName(const std::string& word) {
 bool isLauncherWord(const std::string& word) {
   const bool assignment = has(word, "=") && isIdentifier(word.substr(0, word.find('=')));
   return assignment || word == "-E" || word == "--" || isCompilerCache(word) ||
-         contains(split("env cmake time nice", ' '), programName(word));
+         isOneOf(programName(word), "env cmake time nice");
 }
 
 // Removes the helper programs that only choose or start the real command.
@@ -41,7 +41,7 @@ Strings withoutChoosers(Strings args) {
 }  // namespace
 
 bool isCompilerCache(const std::string& word) {
-  return contains(split("ccache sccache distcc icecc buildcache", ' '), programName(word));
+  return isOneOf(programName(word), "ccache sccache distcc icecc buildcache");
 }
 
 Backend backendOfProgram(const std::string& program, const Strings& arguments) {
@@ -74,8 +74,7 @@ ForeignCommand::ForeignCommand(Strings args) {
 }
 
 std::vector<ForeignCommand> ForeignCommand::chain(const Strings& words) {
-  if (words.size() == 3 && words[1] == "-c" &&
-      contains(split("sh bash dash", ' '), programName(words[0])))
+  if (words.size() == 3 && words[1] == "-c" && isOneOf(programName(words[0]), "sh bash dash"))
     return chain(shellSplit(words[2]));
   std::vector<ForeignCommand> commands;
   std::string folder;
@@ -115,10 +114,9 @@ bool ForeignCommand::isChild() const {
   const auto isOfNvcc = [](const std::string& word) {
     return word == "-D__NVCC__" || has(word, "/tmpxft_");
   };
-  return contains(split("cc1 cc1plus cicc cudafe++ ptxas fatbinary nvlink collect2 ld as lld "
-                        "clang-offload-bundler",
-                        ' '),
-                  programName(compiler)) ||
+  return isOneOf(programName(compiler),
+                 "cc1 cc1plus cicc cudafe++ ptxas fatbinary nvlink collect2 ld as lld "
+                 "clang-offload-bundler") ||
          contains(words, "-cc1") ||
          (backend != Backend::kNvcc && std::ranges::any_of(words, isOfNvcc));
 }

@@ -65,7 +65,7 @@ std::vector<OptionItem> checkedItems(const OptionSpec& spec, OptionItem item) {
         strf("{}{}", item.isGnu ? "gnu" : "c", spec.id == Option::kStd ? "++" : "");
     if (text.starts_with(start)) text.erase(0, start.size());
   }
-  if (!spec.allowed.empty() && !contains(split(spec.allowed, ' '), text)) {
+  if (!spec.allowed.empty() && !isOneOf(text, spec.allowed)) {
     throw refuse("expected one of: " + replaceAll(spec.allowed, " ", ", "));
   }
   if (spec.id == Option::kMaxRegisters && !isRegisterCount(text)) {

@@ -44,7 +44,7 @@ std::optional<std::string> lastMember(std::string_view archive) {
 bool decidesDeviceCode(const Argument& argument) {
   return argument.carriers.empty() &&
          (ownerOf(argument) == Option::kHipArch ||
-          contains(split("-O -mllvm --rocm-path= --hip-path=", ' '), argument.name) ||
+          isOneOf(argument.name, "-O -mllvm --rocm-path= --hip-path=") ||
           argument.shown().starts_with("-mcode-object-version"));
 }
 

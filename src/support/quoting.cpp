@@ -4,6 +4,15 @@
 #include "kflags/support/text.h"
 
 namespace kflags {
+namespace {
+
+std::string joinQuoted(const Strings& words, std::string (*quote)(std::string_view)) {
+  std::string out;
+  for (const std::string& word : words) append(out, out.empty() ? "" : " ", quote(word));
+  return out;
+}
+
+}  // namespace
 
 std::string shellQuote(std::string_view word) {
   const auto plain = [](char c) { return isWordChar(c) || has("-+=:,./@%", {&c, 1}); };
@@ -11,11 +20,7 @@ std::string shellQuote(std::string_view word) {
   return strf("'{}'", replaceAll(word, "'", "'\\''"));
 }
 
-std::string shellJoin(const Strings& words) {
-  std::string out;
-  for (const std::string& word : words) append(out, out.empty() ? "" : " ", shellQuote(word));
-  return out;
-}
+std::string shellJoin(const Strings& words) { return joinQuoted(words, shellQuote); }
 
 Strings shellSplit(std::string_view line) {
   Strings words;
@@ -56,11 +61,7 @@ std::string windowsQuote(std::string_view word) {
   return out.append(backslashes, '\\') += '"';
 }
 
-std::string windowsJoin(const Strings& words) {
-  std::string out;
-  for (const std::string& word : words) append(out, out.empty() ? "" : " ", windowsQuote(word));
-  return out;
-}
+std::string windowsJoin(const Strings& words) { return joinQuoted(words, windowsQuote); }
 
 Strings windowsSplit(std::string_view line) {
   Strings words;

@@ -14,6 +14,11 @@ const Dialect& clangCudaDialect();
 const Dialect& hipDialect();
 const Dialect& hiprtcDialect();
 
+// "-std=gnu++17" for "-std=c++17".
+inline std::string withGnuExtensions(const std::string& standard) {
+  return replaceAll(standard, "=c", "=gnu");
+}
+
 // The part of linkArguments that a device link can use. Throws if nvcc cannot take an argument.
 Strings nvccLibraryArguments(Options options, const Site& site);
 

@@ -21,7 +21,7 @@ bool ClangDialect::spells(Option option, const Options& options) const {
 }
 
 Strings ClangDialect::withExtensions(const std::string& standard) const {
-  return {replaceAll(standard, "=c", "=gnu")};
+  return {withGnuExtensions(standard)};
 }
 
 // As under nvcc, `host` decides how both passes read a source, but not the device's arithmetic.

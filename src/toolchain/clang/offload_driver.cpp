@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler_answers.h"
+#include "gcc/source_operand.h"
 #include "kflags/support/files.h"
 #include "kflags/support/hash.h"
 #include "rehearsal.h"
@@ -115,8 +116,7 @@ Strings OffloadDriver::arguments(const CompileJob& job) const {
 }
 
 Strings OffloadDriver::sourceWords(Language /*language*/, const std::string& source) const {
-  const bool looksLikeOption = source.starts_with('-') || source.starts_with('@');
-  return {"-x", languageName(), (looksLikeOption ? "./" : "") + source};
+  return {"-x", languageName(), sourceOperand(source)};
 }
 
 Rehearsal OffloadDriver::rehearse(const Command& command, const RehearsedSource& source) const {

@@ -11,7 +11,7 @@ class Gcc : public Dialect {
 
  private:
   [[nodiscard]] Strings withExtensions(const std::string& standard) const override {
-    return {replaceAll(standard, "=c", "=gnu")};
+    return {withGnuExtensions(standard)};
   }
 
   [[nodiscard]] Strings raw(const CompileSettings& settings) const override {

@@ -5,13 +5,13 @@
 #include "kflags/support/files.h"
 #include "kflags/toolchain/gpu_driver.h"
 #include "rehearsal.h"
+#include "source_operand.h"
 
 namespace kflags {
 namespace {
 
 Strings sourceArguments(Language language, const std::string& source) {
-  const bool looksLikeOption = source.starts_with('-') || source.starts_with('@');
-  return {"-x", language == Language::kC ? "c" : "c++", looksLikeOption ? "./" + source : source};
+  return {"-x", language == Language::kC ? "c" : "c++", sourceOperand(source)};
 }
 
 // Sorted, as GCC's order varies from run to run. A wrapper may print other lines too.

@@ -75,7 +75,7 @@ class Nvcc : public Dialect {
   // nvcc knows only the strict standards. The host compiler gets both options, and obeys the last.
   [[nodiscard]] Strings withExtensions(const std::string& standard) const override {
     if (kWindows) return {standard};
-    return {standard, "-Xcompiler=" + replaceAll(standard, "=c", "=gnu")};
+    return {standard, "-Xcompiler=" + withGnuExtensions(standard)};
   }
 
   [[nodiscard]] Strings architectures(const CompileSettings& settings) const override {

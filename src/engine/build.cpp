@@ -36,6 +36,7 @@ Plan planFor(const Project& project, const Variant& variant, const BuildRequest&
 void buildInOnePool(const Project& project, std::span<const Variant> variants,
                     std::span<const size_t> order, const BuildRequest& request, ProjectTools& tools,
                     Console& console, std::vector<BuildReport>& reports) {
+  const GenerateIn place = request.dryRun ? GenerateIn::kScratchFolder : GenerateIn::kVariantFolder;
   std::vector<PoolMember> stale;
   std::vector<size_t> staleIndices;
   for (const size_t index : order) {
@@ -44,8 +45,8 @@ void buildInOnePool(const Project& project, std::span<const Variant> variants,
       Plan plan = forThisMachine(planFor(project, variant, request), tools.toolchain);
       const Digest signature =
           digestOf(signatureOf(project, variant, plan, tools.toolchain), tools.remote.uploadUrl());
-      auto planned = std::make_unique<PlannedVariant>(project, variant, std::move(plan),
-                                                      request.dryRun, console);
+      auto planned =
+          std::make_unique<PlannedVariant>(project, variant, std::move(plan), place, console);
       if (!request.dryRun && !request.measures && !request.verifiesReuse &&
           isCertified(*planned, signature, tools.toolchain)) {
         const StepResult reused{StepResult::State::kReused};

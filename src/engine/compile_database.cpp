@@ -50,12 +50,13 @@ bool hasSourcesInside(const Manifest& manifest) {
 
 }  // namespace
 
-void writeCompileDatabases(const PlannedVariant& planned, VariantSetups& setups, bool keepsOthers,
-                           Outputs& outputs) {
+void writeCompileDatabases(const PlannedVariant& planned, VariantSetups& setups,
+                           UnplannedEntries unplanned, Outputs& outputs) {
   const auto write = [&](const std::string& name,
                          const std::function<Strings(const Unit&)>& commandOf) {
-    const std::string earlier =
-        keepsOthers ? tryReadFile(joinPath(planned.folder, name)).value_or("[]") : "[]";
+    const std::string earlier = unplanned == UnplannedEntries::kKept
+                                    ? tryReadFile(joinPath(planned.folder, name)).value_or("[]")
+                                    : "[]";
     outputs.write(name, databaseText(planned, setups, earlier, commandOf));
   };
   const std::string folder = planned.forTools(planned.folder);

@@ -6,10 +6,12 @@
 
 namespace kflags {
 
-// Writes a database of the real commands, and another for editors. With `keepsOthers`, the entries
-// of units that are not in the plan stay.
-void writeCompileDatabases(const PlannedVariant& planned, VariantSetups& setups, bool keepsOthers,
-                           Outputs& outputs);
+// What happens to a database's entries for units that are not in the plan.
+enum class UnplannedEntries { kDropped, kKept };
+
+// Writes a database of the real commands, and another for editors.
+void writeCompileDatabases(const PlannedVariant& planned, VariantSetups& setups,
+                           UnplannedEntries unplanned, Outputs& outputs);
 
 // Writes .clangd beside the manifest, unless clangd finds a set-up there already. Call this before
 // a build, since a new file in a folder of sources during a build keeps units from being cached.

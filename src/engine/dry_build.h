@@ -14,7 +14,7 @@ struct DryBuild {
       : tools(subject.project, request, console),
         planned(subject.project, subject.variant,
                 forThisMachine(makePlan(subject.project, subject.variant, {}), tools.toolchain),
-                true, console),
+                GenerateIn::kScratchFolder, console),
         cache(subject.project.folder, tools.store),
         setups(planned, tools.toolchain, cache.files) {
     if (subject.project.lacksSources) throw Error(*subject.project.lacksSources);

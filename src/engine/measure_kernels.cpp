@@ -74,7 +74,7 @@ std::optional<std::vector<KernelFigures>> measureKernels(const Subject& subject,
   ProjectTools tools(project, quiet, console);
   std::vector<PoolMember> members;
   members.push_back({std::make_unique<PlannedVariant>(project, subject.variant, std::move(plan),
-                                                      false, console)});
+                                                      GenerateIn::kVariantFolder, console)});
   BuildReport report = buildPool(members, quiet, tools, console)[0];
   extend(kernels, std::move(report.kernels));
   return report.ok ? std::optional(std::move(kernels)) : std::nullopt;

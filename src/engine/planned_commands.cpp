@@ -12,7 +12,8 @@ PlannedCommands planCommands(const Subject& subject, const BuildRequest& request
   ProjectTools tools(project, request, console);
   const auto planned = std::make_shared<PlannedVariant>(
       project, variant,
-      forThisMachine(makePlan(project, variant, request.targets), tools.toolchain), false, console);
+      forThisMachine(makePlan(project, variant, request.targets), tools.toolchain),
+      GenerateIn::kVariantFolder, console);
   Cache cache(project.folder, tools.store);
   VariantSetups setups(*planned, tools.toolchain, cache.files);
   PlannedCommands commands{planned->plan, {}, planned};

@@ -7,12 +7,12 @@
 namespace kflags {
 
 PlannedVariant::PlannedVariant(const Project& owner, const Variant& resolved, Plan steps,
-                               bool isDryRun, Console& console, const std::string& scratchIn)
+                               GenerateIn place, Console& console, const std::string& scratchIn)
     : project(owner),
       variant(resolved),
       plan(std::move(steps)),
       folder(owner.variantFolder(resolved)) {
-  if (isDryRun) {
+  if (place == GenerateIn::kScratchFolder) {
     scratch_ = std::make_shared<TempFolder>(scratchIn.empty() ? scratchParent() : scratchIn);
   } else {
     lock_ = project.lock(variant, console);

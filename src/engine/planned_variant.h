@@ -8,10 +8,13 @@
 
 namespace kflags {
 
+// Where a variant's generated files go. A dry run must leave the variant's folder alone.
+enum class GenerateIn { kVariantFolder, kScratchFolder };
+
 struct PlannedVariant {
-  // Locks the variant's folder and writes the generated files. A dry run writes to a scratch
-  // folder.
-  PlannedVariant(const Project& owner, const Variant& resolved, Plan steps, bool isDryRun,
+  // Writes the generated files. With kVariantFolder, first locks that folder. A scratch folder is
+  // made in `scratchIn`, if that is given.
+  PlannedVariant(const Project& owner, const Variant& resolved, Plan steps, GenerateIn place,
                  Console& console, const std::string& scratchIn = {});
 
   // A path as it is given to a tool, which runs in the project's folder.

@@ -77,7 +77,7 @@ class UnitTrials::Batch {
         : variant(tools.project.resolve(selection)),
           planned(tools.project, variant,
                   forThisMachine(makePlan(tools.project, variant, {}), tools.installed.toolchain),
-                  true, tools.console, tools.request.launcher.sharedFolder),
+                  GenerateIn::kScratchFolder, tools.console, tools.request.launcher.sharedFolder),
           setups(planned, tools.installed.toolchain, tools.cache.files),
           opencl(planned, tools.request, tools.installed.store, tools.progress) {}
 

@@ -66,8 +66,9 @@ void VariantBuild::addActionsTo(ActionQueue& queue, Turns& turns) {
     probes.push_back(add(probe, {}, atStage(kProbing)));
   }
   const auto writeDatabase = [this] {
-    if (!request_.dryRun)
-      writeCompileDatabases(planned_, setups_, !request_.targets.empty(), outputs_);
+    const auto unplanned =
+        request_.targets.empty() ? UnplannedEntries::kDropped : UnplannedEntries::kKept;
+    if (!request_.dryRun) writeCompileDatabases(planned_, setups_, unplanned, outputs_);
     return true;
   };
   const Id prepared = add(writeDatabase, probes, atStage(kProbing));

@@ -26,6 +26,7 @@ void HttpRequest::addHeader(const std::string& line) {
 
 HttpRequest::HttpRequest(const ServerAddress& address, const std::string& method,
                          const std::string& name, std::string_view body) {
+  // CURLOPT_FOLLOWLOCATION stays off, so a request goes only to the server that the user named.
   set(CURLOPT_URL, address.urlOf(name).c_str());
   set(CURLOPT_USERAGENT, "kflags-storage/" KFLAGS_VERSION);
   // Over HTTP/2, one connection that stalls would hold up every request.

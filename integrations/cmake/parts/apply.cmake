@@ -1,108 +1,117 @@
-# Gives a target what kflags generated for one build type.
+# Gives a target what kflags generated for one build type: switches, options and include folders.
+#
+# In this file, `scope` is PUBLIC, PRIVATE or INTERFACE, `host` is `host` or `msvc`, and `when` is a
+# generator expression that holds in the build type `type`.
 
-# Reads the variables of kflags_target.
-function(_kflags_serve_build_type)
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}/kflags/${target}/${type}")
-  string(APPEND lines "--manifest=${manifest}\n")
-  set(selection "${lines}")
-  string(APPEND lines "--cmake-target=${target}\n--out=${folder}\n")
-  foreach(key IN LISTS omitted)
-    string(APPEND lines "--omit=${key}\n")
-  endforeach()
-  if(NOT type STREQUAL "NoConfig")
-    string(APPEND lines "--build-type=${type}\n")
-  endif()
-  if(NOT config STREQUAL "")
-    string(REPLACE "$<CONFIG>" "${type}" config "${config}")
-    string(APPEND lines "--config=${config}\n")
-  endif()
-  file(WRITE "${folder}/arguments.txt" "${lines}")
-  # Its messages go out as they are, so that editors can follow them.
-  _kflags_command_code(kflags)
-  cmake_language(EVAL CODE "execute_process(COMMAND ${kflags}" [[ generate --for=cmake
-    --arguments "${folder}/arguments.txt" RESULT_VARIABLE status OUTPUT_QUIET)]])
-  if(NOT status EQUAL 0)
-    message(FATAL_ERROR "kflags_target(${target}): kflags failed (${status}) on ${manifest}${hint}")
-  endif()
-  include("${folder}/variables.cmake")
-  _kflags_remember_variables(${_kflags_variables})
-  message(STATUS "kflags: ${target} (${type}) uses ${_kflags_config}")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${_kflags_included})
-
-  set_property(TARGET ${target} PROPERTY _KFLAGS_FOLDER_${type} "${folder}")
-  set_property(TARGET ${target} PROPERTY _KFLAGS_SELECTION_${type}
-    "${selection}--config=${_kflags_configs}\n")
-  set_property(TARGET ${target} PROPERTY _KFLAGS_HAS_FILE_RULES_${type} ${_kflags_has_file_rules})
-  set_property(TARGET ${target} PROPERTY KFLAGS_SWITCHES "${_kflags_switches}")
-  foreach(name IN LISTS _kflags_switches)
-    set_property(TARGET ${target} PROPERTY KFLAGS_${type}_${name} "${_kflags_switch_${name}}")
-  endforeach()
-
+# Applies all the generated values of `type` to `target`. `manifest` is only for messages.
+function(_kflags_apply_build_type target type scope manifest)
+  _kflags_global_property(GENERATOR_IS_MULTI_CONFIG is_multi_config)
   set(when 1)
-  if(multi)
+  if(is_multi_config)
     set(when "$<CONFIG:${type}>")
   endif()
   set(host host)
   if(MSVC)
     set(host msvc)
   endif()
-  set(is_host "$<AND:${when},$<COMPILE_LANGUAGE:C,CXX>>")
-  _kflags_host_values(values)
-  _kflags_host_languages(${host})
-  set(forcing "")
-  foreach(value IN LISTS values)
-    list(APPEND forcing "$<BUILD_INTERFACE:$<$<AND:${when},${is_preprocessed}>:${value}>>")
-  endforeach()
-  _kflags_gpu_compilers(gpu_compilers)
-  foreach(compiler IN LISTS gpu_compilers)
-    set(is_${compiler} "$<AND:${when},${is_${compiler}}>")
-    list(APPEND forcing "$<BUILD_INTERFACE:$<${is_${compiler}}:${_kflags_values_${compiler}}>>")
-  endforeach()
-  target_compile_options(${target} ${scope} ${forcing} ${assembly_options})
-  list(GET _kflags_include_dirs 0 own_folder)
-  _kflags_macro_options(${host} ${when} macro_options "${own_folder}/kflags_macros.rsp")
-  set_property(TARGET ${target} APPEND PROPERTY _KFLAGS_FORCING ${forcing})
-  set_property(TARGET ${target} APPEND PROPERTY _KFLAGS_MACRO_OPTIONS ${macro_options})
-  get_filename_component(image_header "${_kflags_header}" NAME)
-  string(REGEX REPLACE "_config\\.h$" "_image.h" image_header "${image_header}")
-  set_property(TARGET ${target} PROPERTY _KFLAGS_IMAGE_HEADER "${image_header}")
-  set_property(TARGET ${target} APPEND PROPERTY _KFLAGS_IS_READ
-    "$<IN_LIST:${own_folder},$<TARGET_PROPERTY:INCLUDE_DIRECTORIES>>")
-  if(_kflags_CUDA_SEPARABLE_COMPILATION)
-    set_property(TARGET ${target} PROPERTY _KFLAGS_IS_RELOCATABLE ON)
-    set_property(TARGET ${target} PROPERTY _KFLAGS_DEVICE_ARCHITECTURES "${_kflags_CUDA_ARCHITECTURES}")
-  endif()
-  foreach(path IN LISTS _kflags_include_dirs)
+  _kflags_add_switches(${target} ${type} ${scope} ${host} "${when}")
+  _kflags_generated(${target} ${type} include_dirs include_dirs)
+  foreach(path IN LISTS include_dirs)
     target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:$<${when}:${path}>>")
   endforeach()
-  _kflags_link()
-  _kflags_serve_visual_studio()
+  _kflags_add_link_options(${target} ${type} ${scope} "${when}")
+
+  _kflags_generated(${target} ${type} has_file_rules has_file_rules)
   if(NOT scope STREQUAL "INTERFACE")
-    target_compile_options(${target} PRIVATE "$<${is_host}:${_kflags_options_${host}}>")
-    foreach(compiler IN LISTS gpu_compilers)
-      target_compile_options(${target} PRIVATE "$<${is_${compiler}}:${_kflags_options_${compiler}}>")
-    endforeach()
-    # CMake has no separable compilation of HIP.
-    if(_kflags_CUDA_SEPARABLE_COMPILATION)
-      target_compile_options(${target} PRIVATE "$<${is_hip}:-fgpu-rdc>")
-    endif()
-    _kflags_set_properties()
-  elseif(_kflags_has_file_rules)
+    _kflags_add_compile_options(${target} ${type} ${host} "${when}")
+    _kflags_set_language_properties(${target} ${type} "${manifest}")
+  elseif(has_file_rules)
     message(FATAL_ERROR "kflags_target(${target}): the rules for single files in ${manifest} cannot "
       "apply, as an INTERFACE library compiles nothing. Give the manifest to the target that has "
       "those files, or add `OMIT file_rules` to go without the rules.")
   endif()
 endfunction()
 
-# NVIDIA's targets for Visual Studio do not look into a forced header, but they compile a source
-# again when its definitions change.
-function(_kflags_serve_visual_studio)
-  target_compile_definitions(${target} ${scope}
-    "$<BUILD_INTERFACE:$<${is_nvcc}:${_kflags_fingerprint}>>")
-  if(CMAKE_GENERATOR MATCHES "^Visual Studio")
-    set_property(GLOBAL PROPERTY _KFLAGS_SERVES_VISUAL_STUDIO ON)
+# Adds the options that force the config header, and records what later steps need to reorder them.
+function(_kflags_add_switches target type scope host when)
+  set(forcing "")
+  _kflags_host_forcing_options(${target} ${type} ${host} host_options)
+  _kflags_compiler_condition(${host} is_compiler)
+  foreach(option IN LISTS host_options)
+    list(APPEND forcing "$<BUILD_INTERFACE:$<$<AND:${when},${is_compiler}>:${option}>>")
+  endforeach()
+  _kflags_gpu_compilers(gpu_compilers)
+  foreach(compiler IN LISTS gpu_compilers)
+    _kflags_compiler_condition(${compiler} is_compiler)
+    _kflags_generated(${target} ${type} values_${compiler} option)
+    list(APPEND forcing "$<BUILD_INTERFACE:$<$<AND:${when},${is_compiler}>:${option}>>")
+  endforeach()
+  target_compile_options(${target} ${scope} ${forcing})
+  _kflags_preprocesses_assembly(${host} takes_assembly)
+  if(takes_assembly)
+    # clang warns of the preprocessor's options for a source that is not preprocessed.
+    _kflags_clang_ids(clangs)
+    target_compile_options(${target} ${scope}
+      "$<$<COMPILE_LANG_AND_ID:ASM,${clangs}>:-Qunused-arguments>")
   endif()
-  if(MSVC OR CMAKE_GENERATOR MATCHES "^Visual Studio")
-    set_property(GLOBAL PROPERTY _KFLAGS_PRECOMPILES_AS_MSVC ON)
+
+  # NVIDIA's targets for Visual Studio do not look into a forced header, but they compile a source
+  # again when its definitions change.
+  _kflags_compiler_condition(nvcc is_nvcc)
+  _kflags_generated(${target} ${type} fingerprint fingerprint)
+  target_compile_definitions(${target} ${scope}
+    "$<BUILD_INTERFACE:$<$<AND:${when},${is_nvcc}>:${fingerprint}>>")
+
+  # The first include folder holds the generated files, so exactly the readers have that folder.
+  _kflags_generated(${target} ${type} include_dirs include_dirs)
+  list(GET include_dirs 0 folder)
+  set(is_reader "$<IN_LIST:${folder},$<TARGET_PROPERTY:INCLUDE_DIRECTORIES>>")
+  _kflags_generated(${target} ${type} header header)
+  _kflags_macro_options(${target} ${type} ${host} "${when}" "${folder}/kflags_macros.rsp"
+    macro_options)
+  set_property(TARGET ${target} APPEND PROPERTY _KFLAGS_FORCING_OPTIONS ${forcing})
+  set_property(TARGET ${target} APPEND PROPERTY _KFLAGS_MACRO_OPTIONS ${macro_options})
+  set_property(TARGET ${target} APPEND PROPERTY _KFLAGS_READER_CONDITIONS "${is_reader}")
+  set_property(GLOBAL APPEND PROPERTY _KFLAGS_CONFIG_HEADERS
+    "$<BUILD_INTERFACE:$<${is_reader}:${header}>>")
+endfunction()
+
+# Sets `result` to the list of options that force the config header under the host compiler.
+function(_kflags_host_forcing_options target type host result)
+  _kflags_generated(${target} ${type} values_${host} options)
+  if(host STREQUAL "host")
+    # GCC ignores a precompiled header that comes after code, so there the config header comes later.
+    set(precompiles "$<BOOL:$<TARGET_PROPERTY:_KFLAGS_PRECOMPILES>>")
+    _kflags_generated(${target} ${type} values_precompiled after_precompiled)
+    # From 4.4, CMake gives a module interface the options of its importer too, and drops a repeated
+    # option only if that is one word. A module unit must not read the config header twice.
+    if(CMAKE_VERSION VERSION_GREATER_EQUAL 4.4 AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+      _kflags_generated(${target} ${type} early_host before_header)
+      _kflags_generated(${target} ${type} header header)
+      set(options "$<IF:${precompiles},${after_precompiled},${before_header}>"
+        "$<$<NOT:${precompiles}>:-include${header}>")
+    else()
+      set(options "$<IF:${precompiles},${after_precompiled},${options}>")
+    endif()
+  endif()
+  set(${result} "${options}" PARENT_SCOPE)
+endfunction()
+
+# Adds the manifest's compile options, which the users of `target` do not get.
+function(_kflags_add_compile_options target type host when)
+  _kflags_generated(${target} ${type} options_${host} options)
+  target_compile_options(${target} PRIVATE
+    "$<$<AND:${when},$<COMPILE_LANGUAGE:C,CXX>>:${options}>")
+  _kflags_gpu_compilers(gpu_compilers)
+  foreach(compiler IN LISTS gpu_compilers)
+    _kflags_compiler_condition(${compiler} is_compiler)
+    _kflags_generated(${target} ${type} options_${compiler} options)
+    target_compile_options(${target} PRIVATE "$<$<AND:${when},${is_compiler}>:${options}>")
+  endforeach()
+  # CMake has no separable compilation of HIP.
+  _kflags_generated(${target} ${type} CUDA_SEPARABLE_COMPILATION is_relocatable)
+  if(is_relocatable)
+    _kflags_compiler_condition(hip is_hip)
+    target_compile_options(${target} PRIVATE "$<$<AND:${when},${is_hip}>:-fgpu-rdc>")
   endif()
 endfunction()

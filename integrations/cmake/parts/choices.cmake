@@ -1,85 +1,108 @@
-# OPTIONS: the switches as cache variables. Until the user chooses a value, a variable only shows
-# what the manifest gives. _KFLAGS_SHOWN_<variable> has that value, and is gone after a choice.
+# Shows switches as cache variables <prefix><switch>, for OPTIONS of kflags_target.
+#
+# Until the user chooses a value, a variable only shows what the manifest gives. The cache entry
+# _KFLAGS_SHOWN_<variable> has the shown value in brackets, and is removed once the user has chosen.
 
-# Sets `result` if the variable is in the cache with a value that kflags did not put there.
+# Sets `result` to whether the cache has `variable` with a value that kflags did not put there.
 function(_kflags_is_chosen variable result)
   set(${result} OFF PARENT_SCOPE)
   if(NOT DEFINED CACHE{${variable}})
     return()
   endif()
-  # Only this shows a -D of the value that was there already.
-  get_property(help CACHE ${variable} PROPERTY HELPSTRING)
-  if(NOT DEFINED CACHE{_KFLAGS_SHOWN_${variable}} OR help MATCHES "^No help, variable specified"
+  # A -D that repeats the shown value changes only the help text.
+  get_property(_kflags_help CACHE ${variable} PROPERTY HELPSTRING)
+  if(NOT DEFINED CACHE{_KFLAGS_SHOWN_${variable}}
+      OR "${_kflags_help}" MATCHES "^No help, variable specified"
       OR NOT "[$CACHE{${variable}}]" STREQUAL "$CACHE{_KFLAGS_SHOWN_${variable}}")
     unset(_KFLAGS_SHOWN_${variable} CACHE)
     set(${result} ON PARENT_SCOPE)
   endif()
 endfunction()
 
-# For kflags_target: adds the user's choices to `lines`, and sets `hint` for the case of an error.
-function(_kflags_read_choices)
-  _kflags_get_script("${manifest}" --for=cmake-choices "--manifest=${manifest}")
-  cmake_language(EVAL CODE "${script}")
+# Reads the project's variables <prefix><switch>, and keeps the manifest's description of the
+# switches as the generated group `choices` of `target`. Sets
+#   `defines_result` to a --define argument for each choice, one on each line,
+#   `chosen_result` to the switches that have a choice, and
+#   `uncached_result` to the switches that have a normal variable, and so need no cache variable.
+function(_kflags_read_choices target manifest prefix defines_result chosen_result uncached_result)
+  _kflags_command_code(command generate --for=cmake-choices "--manifest=${manifest}")
+  _kflags_capture_script(${target} "${manifest}" "${command}" script)
+  _kflags_keep_generated(${target} choices "${script}")
+  _kflags_generated(${target} choices settable settable)
+  _kflags_generated(${target} choices derived derived)
 
+  set(defines "")
   set(chosen "")
-  set(local "")
-  foreach(name IN LISTS _kflags_settable _kflags_derived)
-    set(variable ${options}${name})
+  set(uncached "")
+  foreach(name IN LISTS settable derived)
+    set(variable ${prefix}${name})
     _kflags_is_chosen(${variable} is_chosen)
     # As with option(), a parent project may set a normal variable.
-    if(DEFINED _kflags_kind_${name} AND DEFINED ${variable} AND
+    if(name IN_LIST settable AND DEFINED ${variable} AND
         (NOT DEFINED CACHE{${variable}} OR NOT "${${variable}}" STREQUAL "$CACHE{${variable}}"))
-      list(APPEND local ${name})
+      list(APPEND uncached ${name})
       set(is_chosen ON)
     endif()
     set(value "${${variable}}")
-    if(NOT is_chosen OR (value STREQUAL "" AND NOT "${_kflags_kind_${name}}" STREQUAL "TEXT"))
+    _kflags_generated(${target} choices kind_${name} kind)
+    if(NOT is_chosen OR (value STREQUAL "" AND NOT kind STREQUAL "TEXT"))
       continue()
     elseif(value MATCHES "[\r\n]")
       message(FATAL_ERROR "kflags_target(${target}): ${variable} has a line break")
-    elseif("${_kflags_kind_${name}}" STREQUAL "BOOL" AND value MATCHES "^[YyNn]$")
+    elseif(kind STREQUAL "BOOL" AND value MATCHES "^[YyNn]$")
       string(REGEX REPLACE "^[Yy]" "ON" value "${value}")
       string(REGEX REPLACE "^[Nn]" "OFF" value "${value}")
     endif()
-    string(APPEND lines "--define=${name}=${value}\n")
+    string(APPEND defines "--define=${name}=${value}\n")
     list(APPEND chosen ${name})
   endforeach()
-
-  if(NOT chosen STREQUAL "")
-    list(JOIN chosen ", ${options}" listed)
-    string(CONCAT hint ". These variables set switches: ${options}${listed}. "
-      "After `cmake -U <variable>`, one follows the manifest again.")
-  endif()
-  foreach(variable lines hint script chosen local)
-    set(${variable} "${${variable}}" PARENT_SCOPE)
-  endforeach()
+  set(${defines_result} "${defines}" PARENT_SCOPE)
+  set(${chosen_result} "${chosen}" PARENT_SCOPE)
+  set(${uncached_result} "${uncached}" PARENT_SCOPE)
 endfunction()
 
-# For kflags_target, once the values are known.
-function(_kflags_show_choices)
-  cmake_language(EVAL CODE "${script}")
+# Sets `result` to the end of an error message, which names the variables of the `chosen` switches.
+# It is "" if that list is empty.
+function(_kflags_choices_hint prefix chosen result)
+  set(hint "")
+  if(NOT chosen STREQUAL "")
+    list(JOIN chosen ", ${prefix}" listed)
+    string(CONCAT hint ". These variables set switches: ${prefix}${listed}. "
+      "After `cmake -U <variable>`, one follows the manifest again.")
+  endif()
+  set(${result} "${hint}" PARENT_SCOPE)
+endfunction()
+
+# Writes the cache variables, with the values of the first build type of `target`, which must have
+# been generated. The lists `chosen` and `uncached` are those of _kflags_read_choices.
+function(_kflags_show_choices target prefix chosen uncached)
+  _kflags_target_property(${target} KFLAGS_BUILD_TYPES types)
   list(GET types 0 type)
-  foreach(name IN LISTS local)
-    list(REMOVE_ITEM _kflags_settable ${name})
-  endforeach()
-  foreach(name IN LISTS _kflags_settable)
-    set(variable ${options}${name})
-    get_property(value TARGET ${target} PROPERTY KFLAGS_${type}_${name})
-    set(kind STRING)
-    if(_kflags_kind_${name} STREQUAL "BOOL")
-      set(kind BOOL)
+  _kflags_generated(${target} choices settable settable)
+  foreach(name IN LISTS settable)
+    if(name IN_LIST uncached)
+      continue()
+    endif()
+    set(variable ${prefix}${name})
+    _kflags_target_property(${target} KFLAGS_${type}_${name} value)
+    _kflags_generated(${target} choices kind_${name} kind)
+    set(cache_type STRING)
+    if(kind STREQUAL "BOOL")
+      set(cache_type BOOL)
       string(REPLACE true ON value "${value}")
       string(REPLACE false OFF value "${value}")
     endif()
     if(name IN_LIST chosen)
       set(value "$CACHE{${variable}}")
     else()
-      # The cache keeps one line, and no space at its end.
+      # The cache keeps only one line, and drops spaces and quotes at its ends.
       string(REGEX REPLACE "[\r\n]" " " value "${value}")
       string(REGEX REPLACE "^[ \t']+|[ \t']+$" "" value "${value}")
       set(_KFLAGS_SHOWN_${variable} "[${value}]" CACHE INTERNAL "")
     endif()
-    set(${variable} "${value}" CACHE ${kind} "${_kflags_doc_${name}}" FORCE)
-    set_property(CACHE ${variable} PROPERTY STRINGS "${_kflags_choices_${name}}")
+    _kflags_generated(${target} choices doc_${name} doc)
+    _kflags_generated(${target} choices choices_${name} allowed_values)
+    set(${variable} "${value}" CACHE ${cache_type} "${doc}" FORCE)
+    set_property(CACHE ${variable} PROPERTY STRINGS "${allowed_values}")
   endforeach()
 endfunction()

@@ -1,34 +1,31 @@
-# Spells the command that starts kflags.
+# Spells the command that starts kflags. The command is code for cmake_language(EVAL), because a list
+# would split or join words that have a semicolon or a bracket.
 
-# Sets `result` to code for cmake_language(EVAL): the words that start kflags with the remembered
-# values. As a list, values with a semicolon or a bracket would be split or joined.
+# Sets `result` to the path of the kflags executable.
+function(_kflags_program result)
+  get_target_property(program kflags::kflags IMPORTED_LOCATION)
+  set(${result} "${program}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to CMake code for one argument whose value is exactly `text`.
+function(_kflags_quote text result)
+  string(REGEX REPLACE "[\\\"$]" "\\\\\\0" text "${text}")
+  string(REPLACE "\n" "\\n" text "${text}")
+  set(${result} "\"${text}\"" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to code for the words that start kflags with the remembered environment variables,
+# and with the arguments that follow `result`. The code refers to no variable.
 function(_kflags_command_code result)
-  set(names $CACHE{_KFLAGS_ENV_NAMES})
-  get_property(is_refreshed GLOBAL PROPERTY _KFLAGS_ENV_IS_REFRESHED)
-  if(names AND NOT is_refreshed)
-    _kflags_is_started_by_build(is_automatic)
-    foreach(name IN LISTS names)
-      if(DEFINED ENV{${name}} AND NOT is_automatic)
-        _kflags_store_variable(${name})
-      endif()
-    endforeach()
-  endif()
-  set_property(GLOBAL PROPERTY _KFLAGS_ENV_IS_REFRESHED ON)
-
-  set(removals "")
-  set(assignments "")
-  foreach(name IN LISTS names)
-    if(NOT DEFINED CACHE{KFLAGS_ENV_${name}})
-      string(APPEND removals " --unset=${name}")
-      continue()
-    endif()
-    string(REGEX REPLACE "[\\\"$]" "\\\\\\0" value "$CACHE{KFLAGS_ENV_${name}}")
-    string(REPLACE "<newline>" "\\n" value "${value}")
-    string(APPEND assignments " \"${name}=${value}\"")
-  endforeach()
-  set(code [["${program}"]])
-  if(names)
-    string(PREPEND code [["${CMAKE_COMMAND}" -E env]] "${removals}${assignments} ")
-  endif()
+  _kflags_environment_code(code)
+  _kflags_program(program)
+  _kflags_quote("${program}" word)
+  string(APPEND code "${word}")
+  set(index 1)
+  while(index LESS ARGC)
+    _kflags_quote("${ARGV${index}}" word)
+    string(APPEND code " ${word}")
+    math(EXPR index "${index} + 1")
+  endwhile()
   set(${result} "${code}" PARENT_SCOPE)
 endfunction()

@@ -1,12 +1,13 @@
 # Under the Visual Studio generators, makes each CUDA source depend on the headers that only a switch
 # includes. cuda_stamps.props does the work, during each build.
 
-# `program` is kflags. The targets that see a manifest's switches follow.
-function(_kflags_stamp_cuda_sources program)
-  get_property(is_visual_studio GLOBAL PROPERTY _KFLAGS_SERVES_VISUAL_STUDIO)
+# Imports cuda_stamps.props into the projects of those of the list `targets` that have CUDA sources.
+function(_kflags_import_cuda_stamps targets)
+  _kflags_global_property(_KFLAGS_USES_VISUAL_STUDIO is_visual_studio)
   if(NOT is_visual_studio)
     return()
   endif()
+  _kflags_program(program)
   set(props "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/cuda_stamps.props")
   # MSBuild's escapes also cover the characters that XML would take for markup.
   foreach(escape "%25" "&26" "<3C" "\"22" "$24" "@40" "'27" "*2A" "?3F")
@@ -22,9 +23,9 @@ function(_kflags_stamp_cuda_sources program)
   <Import Project="@props@" />
 </Project>
 ]])
-  foreach(target IN LISTS ARGN)
+  foreach(target IN LISTS targets)
     _kflags_languages_of(${target} languages)
-    get_property(imports TARGET ${target} PROPERTY VS_PROJECT_IMPORT)
+    _kflags_target_property(${target} VS_PROJECT_IMPORT imports)
     if("CUDA" IN_LIST languages AND NOT import IN_LIST imports)
       set_property(TARGET ${target} APPEND PROPERTY VS_PROJECT_IMPORT "${import}")
     endif()

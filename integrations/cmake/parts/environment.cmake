@@ -1,8 +1,10 @@
-# The environment variables that manifests read. The cache remembers each as KFLAGS_ENV_<name>, so
-# that a build which configures again, in another shell, keeps the values. _KFLAGS_ENV_NAMES also
-# has those that were not set.
+# Remembers the environment variables that manifests read, so that a build which configures again, in
+# another shell, keeps the values.
+#
+# The cache has each value as KFLAGS_ENV_<name>, and _KFLAGS_ENV_NAMES lists all the names, set or not.
+# The global property _KFLAGS_ENV_IS_REFRESHED says that this run of CMake has taken the new values.
 
-# Sets `result` if a build has started this run of CMake. Only the command line shows that.
+# Sets `result` to whether a build has started this run of CMake. Only the command line shows that.
 function(_kflags_is_started_by_build result)
   set(words "")
   if(EXISTS /proc/self/cmdline)
@@ -21,7 +23,7 @@ function(_kflags_is_started_by_build result)
   endif()
 endfunction()
 
-# The cache keeps only one line of a value.
+# Copies the environment variable `name` to the cache, which cannot hold a line break.
 function(_kflags_store_variable name)
   string(REPLACE "\n" "<newline>" value "$ENV{${name}}")
   set(KFLAGS_ENV_${name} "${value}" CACHE STRING
@@ -29,10 +31,10 @@ function(_kflags_store_variable name)
   mark_as_advanced(KFLAGS_ENV_${name})
 endfunction()
 
-# Remembers those of the variables that follow which no manifest has read before.
-function(_kflags_remember_variables)
-  set(names $CACHE{_KFLAGS_ENV_NAMES})
-  foreach(name IN LISTS ARGN)
+# Remembers the environment variables in the list `read_names` that no manifest has read before.
+function(_kflags_remember_variables read_names)
+  set(names "$CACHE{_KFLAGS_ENV_NAMES}")
+  foreach(name IN LISTS read_names)
     if(NOT name IN_LIST names)
       list(APPEND names ${name})
       if(DEFINED ENV{${name}})
@@ -41,4 +43,43 @@ function(_kflags_remember_variables)
     endif()
   endforeach()
   set(_KFLAGS_ENV_NAMES "${names}" CACHE INTERNAL "")
+endfunction()
+
+# Takes new values of the remembered variables, once in each run of CMake that the user started.
+function(_kflags_refresh_variables)
+  set(names "$CACHE{_KFLAGS_ENV_NAMES}")
+  _kflags_global_property(_KFLAGS_ENV_IS_REFRESHED is_refreshed)
+  if(names AND NOT is_refreshed)
+    _kflags_is_started_by_build(is_automatic)
+    foreach(name IN LISTS names)
+      if(DEFINED ENV{${name}} AND NOT is_automatic)
+        _kflags_store_variable(${name})
+      endif()
+    endforeach()
+  endif()
+  set_property(GLOBAL PROPERTY _KFLAGS_ENV_IS_REFRESHED ON)
+endfunction()
+
+# Sets `result` to code for the words that, before a command, give it the remembered values. The code
+# ends with a space, or is "" if no manifest reads a variable.
+function(_kflags_environment_code result)
+  _kflags_refresh_variables()
+  set(names "$CACHE{_KFLAGS_ENV_NAMES}")
+  set(removals "")
+  set(assignments "")
+  foreach(name IN LISTS names)
+    if(NOT DEFINED CACHE{KFLAGS_ENV_${name}})
+      string(APPEND removals " --unset=${name}")
+      continue()
+    endif()
+    string(REPLACE "<newline>" "\n" value "$CACHE{KFLAGS_ENV_${name}}")
+    _kflags_quote("${name}=${value}" assignment)
+    string(APPEND assignments " ${assignment}")
+  endforeach()
+  set(code "")
+  if(names)
+    _kflags_quote("${CMAKE_COMMAND}" cmake)
+    set(code "${cmake} -E env${removals}${assignments} ")
+  endif()
+  set(${result} "${code}" PARENT_SCOPE)
 endfunction()

@@ -1,57 +1,81 @@
 # Gives single sources the options of the manifest's rules with "files".
 
-# Adds to a list the sources that CMake gives `target` only as it generates the build. They need the
-# target's options that a rule replaces for other files.
-function(_kflags_add_later_sources result)
+# Sets `result` to the sources that CMake may give `target` only as it generates the build type
+# `type`. These sources need the target's options that a rule replaces for other files.
+function(_kflags_list_late_sources target type result)
   get_target_property(binary_folder ${target} BINARY_DIR)
-  get_property(autogen TARGET ${target} PROPERTY AUTOGEN_BUILD_DIR)
+  _kflags_target_property(${target} AUTOGEN_BUILD_DIR autogen)
   if(NOT autogen)
     set(autogen ${target}_autogen)
   endif()
   get_filename_component(autogen "${autogen}" ABSOLUTE BASE_DIR "${binary_folder}")
-  set(own "${binary_folder}/CMakeFiles/${target}.dir")
-  set(${result} ${${result}} "${autogen}/mocs_compilation.cpp" "${autogen}/mocs_compilation_${type}.cpp"
-    "${own}/cmake_pch.hxx.cxx" "${own}/cmake_pch.h.c" PARENT_SCOPE)
+  set(object_folder "${binary_folder}/CMakeFiles/${target}.dir")
+  set(${result} "${autogen}/mocs_compilation.cpp" "${autogen}/mocs_compilation_${type}.cpp"
+    "${object_folder}/cmake_pch.hxx.cxx" "${object_folder}/cmake_pch.h.c" PARENT_SCOPE)
 endfunction()
 
-# For `target`, of _kflags_finish.
-function(_kflags_apply_file_rules)
-  if(scope STREQUAL "INTERFACE")
-    return()
-  endif()
-  list(LENGTH types count)
+# Applies the rules of each build type to the sources of `target`, which kflags_target was given.
+function(_kflags_apply_file_rules target)
+  _kflags_target_property(${target} KFLAGS_BUILD_TYPES types)
+  list(LENGTH types type_count)
   foreach(type IN LISTS types)
-    get_property(has_rules TARGET ${target} PROPERTY _KFLAGS_HAS_FILE_RULES_${type})
+    _kflags_generated(${target} ${type} has_file_rules has_rules)
     if(NOT has_rules)
       continue()
     endif()
-    get_property(folder TARGET ${target} PROPERTY _KFLAGS_FOLDER_${type})
+    _kflags_target_property(${target} _KFLAGS_FOLDER_${type} folder)
     _kflags_list_sources(${target} sources)
-    _kflags_add_later_sources(sources)
+    _kflags_list_late_sources(${target} ${type} late_sources)
+    list(APPEND sources ${late_sources})
     list(TRANSFORM sources PREPEND "--source=")
-    list(JOIN sources "\n" lines)
-    file(WRITE "${folder}/sources.txt" "${lines}\n")
-    _kflags_get_script("a rule" --for=cmake-sources --arguments "${folder}/arguments.txt"
-      --arguments "${folder}/sources.txt")
+    list(JOIN sources "\n" arguments)
+    file(WRITE "${folder}/sources.txt" "${arguments}\n")
+    _kflags_command_code(command generate --for=cmake-sources
+      --arguments "${folder}/arguments.txt" --arguments "${folder}/sources.txt")
+    _kflags_capture_script(${target} "a rule" "${command}" script)
     # The other targets of a directory share the properties of its sources.
-    set(when "$<STREQUAL:$<TARGET_PROPERTY:NAME>,${target}>")
-    if(count GREATER 1)
-      string(APPEND when ",$<CONFIG:${type}>")
+    set(conditions "$<STREQUAL:$<TARGET_PROPERTY:NAME>,${target}>")
+    if(type_count GREATER 1)
+      string(APPEND conditions ",$<CONFIG:${type}>")
     endif()
-    cmake_language(EVAL CODE "${script}")
+    _kflags_apply_rule_script(${target} "${script}" "${conditions}")
   endforeach()
 endfunction()
 
-# The script calls this for each group of sources.
-function(_kflags_set_source_options)
-  _kflags_host_of(${target} host)
+# Applies what `kflags generate --for=cmake-sources` printed. For each group of sources with equal
+# options, `script` sets the group's values and then has a line that ends the group.
+function(_kflags_apply_rule_script target script conditions)
+  set(group_end "\n_kflags_set_source_options()\n")
+  string(LENGTH "${group_end}" end_length)
+  string(FIND "${script}" "${group_end}" position)
+  while(position GREATER_EQUAL 0)
+    string(SUBSTRING "${script}" 0 ${position} group)
+    _kflags_keep_generated(${target} rule "${group}")
+    _kflags_add_source_options(${target} rule "${conditions}")
+    math(EXPR position "${position} + ${end_length}")
+    string(SUBSTRING "${script}" ${position} -1 script)
+    string(FIND "${script}" "${group_end}" position)
+  endwhile()
+endfunction()
+
+# Gives the files in the generated group `group` of `target` their options. `conditions` has generator
+# expressions with commas between them, which must all hold.
+function(_kflags_add_source_options target group conditions)
+  _kflags_generated(${target} ${group} files files)
+  _kflags_host_compiler(${target} host)
   _kflags_gpu_compilers(gpu_compilers)
-  set(is_${host} "$<COMPILE_LANGUAGE:CXX>")
-  set(is_${host}_c "$<COMPILE_LANGUAGE:C>")
-  foreach(compiler ${gpu_compilers} ${host} ${host}_c)
-    if(NOT "${_kflags_file_${compiler}}" STREQUAL "")
-      set_property(SOURCE ${_kflags_files} TARGET_DIRECTORY ${target} APPEND PROPERTY
-        COMPILE_OPTIONS "$<$<AND:${when},${is_${compiler}}>:${_kflags_file_${compiler}}>")
+  foreach(compiler IN LISTS gpu_compilers ITEMS ${host} ${host}_c)
+    if(compiler IN_LIST gpu_compilers)
+      _kflags_compiler_condition(${compiler} is_compiler)
+    elseif(compiler STREQUAL host)
+      set(is_compiler "$<COMPILE_LANGUAGE:CXX>")
+    else()
+      set(is_compiler "$<COMPILE_LANGUAGE:C>")
+    endif()
+    _kflags_generated(${target} ${group} file_${compiler} options)
+    if(NOT options STREQUAL "")
+      set_property(SOURCE ${files} TARGET_DIRECTORY ${target} APPEND PROPERTY
+        COMPILE_OPTIONS "$<$<AND:${conditions},${is_compiler}>:${options}>")
     endif()
   endforeach()
 endfunction()

@@ -1,75 +1,75 @@
-# Has every other forced header see the switches. The launcher sees to that in the command itself;
-# this file does it for the targets that have no launcher, and for tools that read the commands.
+# Orders options so that the headers which a project forces see the switches. The launcher reorders
+# each command itself; this file is for targets with no launcher, and for tools that read the commands.
 
-# The options that give the macros before all headers that a plain -include forces, wherever that
-# stands. For the build type whose variables have been read, and under the condition `when`. A
-# further argument names a response file that defines the macros.
-function(_kflags_macro_options host when result)
+# Sets `result` to options that define the macros of `target` in the build type `type` before any
+# header that a plain -include forces, wherever the -include stands. `host` is `host` or `msvc`, and
+# the options apply under the generator expression `when`. `response_file` has the macros as -D
+# options, or is "" if there is no such file.
+function(_kflags_macro_options target type host when response_file result)
+  _kflags_generated(${target} ${type} macro_header macro_header)
   set(options "")
   if(host STREQUAL "host")
-    set(ids GNU,Clang,AppleClang,IntelLLVM)
-    set(takes_it "$<OR:$<COMPILE_LANG_AND_ID:C,${ids}>,$<COMPILE_LANG_AND_ID:CXX,${ids}>>")
-    set(option "-imacros${_kflags_macro_header}.h")
-    if(ARGN)
-      # GCC ignores a precompiled header after -imacros, so such a target gets -D options.
-      set(option "$<IF:$<BOOL:$<TARGET_PROPERTY:_KFLAGS_PRECOMPILES>>,@${ARGN},${option}>")
+    _kflags_clang_ids(clangs)
+    set(ids GNU,${clangs})
+    set(has_imacros "$<OR:$<COMPILE_LANG_AND_ID:C,${ids}>,$<COMPILE_LANG_AND_ID:CXX,${ids}>>")
+    set(option "-imacros${macro_header}.h")
+    if(NOT response_file STREQUAL "")
+      # GCC ignores a precompiled header after -imacros, so a target with one gets -D options.
+      set(option "$<IF:$<BOOL:$<TARGET_PROPERTY:_KFLAGS_PRECOMPILES>>,@${response_file},${option}>")
     endif()
-    list(APPEND options "$<$<AND:${when},${takes_it}>:${option}>")
+    list(APPEND options "$<$<AND:${when},${has_imacros}>:${option}>")
   endif()
   if(NOT WIN32 AND NOT CMAKE_GENERATOR MATCHES "^Visual Studio")
-    _kflags_gpu_compilers(gpu_compilers)
+    _kflags_compiler_condition(nvcc is_nvcc)
     list(APPEND options
-      "$<$<AND:${when},${is_nvcc}>:-Xcompiler=-include$<COMMA>${_kflags_macro_header}.cuh>")
+      "$<$<AND:${when},${is_nvcc}>:-Xcompiler=-include$<COMMA>${macro_header}.cuh>")
   endif()
   set(${result} "${options}" PARENT_SCOPE)
 endfunction()
 
-# Puts the options that force the config headers before the target's own, which CMake passes before
-# those of libraries. CMake drops the repeats.
+# Copies the options that force config headers to the front of the options of `target`, as CMake passes
+# a target's own options before those of its libraries. CMake drops the later copies.
 function(_kflags_force_config_headers_first target)
-  get_property(certain TARGET ${target} PROPERTY _KFLAGS_PROVIDERS)
-  get_property(providers TARGET ${target} PROPERTY _KFLAGS_POSSIBLE_PROVIDERS)
-  get_property(has_launcher TARGET ${target} PROPERTY _KFLAGS_HAS_LAUNCHER)
-  if(target IN_LIST providers)
-    list(PREPEND providers ${target})
-    list(REMOVE_DUPLICATES providers)
-  endif()
+  _kflags_target_property(${target} _KFLAGS_PROVIDERS certain_providers)
+  _kflags_providers_own_first(${target} _KFLAGS_POSSIBLE_PROVIDERS providers)
+  _kflags_target_property(${target} _KFLAGS_HAS_LAUNCHER has_launcher)
   set(first "")
   foreach(provider IN LISTS providers)
-    get_property(options TARGET ${provider} PROPERTY _KFLAGS_FORCING)
+    _kflags_target_property(${provider} _KFLAGS_FORCING_OPTIONS options)
     if(NOT has_launcher)
-      get_property(more TARGET ${provider} PROPERTY _KFLAGS_MACRO_OPTIONS)
+      _kflags_target_property(${provider} _KFLAGS_MACRO_OPTIONS more)
       list(TRANSFORM more REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
       list(PREPEND options ${more})
     endif()
-    if(NOT provider IN_LIST certain)
-      get_property(conditions TARGET ${provider} PROPERTY _KFLAGS_IS_READ)
+    if(NOT provider IN_LIST certain_providers)
+      _kflags_target_property(${provider} _KFLAGS_READER_CONDITIONS conditions)
       list(JOIN conditions "," conditions)
       list(TRANSFORM options PREPEND "$<BUILD_INTERFACE:$<$<OR:${conditions}>:")
       list(TRANSFORM options APPEND ">>")
     endif()
     list(APPEND first ${options})
   endforeach()
-  get_property(own TARGET ${target} PROPERTY COMPILE_OPTIONS)
+  _kflags_target_property(${target} COMPILE_OPTIONS own)
   set_property(TARGET ${target} PROPERTY COMPILE_OPTIONS ${first} "${own}")
-  _kflags_force_image_headers(${target})
-  if(NOT has_launcher AND certain)
-    _kflags_refuse_earlier_headers(${target})
-  endif()
 endfunction()
 
-# Stops if a target with no launcher forces a header in a way that no option can come before.
+# Stops the configure step if `target` has switches and no launcher, and forces a header in a way that
+# no option can come before.
 function(_kflags_refuse_earlier_headers target)
+  _kflags_target_property(${target} _KFLAGS_PROVIDERS providers)
+  _kflags_target_property(${target} _KFLAGS_HAS_LAUNCHER has_launcher)
+  if(has_launcher OR NOT providers)
+    return()
+  endif()
   _kflags_languages_of(${target} languages)
   list(FILTER languages INCLUDE REGEX "^(C|CXX|CUDA|HIP)$")
-  list(REMOVE_DUPLICATES languages)
-  _kflags_host_of(${target} host)
-  _kflags_variable_of(${target} CMAKE_CONFIGURATION_TYPES types)
-  _kflags_variable_of(${target} CMAKE_BUILD_TYPE type)
+  _kflags_host_compiler(${target} host)
+  _kflags_directory_variable(${target} CMAKE_CONFIGURATION_TYPES types)
+  _kflags_directory_variable(${target} CMAKE_BUILD_TYPE type)
   string(TOUPPER "${types};${type}" types)
   set(to_host "(-Xcompiler|--compiler-options)[ =](\"[^\"]*|[^ ]*)")
   foreach(language IN LISTS languages)
-    _kflags_variable_of(${target} CMAKE_${language}_COMPILER_ID id)
+    _kflags_directory_variable(${target} CMAKE_${language}_COMPILER_ID id)
     set(pattern "(^|[ \",=])(--?(pre-)?include($|[ \",=./])|--?imacros|[-/]FI)")
     if(id STREQUAL "NVIDIA" AND NOT WIN32)
       set(pattern "${to_host}-(include|imacros)")
@@ -82,9 +82,9 @@ function(_kflags_refuse_earlier_headers target)
     endforeach()
     foreach(place IN LISTS places ITEMS COMPILE_FLAGS COMPILE_OPTIONS)
       if(place MATCHES "^CMAKE_")
-        _kflags_variable_of(${target} ${place} flags)
+        _kflags_directory_variable(${target} ${place} flags)
       else()
-        get_property(flags TARGET ${target} PROPERTY ${place})
+        _kflags_target_property(${target} ${place} flags)
       endif()
       if(place STREQUAL "COMPILE_OPTIONS")
         set(pattern "${to_host}-imacros")

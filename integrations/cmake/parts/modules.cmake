@@ -1,31 +1,33 @@
-# No code may come before the first line of a C++20 module unit, so there the config header gives
-# only its macros. The launcher would see to that, but CMake's scan for imports runs without it.
+# Defines KFLAGS_MACROS_ONLY for C++20 module units, so that the config header gives them only its
+# macros: no code may come before a unit's first line. The launcher also defines it, but CMake's scan
+# for imports runs without the launcher.
 
-# For the targets that follow, which have switches. Needs the graph.
-function(_kflags_serve_module_units)
+# Marks the module units of a project. The arguments are lists: all that the project builds, all that
+# it links, and the targets that may get switches.
+function(_kflags_mark_module_units all_targets linked_targets readers)
   # From 4.4, CMake compiles any library's module interfaces with the options of their importer.
-  set(has_modules OFF)
   foreach(target IN LISTS linked_targets)
-    get_property(is_imported TARGET ${target} PROPERTY IMPORTED)
-    get_property(module_sets TARGET ${target} PROPERTY INTERFACE_CXX_MODULE_SETS)
+    _kflags_target_property(${target} IMPORTED is_imported)
+    _kflags_target_property(${target} INTERFACE_CXX_MODULE_SETS module_sets)
     if(is_imported AND module_sets)
       set_property(TARGET ${target} APPEND PROPERTY IMPORTED_CXX_MODULES_COMPILE_DEFINITIONS
         KFLAGS_MACROS_ONLY)
     endif()
   endforeach()
+  set(has_modules OFF)
   foreach(target IN LISTS all_targets)
-    get_property(module_sets TARGET ${target} PROPERTY CXX_MODULE_SETS)
-    foreach(name IN LISTS module_sets)
+    _kflags_target_property(${target} CXX_MODULE_SETS module_sets)
+    if(NOT module_sets STREQUAL "")
       set(has_modules ON)
-      get_property(units TARGET ${target} PROPERTY CXX_MODULE_SET_${name})
+      _kflags_list_module_units(${target} units)
       set_property(SOURCE ${units} TARGET_DIRECTORY ${target} APPEND PROPERTY
         COMPILE_DEFINITIONS KFLAGS_MACROS_ONLY)
-    endforeach()
+    endif()
   endforeach()
   if(NOT has_modules)
     return()
   endif()
-  foreach(target IN LISTS ARGN)
+  foreach(target IN LISTS readers)
     # The users of an installed library compile its module interfaces with these definitions.
     set_property(TARGET ${target} APPEND PROPERTY COMPILE_DEFINITIONS
       "$<INSTALL_INTERFACE:KFLAGS_MACROS_ONLY>")

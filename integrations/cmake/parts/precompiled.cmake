@@ -1,35 +1,19 @@
-# Keeps target_precompile_headers working. GCC ignores a precompiled header that any code comes
-# before, and the Visual Studio generators force it before all others, where it would see no switch.
-# So it starts with the config headers that its target has, from whichever library.
+# Keeps target_precompile_headers working, by starting each precompiled header with the config headers
+# of its target. GCC ignores a precompiled header that comes after any code, and the Visual Studio
+# generators force it before all other headers, where it would see no switch.
+#
+# In this file, the list `all_targets` has all that the project builds, and `linked_targets` all that
+# it links.
 
-# For _kflags_serve_build_type: the host compiler's options that bring the values in.
-function(_kflags_host_values result)
-  list(GET _kflags_include_dirs 0 folder)
-  set(has_it "$<IN_LIST:${folder},$<TARGET_PROPERTY:INCLUDE_DIRECTORIES>>")
-  set_property(GLOBAL APPEND PROPERTY _KFLAGS_HEADERS
-    "$<BUILD_INTERFACE:$<${has_it}:${_kflags_header}>>")
-  set(values "${_kflags_values_${host}}")
-  if(host STREQUAL "host")
-    set(is_late "$<BOOL:$<TARGET_PROPERTY:_KFLAGS_PRECOMPILES>>")
-    # From 4.4, CMake gives a module interface the options of its importer too, and drops a repeat
-    # only if that is one word. A module unit must not read the config header twice.
-    if(CMAKE_VERSION VERSION_GREATER_EQUAL 4.4 AND CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-      set(values "$<IF:${is_late},${_kflags_values_precompiled},${_kflags_early_host}>"
-        "$<$<NOT:${is_late}>:-include${_kflags_header}>")
-    else()
-      set(values "$<IF:${is_late},${_kflags_values_precompiled},${values}>")
-    endif()
-  endif()
-  set(${result} "${values}" PARENT_SCOPE)
-endfunction()
-
+# Puts the config headers at the front of `property` of `target`, a list of headers to precompile.
 function(_kflags_precompile_first target property)
-  get_property(headers GLOBAL PROPERTY _KFLAGS_HEADERS)
-  get_property(own TARGET ${target} PROPERTY ${property})
+  _kflags_global_property(_KFLAGS_CONFIG_HEADERS headers)
+  _kflags_target_property(${target} ${property} own)
   set_property(TARGET ${target} PROPERTY ${property} ${headers} ${own})
 endfunction()
 
-# The config header does not count, nor does the header that kflags puts before it for HIP.
+# Sets `result` to whether the text `options` forces a header with -include. A config header does not
+# count, nor does the header that kflags puts before it for HIP.
 function(_kflags_forces_header options result)
   set(hip "(\"?--include=hip/hip_runtime\\.h\"? )?")
   string(REGEX REPLACE "${hip}\"-include\" (\"-Xpreprocessor\" )?\"[^\"]*_config\\.h\"" "" options
@@ -40,43 +24,58 @@ function(_kflags_forces_header options result)
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-# A header that the project forces would come before the config header, and see no switch.
+# Sets `result` to whether the options of `target`, or of one of its sources, force a header.
 function(_kflags_forces_own_header target result)
-  get_property(options TARGET ${target} PROPERTY COMPILE_OPTIONS)
-  get_property(flags TARGET ${target} PROPERTY COMPILE_FLAGS)
+  _kflags_target_property(${target} COMPILE_OPTIONS options)
+  _kflags_target_property(${target} COMPILE_FLAGS flags)
   _kflags_list_sources(${target} sources)
   foreach(source IN LISTS sources)
     foreach(property COMPILE_OPTIONS COMPILE_FLAGS)
-      get_property(more SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY ${property})
+      _kflags_source_property(${target} "${source}" ${property} more)
       string(APPEND flags " ${more}")
     endforeach()
   endforeach()
   _kflags_forces_header("${options} ${flags}" found)
-  if(target IN_LIST given_forced_header)
-    set(found ON)
-  endif()
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-function(_kflags_serve_gcc_precompiled_headers)
-  set(precompiling "")
-  set(given_forced_header "")
-  foreach(library IN LISTS linked_targets)
-    get_property(headers TARGET ${library} PROPERTY INTERFACE_PRECOMPILE_HEADERS)
-    if(headers)
-      _kflags_add_users(precompiling ${library})
-    endif()
-    get_property(options TARGET ${library} PROPERTY INTERFACE_COMPILE_OPTIONS)
-    _kflags_forces_header("${options}" forces)
-    if(forces)
-      _kflags_add_users(given_forced_header ${library})
+# Sets `result` to those of the list `targets` that reuse the precompiled header of `owner`.
+function(_kflags_reusers_of owner targets result)
+  set(reusers "")
+  foreach(target IN LISTS targets)
+    _kflags_target_property(${target} PRECOMPILE_HEADERS_REUSE_FROM reused)
+    if(reused STREQUAL owner)
+      list(APPEND reusers ${target})
     endif()
   endforeach()
+  set(${result} "${reusers}" PARENT_SCOPE)
+endfunction()
+
+# Starts GCC's precompiled headers with the config headers, and sets _KFLAGS_PRECOMPILES on their users.
+# Leaves out, with a message, a precompiled header whose users differ in their switches, or force
+# another header: that header would come before the config header, and see no switch.
+function(_kflags_adapt_gcc_precompiled_headers all_targets linked_targets)
+  set(precompiling "")
+  set(inheriting_forced_header "")
+  foreach(library IN LISTS linked_targets)
+    _kflags_target_property(${library} INTERFACE_PRECOMPILE_HEADERS headers)
+    if(headers)
+      _kflags_users_of(${library} CERTAIN users)
+      list(APPEND precompiling ${users})
+    endif()
+    _kflags_target_property(${library} INTERFACE_COMPILE_OPTIONS options)
+    _kflags_forces_header("${options}" forces)
+    if(forces)
+      _kflags_users_of(${library} CERTAIN users)
+      list(APPEND inheriting_forced_header ${users})
+    endif()
+  endforeach()
+  set(all_reusers "")
   foreach(target IN LISTS all_targets)
-    get_property(headers TARGET ${target} PROPERTY PRECOMPILE_HEADERS)
-    get_property(owner TARGET ${target} PROPERTY PRECOMPILE_HEADERS_REUSE_FROM)
+    _kflags_target_property(${target} PRECOMPILE_HEADERS headers)
+    _kflags_target_property(${target} PRECOMPILE_HEADERS_REUSE_FROM owner)
     if(owner)
-      list(APPEND reusers_${owner} ${target})
+      list(APPEND all_reusers ${target})
       list(REMOVE_ITEM precompiling ${target})
     elseif(headers)
       list(APPEND precompiling ${target})
@@ -85,44 +84,45 @@ function(_kflags_serve_gcc_precompiled_headers)
   list(REMOVE_DUPLICATES precompiling)
 
   foreach(owner IN LISTS precompiling)
-    _kflags_variable_of(${owner} CMAKE_C_COMPILER_ID c_compiler)
-    _kflags_variable_of(${owner} CMAKE_CXX_COMPILER_ID cxx_compiler)
+    _kflags_directory_variable(${owner} CMAKE_C_COMPILER_ID c_compiler)
+    _kflags_directory_variable(${owner} CMAKE_CXX_COMPILER_ID cxx_compiler)
     if(NOT c_compiler STREQUAL "GNU" AND NOT cxx_compiler STREQUAL "GNU")
       continue()
     endif()
-    get_property(wanted TARGET ${owner} PROPERTY _KFLAGS_PROVIDERS)
+    _kflags_reusers_of(${owner} "${all_reusers}" reusers)
+    _kflags_target_property(${owner} _KFLAGS_PROVIDERS owner_providers)
     set(is_possible ON)
-    foreach(target IN LISTS owner reusers_${owner})
-      get_property(providers TARGET ${target} PROPERTY _KFLAGS_PROVIDERS)
+    foreach(target IN LISTS owner reusers)
+      _kflags_target_property(${target} _KFLAGS_PROVIDERS providers)
       _kflags_forces_own_header(${target} forces)
-      if(forces OR NOT "${providers}" STREQUAL "${wanted}")
+      if(forces OR target IN_LIST inheriting_forced_header OR NOT providers STREQUAL owner_providers)
         set(is_possible OFF)
       endif()
     endforeach()
     if(is_possible)
       _kflags_precompile_first(${owner} PRECOMPILE_HEADERS)
-      set_property(TARGET ${owner} ${reusers_${owner}} PROPERTY _KFLAGS_PRECOMPILES ON)
-    elseif(wanted)
+      set_property(TARGET ${owner} ${reusers} PROPERTY _KFLAGS_PRECOMPILES ON)
+    elseif(owner_providers)
       message(STATUS "kflags: GCC cannot use the precompiled header of ${owner}, as another header "
         "is forced, or a target with other switches reuses it")
     endif()
   endforeach()
 endfunction()
 
-# A precompiled header holds its owner's switches. GCC finds one unfit that lacks some, and reads its
-# sources instead. Other compilers would use it.
-function(_kflags_refuse_unfit_reuse)
+# Stops the configure step if a target reuses a precompiled header that lacks some of its switches.
+# GCC is exempt: it rejects such a header and reads the header's sources instead.
+function(_kflags_refuse_unfit_reuse all_targets)
   foreach(target IN LISTS all_targets)
-    get_property(owner TARGET ${target} PROPERTY PRECOMPILE_HEADERS_REUSE_FROM)
-    _kflags_variable_of(${target} CMAKE_C_COMPILER_ID c_compiler)
-    _kflags_variable_of(${target} CMAKE_CXX_COMPILER_ID cxx_compiler)
+    _kflags_target_property(${target} PRECOMPILE_HEADERS_REUSE_FROM owner)
+    _kflags_directory_variable(${target} CMAKE_C_COMPILER_ID c_compiler)
+    _kflags_directory_variable(${target} CMAKE_CXX_COMPILER_ID cxx_compiler)
     if(NOT TARGET "${owner}" OR "${c_compiler}${cxx_compiler}" MATCHES "^(GNU)*$")
       continue()
     endif()
-    get_property(lacking TARGET ${target} PROPERTY _KFLAGS_PROVIDERS)
-    get_property(owners TARGET ${owner} PROPERTY _KFLAGS_POSSIBLE_PROVIDERS)
-    list(REMOVE_ITEM lacking "" ${owners})
-    get_property(headers TARGET ${owner} PROPERTY PRECOMPILE_HEADERS)
+    _kflags_target_property(${target} _KFLAGS_PROVIDERS lacking)
+    _kflags_target_property(${owner} _KFLAGS_POSSIBLE_PROVIDERS owner_providers)
+    list(REMOVE_ITEM lacking "" ${owner_providers})
+    _kflags_target_property(${owner} PRECOMPILE_HEADERS headers)
     # The headers of the C++ library read no switch.
     if(lacking AND NOT headers MATCHES "^(<[a-z_]+>;?)+$")
       message(FATAL_ERROR "kflags: ${target} reuses the precompiled header of ${owner}, which does "
@@ -132,16 +132,17 @@ function(_kflags_refuse_unfit_reuse)
   endforeach()
 endfunction()
 
-function(_kflags_serve_precompiled_headers)
-  _kflags_refuse_unfit_reuse()
-  get_property(as_msvc GLOBAL PROPERTY _KFLAGS_PRECOMPILES_AS_MSVC)
+# Adapts all the precompiled headers of a project, in the way that its compiler needs.
+function(_kflags_adapt_precompiled_headers all_targets linked_targets)
+  _kflags_refuse_unfit_reuse("${all_targets}")
+  _kflags_global_property(_KFLAGS_PRECOMPILES_AS_MSVC as_msvc)
   if(NOT as_msvc)
-    _kflags_serve_gcc_precompiled_headers()
+    _kflags_adapt_gcc_precompiled_headers("${all_targets}" "${linked_targets}")
     return()
   endif()
   foreach(target IN LISTS all_targets)
     foreach(property PRECOMPILE_HEADERS INTERFACE_PRECOMPILE_HEADERS)
-      get_property(own TARGET ${target} PROPERTY ${property})
+      _kflags_target_property(${target} ${property} own)
       if(own)
         _kflags_precompile_first(${target} ${property})
       endif()

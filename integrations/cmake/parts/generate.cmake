@@ -75,7 +75,7 @@ function(_kflags_generate_build_type target type manifest config omitted overrid
     KFLAGS_SWITCHES "${switches}")
   foreach(name IN LISTS switches)
     _kflags_generated(${target} ${type} switch_${name} value)
-    set_property(TARGET ${target} PROPERTY KFLAGS_${type}_${name} "${value}")
+    set_target_properties(${target} PROPERTIES KFLAGS_${type}_${name} "${value}")
   endforeach()
 endfunction()
 

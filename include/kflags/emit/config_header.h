@@ -1,4 +1,6 @@
-// The config header.
+// The config header. Every unit reads it, so it includes nothing, and is warning-free as C99, C++11
+// to 20, CUDA, NVRTC and OpenCL C. It has only ASCII: other characters in a string, a token or a
+// doc are written as escapes of the same value.
 #pragma once
 
 #include "kflags/emit/definitions.h"

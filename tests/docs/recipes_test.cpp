@@ -56,19 +56,38 @@ TEST_CASE("the Meson recipe follows the manifest", "[slow]") {
   box.shellOk("ninja -C build");
 }
 
-std::string runPython(const Sandbox& box, std::string_view mark) {
-  box.write("recipe.py",
-            docBlock("docs/python.md", "def kflags(") + docBlock("docs/python.md", mark));
-  return box.shellOk(
-      strf("{} recipe.py", mark == "import cupy" ? "python3" : shellQuote(KFLAGS_PYTHON)));
+// Runs the manual's program that needs no package, and then `more`, with that page's manifest.
+std::string runPython(const std::string& python, const std::string& more) {
+  const Sandbox box({{"flags.json", docBlock("docs/python.md", "\"constraints\"")},
+                     {"recipe.py", docBlock("docs/python.md", "def kflags(") + more}});
+  return box.shellOk(shellQuote(python) + " recipe.py");
 }
 
-TEST_CASE("the PyOpenCL recipe gets the values") {
-  CHECK(runPython(Recipe(), "import pyopencl as") == "7\n");
+TEST_CASE("the Python recipe gets the values, and PyOpenCL takes its options") {
+  CHECK(runPython(KFLAGS_PYTHON, R"py(
+import numpy, pyopencl as cl
+flags = kflags("flags", "opencl", "-D", "BLOCK=32")
+context = cl.create_some_context(interactive=False)
+source = "kernel void k(global int* out) { *out = PER_BLOCK; }"
+program = cl.Program(context, flags["preamble"] + source).build(flags["args"])
+queue, out = cl.CommandQueue(context), numpy.zeros(1, numpy.int32)
+buffer = cl.Buffer(context, cl.mem_flags.WRITE_ONLY, out.nbytes)
+program.k(queue, (1,), None, buffer)
+cl.enqueue_copy(queue, out, buffer)
+print(out[0])
+)py") == "16\n32\n");
 }
 
-TEST_CASE("the CuPy recipe gets the values") {
-  if (hasGpuOrSkip()) CHECK(runPython(Recipe(), "import cupy") == "7\n");
+TEST_CASE("CuPy takes the options from the Python recipe") {
+  if (!hasGpuOrSkip()) return;
+  CHECK(runPython("python3", R"py(
+import cupy
+options = kflags("flags", "nvrtc", "--omit", "arch", "-D", "BLOCK=32")["args"]
+source = 'extern "C" __global__ void k(int* out) { *out = PER_BLOCK; }'
+out = cupy.zeros(1, cupy.int32)
+cupy.RawKernel(source, "k", options=tuple(options))((1,), (1,), (out,))
+print(out[0])
+)py") == "16\n32\n");
 }
 
 TEST_CASE("the matrix workflow passes actionlint, and its steps build a listed variant") {

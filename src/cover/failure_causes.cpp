@@ -167,6 +167,7 @@ CoverFailure FailureCauses::failureOf(const Cause& cause) const {
   const std::string& target =
       attempt.unit == kWholeBuild ? attempt.failedStep : map_.units[attempt.unit].target->name;
   failure.command = repeatCommand(request_, namesTarget ? target : "", failure.args);
+  // With no -D to blame, the current values fail, and a constraint would rule those out.
   if (!failure.args.empty()) {
     const bool setsNumber = std::ranges::any_of(map_.switches, [&](const FreeSwitch& one) {
       return one.isSampled() && one.isSet.holdsAt(attempt.point);

@@ -21,6 +21,10 @@ endef
 // `$^`. A recipe may instead compile the source with its target's stem, its namesake, so that must
 // not have other rules.
 //
+// kflags_location gives a source's real folder and its own name, by which rules know a source.
+// Make's functions take a space for the end of a path, so there a marker stands in for each space,
+// and the shell resolves such a folder.
+//
 // Each kflags_if_ variable is an option that fails the compile where a rule would be lost. An
 // $(error) would also stop recipes that compile nothing, as Make expands what it exports for all.
 constexpr std::string_view kRuleChecks = R"(
@@ -31,8 +35,11 @@ kflags_candidates = $(filter-out $(MAKEFILE_LIST) %.mk %.json FORCE $(if $(kflag
 kflags_listed = $(filter $(kflags_extensions),$^)
 kflags_namesake = $(foreach kflags_one,$(kflags_listed),$(if $(filter $(basename $(notdir $@)),$(basename $(notdir $(kflags_one))) $(notdir $(kflags_one))),$(kflags_one)))
 kflags_input = $(or $(and $(word 2,$<),$(call kflags_candidates,$(lastword $<)),$<),$(firstword $(kflags_listed) $(call kflags_candidates,$^)))
-kflags_source = $(subst $(kflags_space),?,$(realpath $(kflags_input)))
-kflags_group = $(value kflags_group_$(realpath $1))
+kflags_per_path = $(subst <kflags-space>,$(kflags_space),$(call $1,$(subst $(kflags_space),<kflags-space>,$2)))
+kflags_real_folder = $(if $(findstring $(kflags_space),$1),$(shell CDPATH= cd -P -- '$(subst ','\'',$1)' && pwd -P),$(realpath $1))
+kflags_location = $(if $1,$(call kflags_real_folder,$(call kflags_per_path,dir,$1))/$(call kflags_per_path,notdir,$1))
+kflags_source = $(if $(or $(word 2,$(kflags_input)),$(realpath $(kflags_input))),$(subst $(kflags_space),?,$(call kflags_location,$(kflags_input))))
+kflags_group = $(value kflags_group_$(call kflags_location,$1))
 kflags_sources = $(if $(kflags_is_object),$(if $(word 2,$(kflags_input)),,$(kflags_input) $(kflags_namesake)),$(kflags_listed))
 kflags_if_no_source = $(if $(kflags_input),, -kflags-error-the-rules-for-single-files-need-a-source-so-use-this-variable-in-a-recipe-that-has-it-as-a-prerequisite-and-not-in-a-simple-assignment)
 kflags_if_mixed = $(if $(word 2,$(sort $(foreach kflags_one,$(kflags_sources),x$(call kflags_group,$(kflags_one))))), -kflags-error-these-sources-have-different-rules-so-compile-each-by-itself)
@@ -121,8 +128,8 @@ class MakefileWriter {
     append(out_, kRuleChecks, "\n# The sources to which rules for single files apply.\n");
     for (size_t i = 0; i < ruled_.groups.size(); ++i) {
       for (const std::string& file : ruled_.groups[i].files) {
-        append(out_, "kflags_file := ", forMake(file), "\nkflags_group_$(kflags_file) := _",
-               std::to_string(i + 1), '\n');
+        append(out_, "kflags_file := ", forMake(joined(parentOf(file), '/', fileName(file))),
+               "\nkflags_group_$(kflags_file) := _", std::to_string(i + 1), '\n');
       }
     }
     for (size_t i = 0; i < ruled_.patterns.size(); ++i) writePattern(ruled_.patterns[i], i + 1);

@@ -178,8 +178,8 @@ void TargetBuilder::addLibraries(const TargetPlan& target, LinkStep& step, LinkJ
 std::optional<TargetBuilder::Replacements> TargetBuilder::separatedTwins(const TargetPlan& target) {
   Replacements replacements;
   if (target.binary() == Binary::kStatic || isDryRun_) return replacements;
-  const TwinVerdict verdict =
-      separateTwins({plan_, units_, setups_, outputs_, store_, progress_.runner()}, target);
+  const TwinVerdict verdict = separateTwins(
+      {planned_.project, plan_, units_, setups_, outputs_, store_, progress_.runner()}, target);
   if (!verdict.errors.empty()) {
     progress_.failed(progress_.label("link", target.artifacts[0], planned_.variant), "");
     for (const Diagnostic& error : verdict.errors) progress_.report(error);

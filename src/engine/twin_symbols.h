@@ -14,6 +14,7 @@
 namespace kflags {
 
 struct TwinSearch {
+  const Project& project;
   const Plan& plan;
   const std::vector<StepResult>& units;
   VariantSetups& setups;

@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_set>
 
-#include "kflags/support/glob.h"
+#include "kflags/project/file_patterns.h"
 #include "kflags/support/hash.h"
 #include "kflags/toolchain/gpu_driver.h"
 #include "kflags/toolchain/module_unit.h"
@@ -12,7 +12,7 @@
 namespace kflags {
 namespace {
 
-// Objects differ in their base names too, since that is all that an archive keeps.
+// The hash goes into the object's base name, since an archive keeps no folders.
 std::string objectPath(const TargetPlan& target, const std::string& source,
                        const Profile& profile) {
   return strf(".build/{}/{}-{}{}", target.name, fileName(source), nameHash(source).hex(8),
@@ -29,8 +29,8 @@ std::string imagePath(const TargetPlan& plan, const std::string& source, size_t 
   return strf("{}/{}{}", plan.name, inside.substr(rootOf(inside).size()), extension);
 }
 
-// Without a guard it only keeps two libraries from sharing an object that exports a name for
-// itself.
+// See TargetPlan::anchor. A library without a guard needs one too if its objects export names that
+// the compiler makes from their paths, since two libraries could otherwise share such an object.
 std::string anchorOf(const Manifest& manifest, const TargetPlan& plan) {
   const Options& options = plan.options;
   const bool exportsName = options.isOn(Option::kRdc) || usesDeviceLto(options) ||
@@ -105,7 +105,7 @@ class Planner {
   }
 
   Strings expand(const Word& pattern) {
-    Strings files = globber_.expand(pattern.text);
+    Strings files = patterns_.globber().expand(pattern.text);
     if (files.empty()) reportNoMatch(pattern);
     return files;
   }
@@ -115,7 +115,7 @@ class Planner {
     for (const Rule& rule : rules) {
       if (!variant.holds(rule.when)) continue;
       for (const Word& pattern : rule.files) {
-        if (!globber_.matchesAny(pattern.text)) reportNoMatch(pattern);
+        if (!patterns_.globber().matchesAny(pattern.text)) reportNoMatch(pattern);
       }
     }
   }
@@ -164,7 +164,8 @@ class Planner {
   size_t profileFor(size_t index, const TargetPlan& plan, const Word& source) {
     const Target& target = *plan.target;
     const Variant& variant = plan_.variantOf(plan.values);
-    const std::vector<const Rule*> rules = rulesFor(variant, &target, {source.text});
+    const std::vector<const Rule*> rules =
+        rulesFor(variant, &target, patterns_.matchingSources({source.text}));
     const auto [entry, added] =
         profiles_.try_emplace({index, rules, std::string(extensionOf(source.text))});
     if (!added) return entry->second;
@@ -240,7 +241,8 @@ class Planner {
     plan.openclUnits.push_back(plan_.openclUnits.size());
     plan_.openclUnits.push_back(
         {plan.target, source.text,
-         optionsFor(variant, plan.target, rulesFor(variant, plan.target, {source.text})),
+         optionsFor(variant, plan.target,
+                    rulesFor(variant, plan.target, patterns_.matchingSources({source.text}))),
          plan.values});
   }
 
@@ -259,7 +261,8 @@ class Planner {
     Strings files;
     for (const Word& source : sources) files.push_back(source.text);
     TargetPlan plan{&target, instance.name, instance.values};
-    plan.options = optionsFor(variant, &target, rulesFor(variant, &target, files));
+    plan.options = optionsFor(
+        variant, &target, rulesFor(variant, &target, patterns_.matchingSources(std::move(files))));
     plan.host = &hostDriver(Language::kCxx, plan.options, project_.site());
     plan.anchor = anchorOf(manifest_, plan);
     for (const Word& source : sources) {
@@ -276,7 +279,7 @@ class Planner {
   const Project& project_;
   const Manifest& manifest_;
   TargetGraph graph_;
-  Globber globber_{project_.folder, project_.outputRoot};
+  FilePatterns patterns_{project_};
   std::vector<bool> inSharedLibrary_;  // By instance.
   std::map<std::tuple<size_t, std::vector<const Rule*>, std::string>, size_t> profiles_;
   std::map<std::string, const Target*> owners_ = {{"gen", nullptr},

@@ -1,6 +1,6 @@
 #include "kflags/project/scope.h"
 
-#include "kflags/support/glob.h"
+#include "kflags/project/file_patterns.h"
 
 namespace kflags {
 namespace {
@@ -19,9 +19,9 @@ bool mayBeCompiledBy(Backend backend, const Word& pattern) {
 }
 
 // A path from the current folder if there is such a file, and otherwise one from the manifest.
-std::string asWritten(const Project& project, const std::string& file) {
+std::string findNamedFile(const Project& project, const std::string& file) {
   std::string tidy = tidyPattern(file);
-  if (statusOf(tidy).exists()) return relativePath(absolutePath(tidy), project.folder);
+  if (statusOf(tidy).exists()) return joinPath(currentFolder(), tidy);
   if (statusOf(joinPath(project.folder, tidy)).exists()) return tidy;
   throw Error(strf("--file names {}, which does not exist", file));
 }
@@ -57,10 +57,10 @@ ScopedOptions::ScopedOptions(const Project& project, const Variant& variant,
       }
     }
   }
-  Strings files;
-  if (hasFile_) files.push_back(asWritten(project, request.file));
-  if (omitsFileRules_) files.clear();
-  options = optionsUnder(rulesFor(variant, target_, files));
+  FilePatterns patterns(project);
+  const PatternTest matches =
+      hasFile_ ? patterns.matchingPath(findNamedFile(project, request.file)) : nullptr;
+  options = optionsUnder(rulesFor(variant, target_, omitsFileRules_ ? nullptr : matches));
   if (target_ != nullptr) product = target_->product();
   if (languageOf(options, request.file) == Language::kC) language = Language::kC;
   addFileRules(manifest.rules);
@@ -90,23 +90,13 @@ void ScopedOptions::adoptFileRules(const std::string& target) {
 }
 
 std::vector<FileGroup> ScopedOptions::groupsOf(const Strings& files) const {
-  const std::string namedFolder(parentOf(absolutePath(project_.manifest->document->name())));
-  // Otherwise `**` could match the folders above the project.
-  const bool hasAbsolutePattern = std::ranges::any_of(fileRules_, [](const Rule* rule) {
-    return std::ranges::any_of(rule->files, [](const Word& one) { return isAbsolute(one.text); });
-  });
+  FilePatterns patterns(project_);
   std::vector<FileGroup> groups;
   std::map<std::vector<const Rule*>, size_t> places;
   for (const std::string& file : files) {
-    // A link may lead to the project, or out of it.
-    const std::string real = joinPath(realPaths_.ofFolder(parentOf(file)), fileName(file));
-    Strings spellings = {relativePath(file, project_.folder)};
-    if (namedFolder != project_.folder) spellings.push_back(relativePath(file, namedFolder));
-    if (real != file) spellings.push_back(relativePath(real, project_.folder));
-    if (hasAbsolutePattern) spellings.push_back(file);
-    if (omitsFileRules_) spellings.clear();
     std::vector<const Rule*> rules =
-        rulesFor(variant_, adopted_ != nullptr ? adopted_ : target_, spellings);
+        rulesFor(variant_, adopted_ != nullptr ? adopted_ : target_,
+                 omitsFileRules_ ? nullptr : patterns.matchingPath(file));
     std::erase_if(rules, [&](const Rule* rule) {
       return adopted_ != nullptr && rule->files.empty() &&
              std::ranges::any_of(adopted_->rules, [&](const Rule& own) { return &own == rule; });
@@ -119,23 +109,21 @@ std::vector<FileGroup> ScopedOptions::groupsOf(const Strings& files) const {
 }
 
 RuledFiles ScopedOptions::ruledFiles() const {
-  Globber globber(project_.folder, project_.outputRoot);
+  FilePatterns patterns(project_);
   RuledFiles ruled;
   Strings files;
   for (const Rule* rule : fileRules_) {
     for (const Word& pattern : rule->files) {
       // A source that is named in full may be generated later.
       const bool isName = pattern.text.find_first_of("*?") == std::string::npos;
-      for (const std::string& file : isName ? Strings{pattern.text} : globber.expand(pattern.text))
-        files.push_back(normalPath(joinPath(project_.folder, file)));
-      if (!isName) addOnce(ruled.patterns, normalPath(joinPath(project_.folder, pattern.text)));
+      for (const std::string& file :
+           isName ? Strings{pattern.text} : patterns.globber().expand(pattern.text))
+        files.push_back(patterns.locationOf(file));
+      if (!isName) addOnce(ruled.patterns, patterns.resolved(pattern.text));
     }
   }
   sortUnique(files);
   ruled.groups = groupsOf(files);
-  for (FileGroup& group : ruled.groups) {
-    for (std::string& file : group.files) file = realPaths_.of(file);
-  }
   return ruled;
 }
 

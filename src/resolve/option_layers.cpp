@@ -1,7 +1,6 @@
 // Layers the options of a manifest, a target, configurations, rules and the command line.
 #include "kflags/resolve/variant.h"
 #include "kflags/support/files.h"
-#include "kflags/support/glob.h"
 
 namespace kflags {
 
@@ -26,20 +25,16 @@ void applyEdit(const OptionEdit& edit, const Value& computed, const Environment&
   }
 }
 
-bool isForAnyOf(const Rule& rule, const Strings& files) {
-  for (const Word& pattern : rule.files) {
-    const auto matches = [&](const std::string& file) { return globMatches(pattern.text, file); };
-    if (std::any_of(files.begin(), files.end(), matches)) return true;
-  }
-  return rule.files.empty();
+bool acceptsFiles(const Rule& rule, const PatternTest& matches) {
+  return rule.files.empty() || (matches && std::ranges::any_of(rule.files, std::cref(matches)));
 }
 
 std::vector<const Rule*> rulesFor(const Variant& variant, const Target* target,
-                                  const Strings& files) {
+                                  const PatternTest& matches) {
   std::vector<const Rule*> rules;
   const auto collect = [&](const std::vector<Rule>& candidates) {
     for (const Rule& rule : candidates) {
-      if (isForAnyOf(rule, files) && variant.holds(rule.when)) rules.push_back(&rule);
+      if (acceptsFiles(rule, matches) && variant.holds(rule.when)) rules.push_back(&rule);
     }
   };
   collect(variant.manifest->rules);

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "kflags/project/file_patterns.h"
 #include "kflags/project/plan.h"
 #include "kflags/support/listing.h"
 #include "kflags/toolchain/gpu_driver.h"
@@ -98,8 +99,10 @@ std::vector<Diagnostic> predefinedDifferences(const Project& project, const Vari
                                               const std::optional<std::string>& nvcc) {
   Plan plan;
   if (!Problems().attempt([&] { plan = makePlan(project, variant, {}); })) {
+    FilePatterns patterns(project);
     for (const char* file : {"any.cpp", "any.cu"}) {
-      const Options options = optionsFor(variant, nullptr, rulesFor(variant, nullptr, {file}));
+      const Options options = optionsFor(
+          variant, nullptr, rulesFor(variant, nullptr, patterns.matchingSources({file})));
       plan.units.push_back({strf("{} files", extensionOf(file)), plan.profiles.size(), ""});
       const Language language = languageOf(options, file).value_or(Language::kCxx);
       plan.profiles.push_back(

@@ -1,4 +1,5 @@
 #include "in_memory.h"
+#include "kflags/support/glob.h"
 
 namespace kflags {
 namespace {
@@ -87,11 +88,15 @@ TEST_CASE("a failed constraint shows each operand and where it was set") {
 TEST_CASE("options layer in their order") {
   const Variant variant = resolveText(kLayered, {{"base"}, {}, {"host=-line", "arch=75,80-real"}});
   const Target* app = variant.manifest->targets.data();
-  const Options options = optionsFor(variant, app, rulesFor(variant, app, {"src/a/b/k.cu"}));
+  const auto rulesOf = [&](const std::string& source) {
+    return rulesFor(variant, app,
+                    [&](const Word& pattern) { return globMatches(pattern.text, source); });
+  };
+  const Options options = optionsFor(variant, app, rulesOf("src/a/b/k.cu"));
   CHECK(listed(options, Option::kHost) == "-base -target -config -rule -own-rule -line");
   CHECK(listed(options, Option::kArch) == "75 80-real");
   CHECK(options.text(Option::kMaxRegisters) == "64");
-  CHECK(rulesFor(variant, app, {"k.cu"}).size() == 1);
+  CHECK(rulesOf("k.cu").size() == 1);
 
   const Options reset = optionsFor(resolveText(kLayered, {{"base,reset"}}));
   CHECK(listed(reset, Option::kHost) == "-config");

@@ -58,7 +58,6 @@ struct ScopedOptions {
   const Target* adopted_ = nullptr;
   std::vector<Option> omitted_;
   std::vector<const Rule*> fileRules_;
-  mutable RealPaths realPaths_;
   bool hasFile_;
   bool omitsFileRules_ = false;
   bool omitsCRuntime_ = false;

@@ -86,13 +86,16 @@ Variant resolve(std::shared_ptr<const Manifest> manifest, const Selection& selec
 // as `check` takes no configuration to mean all of them.
 Strings explicitConfigs(const Manifest& manifest, const Selection& selection);
 
-// The rules that apply to any of `files`, which are sources as written. Without a target, or
-// without files, only the rules that ask for neither.
-std::vector<const Rule*> rulesFor(const Variant& variant, const Target* target,
-                                  const Strings& files);
+// Says whether a pattern of a rule's `files` matches the sources in question.
+using PatternTest = std::function<bool(const Word& pattern)>;
 
-// Whether the rule is for any of these files, whatever its `when` says.
-bool isForAnyOf(const Rule& rule, const Strings& files);
+// The manifest's rules that apply, and then the target's if there is one. With an empty `matches`,
+// no rule with `files` applies.
+std::vector<const Rule*> rulesFor(const Variant& variant, const Target* target,
+                                  const PatternTest& matches);
+
+// Whether the rule has no `files`, or a pattern that `matches` accepts. Ignores its `when`.
+bool acceptsFiles(const Rule& rule, const PatternTest& matches);
 
 // All layers of options, in their order.
 std::vector<const OptionEdits*> optionLayers(const Variant& variant, const Target* target,

@@ -1,7 +1,7 @@
 #include "units/source_list.h"
 
+#include "kflags/project/file_patterns.h"
 #include "kflags/project/source_files.h"
-#include "kflags/support/glob.h"
 
 namespace kflags {
 namespace {
@@ -48,12 +48,11 @@ Cases<std::string> sourcesOfTarget(const Target& target, size_t valueSet, Compar
 }
 
 std::vector<const Rule*> optionRulesFor(const Manifest& manifest, const Target* target,
-                                        const std::string& file) {
+                                        const PatternTest& matches) {
   std::vector<const Rule*> rules;
-  const Strings files = {file};
   const auto collect = [&](const std::vector<Rule>& candidates) {
     for (const Rule& rule : candidates) {
-      if (!rule.options.empty() && isForAnyOf(rule, files)) rules.push_back(&rule);
+      if (!rule.options.empty() && acceptsFiles(rule, matches)) rules.push_back(&rule);
     }
   };
   collect(manifest.rules);
@@ -65,12 +64,16 @@ std::vector<const Rule*> optionRulesFor(const Manifest& manifest, const Target* 
 
 SourceList::SourceList(const Project& project, SwitchSlots& slots, Comparisons& comparisons) {
   const Manifest& manifest = slots.manifest;
+  FilePatterns patterns(project);
   const auto add = [&](const Target* target, const std::string& file, size_t valueSet,
                        const Formula& when) {
     const Location where = target != nullptr ? target->where : Location();
     if (!when.isFalse())
-      sources.push_back(
-          {target, {file, where}, valueSet, when, optionRulesFor(manifest, target, file)});
+      sources.push_back({target,
+                         {file, where},
+                         valueSet,
+                         when,
+                         optionRulesFor(manifest, target, patterns.matchingSources({file}))});
   };
   for (const std::string& path : manifest.targets.empty() ? sourcesBelow(project) : Strings()) {
     if (languageOf({}, path) || path.ends_with(".cl"))
@@ -80,7 +83,7 @@ SourceList::SourceList(const Project& project, SwitchSlots& slots, Comparisons& 
   const std::vector<Cases<size_t>> instances = instancesOf(slots, comparisons);
   uses.resize(slots.valueSetCount());
   uses[0] = always();
-  Globber globber(project.folder, project.outputRoot);
+  Globber& globber = patterns.globber();
   for (size_t i = 0; i < instances.size(); ++i) {
     const Target& target = manifest.targets[i];
     for (const auto& instance : instances[i]) {

@@ -1,5 +1,7 @@
 #include "twins/twin_units.h"
 
+#include "kflags/project/file_patterns.h"
+
 namespace kflags {
 
 Strings TwinUnits::symbolsThatDependOnValues(Twin a, Twin b, const Strings& symbols) {
@@ -44,7 +46,9 @@ Profile TwinUnits::profileWith(Twin twin, size_t values) const {
   const auto holdsUnit = [&](const TargetPlan& one) { return contains(one.units, twin.unit); };
   const Target* owner = std::ranges::find_if(plan_.targets, holdsUnit)->target;
   const Variant& variant = plan_.variantOf(values);
-  const Options other = optionsFor(variant, owner, rulesFor(variant, owner, {unitOf(twin).source}));
+  FilePatterns patterns(search_.project);
+  const Options other = optionsFor(
+      variant, owner, rulesFor(variant, owner, patterns.matchingSources({unitOf(twin).source})));
   profile.options[Option::kIncludeDirs] = other[Option::kIncludeDirs];
   for (const Option list : {Option::kHost, Option::kNvcc, Option::kClangCuda, Option::kHip}) {
     const auto setsMacro = [](const OptionItem& item) {

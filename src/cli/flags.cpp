@@ -1,5 +1,7 @@
 // `kflags flags`: prints the options for one compiler, or for the link.
 #include "kflags/lint/replaced_headers.h"
+#include "kflags/project/file_rules.h"
+#include "kflags/project/write_generated.h"
 #include "kflags/support/process.h"
 #include "shared_arguments.h"
 
@@ -28,7 +30,7 @@ class Flags : public Subcommand {
     const Definitions definitions(variant);
     const ScopedOptions scoped(project, variant, scope_);
     if (backend == Backend::kOpencl) refuseOpenclLosses(scoped, context);
-    refuseLostRule(scoped.lostFileRule(backend));
+    refuseLostRule(lostFileRule(scoped, backend));
     isJit(backend) ? warnOfOverrulingLines(project, variant, context)
                    : refuseOverruledSwitches(project, variant);
     Strings args;
@@ -61,7 +63,7 @@ class Flags : public Subcommand {
     const Variant variant = context.resolve(project);
     const ValueSet values = valuesInScope(variant, scope_);
     const ScopedOptions scoped(project, values.checked(), scope_);
-    refuseLostRule(scoped.lostLinkRule());
+    refuseLostRule(lostLinkRule(scoped));
     const Strings args = linkArguments(scoped.options, scoped.site);
     if (context.json) {
       print(jsonDocument().key("backend").string(compiler_).key("args").strings(args).finish());

@@ -3,7 +3,9 @@
 #include "kflags/launch/msbuild_tools.h"
 #include "kflags/lint/replaced_headers.h"
 #include "kflags/project/cuda_stamps.h"
+#include "kflags/project/file_rules.h"
 #include "kflags/project/variant_symbols.h"
+#include "kflags/project/write_generated.h"
 #include "kflags/support/platform.h"
 #include "shared_arguments.h"
 
@@ -44,8 +46,8 @@ class Generate : public Subcommand {
     ScopedOptions scoped(project, variant, scope_);
     scoped.adoptFileRules(cmakeTarget_);
     if (system_ == "cmake-sources") {
-      return printScript(
-          cmakeSourceOptions(scoped.settings(), cmakeRequest(scoped), scoped.groupsOf(sources_)));
+      return printScript(cmakeSourceOptions(scoped.settings(), cmakeRequest(scoped),
+                                            groupByRules(scoped, sources_)));
     }
     const std::string folder =
         folder_.empty() ? project.generatedFolder(variant) + values_.suffix : realPath(folder_);
@@ -69,7 +71,7 @@ class Generate : public Subcommand {
       std::erase(needed, Backend::kNvcc);
     }
     const std::vector<GeneratedFile> files =
-        scoped.generate(definitions, folder, needed, std::move(handover.files));
+        generateScopedFiles(scoped, definitions, folder, needed, std::move(handover.files));
     if (!launched_.empty()) writeMsbuildTools(definitions, folder, launched_);
     if (!cudaItems_.empty()) writeStamps(folder, context.console);
 
@@ -120,7 +122,7 @@ class Generate : public Subcommand {
     if (system_ != "msbuild")
       throw Error(strf("--for cannot be '{}'", system_), "use make, cmake or msbuild");
     for (const Backend backend : {Backend::kNvcc, Backend::kMsvc}) {
-      if (const Rule* rule = scoped.lostFileRule(backend)) {
+      if (const Rule* rule = lostFileRule(scoped, backend)) {
         throw Error(rule->files[0].where, "under MSBuild, a rule for single files does not apply",
                     "set those files' options in the project, and add file_rules to KFlagsOmit");
       }

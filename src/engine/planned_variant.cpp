@@ -1,7 +1,7 @@
 // Prepares a variant for its build: locks its folder, embeds OpenCL sources and generates headers.
 #include "planned_variant.h"
 
-#include "kflags/project/scope.h"
+#include "kflags/project/write_generated.h"
 #include "kflags/support/record.h"
 
 namespace kflags {

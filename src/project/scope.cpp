@@ -9,16 +9,7 @@ namespace {
 constexpr std::string_view kFileRulesWord = "file_rules";
 constexpr std::string_view kCRuntimeWord = "c_runtime";
 
-// False where the pattern's extension shows that its sources are for another compiler.
-bool mayBeCompiledBy(Backend backend, const Word& pattern) {
-  if (pattern.text.ends_with(".cl")) return backend == Backend::kOpencl;
-  const std::optional<Language> language = languageOf(Options(), pattern.text);
-  if (!language) return true;
-  const bool isForHost = backend == Backend::kHost || backend == Backend::kMsvc;
-  return backend != Backend::kOpencl && !(isForHost && language == Language::kCuda);
-}
-
-// A path from the current folder if there is such a file, and otherwise one from the manifest.
+// --file takes a path from the current folder if that file exists, and else one from the manifest.
 std::string findNamedFile(const Project& project, const std::string& file) {
   std::string tidy = tidyPattern(file);
   if (statusOf(tidy).exists()) return joinPath(currentFolder(), tidy);
@@ -38,15 +29,26 @@ ValueSet valuesInScope(const Variant& variant, const ScopeRequest& request) {
   return graph.valueSets[graph.instances[instance].values];
 }
 
-ScopedOptions::ScopedOptions(const Project& project, const Variant& variant,
+ScopedOptions::ScopedOptions(const Project& owner, const Variant& resolved,
                              const ScopeRequest& request)
-    : site(project.site(request.relativeTo.empty() ? "" : realPath(request.relativeTo))),
-      project_(project),
-      variant_(variant),
-      hasFile_(!request.file.empty()) {
+    : project(owner),
+      isForOneFile(!request.file.empty()),
+      site(owner.site(request.relativeTo.empty() ? "" : realPath(request.relativeTo))),
+      variant_(resolved) {
   const Manifest& manifest = *project.manifest;
   if (!request.target.empty()) target_ = &manifest.targets[manifest.findTarget(request.target)];
-  for (const std::string& list : request.omit) {
+  readOmissions(request.omit);
+  FilePatterns patterns(project);
+  options = optionsUnder(rulesMatching(
+      isForOneFile ? patterns.matchingPath(findNamedFile(project, request.file)) : nullptr));
+  if (target_ != nullptr) product = target_->product();
+  if (languageOf(options, request.file) == Language::kC) language = Language::kC;
+  addFileRules(manifest.rules);
+  if (target_ != nullptr) addFileRules(target_->rules);
+}
+
+void ScopedOptions::readOmissions(const Strings& lists) {
+  for (const std::string& list : lists) {
     for (const std::string_view key : split(list, ',')) {
       if (trim(key) == kFileRulesWord) {
         omitsFileRules_ = true;
@@ -57,14 +59,6 @@ ScopedOptions::ScopedOptions(const Project& project, const Variant& variant,
       }
     }
   }
-  FilePatterns patterns(project);
-  const PatternTest matches =
-      hasFile_ ? patterns.matchingPath(findNamedFile(project, request.file)) : nullptr;
-  options = optionsUnder(rulesFor(variant, target_, omitsFileRules_ ? nullptr : matches));
-  if (target_ != nullptr) product = target_->product();
-  if (languageOf(options, request.file) == Language::kC) language = Language::kC;
-  addFileRules(manifest.rules);
-  if (target_ != nullptr) addFileRules(target_->rules);
 }
 
 void ScopedOptions::addFileRules(const std::vector<Rule>& rules) {
@@ -72,6 +66,16 @@ void ScopedOptions::addFileRules(const std::vector<Rule>& rules) {
   for (const Rule& rule : rules) {
     if (!rule.files.empty() && variant_.holds(rule.when)) fileRules_.push_back(&rule);
   }
+}
+
+std::vector<const Rule*> ScopedOptions::rulesMatching(const PatternTest& matches) const {
+  if (omitsFileRules_) return rulesFor(variant_, target_, nullptr);
+  std::vector<const Rule*> rules = rulesFor(variant_, target_, matches);
+  if (adopted_ == nullptr) return rules;
+  for (const Rule& rule : adopted_->rules) {
+    if (contains(fileRules_, &rule) && acceptsFiles(rule, matches)) rules.push_back(&rule);
+  }
+  return rules;
 }
 
 Options ScopedOptions::optionsUnder(const std::vector<const Rule*>& rules) const {
@@ -82,96 +86,11 @@ Options ScopedOptions::optionsUnder(const std::vector<const Rule*>& rules) const
 }
 
 void ScopedOptions::adoptFileRules(const std::string& target) {
-  const Manifest& manifest = *project_.manifest;
+  const Manifest& manifest = *project.manifest;
   const auto found = manifest.targetIndex.find(target);
   if (found == manifest.targetIndex.end() || target_ != nullptr) return;
   adopted_ = &manifest.targets[found->second];
   addFileRules(adopted_->rules);
-}
-
-std::vector<FileGroup> ScopedOptions::groupsOf(const Strings& files) const {
-  FilePatterns patterns(project_);
-  std::vector<FileGroup> groups;
-  std::map<std::vector<const Rule*>, size_t> places;
-  for (const std::string& file : files) {
-    std::vector<const Rule*> rules =
-        rulesFor(variant_, adopted_ != nullptr ? adopted_ : target_,
-                 omitsFileRules_ ? nullptr : patterns.matchingPath(file));
-    std::erase_if(rules, [&](const Rule* rule) {
-      return adopted_ != nullptr && rule->files.empty() &&
-             std::ranges::any_of(adopted_->rules, [&](const Rule& own) { return &own == rule; });
-    });
-    const auto [place, added] = places.try_emplace(rules, groups.size());
-    if (added) groups.push_back({{}, optionsUnder(rules)});
-    groups[place->second].files.push_back(file);
-  }
-  return groups;
-}
-
-RuledFiles ScopedOptions::ruledFiles() const {
-  FilePatterns patterns(project_);
-  RuledFiles ruled;
-  Strings files;
-  for (const Rule* rule : fileRules_) {
-    for (const Word& pattern : rule->files) {
-      // A source that is named in full may be generated later.
-      const bool isName = pattern.text.find_first_of("*?") == std::string::npos;
-      for (const std::string& file :
-           isName ? Strings{pattern.text} : patterns.globber().expand(pattern.text))
-        files.push_back(patterns.locationOf(file));
-      if (!isName) addOnce(ruled.patterns, patterns.resolved(pattern.text));
-    }
-  }
-  sortUnique(files);
-  ruled.groups = groupsOf(files);
-  return ruled;
-}
-
-std::vector<GeneratedFile> ScopedOptions::generate(const Definitions& definitions,
-                                                   const std::string& folder,
-                                                   std::span<const Backend> needed,
-                                                   NamedTexts more) const {
-  std::vector<Backend> lacking(kBackends.begin(), kBackends.end());
-  std::erase_if(lacking, [&](Backend backend) { return lostFileRule(backend) == nullptr; });
-  NamedTexts texts = generatedTexts(definitions, settings(), folder, needed, lacking);
-  texts.emplace_back(kMakefileName,
-                     makefileText(definitions, settings(), folder, [&] { return ruledFiles(); }));
-  extend(texts, std::move(more));
-  return generateFiles(folder, texts);
-}
-
-const Rule* ScopedOptions::lostFileRule(Backend backend) const {
-  if (hasFile_) return nullptr;
-  const auto matters = [&](const OptionEdit& edit) {
-    return reaches(edit.option, backend) && !contains(omitted_, edit.option);
-  };
-  const auto setsLanguage = [](const OptionEdit& edit) { return edit.option == Option::kLanguage; };
-  const auto isOwn = [&](const Word& pattern) { return mayBeCompiledBy(backend, pattern); };
-  const bool trustsExtensions =
-      options[Option::kLanguage].empty() && std::ranges::none_of(fileRules_, [&](const Rule* rule) {
-        return std::ranges::any_of(rule->options, setsLanguage);
-      });
-  const auto found = std::ranges::find_if(fileRules_, [&](const Rule* rule) {
-    return std::ranges::any_of(rule->options, matters) &&
-           (!trustsExtensions || std::ranges::any_of(rule->files, isOwn));
-  });
-  return found != fileRules_.end() ? *found : nullptr;
-}
-
-const Rule* ScopedOptions::lostLinkRule() const {
-  if (hasFile_) return nullptr;
-  const auto matters = [&](const OptionEdit& edit) {
-    return contains(kHostLinkOptions, edit.option) && !contains(omitted_, edit.option);
-  };
-  const auto found = std::ranges::find_if(
-      fileRules_, [&](const Rule* rule) { return std::ranges::any_of(rule->options, matters); });
-  return found != fileRules_.end() ? *found : nullptr;
-}
-
-std::vector<GeneratedFile> generateVariantFiles(const Project& project,
-                                                const Definitions& definitions,
-                                                const std::string& folder) {
-  return ScopedOptions(project, definitions.variant, {}).generate(definitions, folder, {});
 }
 
 }  // namespace kflags

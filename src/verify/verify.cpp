@@ -2,6 +2,7 @@
 #include "kflags/verify/verify.h"
 
 #include "failures.h"
+#include "kflags/project/write_generated.h"
 #include "kflags/support/parallel.h"
 #include "kflags/toolchain/driver.h"
 #include "kflags/toolchain/jit.h"

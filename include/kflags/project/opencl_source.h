@@ -4,6 +4,7 @@
 
 #include "kflags/emit/opencl_header.h"
 #include "kflags/project/plan.h"
+#include "kflags/project/write_generated.h"
 
 namespace kflags {
 

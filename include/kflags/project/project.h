@@ -9,7 +9,7 @@ namespace kflags {
 
 struct Project {
   std::shared_ptr<const Manifest> manifest;
-  std::string folder;  // Of the manifest. These paths are absolute.
+  std::string folder;  // The real path of the manifest's folder. All three paths are absolute.
   std::string outputRoot;
   std::string cacheFolder;
   // Set where the folder is a git revision that could not be checked out in full. A build can be
@@ -37,23 +37,7 @@ std::string cacheFolder(const std::string& outputRoot);
 // KFLAGS_CACHE_DIR, or else `kflags` in the user's folder for caches. Empty if there is none.
 std::string userCacheFolder();
 
-// Throws if there is no manifest, or a bad one. `outputRoot` may be empty, for the default.
+// Throws if there is no manifest, or a bad one. An empty `outputRoot` means kflags-out beside it.
 Project loadProject(const std::string& named, const std::string& outputRoot = {});
-
-struct GeneratedFile {
-  std::string path;
-  bool changed;
-};
-
-// These write only what differs from the files in `folder`. They throw, before they write any
-// file, if one would replace a file that kflags did not write.
-GeneratedFile generateFile(const std::string& folder, const std::string& name,
-                           const std::string& text);
-std::vector<GeneratedFile> generateFiles(const std::string& folder, const NamedTexts& texts);
-
-// What emitFiles gives, and the switch file.
-NamedTexts generatedTexts(const Definitions& definitions, const CompileSettings& settings,
-                          const std::string& folder, std::span<const Backend> needed,
-                          std::span<const Backend> lackingFileRules = {});
 
 }  // namespace kflags

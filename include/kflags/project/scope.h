@@ -1,14 +1,12 @@
 // The options of one target or file, for a build system that runs the compilers itself.
 #pragma once
 
-#include "kflags/emit/makefile.h"
 #include "kflags/project/project.h"
 #include "kflags/resolve/target_graph.h"
-#include "kflags/support/files.h"
 
 namespace kflags {
 
-// In the words of the command line; each may be empty.
+// The command line's --target, --file, --relative-to and --omit. Each may be empty.
 struct ScopeRequest {
   std::string target;
   std::string file;
@@ -20,52 +18,41 @@ struct ScopeRequest {
 ValueSet valuesInScope(const Variant& variant, const ScopeRequest& request);
 
 struct ScopedOptions {
-  ScopedOptions(const Project& project, const Variant& variant, const ScopeRequest& request);
+  ScopedOptions(const Project& owner, const Variant& resolved, const ScopeRequest& request);
 
   [[nodiscard]] CompileSettings settings() const { return {options, site, language, product}; }
 
-  // Lets the rules for single files of the target of this name count too, if there is one.
+  // If the request names no target, adds the rules with `files` of the target of this name, but
+  // none of that target's other options. Does nothing if the manifest has no such target.
   void adoptFileRules(const std::string& target);
 
+  // The rules with `files` whose `when` holds. Empty under --omit file_rules.
   [[nodiscard]] const std::vector<const Rule*>& fileRules() const { return fileRules_; }
 
-  // These absolute paths, by the rules for single files that apply to them.
-  [[nodiscard]] std::vector<FileGroup> groupsOf(const Strings& files) const;
+  // The rules for a source whose patterns `matches` accepts, and the options that rules give.
+  [[nodiscard]] std::vector<const Rule*> rulesMatching(const PatternTest& matches) const;
+  [[nodiscard]] Options optionsUnder(const std::vector<const Rule*>& rules) const;
 
-  // Writes the generated files with these options, and then `more`. See emitFiles for `needed`.
-  std::vector<GeneratedFile> generate(  // NOLINT(modernize-use-nodiscard): it is called to write.
-      const Definitions& definitions, const std::string& folder, std::span<const Backend> needed,
-      NamedTexts more = {}) const;
+  [[nodiscard]] bool omits(Option option) const { return contains(omitted_, option); }
 
-  // The first rule for single files that these options go without, though it has an option for
-  // that compiler, or for the link. Null if there is none, or if the request names a file.
-  [[nodiscard]] const Rule* lostFileRule(Backend backend) const;
-  [[nodiscard]] const Rule* lostLinkRule() const;
-
+  const Project& project;
+  const bool isForOneFile;
   Options options;
   Site site;
   Language language = Language::kCxx;  // For the host compiler.
   Product product = Product::kObject;
 
  private:
-  [[nodiscard]] RuledFiles ruledFiles() const;
+  void readOmissions(const Strings& lists);
   void addFileRules(const std::vector<Rule>& rules);
-  [[nodiscard]] Options optionsUnder(const std::vector<const Rule*>& rules) const;
 
-  const Project& project_;
   const Variant& variant_;
   const Target* target_ = nullptr;
   const Target* adopted_ = nullptr;
   std::vector<Option> omitted_;
   std::vector<const Rule*> fileRules_;
-  bool hasFile_;
   bool omitsFileRules_ = false;
   bool omitsCRuntime_ = false;
 };
-
-// Writes the files of a variant's own folder, which have the options of no target or file.
-std::vector<GeneratedFile> generateVariantFiles(const Project& project,
-                                                const Definitions& definitions,
-                                                const std::string& folder);
 
 }  // namespace kflags

@@ -10,7 +10,7 @@ namespace kflags {
 namespace {
 
 constexpr double kLargestWalk = 1e8;
-constexpr double kLargestQuickWalk = 1e7;  // Where the walk is not needed.
+constexpr double kLargestQuickWalk = 1e7;  // For a sample or pairs, which can do without one.
 constexpr unsigned kLargestSample = 100'000;
 
 void walk(Space& space, Census& census, const RowVisitor& visit) {
@@ -22,7 +22,7 @@ void walk(Space& space, Census& census, const RowVisitor& visit) {
   census.valid = valid;
 }
 
-// Each valid row has the same chance.
+// Reservoir sampling: each valid row has the same chance.
 std::set<Row> sampleByWalking(Space& space, size_t count, Dice& dice, Census& census) {
   std::vector<Row> rows;
   uint64_t seen = 0;
@@ -36,7 +36,7 @@ std::set<Row> sampleByWalking(Space& space, size_t count, Dice& dice, Census& ce
   return {rows.begin(), rows.end()};
 }
 
-// Each row has the same chance too, unless valid ones are so rare that they must be searched for.
+// Each valid row has the same chance, unless valid rows are so rare that the solver must find them.
 std::set<Row> sampleByDrawing(Space& space, size_t count, Dice& dice) {
   constexpr int kDraws = 200;
   constexpr int kMostRepeats = 2000;
@@ -65,7 +65,9 @@ Census chooseRows(Space& space, const Choice& choice, const RowVisitor& visit) {
   if (choice.sample > kLargestSample) throw Error(strf("--sample is at most {}", kLargestSample));
   Census census;
   census.size = space.exactSize();
+  bool lacksDefault = choice.defaultRow.has_value();
   const RowVisitor take = [&](const Row& row) {
+    lacksDefault = lacksDefault && row != *choice.defaultRow;
     if (!choice.shard.holds(census.chosen++)) return;
     ++census.taken;
     visit(row);
@@ -89,17 +91,22 @@ Census chooseRows(Space& space, const Choice& choice, const RowVisitor& visit) {
                      census.size, kLargestWalk),
                 "take a part of it with --pairwise or --sample N");
   }
+  // It comes last, so that the other rows stay in the shards that --list gives them.
+  census.addsDefault = lacksDefault;
+  if (lacksDefault) take(*choice.defaultRow);
   return census;
 }
 
 std::string Census::text() const {
   std::string line = strf("{} combination{}", size, size == "1" ? "" : "s");
   if (valid) line += strf(", {} valid", *valid);
+  const uint64_t picked = chosen - (addsDefault ? 1 : 0);
   if (pairs) {
-    line += strf("; {} cover all {}", chosen, counted(*pairs, "valid pair"));
-  } else if (valid != chosen) {
-    line += strf("; {} picked at random", chosen);
+    line += strf("; {} cover all {}", picked, counted(*pairs, "valid pair"));
+  } else if (valid != picked) {
+    line += strf("; {} picked at random", picked);
   }
+  if (addsDefault) line += ", and the default is added";
   if (taken != chosen) line += strf("; {} in this shard", taken);
   Table table;
   for (const Drop& drop : drops) {

@@ -97,12 +97,15 @@ class Plotter {
     if (points_.empty()) return "";
     std::string out = strf(
         "<h2>{} by switch{}</h2>\n<p>A dot is a variant, and the line joins each "
-        "value's best.{} The default has a ring.</p>\n<div class=\"plots\">\n",
+        "value's best.{}{}</p>\n<div class=\"plots\">\n",
         winner_ == nullptr                  ? "Registers"
         : results_.measuring.metric.empty() ? "Time"
                                             : "Metric",
         scale_.isLogarithmic ? ", on a logarithmic scale" : "",
-        winner_ == nullptr ? "" : " The winner is orange.");
+        winner_ == nullptr ? "" : " The winner is orange.",
+        std::ranges::any_of(points_, [](const Point& point) { return point.variant->isDefault; })
+            ? " The default has a ring."
+            : "");
     for (size_t axis = 0; axis < results_.axes.size(); ++axis) out += plot(axis);
     return out + "</div>\n";
   }

@@ -206,6 +206,19 @@ std::vector<Drop> Space::walk(const RowVisitor& visit) {
   return drops;
 }
 
+std::optional<Row> Space::rowOf(const Variant& variant) const {
+  Row row;
+  for (const Axis& axis : axes_) {
+    const Setting& setting = variant.settings[axis.index];
+    const auto text = setting.active
+                          ? std::ranges::find(axis.texts, valueText(axis.spec->type, setting.value))
+                          : axis.texts.begin();
+    if (text == axis.texts.end()) return std::nullopt;
+    row.push_back(text - axis.texts.begin());
+  }
+  return row;
+}
+
 Selection Space::selectionFor(const Row& row) {
   Selection selection = selection_;
   for (size_t axis = 0; axis < axes_.size(); ++axis) {

@@ -58,7 +58,7 @@ class Sweeper {
     results_.kernel = request.kernel;
     results_.date = currentDate();
     // Without the sweep's values there may be no valid variant, and so no default.
-    Problems().attempt([&] { default_ = project.resolve(request.selection); });
+    Problems().attempt([&] { defaultRow_ = space.rowOf(project.resolve(request.selection)); });
   }
 
   SweepResults run() {
@@ -93,7 +93,10 @@ class Sweeper {
  private:
   void chooseVariants() {
     std::string identity = encode(request_.measuring.command, request_.build.targets);
-    results_.census = chooseRows(space_, request_.choice, [&](const Row& row) {
+    Choice choice = request_.choice;
+    // The winner is compared with the default.
+    if (!request_.measuring.command.empty()) choice.defaultRow = defaultRow_;
+    results_.census = chooseRows(space_, choice, [&](const Row& row) {
       if (rows_.size() == kMostVariants) return;
       rows_.push_back(row);
       identity += space_.nameOf(row);
@@ -136,13 +139,9 @@ class Sweeper {
   void addResult(const Variant& variant, BuildReport report) {
     const Row& row = rows_[results_.variants.size()];
     SweptVariant& result = results_.variants.emplace_back();
-    result.isDefault = default_.has_value();
-    for (size_t axis = 0; axis < row.size(); ++axis) {
+    result.isDefault = row == defaultRow_;
+    for (size_t axis = 0; axis < row.size(); ++axis)
       result.values.push_back(space_.isActive(axis, row) ? std::optional(row[axis]) : std::nullopt);
-      const size_t index = space_.axes()[axis].index;
-      result.isDefault =
-          result.isDefault && default_->settings[index].shown() == variant.settings[index].shown();
-    }
     if (report.ok && !request_.measuring.command.empty()) result.key = keyOf(variant, report);
     if (const auto found = saved_.find(result.key); found != saved_.end())
       result.measurement = found->second;
@@ -216,7 +215,7 @@ class Sweeper {
   Console& console_;
   Batcher batcher_;
   Measurer measurer_;
-  std::optional<Variant> default_;
+  std::optional<Row> defaultRow_;
   std::vector<Row> rows_;
   std::map<std::string, Measurement> saved_;
   SweepResults results_;

@@ -54,6 +54,26 @@ TEST_CASE("a sweep ranks by a metric, and its winner can be pasted", "[threads]"
   CHECK(box.kflags("show -c best --json").json()["switches"]["Y"]["text"].text == "5");
 }
 
+TEST_CASE("a sweep that runs a part of its space also measures the default", "[quick]") {
+  const Sandbox box({{"flags.json", R"({"switches": {"X": 250, "A": false, "B": true, "C": false,
+                         "D": {"type": "int", "default": 2, "when": "A"}}})"}});
+  const std::string run = " --run 'echo $KFLAGS_VALUE_X' --metric '(\\d+)' --results out";
+  const auto defaultsIn = [&](const std::string& words) {
+    return occurrences(column(box.kflags("sweep --json " + words + run).json(), "default"), "true");
+  };
+  CHECK(defaultsIn("X=1..500 --sample 3") == 1);
+  CHECK_HAS(box.read("out/report.html"), "3 picked at random, and the default is added");
+  CHECK_HAS(box.read("out/report.html"), "The default has a ring");
+  CHECK(defaultsIn("X=249..251 --sample 3") == 1);
+  CHECK(defaultsIn("X=249..251 A B C D=1,2 --pairwise") == 1);
+  CHECK(defaultsIn("X=1..500 --sample 3 --shard 1/2") +
+            defaultsIn("X=1..500 --sample 3 --shard 2/2") ==
+        1);
+  CHECK(defaultsIn("X=1..9 --sample 3") == 0);
+  CHECK(!has(box.read("out/report.html"), "has a ring"));
+  CHECK(box.kflags("sweep X=1..500 --sample 3 --list --json").json()["variants"].items.size() == 3);
+}
+
 TEST_CASE("a winner has the options that it was measured with", "[quick]") {
   const Sandbox box({{"flags.json", R"({"switches": {"X": 1}, "options": {"debug": true}})"}});
   const std::string options =

@@ -64,7 +64,10 @@ class Space {
     return !axes_[axis].spec->when || passes(activities_[axis], row);
   }
 
-  // Of a valid row.
+  // The row with the values of this variant; nothing if an axis lacks its value.
+  [[nodiscard]] std::optional<Row> rowOf(const Variant& variant) const;
+
+  // Both need a valid row.
   Selection selectionFor(const Row& row);
   std::string nameOf(const Row& row);
 

@@ -38,7 +38,7 @@ class Sweep : public Subcommand {
     arguments.text("--kernel", request_.kernel, "NAME",
                    "Show this kernel's registers; default: the most of any");
     arguments.text("--device", request_.device, "TEXT",
-                   "What the report calls the device; default: this machine's devices");
+                   "What the report calls the device; default: those here that fit the targets");
     arguments.text("--results", request_.folder, "DIR",
                    "Write the results here; default: a folder in kflags-out/sweeps");
     arguments.flag("--fresh", request_.fresh, "Do not resume an unfinished sweep");

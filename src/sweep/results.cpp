@@ -79,7 +79,7 @@ std::vector<std::pair<std::string, std::string>> circumstancesOf(const SweepResu
   std::vector<std::pair<std::string, std::string>> lines;
   for (const std::string& device : results.devices) lines.emplace_back("Device", device);
   if (results.devices.empty() && !results.measuring.command.empty())
-    lines.emplace_back("Device", "none of CUDA or OpenCL");
+    lines.emplace_back("Device", "none was found for this code");
   for (const std::string& compiler : results.compilers) lines.emplace_back("Compiler", compiler);
   lines.emplace_back("Date", results.date);
   if (!results.kernel.empty()) lines.emplace_back("Kernel", results.kernel);

@@ -4,11 +4,11 @@
 #include <ctime>
 #include <utility>
 
+#include "devices.h"
 #include "kflags/engine/report.h"
 #include "kflags/project/source_files.h"
 #include "kflags/support/process.h"
 #include "kflags/support/record.h"
-#include "kflags/toolchain/machine.h"
 #include "measure.h"
 #include "result_files.h"
 #include "wording.h"
@@ -74,7 +74,7 @@ class Sweeper {
     if (!request_.device.empty()) {
       results_.devices = {request_.device};
     } else if (!request_.measuring.command.empty()) {
-      results_.devices = deviceNames();
+      machine_ = deviceNames();
     }
     results_.variants.reserve(rows_.size());
     try {
@@ -124,25 +124,38 @@ class Sweeper {
     }
   }
 
-  [[nodiscard]] std::string keyOf(const Variant& variant, const BuildReport& report) const {
+  [[nodiscard]] Strings devicesOf(const Variant& variant) const {
+    if (!request_.device.empty()) return {request_.device};
+    return devicesFor(project_.manifest->targets.empty()
+                          ? Plan()
+                          : makePlan(project_, variant, request_.build.targets),
+                      machine_);
+  }
+
+  // Hashes all that a measurement depends on, so that a resumed sweep keeps no outdated one.
+  [[nodiscard]] std::string keyOf(const Variant& variant, const BuildReport& report,
+                                  const Strings& devices) const {
     const Measuring& how = request_.measuring;
     std::string all = encode(how.command, how.metric, how.otherMetrics, how.warmups, how.repeats,
                              exactFigure(how.timeoutSeconds), currentFolder());
     Strings files = {joinPath(report.folder, "gen/resolved.json")};
-    all += encode(variant.name, Definitions(variant).text, results_.devices, inputs_);
+    all += encode(variant.name, Definitions(variant).text, devices, inputs_);
     for (const auto& [target, paths] : report.artifacts) extend(files, paths);
     for (const std::string& file : files)
       viewFile(file, [&](std::string_view bytes) { encodeTo(all, nameHash(bytes)); });
     return nameHash(all).hex();
   }
 
-  void addResult(const Variant& variant, BuildReport report) {
+  void addResult(const Variant& variant, BuildReport report, const Strings& devices) {
     const Row& row = rows_[results_.variants.size()];
     SweptVariant& result = results_.variants.emplace_back();
     result.isDefault = row == defaultRow_;
     for (size_t axis = 0; axis < row.size(); ++axis)
       result.values.push_back(space_.isActive(axis, row) ? std::optional(row[axis]) : std::nullopt);
-    if (report.ok && !request_.measuring.command.empty()) result.key = keyOf(variant, report);
+    if (report.ok && !request_.measuring.command.empty()) {
+      result.key = keyOf(variant, report, devices);
+      for (const std::string& device : devices) addOnce(results_.devices, device);
+    }
     if (const auto found = saved_.find(result.key); found != saved_.end())
       result.measurement = found->second;
     result.peak = peakUsage(report.kernels, request_.kernel);
@@ -176,9 +189,13 @@ class Sweeper {
     std::vector<BuildReport> reports = build(project_, batch.builds, request, console_);
     reportErrors(reports, console_);
     checkKernel(reports);
+    std::vector<Strings> devices(reports.size());
+    for (size_t i = 0; i < reports.size() && !request_.measuring.command.empty(); ++i) {
+      if (reports[i].ok) devices[i] = devicesOf(batch.builds[i]);
+    }
     for (const Batch::Member& member : batch.members) {
       BuildReport& report = reports[member.build];
-      addResult(member.variant, report);
+      addResult(member.variant, report, devices[member.build]);
       // The rows after it find all of that built.
       for (const BuildReport::Compile& one : std::exchange(report.compiled, {}))
         report.reused.push_back(one.source);
@@ -219,6 +236,7 @@ class Sweeper {
   std::vector<Row> rows_;
   std::map<std::string, Measurement> saved_;
   SweepResults results_;
+  DeviceNames machine_;
   Digest inputs_;
   bool hasKernel_ = false;
   bool unsaved_ = false;

@@ -25,14 +25,15 @@ void addCudaDevices(Strings& names) {
 
 }  // namespace
 
-Strings deviceNames() {
+DeviceNames deviceNames() {
   constexpr unsigned kSeconds = 30;
-  const auto names = std::make_shared<Strings>();
+  const auto names = std::make_shared<DeviceNames>();
   const auto ask = [names] {
-    addCudaDevices(*names);
-    for (const OpenclDevice& device : OpenclDevice::all()) addOnce(*names, device.description());
+    addCudaDevices(names->cuda);
+    for (const OpenclDevice& device : OpenclDevice::all())
+      addOnce(names->opencl, device.description());
   };
-  return finishesWithin(kSeconds, ask) ? *names : Strings();
+  return finishesWithin(kSeconds, ask) ? *names : DeviceNames();
 }
 
 // Reads only the first processor of /proc/cpuinfo. The others cannot change without a reboot, and a

@@ -1,5 +1,6 @@
 // Sweeps over run-time switches, and what a report says of its circumstances.
 #include "kflags/sweep/results.h"
+#include "kflags/toolchain/machine.h"
 #include "run_time_project.h"
 
 namespace kflags {
@@ -56,7 +57,7 @@ TEST_CASE("run time: a sweep builds once, and fails if the program does not take
   CHECK(rowsOf(swept("X=3,5 Y=1", 'y')) == "3:1:2 5:5:0");
 }
 
-TEST_CASE("a report names the device, the compiler, the date, the unit and one kernel's figures") {
+TEST_CASE("a report names the compiler, the date, the unit and one kernel's figures") {
   const Sandbox box(
       {{"flags.json",
         R"({"switches": {"X": 1}, "targets": {"k": {"kind": "cubin", "compiler": "nvrtc", "sources": "k.cu"}}})"},
@@ -69,8 +70,7 @@ TEST_CASE("a report names the device, the compiler, the date, the unit and one k
   CHECK(all["variants"].items.at(0)["shared"].text == "256");
   CHECK(all["run"]["unit"].text == "GB/s");
   const std::string html = box.read("out/report.html");
-  for (const std::string& part : {all["devices"].items.at(0).text, all["date"].text,
-                                  std::string("NVRTC 1"), std::string("5 GB/s")})
+  for (const std::string& part : {all["date"].text, std::string("NVRTC 1"), std::string("5 GB/s")})
     CHECK_HAS(html, escapedMarkup(part));
   CHECK(all["date"].text.starts_with(box.shellOk("date -u +%Y").substr(0, 3)));
 
@@ -79,6 +79,24 @@ TEST_CASE("a report names the device, the compiler, the date, the unit and one k
   CHECK(one["devices"].strings() == Strings{"A <node>"});
   CHECK(!has(box.read("out/report.html"), "<b>"));
   CHECK_HAS(box.refused(words + "--kernel smal"), "n::small(int*)");
+}
+
+TEST_CASE("a report names only the devices that can run the swept targets") {
+  const Sandbox box({{"flags.json", R"({"switches": {"X": 1}, "targets": {
+                          "cuda": {"kind": "cubin", "compiler": "nvrtc", "sources": "k.cu"},
+                          "opencl": {"kind": "opencl", "sources": "k.cl"}}})"},
+                     {"k.cu", "__global__ void k() {}"},
+                     {"k.cl", "kernel void k() {}"}});
+  const auto devicesOf = [&](const std::string& target) {
+    return box.kflags("sweep X=2 --json --results out --run true --target " + target)
+        .json()["devices"]
+        .strings();
+  };
+  const DeviceNames machine = deviceNames();
+  REQUIRE(!machine.opencl.empty());
+  CHECK(devicesOf("cuda") == machine.cuda);
+  CHECK(devicesOf("opencl") == machine.opencl);
+  CHECK_HAS(box.read("out/report.html"), escapedMarkup(machine.opencl[0]));
 }
 
 TEST_CASE("--kernel matches a whole name, and a unit is plain text", "[quick]") {

@@ -5,8 +5,13 @@
 
 namespace kflags {
 
-// The names of the CUDA devices and then of the OpenCL devices, each once. Creates no context.
-Strings deviceNames();
+struct DeviceNames {
+  Strings cuda;
+  Strings opencl;
+};
+
+// The machine's devices, each name once in a list. This creates no context.
+DeviceNames deviceNames();
 
 // The compiler's name and version, on one line, from `--version`.
 std::string compilerVersion(const std::string& program);

@@ -114,17 +114,12 @@ class Plotter {
 
   [[nodiscard]] std::string dot(const Point& point, double x) const {
     const SweptVariant& variant = *point.variant;
-    Strings values;
-    for (size_t axis = 0; axis < variant.values.size(); ++axis) {
-      const Axis& other = results_.axes[axis];
-      if (variant.values[axis])
-        values.push_back(other.spec->name + "=" + other.texts[*variant.values[axis]]);
-    }
     const bool marked = &variant == winner_ || variant.isDefault;
     return strf(
         R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}" class="{}{}"><title>{}: {}</title></circle>)", x,
         scale_.heightOf(point.figure), marked ? 4.5 : 3, &variant == winner_ ? "best " : "",
-        variant.isDefault ? "default" : "", escapedMarkup(join(values, " ")), shown(point.figure));
+        variant.isDefault ? "default" : "", escapedMarkup(valuesText(results_, variant)),
+        shown(point.figure));
   }
 
   [[nodiscard]] std::string plot(size_t index) const {

@@ -17,21 +17,45 @@ circle { fill: var(--dot); opacity: .55; } polyline { fill: none; stroke: var(--
 circle.best { fill: var(--best); opacity: 1; }
 circle.default { stroke: currentColor; stroke-width: 1.5; opacity: 1; }
 .table { overflow-x: auto; } table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { border-bottom: 1px solid var(--rule); padding: .15rem .7rem; text-align: right; white-space: nowrap; }
-th:last-child, td:last-child { text-align: left; white-space: normal; }
+th, td { border-bottom: 1px solid var(--rule); padding: .15rem .5rem; vertical-align: top; text-align: right; }
+.short { white-space: nowrap; } .prose { text-align: left; overflow-wrap: anywhere; min-width: 7em; } p, pre, dd { overflow-wrap: anywhere; }
 tr.best { color: var(--best); font-weight: 600; } tr.problem { opacity: .6; }
 )";
 
+// Whether a column for each switch leaves room for the figures on a laptop's screen.
+bool switchColumnsFit(const std::vector<Axis>& axes) {
+  constexpr size_t kMostCharacters = 50;
+  constexpr size_t kPadding = 2;
+  size_t width = 0;
+  for (const Axis& axis : axes) {
+    const size_t longestValue = std::ranges::max(axis.texts, {}, &std::string::size).size();
+    width += std::max(axis.spec->name.size(), longestValue) + kPadding;
+  }
+  return width <= kMostCharacters;
+}
+
 std::string tableHtml(const SweepResults& results) {
-  const ResultTable table(results);
+  const ResultTable table(results, switchColumnsFit(results.axes)
+                                       ? ResultTable::Switches::kColumnEach
+                                       : ResultTable::Switches::kOneColumn);
+  const auto cellsHtml = [&](std::string_view tag, const Strings& cells) {
+    std::string row;
+    for (size_t i = 0; i < cells.size(); ++i) {
+      constexpr size_t kLongestFigure = 12;  // A number stays on one line with its unit.
+      const char* attribute = contains(table.proseColumns, i)     ? " class=\"prose\""
+                              : cells[i].size() <= kLongestFigure ? " class=\"short\""
+                                                                  : "";
+      row += strf("<{0}{1}>{2}</{0}>", tag, attribute, escapedMarkup(cells[i]));
+    }
+    return row;
+  };
   const SweptVariant* winner = results.winner();
-  std::string out = "<h2>Variants</h2>\n<div class=\"table\"><table>\n<tr>";
-  for (const std::string& column : table.columns)
-    append(out, "<th>", escapedMarkup(column), "</th>");
+  std::string out =
+      "<h2>Variants</h2>\n<div class=\"table\"><table>\n<tr>" + cellsHtml("th", table.columns);
   for (const auto& [variant, cells] : table.rows) {
     append(out, "</tr>\n<tr class=\"",
-           variant == winner ? "best" : (variant->problem().empty() ? "" : "problem"), "\">");
-    for (const std::string& cell : cells) append(out, "<td>", escapedMarkup(cell), "</td>");
+           variant == winner ? "best" : (variant->problem().empty() ? "" : "problem"), "\">",
+           cellsHtml("td", cells));
   }
   return out + "</tr>\n</table></div>\n";
 }

@@ -4,7 +4,7 @@
 namespace kflags {
 
 std::string resultsText(const SweepResults& results, Color color) {
-  const ResultTable content(results);
+  const ResultTable content(results, ResultTable::Switches::kColumnEach);
   Table table;
   std::vector<Table::Cell> header;
   for (const std::string& column : content.columns) header.emplace_back(column, Style::kBold);

@@ -3,6 +3,15 @@
 namespace kflags {
 namespace {
 
+Strings valueCells(const SweepResults& results, const SweptVariant& variant) {
+  Strings cells;
+  for (size_t axis = 0; axis < results.axes.size(); ++axis) {
+    const std::optional<uint32_t> value = variant.values[axis];
+    cells.push_back(value ? results.axes[axis].texts[*value] : "-");
+  }
+  return cells;
+}
+
 Strings figureCells(const SweptVariant& variant) {
   const std::optional<KernelFigures> peak = variant.peak;
   if (!peak) return {"-", "-", "-"};
@@ -12,27 +21,41 @@ Strings figureCells(const SweptVariant& variant) {
 
 }  // namespace
 
-ResultTable::ResultTable(const SweepResults& results) {
+std::string valuesText(const SweepResults& results, const SweptVariant& variant) {
+  Strings values;
+  for (size_t i = 0; i < results.axes.size(); ++i) {
+    const Axis& axis = results.axes[i];
+    if (const std::optional<uint32_t> value = variant.values[i])
+      values.push_back(axis.spec->name + "=" + axis.texts[*value]);
+  }
+  return join(values, " ");
+}
+
+ResultTable::ResultTable(const SweepResults& results, Switches switches) {
   const Measuring& measuring = results.measuring;
   const bool ran = !measuring.command.empty();
   const bool hasFigures = std::any_of(results.variants.begin(), results.variants.end(),
                                       [](const SweptVariant& one) { return one.peak.has_value(); });
   if (ran) columns.emplace_back("rank");
-  for (const Axis& axis : results.axes) columns.push_back(axis.spec->name);
+  if (switches == Switches::kOneColumn) {
+    proseColumns.push_back(columns.size());
+    columns.emplace_back("values");
+  } else {
+    for (const Axis& axis : results.axes) columns.push_back(axis.spec->name);
+  }
   if (hasFigures) extend(columns, {"registers", "spills", "shared"});
   if (ran) extend(columns, {measuring.metric.empty() ? "time" : "metric", "spread"});
   for (size_t i = 0; i < measuring.otherMetrics.size(); ++i)
     columns.push_back(strf("metric {}", i + 2));
   extend(columns, {"variant", "note"});
+  proseColumns.push_back(columns.size() - 1);
 
   for (const SweptVariant* variant : results.ranked()) {
     const bool measured = variant->status() == SweptVariant::Status::kMeasured;
     Strings cells;
     if (ran) cells.push_back(measured ? std::to_string(rows.size() + 1) : "-");
-    for (size_t axis = 0; axis < results.axes.size(); ++axis) {
-      const std::optional<uint32_t> value = variant->values[axis];
-      cells.push_back(value ? results.axes[axis].texts[*value] : "-");
-    }
+    extend(cells, switches == Switches::kOneColumn ? Strings{valuesText(results, *variant)}
+                                                   : valueCells(results, *variant));
     if (hasFigures) extend(cells, figureCells(*variant));
     const Measurement& runs = variant->measurement;
     if (measured) {

@@ -14,11 +14,17 @@ inline std::string shownFigure(const Measuring& measuring, double value) {
   return value < 1 ? strf("{:.3g} ms", value * 1000) : strf("{:.3g} s", value);
 }
 
+// The swept switches that are active in the variant, as "A=1 B=2".
+std::string valuesText(const SweepResults& results, const SweptVariant& variant);
+
 // The table of variants that the terminal and the HTML report show, best first.
 struct ResultTable {
-  explicit ResultTable(const SweepResults& results);
+  enum class Switches { kColumnEach, kOneColumn };
+
+  ResultTable(const SweepResults& results, Switches switches);
 
   Strings columns;
+  std::vector<size_t> proseColumns;  // The indices of columns whose text may be of any length.
   std::vector<std::pair<const SweptVariant*, Strings>> rows;
 };
 

@@ -1,4 +1,5 @@
 // The files that `kflags cover` writes, as a browser and lcov read them.
+#include "browser.h"
 #include "cover_project.h"
 
 namespace kflags {
@@ -41,12 +42,7 @@ TEST_CASE("a browser shows cover's page with coloured branches, and users' text 
   const Sandbox box(reportedProject());
   CHECK(box.kflags("cover --results out").exitCode == 1);
   CHECK(isUtf8(box.read("out/report.html")));
-  box.write("viewer.html", kReportViewer);
-  const std::string seen = box.shellOk(
-      "HOME=$PWD chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
-      "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile "
-      "--allow-file-access-from-files "
-      "--virtual-time-budget=5000 --dump-dom viewer.html");
+  const std::string seen = pageInBrowser(box, kReportViewer);
   CHECK_HAS(seen, R"(covered A 1 true
 uncovered B 5 true
 dead never 8 true

@@ -9,8 +9,8 @@ namespace {
 
 bool isStatic(const TargetPlan& one) { return one.target->kind == TargetKind::kStatic; }
 
-// Those that can be reached without passing a library that `passes` refuses: as they are written,
-// but each before those that it needs.
+// The libraries that `root` reaches through libraries that `passes` accepts. They are in the order
+// of `deps`, except that each comes before the libraries that it needs.
 std::vector<size_t> librariesOf(const Plan& plan, size_t root, bool (*passes)(const TargetPlan&)) {
   std::vector<size_t> order;
   std::vector<bool> seen(plan.targets.size());
@@ -149,7 +149,7 @@ void planLinks(Plan& plan, const Site& site, Problems& problems) {
       if (!isStatic(library))
         absorbed.insert(library.wholeArchives.begin(), library.wholeArchives.end());
     }
-    // An archive behind a shared library is there for what that has left out of it.
+    // An archive behind a shared library is still linked, for members that the library lacks.
     std::erase_if(target.libraries, [&](size_t other) {
       const TargetPlan& library = plan.targets[other];
       return isStatic(library) && !isArchive[other] &&

@@ -21,7 +21,7 @@ class Inliner {
   void add(const std::string& path) {
     constexpr size_t kLargest = size_t{64} << 20;
     const std::string real = realPath(joinPath(project_.folder, path));
-    // Behind an include guard, the second copy is skipped, and this line with it.
+    // A file may be open twice, since its include guard may skip the inner copy.
     if (std::ranges::count(open_, real) == 2) return refuse(path + " includes itself");
     const std::string bytes = readFile(real);
     if (isUtf16(bytes)) throw utf16Error(path);
@@ -106,8 +106,8 @@ class Inliner {
   HeaderSearch search_;
   SearchPath path_;
   EmbeddedSource& result_;
-  Strings open_;  // These two have real paths.
-  Strings once_;
+  Strings open_;  // The real paths of the files that are being copied.
+  Strings once_;  // The real paths of copied files with #pragma once.
 };
 
 // The program chooses the value of a run-time switch, so no line of a source can restate it.

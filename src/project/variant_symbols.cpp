@@ -73,7 +73,7 @@ class SymbolCollector : private LineSink {
     return entry->second;
   }
 
-  // Also those that have no lines in this variant.
+  // Adds every name of every switch, including names that this variant does not define.
   void addNames() {
     const Switch& spec = *definition_->spec;
     for (const std::string& name :

@@ -2,7 +2,8 @@
 
 namespace kflags {
 
-// The run-time switches keep the values that an ordinary build gives them, if those are valid here.
+// What to build for a row, whose compile-time values are `compiled`. The run-time switches keep
+// their usual values, so that rows share a build; if that is no valid variant, they get the row's.
 Selection Batcher::buildFor(const Strings& compiled, const Selection& row) {
   const auto [entry, added] = builds_.try_emplace(compiled, common_);
   if (!added) return entry->second;
@@ -31,7 +32,7 @@ Batch Batcher::next(std::span<const Row> rows) {
     }
     Variant built = project_.resolve(buildFor(compiled, selection));
     const auto [folder, added] = folders.try_emplace(built.name, compiled, batch.builds.size());
-    // Two with the same short hash take turns in one folder.
+    // Two builds whose names have the same short hash share a folder, so the batch ends here.
     if (folder->second.first != compiled) break;
     if (added) batch.builds.push_back(std::move(built));
     member.build = folder->second.second;

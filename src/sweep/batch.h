@@ -9,10 +9,10 @@ namespace kflags {
 
 struct Batch {
   struct Member {
-    Variant variant;  // With the row's own name and values.
-    Strings defines;  // Those values, as NAME=VALUE.
-    size_t build;
-    std::vector<size_t> runTime;  // The swept switches that its program has to take as it runs.
+    Variant variant;              // With the row's own name and values.
+    Strings defines;              // Those values, as NAME=VALUE.
+    size_t build;                 // An index of `builds`.
+    std::vector<size_t> runTime;  // The swept switches that the program must read as it runs.
   };
 
   std::vector<Member> members;
@@ -24,7 +24,7 @@ class Batcher {
   Batcher(const Project& project, Space& space, const Selection& common)
       : project_(project), space_(space), common_(common) {}
 
-  // Of the first of these rows, and at least one.
+  // A batch of the first rows: at least one, and usually all.
   Batch next(std::span<const Row> rows);
 
  private:

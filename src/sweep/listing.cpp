@@ -6,7 +6,8 @@ namespace {
 
 constexpr size_t kPieceSize = 1 << 16;
 
-// The texts of a row's values, with separators. Most of a row is as in the one before, and is kept.
+// Joins the texts of a row's values. The leading values that equal those of the previous row are
+// not written again.
 class RowText {
  public:
   RowText(Space& space, std::string_view separator,

@@ -28,7 +28,8 @@ std::string failureOf(const ProcessResult& result, double timeoutSeconds) {
   return result.ok() ? "" : strf("it exited with code {}", result.exitCode);
 }
 
-// What the program took last has to be the row's, or rows would be one variant under many names.
+// The receipt lists the run-time values that the program applied. Returns a failure unless the last
+// are the row's, since the sweep would otherwise measure one variant under many names.
 std::string ignoredValue(const Batch::Member& row, const std::string& receipt) {
   const std::string text = tryReadFile(receipt).value_or("");
   std::string_view last;

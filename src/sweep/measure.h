@@ -19,7 +19,7 @@ class Measurer {
  private:
   const Measuring& measuring_;
   Console& console_;
-  std::vector<Metric> metrics_;  // The first ranks.
+  std::vector<Metric> metrics_;  // The first of these ranks the variants.
 };
 
 }  // namespace kflags

@@ -42,7 +42,7 @@ bool Solver::search(const std::vector<Space::Test*>& tests, Row& row) {
     if (unset == 1) {
       steps_ += values;
       for (row[axis] = values; row[axis]-- > 0;) values -= space_.passes(*test, row) ? 0 : 1;
-    }  // The countdown has ended on kUnset.
+    }  // Counting down past 0 has left row[axis] at kUnset again.
     if (std::pair(unset, values) < fewest) {
       fewest = {unset, values};
       next = axis;

@@ -39,7 +39,7 @@ class RowWalker {
     }
   }
 
-  // `failed` is the first test that has failed so far, or else their number.
+  // `failed` is the index of the first test that has failed so far, or else the number of tests.
   void descend(size_t depth, size_t failed) {
     const Level& level = levels_[depth];
     const size_t count = space_.axes()[depth].values.size();
@@ -65,7 +65,7 @@ class RowWalker {
   struct Level {
     std::vector<size_t> tests;
     size_t firstBelow;  // The first test that is asked at a deeper level.
-    uint64_t rows;      // That one value here stands for.
+    uint64_t rows;      // The number of rows that share one value at this level.
   };
 
   Space& space_;

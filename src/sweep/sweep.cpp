@@ -19,7 +19,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t kMostVariants = 10'000;
-constexpr size_t kBatchSize = 128;  // These are built together, and then run.
+constexpr size_t kBatchSize = 128;  // The rows that are built together, and then run.
 
 std::string currentDate() {
   const std::time_t now = std::time(nullptr);
@@ -28,7 +28,7 @@ std::string currentDate() {
   return text.data();
 }
 
-// Covers what a run may read though no artifact holds it: a kernel's source, or a script.
+// Hashes what a run may read though no artifact holds it: a kernel's source, or a script.
 Digest runTimeInputs(const Project& project, const std::string& command) {
   Strings files = sourcesBelow(project);
   for (const std::string& word : shellSplit(command)) {
@@ -164,7 +164,7 @@ class Sweeper {
     result.build.name = variant.name;
   }
 
-  // Before anything is run.
+  // Refuses a --kernel that names no kernel, before any time goes to measuring.
   void checkKernel(const std::vector<BuildReport>& reports) {
     Strings names;
     for (const BuildReport& report : reports) {
@@ -196,7 +196,7 @@ class Sweeper {
     for (const Batch::Member& member : batch.members) {
       BuildReport& report = reports[member.build];
       addResult(member.variant, report, devices[member.build]);
-      // The rows after it find all of that built.
+      // Later rows with the same build report its units as reused.
       for (const BuildReport::Compile& one : std::exchange(report.compiled, {}))
         report.reused.push_back(one.source);
       report.linked.clear();

@@ -8,7 +8,7 @@
 namespace kflags {
 
 struct Profile : CompileProfile {
-  std::string anchor = {};       // That of its target.
+  std::string anchor = {};       // TargetPlan::anchor of the profile's target.
   size_t values = 0;             // An index of Plan::valueSets, as in the structs below.
   bool isForModuleUnit = false;  // No code may come before the first line of such a source.
 };
@@ -38,16 +38,16 @@ struct TargetPlan {
   // These are indices of Plan::targets.
   std::vector<size_t> deps = {};
   std::vector<size_t> libraries = {};  // All that it links: as written, but users first.
-  std::vector<size_t> archives = {};   // Those that no shared library stands before.
+  std::vector<size_t> archives = {};   // The static libraries behind no shared library.
   std::vector<size_t> wholeArchives = {};
 
   // For a guarded static library: a symbol that each of its objects refers to, and that the object
   // with the guard defines.
   std::string anchor = {};
 
-  const HostDriver* host = nullptr;  // That links it.
+  const HostDriver* host = nullptr;  // The compiler that links the target.
 
-  // Its own, and those of the opencl targets among its deps.
+  // The target's own OpenCL units, and those of the opencl targets among its deps.
   std::vector<size_t> openclUnits = {};
 
   [[nodiscard]] bool isLinked() const { return target->isLinked(); }
@@ -56,7 +56,7 @@ struct TargetPlan {
 };
 
 struct Plan {
-  std::vector<ValueSet> valueSets;  // Those that no target has may be invalid.
+  std::vector<ValueSet> valueSets;  // A set that no target uses may be invalid.
   std::vector<Profile> profiles;
   std::vector<Unit> units;
   std::vector<OpenclUnit> openclUnits;
@@ -71,7 +71,7 @@ struct Plan {
 // the variant.
 Plan makePlan(const Project& project, const Variant& variant, const Strings& names);
 
-// For a source of the target. One whose language is not known counts as C++.
+// How a source of the target is compiled. A source of no known language counts as C++.
 CompileProfile profileOf(const Project& project, const Target& target, const Word& source,
                          Options options);
 

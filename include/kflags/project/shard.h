@@ -6,7 +6,7 @@
 namespace kflags {
 
 struct Shard {
-  // "2/4"; or nothing, for the whole.
+  // Reads a text such as "2/4". An empty text means the whole list.
   static Shard parse(const std::string& text);
 
   // The parts take turns, so that each gets some of every region of the list.

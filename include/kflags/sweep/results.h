@@ -26,7 +26,7 @@ struct Measurement {
   // For each other metric, what the runs printed of it.
   std::vector<std::vector<double>> others = {};
 
-  // As a failure, where the program did not use the run-time switches' values.
+  // How `failure` starts if the program did not use a run-time switch's value.
   static constexpr std::string_view kIgnoredValues = "it did not take the value of ";
 
   [[nodiscard]] std::optional<double> otherMedian(size_t metric) const;
@@ -41,9 +41,9 @@ struct SweptVariant {
   enum class Status { kFailed, kBuilt, kDisqualified, kMeasured };
 
   std::vector<std::optional<uint32_t>> values;  // By axis; nothing if the switch is inactive.
-  bool isDefault = false;  // It has the values that it would without the sweep.
+  bool isDefault = false;  // Each swept switch has the value that it has with no sweep.
   BuildReport build;
-  std::string key;  // Covers all that a measurement depends on, as far as kflags can know it.
+  std::string key;  // Hash of all that a measurement is known to depend on.
   Measurement measurement;
 
   [[nodiscard]] Status status() const;
@@ -62,12 +62,12 @@ struct SweepResults {
   Census census;
   Measuring measuring;
   std::vector<SweptVariant> variants;
-  std::string kernel;  // Whose figures are shown; empty for all.
+  std::string kernel;  // The kernel whose figures are shown; empty for all.
   Strings devices;     // These three say where and when it ran.
   Strings compilers;
   std::string date;
   bool complete = false;
-  std::string folder;  // Where they are saved.
+  std::string folder;  // Where the results are saved.
 
   // The measured ones first, from the best; then the others in their order.
   [[nodiscard]] std::vector<const SweptVariant*> ranked() const;

@@ -19,6 +19,7 @@ std::vector<Axis> readAxes(const Manifest& manifest, const Strings& words);
 using Row = std::vector<uint32_t>;
 using RowVisitor = std::function<void(const Row&)>;
 
+// The rows that one test has ruled out.
 struct Drop {
   std::string cause;
   Location where;
@@ -33,10 +34,10 @@ class Space {
 
     Kind kind;
     size_t index;                     // Of the switch or the constraint.
-    std::vector<size_t> axes = {};    // That decide it, in order.
-    std::vector<size_t> reads = {};   // The switches that vary and that it needs, in order.
-    std::vector<uint8_t> known = {};  // Its answers, by the values of those axes; 0 until asked.
-    std::string example = {};         // The first error that it met.
+    std::vector<size_t> axes = {};    // The axes that decide the test, in order.
+    std::vector<size_t> reads = {};   // The varying switches that it reads, in order.
+    std::vector<uint8_t> known = {};  // Answers by the values of `axes`; 0 until asked.
+    std::string example = {};         // The first error in evaluating the test.
   };
 
   Space(std::shared_ptr<const Manifest> manifest, const Selection& selection,

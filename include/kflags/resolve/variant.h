@@ -35,10 +35,11 @@ struct Setting {
   bool isSecret = false;
 
   Binding binding = Binding::kCompile;
-  // The rest is for a run-time switch.
+  // The remaining members are for a run-time switch.
   Location boundWhere = {};
-  bool isConditional = false;      // Its `when` reads another.
-  std::optional<Value> held = {};  // What it has while active and not set, unless that is computed.
+  bool isConditional = false;  // The switch's `when` reads another run-time switch.
+  // The value while the switch is active and the program sets none. Nothing if it is computed.
+  std::optional<Value> held = {};
 
   [[nodiscard]] bool isRunTime() const { return binding == Binding::kRunTime; }
   [[nodiscard]] bool hasValue() const { return active || isBoolean(spec->type); }
@@ -57,16 +58,18 @@ struct Variant {
   std::vector<const Config*> layers;  // Parents first.
   std::vector<Setting> settings;      // In the order of the manifest's switches.
 
-  Selection selection;  // These two are what it was resolved from.
+  // What the variant was resolved from.
+  Selection selection;
   Environment environment;
 
   std::unique_ptr<Document> commandLine;  // The overrides, one a line, for their locations.
   std::vector<Assignment> overrides;
-  std::vector<TargetValue> targetValues;  // On top of all else.
+  std::vector<TargetValue> targetValues;  // These win over every other value.
   std::vector<Bind> bindOverrides;
   OptionEdits optionOverrides;
   std::vector<Diagnostic> warnings;
-  mutable uint64_t longTextRead = 0;  // By expressions, which copy what they read.
+  // The bytes of long strings that expressions have copied, which a limit applies to.
+  mutable uint64_t longTextRead = 0;
 
   [[nodiscard]] Value evaluate(const Expression& expression) const;
   [[nodiscard]] bool holds(const ExpressionPtr& condition) const;  // True if there is none.

@@ -45,7 +45,7 @@ Strings namesInManifest(const Manifest& manifest, const std::string& role, std::
 Strings valuesFor(const std::string& role, std::string_view typed, const std::string& manifest) {
   if (role == "compiler") return shellSplit(join(backendNames(), " ") + " link");
   if (role == "shell") return shellSplit("bash zsh fish man");
-  if (role == "action") return shellSplit("show trim clear zero");
+  if (role == "action") return shellSplit("show trim clear zero check");
   if (role == "--error-format") return shellSplit("gcc msvc github");
   if (role == "--color") return shellSplit("auto always never");
   Strings names;

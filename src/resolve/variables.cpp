@@ -30,7 +30,8 @@ void checkItem(const Variant& variant, Option list, const OptionItem& item, Prob
 }  // namespace
 
 void checkArgumentsFromVariables(const Variant& variant, Problems& problems) {
-  const auto check = [&](const OptionEdits& edits, const ExpressionPtr& when) {
+  const auto check = [&](const OptionEdits& edits, const ExpressionPtr& when,
+                         const ExpressionPtr& targetWhen = nullptr) {
     for (const OptionEdit& edit : edits) {
       if (edit.action != OptionEdit::Action::kSet ||
           specOf(edit.option).shape == OptionSpec::Shape::kArch)
@@ -38,7 +39,7 @@ void checkArgumentsFromVariables(const Variant& variant, Problems& problems) {
       for (const OptionItem& item : edit.items) {
         if (!item.text.starts_with("${")) continue;
         bool applies = false;
-        Problems().attempt([&] { applies = variant.holds(when); });
+        Problems().attempt([&] { applies = variant.holds(targetWhen) && variant.holds(when); });
         if (applies) checkItem(variant, edit.option, item, problems);
       }
     }
@@ -49,7 +50,7 @@ void checkArgumentsFromVariables(const Variant& variant, Problems& problems) {
   for (const Rule& rule : manifest.rules) check(rule.options, rule.when);
   for (const Target& target : manifest.targets) {
     check(target.options, target.when);
-    for (const Rule& rule : target.rules) check(rule.options, rule.when);
+    for (const Rule& rule : target.rules) check(rule.options, rule.when, target.when);
   }
   check(variant.optionOverrides, {});
 }

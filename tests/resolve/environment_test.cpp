@@ -28,6 +28,14 @@ TEST_CASE("${words:} splits a variable as a shell would, and runs nothing") {
   CHECK_HAS(box.kflags("show").errors, "this is one argument, '-L. -Wl,-z,now', not several");
 }
 
+TEST_CASE("a variable's words count only in the rules of an active target", "[quick]") {
+  Sandbox box({{"flags.json", R"({"switches": {"N": 1}, "targets": {"app": {"when": "N == 2",
+                    "sources": "f.cpp", "rules": [{"options": {"host": ["${words:EXTRA}"]}}]}}})"}});
+  box.environment = {"EXTRA=-DN=3"};
+  box.ok("show");
+  CHECK_HAS(box.refused("show -D N=2"), "a raw option sets N");
+}
+
 TEST_CASE("arch takes the lists of CMake and PyTorch, and only its compilers need the variable") {
   Sandbox box({{"flags.json", R"({"switches": {}, "options": {"arch": "${env:ARCHS}"}})"}});
   box.ok("flags host");

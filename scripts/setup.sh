@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by demo, test and lint: installs what is missing on Debian or Ubuntu, and builds kflags.
+# Shared by the other scripts: installs what is missing on Debian or Ubuntu, and builds kflags.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 2
 
@@ -49,12 +49,12 @@ provide_nvcc() {
 install_test_tools() {
   install_build_packages clang clangd lld mold g++-mingw-w64-x86-64-posix binutils git make meson locales dpkg-dev file zsh fish groff-base \
     autoconf chromium lcov libeigen3-dev wine wine64 openmpi-bin mpich redis-server nginx-light tinyproxy-bin openssl jq python3-jsonschema python3-pyopencl python3-yaml "$@"
-  [[ -x .tools/bin/rclone ]] ||
-    install_conda_packages "$PWD/.tools" dotnet-sdk actionlint ccache sccache rclone || {
+  [[ -x .tools/test/bin/rclone ]] ||
+    install_conda_packages "$PWD/.tools/test" dotnet-sdk actionlint ccache sccache rclone || {
     say "The tests need MSBuild, actionlint, ccache, sccache and rclone from conda-forge. Install micromamba or conda."
     exit 2
   }
-  export PATH=$PATH:$PWD/.tools/bin:$PWD/.tools/lib/dotnet:/usr/sbin
+  export PATH=$PATH:$PWD/.tools/test/bin:$PWD/.tools/test/lib/dotnet:/usr/sbin
   provide_nvcc
 }
 
@@ -123,6 +123,9 @@ install_build_packages() {
   install_packages g++ cmake ninja-build libcli11-dev libfmt-dev libxxhash-dev nlohmann-json3-dev \
     libssl-dev libcurl4-openssl-dev libzstd-dev libpcre2-dev libbdd-dev libdw-dev libutfcpp-dev catch2 libgtest-dev python3 ocl-icd-opencl-dev pocl-opencl-icd "$@"
 }
+
+# clang builds with sanitizers in much less time than GCC.
+install_sanitizer_packages() { install_build_packages clang libclang-rt-dev; }
 
 # Every script configures alike, so that none compiles again what another has built.
 configure() {

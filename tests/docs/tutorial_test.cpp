@@ -34,7 +34,8 @@ std::string replayed(const Sandbox& box, const std::string& transcript) {
 }
 
 TEST_CASE("the tutorial prints what it says, and its CI job passes", "[slow]") {
-  const Sandbox box;
+  Sandbox box;
+  box.environment = {"CUDA_VISIBLE_DEVICES="};  // The transcripts are of a machine with no GPU.
   const std::string page = readFile(KFLAGS_SOURCE_DIR "/docs/tutorial.md");
   int transcripts = 0;
   for (std::string_view rest = page; !rest.empty();) {
@@ -60,6 +61,17 @@ TEST_CASE("the tutorial prints what it says, and its CI job passes", "[slow]") {
   box.shellOk("actionlint && git clean -qfdx");
   CHECK_HAS(box.shellOk("sed -n 's/^ *- run: //p' .github/workflows/kflags.yml | sh -e"),
             "kflags-out/chatty");
+}
+
+TEST_CASE("the tutorial launches its kernel where there is a GPU") {
+  if (!hasGpuOrSkip()) return;
+  const Sandbox box;
+  for (const char* file : {"flags.json", "blur.cu", "main.cpp"})
+    box.write(file, docBlock("docs/tutorial.md", strf("// {}", file)));
+  const std::string line = "The GPU's mean of 0 to 4 is 2 (no error).";
+  CHECK_HAS(readFile(KFLAGS_SOURCE_DIR "/docs/tutorial.md"), line);
+  CHECK_HAS(box.ok("run app"), line);
+  CHECK_HAS(box.ok("run app -D RADIUS=4"), "mean of 0 to 8 is 4 (no error)");
 }
 
 }  // namespace

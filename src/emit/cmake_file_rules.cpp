@@ -89,7 +89,7 @@ std::string cmakeSourceOptions(const CompileSettings& settings, const CmakeReque
       if (!isGpuCompiler(backend)) set(strf("{}_c", backendName(backend)), backend, Language::kC);
     }
     setCmakeVariable(out, "files", join(group.files, ";"));
-    out += "_kflags_set_source_options()\n";
+    out += "# End of a group.\n";  // file_rules.cmake splits the script at this line.
   }
   return out;
 }

@@ -25,8 +25,9 @@ std::string cmakeOptionGroup(const Strings& args) {
 void setCmakeVariable(std::string& out, std::string_view name, std::string_view value) {
   std::string fence;
   while (has(strf("{}]", value), strf("]{}]", fence))) fence += '=';
-  append(out, "set(_kflags_", name, " [", fence, '[', value.starts_with('\n') ? "\n" : "", value,
-         ']', fence, "])\n");
+  // set() would take a value such as CACHE or PARENT_SCOPE for a keyword.
+  append(out, "string(CONCAT _kflags_", name, " [", fence, '[', value.starts_with('\n') ? "\n" : "",
+         value, ']', fence, "])\n");
 }
 
 Strings orFault(const std::function<Strings()>& options) {

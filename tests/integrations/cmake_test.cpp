@@ -203,5 +203,24 @@ TEST_CASE("CMake: text stays text, and mistakes are named", "[slow]") {
   CHECK_HAS(box.configure().errors, "did you mean 'OTHER'?");
 }
 
+TEST_CASE("CMake: a value may also be a keyword of CMake", "[slow]") {
+  const CmakeProject box(
+      {{"flags.json",
+        R"({"switches": {"A": "CACHE", "B": "PARENT_SCOPE", "C": "APPEND", "D": ""}})"},
+       {"main.cpp", "int main() {}"}},
+      "CXX", R"(
+      add_executable(app main.cpp)
+      kflags_target(app MANIFEST .)
+      kflags_get(app A value GENEX)
+      file(GENERATE OUTPUT generated CONTENT ${value})
+      foreach(name B C D)
+        kflags_get(app ${name} value)
+        file(APPEND values "${value} ")
+      endforeach())");
+  box.configureOk();
+  CHECK(box.read("build/generated") == "CACHE");
+  CHECK(box.read("values") == "PARENT_SCOPE APPEND  ");
+}
+
 }  // namespace
 }  // namespace kflags

@@ -45,7 +45,7 @@ endfunction()
 # Applies what `kflags generate --for=cmake-sources` printed. For each group of sources with equal
 # options, `script` sets the group's values and then has a line that ends the group.
 function(_kflags_apply_rule_script target script conditions)
-  set(group_end "\n_kflags_set_source_options()\n")
+  set(group_end "\n# End of a group.\n")
   string(LENGTH "${group_end}" end_length)
   string(FIND "${script}" "${group_end}" position)
   while(position GREATER_EQUAL 0)

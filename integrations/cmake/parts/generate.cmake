@@ -1,13 +1,13 @@
 # Runs `kflags generate`, and keeps the values that it hands to CMake.
 #
-# kflags hands over a script of lines `set(_kflags_<name> <value>)`. Each value is kept in the target
-# property _KFLAGS_GENERATED.<group>.<name>. The group is a build type, `choices` or `rule`.
+# kflags hands over a script of lines `string(CONCAT _kflags_<name> <value>)`. Each value is kept in
+# the target property _KFLAGS_GENERATED.<group>.<name>. The group is a build type, `choices` or `rule`.
 
 # Keeps the values that `script` sets, as the group `group` of `target`.
 function(_kflags_keep_generated target group script)
   cmake_language(EVAL CODE "${script}")
-  string(REGEX MATCHALL "\nset\\(_kflags_[-A-Za-z0-9_]+" names "\n${script}")
-  string(REPLACE "\nset(_kflags_" "" names "${names}")
+  string(REGEX MATCHALL "\nstring\\(CONCAT _kflags_[-A-Za-z0-9_]+" names "\n${script}")
+  string(REPLACE "\nstring(CONCAT _kflags_" "" names "${names}")
   foreach(name IN LISTS names)
     # set_property would take a value such as APPEND for a keyword.
     set_target_properties(${target} PROPERTIES
@@ -74,7 +74,8 @@ function(_kflags_generate_build_type target type manifest config omitted overrid
     _KFLAGS_SELECTION_${type} "${selection}--config=${configs}\n"
     KFLAGS_SWITCHES "${switches}")
   foreach(name IN LISTS switches)
-    _kflags_generated(${target} ${type} switch_${name} value)
+    # Not through _kflags_generated, since set(… PARENT_SCOPE) cannot return the value CACHE.
+    get_target_property(value ${target} _KFLAGS_GENERATED.${type}.switch_${name})
     set_target_properties(${target} PROPERTIES KFLAGS_${type}_${name} "${value}")
   endforeach()
 endfunction()

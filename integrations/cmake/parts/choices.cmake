@@ -2,6 +2,8 @@
 #
 # Until the user chooses a value, a variable only shows what the manifest gives. The cache entry
 # _KFLAGS_SHOWN_<variable> has the shown value in brackets, and is removed once the user has chosen.
+# With a multi-config generator, a variable shows the first build type's value, and a choice holds
+# for all build types.
 
 # Sets `result` to whether the cache has `variable` with a value that kflags did not put there.
 function(_kflags_is_chosen variable result)

@@ -1,5 +1,8 @@
 # Has install(EXPORT) give a library's users its switches, as macros or as an installed header.
 #
+# An export file can give a user only options and no code. So without kflags_install, the symbols
+# that name a user's values come from its link, and a version script with `local: *` hides them.
+#
 # In this file, `when` is a generator expression that holds where a user takes the build type `type`.
 
 # Sets `result` to whether the exported values of `target` differ between its build types.

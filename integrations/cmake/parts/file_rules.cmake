@@ -1,4 +1,7 @@
 # Gives single sources the options of the manifest's rules with "files".
+#
+# A rule's optimize, debug or std follows CMake's own option in the command, and nvcc warns when it
+# gets two values.
 
 # Sets `result` to the sources that CMake may give `target` only as it generates the build type
 # `type`. These sources need the target's options that a rule replaces for other files.

@@ -9,7 +9,7 @@ class Inspect : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
     arguments.list("files", files_, "",
-                   "Executables, libraries, PTX or cubins from `kflags build`");
+                   "Executables, libraries, PTX or cubins from `kflags build` or kflags_target");
   }
 
   int run(const Context& context) override {

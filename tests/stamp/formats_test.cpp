@@ -1,5 +1,5 @@
-// What earlier releases stored still opens whole. data/ has one folder for each version of the
-// formats.
+// What earlier releases stored still opens whole. data/v1 has the first file of each format, and
+// data/0.3.0 has that release's files, which use later keys.
 #include "harness.h"
 #include "kflags/sweep/results.h"
 
@@ -7,8 +7,8 @@ namespace kflags {
 namespace {
 
 struct Frozen : Sandbox {
-  Frozen() : Sandbox({{"k.cu", ""}, {"host.cpp", ""}}) {
-    shellOk(strf("cp {}/* .", shellQuote(KFLAGS_SOURCE_DIR "/tests/data/v1")));
+  explicit Frozen(const std::string& release) : Sandbox({{"k.cu", ""}, {"host.cpp", ""}}) {
+    shellOk(strf("cp {}/* .", shellQuote(KFLAGS_SOURCE_DIR "/tests/data/" + release)));
   }
 };
 
@@ -22,13 +22,13 @@ void checkHolds(const Json& now, const Json& then) {
 }
 
 TEST_CASE("version 1: the manifest resolves to what it did") {
-  const Frozen box;
+  const Frozen box(GENERATE("v1", "0.3.0"));
   checkHolds(box.kflags("show -c mhd --json").json(),
              parseJson(Document("", box.read("resolved.json"))));
 }
 
 TEST_CASE("version 1: resolved.json and stamps open in inspect and diff") {
-  const Frozen box;
+  const Frozen box("v1");
   const Json then = parseJson(Document("", box.read("resolved.json")));
   for (const char* file : {"./resolved.json", "./k.ptx", "./libhost.a"}) {
     INFO(file);
@@ -38,8 +38,23 @@ TEST_CASE("version 1: resolved.json and stamps open in inspect and diff") {
   }
 }
 
+TEST_CASE("release 0.3.0: resolved.json and stamps open in inspect and diff") {
+  const Frozen box("0.3.0");
+  const Json then = parseJson(Document("", box.read("resolved.json")));
+  for (const char* file : {"./resolved.json", "./k.ptx", "./image.cubin"}) {
+    INFO(file);
+    checkHolds(box.kflags(strf("inspect --json {}", file)).json()["files"].items.at(0), then);
+    CHECK(box.kflags(strf("diff {} mhd --json", file)).json()["switches"].items.empty());
+  }
+  // The library's target has a value of its own.
+  const Json library = box.kflags("inspect --json libhost.a").json()["files"].items.at(0);
+  CHECK(library["switches"]["REAL"]["value"].text == "double");
+  CHECK(library["switches"]["STEPS"]["value"].text == "4");
+  CHECK_HAS(box.ok("diff ./libhost.a mhd"), "REAL");
+}
+
 TEST_CASE("version 1: an old library never links unguarded, with or without LTO") {
-  const Frozen box;
+  const Frozen box(GENERATE("v1", "0.3.0"));
   box.write("main.cpp", "int block();\nint main() { return block() - 64; }");
   for (const char* options : {"", "-no-pie", "-fuse-ld=gold", "-fuse-ld=lld", "-flto"}) {
     const Run link = box.shell(strf("g++ {} $(kflags flags host) main.cpp libhost.a", options));
@@ -49,7 +64,7 @@ TEST_CASE("version 1: an old library never links unguarded, with or without LTO"
 }
 
 TEST_CASE("version 1: sweep results give their measurements, and keep their keys") {
-  const Frozen box;
+  const Frozen box(GENERATE("v1", "0.3.0"));
   const auto saved = readUnfinished(Document("", box.read("results.json")));
   REQUIRE(saved.size() == 2);
   for (const auto& [key, measurement] : saved) {
@@ -58,7 +73,10 @@ TEST_CASE("version 1: sweep results give their measurements, and keep their keys
   }
   const Json then = parseJson(Document("", box.read("results.json")));
   box.write("k.cu", "__global__ void k() {}");
-  const Json now = box.kflags("sweep BLOCK=32 --target k --run true --json --results .").json();
+  const Json now =
+      box.kflags(
+             "sweep BLOCK=32 --target k --run 'echo 1' --metric 1 --metric 1 --json --results .")
+          .json();
   for (const Json& member : then.items) CHECK(now.find(member.key) != nullptr);
   for (const Json& member : then["variants"].items.at(0).items)
     CHECK(now["variants"].items.at(0).find(member.key) != nullptr);

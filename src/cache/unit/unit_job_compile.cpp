@@ -19,6 +19,8 @@ bool UnitJob::asksLauncher() const {
       std::ranges::any_of(setup_.command.allArguments(), asksMachine))
     return false;
   if (request_.launcher.isJobPrefix() && setup_.limits.isInPlaceOnly) return false;
+  // clang's CUDA and hipcc print their files. Their own depfile lists only the headers of the host
+  // pass, so ccache or sccache could miss a change of a header that only the device reads.
   return request_.launcher.exists() && !request_.isDryRun && forbiddingNote_.empty() &&
          !setup_.compiler->isLibrary() && !setup_.command.driver->printsItsFiles();
 }

@@ -1,6 +1,18 @@
 // Finds the variables with static storage that are initialised from a run-time switch, and so keep
 // its starting value. A mention of the switch in an initialiser counts unless it provably copies
 // nothing. A read behind another name counts only where the lookup of that name is sure.
+//
+// A read in the initialiser itself is always found. An indirect read is missed in these cases:
+// - The function or constructor is in another unit, is an operator, is inherited, or is found only
+//   by its arguments' namespace.
+// - It is reached through a pointer, a reference or a template parameter, as in make_unique<T>().
+// - It is a member function that a constructor calls, or that is called on anything but a plain
+//   variable.
+// - The value passes through a stored pointer, a reference, an output parameter, a `break` or a
+//   later round of a loop, or is a default member of an array's listed elements.
+// - The chain has more than 200 calls, or the name more than 32 overloads.
+// A false error is possible where an object is taken as a whole, and because both branches of an
+// `if constexpr` count.
 #pragma once
 
 #include "kflags/scan/preprocessed.h"

@@ -64,6 +64,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # precompiled header.
   add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread -Wno-array-bounds
     -Wno-free-nonheap-object)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # It suspects any function that takes a temporary and returns a reference, even to a table.
+    add_compile_options(-Wno-dangling-reference)
+  endif()
   # GCC would otherwise collect its garbage many times for each large unit. The size is in KiB.
   add_compile_options(--param=ggc-min-heapsize=524288)
 endif()
@@ -107,10 +111,12 @@ if(NOT WIN32)
 endif()
 
 # Little of a build's or a launch's time is spent in these targets, so they are optimised less,
-# which shortens the first build.
-foreach(target kflags kflags_remote kflags_stamp kflags_verify kflags_lint kflags_import kflags_diff kflags_cover)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
+# which shortens the first build. From GCC 13 on, they could then not share the precompiled header.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  foreach(target kflags kflags_remote kflags_stamp kflags_verify kflags_lint kflags_import kflags_diff kflags_cover)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
+endif()
 
 include(integrations/cmake/packaging.cmake)
 

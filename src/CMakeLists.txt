@@ -29,6 +29,9 @@ target_precompile_headers(kflags_support PRIVATE ${standard_headers})
 # Unoptimised, hashing a compiler takes seconds.
 set_source_files_properties(support/hash.cpp PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
+# Recent releases of fmt refuse format.h after code that has used core.h alone.
+set_source_files_properties(support/format.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 
 add_module(expr USES support)
 add_module(toolchain USES support)

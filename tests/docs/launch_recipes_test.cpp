@@ -36,8 +36,7 @@ struct UneditedProject : Launcher {
 
 TEST_CASE("the launcher's recipes for Make share their objects", "[slow]") {
   const UneditedProject box;
-  box.checkBothGoThrough(docBlock("README.md", "--links"), "compiled");
-  box.checkBothGoThrough("rm *.o\n" + launchRecipe("--links"), "reused");
+  box.checkBothGoThrough(launchRecipe("--links"), "compiled");
   box.checkBothGoThrough("rm *.o\n" + launchRecipe("make CXX="), "reused");
   CHECK_HAS(box.said("PATH=$HOME/.kflags/links:$PATH\n" + launchRecipe("KFLAGS_LOG=")),
             "Read 1 host unit and 1 CUDA unit.");

@@ -9,7 +9,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Options for a Release build")
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or None")
 
-project(kflags VERSION 0.3.0 LANGUAGES CXX
+project(kflags VERSION 0.4.0 LANGUAGES CXX
   DESCRIPTION "One manifest of compile-time switches for host and device code")
 
 option(CMAKE_UNITY_BUILD "Compile each module as one unit, which is several times quicker" ON)

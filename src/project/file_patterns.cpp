@@ -2,18 +2,11 @@
 
 namespace kflags {
 
-PatternTest FilePatterns::matchingSources(Strings sources) {
-  return [this, sources = std::move(sources)](const Word& pattern) {
-    // In the text of an absolute source, a leading `**` also matches folders outside the project.
-    return std::ranges::any_of(sources, [&](const std::string& source) {
-      return globMatches(pattern.text, source) || matches(pattern.text, source);
-    });
+PatternTest FilePatterns::matching(Strings files) {
+  return [this, files = std::move(files)](const Word& pattern) {
+    return std::ranges::any_of(
+        files, [&](const std::string& file) { return matches(pattern.text, file); });
   };
-}
-
-PatternTest FilePatterns::matchingPath(std::string path) {
-  return
-      [this, path = std::move(path)](const Word& pattern) { return matches(pattern.text, path); };
 }
 
 std::string FilePatterns::locationOf(const std::string& path) {
@@ -34,7 +27,7 @@ bool FilePatterns::matches(const std::string& pattern, const std::string& path) 
     const std::optional<std::string_view> rest = pathWithin(whole, start);
     if (rest && globMatches(parts.rest, *rest)) return true;
   }
-  return !parts.matches.empty() && parts.matches.contains(locationOf(path));
+  return !parts.matchedLocations.empty() && parts.matchedLocations.contains(locationOf(path));
 }
 
 const FilePatterns::Pattern& FilePatterns::parsed(const std::string& pattern) {
@@ -44,14 +37,16 @@ const FilePatterns::Pattern& FilePatterns::parsed(const std::string& pattern) {
   Pattern parts{realPaths_.ofFolder(joinPath(folder_, parentOf(pattern.substr(0, split)))),
                 pattern.substr(split),
                 {}};
-  // `**` follows no link, but any other wildcard does.
+  // A folder wildcard other than `**` may lead through a link, so note where each match lies.
   if (const std::string_view folders = parentOf(parts.rest); folders != "." && folders != "**") {
-    for (const std::string& file : globber_.expand(pattern)) parts.matches.insert(locationOf(file));
+    for (const std::string& file : globber_.expand(pattern))
+      parts.matchedLocations.insert(locationOf(file));
   }
   return patterns_.emplace(pattern, std::move(parts)).first->second;
 }
 
 // The folder's real path, and each path in which only the folders down to some depth are resolved.
+// With a link `src/ext`, only one of those shows that `src/ext/a.c` matches `src/**/*.c`.
 const Strings& FilePatterns::spellingsOf(const std::string& folder) {
   if (const auto known = spellings_.find(folder); known != spellings_.end()) return known->second;
   Strings spellings = {realPaths_.ofFolder(folder)};

@@ -37,7 +37,7 @@ std::vector<FileGroup> groupWith(FilePatterns& patterns, const ScopedOptions& sc
   std::map<std::vector<const Rule*>, size_t> places;
   for (const std::string& file : files) {
     const auto [place, added] =
-        places.try_emplace(scope.rulesMatching(patterns.matchingPath(file)), groups.size());
+        places.try_emplace(scope.rulesMatching(patterns.matching({file})), groups.size());
     if (added) groups.push_back({{}, scope.optionsUnder(place->first)});
     groups[place->second].files.push_back(file);
   }

@@ -165,7 +165,7 @@ class Planner {
     const Target& target = *plan.target;
     const Variant& variant = plan_.variantOf(plan.values);
     const std::vector<const Rule*> rules =
-        rulesFor(variant, &target, patterns_.matchingSources({source.text}));
+        rulesFor(variant, &target, patterns_.matching({source.text}));
     const auto [entry, added] =
         profiles_.try_emplace({index, rules, std::string(extensionOf(source.text))});
     if (!added) return entry->second;
@@ -242,7 +242,7 @@ class Planner {
     plan_.openclUnits.push_back(
         {plan.target, source.text,
          optionsFor(variant, plan.target,
-                    rulesFor(variant, plan.target, patterns_.matchingSources({source.text}))),
+                    rulesFor(variant, plan.target, patterns_.matching({source.text}))),
          plan.values});
   }
 
@@ -261,8 +261,8 @@ class Planner {
     Strings files;
     for (const Word& source : sources) files.push_back(source.text);
     TargetPlan plan{&target, instance.name, instance.values};
-    plan.options = optionsFor(
-        variant, &target, rulesFor(variant, &target, patterns_.matchingSources(std::move(files))));
+    plan.options = optionsFor(variant, &target,
+                              rulesFor(variant, &target, patterns_.matching(std::move(files))));
     plan.host = &hostDriver(Language::kCxx, plan.options, project_.site());
     plan.anchor = anchorOf(manifest_, plan);
     for (const Word& source : sources) {

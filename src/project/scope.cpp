@@ -40,7 +40,7 @@ ScopedOptions::ScopedOptions(const Project& owner, const Variant& resolved,
   readOmissions(request.omit);
   FilePatterns patterns(project);
   options = optionsUnder(rulesMatching(
-      isForOneFile ? patterns.matchingPath(findNamedFile(project, request.file)) : nullptr));
+      isForOneFile ? patterns.matching({findNamedFile(project, request.file)}) : nullptr));
   if (target_ != nullptr) product = target_->product();
   if (languageOf(options, request.file) == Language::kC) language = Language::kC;
   addFileRules(manifest.rules);

@@ -101,8 +101,8 @@ std::vector<Diagnostic> predefinedDifferences(const Project& project, const Vari
   if (!Problems().attempt([&] { plan = makePlan(project, variant, {}); })) {
     FilePatterns patterns(project);
     for (const char* file : {"any.cpp", "any.cu"}) {
-      const Options options = optionsFor(
-          variant, nullptr, rulesFor(variant, nullptr, patterns.matchingSources({file})));
+      const Options options =
+          optionsFor(variant, nullptr, rulesFor(variant, nullptr, patterns.matching({file})));
       plan.units.push_back({strf("{} files", extensionOf(file)), plan.profiles.size(), ""});
       const Language language = languageOf(options, file).value_or(Language::kCxx);
       plan.profiles.push_back(

@@ -57,6 +57,7 @@ TEST_CASE("a rule does not reach another file whose path only looks alike") {
   const LinkedProject box;
   box.checkRule("o.cpp", "linked/../o.cpp", false);
   box.checkRule("linked/../o.cpp", "o.cpp", false);
+  box.checkRule("**/*.cpp", "ROOT/outside/o.cpp", false);
   box.checkRule("src/a.cpp", "src/twin.cpp", false);
   box.checkRule("src/twin.cpp", "src/a.cpp", false);
   box.checkRule("src/twin.cpp", "src/twin.cpp", true);

@@ -10,16 +10,14 @@ namespace kflags {
 
 // A pattern or a path may be absolute, have `..` in it, or lead through a link to a folder. A link
 // to a file counts under its own name, so that one text can be compiled under several rules.
-// Relative paths start at the manifest's folder. The files need not exist yet.
+// Relative paths start at the manifest's folder. A file need not exist yet.
 class FilePatterns {
  public:
   explicit FilePatterns(const Project& project)
       : folder_(project.folder), globber_(project.folder, project.outputRoot) {}
 
-  // For rulesFor. These accept a pattern that matches any of a target's sources, or a path that
-  // another build system names. The result refers to this object.
-  PatternTest matchingSources(Strings sources);
-  PatternTest matchingPath(std::string path);
+  // For rulesFor: accepts a pattern that matches any of these files. It refers to this object.
+  PatternTest matching(Strings files);
 
   // The real path of the file's folder, with the file's own name.
   std::string locationOf(const std::string& path);
@@ -34,8 +32,8 @@ class FilePatterns {
   struct Pattern {
     std::string folder;  // The real path of the folders before the first wildcard.
     std::string rest;
-    // The locations of all matches, if a wildcard for a folder may have led through a link.
-    std::unordered_set<std::string> matches;
+    // Where the existing matches lie, if a wildcard for a folder may have led through a link.
+    std::unordered_set<std::string> matchedLocations;
   };
 
   bool matches(const std::string& pattern, const std::string& path);

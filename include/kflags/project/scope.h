@@ -29,7 +29,7 @@ struct ScopedOptions {
   // The rules with `files` whose `when` holds. Empty under --omit file_rules.
   [[nodiscard]] const std::vector<const Rule*>& fileRules() const { return fileRules_; }
 
-  // The rules for a source whose patterns `matches` accepts, and the options that rules give.
+  // The rules that have no `files`, or a pattern that `matches` accepts.
   [[nodiscard]] std::vector<const Rule*> rulesMatching(const PatternTest& matches) const;
   [[nodiscard]] Options optionsUnder(const std::vector<const Rule*>& rules) const;
 

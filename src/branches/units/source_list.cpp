@@ -73,7 +73,7 @@ SourceList::SourceList(const Project& project, SwitchSlots& slots, Comparisons& 
                          {file, where},
                          valueSet,
                          when,
-                         optionRulesFor(manifest, target, patterns.matchingSources({file}))});
+                         optionRulesFor(manifest, target, patterns.matching({file}))});
   };
   for (const std::string& path : manifest.targets.empty() ? sourcesBelow(project) : Strings()) {
     if (languageOf({}, path) || path.ends_with(".cl"))

@@ -48,7 +48,7 @@ Profile TwinUnits::profileWith(Twin twin, size_t values) const {
   const Variant& variant = plan_.variantOf(values);
   FilePatterns patterns(search_.project);
   const Options other = optionsFor(
-      variant, owner, rulesFor(variant, owner, patterns.matchingSources({unitOf(twin).source})));
+      variant, owner, rulesFor(variant, owner, patterns.matching({unitOf(twin).source})));
   profile.options[Option::kIncludeDirs] = other[Option::kIncludeDirs];
   for (const Option list : {Option::kHost, Option::kNvcc, Option::kClangCuda, Option::kHip}) {
     const auto setsMacro = [](const OptionItem& item) {

@@ -43,7 +43,8 @@ kflags_group = $(value kflags_group_$(call kflags_location,$1))
 kflags_sources = $(if $(kflags_is_object),$(if $(word 2,$(kflags_input)),,$(kflags_input) $(kflags_namesake)),$(kflags_listed))
 kflags_if_no_source = $(if $(kflags_input),, -kflags-error-the-rules-for-single-files-need-a-source-so-use-this-variable-in-a-recipe-that-has-it-as-a-prerequisite-and-not-in-a-simple-assignment)
 kflags_if_mixed = $(if $(word 2,$(sort $(foreach kflags_one,$(kflags_sources),x$(call kflags_group,$(kflags_one))))), -kflags-error-these-sources-have-different-rules-so-compile-each-by-itself)
-kflags_if_late = $(if $(or $(call kflags_group,$(kflags_input)),$(filter %.o %.obj %.lo %.a %.lib %.so,$(kflags_input))),,$(if $(strip $(kflags_matches)), -kflags-error-a-rule-matches-this-new-source-so-make-it-a-prerequisite-of-kflags.mk))
+kflags_if_late = $(if $(or $(call kflags_group,$(kflags_input)),$(filter %.o %.obj %.lo %.a %.lib %.so,$(kflags_input))),,$(if $(strip $(call kflags_matches,$(kflags_source))), -kflags-error-a-rule-matches-this-new-source-so-make-it-a-prerequisite-of-kflags.mk,$(kflags_if_linked)))
+kflags_if_linked = $(if $(strip $(call kflags_matches,$(subst $(kflags_space),?,$(call kflags_per_path,abspath,$(kflags_input))))),$(if $(kflags_source), -kflags-error-a-rule-matches-this-source-only-through-a-linked-folder-so-name-that-folder-in-its-files))
 kflags_matches =
 )";
 
@@ -128,6 +129,7 @@ class MakefileWriter {
     append(out_, kRuleChecks, "\n# The sources to which rules for single files apply.\n");
     for (size_t i = 0; i < ruled_.groups.size(); ++i) {
       for (const std::string& file : ruled_.groups[i].files) {
+        // As kflags_location spells it, which is //a.c for a file in the root folder.
         append(out_, "kflags_file := ", forMake(joined(parentOf(file), '/', fileName(file))),
                "\nkflags_group_$(kflags_file) := _", std::to_string(i + 1), '\n');
       }
@@ -147,9 +149,9 @@ class MakefileWriter {
       return;
     out_ += strf(
         "kflags_folder_{0} := {1}\nkflags_name_{0} := {2}\n"
-        "kflags_matches += $(and $(filter $(kflags_folder_{0}){3},$(dir $(kflags_source))),"
-        "$(filter $(kflags_name_{0}),$(notdir $(kflags_source))),"
-        "$(if $(findstring /.,$(subst $(kflags_folder_{0}),/,$(kflags_source))),,yes))\n",
+        "kflags_matches += $(and $(filter $(kflags_folder_{0}){3},$(dir $1)),"
+        "$(filter $(kflags_name_{0}),$(notdir $1)),"
+        "$(if $(findstring /.,$(subst $(kflags_folder_{0}),/,$1)),,yes))\n",
         number, forMake(replaceAll(folder, " ", "?")), forMake(replaceAll(filter, " ", "?")),
         isDeep ? "%" : "");
   }

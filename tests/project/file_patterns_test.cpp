@@ -63,5 +63,17 @@ TEST_CASE("a rule does not reach another file whose path only looks alike") {
   box.checkRule("src/twin.cpp", "src/twin.cpp", true);
 }
 
+TEST_CASE("a rule that `**` brings through a linked folder is never lost in silence") {
+  const LinkedProject box;
+  box.write("p/flags.json",
+            R"({"switches": {}, "rules": [{"files": "**/*.cpp", "options": {"optimize": 1}}]})");
+  box.write("p/Makefile", "include gen/kflags.mk\nx.o: linked/c.cpp ; @echo $(KFLAGS_CXXFLAGS)\n");
+  CHECK_HAS(box.shellOk("cd p && kflags flags host --file linked/c.cpp"), "-O1");
+  const std::string make = "cd p && kflags generate --for make --out gen && make";
+  CHECK_HAS(box.shellOk(make), "-kflags-error-a-rule-matches-this-source-only-through");
+  box.edit("p/flags.json", R"("**/*.cpp")", R"(["**/*.cpp", "linked/*.cpp"])");
+  CHECK_HAS(box.shellOk(make), "-O1");
+}
+
 }  // namespace
 }  // namespace kflags

@@ -17,7 +17,11 @@ bool nameMatches(std::string_view pattern, std::string_view name) {
     if (p < pattern.size() && pattern[p] == '*') {
       afterStar = ++p;
       retry = n;
-    } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == name[n])) {
+    } else if (p < pattern.size() && pattern[p] == '?') {
+      ++p;
+      // A character may have further bytes, which UTF-8 starts with the bits 10.
+      for (++n; n < name.size() && (name[n] & 0xC0) == 0x80;) ++n;
+    } else if (p < pattern.size() && pattern[p] == name[n]) {
       ++p;
       ++n;
     } else if (afterStar > 0) {

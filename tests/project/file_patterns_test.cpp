@@ -10,6 +10,7 @@ struct LinkedProject : Sandbox {
       : Sandbox({{"p/src/a.cpp", ""},
                  {"p/my src/b.cpp", ""},
                  {"p/o.cpp", ""},
+                 {"p/é.cpp", ""},
                  {"outside/o.cpp", ""},
                  {"outside/deep/c.cpp", ""}}) {
     shellOk(
@@ -49,6 +50,7 @@ TEST_CASE("a rule finds its source by any spelling of the pattern or the path") 
     box.checkRule("src/*.cpp", source, true);
   box.checkRule("my src/*.cpp", "my src/b.cpp", true);
   box.checkRule("my src/*.cpp", "ROOT/link-to-p/my src/b.cpp", true);
+  box.checkRule("?.cpp", "é.cpp", true);
   box.checkRule("linked/*.cpp", "../outside/deep/c.cpp", true);
   box.checkRule("linked/../o.cpp", "linked/../o.cpp", true);
 }

@@ -40,7 +40,7 @@ bool mayMatchBelow(const std::string& pattern, const std::string& folder) {
 // A wildcard would silently leave out the sources of a missing submodule.
 void checkWildcards(const Project& project, const RevisionTree& tree) {
   for (const Word& pattern : sourcePatterns(*project.manifest)) {
-    if (pattern.text.find_first_of("*?") == std::string::npos) continue;
+    if (!hasWildcard(pattern.text)) continue;
     for (const auto& [folder, error] : tree.missing()) {
       if (mayMatchBelow(normalPath(joinPath(project.folder, pattern.text)), folder))
         throw Error(Diagnostic(error).note(pattern.where, "this pattern may match its files"));

@@ -2,6 +2,7 @@
 #include "handover.h"
 #include "kflags/emit/image_header.h"
 #include "kflags/support/files.h"
+#include "kflags/support/glob.h"
 #include "kflags/support/json.h"
 
 namespace kflags {
@@ -91,9 +92,7 @@ void reportCudaOptions(const Options& options, const Strings& owned, Problems& p
 bool includesByPattern(const Document& document) {
   const Json root = parseJson(document);
   const Json* patterns = root.find("include");
-  const auto isPattern = [](const Json& one) {
-    return one.text.find_first_of("*?") != std::string::npos;
-  };
+  const auto isPattern = [](const Json& one) { return hasWildcard(one.text); };
   return patterns != nullptr &&
          (isPattern(*patterns) || std::ranges::any_of(patterns->items, isPattern));
 }

@@ -83,7 +83,7 @@ size_t Manifest::findSwitch(const std::string& wanted, Location where) const {
 }
 
 std::vector<size_t> Manifest::findSwitches(const std::string& pattern, Location where) const {
-  if (pattern.find_first_of("*?") == std::string::npos) return {findSwitch(pattern, where)};
+  if (!hasWildcard(pattern)) return {findSwitch(pattern, where)};
   std::vector<size_t> found;
   for (size_t i = 0; i < switches.size(); ++i) {
     if (!switches[i].derived && globMatches(pattern, switches[i].name)) found.push_back(i);

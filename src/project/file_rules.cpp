@@ -57,7 +57,7 @@ RuledFiles findRuledFiles(const ScopedOptions& scope) {
   Strings files;
   for (const Rule* rule : scope.fileRules()) {
     for (const Word& pattern : rule->files) {
-      if (pattern.text.find_first_of("*?") == std::string::npos) {
+      if (!hasWildcard(pattern.text)) {
         files.push_back(patterns.locationOf(pattern.text));  // Make may generate it later.
         continue;
       }

@@ -16,7 +16,7 @@ class DiskIncluder : public Includer {
     if (text.empty()) return {};
     const std::string includer = onDisk(pattern.where.document->name());
     const std::string folder(parentOf(includer));
-    const bool isPattern = text.find_first_of("*?") != std::string::npos;
+    const bool isPattern = hasWildcard(text);
     Strings paths;
     for (const std::string& file : expand(tidyPattern(text), absolutePath(folder))) {
       const std::string path = joinPath(folder, file);

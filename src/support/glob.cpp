@@ -7,8 +7,6 @@ namespace {
 
 using Parts = std::span<const std::string_view>;
 
-bool hasWildcard(std::string_view part) { return has(part, "*") || has(part, "?"); }
-
 bool nameMatches(std::string_view pattern, std::string_view name) {
   if (name.starts_with('.') && !pattern.starts_with('.')) return false;
   size_t p = 0;

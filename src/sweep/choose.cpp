@@ -10,7 +10,8 @@ namespace kflags {
 namespace {
 
 constexpr double kLargestWalk = 1e8;
-constexpr double kLargestQuickWalk = 1e7;  // For a sample or pairs, which can do without one.
+// A sample or pairs need no walk, so they walk only spaces up to this size.
+constexpr double kLargestQuickWalk = 1e7;
 constexpr unsigned kLargestSample = 100'000;
 
 void walk(Space& space, Census& census, const RowVisitor& visit) {

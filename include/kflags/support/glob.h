@@ -12,6 +12,8 @@ namespace kflags {
 // Forward slashes, with no "." or empty parts. ".." stays, since a link may come before it.
 std::string tidyPattern(std::string_view pattern);
 
+inline bool hasWildcard(std::string_view pattern) { return has(pattern, "*") || has(pattern, "?"); }
+
 // Both arguments are tidy.
 bool globMatches(std::string_view pattern, std::string_view path);
 

@@ -12,7 +12,7 @@ struct Choice {
   unsigned sample = 0;  // If not 0, this many rows at random.
   unsigned seed = 1;
   Shard shard = {};
-  std::optional<Row> defaultRow = {};  // Is added if a sample or the pairs would leave it out.
+  std::optional<Row> defaultRow = {};  // A row to take even if a sample or the pairs lack it.
 };
 
 // How many rows a space has, and what became of them.

@@ -210,16 +210,16 @@ TEST_CASE("CMake: a value may also be a keyword of CMake", "[slow]") {
        {"main.cpp", "int main() {}"}},
       "CXX", R"(
       add_executable(app main.cpp)
-      kflags_target(app MANIFEST .)
-      kflags_get(app A value GENEX)
-      file(GENERATE OUTPUT generated CONTENT ${value})
-      foreach(name B C D)
+      kflags_target(app MANIFEST . OPTIONS APP_)
+      file(WRITE values "")
+      foreach(name A B C D)
         kflags_get(app ${name} value)
         file(APPEND values "${value} ")
       endforeach())");
   box.configureOk();
-  CHECK(box.read("build/generated") == "CACHE");
-  CHECK(box.read("values") == "PARENT_SCOPE APPEND  ");
+  box.configureOk("-DAPP_C=CACHE");
+  box.configureOk("-DAPP_C=APPEND");
+  CHECK(box.read("values") == "CACHE PARENT_SCOPE APPEND  ");
 }
 
 }  // namespace

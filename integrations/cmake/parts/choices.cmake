@@ -45,7 +45,7 @@ function(_kflags_read_choices target manifest prefix defines_result chosen_resul
       list(APPEND uncached ${name})
       set(is_chosen ON)
     endif()
-    set(value "${${variable}}")
+    string(CONCAT value "${${variable}}")  # set() would take the value CACHE for a keyword.
     _kflags_generated(${target} choices kind_${name} kind)
     if(NOT is_chosen OR (value STREQUAL "" AND NOT kind STREQUAL "TEXT"))
       continue()
@@ -95,7 +95,7 @@ function(_kflags_show_choices target prefix chosen uncached)
       string(REPLACE false OFF value "${value}")
     endif()
     if(name IN_LIST chosen)
-      set(value "$CACHE{${variable}}")
+      string(CONCAT value "$CACHE{${variable}}")
     else()
       # The cache keeps only one line, and drops spaces and quotes at its ends.
       string(REGEX REPLACE "[\r\n]" " " value "${value}")

@@ -74,8 +74,7 @@ function(_kflags_generate_build_type target type manifest config omitted overrid
     _KFLAGS_SELECTION_${type} "${selection}--config=${configs}\n"
     KFLAGS_SWITCHES "${switches}")
   foreach(name IN LISTS switches)
-    # Not through _kflags_generated, since set(… PARENT_SCOPE) cannot return the value CACHE.
-    get_target_property(value ${target} _KFLAGS_GENERATED.${type}.switch_${name})
+    _kflags_generated(${target} ${type} switch_${name} value)
     set_target_properties(${target} PROPERTIES KFLAGS_${type}_${name} "${value}")
   endforeach()
 endfunction()

@@ -26,5 +26,26 @@ TEST_CASE("CMake: a rule that swaps the compiler still does so behind the launch
   CHECK(box.recompiled() == "\n");
 }
 
+TEST_CASE("CMake: a source behind a generator expression gets its rule, or is refused", "[slow]") {
+  const char* const needsRule = "static_assert(char(200) > 0);";
+  const CmakeProject box({{"flags.json", R"({"switches": {},
+          "rules": [{"files": "src/*.cpp", "options": {"host": ["-funsigned-char"]}}]})"},
+                          {"src/k_Debug.cpp", needsRule},
+                          {"src/a.cpp", needsRule},
+                          {"src/linked.cpp", needsRule},
+                          {"main.cpp", printing("7")}},
+                         "CXX", R"(
+      add_library(more INTERFACE)
+      target_sources(more INTERFACE src/linked.cpp)
+      add_executable(app main.cpp src/k_$<CONFIG>.cpp $<IF:$<CONFIG:Debug>,src/a.cpp,none.cpp> ${COMPUTED})
+      target_link_libraries(app PRIVATE $<$<CONFIG:Debug>:more>)
+      kflags_target(app MANIFEST flags.json))");
+  box.configureOk("-DCMAKE_BUILD_TYPE=Debug");
+  CHECK(box.output() == "7");
+  for (const char* computed : {"src/$<IF:1,a,b>.cpp", "$<TARGET_PROPERTY:more,INTERFACE_SOURCES>"})
+    CHECK_HAS(box.configure(shellQuote(joined("-DCOMPUTED=", computed))).errors,
+              "a generator expression computes");
+}
+
 }  // namespace
 }  // namespace kflags

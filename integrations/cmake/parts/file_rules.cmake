@@ -17,6 +17,29 @@ function(_kflags_list_late_sources target type result)
     "${object_folder}/cmake_pch.hxx.cxx" "${object_folder}/cmake_pch.h.c" PARENT_SCOPE)
 endfunction()
 
+# Sets `result` to every source that `target` may have in the build type `type`. It is an error if a
+# generator expression computes a source's name, since that source could not get its options.
+function(_kflags_list_ruled_sources target type result)
+  _kflags_written_sources(${target} POSSIBLE items)
+  set(type_name "${type}")
+  if(type STREQUAL "NoConfig")
+    set(type_name "")
+  endif()
+  string(REPLACE "$<CONFIG>" "${type_name}" items "${items}")
+  foreach(item IN LISTS items)
+    # These expressions only choose among whole paths, or name no source.
+    string(REGEX REPLACE "\\$<(IF|(BUILD(_LOCAL)?|INSTALL)_INTERFACE|TARGET_OBJECTS):" "$<:" rest "${item}")
+    # Text that touches an expression, or another expression in the place of a path.
+    if(rest MATCHES "[^:,<]\\$<|>[^:,>]|(^|>:)\\$<[A-Z]")
+      message(FATAL_ERROR "kflags_target(${target}): a generator expression computes the source "
+        "${item}, so the manifest's rules for single files cannot reach it. Put whole paths "
+        "inside a condition, as in $<IF:condition,a.cpp,b.cpp>, or add OMIT file_rules.")
+    endif()
+  endforeach()
+  _kflags_source_paths(${target} "${items}" paths)
+  set(${result} "${paths}" PARENT_SCOPE)
+endfunction()
+
 # Applies the rules of each build type to the sources of `target`, which kflags_target was given.
 function(_kflags_apply_file_rules target)
   _kflags_target_property(${target} KFLAGS_BUILD_TYPES types)
@@ -27,7 +50,7 @@ function(_kflags_apply_file_rules target)
       continue()
     endif()
     _kflags_target_property(${target} _KFLAGS_FOLDER_${type} folder)
-    _kflags_list_sources(${target} sources)
+    _kflags_list_ruled_sources(${target} ${type} sources)
     _kflags_list_late_sources(${target} ${type} late_sources)
     list(APPEND sources ${late_sources})
     list(TRANSFORM sources PREPEND "--source=")
@@ -46,7 +69,8 @@ function(_kflags_apply_file_rules target)
 endfunction()
 
 # Applies what `kflags generate --for=cmake-sources` printed. For each group of sources with equal
-# options, `script` sets the group's values and then has a line that ends the group.
+# options, `script` sets the group's values and then has a line that ends the group, which
+# cmakeSourceOptions writes.
 function(_kflags_apply_rule_script target script conditions)
   set(group_end "\n# End of a group.\n")
   string(LENGTH "${group_end}" end_length)

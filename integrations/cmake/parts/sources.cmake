@@ -11,24 +11,30 @@ function(_kflags_list_module_units target result)
   set(${result} "${units}" PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to the absolute paths of the sources of `target`, including the INTERFACE_SOURCES of
-# its libraries. A source inside a generator expression counts, whether or not the condition holds.
-function(_kflags_list_sources target result)
+# Sets `result` to the sources of `target` as the project wrote them, including the INTERFACE_SOURCES
+# of its libraries. graph.cmake explains `certainty`.
+function(_kflags_written_sources target certainty result)
   _kflags_target_property(${target} SOURCES items)
   _kflags_list_module_units(${target} units)
   list(APPEND items ${units})
   set(visited "")
-  _kflags_linked_targets(${target} LINK_LIBRARIES CERTAIN queue)
+  _kflags_linked_targets(${target} LINK_LIBRARIES ${certainty} queue)
   while(NOT queue STREQUAL "")
     list(POP_FRONT queue library)
     if(NOT library IN_LIST visited)
       list(APPEND visited ${library})
       _kflags_target_property(${library} INTERFACE_SOURCES more)
       list(APPEND items ${more})
-      _kflags_linked_targets(${library} INTERFACE_LINK_LIBRARIES CERTAIN more)
+      _kflags_linked_targets(${library} INTERFACE_LINK_LIBRARIES ${certainty} more)
       list(APPEND queue ${more})
     endif()
   endwhile()
+  set(${result} "${items}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the absolute paths in `items`, which are sources of `target` as the project wrote
+# them. A source inside a generator expression counts, whether or not the condition holds.
+function(_kflags_source_paths target items result)
   get_target_property(source_folder ${target} SOURCE_DIR)
   get_target_property(binary_folder ${target} BINARY_DIR)
   set(paths "")
@@ -47,6 +53,13 @@ function(_kflags_list_sources target result)
     endforeach()
   endforeach()
   list(REMOVE_DUPLICATES paths)
+  set(${result} "${paths}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the absolute paths of the sources of `target`.
+function(_kflags_list_sources target result)
+  _kflags_written_sources(${target} CERTAIN items)
+  _kflags_source_paths(${target} "${items}" paths)
   set(${result} "${paths}" PARENT_SCOPE)
 endfunction()
 

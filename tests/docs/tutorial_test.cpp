@@ -66,7 +66,8 @@ TEST_CASE("the tutorial prints what it says, and its CI job passes", "[slow]") {
 TEST_CASE("the tutorial launches its kernel where there is a GPU") {
   if (!hasGpuOrSkip()) return;
   const Sandbox box;
-  for (const char* file : {"flags.json", "blur.cu", "main.cpp"})
+  box.write("flags.json", docBlock("docs/tutorial.md", R"("chatty": {)"));
+  for (const char* file : {"blur.cu", "main.cpp"})
     box.write(file, docBlock("docs/tutorial.md", strf("// {}", file)));
   const std::string line = "The GPU's mean of 0 to 4 is 2 (no error).";
   CHECK_HAS(readFile(KFLAGS_SOURCE_DIR "/docs/tutorial.md"), line);

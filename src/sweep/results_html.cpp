@@ -24,7 +24,7 @@ tr.best { color: var(--best); font-weight: 600; } tr.problem { opacity: .6; }
 
 // Whether a column for each switch leaves room for the figures on a laptop's screen.
 bool switchColumnsFit(const std::vector<Axis>& axes) {
-  constexpr size_t kMostCharacters = 50;
+  constexpr size_t kMostCharacters = 40;
   constexpr size_t kPadding = 2;
   size_t width = 0;
   for (const Axis& axis : axes) {

@@ -16,10 +16,10 @@ TEST_CASE("a browser shows all of a sweep's table at 1,280 pixels", "[slow]") {
         "#ifdef SWITCH_1\n#error " + std::string(200, 'x') + "\n#endif\n__global__ void k() {}"}});
   const std::string run =
       " --run 'echo 12345.6 us' --metric '([0-9.]+) us' --metric '([0-9]+)' --results ";
-  CHECK(box.kflags("sweep SWITCH_0 SWITCH_1 SWITCH_2 SWITCH_3 SWITCH_4 --sample 5" + run + "few")
-            .exitCode == 1);
+  CHECK(box.kflags("sweep SWITCH_0 SWITCH_1 SWITCH_2 SWITCH_3 --sample 5" + run + "few").exitCode ==
+        1);
   CHECK(box.kflags("sweep --sample 5" + run + "many").exitCode == 1);
-  CHECK_HAS(box.read("few/report.html"), ">SWITCH_4</th>");
+  CHECK_HAS(box.read("few/report.html"), ">SWITCH_3</th>");
   CHECK_HAS(box.read("many/report.html"), " SWITCH_29=");
 
   const std::string seen = pageInBrowser(box, R"(<!doctype html>

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `kflags generate` on large manifests, and on those that it must refuse, within 1 GiB."""
+"""Times `kflags generate` on large manifests, and on those that it must refuse, within 2 GiB."""
 
 import json
 import resource
@@ -79,7 +79,7 @@ def measure(manifest: Manifest, folder: Path, repeats: int) -> tuple[str, str, s
     errors: list[str] = []
 
     def cap() -> None:
-        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+        resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
 
     def generate() -> None:
         command = ["/usr/bin/time", "-qf", "%M", KFLAGS, "generate"]

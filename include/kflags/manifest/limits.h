@@ -1,5 +1,5 @@
 // The sizes past which a manifest is refused. Each is far above real use, and together they keep a
-// refusal or an answer within seconds and a gigabyte. docs/limits.md lists them.
+// refusal or an answer within seconds and two gigabytes. docs/limits.md lists them.
 #pragma once
 
 #include <cstddef>

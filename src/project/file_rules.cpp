@@ -31,13 +31,14 @@ bool extensionsTellLanguages(const ScopedOptions& scope) {
          });
 }
 
+// `files` has, for each file's name in the result, the paths that lead to that file.
 std::vector<FileGroup> groupWith(FilePatterns& patterns, const ScopedOptions& scope,
-                                 const Strings& files) {
+                                 const std::map<std::string, Strings>& files) {
   std::vector<FileGroup> groups;
   std::map<std::vector<const Rule*>, size_t> places;
-  for (const std::string& file : files) {
+  for (const auto& [file, paths] : files) {
     const auto [place, added] =
-        places.try_emplace(scope.rulesMatching(patterns.matching({file})), groups.size());
+        places.try_emplace(scope.rulesMatching(patterns.matching(paths)), groups.size());
     if (added) groups.push_back({{}, scope.optionsUnder(place->first)});
     groups[place->second].files.push_back(file);
   }
@@ -48,26 +49,30 @@ std::vector<FileGroup> groupWith(FilePatterns& patterns, const ScopedOptions& sc
 
 std::vector<FileGroup> groupByRules(const ScopedOptions& scope, const Strings& files) {
   FilePatterns patterns(scope.project);
-  return groupWith(patterns, scope, files);
+  std::map<std::string, Strings> paths;
+  for (const std::string& file : files) paths[file] = {file};
+  return groupWith(patterns, scope, paths);
 }
 
 RuledFiles findRuledFiles(const ScopedOptions& scope) {
   FilePatterns patterns(scope.project);
   RuledFiles ruled;
-  Strings files;
+  // By location. `**` matches a file behind a linked folder only by the path through the link.
+  std::map<std::string, Strings> paths;
+  const auto add = [&](const std::string& path) {
+    addOnce(paths[patterns.locationOf(path)], path);
+  };
   for (const Rule* rule : scope.fileRules()) {
     for (const Word& pattern : rule->files) {
       if (!hasWildcard(pattern.text)) {
-        files.push_back(patterns.locationOf(pattern.text));  // Make may generate it later.
+        add(pattern.text);  // Make may generate it later.
         continue;
       }
-      for (const std::string& file : patterns.globber().expand(pattern.text))
-        files.push_back(patterns.locationOf(file));
+      for (const std::string& file : patterns.globber().expand(pattern.text)) add(file);
       addOnce(ruled.patterns, patterns.resolved(pattern.text));
     }
   }
-  sortUnique(files);
-  ruled.groups = groupWith(patterns, scope, files);
+  ruled.groups = groupWith(patterns, scope, paths);
   return ruled;
 }
 

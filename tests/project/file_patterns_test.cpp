@@ -75,6 +75,10 @@ TEST_CASE("a rule that `**` brings through a linked folder is never lost in sile
   CHECK_HAS(box.shellOk(make), "-kflags-error-a-rule-matches-this-source-only-through");
   box.edit("p/flags.json", R"("**/*.cpp")", R"(["**/*.cpp", "linked/*.cpp"])");
   CHECK_HAS(box.shellOk(make), "-O1");
+  // Here only another rule names the folder.
+  box.edit("p/flags.json", R"(["**/*.cpp", "linked/*.cpp"])",
+           R"("linked/*.cpp", "options": {"debug": true}}, {"files": "**/*.cpp")");
+  CHECK_HAS(box.shellOk(make), "-O1 -g");
 }
 
 }  // namespace

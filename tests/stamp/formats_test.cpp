@@ -27,25 +27,24 @@ TEST_CASE("version 1: the manifest resolves to what it did") {
              parseJson(Document("", box.read("resolved.json"))));
 }
 
+// The file has the stored resolved.json, which is that of the configuration mhd.
+void checkOpensAsMhd(const Frozen& box, const char* file) {
+  INFO(file);
+  checkHolds(box.kflags(strf("inspect --json {}", file)).json()["files"].items.at(0),
+             parseJson(Document("", box.read("resolved.json"))));
+  CHECK(box.kflags(strf("diff {} mhd --json", file)).json()["switches"].items.empty());
+  CHECK_HAS(box.ok(strf("diff {} default", file)), "SOLVER");
+}
+
 TEST_CASE("version 1: resolved.json and stamps open in inspect and diff") {
   const Frozen box("v1");
-  const Json then = parseJson(Document("", box.read("resolved.json")));
-  for (const char* file : {"./resolved.json", "./k.ptx", "./libhost.a"}) {
-    INFO(file);
-    checkHolds(box.kflags(strf("inspect --json {}", file)).json()["files"].items.at(0), then);
-    CHECK(box.kflags(strf("diff {} mhd --json", file)).json()["switches"].items.empty());
-    CHECK_HAS(box.ok(strf("diff {} default", file)), "SOLVER");
-  }
+  for (const char* file : {"./resolved.json", "./k.ptx", "./libhost.a"}) checkOpensAsMhd(box, file);
 }
 
 TEST_CASE("release 0.3.0: resolved.json and stamps open in inspect and diff") {
   const Frozen box("0.3.0");
-  const Json then = parseJson(Document("", box.read("resolved.json")));
-  for (const char* file : {"./resolved.json", "./k.ptx", "./image.cubin"}) {
-    INFO(file);
-    checkHolds(box.kflags(strf("inspect --json {}", file)).json()["files"].items.at(0), then);
-    CHECK(box.kflags(strf("diff {} mhd --json", file)).json()["switches"].items.empty());
-  }
+  for (const char* file : {"./resolved.json", "./k.ptx", "./image.cubin"})
+    checkOpensAsMhd(box, file);
   // The library's target has a value of its own.
   const Json library = box.kflags("inspect --json libhost.a").json()["files"].items.at(0);
   CHECK(library["switches"]["REAL"]["value"].text == "double");
